@@ -1,0 +1,1 @@
+target_sources(arm_compute_c PRIVATE error.c text.c)

@@ -1,0 +1,39 @@
+/* Small integer helpers for extents and strides. */
+#ifndef AC_CORE_ARITHMETIC_H
+#define AC_CORE_ARITHMETIC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define AC_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+static inline ptrdiff_t ac_min(ptrdiff_t a, ptrdiff_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline ptrdiff_t ac_max(ptrdiff_t a, ptrdiff_t b)
+{
+    return a > b ? a : b;
+}
+
+/* `a` must not be PTRDIFF_MIN. */
+static inline ptrdiff_t ac_abs(ptrdiff_t a)
+{
+    return a < 0 ? -a : a;
+}
+
+/* For a >= 0 and b > 0. */
+static inline ptrdiff_t ac_divide_up(ptrdiff_t a, ptrdiff_t b)
+{
+    return a == 0 ? 0 : (a - 1) / b + 1;
+}
+
+/* Whether an axis of stride `outer` carries on where `extent` steps of `inner` end. */
+static inline bool ac_continues(ptrdiff_t outer, ptrdiff_t extent, ptrdiff_t inner)
+{
+    ptrdiff_t length;
+    return !__builtin_mul_overflow(extent, inner, &length) && length == outer;
+}
+
+#endif

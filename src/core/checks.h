@@ -1,0 +1,29 @@
+/* The checks that every entry point shares. `name` is the argument's name, for the message. */
+#ifndef AC_CORE_CHECKS_H
+#define AC_CORE_CHECKS_H
+
+#include <arm_compute/tensor.h>
+
+/* The shape is there, its rank and extents are in range, and its elements can be counted. */
+ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *error);
+
+/* The info is there and sound: its shape, type, quantization and reserved words; and unless it is
+ * empty, on each axis longer than 1 the stride is a multiple of the element's size, and both its
+ * span and the size of its dense copy fit in ptrdiff_t. */
+ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *error);
+
+/* The `count` reserved words of a descriptor or an info are zero; else it is unsupported. */
+ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *name,
+                            ac_error *error);
+
+/* A struct that starts with its own size, of which this library knows `known` bytes, declares 0
+ * or at least that many, and is zero past them. */
+ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_error *error);
+
+/* The quantization with "none" spelled out as scale 1. */
+static inline ac_quantization ac_effective_quantization(const ac_tensor_info *info)
+{
+    return info->quantization.scale == 0 ? (ac_quantization){1, 0} : info->quantization;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* What the library asks of GCC and Clang beyond C11. */
+#ifndef AC_CORE_COMPILER_H
+#define AC_CORE_COMPILER_H
+
+#define AC_COLD                 __attribute__((cold))
+#define AC_NOINLINE             __attribute__((noinline))
+#define AC_MAY_ALIAS            __attribute__((may_alias))
+#define AC_PRINTF(text, values) __attribute__((format(printf, text, values)))
+
+/* Unrolls the next loop in full. Its bounds must be constants once its function is inlined. */
+#ifdef __clang__
+#define AC_UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define AC_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#endif

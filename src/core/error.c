@@ -1,0 +1,14 @@
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void ac_set_error(ac_error *error, const char *format, ...)
+{
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}

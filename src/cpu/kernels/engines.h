@@ -1,0 +1,30 @@
+/* The engines, as operators see them.
+ *
+ * Every info must have passed ac_check_info(), and input and output must have one type. The engines
+ * check the options, the output's overlap with itself and what they can compute, and write the plan
+ * only when all is well. `offset` is added to the input pointer of each run. */
+#ifndef AC_CPU_KERNELS_ENGINES_H
+#define AC_CPU_KERNELS_ENGINES_H
+
+#include <arm_compute/plan.h>
+
+/* Plans a copy between two tensors of one shape. */
+ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
+                              const ac_tensor_info *output, const ac_plan_options *options,
+                              ac_plan *plan, ac_error *error);
+
+/* Plans a copy in row-major order between two tensors that have as many elements and any shapes.
+ * It is the slow way, for a reshape that the strides of neither side can express. */
+ac_status ac_plan_reflow_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Whether there is a mean of this type; if not, it is unsupported. */
+ac_status ac_check_mean_type(ac_type type, ac_error *error);
+
+/* Plans the mean over the axes whose bits are set in `reduced`. The output has the input's rank,
+ * with extent 1 on those axes. */
+ac_status ac_plan_reduce_engine(const ac_tensor_info *input, unsigned reduced,
+                                const ac_tensor_info *output, const ac_plan_options *options,
+                                ac_plan *plan, ac_error *error);
+
+#endif
