@@ -4,9 +4,12 @@
 #define AC_AC_H
 
 #include <arm_compute/api.h>
+#include <arm_compute/compiled_graph.h>
 #include <arm_compute/copy.h>
 #include <arm_compute/cpu.h>
 #include <arm_compute/iterator.h>
+#include <arm_compute/layer.h>
+#include <arm_compute/layer_graph.h>
 #include <arm_compute/layout.h>
 #include <arm_compute/mean.h>
 #include <arm_compute/permute.h>
