@@ -1,0 +1,14 @@
+#include "common/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void set_failure(ac_error *error, const char *format, ...)
+{
+    ac_error worded = {{0}};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(worded.message, sizeof worded.message, format, arguments);
+    va_end(arguments);
+    *error = worded;
+}

@@ -1,0 +1,23 @@
+/* How the tools word a failure: in an ac_error, as the library does. */
+#ifndef AC_TOOLS_FAILURE_H
+#define AC_TOOLS_FAILURE_H
+
+#include <arm_compute/status.h>
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Writes the message. The arguments may include the old one, to put something before it. */
+__attribute__((format(printf, 2, 3))) void set_failure(ac_error *error, const char *format, ...);
+
+/* Words a failure and yields false. A macro, so that analysers see the value. */
+#define FAIL(error, ...) (set_failure(error, __VA_ARGS__), false)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

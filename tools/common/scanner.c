@@ -1,0 +1,86 @@
+#include "common/scanner.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+bool scan_end(scanner *text)
+{
+    while (text->at < text->end && isspace((unsigned char)*text->at))
+        text->at++;
+    return text->at == text->end;
+}
+
+static size_t remaining(const scanner *text)
+{
+    return (size_t)(text->end - text->at);
+}
+
+bool scan_symbol(scanner *text, const char *symbol)
+{
+    const size_t length = strlen(symbol);
+    if (scan_end(text) || remaining(text) < length || strncasecmp(text->at, symbol, length) != 0)
+        return false;
+    text->at += length;
+    return true;
+}
+
+bool scan_word(scanner *text, const char *word)
+{
+    scanner rest = *text;
+    if (!scan_symbol(&rest, word))
+        return false;
+    if (rest.at < rest.end && (isalnum((unsigned char)*rest.at) || *rest.at == '_'))
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool scan_integer(scanner *text, int64_t *value)
+{
+    scanner rest = *text;
+    const bool negative = scan_symbol(&rest, "-");
+    if (!negative)
+        (void)scan_symbol(&rest, "+");
+    if (scan_end(&rest) || !isdigit((unsigned char)*rest.at))
+        return false;
+
+    int64_t sum = 0;
+    for (; rest.at < rest.end && isdigit((unsigned char)*rest.at); rest.at++) {
+        const int digit = *rest.at - '0';
+        if (__builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, negative ? -digit : digit, &sum))
+            sum = negative ? INT64_MIN : INT64_MAX;
+    }
+    *value = sum;
+    *text = rest;
+    return true;
+}
+
+bool scan_string(scanner *text, scanner *contents)
+{
+    if (scan_end(text) || (*text->at != '\'' && *text->at != '"'))
+        return false;
+    const char *close = memchr(text->at + 1, *text->at, remaining(text) - 1);
+    if (!close)
+        return false;
+    *contents = (scanner){text->at + 1, close};
+    text->at = close + 1;
+    return true;
+}
+
+excerpt scan_excerpt(scanner text)
+{
+    while (!scan_end(&text) && isspace((unsigned char)text.end[-1]))
+        text.end--;
+
+    excerpt result = {{0}};
+    size_t length = remaining(&text);
+    if (length >= sizeof result.text) {
+        length = sizeof result.text - sizeof "...";
+        memcpy(result.text + length, "...", sizeof "...");
+    }
+    for (size_t i = 0; i < length; i++)
+        result.text[i] = (char)(iscntrl((unsigned char)text.at[i]) ? '?' : text.at[i]);
+    return result;
+}

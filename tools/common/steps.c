@@ -1,0 +1,265 @@
+#include "common/steps.h"
+
+#include "common/failure.h"
+#include "common/scanner.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool expected(const char *what, scanner *text, ac_error *error)
+{
+    if (scan_end(text))
+        return FAIL(error, "expected %s at the end", what);
+    return FAIL(error, "expected %s at '%s'", what, scan_excerpt(*text).text);
+}
+
+/* Takes an opening bracket and returns the one that closes it, or NULL if there is none. */
+static const char *open_bracket(scanner *text)
+{
+    if (scan_symbol(text, "("))
+        return ")";
+    return scan_symbol(text, "[") ? "]" : NULL;
+}
+
+static bool close_bracket(scanner *text, const char *bracket, ac_error *error)
+{
+    if (!bracket || scan_symbol(text, bracket))
+        return true;
+    return expected(*bracket == ')' ? "')'" : "']'", text, error);
+}
+
+/* Whether the arguments end here. */
+static bool at_close(scanner text)
+{
+    return scan_end(&text) || scan_symbol(&text, ")") || scan_symbol(&text, "]");
+}
+
+/* The arguments of any step but a slice. */
+typedef struct number_list {
+    ac_axes numbers;
+    /* Whether no list was given. To NumPy, None means every axis and () means none. */
+    bool omitted;
+} number_list;
+
+/* Reads "1,2", "1 2", "(1, 2)" or "axis=[1, 2]". `bracketed` says that a bracket is open. */
+static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
+{
+    scanner named = *text;
+    if ((scan_word(&named, "axis") || scan_word(&named, "axes") || scan_word(&named, "shape")) &&
+        scan_symbol(&named, "=")) {
+        *text = named;
+        if (at_close(named))
+            return expected("a value", text, error);
+    }
+
+    *list = (number_list){.omitted = true};
+    if (scan_word(text, "all") || scan_word(text, "none"))
+        return true;
+
+    const char *bracket = open_bracket(text);
+    ac_axes *numbers = &list->numbers;
+    int64_t value;
+    while (scan_integer(text, &value)) {
+        if (numbers->count == AC_MAX_AXES)
+            return FAIL(error, "more than %d numbers", AC_MAX_AXES);
+        numbers->at[numbers->count++] = value;
+        /* "1-2" is a range or a difference to whoever typed it, not two numbers. */
+        if (text->at < text->end && (*text->at == '-' || *text->at == '+'))
+            return expected("','", text, error);
+        (void)scan_symbol(text, ",");
+    }
+    list->omitted = numbers->count == 0 && !bracket && !(bracketed && at_close(*text));
+    return close_bracket(text, bracket, error);
+}
+
+/* Reads "keepdims" or "keepdims=True", if it is there. */
+static bool parse_keep_dims(scanner *text, bool *keep_dims, ac_error *error)
+{
+    scanner rest = *text;
+    (void)scan_symbol(&rest, ",");
+    if (!scan_word(&rest, "keepdims") && !scan_word(&rest, "keep_dims"))
+        return true;
+    *text = rest;
+    *keep_dims = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
+    return *keep_dims || scan_word(text, "false") || scan_word(text, "0") ||
+           expected("True or False", text, error);
+}
+
+static bool to_shape(const ac_axes *numbers, ac_shape *shape, ac_error *error)
+{
+    if (numbers->count > AC_MAX_RANK)
+        return FAIL(error, "rank %d is above the limit of %d", numbers->count, AC_MAX_RANK);
+    shape->rank = numbers->count;
+    for (int i = 0; i < numbers->count; i++) {
+        shape->extents[i] = (ptrdiff_t)numbers->at[i];
+        if (shape->extents[i] != numbers->at[i])
+            return FAIL(error, "extent %" PRId64 " is too large", numbers->at[i]);
+    }
+    return true;
+}
+
+/* Reads the arguments of any step but a slice. */
+static bool parse_list_step(scanner *text, bool bracketed, step *result, ac_error *error)
+{
+    number_list list;
+    if (!parse_numbers(text, bracketed, &list, error))
+        return false;
+    const bool empty = !list.omitted && list.numbers.count == 0;
+
+    switch (result->kind) {
+    case STEP_PERMUTE: result->desc.permute.order = list.numbers; return true;
+    case STEP_MEAN:
+        result->desc.mean.axes = list.numbers;
+        result->desc.mean.empty_means_none = empty;
+        return parse_keep_dims(text, &result->desc.mean.keep_dims, error);
+    case STEP_UNSQUEEZE:
+        result->desc.unsqueeze.axes = list.numbers;
+        return !list.omitted || expected("the new axes", text, error);
+    case STEP_SQUEEZE:
+        /* The library's squeeze cannot be told to remove nothing, but its unsqueeze can add it. */
+        if (empty)
+            result->kind = STEP_UNSQUEEZE;
+        else
+            result->desc.squeeze.axes = list.numbers;
+        return true;
+    default:
+        return list.omitted ? expected("the new shape", text, error)
+                            : to_shape(&list.numbers, &result->desc.reshape.shape, error);
+    }
+}
+
+static bool scan_none(scanner *text)
+{
+    return scan_word(text, "none") || scan_word(text, "newaxis") || scan_word(text, "np.newaxis") ||
+           scan_word(text, "numpy.newaxis");
+}
+
+/* Takes one part of a range, and says whether it is a number, as against empty or None. */
+static bool scan_bound(scanner *text, int64_t *value)
+{
+    return !scan_none(text) && scan_integer(text, value);
+}
+
+static bool parse_slice_entry(scanner *text, ac_strided_slice_desc *slice, ac_error *error)
+{
+    if (slice->count == AC_MAX_SLICE_ENTRIES)
+        return FAIL(error, "too many indices: more than %d", AC_MAX_SLICE_ENTRIES);
+    const int entry = slice->count++;
+    const uint32_t bit = UINT32_C(1) << entry;
+    slice->strides[entry] = 1;
+
+    if (scan_symbol(text, "...") || scan_word(text, "ellipsis")) {
+        slice->ellipsis_mask |= bit;
+        return true;
+    }
+
+    const bool none = scan_none(text);
+    const bool number = !none && scan_integer(text, &slice->begin[entry]);
+    if (scan_symbol(text, ":")) {
+        if (!number)
+            slice->begin_mask |= bit;
+        if (!scan_bound(text, &slice->end[entry]))
+            slice->end_mask |= bit;
+        if (scan_symbol(text, ":"))
+            (void)scan_bound(text, &slice->strides[entry]);
+    } else if (number) {
+        slice->shrink_axis_mask |= bit;
+    } else if (none) {
+        slice->new_axis_mask |= bit;
+    } else {
+        return expected("an index, a range, None or ...", text, error);
+    }
+    return true;
+}
+
+static bool parse_slice(scanner *text, bool bracketed, ac_strided_slice_desc *slice,
+                        ac_error *error)
+{
+    if (bracketed && at_close(*text))
+        return true;
+    do {
+        if (!parse_slice_entry(text, slice, error))
+            return false;
+    } while (scan_symbol(text, ",") && !at_close(*text));
+    return true;
+}
+
+static bool parse_kind(scanner *text, step_kind *kind, ac_error *error)
+{
+    static const struct {
+        const char *name;
+        step_kind kind;
+    } names[] = {
+        {"permute", STEP_PERMUTE},     {"transpose", STEP_PERMUTE},
+        {"slice", STEP_SLICE},         {"strided_slice", STEP_SLICE},
+        {"unsqueeze", STEP_UNSQUEEZE}, {"expand_dims", STEP_UNSQUEEZE},
+        {"squeeze", STEP_SQUEEZE},     {"reshape", STEP_RESHAPE},
+        {"mean", STEP_MEAN},
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (scan_word(text, names[i].name)) {
+            *kind = names[i].kind;
+            return true;
+        }
+    }
+    return expected("permute, slice, mean, unsqueeze, squeeze or reshape", text, error);
+}
+
+static bool parse_step(scanner text, step *result, ac_error *error)
+{
+    if (!parse_kind(&text, &result->kind, error))
+        return false;
+
+    /* Followed by nothing, "mean()" and "squeeze()" are calls with no arguments. */
+    const bool call = text.at < text.end && *text.at == '(';
+    const char *bracket = open_bracket(&text);
+    const bool parsed = result->kind == STEP_SLICE
+                            ? parse_slice(&text, bracket, &result->desc.slice, error)
+                            : parse_list_step(&text, bracket && !call, result, error);
+    if (!parsed || !close_bracket(&text, bracket, error))
+        return false;
+    if (result->kind == STEP_MEAN && !parse_keep_dims(&text, &result->desc.mean.keep_dims, error))
+        return false;
+    return scan_end(&text) || expected("'|' or the end", &text, error);
+}
+
+static bool parse_steps(const char *text, const step_list *steps, ac_error *error)
+{
+    for (size_t i = 0; i < steps->count; i++) {
+        scanner source = {text, text + strcspn(text, "|")};
+        if (scan_end(&source))
+            return FAIL(error, "step %zu is empty", i + 1);
+        step *result = &steps->at[i];
+        (void)snprintf(result->label, sizeof result->label, "step %zu (%s)", i + 1,
+                       scan_excerpt(source).text);
+        if (!parse_step(source, result, error))
+            return FAIL(error, "%s: %s", result->label, error->message);
+        text = source.end + 1;
+    }
+    return true;
+}
+
+bool steps_parse(const char *text, step_list *steps, ac_error *error)
+{
+    step_list list = {.count = 1};
+    for (const char *bar = strchr(text, '|'); bar; bar = strchr(bar + 1, '|'))
+        list.count++;
+    list.at = calloc(list.count, sizeof *list.at);
+    if (!list.at)
+        return FAIL(error, "out of memory for %zu steps", list.count);
+
+    if (!parse_steps(text, &list, error)) {
+        steps_free(&list);
+        return false;
+    }
+    *steps = list;
+    return true;
+}
+
+void steps_free(step_list *steps)
+{
+    free(steps->at);
+    *steps = (step_list){0};
+}
