@@ -1,9 +1,44 @@
-cmake_minimum_required(VERSION 3.21)
-project(arm_compute_c VERSION 1.0.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.21...3.31)
 
-add_library(arm_compute_c)
-add_library(arm_compute_c::arm_compute_c ALIAS arm_compute_c)
-target_include_directories(arm_compute_c PUBLIC include PRIVATE src)
-target_compile_features(arm_compute_c PUBLIC c_std_11)
-target_compile_options(arm_compute_c PRIVATE -fno-fast-math -ffp-contract=off)
+include(cmake/version.cmake)
+project(arm_compute_c
+    VERSION ${ac_version}
+    DESCRIPTION "Tensor layout and reduction kernels for AArch64"
+    LANGUAGES C)
+
+option(AC_BUILD_TESTS "Build the tests (needs cmocka)" OFF)
+option(AC_BUILD_TOOLS "Build ac-run" OFF)
+option(AC_BUILD_BENCHMARKS "Build ac-bench (needs C++ and Google Benchmark)" OFF)
+option(AC_BUILD_EXAMPLES "Build the examples" OFF)
+option(AC_BUILD_FUZZERS "Build the fuzz targets with the tests (needs Clang's libFuzzer)" OFF)
+option(AC_WERROR "Treat warnings as errors" OFF)
+option(AC_CCACHE "Compile through ccache, if it is installed" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/top_level.cmake)
+endif()
+include(cmake/warnings.cmake)
+include(cmake/library.cmake)
 add_subdirectory(src)
+
+if(AC_BUILD_TESTS)
+    enable_testing()
+    include(cmake/testing.cmake)
+endif()
+if(AC_BUILD_BENCHMARKS)
+    enable_language(CXX)
+endif()
+
+# The benchmarks read their case list with ac-run's step parser.
+if((AC_BUILD_TOOLS OR AC_BUILD_BENCHMARKS) AND EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
+    add_subdirectory(tools)
+endif()
+if(AC_BUILD_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt)
+    add_subdirectory(benchmarks)
+endif()
+if(AC_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+    add_subdirectory(examples)
+endif()
+if(AC_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
