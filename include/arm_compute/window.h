@@ -54,6 +54,7 @@ AC_API ac_window ac_window_split(const ac_window *window, int axis, ptrdiff_t in
 
 /** Merges the axes `first` to `last` into one, in the window and in each of `count` tensors, if
  *  the window visits every position of those axes in every tensor and their strides allow it.
+ *  As with an edited #ac_view, the tensors then have no layout and are wholly valid.
  *  @return Whether it did. If not, nothing has changed. */
 AC_API bool ac_window_collapse(ac_window *window, int first, int last, ac_tensor_info *infos,
                                size_t count);

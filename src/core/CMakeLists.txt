@@ -1,1 +1,12 @@
-target_sources(arm_compute_c PRIVATE error.c text.c)
+target_sources(
+    arm_compute_c
+    PRIVATE api.c
+            checks.c
+            error.c
+            layout.c
+            ratio.c
+            shape.c
+            status.c
+            tensor.c
+            text.c
+            window.c)

@@ -23,6 +23,12 @@ static inline ptrdiff_t ac_abs(ptrdiff_t a)
     return a < 0 ? -a : a;
 }
 
+/* The absolute value of any `a`. */
+static inline size_t ac_magnitude(ptrdiff_t a)
+{
+    return a < 0 ? 0 - (size_t)a : (size_t)a;
+}
+
 /* For a >= 0 and b > 0. */
 static inline ptrdiff_t ac_divide_up(ptrdiff_t a, ptrdiff_t b)
 {

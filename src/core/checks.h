@@ -7,6 +7,9 @@
 /* The shape is there, its rank and extents are in range, and its elements can be counted. */
 ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *error);
 
+/* The type is one that an element can have. */
+ac_status ac_check_type(ac_type type, const char *name, ac_error *error);
+
 /* The info is there and sound: its shape, type, quantization and reserved words; and unless it is
  * empty, on each axis longer than 1 the stride is a multiple of the element's size, and both its
  * span and the size of its dense copy fit in ptrdiff_t. */
@@ -17,7 +20,7 @@ ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *
                             ac_error *error);
 
 /* A struct that starts with its own size, of which this library knows `known` bytes, declares 0
- * or at least that many, and is zero past them. */
+ * or at least that many, and is zero past them. NULL passes, as it stands for the defaults. */
 ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_error *error);
 
 /* The quantization with "none" spelled out as scale 1. */

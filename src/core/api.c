@@ -1,0 +1,6 @@
+#include <arm_compute/api.h>
+
+int ac_version(void)
+{
+    return AC_VERSION;
+}
