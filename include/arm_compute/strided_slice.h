@@ -39,16 +39,17 @@ typedef struct ac_slice_bounds {
     ptrdiff_t extent; /**< How many indices there are. */
 } ac_slice_bounds;
 
-/** Fills `desc` from the `count` entries of an ONNX Slice on a tensor of `shape`. `axes` and
- * `steps` may be NULL. Unlike in TensorFlow, the start of a backward range is clamped into the
- * axis. */
+/** Fills `desc` from the `count` entries of an ONNX Slice on a tensor of `shape`. `axes` may
+ *  be NULL, and so may `steps`. Unlike in TensorFlow, the start of a backward range is clamped into
+ *  the axis. */
 AC_API ac_status ac_strided_slice_from_onnx(const ac_shape *shape, size_t count,
                                             const int64_t *starts, const int64_t *ends,
                                             const int64_t *axes, const int64_t *steps,
                                             ac_strided_slice_desc *desc, ac_error *error);
 
 /** Fills `desc` from a begin and a size for each of the `count` axes of `shape`, as in TensorFlow
- *  Lite's Slice. Size -1 takes the rest of the axis; a box that leaves the tensor is an error. */
+ *  Lite's Slice. A negative begin counts from the end and size -1 takes the rest of the axis. A box
+ *  that leaves the tensor is an error. */
 AC_API ac_status ac_strided_slice_from_size(const ac_shape *shape, size_t count,
                                             const int64_t *begin, const int64_t *size,
                                             ac_strided_slice_desc *desc, ac_error *error);

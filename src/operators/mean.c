@@ -1,0 +1,62 @@
+#include <arm_compute/mean.h>
+
+#include "cpu/kernels/engines.h"
+#include "operators/axes.h"
+#include "operators/operator.h"
+
+/* Checks the input and the descriptor, and finds the reduced axes and the result's shape. */
+static ac_status resolve(const ac_tensor_info *input_info, const ac_mean_desc *desc,
+                         uint32_t *reduced, ac_shape *shape, ac_error *error)
+{
+    AC_TRY(ac_check_info(input_info, "input_info", error));
+    AC_REQUIRE_DESC(desc, error);
+    const int rank = input_info->shape.rank;
+    AC_TRY(ac_axis_set(&desc->axes, rank, AC_ALLOW_REPEATS, "axes", reduced, error));
+    if (desc->axes.count == 0 && !desc->empty_means_none)
+        *reduced = (1U << rank) - 1;
+
+    *shape = (ac_shape){0};
+    for (int axis = 0; axis < rank; axis++) {
+        if (!ac_has_bit(*reduced, axis))
+            shape->extents[shape->rank++] = input_info->shape.extents[axis];
+        else if (desc->keep_dims)
+            shape->extents[shape->rank++] = 1;
+    }
+    return AC_OK;
+}
+
+ac_status ac_mean_infer(const ac_tensor_info *input_info, const ac_mean_desc *desc,
+                        ac_tensor_info *output_info, ac_error *error)
+{
+    uint32_t reduced;
+    ac_shape shape;
+    AC_TRY(resolve(input_info, desc, &reduced, &shape, error));
+    AC_TRY(ac_check_mean_type(input_info->type, error));
+    return ac_describe_output(input_info, &shape, output_info, error);
+}
+
+ac_status ac_mean_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
+                       const ac_mean_desc *desc, const ac_plan_options *options, ac_plan *plan,
+                       ac_error *error)
+{
+    AC_REQUIRE(plan, error);
+    uint32_t reduced;
+    ac_shape shape;
+    AC_TRY(resolve(input_info, desc, &reduced, &shape, error));
+    AC_TRY(ac_check_output(output_info, &shape, input_info->type, error));
+    if (desc->keep_dims)
+        return ac_plan_reduce_engine(input_info, reduced, output_info, options, plan, error);
+
+    ac_tensor_info kept = {.type = output_info->type, .quantization = output_info->quantization};
+    ac_insert_unit_axes(output_info, reduced, input_info->shape.rank, &kept);
+    return ac_plan_reduce_engine(input_info, reduced, &kept, options, plan, error);
+}
+
+ac_status ac_mean(const ac_tensor_info *input_info, const void *input,
+                  const ac_tensor_info *output_info, void *output, const ac_mean_desc *desc,
+                  const ac_scheduler *scheduler, ac_error *error)
+{
+    ac_plan plan;
+    AC_TRY(ac_mean_plan(input_info, output_info, desc, NULL, &plan, error));
+    return ac_plan_run(&plan, input, output, scheduler, error);
+}

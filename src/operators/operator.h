@@ -1,0 +1,39 @@
+/* What all operators share: checking a descriptor, and describing and checking an output. */
+#ifndef AC_OPERATORS_OPERATOR_H
+#define AC_OPERATORS_OPERATOR_H
+
+#include "core/arithmetic.h"
+#include "core/checks.h"
+#include "core/error.h"
+
+/* Returns from the calling function unless `desc` is there, with its reserved words zero. */
+#define AC_REQUIRE_DESC(desc, error)                                                               \
+    do {                                                                                           \
+        AC_REQUIRE(desc, error);                                                                   \
+        AC_TRY(ac_check_reserved((desc)->reserved, AC_COUNT_OF((desc)->reserved), #desc, error));  \
+    } while (0)
+
+/* Adds an innermost axis. The rank must be below AC_MAX_RANK. */
+static inline void ac_append_axis(ac_tensor_info *info, ptrdiff_t extent, ptrdiff_t stride)
+{
+    info->shape.extents[info->shape.rank] = extent;
+    info->strides[info->shape.rank++] = stride;
+}
+
+/* Gives `result` `rank` axes: extent 1 where `inserted` has a bit, and the tensor's elsewhere. */
+void ac_insert_unit_axes(const ac_tensor_info *tensor, uint32_t inserted, int rank,
+                         ac_tensor_info *result);
+
+/* A result of this rank can be described; else it is unsupported. */
+ac_status ac_check_result_rank(int rank, ac_error *error);
+
+/* Describes a dense tensor of `shape` with the input's type and quantization. `output_info` may be
+ * `input_info`. */
+ac_status ac_describe_output(const ac_tensor_info *input_info, const ac_shape *shape,
+                             ac_tensor_info *output_info, ac_error *error);
+
+/* The output's info is sound, and has the result's shape and type. */
+ac_status ac_check_output(const ac_tensor_info *output_info, const ac_shape *shape, ac_type type,
+                          ac_error *error);
+
+#endif

@@ -1,0 +1,132 @@
+#include <arm_compute/reshape.h>
+
+#include "core/text.h"
+#include "cpu/kernels/engines.h"
+#include "operators/movement.h"
+
+enum { INFERRED = -1 };
+
+/* The descriptor's shape with its copied and inferred extents filled in. */
+static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *desc, ac_shape *shape,
+                               ac_error *error)
+{
+    AC_REQUIRE_DESC(desc, error);
+    *shape = desc->shape;
+    ptrdiff_t *inferred = NULL;
+    for (int axis = 0; axis < shape->rank && axis < AC_MAX_RANK; axis++) {
+        ptrdiff_t *extent = &shape->extents[axis];
+        if (*extent == INFERRED) {
+            if (inferred)
+                return AC_FAIL(error, AC_ERROR_INVALID,
+                               "shape: axis %d is a second -1, and only one extent can be inferred",
+                               axis);
+            inferred = extent;
+            *extent = 1;
+        } else if (*extent == 0 && desc->zero_copies_extent) {
+            if (axis >= input->rank)
+                return AC_FAIL(
+                    error, AC_ERROR_INVALID,
+                    "shape: the 0 on axis %d has no extent to copy in an input of rank %d", axis,
+                    input->rank);
+            *extent = input->extents[axis];
+        }
+    }
+    AC_TRY(ac_check_shape(shape, "shape", error));
+
+    const ptrdiff_t elements = ac_shape_elements(input);
+    const ptrdiff_t known = ac_shape_elements(shape);
+    if (inferred && known == 0)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "shape: the -1 in %s cannot be inferred beside an extent of 0",
+                       ac_format_shape(&desc->shape).text);
+    if (inferred ? elements % known != 0 : elements != known)
+        return AC_FAIL(error, AC_ERROR_INVALID, "shape: %s does not fit the %td elements of %s",
+                       ac_format_shape(&desc->shape).text, elements, ac_format_shape(input).text);
+    if (inferred)
+        *inferred = elements / known;
+    return AC_OK;
+}
+
+/* Describes `tensor` under `shape`, which has as many elements, if strides can.
+ *
+ * From the innermost outwards, each new axis is cut from a run of evenly spaced elements. When it
+ * does not divide the run, the tensor's next axis has to lengthen that run. */
+static bool restride(const ac_tensor_info *tensor, const ac_shape *shape, ac_tensor_info *result)
+{
+    *result = (ac_tensor_info){
+        .shape = *shape, .type = tensor->type, .quantization = tensor->quantization};
+    if (ac_shape_elements(shape) == 0)
+        return true;
+
+    int source = tensor->shape.rank;
+    ptrdiff_t run = 1;
+    ptrdiff_t stride = 0;
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        const ptrdiff_t extent = shape->extents[axis];
+        while (run % extent != 0) {
+            const ptrdiff_t next = tensor->shape.extents[--source];
+            if (run == 1)
+                stride = tensor->strides[source];
+            else if (next != 1 && !ac_continues(tensor->strides[source], run, stride))
+                return false;
+            run *= next;
+        }
+        result->strides[axis] = stride;
+        run /= extent;
+        stride = run > 1 ? stride * extent : 0;
+    }
+    return true;
+}
+
+static ac_status regroup_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
+                              ac_error *error)
+{
+    ac_shape shape;
+    AC_TRY(resolve_shape(&input->shape, descriptor, &shape, error));
+    if (!restride(input, &shape, &view->info))
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "view: its strides cannot express %s as %s without a copy",
+                       ac_format_shape(&input->shape).text, ac_format_shape(&shape).text);
+    return AC_OK;
+}
+
+ac_status ac_reshape_infer(const ac_tensor_info *input_info, const ac_reshape_desc *desc,
+                           ac_tensor_info *output_info, ac_error *error)
+{
+    AC_TRY(ac_check_info(input_info, "input_info", error));
+    ac_shape shape;
+    AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
+    return ac_describe_output(input_info, &shape, output_info, error);
+}
+
+ac_status ac_reshape_view(ac_view *view, const ac_reshape_desc *desc, ac_error *error)
+{
+    return ac_movement_view(view, desc, regroup_axes, error);
+}
+
+ac_status ac_reshape_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
+                          const ac_reshape_desc *desc, const ac_plan_options *options,
+                          ac_plan *plan, ac_error *error)
+{
+    AC_REQUIRE(plan, error);
+    AC_TRY(ac_check_info(input_info, "input_info", error));
+    ac_shape shape;
+    AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
+    AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
+
+    ac_tensor_info view;
+    if (restride(input_info, &shape, &view))
+        return ac_plan_copy_engine(&view, 0, output_info, options, plan, error);
+    if (restride(output_info, &input_info->shape, &view))
+        return ac_plan_copy_engine(input_info, 0, &view, options, plan, error);
+    return ac_plan_reflow_engine(input_info, output_info, options, plan, error);
+}
+
+ac_status ac_reshape(const ac_tensor_info *input_info, const void *input,
+                     const ac_tensor_info *output_info, void *output, const ac_reshape_desc *desc,
+                     const ac_scheduler *scheduler, ac_error *error)
+{
+    ac_plan plan;
+    AC_TRY(ac_reshape_plan(input_info, output_info, desc, NULL, &plan, error));
+    return ac_plan_run(&plan, input, output, scheduler, error);
+}

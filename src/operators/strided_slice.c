@@ -1,0 +1,205 @@
+#include <arm_compute/strided_slice.h>
+
+#include "operators/axes.h"
+#include "operators/movement.h"
+
+enum { NEW_AXIS = -1 };
+
+/* A slice with its masks, its ellipsis and its clamping worked out. */
+typedef struct resolved_slice {
+    ac_slice_bounds bounds[AC_MAX_RANK]; /* For each input axis. */
+    int sources[AC_MAX_RANK];            /* For each output axis: an input axis, or NEW_AXIS. */
+    int output_rank;
+} resolved_slice;
+
+/* The entries of each kind, as bit sets that share no bit. The entries left over are ranges. */
+typedef struct entry_kinds {
+    uint32_t ellipsis;
+    uint32_t new_axes;
+    uint32_t shrinks;
+    int ellipsis_length; /* How many input axes no range or shrink takes. */
+} entry_kinds;
+
+static int count_bits(uint32_t set)
+{
+    int count = 0;
+    for (; set; set &= set - 1)
+        count++;
+    return count;
+}
+
+static ac_status classify_entries(const ac_strided_slice_desc *desc, int rank, entry_kinds *kinds,
+                                  ac_error *error)
+{
+    if (desc->count < 0 || desc->count > AC_MAX_SLICE_ENTRIES)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not in 0 to %d", desc->count,
+                       AC_MAX_SLICE_ENTRIES);
+    const uint32_t entries = (1U << desc->count) - 1;
+    kinds->ellipsis = desc->ellipsis_mask & entries;
+    kinds->new_axes = desc->new_axis_mask & entries & ~kinds->ellipsis;
+    kinds->shrinks = desc->shrink_axis_mask & entries & ~(kinds->ellipsis | kinds->new_axes);
+    if (count_bits(kinds->ellipsis) > 1)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "ellipsis_mask: 0x%" PRIx32 " marks more than one ellipsis",
+                       desc->ellipsis_mask);
+
+    const int indexed = desc->count - count_bits(kinds->ellipsis | kinds->new_axes);
+    if (indexed > rank)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "desc: %d ranges and shrinks are too many for rank %d", indexed, rank);
+    kinds->ellipsis_length = rank - indexed;
+    return ac_check_result_rank(rank - count_bits(kinds->shrinks) + count_bits(kinds->new_axes),
+                                error);
+}
+
+static ac_status resolve_shrink(const ac_strided_slice_desc *desc, int entry, ptrdiff_t extent,
+                                ac_slice_bounds *bounds, ac_error *error)
+{
+    const int64_t index = desc->begin[entry];
+    if (desc->strides[entry] <= 0)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "strides[%d] is %" PRId64 ", but a shrink needs a positive stride", entry,
+                       desc->strides[entry]);
+    if (index < -extent || index >= extent)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "begin[%d]: index %" PRId64 " is out of range for extent %td", entry, index,
+                       extent);
+    const ptrdiff_t start = (ptrdiff_t)(index < 0 ? index + extent : index);
+    *bounds = (ac_slice_bounds){start, start + 1, 1, 1};
+    return AC_OK;
+}
+
+static ptrdiff_t clamp_index(int64_t index, ptrdiff_t extent, ptrdiff_t low, ptrdiff_t high)
+{
+    if (index < 0)
+        index += extent;
+    if (index < low)
+        return low;
+    return index > high ? high : (ptrdiff_t)index;
+}
+
+static ac_status resolve_range(const ac_strided_slice_desc *desc, int entry, ptrdiff_t extent,
+                               ac_slice_bounds *bounds, ac_error *error)
+{
+    const int64_t stride = desc->strides[entry];
+    if (stride == 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "strides[%d] is 0", entry);
+    const bool forward = stride > 0;
+    const ptrdiff_t low = forward ? 0 : -1;
+    const ptrdiff_t high = extent + low;
+    ptrdiff_t start = forward ? low : high;
+    ptrdiff_t stop = forward ? high : low;
+    if (!ac_has_bit(desc->begin_mask, entry))
+        start = clamp_index(desc->begin[entry], extent, low, high);
+    if (!ac_has_bit(desc->end_mask, entry))
+        stop = clamp_index(desc->end[entry], extent, low, high);
+
+    /* Distance and stride share a sign, so the stride, which may be INT64_MIN, is never negated. */
+    const ptrdiff_t last = forward ? stop - 1 : stop + 1;
+    const bool empty = forward ? last < start : last > start;
+    *bounds = (ac_slice_bounds){start, stop, stride,
+                                empty ? 0 : (ptrdiff_t)((last - start) / stride) + 1};
+    return AC_OK;
+}
+
+static void keep_whole(const ac_shape *shape, int first, int end, resolved_slice *slice)
+{
+    for (int axis = first; axis < end; axis++) {
+        slice->bounds[axis] = (ac_slice_bounds){0, shape->extents[axis], 1, shape->extents[axis]};
+        slice->sources[slice->output_rank++] = axis;
+    }
+}
+
+static ac_status resolve(const ac_shape *shape, const ac_strided_slice_desc *desc,
+                         resolved_slice *slice, ac_error *error)
+{
+    AC_REQUIRE_DESC(desc, error);
+    entry_kinds kinds;
+    AC_TRY(classify_entries(desc, shape->rank, &kinds, error));
+
+    slice->output_rank = 0;
+    int axis = 0;
+    for (int entry = 0; entry < desc->count; entry++) {
+        if (ac_has_bit(kinds.ellipsis, entry)) {
+            keep_whole(shape, axis, axis + kinds.ellipsis_length, slice);
+            axis += kinds.ellipsis_length;
+        } else if (ac_has_bit(kinds.new_axes, entry)) {
+            slice->sources[slice->output_rank++] = NEW_AXIS;
+        } else if (ac_has_bit(kinds.shrinks, entry)) {
+            AC_TRY(resolve_shrink(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
+            axis++;
+        } else {
+            AC_TRY(resolve_range(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
+            slice->sources[slice->output_rank++] = axis++;
+        }
+    }
+    keep_whole(shape, axis, shape->rank, slice);
+    return AC_OK;
+}
+
+/* Only products that lead from one element to another are formed, since only those are known to
+ * fit: the strides of an empty tensor, and a step that is never taken, may be anything. */
+static ac_status slice_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
+                            ac_error *error)
+{
+    resolved_slice slice;
+    AC_TRY(resolve(&input->shape, descriptor, &slice, error));
+    bool empty = false;
+    for (int axis = 0; axis < input->shape.rank; axis++)
+        empty |= slice.bounds[axis].extent == 0;
+
+    for (int axis = 0; !empty && axis < input->shape.rank; axis++)
+        view->offset += slice.bounds[axis].start * input->strides[axis];
+    for (int i = 0; i < slice.output_rank; i++) {
+        const int axis = slice.sources[i];
+        if (axis == NEW_AXIS) {
+            ac_append_axis(&view->info, 1, 0);
+            continue;
+        }
+        const ac_slice_bounds *bounds = &slice.bounds[axis];
+        const ptrdiff_t step = !empty && bounds->extent > 1 ? (ptrdiff_t)bounds->stride : 1;
+        ac_append_axis(&view->info, bounds->extent, step * input->strides[axis]);
+    }
+    return AC_OK;
+}
+
+ac_status ac_strided_slice_bounds(const ac_shape *shape, const ac_strided_slice_desc *desc,
+                                  ac_slice_bounds *bounds, ac_error *error)
+{
+    AC_TRY(ac_check_shape(shape, "shape", error));
+    if (shape->rank > 0)
+        AC_REQUIRE(bounds, error);
+    resolved_slice slice;
+    AC_TRY(resolve(shape, desc, &slice, error));
+    for (int axis = 0; axis < shape->rank; axis++)
+        bounds[axis] = slice.bounds[axis];
+    return AC_OK;
+}
+
+ac_status ac_strided_slice_infer(const ac_tensor_info *input_info,
+                                 const ac_strided_slice_desc *desc, ac_tensor_info *output_info,
+                                 ac_error *error)
+{
+    return ac_movement_infer(input_info, desc, slice_axes, output_info, error);
+}
+
+ac_status ac_strided_slice_view(ac_view *view, const ac_strided_slice_desc *desc, ac_error *error)
+{
+    return ac_movement_view(view, desc, slice_axes, error);
+}
+
+ac_status ac_strided_slice_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
+                                const ac_strided_slice_desc *desc, const ac_plan_options *options,
+                                ac_plan *plan, ac_error *error)
+{
+    return ac_movement_plan(input_info, output_info, desc, slice_axes, options, plan, error);
+}
+
+ac_status ac_strided_slice(const ac_tensor_info *input_info, const void *input,
+                           const ac_tensor_info *output_info, void *output,
+                           const ac_strided_slice_desc *desc, const ac_scheduler *scheduler,
+                           ac_error *error)
+{
+    return ac_movement_run(input_info, input, output_info, output, desc, slice_axes, scheduler,
+                           error);
+}
