@@ -101,32 +101,32 @@ static bool to_shape(const ac_axes *numbers, ac_shape *shape, ac_error *error)
 }
 
 /* Reads the arguments of any step but a slice. */
-static bool parse_list_step(scanner *text, bool bracketed, step *result, ac_error *error)
+static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, ac_error *error)
 {
     number_list list;
     if (!parse_numbers(text, bracketed, &list, error))
         return false;
     const bool empty = !list.omitted && list.numbers.count == 0;
 
-    switch (result->kind) {
-    case STEP_PERMUTE: result->desc.permute.order = list.numbers; return true;
-    case STEP_MEAN:
-        result->desc.mean.axes = list.numbers;
-        result->desc.mean.empty_means_none = empty;
-        return parse_keep_dims(text, &result->desc.mean.keep_dims, error);
-    case STEP_UNSQUEEZE:
-        result->desc.unsqueeze.axes = list.numbers;
+    switch (desc->type) {
+    case AC_LAYER_TRANSPOSE: desc->transpose.order = list.numbers; return true;
+    case AC_LAYER_MEAN:
+        desc->mean.axes = list.numbers;
+        desc->mean.empty_means_none = empty;
+        return parse_keep_dims(text, &desc->mean.keep_dims, error);
+    case AC_LAYER_UNSQUEEZE:
+        desc->unsqueeze.axes = list.numbers;
         return !list.omitted || expected("the new axes", text, error);
-    case STEP_SQUEEZE:
+    case AC_LAYER_SQUEEZE:
         /* The library's squeeze cannot be told to remove nothing, but its unsqueeze can add it. */
         if (empty)
-            result->kind = STEP_UNSQUEEZE;
+            desc->type = AC_LAYER_UNSQUEEZE;
         else
-            result->desc.squeeze.axes = list.numbers;
+            desc->squeeze.axes = list.numbers;
         return true;
     default:
         return list.omitted ? expected("the new shape", text, error)
-                            : to_shape(&list.numbers, &result->desc.reshape.shape, error);
+                            : to_shape(&list.numbers, &desc->reshape.shape, error);
     }
 }
 
@@ -186,41 +186,41 @@ static bool parse_slice(scanner *text, bool bracketed, ac_strided_slice_desc *sl
     return true;
 }
 
-static bool parse_kind(scanner *text, step_kind *kind, ac_error *error)
+static bool parse_type(scanner *text, ac_layer_type *type, ac_error *error)
 {
     static const struct {
         const char *name;
-        step_kind kind;
+        ac_layer_type type;
     } names[] = {
-        {"permute", STEP_PERMUTE},     {"transpose", STEP_PERMUTE},
-        {"slice", STEP_SLICE},         {"strided_slice", STEP_SLICE},
-        {"unsqueeze", STEP_UNSQUEEZE}, {"expand_dims", STEP_UNSQUEEZE},
-        {"squeeze", STEP_SQUEEZE},     {"reshape", STEP_RESHAPE},
-        {"mean", STEP_MEAN},
+        {"permute", AC_LAYER_TRANSPOSE},   {"transpose", AC_LAYER_TRANSPOSE},
+        {"slice", AC_LAYER_STRIDED_SLICE}, {"strided_slice", AC_LAYER_STRIDED_SLICE},
+        {"unsqueeze", AC_LAYER_UNSQUEEZE}, {"expand_dims", AC_LAYER_UNSQUEEZE},
+        {"squeeze", AC_LAYER_SQUEEZE},     {"reshape", AC_LAYER_RESHAPE},
+        {"mean", AC_LAYER_MEAN},
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (scan_word(text, names[i].name)) {
-            *kind = names[i].kind;
+            *type = names[i].type;
             return true;
         }
     }
     return expected("permute, slice, mean, unsqueeze, squeeze or reshape", text, error);
 }
 
-static bool parse_step(scanner text, step *result, ac_error *error)
+static bool parse_step(scanner text, ac_layer_desc *desc, ac_error *error)
 {
-    if (!parse_kind(&text, &result->kind, error))
+    if (!parse_type(&text, &desc->type, error))
         return false;
 
     /* Followed by nothing, "mean()" and "squeeze()" are calls with no arguments. */
     const bool call = text.at < text.end && *text.at == '(';
     const char *bracket = open_bracket(&text);
-    const bool parsed = result->kind == STEP_SLICE
-                            ? parse_slice(&text, bracket, &result->desc.slice, error)
-                            : parse_list_step(&text, bracket && !call, result, error);
+    const bool parsed = desc->type == AC_LAYER_STRIDED_SLICE
+                            ? parse_slice(&text, bracket, &desc->strided_slice, error)
+                            : parse_list_step(&text, bracket && !call, desc, error);
     if (!parsed || !close_bracket(&text, bracket, error))
         return false;
-    if (result->kind == STEP_MEAN && !parse_keep_dims(&text, &result->desc.mean.keep_dims, error))
+    if (desc->type == AC_LAYER_MEAN && !parse_keep_dims(&text, &desc->mean.keep_dims, error))
         return false;
     return scan_end(&text) || expected("'|' or the end", &text, error);
 }
@@ -234,7 +234,7 @@ static bool parse_steps(const char *text, const step_list *steps, ac_error *erro
         step *result = &steps->at[i];
         (void)snprintf(result->label, sizeof result->label, "step %zu (%s)", i + 1,
                        scan_excerpt(source).text);
-        if (!parse_step(source, result, error))
+        if (!parse_step(source, &result->desc, error))
             return FAIL(error, "%s: %s", result->label, error->message);
         text = source.end + 1;
     }

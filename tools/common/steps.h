@@ -6,37 +6,15 @@
 #ifndef AC_TOOLS_STEPS_H
 #define AC_TOOLS_STEPS_H
 
-#include <arm_compute/mean.h>
-#include <arm_compute/permute.h>
-#include <arm_compute/reshape.h>
-#include <arm_compute/squeeze.h>
-#include <arm_compute/strided_slice.h>
-#include <arm_compute/unsqueeze.h>
+#include <arm_compute/layer.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef enum step_kind {
-    STEP_PERMUTE,
-    STEP_SLICE,
-    STEP_MEAN,
-    STEP_UNSQUEEZE,
-    STEP_SQUEEZE,
-    STEP_RESHAPE,
-} step_kind;
-
 typedef struct step {
-    step_kind kind;
-    char label[96]; /* Its place and its text, for messages: "step 2 (mean 1,2)". */
-    union {
-        ac_permute_desc permute;
-        ac_strided_slice_desc slice;
-        ac_mean_desc mean;
-        ac_unsqueeze_desc unsqueeze;
-        ac_squeeze_desc squeeze;
-        ac_reshape_desc reshape;
-    } desc; /* The member that `kind` names. */
+    ac_layer_desc desc; /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. */
+    char label[96];     /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
 
 typedef struct step_list {
