@@ -1,4 +1,4 @@
-set(folders support core cpu operators conformance graph integration)
+set(folders support core cpu operators conformance graph integration docs)
 if(AC_BUILD_TOOLS)
     list(APPEND folders tools)
 endif()

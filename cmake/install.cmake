@@ -1,0 +1,19 @@
+# Installs the library with a CMake package and a pkg-config file. Both may be moved afterwards.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS arm_compute_c EXPORT arm_compute_c INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/arm_compute TYPE INCLUDE)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/arm_compute_c)
+
+# The library depends on no package, so its exported target is the whole config file.
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/arm_compute_c)
+install(EXPORT arm_compute_c
+    NAMESPACE arm_compute_c:: FILE arm_compute_cConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(arm_compute_cConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/arm_compute_cConfigVersion.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH includedir_from_libdir
+    ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/arm_compute_c.pc.in arm_compute_c.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/arm_compute_c.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

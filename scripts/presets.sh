@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# What each CMake preset needs, and how to build and test it. Source it from the project's root.
+source scripts/packages.sh
+
+# get_compiler PRESET: enough to build the library and to run a C program.
+get_compiler() {
+    local packages=(cmake ninja-build)
+    if [[ $1 == arm ]]; then
+        packages+=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user)
+    elif [[ $1 == aarch64* ]] && ! is_aarch64; then
+        packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+    else
+        packages+=(gcc libc6-dev)
+    fi
+    case $1 in
+    aarch64-clang) packages+=(clang libomp-dev) ;;
+    host-asan) packages+=(clang libomp-dev libclang-rt-dev llvm) ;;
+    esac
+    install_packages "${packages[@]}"
+}
+
+# get_dependencies PRESET: what the tests and the benchmarks need besides.
+get_dependencies() {
+    local libraries=(libcmocka-dev libpthreadpool-dev libdlpack-dev)
+    local test_data=(libonnx-testdata python3-numpy python3-onnx)
+    if [[ $1 == arm ]]; then
+        install_packages "${test_data[@]}"
+        unpack_packages armhf "${libraries[@]}"
+    elif [[ $1 == aarch64* ]] && ! is_aarch64; then
+        install_packages "${test_data[@]}" g++-aarch64-linux-gnu
+        unpack_packages arm64 "${libraries[@]}" libbenchmark-dev
+    else
+        install_packages "${test_data[@]}" g++ "${libraries[@]}" libbenchmark-dev
+    fi
+}
+
+# configure_preset PRESET [CMAKE_ARGUMENT...]
+configure_preset() {
+    local presets
+    presets=$(sed -n 's/.*"configurePreset": "\([^"]*\)".*/\1/p' CMakePresets.json | sort -u | xargs)
+    [[ " $presets " == *" $1 "* ]] || die "there is no preset '$1'; choose from: $presets"
+    get_compiler "$1"
+    get_dependencies "$1"
+    cmake --log-level=WARNING --preset "$@" >/dev/null
+}
+
+# build_preset PRESET [TARGET...]
+build_preset() {
+    configure_preset "$1"
+    say "Building $1"
+    cmake --build --preset "$1" ${2:+--target} "${@:2}"
+}
+
+# QEMU's own default has every extension, and is slow. This CPU has all that the library uses.
+default_cpu=${QEMU_CPU:-neoverse-n1}
+
+# test_preset PRESET [CPU...]: builds it, then runs its tests as each emulated CPU.
+test_preset() {
+    local preset=$1 cpu
+    shift
+    build_preset "$preset"
+    local ctest=(ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)")
+    if [[ $preset != aarch64* ]] || is_aarch64; then
+        say "Testing $preset"
+        env -u QEMU_CPU "${ctest[@]}"
+        return
+    fi
+    for cpu in "${@:-$default_cpu}"; do
+        say "Testing $preset under QEMU, as $cpu"
+        QEMU_CPU=$cpu "${ctest[@]}"
+    done
+}
+
+# run_aarch64 PROGRAM [ARGUMENT...]
+run_aarch64() {
+    if is_aarch64; then
+        "$@"
+    else
+        qemu-aarch64 -cpu "$default_cpu" -L /usr/aarch64-linux-gnu "$@"
+    fi
+}
