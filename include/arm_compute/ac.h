@@ -15,6 +15,7 @@
 #include <arm_compute/permute.h>
 #include <arm_compute/plan.h>
 #include <arm_compute/reshape.h>
+#include <arm_compute/scale.h>
 #include <arm_compute/scheduler.h>
 #include <arm_compute/shape.h>
 #include <arm_compute/squeeze.h>
@@ -24,5 +25,6 @@
 #include <arm_compute/unsqueeze.h>
 #include <arm_compute/window.h>
 #include <arm_compute/window_loop.h>
+#include <arm_compute/winograd.h>
 
 #endif

@@ -91,6 +91,10 @@ AC_API ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape,
                                        const ac_border *padding, ac_view *view, size_t *bytes,
                                        ac_error *error);
 
+/** Checks an info as planning does: its type, shape and quantization, that its strides are whole
+ *  elements, and that no offset overflows. Strides that lead to no element may be anything. */
+AC_API ac_status ac_tensor_info_validate(const ac_tensor_info *info, ac_error *error);
+
 /** The bytes from the start of the lowest element to the end of the highest: for a dense tensor,
  *  the size to allocate. 0 if the tensor is empty or `info` is not sound. */
 AC_API size_t ac_tensor_bytes(const ac_tensor_info *info);

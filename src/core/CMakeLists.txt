@@ -4,9 +4,12 @@ target_sources(
             checks.c
             error.c
             layout.c
+            padding.c
             ratio.c
+            scale.c
             shape.c
             status.c
             tensor.c
             text.c
-            window.c)
+            window.c
+            winograd.c)

@@ -3,6 +3,7 @@
 #include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
+#include "core/padding.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -53,27 +54,6 @@ ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_in
     return AC_OK;
 }
 
-/* Widens the axis of `shape` that lies `from_end` places from its end. */
-static ac_status pad_axis(ac_shape *shape, int from_end, ptrdiff_t before, ptrdiff_t after,
-                          const char *sides, ac_error *error)
-{
-    if (before < 0 || after < 0)
-        return AC_FAIL(error, AC_ERROR_INVALID, "padding %s is %td and %td, and cannot be negative",
-                       sides, before, after);
-    if (before == 0 && after == 0)
-        return AC_OK;
-    if (shape->rank < from_end)
-        return AC_FAIL(error, AC_ERROR_INVALID,
-                       "padding %s is %td and %td, but rank %d has no such axis", sides, before,
-                       after, shape->rank);
-    ptrdiff_t *extent = &shape->extents[shape->rank - from_end];
-    if (__builtin_add_overflow(*extent, before, extent) ||
-        __builtin_add_overflow(*extent, after, extent))
-        return AC_FAIL(error, AC_ERROR_OVERFLOW, "padding %s is %td and %td, which overflows",
-                       sides, before, after);
-    return AC_OK;
-}
-
 ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape, const ac_border *padding,
                                 ac_view *view, size_t *bytes, ac_error *error)
 {
@@ -82,8 +62,7 @@ ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape, const ac_bo
     AC_REQUIRE(bytes, error);
     AC_TRY(ac_check_shape(shape, "shape", error));
     ac_shape outer = *shape;
-    AC_TRY(pad_axis(&outer, 1, padding->left, padding->right, "left and right", error));
-    AC_TRY(pad_axis(&outer, 2, padding->top, padding->bottom, "top and bottom", error));
+    AC_TRY(ac_pad_shape(&outer, padding, error));
 
     ac_view padded = {.offset = 0};
     AC_TRY(ac_tensor_info_dense(type, &outer, &padded.info, error));
@@ -99,9 +78,14 @@ ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape, const ac_bo
     return AC_OK;
 }
 
+ac_status ac_tensor_info_validate(const ac_tensor_info *info, ac_error *error)
+{
+    return ac_check_info(info, "info", error);
+}
+
 size_t ac_tensor_bytes(const ac_tensor_info *info)
 {
-    if (ac_check_info(info, "info", NULL) != AC_OK || ac_shape_elements(&info->shape) == 0)
+    if (ac_tensor_info_validate(info, NULL) != AC_OK || ac_shape_elements(&info->shape) == 0)
         return 0;
     size_t bytes = ac_type_size(info->type);
     for (int axis = 0; axis < info->shape.rank; axis++)
