@@ -1,0 +1,20 @@
+#include "support/backends.h"
+
+static const test_backend backends[] = {
+    {"portable", {sizeof(ac_plan_options), AC_CPU_PORTABLE}},
+    {"neon", {sizeof(ac_plan_options), AC_CPU_PORTABLE | AC_CPU_NEON}},
+    {"neon+dotprod", {sizeof(ac_plan_options), AC_CPU_PORTABLE | AC_CPU_NEON | AC_CPU_DOTPROD}},
+};
+
+const test_backend *first_backend(void)
+{
+    return backends;
+}
+
+const test_backend *next_backend(const test_backend *backend)
+{
+    while (++backend < backends + sizeof backends / sizeof *backends)
+        if ((backend->options.allowed_features & ~(uint64_t)ac_cpu_features()) == 0)
+            return backend;
+    return NULL;
+}

@@ -1,0 +1,147 @@
+#include "support/random_operators.h"
+
+/* An axis or an index, counted from either end. */
+static int64_t from_either_end(test_random *random, int64_t index, int64_t count)
+{
+    return random_one_in(random, 3) ? index - count : index;
+}
+
+static ac_axes distinct_axes(test_random *random, int count, int rank)
+{
+    int order[AC_MAX_RANK] = {0};
+    random_shuffle(random, rank, order);
+    ac_axes axes = {.count = count};
+    for (int i = 0; i < count; i++)
+        axes.at[i] = from_either_end(random, order[i], rank);
+    return axes;
+}
+
+ac_permute_desc random_permute(test_random *random, const ac_shape *shape)
+{
+    const int count = random_one_in(random, 10) ? 0 : shape->rank;
+    return (ac_permute_desc){.order = distinct_axes(random, count, shape->rank)};
+}
+
+/* Mostly near `edge`, so that a slice keeps enough elements to reach the vector kernels. */
+static int64_t random_bound(test_random *random, ptrdiff_t edge, ptrdiff_t extent)
+{
+    static const int64_t extremes[] = {INT64_MIN, INT32_MIN, INT32_MAX, INT64_MAX};
+    if (random_one_in(random, 30))
+        return RANDOM_PICK(random, extremes);
+    if (random_one_in(random, 8))
+        return random_between(random, -extent - 2, extent + 2);
+    const ptrdiff_t inset = random_between(random, 0, extent / 4);
+    return from_either_end(random, edge == 0 ? inset : edge - inset, extent);
+}
+
+static void add_range(test_random *random, ptrdiff_t extent, ac_strided_slice_desc *desc)
+{
+    static const int64_t usual[] = {1, 1, 1, 1, 1, 1, -1, -1, -1, 2, 2, -2, 3, -3, 4, -4};
+    static const int64_t rare[] = {5, -5, 8, -7, 100, INT64_MAX, INT64_MIN};
+    const int entry = desc->count++;
+    const int64_t stride =
+        random_one_in(random, 12) ? RANDOM_PICK(random, rare) : RANDOM_PICK(random, usual);
+    desc->strides[entry] = stride;
+    desc->begin[entry] = random_bound(random, stride > 0 ? 0 : extent, extent);
+    desc->end[entry] = random_bound(random, stride > 0 ? extent : 0, extent);
+    desc->begin_mask |= (uint32_t)!random_one_in(random, 3) << entry;
+    desc->end_mask |= (uint32_t)!random_one_in(random, 3) << entry;
+}
+
+static void add_shrink(test_random *random, ptrdiff_t extent, ac_strided_slice_desc *desc)
+{
+    desc->begin[desc->count] =
+        from_either_end(random, random_between(random, 0, extent - 1), extent);
+    desc->strides[desc->count] = 1;
+    desc->shrink_axis_mask |= 1U << desc->count++;
+}
+
+ac_strided_slice_desc random_strided_slice(test_random *random, const ac_shape *shape)
+{
+    ac_strided_slice_desc desc = {0};
+    int spare_axes = AC_MAX_RANK - shape->rank;
+    for (int axis = 0; axis < shape->rank;) {
+        const ptrdiff_t extent = shape->extents[axis];
+        const int choice = random_below(random, 16);
+        if (choice == 0 && spare_axes > 0) {
+            desc.new_axis_mask |= 1U << desc.count++;
+            spare_axes--;
+        } else if (choice == 1 && !desc.ellipsis_mask) {
+            break;
+        } else if (choice == 2 && !desc.ellipsis_mask) {
+            desc.ellipsis_mask = 1U << desc.count++;
+            axis += random_below(random, shape->rank - axis + 1);
+        } else if (choice == 3 && extent > 0) {
+            add_shrink(random, extent, &desc);
+            axis++;
+        } else {
+            add_range(random, extent, &desc);
+            axis++;
+        }
+    }
+    return desc;
+}
+
+ac_unsqueeze_desc random_unsqueeze(test_random *random, const ac_shape *shape)
+{
+    const int count = random_below(random, AC_MAX_RANK - shape->rank + 1);
+    return (ac_unsqueeze_desc){.axes = distinct_axes(random, count, shape->rank + count)};
+}
+
+ac_squeeze_desc random_squeeze(test_random *random, const ac_shape *shape)
+{
+    const ac_axes all = distinct_axes(random, shape->rank, shape->rank);
+    ac_squeeze_desc desc = {.axes.count = 0};
+    for (int i = 0; i < all.count; i++)
+        if (shape->extents[(all.at[i] + all.count) % all.count] == 1 && !random_one_in(random, 3))
+            desc.axes.at[desc.axes.count++] = all.at[i];
+    return desc;
+}
+
+/* Deals the prime factors of the extents to the new axes: in order, which splits and merges
+ * neighbours, or anyhow, which strides can seldom express. */
+ac_reshape_desc random_reshape(test_random *random, const ac_shape *shape)
+{
+    ac_reshape_desc desc = {
+        .shape = {1 + random_below(random, AC_MAX_RANK), {1, 1, 1, 1, 1, 1, 1, 1}}};
+    ptrdiff_t *extents = desc.shape.extents;
+    const bool in_order = random_one_in(random, 2);
+    int target = 0;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        ptrdiff_t left = shape->extents[axis];
+        if (left == 0)
+            extents[target] = 0;
+        for (ptrdiff_t factor = 2; left > 1; left /= factor) {
+            while (left % factor != 0)
+                factor++;
+            if (!in_order)
+                target = random_below(random, desc.shape.rank);
+            else if (target + 1 < desc.shape.rank)
+                target += random_below(random, 2);
+            extents[target] *= factor;
+        }
+    }
+    if (shape_count(shape) == 0)
+        return desc;
+
+    desc.zero_copies_extent = random_one_in(random, 2);
+    for (int axis = 0; desc.zero_copies_extent && axis < shape->rank; axis++)
+        if (extents[axis] == shape->extents[axis])
+            extents[axis] = 0;
+    if (random_one_in(random, 3))
+        extents[random_below(random, desc.shape.rank)] = -1;
+    return desc;
+}
+
+ac_mean_desc random_mean(test_random *random, const ac_shape *shape)
+{
+    int count = random_below(random, shape->rank + 1);
+    if (shape->rank > 1 && !random_one_in(random, 3))
+        count = 1 + random_below(random, shape->rank - 1);
+    ac_mean_desc desc = {.axes = distinct_axes(random, count, shape->rank)};
+    if (count > 0 && random_one_in(random, 10))
+        desc.axes.at[desc.axes.count++] = desc.axes.at[0];
+    desc.keep_dims = random_one_in(random, 2);
+    desc.empty_means_none = random_one_in(random, 3);
+    return desc;
+}
