@@ -141,7 +141,7 @@ static ac_status read_axis(ac_type type, const char *element, int64_t *axis, ac_
         int32_t i32;
         int64_t i64;
         float f32;
-    } value;
+    } value = {.i64 = 0};
     memcpy(&value, element, ac_type_size(type));
     if (type != AC_TYPE_F32) {
         *axis = type == AC_TYPE_I32 ? value.i32 : value.i64;
