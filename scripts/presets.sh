@@ -14,6 +14,7 @@ get_compiler() {
     fi
     case $1 in
     aarch64-clang) packages+=(clang libomp-dev) ;;
+    aarch64-bare) packages+=(picolibc-aarch64-linux-gnu) ;;
     host-asan) packages+=(clang libomp-dev libclang-rt-dev llvm) ;;
     esac
     install_packages "${packages[@]}"
@@ -23,7 +24,9 @@ get_compiler() {
 get_dependencies() {
     local libraries=(libcmocka-dev libpthreadpool-dev libdlpack-dev)
     local test_data=(libonnx-testdata python3-numpy python3-onnx)
-    if [[ $1 == arm ]]; then
+    if [[ $1 == aarch64-shared || $1 == aarch64-bare ]]; then
+        return
+    elif [[ $1 == arm ]]; then
         install_packages "${test_data[@]}"
         unpack_packages armhf "${libraries[@]}"
     elif [[ $1 == aarch64* ]] && ! is_aarch64; then
@@ -34,14 +37,14 @@ get_dependencies() {
     fi
 }
 
-# configure_preset PRESET [CMAKE_ARGUMENT...]
+# configure_preset PRESET
 configure_preset() {
     local presets
     presets=$(sed -n 's/.*"configurePreset": "\([^"]*\)".*/\1/p' CMakePresets.json | sort -u | xargs)
     [[ " $presets " == *" $1 "* ]] || die "there is no preset '$1'; choose from: $presets"
     get_compiler "$1"
     get_dependencies "$1"
-    cmake --log-level=WARNING --preset "$@" >/dev/null
+    cmake --log-level=WARNING --preset "$1" >/dev/null
 }
 
 # build_preset PRESET [TARGET...]
@@ -78,4 +81,26 @@ run_aarch64() {
     else
         qemu-aarch64 -cpu "$default_cpu" -L /usr/aarch64-linux-gnu "$@"
     fi
+}
+
+# make_scratch: sets `scratch` to a folder outside the checkout that goes when the script ends.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}
+
+# run_steps PREFIX 'STEP...' [CHOSEN...]: calls PREFIX_STEP for the chosen steps, or else for all.
+run_steps() {
+    local prefix=$1 all step start
+    read -ra all <<<"$2"
+    shift 2
+    for step; do
+        [[ " ${all[*]} " == *" $step "* ]] || die "'$step' is not one of: ${all[*]}"
+    done
+    for step in "${@:-${all[@]}}"; do
+        say "$prefix $step"
+        start=$SECONDS
+        "${prefix}_$step"
+        say "$prefix $step passed in $((SECONDS - start)) s"
+    done
 }

@@ -1,0 +1,30 @@
+/* A program written against version 1.0, which uses every public name. Every later 1.x must build
+ * and run it as it stands, so add to it and change nothing. It needs only the installed headers. */
+#ifndef FROZEN_H
+#define FROZEN_H
+
+#include <arm_compute/ac.h>
+
+#include <string.h>
+
+#define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)
+#define EXPECT_OK(call)   EXPECT((call) == AC_OK)
+
+/* Whether an array starts with these values. */
+#define HOLDS(type, array, ...)                                                                    \
+    (memcmp(array, (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__})) == 0)
+
+/* Ends the program unless `condition` holds. */
+void expect(bool condition, const char *text, const char *file, int line);
+
+/* A dense f32 tensor of shape [2, 3] that holds 0 to 5. */
+extern const float matrix[6];
+ac_tensor_info matrix_info(void);
+
+void use_core(void);
+void use_windows(void);
+void use_operators(void);
+void use_graph(void);
+void use_adapters(void);
+
+#endif

@@ -1,0 +1,31 @@
+#include "frozen.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const float matrix[6] = {0, 1, 2, 3, 4, 5};
+
+void expect(bool condition, const char *text, const char *file, int line)
+{
+    if (!condition) {
+        fprintf(stderr, "%s:%d: no longer true: %s\n", file, line, text);
+        exit(EXIT_FAILURE);
+    }
+}
+
+ac_tensor_info matrix_info(void)
+{
+    ac_tensor_info info;
+    EXPECT_OK(ac_tensor_info_dense(AC_TYPE_F32, &(ac_shape){2, {2, 3}}, &info, NULL));
+    return info;
+}
+
+int main(void)
+{
+    use_core();
+    use_windows();
+    use_operators();
+    use_graph();
+    use_adapters();
+    return 0;
+}
