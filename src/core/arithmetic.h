@@ -35,6 +35,17 @@ static inline ptrdiff_t ac_divide_up(ptrdiff_t a, ptrdiff_t b)
     return a == 0 ? 0 : (a - 1) / b + 1;
 }
 
+/* A step of at most `limit` that cuts `extent` evenly, into multiples of `unit` if it can. */
+static inline ptrdiff_t ac_even_step(ptrdiff_t extent, ptrdiff_t limit, ptrdiff_t unit)
+{
+    if (extent <= limit)
+        return extent;
+    if (limit < unit)
+        return limit;
+    const ptrdiff_t units = ac_divide_up(extent, unit);
+    return ac_divide_up(units, ac_divide_up(units, limit / unit)) * unit;
+}
+
 /* Whether an axis of stride `outer` carries on where `extent` steps of `inner` end. */
 static inline bool ac_continues(ptrdiff_t outer, ptrdiff_t extent, ptrdiff_t inner)
 {

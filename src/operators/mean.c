@@ -45,11 +45,11 @@ ac_status ac_mean_plan(const ac_tensor_info *input_info, const ac_tensor_info *o
     AC_TRY(resolve(input_info, desc, &reduced, &shape, error));
     AC_TRY(ac_check_output(output_info, &shape, input_info->type, error));
     if (desc->keep_dims)
-        return ac_plan_reduce_engine(input_info, reduced, output_info, options, plan, error);
+        return ac_plan_reduce_engine(input_info, output_info, options, plan, error);
 
     ac_tensor_info kept = {.type = output_info->type, .quantization = output_info->quantization};
     ac_insert_unit_axes(output_info, reduced, input_info->shape.rank, &kept);
-    return ac_plan_reduce_engine(input_info, reduced, &kept, options, plan, error);
+    return ac_plan_reduce_engine(input_info, &kept, options, plan, error);
 }
 
 ac_status ac_mean(const ac_tensor_info *input_info, const void *input,

@@ -13,6 +13,10 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
                               const ac_tensor_info *output, const ac_plan_options *options,
                               ac_plan *plan, ac_error *error);
 
+/* Plans to set every element of the output to a copy of `element`. It reads no input. */
+ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
 /* Plans a copy in row-major order between two tensors that have as many elements and any shapes.
  * It is the slow way, for a reshape that the strides of neither side can express. */
 ac_status ac_plan_reflow_engine(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -21,10 +25,8 @@ ac_status ac_plan_reflow_engine(const ac_tensor_info *input, const ac_tensor_inf
 /* Whether there is a mean of this type; if not, it is unsupported. */
 ac_status ac_check_mean_type(ac_type type, ac_error *error);
 
-/* Plans the mean over the axes whose bits are set in `reduced`. The output has the input's rank,
- * with extent 1 on those axes. */
-ac_status ac_plan_reduce_engine(const ac_tensor_info *input, unsigned reduced,
-                                const ac_tensor_info *output, const ac_plan_options *options,
-                                ac_plan *plan, ac_error *error);
+/* Plans a mean. The output has the input's rank, and extent 1 on the axes to reduce. */
+ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 #endif

@@ -1,0 +1,44 @@
+target_sources(arm_compute_c PRIVATE
+    cpu.c
+    kernels/blocking.c
+    kernels/copy_choice.c
+    kernels/copy_engine.c
+    kernels/pieces.c
+    kernels/plan.c
+    kernels/plan_head.c
+    kernels/reduce_plan.c
+    kernels/reduce_run.c
+    kernels/reflow_engine.c
+    kernels/scaling.c
+    kernels/shuffle.c
+    kernels/totals.c
+    kernels/walk.c
+    portable/copy.c
+    portable/reduce.c
+    # These are empty unless the compiler's target is AArch64.
+    neon/copy.c
+    neon/dotprod.c
+    neon/finish.c
+    neon/planes.c
+    neon/reduce.c
+    neon/short_runs.c
+    neon/shuffle.c
+    neon/sum_columns.c
+    neon/sum_rows.c
+    neon/transpose.c)
+
+# Clang declares the dot product's intrinsics only for a target that has it. Adding the feature,
+# unlike -march, goes along with whatever CPU or architectures the rest of the build names.
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    include(CheckSymbolExists)
+    if(APPLE)
+        set(dotprod_flags -Xarch_arm64 -march=armv8.2-a+dotprod)
+    else()
+        check_symbol_exists(__aarch64__ "" AC_TARGET_IS_AARCH64)
+        if(AC_TARGET_IS_AARCH64)
+            set(dotprod_flags -Xclang -target-feature -Xclang +dotprod)
+        endif()
+    endif()
+    set_source_files_properties(neon/dotprod.c TARGET_DIRECTORY arm_compute_c
+        PROPERTIES COMPILE_OPTIONS "${dotprod_flags}")
+endif()

@@ -1,0 +1,41 @@
+/* The loop nest of the kernels that move one element at a time, for any backend. */
+#ifndef AC_CPU_COPY_LOOPS_H
+#define AC_CPU_COPY_LOOPS_H
+
+#include "core/compiler.h"
+#include "cpu/copy_kernels.h"
+
+/* Moves one element of `width` bytes in chunks of a constant size. */
+typedef void ac_element_move(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk);
+
+/* Calls `move` on each element of a block, `unroll` elements to a turn of the innermost loop. */
+AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int unroll,
+                                   const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
+                                   ptrdiff_t planes, ptrdiff_t rows, ptrdiff_t columns)
+{
+    const ptrdiff_t width = args->width;
+    const ac_stride_pair plane = args->plane;
+    const ac_stride_pair outer = args->sweep_rows ? args->column : args->row;
+    const ac_stride_pair inner = args->sweep_rows ? args->row : args->column;
+    const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
+    const ptrdiff_t length = args->sweep_rows ? rows : columns;
+
+    for (ptrdiff_t p = 0; p < planes; p++) {
+        for (ptrdiff_t sweep = 0; sweep < sweeps; sweep++) {
+            const uint8_t *from = src + p * plane.src + sweep * outer.src;
+            uint8_t *to = dst + p * plane.dst + sweep * outer.dst;
+            ptrdiff_t left = length;
+            for (; left >= unroll; left -= unroll) {
+                AC_UNROLL
+                for (int i = 0; i < unroll; i++)
+                    move(from + i * inner.src, to + i * inner.dst, width, chunk);
+                from += unroll * inner.src;
+                to += unroll * inner.dst;
+            }
+            for (; left > 0; left--, from += inner.src, to += inner.dst)
+                move(from, to, width, chunk);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,56 @@
+#include "cpu/kernels/blocking.h"
+
+#include "core/arithmetic.h"
+#include "cpu/backends.h"
+
+/* The smallest first-level cache among common AArch64 cores: 32 KiB in 4 ways. */
+enum {
+    WAYS = 4,
+    WAY_BYTES = 8 << 10,
+    HELD_BYTES = 12 << 10, /* The share of it that half-finished lines may take. */
+    L2_HELD_LINES = 64,    /* What the second level holds even at a pitch of 4 KiB. */
+    TILE_BYTES = 32,       /* The most that one tile of a kernel takes of a line. */
+};
+
+/* How many lines, `pitch` bytes apart, the cache holds before they evict each other. Near a large
+ * power of two they all fall into a few sets. */
+static ptrdiff_t lines_before_conflict(ptrdiff_t pitch)
+{
+    const size_t near = AC_LINE_BYTES / WAYS;
+    ptrdiff_t sets = 1;
+    while (pitch >= AC_LINE_BYTES && sets < WAY_BYTES / AC_LINE_BYTES &&
+           ((size_t)pitch * (size_t)sets + near - 1) % WAY_BYTES >= 2 * near - 1)
+        sets *= 2;
+    return pitch >= AC_LINE_BYTES ? sets * WAYS : PTRDIFF_MAX;
+}
+
+/* The longest sweep that keeps its lines, leaving half of each set to the side that streams. */
+static ptrdiff_t longest_sweep(ptrdiff_t pitch)
+{
+    const ptrdiff_t footprint = ac_min(ac_max(pitch, 1), AC_LINE_BYTES);
+    return ac_min(HELD_BYTES / footprint, lines_before_conflict(pitch) / 2);
+}
+
+ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width)
+{
+    const ptrdiff_t line = AC_LINE_BYTES / width;
+    const ptrdiff_t row_limit = longest_sweep(ac_abs(rows->dst));
+    const ptrdiff_t column_limit = longest_sweep(ac_abs(columns->src));
+    const bool rows_fit = row_limit >= ac_min(rows->extent, line);
+    const bool columns_fit = column_limit >= ac_min(columns->extent, line);
+
+    if (rows_fit &&
+        (!columns_fit || ac_min(row_limit, rows->extent) > ac_min(column_limit, columns->extent)))
+        return (ac_blocking){ac_even_step(rows->extent, row_limit, line), columns->extent, true};
+    if (columns_fit)
+        return (ac_blocking){rows->extent, ac_even_step(columns->extent, column_limit, line),
+                             false};
+
+    /* Both pitches collide. Stream as many input lines as fit at once, and let the output's lines
+     * wait in the second level. */
+    const ptrdiff_t height = ac_min(rows->extent, L2_HELD_LINES);
+    const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
+    if (width >= 4 && strip * width <= TILE_BYTES)
+        return (ac_blocking){height, columns->extent, true};
+    return (ac_blocking){height, ac_min(columns->extent, ac_max(strip, AC_VECTOR_BYTES)), false};
+}

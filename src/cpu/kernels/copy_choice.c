@@ -1,0 +1,157 @@
+#include "cpu/kernels/copy_choice.h"
+
+#include "core/arithmetic.h"
+#include "cpu/kernels/blocking.h"
+#include "cpu/kernels/shuffle.h"
+
+enum {
+    /* From here on the call costs little, and the C library knows the machine's memory best. */
+    MEMCPY_BYTES = 1024,
+    /* A loop shorter than this spends more on its set-up than on its elements. */
+    SHORT_SWEEP = 8,
+    GRAIN_BYTES = 256,
+};
+
+/* Chooses the best backend that has a kernel for `pattern`, if any has. */
+static bool offer(ac_copy_choice *choice, ac_copy_pattern pattern, uint32_t features)
+{
+    choice->pattern = pattern;
+    choice->backend = &ac_copy_portable;
+#if AC_HAVE_NEON
+    if ((features & AC_CPU_NEON) && ac_copy_neon.kernels[pattern])
+        choice->backend = &ac_copy_neon;
+#else
+    (void)features;
+#endif
+    return choice->backend->kernels[pattern] != NULL;
+}
+
+static ac_axis take_innermost(ac_walk *walk)
+{
+    return ac_walk_take(walk, walk->rank - 1);
+}
+
+/* Completes a choice whose block is all of its rows and columns. */
+static void set_axes(ac_copy_choice *choice, ac_walk *walk, ac_axis rows, ac_axis columns)
+{
+    const ptrdiff_t grain = ac_divide_up(GRAIN_BYTES, walk->width);
+    choice->axes[AC_PLANES] = take_innermost(walk);
+    choice->axes[AC_ROWS] = rows;
+    choice->axes[AC_COLUMNS] = columns;
+    for (int a = 0; a < AC_BLOCK_AXES; a++)
+        choice->steps[a] = choice->axes[a].extent;
+    choice->grains[AC_PLANES] = 1;
+    choice->grains[AC_ROWS] = columns.extent < grain ? grain : 1;
+    choice->grains[AC_COLUMNS] = grain;
+}
+
+/* Cuts the block down to what the caches hold, for a copy that crosses its rows and columns. */
+static void set_blocking(ac_copy_choice *choice, ac_copy_args *args)
+{
+    const ac_blocking blocking =
+        ac_block_crossing(&choice->axes[AC_ROWS], &choice->axes[AC_COLUMNS], args->width);
+    if (blocking.rows < choice->steps[AC_ROWS] || blocking.columns < choice->steps[AC_COLUMNS])
+        choice->steps[AC_PLANES] = 1;
+    choice->steps[AC_ROWS] = blocking.rows;
+    choice->steps[AC_COLUMNS] = blocking.columns;
+    choice->grains[AC_ROWS] = choice->grains[AC_COLUMNS];
+    args->sweep_rows = blocking.sweep_rows;
+}
+
+/* Tries a shuffle whose rows are single elements, or with `grouped` the whole innermost axis. */
+static bool try_shuffle(ac_walk *walk, bool grouped, uint32_t features, ac_copy_choice *choice,
+                        ac_copy_args *args)
+{
+    const int row_axis = walk->rank - (grouped ? 2 : 1);
+    if (row_axis < 0 || !offer(choice, AC_COPY_SHUFFLE, features))
+        return false;
+    const ac_axis rows = walk->axes[row_axis];
+    const ac_axis columns = grouped ? walk->axes[row_axis + 1] : (ac_axis){1, 0, walk->width};
+    if (!ac_plan_shuffle(&rows, &columns, walk->width, &args->shuffle))
+        return false;
+    walk->rank = row_axis;
+    set_axes(choice, walk, rows, columns);
+    return true;
+}
+
+/* The outer axis on which the input is denser than on the innermost one, or -1. */
+static int crossing_axis(const ac_walk *walk)
+{
+    int densest = walk->rank - 1;
+    for (int a = walk->rank - 2; a >= 0; a--) {
+        const ptrdiff_t stride = ac_abs(walk->axes[a].src);
+        if (stride != 0 && stride < ac_abs(walk->axes[densest].src))
+            densest = a;
+    }
+    return densest < walk->rank - 1 ? densest : -1;
+}
+
+static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_copy_choice *choice,
+                          ac_copy_args *args)
+{
+    const ptrdiff_t width = walk->width;
+    if (row_axis < 0 || width > 8 || (width & (width - 1)) != 0 ||
+        ac_abs(walk->axes[row_axis].src) != width || walk->axes[walk->rank - 1].dst != width ||
+        !offer(choice, AC_COPY_TRANSPOSE, features))
+        return false;
+
+    const ac_axis columns = take_innermost(walk);
+    ac_axis rows = ac_walk_take(walk, row_axis);
+    if (rows.src < 0)
+        ac_walk_flip(walk, &rows);
+    set_axes(choice, walk, rows, columns);
+
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / width;
+    const bool packed_input = columns.src % width == 0 && columns.src >= rows.extent * width &&
+                              columns.src <= AC_MAX_CHANNELS * width;
+    const bool packed_output =
+        columns.extent <= AC_MAX_CHANNELS && rows.dst == columns.extent * width;
+    if (packed_input && columns.extent >= lanes && offer(choice, AC_COPY_TO_PLANES, features))
+        choice->grains[AC_ROWS] = rows.extent;
+    else if (!(packed_output && rows.extent >= lanes &&
+               offer(choice, AC_COPY_FROM_PLANES, features))) {
+        offer(choice, AC_COPY_TRANSPOSE, features);
+        set_blocking(choice, args);
+    }
+    return true;
+}
+
+static void choose_elements(ac_walk *walk, int row_axis, uint32_t features, ac_copy_choice *choice,
+                            ac_copy_args *args)
+{
+    if (walk->width < AC_SHORT_RUN_MIN_BYTES || !offer(choice, AC_COPY_SHORT_RUNS, features))
+        offer(choice, AC_COPY_ELEMENTS, features);
+    const ac_axis columns = take_innermost(walk);
+    const bool crosses = row_axis >= 0 && walk->width < AC_LINE_BYTES;
+    const ac_axis rows = crosses ? ac_walk_take(walk, row_axis) : take_innermost(walk);
+    set_axes(choice, walk, rows, columns);
+    if (crosses || (columns.extent < SHORT_SWEEP && walk->width < AC_VECTOR_BYTES))
+        set_blocking(choice, args);
+}
+
+static bool try_memcpy(ac_walk *walk, uint32_t features, ac_copy_choice *choice)
+{
+    if (walk->rank == 0 || walk->axes[walk->rank - 1].src != walk->width ||
+        walk->axes[walk->rank - 1].dst != walk->width)
+        return false;
+    offer(choice, AC_COPY_MEMCPY, features);
+    const ac_axis columns = take_innermost(walk);
+    set_axes(choice, walk, take_innermost(walk), columns);
+    return true;
+}
+
+void ac_choose_copy(ac_walk *walk, uint32_t features, ac_copy_choice *choice, ac_copy_args *args)
+{
+    ac_walk_widen(walk, MEMCPY_BYTES);
+    *args = (ac_copy_args){.width = walk->width};
+    const int row_axis = crossing_axis(walk);
+    if (!try_memcpy(walk, features, choice) && !try_shuffle(walk, true, features, choice, args) &&
+        !try_transpose(walk, row_axis, features, choice, args) &&
+        !(row_axis < 0 && try_shuffle(walk, false, features, choice, args)))
+        choose_elements(walk, row_axis, features, choice, args);
+
+    const ac_axis *axes = choice->axes;
+    args->plane = (ac_stride_pair){axes[AC_PLANES].src, axes[AC_PLANES].dst};
+    args->row = (ac_stride_pair){axes[AC_ROWS].src, axes[AC_ROWS].dst};
+    args->column = (ac_stride_pair){axes[AC_COLUMNS].src, axes[AC_COLUMNS].dst};
+}

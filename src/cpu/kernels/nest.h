@@ -1,0 +1,43 @@
+/* A nest: the Window that an engine loops over, and the strides of its Iterators. */
+#ifndef AC_CPU_KERNELS_NEST_H
+#define AC_CPU_KERNELS_NEST_H
+
+#include "cpu/kernels/walk.h"
+
+#include <arm_compute/window_loop.h>
+
+typedef struct ac_nest {
+    ac_window window;
+    ptrdiff_t src_strides[AC_MAX_RANK];
+    ptrdiff_t dst_strides[AC_MAX_RANK];
+} ac_nest;
+
+enum { AC_SRC, AC_DST, AC_SIDES }; /* Indices into an engine's iterators. */
+
+/* Adds an innermost axis, of which each step of the loop covers `step` elements. */
+static inline void ac_nest_append(ac_nest *nest, ac_axis axis, ptrdiff_t step)
+{
+    const int a = nest->window.rank++;
+    nest->window.ranges[a] = (ac_range){0, axis.extent, step};
+    nest->src_strides[a] = axis.src;
+    nest->dst_strides[a] = axis.dst;
+}
+
+/* Starts a nest with the axes of `walk`, one element to a step. */
+static inline void ac_nest_begin(ac_nest *nest, const ac_walk *walk)
+{
+    nest->window.rank = 0;
+    for (int a = 0; a < walk->rank; a++)
+        ac_nest_append(nest, walk->axes[a], 1);
+}
+
+/* Adds the axes of `nest` that are longer than 1 to `walk`, to describe it. */
+static inline void ac_walk_append_nest(ac_walk *walk, const ac_nest *nest)
+{
+    for (int a = 0; a < nest->window.rank; a++)
+        if (nest->window.ranges[a].end > 1)
+            walk->axes[walk->rank++] =
+                (ac_axis){nest->window.ranges[a].end, nest->src_strides[a], nest->dst_strides[a]};
+}
+
+#endif

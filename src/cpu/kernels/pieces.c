@@ -1,0 +1,70 @@
+#include "cpu/kernels/pieces.h"
+
+#include "core/arithmetic.h"
+
+enum {
+    /* Enough that a little core's last piece does not keep the big ones waiting for long. */
+    PIECES_PER_THREAD = 8,
+    ASSUMED_THREADS = 8,
+    MAX_THREADS = 1024,
+};
+
+ac_cuts ac_cut_window(const ac_window *window, ptrdiff_t limit)
+{
+    ac_cuts cuts = {1, {0}};
+    for (int a = 0; a < window->rank; a++) {
+        cuts.parts[a] = ac_min(ac_window_steps(window, a), limit / cuts.pieces);
+        cuts.pieces *= cuts.parts[a];
+    }
+    return cuts;
+}
+
+ac_window ac_window_piece(const ac_window *window, const ac_cuts *cuts, ptrdiff_t index)
+{
+    ac_window piece = *window;
+    for (int a = window->rank - 1; a >= 0; a--) {
+        if (cuts->parts[a] > 1) {
+            piece = ac_window_split(&piece, a, index % cuts->parts[a], cuts->parts[a]);
+            index /= cuts->parts[a];
+        }
+    }
+    return piece;
+}
+
+typedef struct job {
+    ac_window_task *task;
+    const void *plan;
+    const ac_window *window;
+    const uint8_t *src;
+    uint8_t *dst;
+    ac_cuts cuts;
+} job;
+
+static void run_piece(void *argument, size_t index)
+{
+    const job *work = argument;
+    const ac_window piece = ac_window_piece(work->window, &work->cuts, (ptrdiff_t)index);
+    work->task(work->plan, &piece, work->src, work->dst);
+}
+
+static ptrdiff_t piece_limit(const ac_scheduler *scheduler, ptrdiff_t bytes)
+{
+    const size_t hint = scheduler->thread_count;
+    const size_t threads = hint == 0 ? ASSUMED_THREADS : hint < MAX_THREADS ? hint : MAX_THREADS;
+    return ac_min(bytes / AC_PIECE_BYTES, (ptrdiff_t)threads * PIECES_PER_THREAD);
+}
+
+void ac_run_in_pieces(ac_window_task *task, const void *plan, const ac_window *window,
+                      const uint8_t *src, uint8_t *dst, ptrdiff_t bytes,
+                      const ac_scheduler *scheduler)
+{
+    if (ac_worth_sharing(scheduler, bytes)) {
+        job work = {task, plan, window,
+                    src,  dst,  ac_cut_window(window, piece_limit(scheduler, bytes))};
+        if (work.cuts.pieces > 1) {
+            scheduler->parallel_for(scheduler->context, (size_t)work.cuts.pieces, run_piece, &work);
+            return;
+        }
+    }
+    task(plan, window, src, dst);
+}

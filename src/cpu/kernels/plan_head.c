@@ -1,0 +1,91 @@
+#include "cpu/kernels/plan_head.h"
+
+#include "core/arithmetic.h"
+#include "core/checks.h"
+#include "core/error.h"
+
+ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features, ac_error *error)
+{
+    *features = ac_cpu_features();
+    if (!options)
+        return AC_OK;
+    AC_TRY(ac_check_sized(options, sizeof *options, "options", error));
+    if (options->allowed_features != 0)
+        *features &= (uint32_t)options->allowed_features | AC_CPU_PORTABLE;
+    if (!(*features & AC_CPU_NEON))
+        *features = AC_CPU_PORTABLE;
+    return AC_OK;
+}
+
+ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error)
+{
+    /* Sort the axes by stride, from the last on: a row-major tensor is then in order already. */
+    int order[AC_MAX_RANK];
+    int count = 0;
+    for (int a = output->shape.rank - 1; a >= 0; a--) {
+        if (output->shape.extents[a] == 1)
+            continue;
+        const ptrdiff_t stride = ac_abs(output->strides[a]);
+        int place = count++;
+        for (; place > 0 && ac_abs(output->strides[order[place - 1]]) > stride; place--)
+            order[place] = order[place - 1];
+        order[place] = a;
+    }
+
+    ptrdiff_t span = (ptrdiff_t)ac_type_size(output->type);
+    for (int i = 0; i < count; i++) {
+        const int a = order[i];
+        const ptrdiff_t stride = ac_abs(output->strides[a]);
+        if (stride < span)
+            return AC_FAIL(error, AC_ERROR_OVERLAP,
+                           "output elements may overlap: stride %td of axis %d does not clear the "
+                           "%td bytes inside it",
+                           output->strides[a], a, span);
+        span += (output->shape.extents[a] - 1) * stride;
+    }
+    return AC_OK;
+}
+
+static void stretch(ac_span *span, ptrdiff_t extent, ptrdiff_t stride)
+{
+    const ptrdiff_t reach = (extent - 1) * stride;
+    span->low += ac_min(reach, 0);
+    span->size += (size_t)ac_abs(reach);
+}
+
+void ac_plan_head_init(ac_plan_head *head, const ac_walk *walk)
+{
+    ac_span reads = {walk->src_offset, (size_t)walk->width};
+    ac_span writes = {walk->dst_offset, (size_t)walk->width};
+    bool same_layout = true;
+    for (int a = 0; a < walk->rank; a++) {
+        const ac_axis *axis = &walk->axes[a];
+        stretch(&reads, axis->extent, axis->src);
+        stretch(&writes, axis->extent, axis->dst);
+        same_layout = same_layout && axis->src == axis->dst;
+    }
+    head->src_offset = walk->src_offset;
+    head->dst_offset = walk->dst_offset;
+    head->reads = reads;
+    head->writes = writes;
+    head->misalignment = (uintptr_t)walk->width - 1;
+    head->same_layout = same_layout;
+}
+
+static void run_nothing(const ac_plan_head *head, const uint8_t *src,
+                        uint8_t *dst, // NOLINT(readability-non-const-parameter)
+                        const ac_scheduler *scheduler)
+{
+    (void)head, (void)src, (void)dst, (void)scheduler;
+}
+
+static void describe_nothing(const ac_plan_head *head, ac_text *text)
+{
+    (void)head;
+    ac_text_append(text, "nothing to do: the output is empty");
+}
+
+void ac_plan_nothing(ac_plan *plan)
+{
+    *(ac_plan_head *)plan = (ac_plan_head){.run = run_nothing, .describe = describe_nothing};
+}

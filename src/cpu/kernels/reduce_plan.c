@@ -1,0 +1,305 @@
+#include "cpu/kernels/reduce_plan.h"
+
+#include "core/arithmetic.h"
+#include "core/checks.h"
+#include "core/error.h"
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/scaling.h"
+#include "cpu/kernels/totals.h"
+
+#include <math.h>
+
+enum {
+    MAX_SPACING = 4,      /* Beyond it, the gaps cost more than vectors save. */
+    LONG_ROW_BYTES = 512, /* From here on, one row keeps all the accumulators busy. */
+    WIDE_ROW_BYTES = 512, /* What narrow rows are put together to. */
+    MIN_WIDE_ROWS = 8,    /* Fewer would not repay taking them apart. */
+    MAX_BLOCKS_PER_FOLD = 32,
+    ROW_TILE_BYTES = 64 << 10,
+    COLUMN_TILE_BYTES = 2 << 10,
+    SEGMENT_BYTES = 64 << 10,
+    MAX_SEGMENTS = 64,
+    AMPLE_TILES = 16, /* So many give threads enough to share. */
+};
+
+/* A mean's axes, split by kind, each kind in the order of the input. */
+typedef struct mean_axes {
+    ac_walk kept, reduced; /* Neither is of rank 0. */
+    ptrdiff_t width;
+} mean_axes;
+
+static void split_axes(const ac_walk *walk, mean_axes *axes)
+{
+    axes->width = walk->width;
+    axes->kept.rank = 0;
+    axes->reduced.rank = 0;
+    for (int a = 0; a < walk->rank; a++) {
+        ac_walk *kind = walk->axes[a].dst == 0 ? &axes->reduced : &axes->kept;
+        kind->axes[kind->rank++] = walk->axes[a];
+    }
+    if (axes->kept.rank == 0)
+        axes->kept.axes[axes->kept.rank++] = (ac_axis){1, 0, walk->width};
+    if (axes->reduced.rank == 0)
+        axes->reduced.axes[axes->reduced.rank++] = (ac_axis){1, 0, 0};
+}
+
+static ptrdiff_t max_sums(ac_type type)
+{
+    return AC_SUMS_BYTES / ac_width_of(ac_sum_type(type));
+}
+
+static bool is_close(ptrdiff_t stride, ptrdiff_t width)
+{
+    return stride > 0 && stride <= MAX_SPACING * width;
+}
+
+/* Puts narrow rows of `span` lanes together, if little lies between them. */
+static void widen_rows(ac_reduce_plan *plan, const ac_axis *along, ptrdiff_t span, ptrdiff_t width)
+{
+    const ptrdiff_t pitch = along->src / width;
+    if (pitch < span || pitch > ac_max(2 * span, MAX_SPACING) || pitch > max_sums(plan->type))
+        return;
+    ptrdiff_t copies = 1;
+    while (2 * copies * pitch <= max_sums(plan->type) &&
+           along->extent >= 2 * copies * MIN_WIDE_ROWS &&
+           (copies * along->src < WIDE_ROW_BYTES || copies * along->src % AC_LINE_BYTES != 0))
+        copies *= 2;
+    plan->lanes.copies = copies;
+    plan->lanes.pitch = pitch;
+}
+
+static int longest_axis(const ac_walk *walk)
+{
+    int longest = walk->rank - 1;
+    for (int a = walk->rank - 2; a >= 0; a--)
+        if (walk->axes[a].extent > walk->axes[longest].extent)
+            longest = a;
+    return longest;
+}
+
+/* Sets the pattern, the lanes, the tile's axis and the most outputs that a tile may have. */
+static ptrdiff_t choose_pattern(ac_reduce_plan *plan, const mean_axes *axes)
+{
+    const ptrdiff_t width = axes->width;
+    const ptrdiff_t capacity = max_sums(plan->type);
+    const ac_axis *across = &axes->kept.axes[axes->kept.rank - 1];
+    const ac_axis *along = &axes->reduced.axes[axes->reduced.rank - 1];
+    plan->lanes = (ac_lanes){1, 1, 0};
+    plan->tile_axis = axes->kept.rank - 1;
+
+    if (along->src == width) {
+        const ptrdiff_t bytes = along->extent * width;
+        if (bytes < AC_VECTOR_BYTES)
+            plan->pattern =
+                along->extent <= 4 && across->src == bytes ? AC_SUM_CHANNELS : AC_SUM_SHORT_ROWS;
+        else
+            plan->pattern = bytes >= LONG_ROW_BYTES || across->extent < 4 ? AC_SUM_LONG_ROWS
+                                                                          : AC_SUM_SHORT_ROWS;
+        return capacity;
+    }
+
+    plan->pattern = AC_SUM_COLUMNS;
+    if (is_close(across->src, width)) {
+        const ptrdiff_t spacing = across->src / width;
+        const ptrdiff_t span = (across->extent - 1) * spacing + 1;
+        if (span <= capacity)
+            widen_rows(plan, along, span, width);
+        if (plan->lanes.copies * span * width >= AC_VECTOR_BYTES) {
+            plan->lanes.spacing = spacing;
+            return (capacity - 1) / spacing + 1;
+        }
+    } else if (is_close(along->src, width)) {
+        widen_rows(plan, along, 1, width);
+        if (plan->lanes.copies * along->src >= 2 * AC_VECTOR_BYTES)
+            return 1;
+    }
+
+    plan->pattern = AC_SUM_ELEMENTS;
+    plan->lanes.copies = 1;
+    if (across->extent * width < AC_VECTOR_BYTES)
+        plan->tile_axis = longest_axis(&axes->kept);
+    return capacity;
+}
+
+static bool sums_rows(const ac_reduce_plan *plan)
+{
+    return plan->pattern == AC_SUM_SHORT_ROWS || plan->pattern == AC_SUM_LONG_ROWS;
+}
+
+static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t limit)
+{
+    const ptrdiff_t width = axes->width;
+    ptrdiff_t unit = 4 * AC_LINE_BYTES / width;
+    if (plan->pattern != AC_SUM_COLUMNS) {
+        const ptrdiff_t bytes_per_output = plan->bytes / plan->outputs;
+        unit = plan->pattern == AC_SUM_LONG_ROWS ? 1 : AC_VECTOR_BYTES;
+        limit = ac_min(limit, ac_max(ROW_TILE_BYTES / bytes_per_output, unit));
+    } else if (plan->lanes.copies == 1) {
+        /* Narrower tiles stream less well, so only a large mean with few of them is cut finer. */
+        const bool starved = plan->bytes / AMPLE_TILES >= SEGMENT_BYTES &&
+                             plan->outputs * width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES &&
+                             plan->outputs * ac_total_slots(plan->type) > AC_TOTAL_SLOTS / 4;
+        limit = ac_min(limit, (starved ? COLUMN_TILE_BYTES / 4 : COLUMN_TILE_BYTES) / width);
+    }
+    ac_nest_begin(&plan->tiles, &axes->kept);
+    ac_range *range = &plan->tiles.window.ranges[plan->tile_axis];
+    range->step = ac_even_step(range->end, limit, unit);
+    plan->strides.output =
+        plan->pattern == AC_SUM_COLUMNS ? width : plan->tiles.src_strides[plan->tile_axis];
+}
+
+static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
+{
+    const ptrdiff_t depth = sums_rows(plan) ? AC_ROW_DEPTH : AC_COLUMN_DEPTH;
+    const ptrdiff_t step = plan->pattern == AC_SUM_LONG_ROWS ? AC_LONG_ROW_STEP_BYTES / axes->width
+                           : sums_rows(plan)                 ? AC_SHORT_ROW_STEP_BYTES / axes->width
+                                                             : plan->lanes.copies;
+    ac_nest *blocks = &plan->blocks;
+    ac_nest_begin(blocks, &axes->reduced);
+    const int last = blocks->window.rank - 1;
+
+    ac_range *length = &blocks->window.ranges[last];
+    length->step = ac_even_step(length->end, depth * step, step);
+    plan->strides.element = blocks->src_strides[last] * plan->lanes.copies;
+    plan->strides.row = 0;
+    ptrdiff_t elements = length->step;
+    if (last > 0) {
+        ac_range *rows = &blocks->window.ranges[last - 1];
+        const ptrdiff_t limit = ac_min(depth / ac_divide_up(length->step, step), AC_COLUMN_DEPTH);
+        rows->step = ac_even_step(rows->end, limit, 1);
+        plan->strides.row = blocks->src_strides[last - 1];
+        elements *= rows->step;
+    }
+    plan->block_count = ac_window_total_steps(&blocks->window);
+
+    plan->blocks_per_fold = MAX_BLOCKS_PER_FOLD;
+    if (ac_sum_type(plan->type) == AC_TYPE_I32) {
+        const ptrdiff_t largest_element = axes->width == 1 ? UINT8_MAX : -INT16_MIN;
+        plan->blocks_per_fold = ac_min(MAX_BLOCKS_PER_FOLD, INT32_MAX / largest_element / elements);
+    }
+}
+
+static void plan_segments(ac_reduce_plan *plan)
+{
+    plan->segments.pieces = 1;
+    if (plan->bytes < AC_PARALLEL_BYTES || plan->outputs > AC_TOTAL_SLOTS)
+        return;
+    const ptrdiff_t tiles = ac_window_total_steps(&plan->tiles.window);
+    const ptrdiff_t room = AC_TOTAL_SLOTS / (plan->outputs * ac_total_slots(plan->type));
+    const ptrdiff_t limit = ac_min(ac_min(room, MAX_SEGMENTS), plan->bytes / SEGMENT_BYTES);
+    if (tiles >= ac_min(limit, AMPLE_TILES))
+        return;
+    const ac_cuts segments = ac_cut_window(&plan->blocks.window, limit);
+    if (segments.pieces >= 2 * tiles)
+        plan->segments = segments;
+}
+
+static void choose_kernels(ac_reduce_plan *plan, uint32_t features)
+{
+    static const struct {
+        ac_cpu_feature feature;
+        const ac_reduce_backend *backend;
+    } slowest_first[] = {
+        {AC_CPU_PORTABLE, &ac_reduce_portable},
+#if AC_HAVE_NEON
+        {AC_CPU_NEON, &ac_reduce_neon},
+        {AC_CPU_DOTPROD, &ac_reduce_dotprod},
+#endif
+    };
+    const bool vector_finish =
+        plan->tiles.dst_strides[plan->tile_axis] == ac_width_of(plan->type) &&
+        plan->scaling.requantization == AC_REQUANTIZE_F32;
+    plan->finish = ac_reduce_portable.types[plan->type].finish;
+    for (size_t i = 0; i < AC_COUNT_OF(slowest_first); i++) {
+        if (!(features & slowest_first[i].feature))
+            continue;
+        const ac_mean_kernels *kernels = &slowest_first[i].backend->types[plan->type];
+        if (kernels->sum[plan->pattern]) {
+            plan->sum = kernels->sum[plan->pattern];
+            plan->backend = slowest_first[i].backend->name;
+        }
+        if (kernels->finish && vector_finish)
+            plan->finish = kernels->finish;
+    }
+}
+
+static void describe(const ac_plan_head *head, ac_text *text)
+{
+    static const char *const names[AC_SUM_PATTERNS] = {
+        [AC_SUM_ELEMENTS] = "elements",   [AC_SUM_COLUMNS] = "columns",
+        [AC_SUM_CHANNELS] = "channels",   [AC_SUM_SHORT_ROWS] = "short_rows",
+        [AC_SUM_LONG_ROWS] = "long_rows",
+    };
+    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    ac_walk walk = {.width = ac_width_of(plan->type)};
+    ac_walk_append_nest(&walk, &plan->tiles);
+    ac_walk_append_nest(&walk, &plan->blocks);
+    ac_text_append(text, "mean ");
+    ac_walk_describe(&walk, text);
+    ac_text_append(text, ", kernel sum_%s_%s (%s)", names[plan->pattern], ac_type_name(plan->type),
+                   plan->backend);
+}
+
+ac_status ac_check_mean_type(ac_type type, ac_error *error)
+{
+    if ((size_t)type < AC_COUNT_OF(ac_reduce_portable.types) &&
+        ac_reduce_portable.types[type].finish)
+        return AC_OK;
+    return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "the mean of input type %s is unsupported",
+                   ac_type_name(type));
+}
+
+/* The mean of no elements is 0 / 0 for floats, and the zero point for integers. */
+static ac_status plan_empty_mean(const ac_tensor_info *output, const ac_plan_options *options,
+                                 ac_plan *plan, ac_error *error)
+{
+    const ac_scaling scaling = {
+        .count = 1, .factor = 1, .zero_point = output->quantization.zero_point};
+    ac_total total[2] = {{0}, {0}};
+    if (ac_is_float(output->type))
+        total[0].real = NAN;
+    ac_total element;
+    ac_finish_totals(output->type, &scaling, total, 1, (uint8_t *)&element, 0);
+    return ac_plan_fill_engine(&element, output, options, plan, error);
+}
+
+ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    AC_TRY(ac_check_mean_type(input->type, error));
+    const ptrdiff_t elements = ac_shape_elements(&input->shape);
+    const ptrdiff_t outputs = ac_shape_elements(&output->shape);
+    if (elements == 0)
+        return plan_empty_mean(output, options, plan, error);
+    const ac_quantization from = ac_effective_quantization(input);
+    const ac_quantization to = ac_effective_quantization(output);
+    if (elements == outputs && from.scale == to.scale && from.zero_point == to.zero_point)
+        return ac_plan_copy_engine(input, 0, output, options, plan, error);
+
+    uint32_t features;
+    ac_scaling scaling;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    AC_TRY(ac_check_disjoint(output, error));
+    AC_TRY(ac_plan_scaling(input, output, elements / outputs, &scaling, error));
+
+    ac_walk walk;
+    mean_axes axes;
+    ac_walk_begin(&walk, input, output);
+    ac_walk_simplify(&walk, AC_FOLLOW_INPUT);
+    split_axes(&walk, &axes);
+
+    ac_reduce_plan *mean = (ac_reduce_plan *)plan;
+    ac_plan_head_init(&mean->head, &walk);
+    mean->head.same_layout = false;
+    mean->type = input->type;
+    mean->scaling = scaling;
+    mean->outputs = outputs;
+    mean->bytes = elements * walk.width;
+    plan_tiles(mean, &axes, choose_pattern(mean, &axes));
+    plan_blocks(mean, &axes);
+    plan_segments(mean);
+    choose_kernels(mean, features);
+    mean->head.run = ac_reduce_runner(mean);
+    mean->head.describe = describe;
+    return AC_OK;
+}

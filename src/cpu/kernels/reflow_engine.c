@@ -1,0 +1,106 @@
+/* The reflow engine: a copy in row-major order between two shapes that share no axes. Each side
+ * walks its own, and a kernel call lasts until either reaches the end of a row. */
+#include "core/arithmetic.h"
+#include "core/error.h"
+#include "cpu/copy_kernels.h"
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/pieces.h"
+#include "cpu/kernels/plan_head.h"
+
+#include <arm_compute/window_loop.h>
+
+enum { CHUNK_ELEMENTS = 4096 };
+
+typedef struct AC_MAY_ALIAS reflow_plan {
+    ac_plan_head head;
+    ac_walk input, output; /* Each from a tensor to itself, of rank 1 or more. */
+    ac_window window;      /* Over the row-major index. */
+} reflow_plan;
+
+_Static_assert(sizeof(reflow_plan) <= sizeof(ac_plan), "a reflow plan must fit in ac_plan");
+
+static const ac_axis *row_of(const ac_walk *walk)
+{
+    return &walk->axes[walk->rank - 1];
+}
+
+static ptrdiff_t offset_of(const ac_walk *walk, ptrdiff_t index)
+{
+    ptrdiff_t offset = 0;
+    for (int a = walk->rank - 1; a >= 0; a--) {
+        offset += index % walk->axes[a].extent * walk->axes[a].src;
+        index /= walk->axes[a].extent;
+    }
+    return offset;
+}
+
+static void reflow_piece(const void *context, const ac_window *piece, const uint8_t *src,
+                         uint8_t *dst)
+{
+    const reflow_plan *plan = context;
+    const ac_axis *from = row_of(&plan->input);
+    const ac_axis *to = row_of(&plan->output);
+    const ac_copy_args args = {.width = plan->input.width, .column = {from->src, to->dst}};
+    AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0) {
+        const ptrdiff_t end = loop.id.at[0] + ac_loop_extent(&loop, 0);
+        for (ptrdiff_t index = loop.id.at[0]; index < end;) {
+            const ptrdiff_t count = ac_min(end - index, ac_min(from->extent - index % from->extent,
+                                                               to->extent - index % to->extent));
+            ac_portable_copy_elements(&args, src + offset_of(&plan->input, index),
+                                      dst + offset_of(&plan->output, index), 1, 1, count);
+            index += count;
+        }
+    }
+}
+
+static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                const ac_scheduler *scheduler)
+{
+    const reflow_plan *plan = (const reflow_plan *)head;
+    const ptrdiff_t bytes = plan->window.ranges[0].end * plan->input.width;
+    ac_run_in_pieces(reflow_piece, plan, &plan->window, src, dst, bytes, scheduler);
+}
+
+static void describe(const ac_plan_head *head, ac_text *text)
+{
+    const reflow_plan *plan = (const reflow_plan *)head;
+    ac_text_append(text, "reflow of %td x %td B from rows of %td to rows of %td",
+                   plan->window.ranges[0].end, plan->input.width, row_of(&plan->input)->extent,
+                   row_of(&plan->output)->extent);
+    ac_text_append(text, ", kernel elements (%s)", ac_copy_portable.name);
+}
+
+static void begin_side(ac_walk *walk, const ac_tensor_info *info)
+{
+    ac_walk_begin(walk, info, info);
+    ac_walk_merge(walk);
+    if (walk->rank == 0)
+        walk->axes[walk->rank++] = (ac_axis){1, 0, 0};
+}
+
+ac_status ac_plan_reflow_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    uint32_t features;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    const ptrdiff_t elements = ac_shape_elements(&output->shape);
+    if (elements == 0) {
+        ac_plan_nothing(plan);
+        return AC_OK;
+    }
+    AC_TRY(ac_check_disjoint(output, error));
+
+    reflow_plan *reflow = (reflow_plan *)plan;
+    begin_side(&reflow->input, input);
+    begin_side(&reflow->output, output);
+    reflow->window = (ac_window){1, {{0, elements, CHUNK_ELEMENTS}}};
+
+    ac_plan_head written;
+    ac_plan_head_init(&written, &reflow->output);
+    ac_plan_head_init(&reflow->head, &reflow->input);
+    reflow->head.writes = written.writes;
+    reflow->head.same_layout = false; /* Or strides could have expressed it. */
+    reflow->head.run = run;
+    reflow->head.describe = describe;
+    return AC_OK;
+}

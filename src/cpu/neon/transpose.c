@@ -1,0 +1,158 @@
+/* 2-D transposes, in register tiles.
+ *
+ * A tile loads one line of input for each of its columns, and stores one line of output for each of
+ * its rows. Lines shorter than a vector give narrower tiles, for few channels and for edges. A tile
+ * that would cross an edge slides back inside, and so writes some elements twice. */
+#include "cpu/neon/copy.h"
+
+#if AC_HAVE_NEON
+
+#include "core/arithmetic.h"
+#include "cpu/neon/vector.h"
+
+AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
+                              const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
+                              ptrdiff_t dst_pitch)
+{
+    /* Output lines of two vectors come from two square tiles side by side. */
+    const ptrdiff_t across = ac_min(columns, AC_VECTOR_BYTES / width);
+    const ptrdiff_t line = across * width;
+    ac_vector v[16];
+    AC_UNROLL
+    for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch)
+        v[c] = ac_load_part(src, rows * width);
+    ac_interleave(width, v, across);
+    if (columns > across)
+        ac_interleave(width, v + across, across);
+    AC_UNROLL
+    for (ptrdiff_t r = 0; r < rows; r++, dst += dst_pitch) {
+        const ptrdiff_t parts = AC_VECTOR_BYTES / line;
+        ac_store_part(dst, v[r / parts], line, r % parts);
+        if (columns > across)
+            vst1q_u8(dst + AC_VECTOR_BYTES, v[across + r]);
+    }
+}
+
+/* An axis of the walk over tiles, in elements. */
+typedef struct tile_axis {
+    ptrdiff_t last; /* Where its last tile starts. */
+    ptrdiff_t tile;
+    ac_stride_pair stride;
+} tile_axis;
+
+/* Covers a plane that is at least one tile in size. */
+AC_INLINE void sweep(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_columns,
+                     const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t rows,
+                     ptrdiff_t columns)
+{
+    const ptrdiff_t src_pitch = args->column.src;
+    const ptrdiff_t dst_pitch = args->row.dst;
+    const tile_axis down = {rows - tile_rows, tile_rows, {width, dst_pitch}};
+    const tile_axis along = {columns - tile_columns, tile_columns, {src_pitch, width}};
+    const tile_axis inner = args->sweep_rows ? down : along;
+    const tile_axis outer = args->sweep_rows ? along : down;
+
+    for (ptrdiff_t o = 0;; o = ac_min(o + outer.tile, outer.last)) {
+        const uint8_t *from = src + o * outer.stride.src;
+        uint8_t *to = dst + o * outer.stride.dst;
+        for (ptrdiff_t left = inner.last;;) {
+            do {
+                transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
+                from += inner.tile * inner.stride.src;
+                to += inner.tile * inner.stride.dst;
+                left -= inner.tile;
+            } while (left >= 0);
+            if (left == -inner.tile)
+                break;
+            from += left * inner.stride.src;
+            to += left * inner.stride.dst;
+            left = 0;
+        }
+        if (o == outer.last)
+            return;
+    }
+}
+
+typedef void sweeper(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t rows,
+                     ptrdiff_t columns);
+
+/* Expands `X(width, rows, columns)` for each tile. */
+// clang-format off
+#define FOR_EACH_TILE(X)                                                                           \
+    X(1, 4, 4)  X(1, 4, 8)  X(1, 4, 16)                                                            \
+    X(1, 8, 4)  X(1, 8, 8)  X(1, 8, 16)                                                            \
+    X(1, 16, 4) X(1, 16, 8) X(1, 16, 16)                                                           \
+    X(2, 2, 2)  X(2, 2, 4)  X(2, 2, 8)                                                             \
+    X(2, 4, 2)  X(2, 4, 4)  X(2, 4, 8)                                                             \
+    X(2, 8, 2)  X(2, 8, 4)  X(2, 8, 8)                                                             \
+    X(4, 2, 2)  X(4, 2, 4)  X(4, 2, 8)                                                             \
+    X(4, 4, 2)  X(4, 4, 4)  X(4, 4, 8)                                                             \
+    X(8, 2, 2)  X(8, 2, 4)
+// clang-format on
+
+#define DEFINE_SWEEPER(width, tile_rows, tile_columns)                                             \
+    static void sweep_##width##_##tile_rows##x##tile_columns(const ac_copy_args *args,             \
+                                                             const uint8_t *src, uint8_t *dst,     \
+                                                             ptrdiff_t rows, ptrdiff_t columns)    \
+    {                                                                                              \
+        sweep(width, tile_rows, tile_columns, args, src, dst, rows, columns);                      \
+    }
+
+FOR_EACH_TILE(DEFINE_SWEEPER)
+
+#define LOG2(n) (63 - __builtin_clzll((unsigned long long)(n)))
+#define TABLE_ENTRY(width, rows, columns)                                                          \
+    [LOG2(width)][LOG2(rows) - 1][LOG2(columns) - 1] = sweep_##width##_##rows##x##columns,
+
+static sweeper *sweeper_for(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_columns)
+{
+    static sweeper *const table[4][4][4] = {FOR_EACH_TILE(TABLE_ENTRY)};
+    return table[LOG2(width)][LOG2(tile_rows) - 1][LOG2(tile_columns) - 1];
+}
+
+/* The largest power of two up to `n`. */
+static ptrdiff_t round_down(ptrdiff_t n)
+{
+    return (ptrdiff_t)1 << LOG2(n);
+}
+
+/* The side of a narrower tile for the rest that tiles of `side` leave of `extent`, or else 0. */
+static ptrdiff_t edge_side(ptrdiff_t extent, ptrdiff_t side, ptrdiff_t least)
+{
+    const ptrdiff_t rest = extent & (side - 1);
+    return rest == 0 || 2 * ac_max(rest, least) > side ? 0
+                                                       : ac_max(round_down(2 * rest - 1), least);
+}
+
+void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t planes,
+                       ptrdiff_t rows, ptrdiff_t columns)
+{
+    const ptrdiff_t width = args->width;
+    const ptrdiff_t least = width == 1 ? 4 : 2;
+    if (rows < least || columns < least) {
+        ac_portable_copy_elements(args, src, dst, planes, rows, columns);
+        return;
+    }
+    const ptrdiff_t lanes = AC_VECTOR_BYTES >> LOG2(width);
+    const ptrdiff_t tile_rows = round_down(ac_min(rows, lanes));
+    const ptrdiff_t tile_columns = round_down(ac_min(columns, width >= 4 ? 2 * lanes : lanes));
+    sweeper *const body = sweeper_for(width, tile_rows, tile_columns);
+
+    /* The last sweep may be of narrower tiles. */
+    const bool down = args->sweep_rows;
+    const ptrdiff_t extent = down ? columns : rows;
+    const ptrdiff_t side = down ? tile_columns : tile_rows;
+    const ptrdiff_t edge = edge_side(extent, side, least);
+    const ptrdiff_t bulk = edge ? extent & -side : extent;
+    const ac_stride_pair stride = down ? args->column : args->row;
+
+    for (; planes > 0; planes--, src += args->plane.src, dst += args->plane.dst) {
+        body(args, src, dst, down ? rows : bulk, down ? bulk : columns);
+        if (edge)
+            sweeper_for(width, down ? tile_rows : edge, down ? edge : tile_columns)(
+                args, src + (extent - edge) * stride.src, dst + (extent - edge) * stride.dst,
+                down ? rows : edge, down ? edge : columns);
+    }
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* The arithmetic of a mean, one element at a time. With a constant type, each function inlines to
+ * the few instructions of that type. */
+#ifndef AC_CPU_PORTABLE_SCALAR_H
+#define AC_CPU_PORTABLE_SCALAR_H
+
+#include "cpu/portable/float16.h"
+#include "cpu/reduce_kernels.h"
+
+/* Adds the element at `src` to `sums[i]`. */
+AC_INLINE void ac_add_element(ac_type type, void *sums, ptrdiff_t i, const void *src)
+{
+    switch (type) {
+    case AC_TYPE_I8: ((int32_t *)sums)[i] += *(const int8_t *)src; break;
+    case AC_TYPE_U8: ((int32_t *)sums)[i] += *(const uint8_t *)src; break;
+    case AC_TYPE_I16: ((int32_t *)sums)[i] += *(const int16_t *)src; break;
+    case AC_TYPE_I32: ((int64_t *)sums)[i] += *(const int32_t *)src; break;
+    case AC_TYPE_F16: ((float *)sums)[i] += ac_f16_to_f32(*(const uint16_t *)src); break;
+    case AC_TYPE_BF16: ((float *)sums)[i] += ac_bf16_to_f32(*(const uint16_t *)src); break;
+    case AC_TYPE_F32: ((float *)sums)[i] += *(const float *)src; break;
+    default: ((double *)sums)[i] += *(const double *)src; break;
+    }
+}
+
+/* Adds `terms[j]` to `sums[i]`, both of them sums of `type`. */
+AC_INLINE void ac_add_sum(ac_type type, void *sums, ptrdiff_t i, const void *terms, ptrdiff_t j)
+{
+    switch (ac_sum_type(type)) {
+    case AC_TYPE_I32: ((int32_t *)sums)[i] += ((const int32_t *)terms)[j]; break;
+    case AC_TYPE_I64: ((int64_t *)sums)[i] += ((const int64_t *)terms)[j]; break;
+    case AC_TYPE_F32: ((float *)sums)[i] += ((const float *)terms)[j]; break;
+    default: ((double *)sums)[i] += ((const double *)terms)[j]; break;
+    }
+}
+
+/* Adds the second half of `count` sums to the first, again and again, until `kept` are left. */
+AC_INLINE void ac_halve_sums(ac_type type, void *sums, ptrdiff_t count, ptrdiff_t kept)
+{
+    while (count > kept) {
+        count /= 2;
+        for (ptrdiff_t i = 0; i < count; i++)
+            ac_add_sum(type, sums, i, sums, count + i);
+    }
+}
+
+AC_INLINE double ac_float_sum(ac_type type, const void *sums, ptrdiff_t i)
+{
+    return type == AC_TYPE_F64 ? ((const double *)sums)[i] : (double)((const float *)sums)[i];
+}
+
+AC_INLINE int64_t ac_integer_sum(ac_type type, const void *sums, ptrdiff_t i)
+{
+    return type == AC_TYPE_I32 ? ((const int64_t *)sums)[i] : ((const int32_t *)sums)[i];
+}
+
+AC_INLINE void ac_store_float_mean(ac_type type, const ac_scaling *scaling, double sum, void *dst)
+{
+    const float mean = (float)(sum * scaling->factor);
+    switch (type) {
+    case AC_TYPE_F16: *(uint16_t *)dst = ac_f32_to_f16(mean); break;
+    case AC_TYPE_BF16: *(uint16_t *)dst = ac_f32_to_bf16(mean); break;
+    case AC_TYPE_F32: *(float *)dst = mean; break;
+    default: *(double *)dst = sum / (double)scaling->count; break;
+    }
+}
+
+/* Rounds half away from zero, and saturates to `low`..`high`. */
+AC_INLINE int32_t ac_requantize(const ac_scaling *scaling, int64_t sum, int32_t low, int32_t high)
+{
+    const int64_t centred = sum - scaling->bias;
+    const int64_t magnitude = centred < 0 ? -centred : centred;
+    int32_t steps;
+    if (scaling->requantization == AC_REQUANTIZE_DIVIDE) {
+        steps = (int32_t)((magnitude + scaling->count / 2) / scaling->count);
+    } else {
+        const bool narrow = scaling->requantization == AC_REQUANTIZE_F32;
+        const double scaled =
+            (double)magnitude * (narrow ? (double)scaling->factor_high : scaling->factor);
+        steps = scaled < high - low ? (int32_t)(scaled + 0.5) : high - low;
+    }
+    const int32_t mean = scaling->zero_point + (centred < 0 ? -steps : steps);
+    return mean < low ? low : mean > high ? high : mean;
+}
+
+AC_INLINE void ac_store_integer_mean(ac_type type, const ac_scaling *scaling, int64_t sum,
+                                     void *dst)
+{
+    if (type == AC_TYPE_I8)
+        *(int8_t *)dst = (int8_t)ac_requantize(scaling, sum, INT8_MIN, INT8_MAX);
+    else if (type == AC_TYPE_U8)
+        *(uint8_t *)dst = (uint8_t)ac_requantize(scaling, sum, 0, UINT8_MAX);
+    else if (type == AC_TYPE_I16)
+        *(int16_t *)dst = (int16_t)ac_requantize(scaling, sum, INT16_MIN, INT16_MAX);
+    else
+        *(int32_t *)dst = (int32_t)(sum / scaling->count);
+}
+
+#endif

@@ -1,0 +1,151 @@
+/* The contract between the reduce engine and its micro-kernels.
+ *
+ * Every sum kernel does the same thing: for each of `outputs` sums it adds up a block of rows x
+ * length elements. They differ in the strides that they assume, which a pattern names. A kernel
+ * takes any extents from 1 up to its pattern's depth, and reads only between the block's lowest and
+ * highest element. A finish kernel then turns sums into means. */
+#ifndef AC_CPU_REDUCE_KERNELS_H
+#define AC_CPU_REDUCE_KERNELS_H
+
+#include "cpu/backends.h"
+
+#include <arm_compute/tensor.h>
+
+typedef enum ac_sum_pattern {
+    /* Any strides. The portable one is the twin of every other kernel. */
+    AC_SUM_ELEMENTS,
+    /* The outputs' elements are neighbours, so vectors add lane by lane. */
+    AC_SUM_COLUMNS,
+    /* Rows of 2 to 4 contiguous elements, less than a vector, follow each other with no gap from
+     * one output to the next. */
+    AC_SUM_CHANNELS,
+    /* Rows are contiguous. Several outputs are summed at once. */
+    AC_SUM_SHORT_ROWS,
+    /* Rows are contiguous and fill a vector. Outputs are summed one by one. */
+    AC_SUM_LONG_ROWS,
+    AC_SUM_PATTERNS
+} ac_sum_pattern;
+
+/* How large a block may be. A kernel adds to each of its accumulators at most once for each step
+ * along a row, and a block has at most `depth` steps. That bounds the error of an f32 accumulator,
+ * and lets 8-bit elements be summed in 16 bits. */
+enum {
+    AC_SHORT_ROW_STEP_BYTES = 32,
+    AC_LONG_ROW_STEP_BYTES = 128,
+    AC_ROW_DEPTH = 120,
+    /* For the other patterns a step is one element, and so may be one cache line, which a kernel
+     * should still find in the cache when it comes back for the next outputs. */
+    AC_COLUMN_DEPTH = 64,
+};
+
+/* Expands `X(suffix, type)` for each type that has a mean. */
+#define AC_FOR_EACH_MEAN_TYPE(X)                                                                   \
+    X(i8, AC_TYPE_I8)                                                                              \
+    X(u8, AC_TYPE_U8)                                                                              \
+    X(i16, AC_TYPE_I16)                                                                            \
+    X(i32, AC_TYPE_I32)                                                                            \
+    X(f16, AC_TYPE_F16)                                                                            \
+    X(bf16, AC_TYPE_BF16)                                                                          \
+    X(f32, AC_TYPE_F32)                                                                            \
+    X(f64, AC_TYPE_F64)
+
+/* The type that the sums of `type` have. */
+AC_INLINE ac_type ac_sum_type(ac_type type)
+{
+    switch (type) {
+    case AC_TYPE_I8:
+    case AC_TYPE_U8:
+    case AC_TYPE_I16: return AC_TYPE_I32;
+    case AC_TYPE_I32: return AC_TYPE_I64;
+    case AC_TYPE_F64: return AC_TYPE_F64;
+    default: return AC_TYPE_F32;
+    }
+}
+
+AC_INLINE bool ac_is_float(ac_type type)
+{
+    return ac_sum_type(type) == AC_TYPE_F32 || type == AC_TYPE_F64;
+}
+
+/* As ac_type_size() for the types that are summed and their sums, but a constant once inlined. */
+AC_INLINE ptrdiff_t ac_width_of(ac_type type)
+{
+    switch (type) {
+    case AC_TYPE_I8:
+    case AC_TYPE_U8: return 1;
+    case AC_TYPE_I16:
+    case AC_TYPE_F16:
+    case AC_TYPE_BF16: return 2;
+    case AC_TYPE_I32:
+    case AC_TYPE_F32: return 4;
+    default: return 8;
+    }
+}
+
+/* Byte strides, none negative. */
+typedef struct ac_sum_strides {
+    ptrdiff_t output, row, element;
+} ac_sum_strides;
+
+/* Stores the block's sums in the dense array `sums`, or with `accumulate` adds them to it. */
+typedef void ac_sum_kernel(const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t outputs,
+                           ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate);
+
+/* How the sum of a quantized type, less its `bias`, becomes a number of output steps. It depends on
+ * the count and the quantization alone, so that backends and strides cannot change a result. */
+typedef enum ac_requantization {
+    AC_REQUANTIZE_F32,    /* Times `factor_high`, exactly; no product is ever a tie. */
+    AC_REQUANTIZE_F64,    /* Times `factor`. */
+    AC_REQUANTIZE_DIVIDE, /* Over `count`, in integers. */
+} ac_requantization;
+
+/* What turns a sum into a mean. */
+typedef struct ac_scaling {
+    int64_t count; /* Of the elements in a sum. */
+    int64_t bias;  /* The count times the input's zero point. */
+    double factor; /* The input's scale over the output's scale and the count. */
+    /* For floats, two positive terms that add up to `factor`: a mean that f32 can hold comes out
+     * exact, and an infinity stays one. */
+    float factor_high, factor_low;
+    int32_t zero_point; /* Of the output. */
+    ac_requantization requantization;
+} ac_scaling;
+
+/* Writes `count` means, `stride` bytes apart. A vector kernel assumes that they are contiguous, and
+ * AC_REQUANTIZE_F32 if they are quantized. */
+typedef void ac_finish_kernel(const ac_scaling *scaling, const void *sums, ptrdiff_t count,
+                              uint8_t *dst, ptrdiff_t stride);
+
+/* NULL where the backend has none. */
+typedef struct ac_mean_kernels {
+    ac_sum_kernel *sum[AC_SUM_PATTERNS];
+    ac_finish_kernel *finish;
+} ac_mean_kernels;
+
+typedef struct ac_reduce_backend {
+    const char *name;
+    ac_mean_kernels types[AC_TYPE_F64 + 1];
+} ac_reduce_backend;
+
+extern const ac_reduce_backend ac_reduce_portable;
+extern const ac_reduce_backend ac_reduce_neon;
+extern const ac_reduce_backend ac_reduce_dotprod;
+
+/* Defines the sum kernel `name` as an always-inline `body`, which takes the constants that follow
+ * it here before the kernel's own arguments. */
+#define AC_DEFINE_SUM_KERNEL(linkage, name, body, ...)                                             \
+    linkage void name(const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t outputs,        \
+                      ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate)               \
+    {                                                                                              \
+        body(__VA_ARGS__, strides, src, outputs, rows, length, sums, accumulate);                  \
+    }
+
+/* Likewise for a finish kernel. */
+#define AC_DEFINE_FINISH_KERNEL(linkage, name, body, type)                                         \
+    linkage void name(const ac_scaling *scaling, const void *sums, ptrdiff_t count, uint8_t *dst,  \
+                      ptrdiff_t stride)                                                            \
+    {                                                                                              \
+        body(type, scaling, sums, count, dst, stride);                                             \
+    }
+
+#endif
