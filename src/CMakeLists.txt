@@ -1,2 +1,3 @@
 add_subdirectory(core)
+add_subdirectory(cpu)
 add_subdirectory(operators)
