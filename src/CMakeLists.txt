@@ -1,3 +1,4 @@
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(operators)
+add_subdirectory(graph)

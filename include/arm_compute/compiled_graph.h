@@ -18,8 +18,8 @@
 typedef struct ac_workload {
     /** Its size in the library that hands it to the factory, which must not write past it. */
     size_t size;
-    /** Computes the layer from one pointer for each input slot. `scheduler` and `error` are the
-     *  run's, and may be NULL, as may the pointer to an empty tensor. A failure ends the run. It is
+    /** Computes the layer from one pointer for each input slot. `scheduler` is the run's. It may be
+     *  NULL, as may the pointer to an empty tensor; `error` never is. A failure ends the run. It is
      *  called on as many threads at once as the compiled graph is run on. */
     ac_status (*run)(void *context, const void *const *inputs, void *output,
                      const ac_scheduler *scheduler, ac_error *error);
@@ -36,8 +36,8 @@ typedef struct ac_workload_factory {
     /** Is offered each layer that an output depends on, other than inputs and outputs, with the
      *  dense infos of the tensors that the workload would get. It takes the layer over by setting
      *  `workload->run`, and declines by returning #AC_OK with `workload` untouched. Any other
-     * status ends the compile, with no call of this workload's `destroy`. It must not change the
-     * graph, nor keep its arguments' addresses. `error` may be NULL. */
+     *  status ends the compile, with no call of this workload's `destroy`. It must not change the
+     *  graph, nor keep its arguments' addresses. `error` is never NULL. */
     ac_status (*create)(void *context, const ac_layer *layer, const ac_layer_desc *desc,
                         const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
                         ac_workload *workload, ac_error *error);

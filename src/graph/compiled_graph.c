@@ -1,0 +1,74 @@
+#include "graph/memory.h"
+#include "graph/program.h"
+
+void ac_compiled_graph_destroy(ac_compiled_graph *compiled)
+{
+    if (!compiled)
+        return;
+    while (compiled->passes) {
+        ac_pass *pass = compiled->passes;
+        compiled->passes = pass->next;
+        if (pass->workload.destroy)
+            pass->workload.destroy(pass->workload.context);
+        ac_release(&compiled->allocator, pass);
+    }
+    ac_release(&compiled->allocator, compiled);
+}
+
+const ac_tensor_info *ac_compiled_graph_input_info(const ac_compiled_graph *compiled, size_t index)
+{
+    return index < compiled->input_count ? &compiled->ports[index].info : NULL;
+}
+
+const ac_tensor_info *ac_compiled_graph_output_info(const ac_compiled_graph *compiled, size_t index)
+{
+    const ac_port *outputs = compiled->ports + compiled->input_count;
+    return index < compiled->output_count ? &outputs[index].info : NULL;
+}
+
+size_t ac_compiled_graph_workspace_size(const ac_compiled_graph *compiled)
+{
+    return compiled->workspace_size;
+}
+
+size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled)
+{
+    return compiled->pass_count;
+}
+
+static void append_place(ac_text *text, const ac_place *place)
+{
+    switch (place->storage) {
+    case AC_NOWHERE: ac_text_append(text, "nothing"); break;
+    case AC_IN_INPUT: ac_text_append(text, "input %zu", place->index); break;
+    case AC_IN_OUTPUT: ac_text_append(text, "output %zu", place->index); break;
+    case AC_IN_WORKSPACE: ac_text_append(text, "workspace+%td", place->offset); break;
+    }
+}
+
+static void append_plan(ac_text *text, const ac_plan *plan)
+{
+    const size_t room = text->length < text->size ? text->size - text->length : 0;
+    text->length += ac_plan_describe(plan, room ? text->buffer + text->length : NULL, room);
+}
+
+size_t ac_compiled_graph_describe(const ac_compiled_graph *compiled, char *text, size_t size)
+{
+    ac_text lines = {text, size, 0};
+    if (size > 0)
+        *text = '\0';
+    size_t number = 0;
+    for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
+        ac_text_append(&lines, "pass %zu: ", ++number);
+        append_place(&lines, &pass->from);
+        ac_text_append(&lines, " -> ");
+        append_place(&lines, &pass->to);
+        ac_text_append(&lines, " for %s: ", pass->label.text);
+        if (pass->workload.run)
+            ac_text_append(&lines, "the caller's workload");
+        else
+            append_plan(&lines, &pass->plan);
+        ac_text_append(&lines, "\n");
+    }
+    return lines.length;
+}

@@ -1,0 +1,99 @@
+#include "core/error.h"
+#include "graph/graph.h"
+#include "graph/memory.h"
+
+#include <string.h>
+
+ac_status ac_graph_create(const ac_allocator *allocator, ac_graph **graph, ac_error *error)
+{
+    AC_REQUIRE(graph, error);
+    ac_allocator chosen;
+    AC_TRY(ac_choose_allocator(allocator, &chosen, error));
+    ac_graph *created = ac_allocate(&chosen, sizeof *created, 0, 0, error);
+    if (!created)
+        return AC_ERROR_OUT_OF_MEMORY;
+    created->allocator = chosen;
+    *graph = created;
+    return AC_OK;
+}
+
+void ac_graph_destroy(ac_graph *graph)
+{
+    if (!graph)
+        return;
+    for (size_t i = 0; i < graph->count; i++)
+        ac_release(&graph->allocator, graph->layers[i]);
+    ac_release(&graph->allocator, graph->layers);
+    ac_release(&graph->allocator, graph);
+}
+
+static ac_status make_room_for_a_layer(ac_graph *graph, ac_error *error)
+{
+    if (graph->count < graph->capacity)
+        return AC_OK;
+    const size_t capacity = graph->capacity ? 2 * graph->capacity : 8;
+    ac_layer **layers = ac_allocate(&graph->allocator, 0, capacity, sizeof(ac_layer *), error);
+    if (!layers)
+        return AC_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < graph->count; i++)
+        layers[i] = graph->layers[i];
+    ac_release(&graph->allocator, graph->layers);
+    graph->layers = layers;
+    graph->capacity = capacity;
+    return AC_OK;
+}
+
+ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const char *name,
+                             ac_layer **layer, ac_error *error)
+{
+    AC_REQUIRE(graph, error);
+    AC_TRY(ac_check_layer_desc(desc, error));
+    AC_REQUIRE(layer, error);
+    AC_TRY(make_room_for_a_layer(graph, error));
+
+    const size_t length = name ? strlen(name) : 0;
+    ac_layer *added = ac_allocate(&graph->allocator, sizeof *added, length + 1, 1, error);
+    if (!added)
+        return AC_ERROR_OUT_OF_MEMORY;
+    added->graph = graph;
+    added->index = graph->count;
+    added->kind = ac_layer_kind_of(desc->type);
+    added->desc = *desc;
+    added->declared.shape.rank = AC_UNKNOWN_RANK;
+    if (name)
+        memcpy(added->name, name, length + 1);
+
+    graph->layers[graph->count++] = added;
+    graph->validated = false;
+    *layer = added;
+    return AC_OK;
+}
+
+ac_status ac_graph_clone_layer(ac_graph *graph, const ac_layer *original, ac_layer **layer,
+                               ac_error *error)
+{
+    AC_REQUIRE(original, error);
+    AC_TRY(ac_graph_add_layer(graph, &original->desc, original->name, layer, error));
+    (*layer)->declared = original->declared;
+    return AC_OK;
+}
+
+size_t ac_graph_layer_count(const ac_graph *graph)
+{
+    return graph->count;
+}
+
+ac_layer *ac_graph_layer(const ac_graph *graph, size_t index)
+{
+    return index < graph->count ? graph->layers[index] : NULL;
+}
+
+ac_status ac_graph_visit(const ac_graph *graph, const ac_layer_visitor *visitor, ac_error *error)
+{
+    AC_REQUIRE(graph, error);
+    AC_REQUIRE(visitor, error);
+    const size_t count = graph->count;
+    for (size_t i = 0; i < count; i++)
+        AC_TRY(ac_layer_visit(graph->layers[i], visitor, error));
+    return AC_OK;
+}

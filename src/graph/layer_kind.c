@@ -1,0 +1,75 @@
+/* All that is looked up by a layer's type. */
+#include "graph/layer_kind.h"
+
+#include "core/checks.h"
+#include "core/error.h"
+
+const ac_layer_kind *ac_layer_kind_of(ac_layer_type type)
+{
+#define KIND(row_type, name)                                                                       \
+    case row_type: return &ac_##name##_layer;
+
+    switch (type) {
+        AC_LAYER_TABLE(KIND)
+    }
+    return NULL;
+}
+
+static ac_layer_callback *callback_of(const ac_layer_visitor *visitor, ac_layer_type type)
+{
+#define CALLBACK(row_type, name) [row_type] = visitor->name,
+
+    ac_layer_callback *const callbacks[] = {AC_LAYER_TABLE(CALLBACK)};
+    return callbacks[type] ? callbacks[type] : visitor->otherwise;
+}
+
+ac_status ac_check_layer_desc(const ac_layer_desc *desc, ac_error *error)
+{
+    AC_REQUIRE(desc, error);
+    if (!ac_layer_kind_of(desc->type))
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc.type %d is not a layer type",
+                       (int)desc->type);
+    return AC_OK;
+}
+
+const char *ac_layer_type_name(ac_layer_type type)
+{
+    const ac_layer_kind *kind = ac_layer_kind_of(type);
+    return kind ? kind->name : "unknown";
+}
+
+ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_shapes,
+                               size_t input_count, ac_shape *output_shape, ac_error *error)
+{
+    AC_TRY(ac_check_layer_desc(desc, error));
+    const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
+    if (kind->input_count == 0)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "the shape of an %s layer is declared, not inferred", kind->name);
+    if (input_count != kind->input_count)
+        return AC_FAIL(error, AC_ERROR_INVALID, "input_count is %zu, but %s layers take %zu",
+                       input_count, kind->name, kind->input_count);
+    AC_TRY(ac_check_shape(input_shapes, "input_shapes", error));
+    AC_REQUIRE(output_shape, error);
+
+    ac_view view = {0};
+    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, input_shapes, &view.info, error));
+    if (kind->reduce) {
+        unsigned axes = 0;
+        return kind->reduce(&view.info, desc, output_shape, &axes, error);
+    }
+    if (kind->view)
+        AC_TRY(kind->view(&view, desc, error));
+    *output_shape = view.info.shape;
+    return AC_OK;
+}
+
+ac_status ac_layer_visit(const ac_layer *layer, const ac_layer_visitor *visitor, ac_error *error)
+{
+    AC_REQUIRE(layer, error);
+    AC_REQUIRE(visitor, error);
+    AC_TRY(ac_check_sized(visitor, sizeof *visitor, "visitor", error));
+    const ac_layer_desc *desc = ac_layer_descriptor(layer);
+    ac_layer_callback *callback = callback_of(visitor, desc->type);
+    return callback ? callback(visitor->context, layer, desc, ac_layer_name(layer), error) : AC_OK;
+}

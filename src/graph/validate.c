@@ -1,0 +1,177 @@
+/* Sorts a graph and infers its infos, with no recursion and no allocation. */
+#include "core/checks.h"
+#include "core/error.h"
+#include "graph/graph.h"
+#include "graph/label.h"
+
+#include <string.h>
+
+static ac_status check_connections(const ac_graph *graph, ac_error *error)
+{
+    for (size_t i = 0; i < graph->count; i++) {
+        const ac_layer *layer = graph->layers[i];
+        if (layer->kind->input_count > 0 && !layer->source)
+            return AC_FAIL(error, AC_ERROR_INVALID, "%s: input slot 0 is not connected",
+                           ac_label_of(layer).text);
+    }
+    return AC_OK;
+}
+
+/* Walks from `leaf` towards its input, as far as the first layer that is sorted already, and
+ * appends the path, reversed, at `*end`. */
+static ac_status append_path(ac_layer *leaf, bool needed, ac_layer ***end, ac_error *error)
+{
+    const size_t walk = leaf->index + 1;
+    ac_layer *path = NULL;
+    ac_layer *layer = leaf;
+    for (; layer && layer->walk == 0; layer = layer->source) {
+        layer->walk = walk;
+        layer->needed = needed;
+        layer->next = path;
+        path = layer;
+    }
+    if (!path)
+        return AC_OK;
+    if (layer && layer->walk == walk)
+        return AC_FAIL(error, AC_ERROR_INVALID, "%s is part of a cycle", ac_label_of(layer).text);
+    **end = path;
+    *end = &leaf->next;
+    return AC_OK;
+}
+
+/* Finishing one output before starting the next keeps the lives of tensors short. */
+static ac_status sort(ac_graph *graph, ac_error *error)
+{
+    for (size_t i = 0; i < graph->count; i++)
+        graph->layers[i]->walk = 0;
+    ac_layer **end = &graph->first;
+    for (size_t i = 0; i < graph->count; i++)
+        if (graph->layers[i]->desc.type == AC_LAYER_OUTPUT)
+            AC_TRY(append_path(graph->layers[i], true, &end, error));
+    for (size_t i = 0; i < graph->count; i++)
+        AC_TRY(append_path(graph->layers[i], false, &end, error));
+    return AC_OK;
+}
+
+static bool is_whole(const ac_shape *declared)
+{
+    for (int axis = 0; axis < declared->rank; axis++)
+        if (declared->extents[axis] == AC_UNKNOWN_EXTENT)
+            return false;
+    return declared->rank != AC_UNKNOWN_RANK;
+}
+
+static bool agrees(const ac_shape *declared, const ac_shape *inferred)
+{
+    if (declared->rank != inferred->rank)
+        return declared->rank == AC_UNKNOWN_RANK;
+    for (int axis = 0; axis < declared->rank; axis++)
+        if (declared->extents[axis] != AC_UNKNOWN_EXTENT &&
+            declared->extents[axis] != inferred->extents[axis])
+            return false;
+    return true;
+}
+
+/* As ac_format_shape(), with "?" for what is unknown. */
+static ac_shape_text format_declared(const ac_shape *declared)
+{
+    ac_shape_text result = {"?"};
+    if (declared->rank == AC_UNKNOWN_RANK)
+        return result;
+    ac_text text = {result.text, sizeof result.text, 0};
+    ac_text_append(&text, "[");
+    for (int axis = 0; axis < declared->rank; axis++) {
+        const char *comma = axis > 0 ? "," : "";
+        if (declared->extents[axis] == AC_UNKNOWN_EXTENT)
+            ac_text_append(&text, "%s?", comma);
+        else
+            ac_text_append(&text, "%s%td", comma, declared->extents[axis]);
+    }
+    ac_text_append(&text, "]");
+    return result;
+}
+
+static ac_status infer_shape(const ac_layer *layer, ac_validation mode, ac_shape *shape,
+                             ac_error *error)
+{
+    const ac_shape *declared = &layer->declared.shape;
+    AC_TRY(ac_layer_infer_shape(&layer->desc, &layer->source->inferred.shape, 1, shape, error));
+    if (shape->rank == 0 && declared->rank == 1 && declared->extents[0] == 1)
+        *shape = (ac_shape){1, {1}};
+    if (!agrees(declared, shape))
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "the declared shape %s differs from the inferred %s",
+                       format_declared(declared).text, ac_format_shape(shape).text);
+    if (mode == AC_VALIDATE_ONLY && layer->desc.type != AC_LAYER_OUTPUT && !is_whole(declared))
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "AC_VALIDATE_ONLY needs the shape %s declared, but the declared one is %s",
+                       ac_format_shape(shape).text, format_declared(declared).text);
+    return AC_OK;
+}
+
+static bool declares_strides(const ac_layer *layer)
+{
+    for (int axis = 0; axis < layer->declared.shape.rank; axis++)
+        if (layer->declared.strides[axis] != 0)
+            return layer->desc.type == AC_LAYER_OUTPUT;
+    return false;
+}
+
+static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
+{
+    const ac_tensor_info *input = &layer->source->inferred;
+    const ac_tensor_info *declared = &layer->declared;
+    ac_tensor_info *output = &layer->inferred;
+
+    ac_shape shape;
+    AC_TRY(infer_shape(layer, mode, &shape, error));
+    if (declared->type != AC_TYPE_UNKNOWN && declared->type != input->type)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "the declared type %s differs from the inferred %s",
+                       ac_type_name(declared->type), ac_type_name(input->type));
+
+    AC_TRY(ac_tensor_info_dense(input->type, &shape, output, error));
+    const bool quantized = declared->quantization.scale != 0 || declared->quantization.zero_point;
+    output->quantization = quantized ? declared->quantization : input->quantization;
+    if (declares_strides(layer))
+        memcpy(output->strides, declared->strides, (size_t)shape.rank * sizeof *output->strides);
+    AC_TRY(ac_check_info(output, "the declared info", error));
+
+    const ac_quantization from = ac_effective_quantization(input);
+    const ac_quantization to = ac_effective_quantization(output);
+    if (!layer->kind->reduce && (from.scale != to.scale || from.zero_point != to.zero_point))
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
+                       "and %ld; only a mean requantizes",
+                       (double)to.scale, (long)to.zero_point, (double)from.scale,
+                       (long)from.zero_point);
+    return AC_OK;
+}
+
+static ac_status accept_input(ac_layer *layer, ac_error *error)
+{
+    if (!is_whole(&layer->declared.shape))
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "an input must declare its whole shape, but the declared one is %s",
+                       format_declared(&layer->declared.shape).text);
+    layer->inferred = layer->declared;
+    return ac_check_info(&layer->declared, "the declared info", error);
+}
+
+ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error)
+{
+    AC_REQUIRE(graph, error);
+    if (mode != AC_INFER_AND_VALIDATE && mode != AC_VALIDATE_ONLY)
+        return AC_FAIL(error, AC_ERROR_INVALID, "%d is not a validation mode", (int)mode);
+
+    graph->validated = false;
+    AC_TRY(check_connections(graph, error));
+    AC_TRY(sort(graph, error));
+    for (ac_layer *layer = graph->first; layer; layer = layer->next) {
+        const ac_status status =
+            layer->source ? infer(layer, mode, error) : accept_input(layer, error);
+        AC_TRY(ac_blame(layer, status, error));
+    }
+    graph->validated = true;
+    return AC_OK;
+}
