@@ -1,4 +1,4 @@
-set(folders support core cpu operators conformance graph integration docs)
+set(folders support core cpu operators conformance graph integration adapters docs)
 if(AC_BUILD_TOOLS)
     list(APPEND folders tools)
 endif()

@@ -3,7 +3,8 @@
  *
  *  Both visit the window with the last axis fastest, and move an array of iterators along. A loop
  *  that runs to its end leaves the iterators where it found them. The body may move an iterator if
- *  it puts it back. The window must be valid, and must not change while the loop runs. */
+ *  it puts it back: there, the loop's current step is the start that ac_iterator_reset() returns
+ *  to. The window must be valid, and must not change while the loop runs. */
 #ifndef AC_WINDOW_LOOP_H
 #define AC_WINDOW_LOOP_H
 

@@ -1,0 +1,37 @@
+/* cmocka, with assertions on a status and on a list of values. */
+#ifndef AC_TESTS_CORE_ASSERTIONS_H
+#define AC_TESTS_CORE_ASSERTIONS_H
+
+#include <arm_compute/status.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Asserts that `call`, which passes `&error`, gives `status` with `text` in its message. */
+#define assert_fails(call, status, text)                                                           \
+    do {                                                                                           \
+        ac_error error = {""};                                                                     \
+        const ac_status actual = (call);                                                           \
+        if (actual != (status) || !strstr(error.message, text))                                    \
+            fail_msg("%s gave %s: %s", #call, ac_status_name(actual), error.message);              \
+    } while (0)
+
+#define assert_ok(call) assert_fails(call, AC_OK, "")
+
+/* Asserts that the `count` values at `actual` are the ones listed. */
+#define assert_values(actual, count, ...)                                                          \
+    do {                                                                                           \
+        const int64_t listed[] = {__VA_ARGS__};                                                    \
+        assert_int_equal(count, COUNT_OF(listed));                                                 \
+        for (size_t place = 0; place < COUNT_OF(listed); place++)                                  \
+            assert_int_equal((int64_t)(actual)[place], listed[place]);                             \
+    } while (0)
+
+#endif
