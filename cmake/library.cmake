@@ -28,3 +28,7 @@ target_link_options(arm_compute_c PRIVATE -fno-fast-math)
 
 # A program that links with --gc-sections keeps only the operators that it calls.
 target_compile_options(arm_compute_c PRIVATE -ffunction-sections -fdata-sections)
+
+# Hot loops are vectorised or unrolled by hand, and the rest run over at most eight axes. -O3 would
+# only add a quarter to the code, and set-up to those short loops.
+target_compile_options(arm_compute_c PRIVATE $<$<CONFIG:Release>:-O2>)

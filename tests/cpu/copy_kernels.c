@@ -1,0 +1,206 @@
+/* Every copy kernel, on the strides that its pattern allows. */
+#include "cpu/copy_kernels.h"
+#include "core/arithmetic.h"
+#include "cpu/harness.h"
+#include "cpu/kernels/shuffle.h"
+#include "support/random.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+typedef struct block {
+    ac_copy_args args;
+    ptrdiff_t planes, rows, columns;
+    ac_copy_kernel *kernel;
+    ac_stride_pair first; /* From the lowest byte to the first element. */
+} block;
+
+/* The twin of the portable twin. */
+static void copy_naively(const block *b, const uint8_t *src, uint8_t *dst)
+{
+    const ac_copy_args *a = &b->args;
+    for (ptrdiff_t p = 0; p < b->planes; p++)
+        for (ptrdiff_t r = 0; r < b->rows; r++)
+            for (ptrdiff_t c = 0; c < b->columns; c++)
+                memcpy(dst + p * a->plane.dst + r * a->row.dst + c * a->column.dst,
+                       src + p * a->plane.src + r * a->row.src + c * a->column.src,
+                       (size_t)a->width);
+}
+
+static void call(const void *context, bool twin, const uint8_t *input, uint8_t *output)
+{
+    const block *b = context;
+    const uint8_t *src = input + b->first.src;
+    uint8_t *dst = output + b->first.dst;
+    if (twin && b->kernel == ac_portable_copy_elements)
+        copy_naively(b, src, dst);
+    else
+        (twin ? ac_portable_copy_elements : b->kernel)(&b->args, src, dst, b->planes, b->rows,
+                                                       b->columns);
+}
+
+static const uint8_t *noise(void)
+{
+    static uint64_t words[HARNESS_BYTES / sizeof(uint64_t)];
+    test_random random = {1};
+    if (words[0] == 0)
+        for (size_t i = 0; i < AC_COUNT_OF(words); i++)
+            words[i] = random_bits(&random);
+    return (const uint8_t *)words;
+}
+
+static void stretch(block *b, ac_stride_pair *span, ptrdiff_t extent, ac_stride_pair stride)
+{
+    span->src += (extent - 1) * ac_abs(stride.src);
+    span->dst += (extent - 1) * ac_abs(stride.dst);
+    b->first.src -= (extent - 1) * ac_min(stride.src, 0);
+    b->first.dst -= (extent - 1) * ac_min(stride.dst, 0);
+}
+
+/* Checks each backend's kernel on one plane of the block, or on two with a gap between them. */
+static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, ptrdiff_t columns)
+{
+    static const ac_copy_backend *const backends[] = {
+        &ac_copy_portable,
+#if AC_HAVE_NEON
+        &ac_copy_neon,
+#endif
+    };
+    block b = {args, 1 + ((rows + columns) % 3 == 0), rows, columns, NULL, {0, 0}};
+    ac_stride_pair span = {args.width, args.width};
+    stretch(&b, &span, rows, args.row);
+    stretch(&b, &span, columns, args.column);
+    b.args.plane = (ac_stride_pair){-span.src, span.dst + args.width};
+    stretch(&b, &span, b.planes, b.args.plane);
+
+    const size_t alignment = (size_t)ac_min(args.width & -args.width, 8);
+    const kernel_trial trial = {call,      &b,       noise(), NULL, (size_t)span.src, (size_t)span.dst,
+                                alignment, alignment};
+    for (size_t i = 0; i < AC_COUNT_OF(backends); i++) {
+        b.kernel = backends[i]->kernels[pattern];
+        if (b.kernel && !matches_twin(&trial))
+            fail_msg("%s pattern %d: %td x %td x %td of %td bytes, rows %td to %td, columns %td to "
+                     "%td",
+                     backends[i]->name, pattern, b.planes, rows, columns, args.width, args.row.src,
+                     args.row.dst, args.column.src, args.column.dst);
+    }
+}
+
+static void skip_without_neon(void)
+{
+    if (!AC_HAVE_NEON)
+        skip();
+}
+
+void copy_kernels_match_their_twin_on_any_strides(void **state)
+{
+    (void)state;
+    for (ptrdiff_t width = 1; width <= 200; width++) {
+        for (ptrdiff_t count = 1; count <= 9; count += width <= 16 ? 1 : 4) {
+            const bool sweep_rows = (width + count) % 2;
+            const ac_stride_pair inner = {(count % 4 - 2) * width, 2 * width};
+            const ac_stride_pair outer = {20 * width, -19 * width};
+            const ac_copy_args args = {.width = width,
+                                       .row = sweep_rows ? inner : outer,
+                                       .column = sweep_rows ? outer : inner,
+                                       .sweep_rows = sweep_rows};
+            check(AC_COPY_ELEMENTS, args, sweep_rows ? count : 2, sweep_rows ? 2 : count);
+            if (width >= AC_SHORT_RUN_MIN_BYTES)
+                check(AC_COPY_SHORT_RUNS, args, sweep_rows ? count : 2, sweep_rows ? 2 : count);
+        }
+    }
+}
+
+void long_runs_match_their_twin(void **state)
+{
+    (void)state;
+    for (ptrdiff_t width = 1; width <= 8; width *= 2)
+        for (ptrdiff_t columns = 1; columns <= 35; columns++)
+            check(AC_COPY_MEMCPY,
+                  (ac_copy_args){width, .row = {-40 * width, 37 * width}, .column = {width, width}},
+                  3, columns);
+}
+
+/* Returns the bit of the number of vectors that the shuffle loads, or 0 if none is planned. */
+static unsigned check_shuffle(ptrdiff_t width, ptrdiff_t step, ptrdiff_t columns,
+                              ptrdiff_t column_step, ptrdiff_t planned_rows)
+{
+    const ac_axis row = {planned_rows, step, columns * width};
+    const ac_axis column = {columns, column_step, width};
+    ac_copy_args args = {width, .row = {row.src, row.dst}, .column = {column.src, column.dst}};
+    if (!ac_plan_shuffle(&row, &column, width, &args.shuffle))
+        return 0;
+    const ptrdiff_t each = args.shuffle.rows;
+    for (ptrdiff_t rows = each - 1 + (each == 1); rows <= 3 * each + 1; rows++)
+        check(AC_COPY_SHUFFLE, args, rows, columns);
+    check(AC_COPY_SHUFFLE, args, 10 * each + 1, columns);
+    check(AC_COPY_SHUFFLE, args, 3 * each, 1);
+    return 1U << args.shuffle.vectors;
+}
+
+void shuffles_match_their_twin(void **state)
+{
+    (void)state;
+    skip_without_neon();
+    static const ptrdiff_t widths[] = {1, 2, 3, 4, 5, 6, 8, 12};
+    unsigned loads = 0;
+    for (size_t i = 0; i < AC_COUNT_OF(widths); i++) {
+        const ptrdiff_t width = widths[i];
+        for (ptrdiff_t step = -5; step <= 8; step++)
+            loads |= check_shuffle(width, step * width, 1, 0, 1000);
+        loads |= check_shuffle(width, 2 * width, 1, 0, 16 / width); /* Hardly enough rows. */
+        loads |= check_shuffle(width, width + (width & -width), 1, 0, 1000); /* A dropped channel. */
+        for (ptrdiff_t columns = 2; columns <= 5; columns++) {
+            loads |= check_shuffle(width, columns * width, columns, -width, 1000);
+            loads |= check_shuffle(width, -(columns + 1) * width, columns, -width, 1000);
+            loads |= check_shuffle(width, (2 * columns - 1) * width, columns, 2 * width, 1000);
+            loads |= check_shuffle(width, width, columns, 0, 1000);
+        }
+    }
+    assert_int_equal(loads, 1 << 1 | 1 << 2 | 1 << 3 | 1 << 4);
+}
+
+void transposes_match_their_twin(void **state)
+{
+    (void)state;
+    skip_without_neon();
+    for (ptrdiff_t width = 1; width <= 8; width *= 2) {
+        const ptrdiff_t most = ac_max(2 * AC_VECTOR_BYTES / width, 16) + 2;
+        for (ptrdiff_t rows = 1; rows <= most; rows++) {
+            for (ptrdiff_t columns = 1; columns <= most; columns++) {
+                for (int sweep_rows = 0; sweep_rows < 2; sweep_rows++) {
+                    const ptrdiff_t sign = (rows + columns + sweep_rows) % 4 ? 1 : -1;
+                    const ac_copy_args args = {width,
+                                               .row = {width, sign * (columns + rows % 2) * width},
+                                               .column = {sign * (rows + columns % 2) * width, width},
+                                               .sweep_rows = sweep_rows};
+                    check(AC_COPY_TRANSPOSE, args, rows, columns);
+                }
+            }
+        }
+    }
+}
+
+void channels_to_planes_and_back_match_their_twin(void **state)
+{
+    (void)state;
+    skip_without_neon();
+    for (ptrdiff_t width = 1; width <= 8; width *= 2) {
+        for (ptrdiff_t channels = 2; channels <= AC_MAX_CHANNELS; channels++) {
+            for (ptrdiff_t pixels = 1; pixels <= 3 * AC_VECTOR_BYTES / width + 2; pixels++) {
+                const ptrdiff_t plane = (pixels % 2 ? 1 : -1) * (pixels + 1) * width;
+                const ac_copy_args apart = {width, .row = {width, plane},
+                                            .column = {channels * width, width}};
+                const ac_copy_args together = {width, .row = {width, channels * width},
+                                               .column = {plane, width}};
+                for (ptrdiff_t kept = 1; kept <= channels; kept++) {
+                    check(AC_COPY_TO_PLANES, apart, kept, pixels);
+                    check(AC_COPY_FROM_PLANES, together, pixels, kept);
+                }
+            }
+        }
+    }
+}

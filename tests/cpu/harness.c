@@ -1,0 +1,69 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+#include "cpu/harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    GUARD_BYTES = 64 << 10, /* The largest page. */
+    VECTOR_BYTES = 16,
+    MARGIN = 80,
+    CANARY = 0xa5,
+};
+
+static uint8_t *map_between_guards(void)
+{
+    uint8_t *pages =
+        mmap(NULL, HARNESS_BYTES + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED ||
+        mprotect(pages + GUARD_BYTES, HARNESS_BYTES, PROT_READ | PROT_WRITE) != 0)
+        abort();
+    return pages + GUARD_BYTES;
+}
+
+bool matches_twin(const kernel_trial *trial)
+{
+    static uint8_t *inputs;
+    static uint8_t *outputs;
+    static _Alignas(8) uint8_t before[HARNESS_BYTES];
+    static _Alignas(8) uint8_t after[HARNESS_BYTES];
+    if (!inputs) {
+        inputs = map_between_guards();
+        outputs = map_between_guards();
+    }
+
+    const size_t bytes = trial->output_bytes;
+    if (trial->input_bytes + MARGIN > HARNESS_BYTES || bytes + MARGIN + MARGIN > HARNESS_BYTES)
+        abort();
+    memset(before, CANARY, bytes + MARGIN + MARGIN);
+    if (trial->output)
+        memcpy(before + MARGIN, trial->output, bytes);
+    memcpy(after, before, bytes + MARGIN + MARGIN);
+    trial->call(trial->context, true, trial->input, after + MARGIN);
+
+    const size_t finest = trial->input_alignment < trial->output_alignment
+                              ? trial->input_alignment
+                              : trial->output_alignment;
+    for (size_t turn = 0; turn <= VECTOR_BYTES / finest; turn++) {
+        /* The last turn touches the upper guard, and the others step away from the lower one. */
+        const bool upper = turn == VECTOR_BYTES / finest;
+        const size_t from = upper ? HARNESS_BYTES - trial->input_bytes
+                                  : turn * trial->input_alignment % VECTOR_BYTES;
+        const size_t to =
+            upper ? HARNESS_BYTES - bytes : turn * 3 * trial->output_alignment % VECTOR_BYTES;
+        const size_t below = upper ? MARGIN : to;
+        const size_t watched = below + bytes + (upper ? 0 : MARGIN);
+
+        memcpy(inputs + from, trial->input, trial->input_bytes);
+        memcpy(outputs + to - below, before + MARGIN - below, watched);
+        trial->call(trial->context, false, inputs + from, outputs + to);
+        if (memcmp(outputs + to - below, after + MARGIN - below, watched) != 0) {
+            printf("differs from its twin with input at %zu and output at %zu\n", from, to);
+            return false;
+        }
+    }
+    return true;
+}

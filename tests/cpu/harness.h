@@ -1,0 +1,37 @@
+/* The harness that runs a micro-kernel against its portable twin, between guard pages. */
+#ifndef AC_TESTS_CPU_HARNESS_H
+#define AC_TESTS_CPU_HARNESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { HARNESS_BYTES = 256 << 10 }; /* The most that an input or an output may span. */
+
+/* Runs the kernel under test, or its twin, on the lowest bytes of an input and an output. */
+typedef void kernel_call(const void *context, bool twin, const uint8_t *input, uint8_t *output);
+
+typedef struct kernel_trial {
+    kernel_call *call;
+    const void *context;
+    const uint8_t *input;  /* Its whole span, gaps included. */
+    const uint8_t *output; /* What the output's span holds beforehand; NULL for canaries. */
+    size_t input_bytes, output_bytes;
+    size_t input_alignment, output_alignment;
+} kernel_trial;
+
+/* Whether the kernel leaves the output's span, gaps included, as the twin does, and the bytes around
+ * it alone. It runs with both buffers touching the guard page below, at each aligned distance
+ * from it within a vector, and touching the guard page above. */
+bool matches_twin(const kernel_trial *trial);
+
+void copy_kernels_match_their_twin_on_any_strides(void **state);
+void long_runs_match_their_twin(void **state);
+void shuffles_match_their_twin(void **state);
+void transposes_match_their_twin(void **state);
+void channels_to_planes_and_back_match_their_twin(void **state);
+void sums_match_their_twin(void **state);
+void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
+void finishes_match_their_twin(void **state);
+
+#endif

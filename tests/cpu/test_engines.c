@@ -1,0 +1,235 @@
+/* The parts of the engines that an operator's result cannot show: what the axes simplify to, which
+ * kernel is chosen, and how windows are cut. */
+#include "cpu/kernels/pieces.h"
+#include "cpu/kernels/walk.h"
+#include "cpu/portable/float16.h"
+#include "support/tensors.h"
+
+#include <arm_compute/ac.h>
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define STRIDED(type_, shape_, ...)                                                                \
+    ((ac_tensor_info){.type = (type_), .shape = (shape_), .strides = {__VA_ARGS__}})
+
+static void assert_walk(const ac_walk *walk, const char *expected)
+{
+    char buffer[256];
+    ac_text text = {buffer, sizeof buffer, 0};
+    ac_walk_describe(walk, &text);
+    assert_string_equal(buffer, expected);
+}
+
+static ac_walk simplified(ac_tensor_info input, ac_tensor_info output, ac_walk_order order)
+{
+    ac_walk walk;
+    ac_walk_begin(&walk, &input, &output);
+    ac_walk_simplify(&walk, order);
+    return walk;
+}
+
+static ac_walk simplified_copy(ac_tensor_info input)
+{
+    ac_walk walk = simplified(input, dense_info(input.type, input.shape), AC_FOLLOW_OUTPUT);
+    ac_walk_widen(&walk, 1024);
+    return walk;
+}
+
+static void an_rgb_mirror_is_a_reversal_of_three_byte_elements(void **state)
+{
+    (void)state;
+    const ac_walk walk = simplified_copy(STRIDED(AC_TYPE_U8, SHAPE(1, 4, 5, 3), 60, 15, -3, 1));
+    assert_walk(&walk, "[4,5] x 3 B, strides [15,-3] to [15,3]");
+}
+
+static void nchw_to_nhwc_is_a_batch_of_transposes(void **state)
+{
+    (void)state;
+    const ac_walk walk = simplified_copy(STRIDED(AC_TYPE_F32, SHAPE(2, 4, 5, 3), 240, 20, 4, 80));
+    assert_walk(&walk, "[2,20,3] x 4 B, strides [240,4,80] to [240,12,4]");
+}
+
+static void a_dense_copy_is_one_element_until_it_is_long(void **state)
+{
+    (void)state;
+    ac_walk walk = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(7, 1, 73)));
+    assert_walk(&walk, "[] x 1022 B, strides [] to []");
+    walk = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(8, 1, 64)));
+    assert_walk(&walk, "[512] x 2 B, strides [2] to [2]");
+}
+
+static void axes_that_run_backwards_on_both_sides_are_turned_and_merged(void **state)
+{
+    (void)state;
+    const ac_tensor_info info = STRIDED(AC_TYPE_I16, SHAPE(3, 4), 2, -6);
+    const ac_walk walk = simplified(info, info, AC_FOLLOW_OUTPUT);
+    assert_walk(&walk, "[12] x 2 B, strides [2] to [2]");
+    assert_int_equal(walk.src_offset, -18);
+    assert_int_equal(walk.dst_offset, -18);
+}
+
+static void axes_that_are_contiguous_on_one_side_only_stay_apart(void **state)
+{
+    (void)state;
+    const ac_walk walk = simplified(dense_info(AC_TYPE_U8, SHAPE(3, 4)),
+                                    STRIDED(AC_TYPE_U8, SHAPE(3, 4), 5, 1), AC_FOLLOW_OUTPUT);
+    assert_walk(&walk, "[3,4] x 1 B, strides [4,1] to [5,1]");
+}
+
+static void a_mean_follows_its_input_and_merges_axes_of_one_kind(void **state)
+{
+    (void)state;
+    const ac_walk walk = simplified(STRIDED(AC_TYPE_U8, SHAPE(6, 7, 7, 2), 1, 42, 6, 0),
+                                    dense_info(AC_TYPE_U8, SHAPE(6, 1, 1, 2)), AC_FOLLOW_INPUT);
+    assert_walk(&walk, "[2,49,6] x 1 B, strides [0,6,1] to [1,0,2]");
+}
+
+static void pieces_cover_each_step_of_a_window_once(void **state)
+{
+    (void)state;
+    const ac_window window = {3, {{0, 3, 1}, {0, 9, 2}, {0, 7, 3}}};
+    for (ptrdiff_t limit = 1; limit <= 50; limit++) {
+        int visits[3][9][7] = {0};
+        const ac_cuts cuts = ac_cut_window(&window, limit);
+        assert_in_range(cuts.pieces, (limit < 45 ? limit : 45) / 2, limit);
+        for (ptrdiff_t index = 0; index < cuts.pieces; index++) {
+            const ac_window piece = ac_window_piece(&window, &cuts, index);
+            assert_true(ac_window_total_steps(&piece) > 0);
+            AC_EXECUTE_WINDOW_LOOP (loop, &piece, NULL, 0)
+                visits[loop.id.at[0]][loop.id.at[1]][loop.id.at[2]]++;
+        }
+        AC_EXECUTE_WINDOW_LOOP (loop, &window, NULL, 0)
+            assert_int_equal(visits[loop.id.at[0]][loop.id.at[1]][loop.id.at[2]], 1);
+    }
+}
+
+static void assert_kernel(const ac_plan *plan, const char *name)
+{
+    char text[256];
+    assert_true(ac_plan_describe(plan, text, sizeof text) < sizeof text);
+    if (!strstr(text, name))
+        fail_msg("expected \"%s\" in \"%s\"", name, text);
+}
+
+static void assert_copy_kernel(ac_tensor_info input, const char *name)
+{
+    const ac_tensor_info output = dense_info(input.type, input.shape);
+    ac_plan plan;
+    assert_int_equal(ac_copy_plan(&input, &output, NULL, &plan, NULL), AC_OK);
+    assert_kernel(&plan, ac_cpu_features() & AC_CPU_NEON ? name : "(portable)");
+    const ac_plan_options portable = {.allowed_features = AC_CPU_PORTABLE};
+    assert_int_equal(ac_copy_plan(&input, &output, &portable, &plan, NULL), AC_OK);
+    assert_kernel(&plan, "(portable)");
+}
+
+static void each_family_of_copies_gets_its_kernel(void **state)
+{
+    (void)state;
+    static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_F16, AC_TYPE_F32, AC_TYPE_F64};
+    for (int t = 0; t < 4; t++) {
+        const ac_type type = types[t];
+        const ptrdiff_t w = (ptrdiff_t)1 << t;
+        assert_copy_kernel(STRIDED(type, SHAPE(37, 41), w, 37 * w), "transpose (neon)");
+        assert_copy_kernel(STRIDED(type, SHAPE(9, 19), 32 * w, w), "short_runs (neon)");
+        assert_copy_kernel(STRIDED(type, SHAPE(9, 1500), 2000 * w, w), "memcpy");
+        assert_copy_kernel(STRIDED(type, SHAPE(100), -w), "shuffle (neon)");
+        for (ptrdiff_t n = 2; n <= 4; n++) {
+            assert_copy_kernel(STRIDED(type, SHAPE(n, 99), w, n * w), "to_planes (neon)");
+            assert_copy_kernel(STRIDED(type, SHAPE(99, n), w, 99 * w), "from_planes (neon)");
+            assert_copy_kernel(STRIDED(type, SHAPE(100), n * w), "(neon)");
+        }
+    }
+}
+
+static void assert_mean_kernel(ac_tensor_info input, int axis, uint32_t allowed, const char *name)
+{
+    const ac_mean_desc desc = {.axes = AXES(axis)};
+    const ac_plan_options options = {.allowed_features = allowed};
+    ac_tensor_info output;
+    ac_plan plan;
+    assert_int_equal(ac_mean_infer(&input, &desc, &output, NULL), AC_OK);
+    assert_int_equal(ac_mean_plan(&input, &output, &desc, &options, &plan, NULL), AC_OK);
+    assert_kernel(&plan, name);
+}
+
+static void each_family_of_means_gets_its_kernel(void **state)
+{
+    (void)state;
+    const ac_type type = AC_TYPE_F32;
+    assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 1, 0, "sum_long_rows_f32");
+    assert_mean_kernel(dense_info(type, SHAPE(500, 49)), 1, 0, "sum_short_rows_f32");
+    assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 1, 0, "sum_channels_f32");
+    assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 0, 0, "sum_columns_f32");
+    assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 0, 0, "sum_columns_f32");
+    assert_mean_kernel(STRIDED(type, SHAPE(5000), 8), 0, 0, "sum_columns_f32");
+    assert_mean_kernel(STRIDED(type, SHAPE(50, 50), 4000, 40), 0, 0, "sum_elements_f32");
+}
+
+static void the_feature_mask_and_the_cpu_both_limit_the_backend(void **state)
+{
+    (void)state;
+    const uint32_t cpu = ac_cpu_features();
+    const char *neon = cpu & AC_CPU_NEON ? "(neon)" : "(portable)";
+    const ac_tensor_info rows = dense_info(AC_TYPE_U8, SHAPE(8, 1000));
+    assert_mean_kernel(rows, 1, 0, cpu & AC_CPU_DOTPROD ? "(dotprod)" : neon);
+    assert_mean_kernel(rows, 1, AC_CPU_NEON, neon);
+    assert_mean_kernel(rows, 1, AC_CPU_DOTPROD, "(portable)");
+    assert_mean_kernel(rows, 1, AC_CPU_PORTABLE, "(portable)");
+}
+
+/* Each 16-bit value widens exactly, and the floats around each midpoint round to the right side. */
+static void assert_conversions(ac_type type, uint16_t infinity)
+{
+    const bool f16 = type == AC_TYPE_F16;
+    for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+        const uint16_t half = (uint16_t)bits;
+        const float value = f16 ? ac_f16_to_f32(half) : ac_bf16_to_f32(half);
+        const uint16_t back = f16 ? ac_f32_to_f16(value) : ac_f32_to_bf16(value);
+        if ((half & 0x7fff) > infinity) {
+            assert_true(isnan(value) && (back & 0x7fff) > infinity);
+            continue;
+        }
+        assert_true((double)value == element_load(type, &half) && back == half);
+        if ((half & 0x7fff) + 1 >= infinity)
+            continue;
+        const uint16_t next = (uint16_t)(half + 1);
+        const uint32_t middle = ac_bits_of((float)(((double)value + element_load(type, &next)) / 2));
+        for (uint32_t near = middle - 1; near <= middle + 1; near++) {
+            const float between = ac_float_of(near);
+            const bool up = near > middle || (near == middle && half % 2 == 1);
+            assert_true((f16 ? ac_f32_to_f16(between) : ac_f32_to_bf16(between)) == half + up);
+        }
+    }
+}
+
+static void sixteen_bit_floats_convert_exactly_and_round_to_even(void **state)
+{
+    (void)state;
+    assert_conversions(AC_TYPE_F16, 0x7c00);
+    assert_conversions(AC_TYPE_BF16, 0x7f80);
+    assert_int_equal(ac_f32_to_f16(65519.0F), 0x7bff);
+    assert_int_equal(ac_f32_to_f16(65520.0F), 0x7c00);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_rgb_mirror_is_a_reversal_of_three_byte_elements),
+        cmocka_unit_test(nchw_to_nhwc_is_a_batch_of_transposes),
+        cmocka_unit_test(a_dense_copy_is_one_element_until_it_is_long),
+        cmocka_unit_test(axes_that_run_backwards_on_both_sides_are_turned_and_merged),
+        cmocka_unit_test(axes_that_are_contiguous_on_one_side_only_stay_apart),
+        cmocka_unit_test(a_mean_follows_its_input_and_merges_axes_of_one_kind),
+        cmocka_unit_test(pieces_cover_each_step_of_a_window_once),
+        cmocka_unit_test(each_family_of_copies_gets_its_kernel),
+        cmocka_unit_test(each_family_of_means_gets_its_kernel),
+        cmocka_unit_test(the_feature_mask_and_the_cpu_both_limit_the_backend),
+        cmocka_unit_test(sixteen_bit_floats_convert_exactly_and_round_to_even),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,44 @@
+#include "cpu/harness.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static void copy_four_bytes(const void *context, bool twin, const uint8_t *input, uint8_t *output)
+{
+    for (int i = 0; i < 4; i++)
+        output[2 * i] = input[i];
+    if (!twin && context)
+        output[*(const int *)context] ^= 1;
+}
+
+static void the_harness_notices_a_wrong_element_and_a_write_into_a_gap(void **state)
+{
+    (void)state;
+    const uint8_t input[4] = {1, 2, 3, 4};
+    const int element = 2;
+    const int gap = 3;
+    kernel_trial trial = {copy_four_bytes, NULL, input, NULL, 4, 7, 1, 1};
+    assert_true(matches_twin(&trial));
+    trial.context = &element;
+    assert_false(matches_twin(&trial));
+    trial.context = &gap;
+    assert_false(matches_twin(&trial));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_harness_notices_a_wrong_element_and_a_write_into_a_gap),
+        cmocka_unit_test(copy_kernels_match_their_twin_on_any_strides),
+        cmocka_unit_test(long_runs_match_their_twin),
+        cmocka_unit_test(shuffles_match_their_twin),
+        cmocka_unit_test(transposes_match_their_twin),
+        cmocka_unit_test(channels_to_planes_and_back_match_their_twin),
+        cmocka_unit_test(sums_match_their_twin),
+        cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
+        cmocka_unit_test(finishes_match_their_twin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
