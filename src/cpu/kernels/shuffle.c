@@ -59,13 +59,13 @@ bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t widt
     for (int vectors = 1; vectors <= AC_SHUFFLE_MAX_VECTORS; vectors++) {
         ac_shuffle next;
         if (fit(row, rows->extent, vectors, &next) &&
-            next.rows * cost_of(best.vectors) > best.rows * cost_of(vectors))
+            next.rows * cost_of(best.vectors) >= best.rows * cost_of(vectors))
             best = next;
         if ((best.rows + 1) * row.output > AC_VECTOR_BYTES)
             break;
     }
     const int moves_per_element = (width & (width - 1)) == 0 ? 1 : 2;
-    if (2 * moves_per_element * columns->extent * best.rows <= cost_of(best.vectors))
+    if (2 * moves_per_element * columns->extent * best.rows < cost_of(best.vectors))
         return false;
 
     best.offset = (int)ac_min(reach, 0);
