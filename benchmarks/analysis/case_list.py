@@ -1,0 +1,60 @@
+"""Case lists: one case a line, as name, type, input shape and steps with tabs between."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+STANDARD = Path(__file__).resolve().parents[1] / "cases.tsv"
+MORE = STANDARD.with_name("more_cases.tsv")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    type: str
+    shape: tuple[int, ...]
+    steps: str
+
+    @property
+    def family(self) -> str:
+        """The operator of a single step, or "chain"."""
+        return "chain" if "|" in self.steps else self.steps.split()[0]
+
+    def __str__(self) -> str:
+        return "\t".join([self.name, self.type, "x".join(map(str, self.shape)), self.steps])
+
+
+def read(path: Path, pattern: str = "") -> list[Case]:
+    """The cases whose name or family holds a match of `pattern`: at least one."""
+    try:
+        wanted = re.compile(pattern)
+        lines = path.read_text().splitlines()
+    except re.error as error:
+        sys.exit(f"'{pattern}' is not a regular expression: {error}")
+    except OSError as error:
+        sys.exit(f"cannot read {path}: {error.strerror}")
+    cases = []
+    for number, line in enumerate(lines, start=1):
+        if not line.strip() or line.startswith("#"):
+            continue
+        if not (fields := re.fullmatch(r"(\S+)\t(\w+)\t(\d+(?:x\d+)*)\t(\S.*)", line)):
+            sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps, between tabs")
+        case = Case(fields[1], fields[2], tuple(map(int, fields[3].split("x"))), fields[4])
+        if wanted.search(case.name) or wanted.search(case.family):
+            cases.append(case)
+    if not cases:
+        sys.exit(f"no case of {path} matches '{pattern}'")
+    return cases
+
+
+@contextmanager
+def as_file(cases: Iterable[Case]) -> Iterator[str]:
+    """The path of a temporary list of these cases."""
+    with tempfile.NamedTemporaryFile("w", suffix=".tsv") as file:
+        file.writelines(f"{case}\n" for case in cases)
+        file.flush()
+        yield file.name

@@ -1,0 +1,121 @@
+#include "harness/case_list.h"
+
+#include "common/failure.h"
+#include "common/scanner.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME, TYPE, SHAPE, STEPS, FIELD_COUNT };
+
+static const char standard_list[] = {
+#include "standard_cases.inc"
+};
+
+static bool parse_type(const char *text, ac_type *type, ac_error *error)
+{
+    for (int candidate = AC_TYPE_I8; candidate <= AC_TYPE_F64; candidate++) {
+        *type = (ac_type)candidate;
+        if (strcmp(text, ac_type_name(*type)) == 0)
+            return true;
+    }
+    return FAIL(error, "'%s' is not a type such as u8 or f32", text);
+}
+
+static bool parse_shape(const char *text, ac_shape *shape, ac_error *error)
+{
+    scanner rest = {text, text + strlen(text)};
+    int64_t extent;
+    shape->rank = 0;
+    while (shape->rank < AC_MAX_RANK && scan_integer(&rest, &extent) && extent > 0 &&
+           extent <= INT32_MAX) {
+        shape->extents[shape->rank++] = (ptrdiff_t)extent;
+        if (scan_end(&rest))
+            return true;
+        if (!scan_symbol(&rest, "x"))
+            break;
+    }
+    return FAIL(error, "'%s' is not a shape of 1 to %d positive extents, such as 224x224x3", text,
+                AC_MAX_RANK);
+}
+
+/* Names become parts of labels such as NAME/ours. */
+static bool parse_name(const char *text, const case_list *earlier, bench_case *result,
+                       ac_error *error)
+{
+    const size_t length = strlen(text);
+    if (length == 0 || length >= sizeof result->name || strpbrk(text, "/ "))
+        return FAIL(error, "'%s' is not a name of 1 to %zu characters with no slash or space", text,
+                    sizeof result->name - 1);
+    for (size_t i = 0; i < earlier->count; i++)
+        if (strcmp(text, earlier->at[i].name) == 0)
+            return FAIL(error, "the name '%s' is taken by an earlier case", text);
+    memcpy(result->name, text, length + 1);
+    return true;
+}
+
+static bool append_case(char *line, case_list *cases, ac_error *error)
+{
+    char *fields[FIELD_COUNT] = {line};
+    for (int i = 1; i < FIELD_COUNT; i++) {
+        char *tab = strchr(fields[i - 1], '\t');
+        if (!tab)
+            return FAIL(error, "expected a name, a type, a shape and steps, between tabs");
+        *tab = '\0';
+        fields[i] = tab + 1;
+    }
+    bench_case *grown = realloc(cases->at, (cases->count + 1) * sizeof *grown);
+    if (!grown)
+        return FAIL(error, "out of memory");
+    cases->at = grown;
+
+    bench_case *added = &grown[cases->count];
+    if (!parse_name(fields[NAME], cases, added, error) ||
+        !parse_type(fields[TYPE], &added->type, error) ||
+        !parse_shape(fields[SHAPE], &added->shape, error) ||
+        !steps_parse(fields[STEPS], &added->steps, error))
+        return false;
+    cases->count++;
+    return true;
+}
+
+static bool read_lines(FILE *file, const char *source, case_list *cases, ac_error *error)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    bool ok = true;
+    for (size_t number = 1; ok && getline(&line, &capacity, file) >= 0; number++) {
+        const bool blank = line[strspn(line, " \t\r\n")] == '\0';
+        if (!blank && line[0] != '#' && !append_case(line, cases, error))
+            ok = FAIL(error, "%s:%zu: %s", source, number, error->message);
+    }
+    if (ok && ferror(file))
+        ok = FAIL(error, "cannot read %s: %s", source, strerror(errno));
+    free(line);
+    return ok && (cases->count > 0 || FAIL(error, "%s holds no case", source));
+}
+
+bool case_list_read(const char *path, case_list *cases, ac_error *error)
+{
+    const char *source = path ? path : "the standard list";
+    FILE *file =
+        path ? fopen(path, "r") : fmemopen((void *)standard_list, sizeof standard_list, "r");
+    if (!file)
+        return FAIL(error, "cannot open %s: %s", source, strerror(errno));
+    *cases = (case_list){0};
+    const bool ok = read_lines(file, source, cases, error);
+    fclose(file);
+    if (!ok)
+        case_list_free(cases);
+    return ok;
+}
+
+void case_list_free(case_list *cases)
+{
+    for (size_t i = 0; i < cases->count; i++)
+        steps_free(&cases->at[i].steps);
+    free(cases->at);
+    *cases = (case_list){0};
+}

@@ -1,0 +1,26 @@
+/* Case lists: one case a line, as name, type, input shape and steps with tabs between. Blank lines
+ * and those that start with '#' are left out. */
+#ifndef BENCH_CASE_LIST_H
+#define BENCH_CASE_LIST_H
+
+#include "common/steps.h"
+
+typedef struct bench_case {
+    char name[64];
+    ac_type type;
+    ac_shape shape;
+    step_list steps;
+} bench_case;
+
+typedef struct case_list {
+    size_t count;
+    bench_case *at;
+} case_list;
+
+/* Reads one case or more from the file at `path`, or if that is NULL the standard list. On success
+ * `cases` needs case_list_free(). */
+bool case_list_read(const char *path, case_list *cases, ac_error *error);
+
+void case_list_free(case_list *cases);
+
+#endif

@@ -1,0 +1,134 @@
+/* A single step is planned by its own operator, and a chain is compiled as a graph. */
+#include "common/chain.h"
+#include "common/failure.h"
+#include "harness/contender.h"
+#include "model/region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct planned {
+    ac_plan plan;
+    const void *input;
+    void *output;
+    const ac_scheduler *scheduler;
+} planned;
+
+static void run_plan(void *state)
+{
+    const planned *p = state;
+    ac_plan_run(&p->plan, p->input, p->output, p->scheduler, NULL);
+}
+
+static void run_plan_marked(void *state)
+{
+    const planned *p = state;
+    region_begin();
+    ac_plan_run(&p->plan, p->input, p->output, NULL, NULL);
+    region_end();
+}
+
+static ac_status plan_step(const workload *work, const ac_plan_options *options, ac_plan *plan,
+                           ac_error *error)
+{
+    const step *s = &work->source->steps.at[0];
+    const ac_tensor_info *in = &work->input_info;
+    const ac_tensor_info *out = &work->output_info;
+    switch (s->desc.type) {
+    case AC_LAYER_TRANSPOSE:
+        return ac_permute_plan(in, out, &s->desc.transpose, options, plan, error);
+    case AC_LAYER_STRIDED_SLICE:
+        return ac_strided_slice_plan(in, out, &s->desc.strided_slice, options, plan, error);
+    case AC_LAYER_MEAN: return ac_mean_plan(in, out, &s->desc.mean, options, plan, error);
+    case AC_LAYER_UNSQUEEZE:
+        return ac_unsqueeze_plan(in, out, &s->desc.unsqueeze, options, plan, error);
+    case AC_LAYER_SQUEEZE: return ac_squeeze_plan(in, out, &s->desc.squeeze, options, plan, error);
+    default: return ac_reshape_plan(in, out, &s->desc.reshape, options, plan, error);
+    }
+}
+
+static bool prepare_step(const workload *work, const run_settings *settings, job *result,
+                         ac_error *error)
+{
+    planned *p = malloc(sizeof *p);
+    if (!p)
+        return FAIL(error, "out of memory");
+    *p = (planned){.input = work->input, .output = work->output, .scheduler = settings->scheduler};
+    const ac_plan_options options = {.allowed_features = settings->allowed_features};
+    if (plan_step(work, &options, &p->plan, error) != AC_OK) {
+        free(p);
+        return false;
+    }
+    *result = (job){.state = p, .run = run_plan, .run_marked = run_plan_marked, .release = free};
+    ac_plan_describe(&p->plan, result->explanation, sizeof result->explanation);
+    return true;
+}
+
+typedef struct chain {
+    ac_compiled_graph *graph;
+    const void *input;
+    void *output;
+    void *workspace;
+    size_t workspace_size;
+    const ac_scheduler *scheduler;
+} chain;
+
+static void run_chain(void *state)
+{
+    const chain *c = state;
+    ac_compiled_graph_run(c->graph, &c->input, &c->output, c->workspace, c->workspace_size,
+                          c->scheduler, NULL);
+}
+
+static void release_chain(void *state)
+{
+    chain *c = state;
+    ac_compiled_graph_destroy(c->graph);
+    free(c->workspace);
+    free(c);
+}
+
+static bool compile_chain(const workload *work, const ac_plan_options *options, chain *c,
+                          ac_error *error)
+{
+    if (!chain_compile(&work->source->steps, &work->input_info, &work->output_info.quantization,
+                       options, &c->graph, error))
+        return false;
+    c->workspace_size = ac_compiled_graph_workspace_size(c->graph);
+    c->workspace = tensor_allocate(c->workspace_size);
+    return c->workspace ||
+           FAIL(error, "out of memory for a workspace of %zu bytes", c->workspace_size);
+}
+
+static void join_lines(char *text)
+{
+    for (char *end = strchr(text, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+}
+
+static bool prepare_chain(const workload *work, const run_settings *settings, job *result,
+                          ac_error *error)
+{
+    chain *c = malloc(sizeof *c);
+    if (!c)
+        return FAIL(error, "out of memory");
+    *c = (chain){.input = work->input, .output = work->output, .scheduler = settings->scheduler};
+    const ac_plan_options options = {.allowed_features = settings->allowed_features};
+    if (!compile_chain(work, &options, c, error)) {
+        release_chain(c);
+        return false;
+    }
+    *result = (job){.state = c, .run = run_chain, .release = release_chain};
+    ac_compiled_graph_describe(c->graph, result->explanation, sizeof result->explanation);
+    join_lines(result->explanation);
+    return true;
+}
+
+static bool prepare(const workload *work, const run_settings *settings, job *result,
+                    ac_error *error)
+{
+    return work->source->steps.count == 1 ? prepare_step(work, settings, result, error)
+                                          : prepare_chain(work, settings, result, error);
+}
+
+const contender ours_contender = {"ours", ROLE_SUBJECT, prepare};

@@ -1,0 +1,20 @@
+/* The expected result of a workload, from naive loops that use no kernel of the library. */
+#ifndef BENCH_REFERENCE_H
+#define BENCH_REFERENCE_H
+
+#include "harness/workload.h"
+
+/* How close a mean must come. Data movement is always exact. */
+typedef enum accuracy {
+    ACCURACY_PROMISED, /* As this library documents it. */
+    ACCURACY_ROUGH,    /* Enough to show that another library did the same work. */
+} accuracy;
+
+/* Each element of the output, before any rounding. Needs free(). NULL if memory runs out. */
+double *reference_compute(const workload *work);
+
+/* Compares the workload's output with `expected`, and names the first element that differs. */
+bool reference_check(const workload *work, const double *expected, accuracy required,
+                     ac_error *error);
+
+#endif

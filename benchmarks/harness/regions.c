@@ -1,0 +1,50 @@
+#include "common/failure.h"
+#include "harness/race.h"
+#include "harness/trial.h"
+#include "model/region.h"
+
+#include <stdio.h>
+
+static void run_marked(const job *j)
+{
+    if (j->run_marked) {
+        j->run_marked(j->state);
+        return;
+    }
+    region_begin();
+    j->run(j->state);
+    region_end();
+}
+
+static bool run_contender(const race *r, const trial *t, const contender *who, ac_error *error)
+{
+    const char *name = t->work.source->name;
+    job j;
+    if (!trial_enter(t, who, &r->settings, &j, error)) {
+        if (who->role != ROLE_PEER)
+            return false;
+        printf("%s/%s is left out: %s\n", name, who->name, error->message);
+        return true;
+    }
+    run_marked(&j);
+    printf("region %s/%s\n", name, who->name);
+    if (r->options.explain && j.explanation[0])
+        printf("%s: %s\n", name, j.explanation);
+    job_release(&j);
+    return true;
+}
+
+bool race_in_regions(const race *r, ac_error *error)
+{
+    trial t = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < r->cases.count; i++) {
+        ok = trial_load(&t, &r->cases.at[i], error);
+        for (size_t k = 0; ok && k < r->contender_count; k++)
+            ok = run_contender(r, &t, r->contenders[k], error);
+        if (!ok)
+            set_failure(error, "%s: %s", r->cases.at[i].name, error->message);
+    }
+    trial_free(&t);
+    return ok;
+}

@@ -1,0 +1,130 @@
+#include "common/failure.h"
+#include "harness/emulator.h"
+#include "harness/google_benchmark.h"
+#include "harness/race.h"
+#include "harness/trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+typedef struct entry entry;
+
+/* Google Benchmark calls an entry many times over, so the last one stays prepared. */
+typedef struct track {
+    const race *race;
+    const entry *prepared;
+    trial trial;
+    job job;
+    job yardstick;
+    size_t failures;
+    ac_error failure; /* The last one. */
+} track;
+
+struct entry {
+    track *track;
+    const bench_case *source;
+    const contender *who;
+};
+
+static void clear(track *t)
+{
+    t->prepared = NULL;
+    job_release(&t->job);
+    job_release(&t->yardstick);
+}
+
+static bool prepare(const entry *e, ac_error *error)
+{
+    track *t = e->track;
+    if (t->prepared == e)
+        return true;
+    clear(t);
+    const run_settings *settings = &t->race->settings;
+    const bool loaded = trial_load(&t->trial, e->source, error) &&
+                        trial_enter(&t->trial, &memcpy_contender, settings, &t->yardstick, error);
+    if (loaded && trial_enter(&t->trial, e->who, settings, &t->job, error)) {
+        t->prepared = e;
+        return true;
+    }
+    if (!loaded || e->who->role != ROLE_PEER) {
+        t->failures++;
+        set_failure(&t->failure, "%s: %s", e->source->name, error->message);
+    }
+    return false;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double seconds_for(const job *j, int64_t runs)
+{
+    const double start = now();
+    for (int64_t i = 0; i < runs; i++)
+        j->run(j->state);
+    return now() - start;
+}
+
+static void measure(gb_state *state, void *argument)
+{
+    const entry *e = argument;
+    const track *t = e->track;
+    ac_error error;
+    if (!prepare(e, &error)) {
+        gb_skip_with_error(state, error.message);
+        return;
+    }
+    const int64_t runs = gb_iterations(state);
+    double seconds = 0;
+    while (gb_keep_running_batch(state, runs))
+        seconds += seconds_for(&t->job, runs);
+
+    /* Timed in the same breath, so that the ratio survives a filter and a change of clock speed. */
+    gb_set_counter(state, "times_memcpy", seconds / seconds_for(&t->yardstick, runs));
+    gb_set_bytes_processed(state, runs * (int64_t)t->trial.work.least_bytes);
+    if (t->race->options.explain)
+        gb_set_label(state, t->job.explanation);
+}
+
+static void describe_run(const options *given)
+{
+    char threads[32];
+    snprintf(threads, sizeof threads, "%zu", given->threads);
+    gb_add_context("backend", given->backend);
+    gb_add_context("threads", threads);
+    const bool emulated = is_emulated();
+    gb_add_context("emulated", emulated ? "yes" : "no");
+    if (emulated)
+        fputs("warning: this is an emulator, so these times say nothing about a real core\n",
+              stderr);
+}
+
+bool race_by_clock(const race *r, ac_error *error)
+{
+    const size_t count = r->cases.count * r->contender_count;
+    entry *entries = calloc(count, sizeof *entries);
+    if (!entries)
+        return FAIL(error, "out of memory");
+    track t = {.race = r};
+    for (size_t i = 0; i < count; i++) {
+        entry *e = &entries[i];
+        *e = (entry){&t, &r->cases.at[i / r->contender_count],
+                     r->contenders[i % r->contender_count]};
+        char name[2 * sizeof e->source->name];
+        snprintf(name, sizeof name, "%s/%s", e->source->name, e->who->name);
+        gb_register(name, measure, e);
+    }
+    describe_run(&r->options);
+    const size_t matched = gb_run();
+    clear(&t);
+    trial_free(&t.trial);
+    free(entries);
+
+    if (matched == 0)
+        return FAIL(error, "--benchmark_filter matches no case");
+    return t.failures == 0 || FAIL(error, "%s", t.failure.message);
+}

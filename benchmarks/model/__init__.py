@@ -1,0 +1,1 @@
+"""Modelled cost of aarch64 code on a machine with no Arm core. See docs/performance.md."""

@@ -1,0 +1,76 @@
+"""Runs a program under QEMU and records what each of its marked regions executes.
+
+The program brackets each piece of work with region_begin() and region_end() (region.h) and prints
+a line "region LABEL" for each, in order. Its other lines of output go to stderr.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .programs import QEMU, output_of, require_suitable
+
+SYSROOT = Path("/usr/aarch64-linux-gnu")
+WINDOWS = 64
+LINE_BYTES = 64
+
+
+@dataclass(frozen=True)
+class Block:
+    """A straight run of instructions."""
+
+    executions: int
+    address: int
+    symbol: str
+    opcodes: list[str]
+
+    @property
+    def instructions(self) -> int:
+        return self.executions * len(self.opcodes)
+
+
+@dataclass(frozen=True)
+class Region:
+    label: str
+    instructions: int
+    l1_fill_bytes: int
+    l2_fill_bytes: int
+    sample: list[str]  # the executed opcodes: all, or evenly spread windows of them
+    blocks: list[Block]
+
+
+def parse(trace: str, labels: list[str]) -> Iterator[Region]:
+    """Reads what trace_plugin.c wrote."""
+    records = [line.split() for line in trace.splitlines()]
+    if (count := sum(record[0] == "region" for record in records)) != len(labels):
+        sys.exit(f"the program ran {count} regions and printed {len(labels)} labels")
+    names = iter(labels)
+    blocks: list[Block] = []
+    for kind, first, second, third, *opcodes in records:
+        if kind == "block":
+            blocks.append(Block(int(first), int(second), third, opcodes))
+        else:
+            l1, l2 = int(second) * LINE_BYTES, int(third) * LINE_BYTES
+            yield Region(next(names), int(first), l1, l2, opcodes, blocks)
+            blocks = []
+
+
+def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) -> list[Region]:
+    require_suitable()
+    if not Path(command[0]).is_file():
+        sys.exit(f"{command[0]} does not exist; ./dev build aarch64 builds the project's programs")
+    source = Path(__file__).with_name("trace_plugin.c")
+    with tempfile.TemporaryDirectory() as scratch:
+        plugin, trace = Path(scratch, "plugin.so"), Path(scratch, "trace")
+        output_of(["cc", "-O2", "-shared", "-fPIC", "-o", str(plugin), str(source)])
+        emulator = [QEMU, "-cpu", "neoverse-n1", "-L", str(sysroot)]
+        emulator += ["-plugin", f"{plugin},out={trace},windows={windows}"]
+        labels = []
+        for line in output_of(emulator + command).splitlines():
+            if line.startswith("region "):
+                labels.append(line.removeprefix("region "))
+            else:
+                print(line, file=sys.stderr)
+        return list(parse(trace.read_text(), labels))

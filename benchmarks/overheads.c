@@ -1,0 +1,190 @@
+/* ac-overheads: regions for the cost model that hold what the library adds to a kernel's own work,
+ * namely planning and the window loop. overheads.py runs it. */
+#include "model/region.h"
+
+#include <arm_compute/ac.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void check(bool ok, const char *problem)
+{
+    if (!ok) {
+        fprintf(stderr, "ac-overheads: %s\n", problem);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static ac_tensor_info dense(ac_type type, ac_shape shape)
+{
+    ac_tensor_info info;
+    ac_error error;
+    check(ac_tensor_info_dense(type, &shape, &info, &error) == AC_OK, error.message);
+    return info;
+}
+
+/* Plans an operator once to warm up, and once more in a region. */
+#define MARK_PLANNING(label, name, input, desc)                                                    \
+    do {                                                                                           \
+        ac_tensor_info output;                                                                     \
+        ac_plan plan;                                                                              \
+        ac_error error;                                                                            \
+        check(name##_infer(input, desc, &output, &error) == AC_OK &&                               \
+                  name##_plan(input, &output, desc, NULL, &plan, &error) == AC_OK,                 \
+              error.message);                                                                      \
+        region_begin();                                                                            \
+        name##_plan(input, &output, desc, NULL, &plan, &error);                                    \
+        region_end();                                                                              \
+        printf("region plan/%s\n", label);                                                         \
+    } while (0)
+
+static void mark_copy(const char *label, ac_tensor_info input)
+{
+    const ac_tensor_info output = dense(input.type, input.shape);
+    ac_plan plan;
+    ac_error error;
+    check(ac_copy_plan(&input, &output, NULL, &plan, &error) == AC_OK, error.message);
+    region_begin();
+    ac_copy_plan(&input, &output, NULL, &plan, &error);
+    region_end();
+    printf("region plan/%s\n", label);
+}
+
+static void mark_permute(const char *label, ac_tensor_info input, ac_axes order)
+{
+    const ac_permute_desc desc = {.order = order};
+    MARK_PLANNING(label, ac_permute, &input, &desc);
+}
+
+/* Takes each whole axis with a step. */
+static void mark_slice(const char *label, ac_tensor_info input, ac_axes steps)
+{
+    ac_strided_slice_desc desc = {.count = steps.count, .begin_mask = ~0U, .end_mask = ~0U};
+    memcpy(desc.strides, steps.at, sizeof steps.at);
+    MARK_PLANNING(label, ac_strided_slice, &input, &desc);
+}
+
+static void mark_mean(const char *label, ac_tensor_info input, ac_axes axes)
+{
+    const ac_mean_desc desc = {.axes = axes};
+    MARK_PLANNING(label, ac_mean, &input, &desc);
+}
+
+static void mark_renaming(ac_tensor_info input)
+{
+    const ac_unsqueeze_desc unsqueeze = {.axes = {1, {2}}};
+    const ac_squeeze_desc squeeze = {.axes = {1, {0}}};
+    const ac_reshape_desc reshape = {.shape = {4, {1, -1, 4, 2}}};
+    MARK_PLANNING("unsqueeze", ac_unsqueeze, &input, &unsqueeze);
+    MARK_PLANNING("squeeze", ac_squeeze, &input, &squeeze);
+    MARK_PLANNING("reshape", ac_reshape, &input, &reshape);
+}
+
+static void mark_planning(void)
+{
+    const ac_tensor_info features = dense(AC_TYPE_F32, (ac_shape){4, {8, 32, 28, 28}});
+    const ac_tensor_info image = dense(AC_TYPE_U8, (ac_shape){4, {1, 224, 224, 3}});
+    ac_tensor_info quantized = dense(AC_TYPE_I8, (ac_shape){4, {1, 7, 7, 1280}});
+    quantized.quantization = (ac_quantization){0.05F, 3};
+    ac_tensor_info cropped = features;
+    cropped.shape = (ac_shape){4, {8, 30, 26, 26}};
+
+    mark_copy("copy_dense", features);
+    mark_copy("copy_cropped", cropped);
+    mark_permute("permute_to_nhwc", features, (ac_axes){4, {0, 2, 3, 1}});
+    mark_permute("permute_to_planes", image, (ac_axes){4, {0, 3, 1, 2}});
+    mark_permute("permute_reversed", features, (ac_axes){4, {3, 2, 1, 0}});
+    mark_slice("slice_subsampled", features, (ac_axes){4, {2, 2, 2, 2}});
+    mark_slice("slice_mirrored", image, (ac_axes){4, {1, 1, -1, 1}});
+    mark_slice("slice_bgr", image, (ac_axes){4, {1, 1, 1, -1}});
+    mark_mean("mean_rows", features, (ac_axes){2, {2, 3}});
+    mark_mean("mean_alternate_axes", features, (ac_axes){2, {0, 2}});
+    mark_mean("mean_quantized", quantized, (ac_axes){2, {1, 2}});
+    mark_renaming(image);
+}
+
+/* The loops all add 1 to each element of a rank-4 tensor, a row at a time. As in a real kernel, the
+ * compiler knows no extent and no stride. */
+typedef struct operands {
+    ac_tensor_info input_info;
+    ac_tensor_info output_info;
+    ac_window window;
+    const float *input;
+    float *output;
+} operands;
+
+enum { ROW = 64, ELEMENTS = 4 * 16 * 32 * ROW };
+
+static inline void add_one(const float *restrict input, float *restrict output, ptrdiff_t count)
+{
+    for (ptrdiff_t i = 0; i < count; i++)
+        output[i] = input[i] + 1;
+}
+
+static void nested_loops(const operands *o)
+{
+    const ptrdiff_t *extents = o->input_info.shape.extents;
+    const ptrdiff_t *from = o->input_info.strides;
+    const ptrdiff_t *to = o->output_info.strides;
+    for (ptrdiff_t n = 0; n < extents[0]; n++)
+        for (ptrdiff_t c = 0; c < extents[1]; c++)
+            for (ptrdiff_t h = 0; h < extents[2]; h++) {
+                const void *input =
+                    (const char *)o->input + n * from[0] + c * from[1] + h * from[2];
+                void *output = (char *)o->output + n * to[0] + c * to[1] + h * to[2];
+                add_one(input, output, extents[3]);
+            }
+}
+
+static void macro_loop(const operands *o)
+{
+    ac_iterator iterators[] = {ac_iterator_make(&o->input_info, o->input, &o->window),
+                               ac_iterator_make(&o->output_info, o->output, &o->window)};
+    const ptrdiff_t row = o->input_info.shape.extents[3];
+    AC_EXECUTE_WINDOW_LOOP (loop, &o->window, iterators, 2)
+        add_one(ac_iterator_ptr(&iterators[0]), ac_iterator_ptr(&iterators[1]), row);
+}
+
+static void add_one_to_row(void *row, const ac_loop *loop, const ac_iterator *iterators)
+{
+    (void)loop;
+    add_one(ac_iterator_ptr(&iterators[0]), ac_iterator_ptr(&iterators[1]),
+            *(const ptrdiff_t *)row);
+}
+
+static void callback_loop(const operands *o)
+{
+    ac_iterator iterators[] = {ac_iterator_make(&o->input_info, o->input, &o->window),
+                               ac_iterator_make(&o->output_info, o->output, &o->window)};
+    ptrdiff_t row = o->input_info.shape.extents[3];
+    ac_execute_window_loop(&o->window, iterators, 2, add_one_to_row, &row);
+}
+
+/* `loop` is volatile so that it is not inlined into what knows the operands. */
+static void mark_loop(const char *label, void (*volatile loop)(const operands *))
+{
+    static float input[ELEMENTS];
+    static float output[ELEMENTS];
+    for (int i = 0; i < ELEMENTS; i++)
+        input[i] = output[i] = (float)i;
+    const ac_tensor_info info = dense(AC_TYPE_F32, (ac_shape){4, {4, 16, 32, ROW}});
+    const ptrdiff_t steps[] = {1, 1, 1, ROW};
+    const operands o = {info, info, ac_window_from_shape(&info.shape, steps, NULL), input, output};
+
+    region_begin();
+    loop(&o);
+    region_end();
+    for (int i = 0; i < ELEMENTS; i++)
+        check(output[i] == input[i] + 1, "a loop gave a wrong result");
+    printf("region loop/%s\n", label);
+}
+
+int main(void)
+{
+    mark_planning();
+    mark_loop("nested", nested_loops);
+    mark_loop("macro", macro_loop);
+    mark_loop("callback", callback_loop);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,41 @@
+#!/usr/bin/env python3
+"""Counts the instructions of planning, and of the window loop against hand-nested loops.
+
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+from pathlib import Path
+
+from analysis.overheads import LOOP_COLUMNS, Overheads
+from analysis.verdict import conclude
+from model import figures, profile, trace
+from model.programs import built
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--program", type=Path, default=built("ac-overheads"), help="an aarch64 ac-overheads"
+    )
+    parser.add_argument(
+        "--profile", action="store_true", help="also count each function's instructions"
+    )
+    args = parser.parse_args()
+    regions = trace.record([str(args.program)])
+    if args.profile:
+        print(*map(profile.by_function, regions), sep="\n", end="\n\n")
+    overheads = Overheads(figures.table_of(regions))
+
+    print(f"{'planning':24}{'instructions':>14}")
+    for name, count in overheads.planning.items():
+        print(f"{name:24}{count:14}")
+    print(f"\n{'loop, modelled':24}" + "".join(f"{column:>14}{'':8}" for column in LOOP_COLUMNS))
+    for form, row in overheads.loops.items():
+        cells = (f"{row[c]:14} ({overheads.loop_cost(form, c):.3f})" for c in LOOP_COLUMNS)
+        print(f"{form:24}" + "".join(cells))
+    conclude(overheads.missed_targets())
+
+
+if __name__ == "__main__":
+    main()

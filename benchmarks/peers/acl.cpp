@@ -1,0 +1,124 @@
+// Arm Compute Library, whose dimension 0 is the innermost.
+#include "peers/peers.h"
+
+#include <arm_compute/runtime/NEON/functions/NEPermute.h>
+#include <arm_compute/runtime/NEON/functions/NEReduceMean.h>
+#include <arm_compute/runtime/NEON/functions/NEStridedSlice.h>
+#include <arm_compute/runtime/Scheduler.h>
+#include <arm_compute/runtime/Tensor.h>
+
+namespace
+{
+
+using namespace arm_compute;
+
+struct Tensors {
+    Tensor in, out;
+};
+
+void import(Tensor &tensor, ac_type type, ac_quantization quantization, const Dims &dims,
+            void *data)
+{
+    const std::map<ac_type, DataType> types{
+        {AC_TYPE_U8, DataType::QASYMM8}, {AC_TYPE_I8, DataType::QASYMM8_SIGNED},
+        {AC_TYPE_I16, DataType::S16},    {AC_TYPE_I32, DataType::S32},
+        {AC_TYPE_F16, DataType::F16},    {AC_TYPE_F32, DataType::F32},
+        {AC_TYPE_F64, DataType::F64},    {AC_TYPE_I64, DataType::S64}};
+    if (dims.size() > TensorShape::num_max_dimensions)
+        throw Unsupported();
+    TensorShape shape;
+    for (size_t d = 0; d < dims.size(); d++)
+        shape.set(d, static_cast<size_t>(dims[dims.size() - 1 - d]));
+    const QuantizationInfo info(quantization.scale, quantization.zero_point);
+    tensor.allocator()->init(TensorInfo(shape, 1, supported(types, type), info));
+    tensor.allocator()->import_memory(data);
+}
+
+template <typename Function, typename... Arguments>
+Call configured(const Status &validated, std::shared_ptr<Tensors> tensors, Arguments... arguments)
+{
+    if (!validated)
+        throw Unsupported();
+    auto function = std::make_shared<Function>();
+    function->configure(arguments...);
+    return [tensors, function] { function->run(); };
+}
+
+int dimension_of(const Pass &pass, int64_t axis)
+{
+    return static_cast<int>(pass.in.size()) - 1 - static_cast<int>(axis);
+}
+
+Call permute(const Pass &pass, const std::shared_ptr<Tensors> &t)
+{
+    if (t->in.info()->num_dimensions() > 4) // Its limit, which validate does not check.
+        throw Unsupported();
+    // Outer axes that stay put are left out, or ACL misses its NCHW and NHWC routines.
+    const size_t rank = pass.in.size();
+    size_t fixed = 0;
+    while (fixed + 1 < rank && pass.axes[fixed] == static_cast<int64_t>(fixed))
+        fixed++;
+    PermutationVector order;
+    for (size_t d = 0; d < rank - fixed; d++)
+        order.set(d, static_cast<uint32_t>(dimension_of(pass, pass.axes[rank - 1 - d])));
+    const Status status = NEPermute::validate(t->in.info(), t->out.info(), order);
+    return configured<NEPermute>(status, t, &t->in, &t->out, order);
+}
+
+Call mean(const Pass &pass, const std::shared_ptr<Tensors> &t)
+{
+    Coordinates axes;
+    for (size_t i = 0; i < pass.axes.size(); i++)
+        axes.set(i, dimension_of(pass, pass.axes[i]));
+    const Status status = NEReduceMean::validate(t->in.info(), axes, true, t->out.info());
+    return configured<NEReduceMean>(status, t, &t->in, axes, true, &t->out);
+}
+
+Call slice(const Pass &pass, const std::shared_ptr<Tensors> &t)
+{
+    Coordinates starts, ends;
+    BiStrides strides;
+    int end_mask = 0;
+    for (size_t d = 0; d < t->in.info()->num_dimensions(); d++) {
+        const size_t axis = pass.in.size() - 1 - d;
+        starts.set(d, static_cast<int>(pass.start[axis]));
+        ends.set(d, static_cast<int>(pass.stop(axis)));
+        strides.set(d, static_cast<int>(pass.stride[axis]));
+        end_mask |= (pass.stop(axis) < 0) << d;
+    }
+    const Status status = NEStridedSlice::validate(t->in.info(), t->out.info(), starts, ends,
+                                                   strides, 0, end_mask, 0);
+    return configured<NEStridedSlice>(status, t, &t->in, &t->out, starts, ends, strides, 0,
+                                      end_mask, 0);
+}
+
+Call call_of(const Pipeline &pipeline, const Pass &pass)
+{
+    const bool is_mean = pass.kind == AC_LAYER_MEAN;
+    const auto t = std::make_shared<Tensors>();
+    import(t->in, pipeline.type, pipeline.before_mean, pass.in, pass.input);
+    import(t->out, pipeline.type, is_mean ? pipeline.after_mean : pipeline.before_mean, pass.out,
+           pass.output);
+    return is_mean                           ? mean(pass, t)
+           : pass.kind == AC_LAYER_TRANSPOSE ? permute(pass, t)
+                                             : slice(pass, t);
+}
+
+} // namespace
+
+Calls acl(const Pipeline &pipeline)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    Calls calls;
+    for (const Pass &pass : pipeline.passes)
+        calls.push_back(call_of(pipeline, pass));
+    return calls;
+}
+
+Calls acl_merged(const Pipeline &pipeline)
+{
+    Pipeline merged = pipeline;
+    for (Pass &pass : merged.passes)
+        pass = with_merged_axes(pass);
+    return acl(merged);
+}

@@ -1,0 +1,41 @@
+// Writes an ONNX model that is one chain of nodes, in protobuf's wire format. Parts of a node are
+// strings of encoded fields, and are joined with `+`.
+#ifndef BENCH_PEERS_ONNX_GRAPH_H
+#define BENCH_PEERS_ONNX_GRAPH_H
+
+#include "peers/passes.h"
+
+#include <string>
+
+class OnnxGraph
+{
+  public:
+    static constexpr const char *input_name = "x";
+
+    // Adds a node whose first input is the chain so far.
+    void append(const std::string &op_type, const std::string &parts = "");
+
+    // Further inputs of a node. Types are values of TensorProto.DataType.
+    std::string scalar_input(int type, const void *data, size_t bytes);
+    std::string list_input(const Dims &values);
+
+    static std::string attribute(const std::string &name, const Dims &values);
+    static std::string attribute(const std::string &name, int64_t value);
+    static std::string microsoft_domain();
+
+    const std::string &output_name() const
+    {
+        return last_value;
+    }
+
+    std::string model(int type, const Dims &input_shape, const Dims &output_shape) const;
+
+  private:
+    std::string constant(int type, const std::string &dims, const void *data, size_t bytes);
+
+    std::string body;
+    std::string last_value = input_name;
+    int names = 0;
+};
+
+#endif

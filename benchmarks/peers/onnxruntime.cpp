@@ -1,0 +1,175 @@
+// ONNX Runtime. It gets the whole case as one model, so that its graph optimizer can work.
+#include "peers/onnx_graph.h"
+#include "peers/peers.h"
+
+#include <onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace
+{
+
+using AppendMean = void(OnnxGraph &graph, const Pipeline &pipeline, const Pass &pass);
+
+ONNXTensorElementDataType element_type(const Pipeline &pipeline)
+{
+    const std::map<ac_type, ONNXTensorElementDataType> types{
+        {AC_TYPE_U8, ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8},
+        {AC_TYPE_I8, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8},
+        {AC_TYPE_I16, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT16},
+        {AC_TYPE_I32, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32},
+        {AC_TYPE_I64, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64},
+        {AC_TYPE_F16, ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16},
+        {AC_TYPE_F32, ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT},
+        {AC_TYPE_F64, ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE},
+    };
+    return supported(types, pipeline.type);
+}
+
+std::string quantization_inputs(OnnxGraph &graph, const Pipeline &pipeline, ac_quantization q)
+{
+    const auto zero_point = static_cast<uint8_t>(q.zero_point);
+    const std::string scale =
+        graph.scalar_input(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, &q.scale, sizeof q.scale);
+    return scale + graph.scalar_input(element_type(pipeline), &zero_point, sizeof zero_point);
+}
+
+void append_slice(OnnxGraph &graph, const Pass &pass)
+{
+    Dims ends, axes;
+    for (size_t axis = 0; axis < pass.in.size(); axis++) {
+        ends.push_back(pass.stop(axis) < 0 ? INT32_MIN : pass.stop(axis));
+        axes.push_back(static_cast<int64_t>(axis));
+    }
+    std::string inputs;
+    for (const Dims &list : {pass.start, ends, axes, pass.stride})
+        inputs += graph.list_input(list);
+    graph.append("Slice", inputs);
+}
+
+void append_reduce_mean(OnnxGraph &graph, const Pipeline &pipeline, const Pass &pass)
+{
+    if (pipeline.quantized())
+        graph.append("DequantizeLinear",
+                     quantization_inputs(graph, pipeline, pipeline.before_mean));
+    graph.append("ReduceMean", OnnxGraph::attribute("axes", pass.axes));
+    if (pipeline.quantized())
+        graph.append("QuantizeLinear", quantization_inputs(graph, pipeline, pipeline.after_mean));
+}
+
+// Restates a mean as that of a rank-4 tensor over its height and width: NCHW if the reduced axis is
+// the innermost, and else NHWC, which only the quantized pool takes.
+Pass as_global_pool(const Pipeline &pipeline, const Pass &mean)
+{
+    Pass pool = with_merged_axes(mean);
+    if (pool.axes.size() != 1)
+        throw Unsupported();
+    const auto reduced = pool.in.begin() + pool.axes[0];
+    const int64_t outer = product(Dims(pool.in.begin(), reduced));
+    const int64_t length = *reduced;
+    const int64_t inner = product(Dims(reduced + 1, pool.in.end()));
+    if (inner > 1 && !pipeline.quantized())
+        throw Unsupported();
+    pool.in = inner > 1 ? Dims{outer, length, 1, inner} : Dims{1, outer, length, 1};
+    pool.out = inner > 1 ? Dims{outer, 1, 1, inner} : Dims{1, outer, 1, 1};
+    return pool;
+}
+
+void append_global_pool(OnnxGraph &graph, const Pipeline &pipeline, const Pass &pool)
+{
+    if (!pipeline.quantized()) {
+        graph.append("GlobalAveragePool");
+        return;
+    }
+    std::string parts = quantization_inputs(graph, pipeline, pipeline.before_mean);
+    parts += quantization_inputs(graph, pipeline, pipeline.after_mean);
+    parts += OnnxGraph::attribute("channels_last", int64_t{pool.in.back() > 1});
+    graph.append("QLinearGlobalAveragePool", parts + OnnxGraph::microsoft_domain());
+}
+
+OnnxGraph graph_of(const Pipeline &pipeline, AppendMean *append_mean)
+{
+    OnnxGraph graph;
+    Dims shape = pipeline.passes.front().in;
+    for (const Pass &pass : pipeline.passes) {
+        if (shape != pass.in)
+            graph.append("Reshape", graph.list_input(pass.in));
+        if (pass.kind == AC_LAYER_TRANSPOSE)
+            graph.append("Transpose", OnnxGraph::attribute("perm", pass.axes));
+        else if (pass.kind == AC_LAYER_STRIDED_SLICE)
+            append_slice(graph, pass);
+        else
+            append_mean(graph, pipeline, pass);
+        shape = pass.out;
+    }
+    return graph;
+}
+
+// Debian's build writes harmless schema errors by the hundred to std::cerr when it starts.
+struct Silence {
+    std::streambuf *saved = std::cerr.rdbuf(nullptr);
+    ~Silence()
+    {
+        std::cerr.rdbuf(saved);
+    }
+};
+
+Ort::Session open_session(const std::string &model)
+{
+    const Silence silence;
+    static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL);
+    Ort::SessionOptions options;
+    options.SetIntraOpNumThreads(1).SetInterOpNumThreads(1);
+    return Ort::Session(environment, model.data(), model.size(), options);
+}
+
+Ort::Value tensor_at(void *data, const Pipeline &pipeline, const Dims &shape)
+{
+    const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
+    const size_t bytes = static_cast<size_t>(product(shape)) * ac_type_size(pipeline.type);
+    return Ort::Value::CreateTensor(memory, data, bytes, shape.data(), shape.size(),
+                                    element_type(pipeline));
+}
+
+struct BoundSession {
+    explicit BoundSession(const std::string &model) : session(open_session(model)), binding(session)
+    {
+    }
+
+    Ort::Session session;
+    Ort::IoBinding binding;
+    Ort::RunOptions options;
+};
+
+Calls calls_of(const Pipeline &pipeline, AppendMean *append_mean)
+{
+    const Pass &first = pipeline.passes.front();
+    const Pass &last = pipeline.passes.back();
+    const OnnxGraph graph = graph_of(pipeline, append_mean);
+    const auto bound =
+        std::make_shared<BoundSession>(graph.model(element_type(pipeline), first.in, last.out));
+    bound->binding.BindInput(OnnxGraph::input_name, tensor_at(first.input, pipeline, first.in));
+    bound->binding.BindOutput(graph.output_name().c_str(),
+                              tensor_at(last.output, pipeline, last.out));
+    return {[bound] { bound->session.Run(bound->options, bound->binding); }};
+}
+
+} // namespace
+
+Calls onnxruntime(const Pipeline &pipeline)
+{
+    return calls_of(pipeline, append_reduce_mean);
+}
+
+// Its global pools have faster kernels than its ReduceMean.
+Calls onnxruntime_pool(const Pipeline &pipeline)
+{
+    Pipeline pooled = pipeline;
+    const auto mean = std::find_if(pooled.passes.begin(), pooled.passes.end(),
+                                   [](const Pass &pass) { return pass.kind == AC_LAYER_MEAN; });
+    if (mean == pooled.passes.end())
+        throw Unsupported();
+    *mean = as_global_pool(pipeline, *mean);
+    return calls_of(pooled, append_global_pool);
+}

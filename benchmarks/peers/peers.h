@@ -1,0 +1,29 @@
+// Each peer sets a pipeline up for one thread and gives back the calls that run it, or throws.
+#ifndef BENCH_PEERS_PEERS_H
+#define BENCH_PEERS_PEERS_H
+
+#include "peers/passes.h"
+
+#include <functional>
+#include <map>
+
+// A call owns what it needs, but for the pipeline's tensors.
+using Call = std::function<void()>;
+using Calls = std::vector<Call>;
+
+Calls acl(const Pipeline &pipeline);
+Calls acl_merged(const Pipeline &pipeline);
+Calls xnnpack(const Pipeline &pipeline);
+Calls onnxruntime(const Pipeline &pipeline);
+Calls onnxruntime_pool(const Pipeline &pipeline);
+
+// A peer's own value for a key, such as its name for a type.
+template <typename Key, typename Value> Value supported(const std::map<Key, Value> &values, Key key)
+{
+    const auto found = values.find(key);
+    if (found == values.end())
+        throw Unsupported();
+    return found->second;
+}
+
+#endif
