@@ -130,6 +130,8 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
 {
     const ptrdiff_t width = axes->width;
     ptrdiff_t unit = 4 * AC_LINE_BYTES / width;
+    if (plan->block_count > plan->blocks_per_fold)
+        limit = ac_min(limit, AC_TOTAL_SLOTS / ac_total_slots(plan->type));
     if (plan->pattern != AC_SUM_COLUMNS) {
         const ptrdiff_t bytes_per_output = plan->bytes / plan->outputs;
         unit = plan->pattern == AC_SUM_LONG_ROWS ? 1 : AC_VECTOR_BYTES;
@@ -138,7 +140,7 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
         /* Narrower tiles stream less well, so only a large mean with few of them is cut finer. */
         const bool starved = plan->bytes / AMPLE_TILES >= SEGMENT_BYTES &&
                              plan->outputs * width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES &&
-                             plan->outputs * ac_total_slots(plan->type) > AC_TOTAL_SLOTS / 4;
+                             plan->outputs * ac_total_slots(plan->type) > AC_TOTAL_SLOTS / 3;
         limit = ac_min(limit, (starved ? COLUMN_TILE_BYTES / 4 : COLUMN_TILE_BYTES) / width);
     }
     ac_nest_begin(&plan->tiles, &axes->kept);
@@ -295,8 +297,9 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     mean->scaling = scaling;
     mean->outputs = outputs;
     mean->bytes = elements * walk.width;
-    plan_tiles(mean, &axes, choose_pattern(mean, &axes));
+    const ptrdiff_t tile_limit = choose_pattern(mean, &axes);
     plan_blocks(mean, &axes);
+    plan_tiles(mean, &axes, tile_limit);
     plan_segments(mean);
     choose_kernels(mean, features);
     mean->head.run = ac_reduce_runner(mean);

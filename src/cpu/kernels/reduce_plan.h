@@ -12,8 +12,8 @@
 #include "cpu/kernels/plan_head.h"
 #include "cpu/reduce_kernels.h"
 
-/* What a run keeps on the stack. */
-enum { AC_SUMS_BYTES = 4 << 10, AC_TOTAL_SLOTS = 1024 };
+/* What a run keeps on the stack: 10 KiB, which leaves 6 for the plan and the frames. */
+enum { AC_SUMS_BYTES = 4 << 10, AC_TOTAL_SLOTS = 768 };
 
 /* How a tile's outputs lie among the lanes that a column kernel sums.
  *

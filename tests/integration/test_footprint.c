@@ -1,0 +1,194 @@
+/* Operators and compiled graphs never allocate, and no call uses more than 16 KiB of stack.
+ *
+ * Threaded runs use a scheduler that runs every piece on the calling thread. That is the deepest a
+ * stack can get, as a piece's frames then lie below the caller's. */
+#include "core/assertions.h"
+#include "integration/footprint.h"
+#include "integration/jobs.h"
+#include "integration/sample_graph.h"
+#include "support/backends.h"
+#include "support/random_operators.h"
+#include "support/random_tensors.h"
+#include "support/schedulers.h"
+
+#include <stdlib.h>
+
+enum { STACK_LIMIT = 16 << 10 };
+
+/* The arguments and results of a measured call, kept off its stack. */
+typedef struct trial {
+    job work;
+    void *output;
+    const ac_plan_options *options;
+    const ac_scheduler *scheduler;
+    ac_plan plan;
+    ac_compiled_graph *compiled;
+    sample_buffers buffers;
+    ac_status status;
+    ac_error error;
+    char text[1024];
+} trial;
+
+static size_t deepest;
+
+static void assert_within_limits(void (*call)(void *), trial *self, ac_status expected)
+{
+    const footprint used = measure_footprint(call, self);
+    if (self->status != expected)
+        fail_msg("%s gave %s: %s", self->work.name, ac_status_name(self->status),
+                 self->error.message);
+    if (used.allocations > 0 || used.stack_bytes > STACK_LIMIT)
+        fail_msg("%s made %zu allocations and used %zu bytes of stack", self->work.name,
+                 used.allocations, used.stack_bytes);
+    deepest = used.stack_bytes > deepest ? used.stack_bytes : deepest;
+}
+
+static void call_operator(void *argument)
+{
+    trial *self = argument;
+    self->status = job_call(&self->work, self->output, self->scheduler, &self->error);
+}
+
+static void plan_describe_and_run(void *argument)
+{
+    trial *self = argument;
+    ac_tensor_info inferred;
+    self->status = job_infer(&self->work, &inferred, &self->error);
+    if (self->status == AC_OK)
+        self->status = job_plan(&self->work, self->options, &self->plan, &self->error);
+    if (self->status != AC_OK)
+        return;
+    ac_plan_describe(&self->plan, self->text, sizeof self->text);
+    self->status = ac_plan_run(&self->plan, self->work.input.data, self->output, self->scheduler,
+                               &self->error);
+}
+
+static void assert_job_within_limits(const job *work, const ac_scheduler *scheduler)
+{
+    test_tensor output = tensor_create(&work->output_info);
+    trial self = {.work = *work, .output = output.data, .scheduler = scheduler};
+    assert_within_limits(call_operator, &self, AC_OK);
+    FOR_EACH_BACKEND (backend) {
+        self.options = &backend->options;
+        assert_within_limits(plan_describe_and_run, &self, AC_OK);
+    }
+    tensor_free(&output);
+}
+
+static void squander(void *argument)
+{
+    volatile char frame[STACK_LIMIT + 1];
+    frame[0] = 0;
+    *(char **)argument = strdup(frame[0] ? "" : "through libc");
+}
+
+static void the_measure_sees_a_deep_frame_and_an_allocation_inside_libc(void **state)
+{
+    (void)state;
+    char *copy = NULL;
+    const footprint used = measure_footprint(squander, &copy);
+    assert_string_equal(copy, "through libc");
+    assert_int_equal(used.allocations, 1);
+    assert_in_range(used.stack_bytes, STACK_LIMIT + 1, STACK_LIMIT + 1024);
+    free(copy);
+}
+
+static void every_operator_stays_within_the_limits_alone_and_in_pieces(void **state)
+{
+    (void)state;
+    FOR_EACH_JOB(work)
+    {
+        test_scheduler pool;
+        assert_job_within_limits(work, NULL);
+        assert_job_within_limits(work, reversed_scheduler(&pool, 32));
+        assert_true(pool.pieces > 0);
+    }
+}
+
+static void random_shapes_and_strides_stay_within_the_limits(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 60) {
+        const ac_shape shape = random_shape(random, 2000);
+        job work = {.name = "a random job",
+                    .input = random_input(random, random_mean_type(random), shape)};
+        const ac_layer_desc descs[] = {
+            {AC_LAYER_TRANSPOSE, .transpose = random_permute(random, &shape)},
+            {AC_LAYER_STRIDED_SLICE, .strided_slice = random_strided_slice(random, &shape)},
+            {AC_LAYER_RESHAPE, .reshape = random_reshape(random, &shape)},
+            {AC_LAYER_MEAN, .mean = random_mean(random, &shape)},
+        };
+        work.desc = RANDOM_PICK(random, descs);
+        assert_ok(job_infer(&work, &work.output_info, &error));
+        assert_job_within_limits(&work, NULL);
+        tensor_free(&work.input);
+    }
+}
+
+/* A message goes through printf, which for a float takes more stack than any kernel. */
+static void wording_an_error_stays_within_the_limits(void **state)
+{
+    (void)state;
+    FOR_EACH_JOB(work)
+    {
+        trial self = {.work = *work};
+        assert_within_limits(call_operator, &self, AC_ERROR_INVALID); /* No output. */
+        self.output = (char *)work->input.data + 8;
+        assert_within_limits(call_operator, &self, AC_ERROR_OVERLAP);
+        self.work.output_info = dense_info(work->output_info.type, SHAPE(1, 2, 3, 4, 5, 6, 7, 8));
+        assert_within_limits(call_operator, &self, AC_ERROR_INVALID);
+        self.work.output_info.quantization.scale = -0x1p-149F;
+        assert_within_limits(call_operator, &self, AC_ERROR_INVALID);
+        self.work.input.info.strides[0] = PTRDIFF_MIN;
+        assert_within_limits(call_operator, &self, AC_ERROR_OVERFLOW);
+    }
+}
+
+static void compile_graph(void *argument)
+{
+    trial *self = argument;
+    self->status = sample_compile(&self->compiled, &self->error);
+}
+
+static void describe_and_run_graph(void *argument)
+{
+    trial *self = argument;
+    ac_compiled_graph_describe(self->compiled, self->text, sizeof self->text);
+    self->status = sample_run(self->compiled, &self->buffers, self->scheduler, &self->error);
+}
+
+static void a_graph_allocates_only_until_it_is_compiled(void **state)
+{
+    (void)state;
+    trial self = {.work.name = "the graph"};
+    assert_non_null(sample_input());
+    const footprint compiling = measure_footprint(compile_graph, &self);
+    assert_int_equal(self.status, AC_OK);
+    assert_true(compiling.allocations > 0);
+    assert_in_range(compiling.stack_bytes, 1, STACK_LIMIT);
+
+    test_scheduler pool;
+    self.buffers = sample_buffers_create(self.compiled);
+    assert_within_limits(describe_and_run_graph, &self, AC_OK);
+    self.scheduler = reversed_scheduler(&pool, 32);
+    assert_within_limits(describe_and_run_graph, &self, AC_OK);
+    assert_true(pool.pieces > 0);
+    self.buffers.workspace_size--;
+    assert_within_limits(describe_and_run_graph, &self, AC_ERROR_INVALID);
+    sample_buffers_free(&self.buffers);
+    ac_compiled_graph_destroy(self.compiled);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_measure_sees_a_deep_frame_and_an_allocation_inside_libc),
+        cmocka_unit_test(every_operator_stays_within_the_limits_alone_and_in_pieces),
+        cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
+        cmocka_unit_test(wording_an_error_stays_within_the_limits),
+        cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
+    };
+    const int failures = cmocka_run_group_tests_name("footprint", tests, NULL, NULL);
+    print_message("The deepest run used %zu bytes of stack.\n", deepest);
+    return failures;
+}
