@@ -195,6 +195,15 @@ static ac_status compile_operator(compiler *c, const ac_layer *layer)
     return AC_OK;
 }
 
+/* Passes see an output as factors, so it is tried once in the caller's own axes, for a message that
+ * speaks of those. */
+static ac_status check_output_strides(const compiler *c, const ac_layer *layer)
+{
+    const ac_tensor_info dense = dense_info(layer);
+    ac_plan plan;
+    return ac_blame(layer, ac_copy_plan(&dense, &layer->inferred, NULL, &plan, c->error), c->error);
+}
+
 static ac_status compile_output(compiler *c, const ac_layer *layer)
 {
     const ac_recipe *input = &node_of(c, layer->source)->recipe;
@@ -205,6 +214,7 @@ static ac_status compile_output(compiler *c, const ac_layer *layer)
     if (node_of(c, layer->source)->home == layer)
         return materialize(c, layer->source);
 
+    AC_TRY(check_output_strides(c, layer));
     ac_recipe from = *input;
     ac_recipe to = *output;
     if (!line_up(&from, &to)) {
@@ -276,6 +286,8 @@ static ac_status compile_with_scratch(compiler *c, const ac_graph *graph)
 static ac_status check_options(const ac_compile_options *options, ac_error *error)
 {
     AC_TRY(ac_check_sized(options, sizeof *options, "options", error));
+    AC_TRY(ac_check_sized(options->plan_options, sizeof *options->plan_options,
+                          "options->plan_options", error));
     if (!options->factory)
         return AC_OK;
     AC_TRY(ac_check_sized(options->factory, sizeof *options->factory, "options->factory", error));

@@ -40,8 +40,8 @@ static ac_status check_declaration(const ac_tensor_info *info, ac_error *error)
                 known.extents[axis] = 1;
         AC_TRY(ac_check_shape(&known, "info.shape", error));
     }
-    if (info->type != AC_TYPE_UNKNOWN && ac_type_size(info->type) == 0)
-        return AC_FAIL(error, AC_ERROR_INVALID, "info.type %d is not a type", (int)info->type);
+    if (info->type != AC_TYPE_UNKNOWN)
+        AC_TRY(ac_check_type(info->type, "info", error));
     return ac_check_reserved(info->reserved, AC_COUNT_OF(info->reserved), "info", error);
 }
 

@@ -1,0 +1,12 @@
+/* Each runs the tests of one file, and returns how many failed. */
+#ifndef AC_TESTS_GRAPH_SUITES_H
+#define AC_TESTS_GRAPH_SUITES_H
+
+int test_layer(void);
+int test_layer_graph(void);
+int test_validate(void);
+int test_compile(void);
+int test_run(void);
+int test_random_graphs(void);
+
+#endif
