@@ -32,7 +32,8 @@ static void append_layer(ac_text *text, const ac_layer *layer)
 
 size_t ac_graph_to_dot(const ac_graph *graph, char *text, size_t size)
 {
-    ac_text dot = {text, size, 0};
+    ac_text dot = {.size = size};
+    dot.buffer = text;
     ac_text_append(&dot, "digraph {\n    node [shape=box];\n");
     for (size_t i = 0; i < graph->count; i++)
         append_layer(&dot, graph->layers[i]);

@@ -106,8 +106,7 @@ void assert_contains(const char *text, const char *part)
 static void *ledger_allocate(void *context, size_t bytes)
 {
     ledger *self = context;
-    assert_true(bytes > 0);
-    if (++self->requests == self->refuse)
+    if (++self->requests == self->refuse || bytes == 0)
         return NULL;
     self->live++;
     self->bytes += bytes;

@@ -295,10 +295,10 @@ static size_t bytes_for_chain(size_t length, bool unfolded)
     assert_int_equal(ac_graph_create(&allocator, &chain.graph, NULL), AC_OK);
     ac_layer *reader = add(chain.graph, NULL, OUTPUT, NULL);
     for (size_t i = 0; i <= length; i++) { /* Backward, so that the order has to be found. */
-        ac_layer *layer = i < length ? add(chain.graph, NULL, TRANSPOSE(1, 0), NULL)
-                                     : add_input(chain.graph, dense_info(AC_TYPE_U8, SHAPE(2, 8)));
-        assert_int_equal(ac_layer_connect(layer, reader, 0, NULL), AC_OK);
-        reader = layer;
+        ac_layer *source = i < length ? add(chain.graph, NULL, TRANSPOSE(1, 0), NULL)
+                                      : add_input(chain.graph, dense_info(AC_TYPE_U8, SHAPE(2, 8)));
+        assert_int_equal(ac_layer_connect(source, reader, 0, NULL), AC_OK);
+        reader = source;
     }
 
     pthread_attr_t attributes;

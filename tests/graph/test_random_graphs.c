@@ -207,7 +207,7 @@ static void assert_agrees(const test_tensor *actual, const node *source)
 static void assert_model_runs(const model *self, const ac_compile_options *options)
 {
     ac_compiled_graph *compiled = compile(self->graph, options);
-    test_tensor tensors[2 * MOST_NODES];
+    test_tensor tensors[2 * MOST_NODES] = {0};
     void *outputs[2 * MOST_NODES];
     for (int i = 0; i < self->output_count; i++) {
         assert_shape(&ac_compiled_graph_output_info(compiled, (size_t)i)->shape,

@@ -1,0 +1,256 @@
+/* Builds a graph from the bytes, sound or not. A failure must come with a message, and a graph that
+ * compiles must run, inside buffers of exactly its size, to the same bytes folded as unfolded. */
+#include <arm_compute/ac.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LAYERS = 16, MOST_BYTES = 1 << 14 };
+
+typedef struct reader {
+    const uint8_t *data;
+    size_t size;
+} reader;
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static int next_byte(reader *bytes)
+{
+    if (bytes->size == 0)
+        return 0;
+    bytes->size--;
+    return *bytes->data++;
+}
+
+/* Mostly 0 to 7, so that most graphs are sound; then -8 to 23; seldom near a limit. */
+static ptrdiff_t next_number(reader *bytes)
+{
+    static const ptrdiff_t limits[] = {PTRDIFF_MIN, PTRDIFF_MAX, PTRDIFF_MAX / 2 + 1, INT32_MAX};
+    const int byte = next_byte(bytes);
+    if (byte >= 252)
+        return limits[byte - 252];
+    return byte < 160 ? byte % 8 : byte % 32 - 8;
+}
+
+static ac_shape next_shape(reader *bytes)
+{
+    ac_shape shape = {(next_byte(bytes) + 1) % (AC_MAX_RANK + 3) - 1, {0}};
+    for (int axis = 0; axis < shape.rank && axis < AC_MAX_RANK; axis++)
+        shape.extents[axis] = next_number(bytes);
+    return shape;
+}
+
+static ac_axes next_axes(reader *bytes)
+{
+    const ac_shape numbers = next_shape(bytes);
+    ac_axes axes = {numbers.rank, {0}};
+    for (int i = 0; i < AC_MAX_RANK; i++)
+        axes.at[i] = numbers.extents[i];
+    return axes;
+}
+
+static ac_strided_slice_desc next_slice(reader *bytes)
+{
+    ac_strided_slice_desc slice = {.count = next_byte(bytes) % (AC_MAX_RANK + 2)};
+    for (int i = 0; i < slice.count; i++) {
+        const uint32_t flags = (uint32_t)next_byte(bytes);
+        slice.begin[i] = next_number(bytes);
+        slice.end[i] = next_number(bytes);
+        slice.strides[i] = next_number(bytes);
+        slice.begin_mask |= (flags & 1) << i;
+        slice.end_mask |= (flags >> 1 & 1) << i;
+        slice.ellipsis_mask |= (uint32_t)(flags >> 4 == 13) << i;
+        slice.new_axis_mask |= (uint32_t)(flags >> 4 == 14) << i;
+        slice.shrink_axis_mask |= (uint32_t)(flags >> 4 == 15) << i;
+    }
+    return slice;
+}
+
+static ac_layer_desc next_desc(reader *bytes)
+{
+    ac_layer_desc desc = {.type = (ac_layer_type)(next_byte(bytes) % 10)};
+    switch (desc.type) {
+    case AC_LAYER_TRANSPOSE: desc.transpose = (ac_permute_desc){.order = next_axes(bytes)}; break;
+    case AC_LAYER_PERMUTE: desc.permute = (ac_permute_desc){.order = next_axes(bytes)}; break;
+    case AC_LAYER_STRIDED_SLICE: desc.strided_slice = next_slice(bytes); break;
+    case AC_LAYER_UNSQUEEZE: desc.unsqueeze = (ac_unsqueeze_desc){.axes = next_axes(bytes)}; break;
+    case AC_LAYER_SQUEEZE: desc.squeeze = (ac_squeeze_desc){.axes = next_axes(bytes)}; break;
+    case AC_LAYER_RESHAPE:
+        desc.reshape = (ac_reshape_desc){.shape = next_shape(bytes)};
+        desc.reshape.zero_copies_extent = next_byte(bytes) & 1;
+        break;
+    case AC_LAYER_MEAN:
+        desc.mean = (ac_mean_desc){.axes = next_axes(bytes)};
+        desc.mean.keep_dims = next_byte(bytes) & 1;
+        desc.mean.empty_means_none = next_byte(bytes) & 1;
+        break;
+    default: break;
+    }
+    return desc;
+}
+
+static ac_tensor_info next_info(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_tensor_info info = {.shape = next_shape(bytes), .type = (ac_type)(flags % 16)};
+    if (flags & 16 || ac_tensor_info_dense(info.type, &info.shape, &info, NULL) != AC_OK)
+        for (int axis = 0; axis < info.shape.rank && axis < AC_MAX_RANK; axis++)
+            info.strides[axis] = (ptrdiff_t)((size_t)next_number(bytes) << next_byte(bytes) % 8);
+    if (flags & 32) {
+        info.quantization.scale = (float)next_number(bytes) / 4;
+        info.quantization.zero_point = next_byte(bytes) - 8;
+    }
+    return info;
+}
+
+/* Whether the call succeeded. `error` must have been empty, and is left so. */
+static bool succeeded(ac_status status, ac_error *error)
+{
+    require((status == AC_OK) == (error->message[0] == '\0'));
+    error->message[0] = '\0';
+    return status == AC_OK;
+}
+
+/* An input, then layers that each read the one before unless the bytes say otherwise, then an
+ * output. */
+static void build(ac_graph *graph, reader *bytes)
+{
+    ac_error error = {{0}};
+    ac_layer *previous = NULL;
+    for (bool last = false; !last;) {
+        last = previous && (bytes->size == 0 || ac_graph_layer_count(graph) == MOST_LAYERS - 1);
+        const int flags = next_byte(bytes);
+        const ac_layer_desc desc = !previous ? (ac_layer_desc){.type = AC_LAYER_INPUT}
+                                   : last    ? (ac_layer_desc){.type = AC_LAYER_OUTPUT}
+                                             : next_desc(bytes);
+        const char name[] = {(char)flags, '\0'};
+        ac_layer *layer = NULL;
+        if (!succeeded(ac_graph_add_layer(graph, &desc, name, &layer, &error), &error))
+            continue;
+        if (desc.type == AC_LAYER_INPUT || flags % 8 == 7) {
+            const ac_tensor_info info = next_info(bytes);
+            succeeded(ac_layer_declare(layer, &info, &error), &error);
+        }
+        succeeded(ac_layer_connect(previous, layer, 0, &error), &error);
+        if (flags >= 192) {
+            const size_t ends = (size_t)next_byte(bytes);
+            succeeded(ac_layer_connect(ac_graph_layer(graph, ends % MOST_LAYERS),
+                                       ac_graph_layer(graph, ends / MOST_LAYERS), 0, &error),
+                      &error);
+        }
+        if (desc.type != AC_LAYER_OUTPUT)
+            previous = layer;
+    }
+}
+
+/* Float sums depend on their order, so only other graphs have one right answer. */
+static bool has_float_mean(const ac_graph *graph)
+{
+    for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
+        const ac_layer *layer = ac_graph_layer(graph, i);
+        if (ac_layer_descriptor(layer)->type == AC_LAYER_MEAN &&
+            ac_layer_inferred_info(layer)->type >= AC_TYPE_F16)
+            return true;
+    }
+    return false;
+}
+
+static bool is_small(const ac_graph *graph)
+{
+    for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
+        const ac_tensor_info *info = ac_layer_inferred_info(ac_graph_layer(graph, i));
+        if (ac_tensor_bytes(info) > MOST_BYTES || ac_shape_elements(&info->shape) > MOST_BYTES)
+            return false;
+    }
+    return true;
+}
+
+typedef struct buffers {
+    size_t count;
+    size_t sizes[MOST_LAYERS];
+    uint8_t *blocks[MOST_LAYERS];
+    void *pointers[MOST_LAYERS];
+} buffers;
+
+typedef const ac_tensor_info *info_getter(const ac_compiled_graph *compiled, size_t index);
+
+static buffers allocate(const ac_compiled_graph *compiled, info_getter *info_of)
+{
+    buffers all = {0};
+    for (const ac_tensor_info *info; (info = info_of(compiled, all.count)); all.count++) {
+        const size_t size = ac_tensor_bytes(info);
+        if (size == 0)
+            continue;
+        uint8_t *block = malloc(size);
+        for (size_t i = 0; i < size; i++)
+            block[i] = (uint8_t)(i * 37 + i / 251);
+        all.sizes[all.count] = size;
+        all.blocks[all.count] = block;
+        for (int axis = 0; axis < info->shape.rank; axis++)
+            if (info->strides[axis] < 0)
+                block -= (info->shape.extents[axis] - 1) * info->strides[axis];
+        all.pointers[all.count] = block;
+    }
+    return all;
+}
+
+static void release(const buffers *all)
+{
+    for (size_t i = 0; i < all->count; i++)
+        free(all->blocks[i]);
+}
+
+/* Returns the outputs. */
+static buffers run(const ac_compiled_graph *compiled)
+{
+    const buffers inputs = allocate(compiled, ac_compiled_graph_input_info);
+    const buffers outputs = allocate(compiled, ac_compiled_graph_output_info);
+    const size_t size = ac_compiled_graph_workspace_size(compiled);
+    void *workspace = size ? malloc(size) : NULL;
+    require(ac_compiled_graph_run(compiled, (const void *const *)inputs.pointers, outputs.pointers,
+                                  workspace, size, NULL, NULL) == AC_OK);
+    free(workspace);
+    release(&inputs);
+    return outputs;
+}
+
+static void compare(const ac_compiled_graph *folded, const ac_compiled_graph *unfolded, bool exact)
+{
+    const buffers a = run(folded);
+    const buffers b = run(unfolded);
+    for (size_t i = 0; exact && i < a.count; i++)
+        require(a.sizes[i] == 0 || memcmp(a.blocks[i], b.blocks[i], a.sizes[i]) == 0);
+    release(&a);
+    release(&b);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    ac_graph *graph = NULL;
+    require(ac_graph_create(NULL, &graph, NULL) == AC_OK);
+    build(graph, &(reader){data, size});
+
+    char text[256];
+    ac_error error = {{0}};
+    ac_compiled_graph *folded = NULL;
+    ac_compiled_graph *unfolded = NULL;
+    const ac_compile_options unfold = {.unfolded = true};
+    succeeded(ac_graph_validate(graph, AC_VALIDATE_ONLY, &error), &error);
+    if (succeeded(ac_graph_compile(graph, NULL, &folded, &error), &error)) {
+        ac_compiled_graph_describe(folded, text, sizeof text);
+        if (succeeded(ac_graph_compile(graph, &unfold, &unfolded, &error), &error) &&
+            is_small(graph))
+            compare(folded, unfolded, !has_float_mean(graph));
+    }
+    ac_graph_to_dot(graph, text, sizeof text);
+    ac_compiled_graph_destroy(unfolded);
+    ac_compiled_graph_destroy(folded);
+    ac_graph_destroy(graph);
+    return 0;
+}
