@@ -14,7 +14,7 @@ from statistics import geometric_mean
 from analysis import case_list, comparison
 from analysis.comparison import Result
 from analysis.verdict import conclude
-from model import figures, profile
+from model import figures, profile, trace
 from model.cycles import CORES
 from model.figures import FILLS
 from model.programs import built
@@ -58,6 +58,12 @@ def parse_arguments() -> argparse.Namespace:
         default=built("ac-bench"),
         help="an aarch64 ac-bench (default: that of the aarch64 preset)",
     )
+    parser.add_argument(
+        "--windows",
+        type=int,
+        default=trace.WINDOWS,
+        help="samples of each case (default: %(default)s); 8 gives a quick, rougher answer",
+    )
     parser.add_argument("--explain", action="store_true", help="print each case's plan")
     parser.add_argument(
         "--hot", type=int, default=0, metavar="N", help="disassemble each case's N hottest blocks"
@@ -68,7 +74,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     cases = case_list.read(args.cases, args.pattern)
-    regions = comparison.trace_cases(args.bench, cases, *["--explain"] * args.explain)
+    options = ["--explain"] if args.explain else []
+    regions = comparison.trace_cases(args.bench, cases, *options, windows=args.windows)
     if args.hot > 0:
         for region in regions:
             print(profile.hottest_blocks(region, args.hot), end="\n\n")

@@ -58,9 +58,11 @@ def recorded() -> dict[Case, dict[str, Figures]]:
     return found
 
 
-def trace_cases(program: Path, cases: list[Case], *options: str) -> list[trace.Region]:
+def trace_cases(
+    program: Path, cases: list[Case], *options: str, windows: int = trace.WINDOWS
+) -> list[trace.Region]:
     with case_list.as_file(cases) as path:
-        return trace.record([str(program), "--cases", path, "--regions", *options])
+        return trace.record([str(program), "--cases", path, "--regions", *options], windows=windows)
 
 
 def results_of(cases: list[Case], measured: Table) -> list[Result]:

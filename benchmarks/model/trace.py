@@ -61,6 +61,8 @@ def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) 
     require_suitable()
     if not Path(command[0]).is_file():
         sys.exit(f"{command[0]} does not exist; ./dev build aarch64 builds the project's programs")
+    if windows < 1:
+        sys.exit(f"the number of windows is {windows}, and must be 1 or more")
     source = Path(__file__).with_name("trace_plugin.c")
     with tempfile.TemporaryDirectory() as scratch:
         plugin, trace = Path(scratch, "plugin.so"), Path(scratch, "trace")
