@@ -1,0 +1,16 @@
+# Any operator as one value, and the checks that are made of each. The conformance tests and the
+# planners' fuzz target use them too.
+add_library(ac_test_calls STATIC calls.c expectations.c)
+target_link_libraries(ac_test_calls PUBLIC ac_test_support cmocka::cmocka)
+ac_warnings(ac_test_calls)
+
+ac_add_test(test_operators
+    SOURCES main.c test_arguments.c test_mean.c test_overlap.c test_permute.c test_reshape.c
+        test_slice_dialects.c test_squeeze.c test_strided_slice.c test_views.c
+    LIBRARIES ac_test_calls)
+ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
+
+ac_add_test(test_mean_accuracy SOURCES test_mean_accuracy.c)
+target_compile_definitions(test_mean_accuracy PRIVATE COLUMNS=2)
+ac_add_test(test_mean_accuracy_wide SOURCES test_mean_accuracy.c LABELS slow)
+target_compile_definitions(test_mean_accuracy_wide PRIVATE COLUMNS=17)

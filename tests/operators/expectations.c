@@ -1,0 +1,112 @@
+#include "operators/expectations.h"
+
+#include "support/backends.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool holds_all(const char *message, const char *words)
+{
+    while (*words) {
+        char word[sizeof(ac_error)];
+        const int length = (int)strcspn(words, "|");
+        (void)snprintf(word, sizeof word, "%.*s", length, words);
+        if (!strstr(message, word))
+            return false;
+        words += length + (words[length] == '|');
+    }
+    return true;
+}
+
+void check_status(ac_status actual, const ac_error *error, ac_status expected, const char *words,
+                  const char *file, int line)
+{
+    const bool explained = error->message[0] != '\0';
+    if (actual == expected && explained == (actual != AC_OK) && holds_all(error->message, words))
+        return;
+    print_error("got %s, \"%s\"; expected %s, \"%s\"\n", ac_status_name(actual), error->message,
+                ac_status_name(expected), words);
+    _fail(file, line);
+}
+
+static void expect_written(test_tensor *output, const test_tensor *expected)
+{
+    assert_true(tensors_match(output, expected));
+    assert_true(tensor_gaps_intact(output));
+    tensor_reset(output);
+}
+
+void expect_result(const operator_call *call, test_tensor input, test_tensor expected)
+{
+    test_tensor reference = call->kind == CALL_MEAN
+                                ? oracle_mean(&input, &call->mean, expected.info.quantization)
+                                : call_oracle(call, &input);
+    assert_non_null(reference.data);
+    assert_true(tensors_match(&reference, &expected));
+    tensor_free(&reference);
+
+    ac_tensor_info info;
+    assert_ok(call_infer(call, &input.info, &info, &error));
+    info.quantization = expected.info.quantization;
+    test_tensor output = tensor_create(&info);
+    assert_ok(call_once(call, &input.info, input.data, &info, output.data, NULL, &error));
+    expect_written(&output, &expected);
+    FOR_EACH_BACKEND (backend) {
+        ac_plan plan;
+        assert_ok(call_plan(call, &input.info, &info, &backend->options, &plan, &error));
+        assert_ok(ac_plan_run(&plan, input.data, output.data, NULL, &error));
+        expect_written(&output, &expected);
+    }
+    if (call_has_view(call)) {
+        ac_view view = {input.info, 0};
+        assert_ok(call_view(call, &view, &error));
+        const test_tensor seen = seen_through(&input, &view);
+        assert_true(tensors_match(&seen, &expected));
+    }
+    tensor_free(&output);
+    tensor_free(&expected);
+    tensor_free(&input);
+}
+
+void expect_plan_refused(const operator_call *call, const ac_tensor_info *input_info,
+                         const ac_tensor_info *output_info, ac_status status, const char *words)
+{
+    /* One block of canaries stands for the plan, and then for the output. */
+    test_tensor output = tensor_dense(AC_TYPE_U64, SHAPE(sizeof(ac_plan)));
+    test_tensor input = tensor_iota(AC_TYPE_U64, SHAPE(sizeof(ac_plan)));
+    assert_status(call_plan(call, input_info, output_info, NULL, output.data, &error), status,
+                  words);
+    assert_status(call_once(call, input_info, input.data, output_info, output.data, NULL, &error),
+                  status, words);
+    assert_int_equal(call_once(call, input_info, input.data, output_info, output.data, NULL, NULL),
+                     status);
+    assert_true(tensor_untouched(&output));
+    tensor_free(&input);
+    tensor_free(&output);
+}
+
+void expect_input_refused(const operator_call *call, const ac_tensor_info *input_info,
+                          ac_status status, const char *words)
+{
+    const ac_tensor_info before = dense_info(AC_TYPE_F32, SCALAR);
+    ac_tensor_info info;
+    memcpy(&info, &before, sizeof info);
+    assert_status(call_infer(call, input_info, &info, &error), status, words);
+    assert_memory_equal(&info, &before, sizeof info);
+    expect_plan_refused(call, input_info, &info, status, words);
+    if (call_has_view(call)) {
+        const ac_view original = {*input_info, 8};
+        ac_view view;
+        memcpy(&view, &original, sizeof view);
+        assert_status(call_view(call, &view, &error), status, words);
+        assert_memory_equal(&view, &original, sizeof view);
+    }
+}
+
+void expect_refused(const operator_call *call, ac_shape shape, ac_status status, const char *words)
+{
+    test_tensor input = tensor_iota(AC_TYPE_F32, shape);
+    expect_input_refused(call, &input.info, status, words);
+    assert_null(call_oracle(call, &input).data);
+    tensor_free(&input);
+}

@@ -1,0 +1,54 @@
+/* cmocka assertions that try a call in all its forms. */
+#ifndef AC_TESTS_OPERATORS_EXPECTATIONS_H
+#define AC_TESTS_OPERATORS_EXPECTATIONS_H
+
+#include "operators/calls.h"
+
+#include <arm_compute/ac.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+#define SCALAR ((ac_shape){.rank = 0})
+
+/* TENSOR(AC_TYPE_I8, SHAPE(2, 2), 0, 1, 1, 2). Too few values are repeated. */
+#define TENSOR(type, shape, ...)                                                                   \
+    tensor_of(type, shape, (const double[]){__VA_ARGS__},                                          \
+              sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+
+/* An i32 tensor that counts up from 0, and one with the values given. */
+#define IOTA(...)       tensor_iota(AC_TYPE_I32, SHAPE(__VA_ARGS__))
+#define I32(shape, ...) TENSOR(AC_TYPE_I32, shape, __VA_ARGS__)
+
+/* Each of these takes a call of the library whose last argument is `&error`. */
+#define assert_ok(call) assert_status(call, AC_OK, "")
+#define assert_status(call, status, words)                                                         \
+    do {                                                                                           \
+        ac_error error = {""};                                                                     \
+        check_status(call, &error, status, words, __FILE__, __LINE__);                             \
+    } while (0)
+
+/* The status is the expected one, and the message holds each of the `words`, which '|' separates.
+ */
+void check_status(ac_status actual, const ac_error *error, ac_status expected, const char *words,
+                  const char *file, int line);
+
+/* Every form, every backend and the oracle give the bits of `expected`. Frees both tensors. */
+void expect_result(const operator_call *call, test_tensor input, test_tensor expected);
+
+/* Every form refuses an input of this info and writes nothing. */
+void expect_input_refused(const operator_call *call, const ac_tensor_info *input_info,
+                          ac_status status, const char *words);
+
+/* expect_input_refused() on a dense f32 input, which the oracle refuses too. */
+void expect_refused(const operator_call *call, ac_shape shape, ac_status status, const char *words);
+
+/* Planning and the one call refuse these infos and write nothing. */
+void expect_plan_refused(const operator_call *call, const ac_tensor_info *input_info,
+                         const ac_tensor_info *output_info, ac_status status, const char *words);
+
+#endif

@@ -1,0 +1,15 @@
+/* The groups of test_operators, one to a file. Each returns how many of its tests failed. */
+#ifndef AC_TESTS_OPERATORS_GROUPS_H
+#define AC_TESTS_OPERATORS_GROUPS_H
+
+int run_arguments_tests(void);
+int run_mean_tests(void);
+int run_overlap_tests(void);
+int run_permute_tests(void);
+int run_reshape_tests(void);
+int run_slice_dialects_tests(void);
+int run_squeeze_tests(void);
+int run_strided_slice_tests(void);
+int run_views_tests(void);
+
+#endif

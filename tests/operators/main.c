@@ -1,0 +1,16 @@
+#include "operators/groups.h"
+
+int main(void)
+{
+    int failed = 0;
+    failed += run_arguments_tests();
+    failed += run_mean_tests();
+    failed += run_overlap_tests();
+    failed += run_permute_tests();
+    failed += run_reshape_tests();
+    failed += run_slice_dialects_tests();
+    failed += run_squeeze_tests();
+    failed += run_strided_slice_tests();
+    failed += run_views_tests();
+    return failed != 0;
+}

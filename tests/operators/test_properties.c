@@ -1,0 +1,193 @@
+/* Every operator against the oracle, on random tensors and on every backend. */
+#include "operators/expectations.h"
+#include "support/backends.h"
+#include "support/random_tensors.h"
+#include "support/schedulers.h"
+
+#include <string.h>
+
+/* Mostly small, for the edges of the kernels; now and then large enough for blocks and threads. */
+static ptrdiff_t random_budget(test_random *random)
+{
+    if (random_one_in(random, 60))
+        return 200000;
+    return random_one_in(random, 5) ? 12000 : 1200;
+}
+
+static void run(const operator_call *call, const test_backend *backend, const test_tensor *input,
+                test_tensor *output, const ac_scheduler *scheduler, ac_plan *plan)
+{
+    tensor_reset(output);
+    assert_ok(call_plan(call, &input->info, &output->info, &backend->options, plan, &error));
+    assert_ok(ac_plan_run(plan, input->data, output->data, scheduler, &error));
+}
+
+static void expect_of_plan(bool holds, const char *what, const ac_plan *plan)
+{
+    if (holds)
+        return;
+    char text[512];
+    ac_plan_describe(plan, text, sizeof text);
+    fail_msg("%s: %s", what, text);
+}
+
+/* Canaries included. */
+static bool same_bytes(const test_tensor *a, const test_tensor *b)
+{
+    return memcmp(a->block, b->block, a->block_size) == 0;
+}
+
+static test_tensor twin_of(const test_tensor *tensor)
+{
+    test_tensor twin = *tensor;
+    twin.block = allocate_or_exit(tensor->block_size, 1);
+    twin.data = twin.block + ((unsigned char *)tensor->data - tensor->block);
+    return twin;
+}
+
+/* The oracle judges the first backend. The others must give its bits, but for a float mean. */
+static void check_call(test_random *random, const operator_call *call, const test_tensor *input)
+{
+    ac_tensor_info info;
+    assert_ok(call_infer(call, &input->info, &info, &error));
+    if (call->kind == CALL_MEAN && random_one_in(random, 2))
+        info.quantization = random_quantization(random, info.type);
+    test_tensor output = random_output(random, &info);
+    test_tensor other = twin_of(&output);
+    const bool bits_may_differ = call->kind == CALL_MEAN && element_is_float(info.type);
+    test_scheduler pool;
+    const ac_scheduler *scheduler = reversed_scheduler(&pool, 2 + (size_t)random_below(random, 31));
+
+    FOR_EACH_BACKEND (backend) {
+        ac_plan plan;
+        if (backend == first_backend() || bits_may_differ) {
+            run(call, backend, input, &output, NULL, &plan);
+            expect_of_plan(call_answered(call, input, &output), "wrong answer", &plan);
+        } else {
+            run(call, backend, input, &other, NULL, &plan);
+            expect_of_plan(same_bytes(&other, &output), "not the portable backend's bits", &plan);
+        }
+        run(call, backend, input, &other, scheduler, &plan);
+        expect_of_plan(same_bytes(&other, &output), "other bits with a scheduler", &plan);
+    }
+    tensor_free(&other);
+    tensor_free(&output);
+}
+
+static void check_random_call(test_random *random, call_kind kind)
+{
+    const ac_type type = kind == CALL_MEAN ? random_mean_type(random) : random_type(random);
+    const ac_shape shape = random_shape(random, random_budget(random));
+    test_tensor input = random_input(random, type, shape);
+    input.info.quantization = random_quantization(random, type);
+    if (kind == CALL_MEAN && element_is_float(type))
+        fill_random_values(random, &input);
+    const operator_call call = random_call(random, kind, &shape);
+    check_call(random, &call, &input);
+    tensor_free(&input);
+}
+
+TEST(copy_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 300)
+        check_random_call(random, CALL_COPY);
+}
+
+TEST(permute_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 400)
+        check_random_call(random, CALL_PERMUTE);
+}
+
+TEST(strided_slice_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 400)
+        check_random_call(random, CALL_SLICE);
+}
+
+TEST(unsqueeze_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 50)
+        check_random_call(random, CALL_UNSQUEEZE);
+}
+
+TEST(squeeze_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 50)
+        check_random_call(random, CALL_SQUEEZE);
+}
+
+TEST(reshape_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 200)
+        check_random_call(random, CALL_RESHAPE);
+}
+
+TEST(mean_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 800)
+        check_random_call(random, CALL_MEAN);
+}
+
+/* Narrow accumulators overflow first on the extremes of a type, which random values never sustain.
+ */
+TEST(integer_means_of_extreme_values_are_exact)
+{
+    static const ac_type types[] = {AC_TYPE_I8, AC_TYPE_U8, AC_TYPE_I16, AC_TYPE_I32};
+    FOR_EACH_ROUND (random, 60) {
+        const ac_type type = RANDOM_PICK(random, types);
+        const ac_shape shape = random_shape(random, random_one_in(random, 8) ? 300000 : 20000);
+        const double extreme =
+            random_one_in(random, 2) ? element_lowest(type) : element_highest(type);
+        test_tensor input = TENSOR(type, shape, extreme);
+        const operator_call call = random_call(random, CALL_MEAN, &shape);
+        check_call(random, &call, &input);
+        tensor_free(&input);
+    }
+}
+
+TEST(a_float_mean_has_the_same_bits_at_any_alignment)
+{
+    static const ac_type types[] = {AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_F32, AC_TYPE_F64};
+    FOR_EACH_ROUND (random, 100) {
+        const ac_type type = RANDOM_PICK(random, types);
+        const ac_shape shape = random_shape(random, 3000);
+        test_tensor input = random_input(random, type, shape);
+        fill_random_values(random, &input);
+        const size_t shift = (size_t)random_below(random, 32) * element_size(type);
+        test_tensor moved = tensor_allocate(&input.info, shift, 0);
+        oracle_assign(&input, &moved);
+
+        const operator_call call = random_call(random, CALL_MEAN, &shape);
+        ac_tensor_info info;
+        assert_ok(call_infer(&call, &input.info, &info, &error));
+        test_tensor first = tensor_create(&info);
+        test_tensor second = tensor_allocate(&info, shift, 0);
+        FOR_EACH_BACKEND (backend) {
+            ac_plan plan;
+            run(&call, backend, &input, &first, NULL, &plan);
+            run(&call, backend, &moved, &second, NULL, &plan);
+            expect_of_plan(tensors_match(&second, &first), "other bits at another address", &plan);
+        }
+        tensor_free(&second);
+        tensor_free(&first);
+        tensor_free(&moved);
+        tensor_free(&input);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(copy_agrees_with_the_oracle),
+        cmocka_unit_test(permute_agrees_with_the_oracle),
+        cmocka_unit_test(strided_slice_agrees_with_the_oracle),
+        cmocka_unit_test(unsqueeze_agrees_with_the_oracle),
+        cmocka_unit_test(squeeze_agrees_with_the_oracle),
+        cmocka_unit_test(reshape_agrees_with_the_oracle),
+        cmocka_unit_test(mean_agrees_with_the_oracle),
+        cmocka_unit_test(integer_means_of_extreme_values_are_exact),
+        cmocka_unit_test(a_float_mean_has_the_same_bits_at_any_alignment),
+    };
+    return cmocka_run_group_tests_name("properties", tests, NULL, NULL);
+}
