@@ -1,6 +1,5 @@
 /* Runs ONNX's node tests, from the file that convert_onnx.py writes and describes. */
 #include "operators/expectations.h"
-#include "support/backends.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -130,15 +129,12 @@ static void expect_mean(const operator_call *call, test_tensor input, test_tenso
 {
     test_tensor output = tensor_create(&expected.info);
     FOR_EACH_BACKEND (backend) {
-        ac_plan plan;
-        assert_ok(call_plan(call, &input.info, &output.info, &backend->options, &plan, &error));
-        assert_ok(ac_plan_run(&plan, input.data, output.data, NULL, &error));
+        run_on(backend, call, &input, &output);
         for (ptrdiff_t i = 0; i < shape_count(&output.info.shape); i++) {
             const double wanted = tensor_value(&expected, i);
             assert_true(fabs(tensor_value(&output, i) - wanted) <= 1e-7 + 1e-3 * fabs(wanted));
         }
         assert_true(call_answered(call, &input, &output));
-        tensor_reset(&output);
     }
     tensor_free(&output);
     tensor_free(&expected);

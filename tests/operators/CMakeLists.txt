@@ -10,7 +10,8 @@ ac_add_test(test_operators
     LIBRARIES ac_test_calls)
 ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
 
-ac_add_test(test_mean_accuracy SOURCES test_mean_accuracy.c)
-target_compile_definitions(test_mean_accuracy PRIVATE COLUMNS=2)
-ac_add_test(test_mean_accuracy_wide SOURCES test_mean_accuracy.c LABELS slow)
-target_compile_definitions(test_mean_accuracy_wide PRIVATE COLUMNS=17)
+ac_add_test(test_mean_accuracy SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls)
+target_compile_definitions(test_mean_accuracy PRIVATE THOROUGH=0)
+ac_add_test(test_mean_accuracy_thorough
+    SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls LABELS slow)
+target_compile_definitions(test_mean_accuracy_thorough PRIVATE THOROUGH=1)

@@ -1,7 +1,5 @@
 #include "operators/expectations.h"
 
-#include "support/backends.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -29,11 +27,19 @@ void check_status(ac_status actual, const ac_error *error, ac_status expected, c
     _fail(file, line);
 }
 
-static void expect_written(test_tensor *output, const test_tensor *expected)
+void run_on(const test_backend *backend, const operator_call *call, const test_tensor *input,
+            test_tensor *output)
+{
+    ac_plan plan;
+    tensor_reset(output);
+    assert_ok(call_plan(call, &input->info, &output->info, &backend->options, &plan, &error));
+    assert_ok(ac_plan_run(&plan, input->data, output->data, NULL, &error));
+}
+
+static void expect_written(const test_tensor *output, const test_tensor *expected)
 {
     assert_true(tensors_match(output, expected));
     assert_true(tensor_gaps_intact(output));
-    tensor_reset(output);
 }
 
 void expect_result(const operator_call *call, test_tensor input, test_tensor expected)
@@ -52,9 +58,7 @@ void expect_result(const operator_call *call, test_tensor input, test_tensor exp
     assert_ok(call_once(call, &input.info, input.data, &info, output.data, NULL, &error));
     expect_written(&output, &expected);
     FOR_EACH_BACKEND (backend) {
-        ac_plan plan;
-        assert_ok(call_plan(call, &input.info, &info, &backend->options, &plan, &error));
-        assert_ok(ac_plan_run(&plan, input.data, output.data, NULL, &error));
+        run_on(backend, call, &input, &output);
         expect_written(&output, &expected);
     }
     if (call_has_view(call)) {

@@ -3,6 +3,7 @@
 #define AC_TESTS_OPERATORS_EXPECTATIONS_H
 
 #include "operators/calls.h"
+#include "support/backends.h"
 
 #include <arm_compute/ac.h>
 
@@ -36,6 +37,10 @@
  */
 void check_status(ac_status actual, const ac_error *error, ac_status expected, const char *words,
                   const char *file, int line);
+
+/* Sets the output back to its canaries, then plans the call and runs it. */
+void run_on(const test_backend *backend, const operator_call *call, const test_tensor *input,
+            test_tensor *output);
 
 /* Every form, every backend and the oracle give the bits of `expected`. Frees both tensors. */
 void expect_result(const operator_call *call, test_tensor input, test_tensor expected);

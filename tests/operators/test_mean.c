@@ -1,6 +1,5 @@
 #include "operators/expectations.h"
 #include "operators/groups.h"
-#include "support/backends.h"
 #include "support/random_tensors.h"
 
 #include <float.h>
@@ -19,11 +18,8 @@ static void expect_within_bounds(const operator_call *call, test_tensor input, a
 {
     test_tensor output = tensor_dense(input.info.type, shape);
     FOR_EACH_BACKEND (backend) {
-        ac_plan plan;
-        assert_ok(call_plan(call, &input.info, &output.info, &backend->options, &plan, &error));
-        assert_ok(ac_plan_run(&plan, input.data, output.data, NULL, &error));
+        run_on(backend, call, &input, &output);
         assert_true(call_answered(call, &input, &output));
-        tensor_reset(&output);
     }
     tensor_free(&output);
     tensor_free(&input);
@@ -68,10 +64,23 @@ TEST(short_floats_round_to_nearest_even)
                   TENSOR(AC_TYPE_BF16, SHAPE(40), 128, -130));
 }
 
+/* A long constant tensor needs no oracle: each mean down its first axis is the constant. */
+static void expect_constant(ac_type type, ac_shape shape, double value, double tolerance)
+{
+    test_tensor input = TENSOR(type, shape, value);
+    test_tensor output = tensor_dense(type, SHAPE(shape.extents[1]));
+    FOR_EACH_BACKEND (backend) {
+        run_on(backend, MEAN(.axes = AXES(0)), &input, &output);
+        FOR_EACH_ELEMENT (cursor, &output)
+            assert_true(fabs(element_load(type, cursor.element) - value) <= tolerance);
+    }
+    tensor_free(&output);
+    tensor_free(&input);
+}
+
 TEST(a_long_column_does_not_drift)
 {
-    expect_within_bounds(MEAN(.axes = AXES(0)), TENSOR(AC_TYPE_F32, SHAPE(1048576, 4), 100.1),
-                         SHAPE(4));
+    expect_constant(AC_TYPE_F32, SHAPE(1048576, 4), 100.1F, 100.1e-5);
 }
 
 static const ac_type float_types[] = {AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_F32, AC_TYPE_F64};
@@ -165,7 +174,7 @@ TEST(requantizing_saturates)
 
 TEST(integer_sums_do_not_overflow)
 {
-    expect_result(ALL, TENSOR(AC_TYPE_U8, SHAPE(9000000), 255), TENSOR(AC_TYPE_U8, SCALAR, 255));
+    expect_constant(AC_TYPE_U8, SHAPE(9000000, 1), 255, 0);
     expect_result(ALL, I32(SHAPE(2), INT32_MAX), I32(SCALAR, INT32_MAX));
     expect_result(ALL, I32(SHAPE(99), INT32_MIN), I32(SCALAR, INT32_MIN));
 }

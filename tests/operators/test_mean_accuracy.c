@@ -1,14 +1,13 @@
-/* The promises of mean at ten million reduced elements, along rows and down COLUMNS columns.
+/* The promises of mean at ten million reduced elements, along rows and down columns.
  *
  * Each half of a tensor repeats one period of values. Its exact mean and its bound are then those
  * of the two periods alone, and that is all that the oracle has to sum. */
 #include "operators/expectations.h"
-#include "support/backends.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { PERIOD = 10007, REPEATS = 500 };
+enum { PERIOD = 10007, REPEATS = 500, NARROW = 2, WIDE = 17 };
 
 typedef enum pattern { CONSTANT, RANDOM, CANCELLING } pattern;
 
@@ -52,47 +51,49 @@ static void check_mean(ac_type type, pattern data, ptrdiff_t columns)
                                              : integer_value(&random, data, cursor.at[0], type));
     test_tensor input = repeat_halves(&periods);
     test_tensor output = tensor_dense(type, SHAPE(columns));
-    const ac_mean_desc desc = {.axes = AXES(0, 1)};
+    const operator_call *call = MEAN(.axes = AXES(0, 1));
     FOR_EACH_BACKEND (backend) {
         /* The dot product is of bytes. */
         if (backend->options.allowed_features & AC_CPU_DOTPROD && element_size(type) > 1)
             continue;
-        ac_plan plan;
-        assert_int_equal(
-            ac_mean_plan(&input.info, &output.info, &desc, &backend->options, &plan, NULL), AC_OK);
-        assert_int_equal(ac_plan_run(&plan, input.data, output.data, NULL, NULL), AC_OK);
-        if (!oracle_accepts_mean(&periods, &desc, &output))
+        run_on(backend, call, &input, &output);
+        if (!oracle_accepts_mean(&periods, &call->mean, &output))
             fail_msg("%s on %s", ac_type_name(type), backend->name);
-        tensor_reset(&output);
     }
     tensor_free(&output);
     tensor_free(&input);
     tensor_free(&periods);
 }
 
-static void check_every_type(pattern data)
+/* Constant data drifts and overflows soonest, so unless THOROUGH only f32 gets the other patterns.
+ */
+static void check_types(pattern data)
 {
     static const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_F64,
                                     AC_TYPE_I8,  AC_TYPE_U8,  AC_TYPE_I16,  AC_TYPE_I32};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        if (!THOROUGH && data != CONSTANT && types[i] != AC_TYPE_F32)
+            continue;
         check_mean(types[i], data, 1);
-        check_mean(types[i], data, COLUMNS);
+        check_mean(types[i], data, NARROW);
+        if (THOROUGH)
+            check_mean(types[i], data, WIDE);
     }
 }
 
 TEST(constant_data_does_not_drift)
 {
-    check_every_type(CONSTANT);
+    check_types(CONSTANT);
 }
 
 TEST(random_data_stays_within_the_bound)
 {
-    check_every_type(RANDOM);
+    check_types(RANDOM);
 }
 
 TEST(cancelling_data_stays_within_the_bound)
 {
-    check_every_type(CANCELLING);
+    check_types(CANCELLING);
 }
 
 int main(void)

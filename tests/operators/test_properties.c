@@ -1,6 +1,5 @@
 /* Every operator against the oracle, on random tensors and on every backend. */
 #include "operators/expectations.h"
-#include "support/backends.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 

@@ -4,3 +4,5 @@ add_library(ac_test_support STATIC
 target_include_directories(ac_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ac_test_support PUBLIC ac_internal Threads::Threads m)
 ac_strict_warnings(ac_test_support)
+
+ac_add_test(test_oracle SOURCES test_oracle.c)

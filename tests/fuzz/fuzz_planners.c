@@ -1,0 +1,249 @@
+/* Feeds any infos and descriptors to the planners. A refusal must be explained and write nothing.
+ * For a small tensor the oracle must refuse the same calls, and what plans must run and be right.
+ */
+#include "operators/calls.h"
+#include "support/random_tensors.h"
+#include "support/schedulers.h"
+
+#include <arm_compute/ac.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ELEMENTS = 20000, MOST_BYTES = 1 << 20 };
+
+#define REQUIRE(condition) require(condition, #condition)
+
+static void require(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    (void)fprintf(stderr, "does not hold: %s\n", condition);
+    abort();
+}
+
+/* Reads as zeros once it is used up. */
+typedef struct byte_stream {
+    const uint8_t *next;
+    size_t left;
+} byte_stream;
+
+static int take_byte(byte_stream *in)
+{
+    if (in->left == 0)
+        return 0;
+    in->left--;
+    return *in->next++;
+}
+
+static uint32_t take_bits(byte_stream *in, int bytes)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < bytes; i++)
+        bits |= (uint32_t)take_byte(in) << 8 * i;
+    return bits;
+}
+
+/* Mostly small; else of 16 bits, or next to a power of two of either sign. */
+static int64_t take_number(byte_stream *in)
+{
+    const int byte = take_byte(in);
+    if (byte < 128)
+        return byte % 8;
+    if (byte < 192)
+        return byte - 128;
+    if (byte < 240)
+        return -1 - byte % 8;
+    if (byte < 248)
+        return (int16_t)take_bits(in, 2);
+    const uint64_t power = (uint64_t)1 << take_byte(in) % 64;
+    return (int64_t)((byte & 4 ? 0 - power : power) + (uint64_t)(byte % 4) - 2);
+}
+
+/* In 0 to `most`, but now and then just outside. */
+static int take_count(byte_stream *in, int most)
+{
+    const int byte = take_byte(in);
+    if (byte < 254)
+        return byte % (most + 1);
+    return byte == 254 ? -1 : most + 1;
+}
+
+static ac_shape take_shape(byte_stream *in)
+{
+    ac_shape shape = {.rank = take_count(in, AC_MAX_RANK)};
+    for (int axis = 0; axis < shape.rank && axis < AC_MAX_RANK; axis++)
+        shape.extents[axis] = (ptrdiff_t)take_number(in);
+    return shape;
+}
+
+static ac_axes take_axes(byte_stream *in)
+{
+    ac_axes axes = {.count = take_count(in, AC_MAX_AXES)};
+    for (int i = 0; i < axes.count && i < AC_MAX_AXES; i++)
+        axes.at[i] = take_number(in);
+    return axes;
+}
+
+/* Changes a few fields, so that most infos stay close to sound ones. */
+static void mutate_info(byte_stream *in, ac_tensor_info *info)
+{
+    for (int changes = take_byte(in) % 8; changes > 0; changes--) {
+        const int choice = take_byte(in);
+        ptrdiff_t *stride = &info->strides[choice % AC_MAX_RANK];
+        const uint64_t number = (uint64_t)take_number(in);
+        const uint32_t bits = (uint32_t)number << 16;
+        switch (choice / AC_MAX_RANK % 8) {
+        case 0: *stride = (ptrdiff_t)number; break;
+        case 1: *stride = (ptrdiff_t)(number * ac_type_size(info->type)); break;
+        case 2: *stride = (ptrdiff_t)(number * (uint64_t)*stride); break;
+        case 3: *stride = info->strides[number % AC_MAX_RANK]; break;
+        case 4: info->shape.extents[choice % AC_MAX_RANK] = (ptrdiff_t)number; break;
+        case 5: memcpy(&info->quantization.scale, &bits, sizeof bits); break;
+        case 6: info->quantization.zero_point = (int32_t)number; break;
+        default: info->type = (ac_type)(number % 16); break;
+        }
+    }
+}
+
+static void take_slice(byte_stream *in, const ac_shape *shape, ac_strided_slice_desc *desc)
+{
+    const int dialect = take_byte(in) % 4;
+    desc->count = take_count(in, AC_MAX_SLICE_ENTRIES);
+    for (int i = 0; i < desc->count && i < AC_MAX_SLICE_ENTRIES; i++) {
+        desc->begin[i] = take_number(in);
+        desc->end[i] = take_number(in);
+        desc->strides[i] = take_number(in);
+    }
+    desc->begin_mask = take_bits(in, 3);
+    desc->end_mask = take_bits(in, 3);
+    desc->ellipsis_mask = take_bits(in, 3);
+    desc->new_axis_mask = take_bits(in, 3);
+    desc->shrink_axis_mask = take_bits(in, 3);
+
+    const size_t count = (size_t)desc->count;
+    ac_status status = AC_ERROR_INVALID;
+    if (dialect == 1) {
+        const ac_axes axes = take_axes(in);
+        status = ac_strided_slice_from_onnx(shape, count, desc->begin, desc->end,
+                                            axes.count ? axes.at : NULL, desc->strides, desc, NULL);
+    } else if (dialect == 2) {
+        status = ac_strided_slice_from_size(shape, count, desc->begin, desc->end, desc, NULL);
+    }
+    ac_slice_bounds bounds[AC_MAX_RANK];
+    REQUIRE(ac_strided_slice_bounds(shape, desc, bounds, NULL) == AC_OK || status != AC_OK);
+}
+
+static operator_call take_call(byte_stream *in, const ac_shape *shape)
+{
+    operator_call call;
+    memset(&call, 0, sizeof call);
+    call.kind = (call_kind)(take_byte(in) % CALL_KINDS);
+    switch (call.kind) {
+    case CALL_PERMUTE: call.permute.order = take_axes(in); break;
+    case CALL_SLICE: take_slice(in, shape, &call.slice); break;
+    case CALL_UNSQUEEZE: call.unsqueeze.axes = take_axes(in); break;
+    case CALL_SQUEEZE: call.squeeze.axes = take_axes(in); break;
+    case CALL_RESHAPE:
+        call.reshape.shape = take_shape(in);
+        call.reshape.zero_copies_extent = take_byte(in) & 1;
+        break;
+    case CALL_MEAN:
+        call.mean.axes = take_axes(in);
+        call.mean.keep_dims = take_byte(in) & 1;
+        call.mean.empty_means_none = take_byte(in) & 1;
+        break;
+    default: break;
+    }
+    return call;
+}
+
+/* Sound, and with few elements even if its empty axes were not. */
+static bool is_small(const ac_tensor_info *info)
+{
+    ac_tensor_info dense;
+    if (ac_copy_infer(info, &dense, NULL) != AC_OK || ac_tensor_bytes(info) > MOST_BYTES)
+        return false;
+    return info->shape.rank == 0 ||
+           dense.strides[0] * (info->shape.extents[0] ? info->shape.extents[0] : 1) <=
+               MOST_ELEMENTS * (ptrdiff_t)element_size(info->type);
+}
+
+/* Whether the call succeeded. If not, it gave a reason and left `result` as `before`. */
+static bool succeeded(ac_status status, ac_error *error, const void *result, const void *before,
+                      size_t size)
+{
+    REQUIRE((status == AC_OK) == (error->message[0] == '\0'));
+    REQUIRE(status == AC_OK || memcmp(result, before, size) == 0);
+    error->message[0] = '\0';
+    return status == AC_OK;
+}
+
+static void check_view(const operator_call *call, const test_tensor *input, bool inferred)
+{
+    const ac_view before = {input->info, 0};
+    ac_view view = before;
+    ac_error error = {""};
+    if (!succeeded(call_view(call, &view, &error), &error, &view, &before, sizeof view)) {
+        REQUIRE(!inferred || call->kind == CALL_RESHAPE);
+        return;
+    }
+    REQUIRE(ac_tensor_bytes(&view.info) > 0 || shape_count(&view.info.shape) == 0);
+    if (inferred && input->data) {
+        const test_tensor seen = seen_through(input, &view);
+        REQUIRE(call_answered(call, input, &seen));
+    }
+}
+
+static void check_plan(const operator_call *call, const test_tensor *input,
+                       const ac_tensor_info *output_info, const ac_plan_options *options)
+{
+    static const ac_plan before;
+    ac_plan plan = before;
+    ac_error error = {""};
+    if (!succeeded(call_plan(call, &input->info, output_info, options, &plan, &error), &error,
+                   &plan, &before, sizeof plan))
+        return;
+    char text[32];
+    REQUIRE(ac_plan_describe(&plan, text, sizeof text) > 0);
+    if (!input->data || !is_small(output_info))
+        return;
+    test_tensor output = tensor_create(output_info);
+    test_scheduler pool;
+    REQUIRE(ac_plan_run(&plan, input->data, output.data, reversed_scheduler(&pool, 4), NULL) ==
+            AC_OK);
+    REQUIRE(call_answered(call, input, &output));
+    tensor_free(&output);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    byte_stream in = {data, size};
+    test_random random = {take_bits(&in, 1)};
+    const ac_plan_options options = {.allowed_features = take_bits(&in, 1)};
+    test_tensor input = {.info.type = (ac_type)(1 + take_byte(&in) % AC_TYPE_F64)};
+    input.info.shape = take_shape(&in);
+    (void)ac_copy_infer(&input.info, &input.info, NULL);
+    mutate_info(&in, &input.info);
+    const operator_call call = take_call(&in, &input.info.shape);
+
+    const ac_tensor_info before = input.info;
+    ac_tensor_info output_info = before;
+    ac_error error = {""};
+    const bool inferred = succeeded(call_infer(&call, &output_info, &output_info, &error), &error,
+                                    &output_info, &before, sizeof before);
+    if (is_small(&input.info)) {
+        input = tensor_allocate(&input.info, 0, 0xFF);
+        (random_one_in(&random, 2) ? fill_random_bits : fill_random_values)(&random, &input);
+        test_tensor expected = call_oracle(&call, &input);
+        REQUIRE(inferred == (expected.data != NULL));
+        tensor_free(&expected);
+    }
+    if (call_has_view(&call))
+        check_view(&call, &input, inferred);
+    mutate_info(&in, &output_info);
+    check_plan(&call, &input, &output_info, &options);
+    tensor_free(&input);
+    return 0;
+}
