@@ -4,6 +4,17 @@ find_package(Threads REQUIRED)
 add_library(ac_tool_support STATIC
     common/chain.c common/failure.c common/scanner.c common/steps.c common/thread_pool.c)
 target_include_directories(ac_tool_support PUBLIC .)
-target_compile_definitions(ac_tool_support PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(ac_tool_support PUBLIC arm_compute_c::arm_compute_c Threads::Threads)
 ac_strict_warnings(ac_tool_support)
+
+if(AC_BUILD_TOOLS)
+    # A library of its own, for the tests and the fuzz target.
+    add_library(ac_npy STATIC ac-run/npy.c ac-run/npy_header.c)
+    target_compile_definitions(ac_npy PUBLIC _FILE_OFFSET_BITS=64)
+    target_link_libraries(ac_npy PUBLIC ac_tool_support)
+    ac_strict_warnings(ac_npy)
+
+    add_executable(ac-run ac-run/main.c ac-run/options.c ac-run/output_file.c)
+    target_link_libraries(ac-run PRIVATE ac_npy)
+    ac_strict_warnings(ac-run)
+endif()

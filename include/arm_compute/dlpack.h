@@ -64,21 +64,13 @@ static inline ac_status ac_private_dlpack_dense(const DLTensor *tensor, ac_tenso
         return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_UNSUPPORTED,
                                       "tensor has dtype code %d with %d bits and %d lanes",
                                       tensor->dtype.code, tensor->dtype.bits, tensor->dtype.lanes);
-    if (tensor->ndim < 0 || tensor->ndim > AC_MAX_RANK)
-        return AC_PRIVATE_DLPACK_FAIL(
-            error, tensor->ndim < 0 ? AC_ERROR_INVALID : AC_ERROR_UNSUPPORTED,
-            "tensor has rank %d, outside 0 to %d", (int)tensor->ndim, AC_MAX_RANK);
-    if (tensor->ndim > 0 && !tensor->shape)
-        return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_INVALID, "tensor->shape is NULL");
-    ac_shape shape = {tensor->ndim, {0}};
-    for (int axis = 0; axis < shape.rank; axis++) {
-        shape.extents[axis] = (ptrdiff_t)tensor->shape[axis];
-        if (shape.extents[axis] != tensor->shape[axis])
-            return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_OVERFLOW,
-                                          "tensor has extent %lld on axis %d, which overflows",
-                                          (long long)tensor->shape[axis], axis);
-    }
-    return ac_tensor_info_dense(type, &shape, info, error);
+    if (tensor->ndim < 0)
+        return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_INVALID, "tensor has rank %d",
+                                      (int)tensor->ndim);
+    ac_shape shape;
+    const ac_status status =
+        ac_shape_from_int64((size_t)tensor->ndim, tensor->shape, &shape, error);
+    return status == AC_OK ? ac_tensor_info_dense(type, &shape, info, error) : status;
 }
 
 /* DLPack's producers put anything in the strides that lead to no element. Those stay dense. */

@@ -3,7 +3,7 @@
 #ifndef AC_SHAPE_H
 #define AC_SHAPE_H
 
-#include <arm_compute/api.h>
+#include <arm_compute/status.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,6 +30,12 @@ typedef struct ac_axes {
     int count;               /**< 0 to #AC_MAX_AXES. */
     int64_t at[AC_MAX_AXES]; /**< The axes. Entries past the count are ignored. */
 } ac_axes;
+
+/** Fills `shape` from 64-bit extents, the form in which frameworks hold them. A rank above
+ *  #AC_MAX_RANK is #AC_ERROR_UNSUPPORTED, and an extent beyond `ptrdiff_t` #AC_ERROR_OVERFLOW. A
+ *  negative extent is kept, for whatever takes the shape to judge. */
+AC_API ac_status ac_shape_from_int64(size_t rank, const int64_t *extents, ac_shape *shape,
+                                     ac_error *error);
 
 /** The number of elements, or -1 if the rank or an extent is out of range or the product of the
  *  extents that are not 0 overflows. */

@@ -1,6 +1,28 @@
 #include <arm_compute/shape.h>
 
+#include "core/error.h"
+
+#include <inttypes.h>
 #include <string.h>
+
+ac_status ac_shape_from_int64(size_t rank, const int64_t *extents, ac_shape *shape, ac_error *error)
+{
+    AC_REQUIRE(shape, error);
+    if (rank > AC_MAX_RANK)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "rank %zu is above the limit of %d", rank,
+                       AC_MAX_RANK);
+    if (rank > 0)
+        AC_REQUIRE(extents, error);
+    ac_shape result = {.rank = (int)rank};
+    for (size_t axis = 0; axis < rank; axis++) {
+        result.extents[axis] = (ptrdiff_t)extents[axis];
+        if (result.extents[axis] != extents[axis])
+            return AC_FAIL(error, AC_ERROR_OVERFLOW, "extent %" PRId64 " on axis %zu overflows",
+                           extents[axis], axis);
+    }
+    *shape = result;
+    return AC_OK;
+}
 
 ptrdiff_t ac_shape_elements(const ac_shape *shape)
 {

@@ -1,5 +1,21 @@
 #include "core/suites.h"
 
+static void a_shape_is_filled_from_64_bit_extents_or_left_alone(void **state)
+{
+    (void)state;
+    const int64_t extents[AC_MAX_RANK + 1] = {2, -1, INT64_MAX};
+    ac_shape shape;
+    assert_ok(ac_shape_from_int64(0, NULL, &shape, &error));
+    assert_int_equal(shape.rank, 0);
+    assert_ok(ac_shape_from_int64(2, extents, &shape, &error));
+    assert_fails(ac_shape_from_int64(9, extents, &shape, &error), AC_ERROR_UNSUPPORTED, "rank 9");
+    assert_fails(ac_shape_from_int64(1, NULL, &shape, &error), AC_ERROR_INVALID, "extents");
+    assert_fails(ac_shape_from_int64(1, extents, NULL, &error), AC_ERROR_INVALID, "shape");
+    if (PTRDIFF_MAX < INT64_MAX)
+        assert_fails(ac_shape_from_int64(3, extents, &shape, &error), AC_ERROR_OVERFLOW, "axis 2");
+    assert_values(shape.extents, shape.rank, 2, -1);
+}
+
 static void elements_are_the_product_of_the_extents(void **state)
 {
     (void)state;
@@ -116,6 +132,7 @@ static void converting_negative_axes_wraps_each_and_checks_none(void **state)
 int run_shape_tests(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shape_is_filled_from_64_bit_extents_or_left_alone),
         cmocka_unit_test(elements_are_the_product_of_the_extents),
         cmocka_unit_test(an_unsound_shape_has_no_element_count),
         cmocka_unit_test(equality_counts_the_rank_and_ignores_what_lies_past_it),

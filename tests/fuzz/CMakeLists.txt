@@ -2,3 +2,10 @@
 ac_add_fuzzer(fuzz_graph SOURCES fuzz_graph.c ARGUMENTS -max_len=256)
 ac_add_fuzzer(fuzz_planners
     SOURCES fuzz_planners.c LIBRARIES ac_test_calls ARGUMENTS -max_len=256 -len_control=0)
+
+if(AC_BUILD_TOOLS)
+    ac_add_fuzzer(fuzz_npy SOURCES fuzz_npy.c LIBRARIES ac_npy
+        ARGUMENTS -dict=${CMAKE_CURRENT_SOURCE_DIR}/npy.dict)
+    ac_add_fuzzer(fuzz_steps SOURCES fuzz_steps.c LIBRARIES ac_tool_support
+        ARGUMENTS -dict=${CMAKE_CURRENT_SOURCE_DIR}/steps.dict)
+endif()

@@ -1,6 +1,20 @@
 #include "common/chain.h"
 
+#include "common/extents.h"
 #include "common/failure.h"
+
+/* Compiling finds the same faults, but does not say what shape had reached the step. */
+static bool check_shapes(const step_list *steps, ac_shape shape, ac_error *error)
+{
+    for (size_t i = 0; i < steps->count; i++) {
+        ac_shape next;
+        if (ac_layer_infer_shape(&steps->at[i].desc, &shape, 1, &next, error) != AC_OK)
+            return FAIL(error, "%s on shape (%s): %s", steps->at[i].label,
+                        format_extents(&shape).text, error->message);
+        shape = next;
+    }
+    return true;
+}
 
 /* Adds a layer that reads `*last`, if there is one, and takes its place. */
 static bool append(ac_graph *graph, const ac_layer_desc *desc, const char *name, ac_layer **last,
@@ -53,6 +67,7 @@ bool chain_compile(const step_list *steps, const ac_tensor_info *input_info,
     ac_graph *graph = NULL;
     const bool done = ac_graph_create(NULL, &graph, error) == AC_OK &&
                       build(graph, steps, input_info, output_quantization, error) &&
+                      check_shapes(steps, input_info->shape, error) &&
                       ac_graph_compile(graph, &compile_options, compiled, error) == AC_OK;
     ac_graph_destroy(graph);
     return done;

@@ -3,7 +3,6 @@
 #include "common/failure.h"
 #include "common/scanner.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,19 +86,6 @@ static bool parse_keep_dims(scanner *text, bool *keep_dims, ac_error *error)
            expected("True or False", text, error);
 }
 
-static bool to_shape(const ac_axes *numbers, ac_shape *shape, ac_error *error)
-{
-    if (numbers->count > AC_MAX_RANK)
-        return FAIL(error, "rank %d is above the limit of %d", numbers->count, AC_MAX_RANK);
-    shape->rank = numbers->count;
-    for (int i = 0; i < numbers->count; i++) {
-        shape->extents[i] = (ptrdiff_t)numbers->at[i];
-        if (shape->extents[i] != numbers->at[i])
-            return FAIL(error, "extent %" PRId64 " is too large", numbers->at[i]);
-    }
-    return true;
-}
-
 /* Reads the arguments of any step but a slice. */
 static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, ac_error *error)
 {
@@ -125,8 +111,10 @@ static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, 
             desc->squeeze.axes = list.numbers;
         return true;
     default:
-        return list.omitted ? expected("the new shape", text, error)
-                            : to_shape(&list.numbers, &desc->reshape.shape, error);
+        if (list.omitted)
+            return expected("the new shape", text, error);
+        return ac_shape_from_int64((size_t)list.numbers.count, list.numbers.at,
+                                   &desc->reshape.shape, error) == AC_OK;
     }
 }
 

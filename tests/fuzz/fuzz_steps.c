@@ -1,0 +1,52 @@
+/* Any text is refused with a message, or gives steps; and steps that compile also run. */
+#include "common/chain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A reshape of an empty tensor and then a mean can ask for any amount of memory. */
+enum { MOST_BYTES = 1 << 16 };
+
+static void run(const ac_compiled_graph *graph, const void *input)
+{
+    const size_t output_size = ac_tensor_bytes(ac_compiled_graph_output_info(graph, 0));
+    const size_t workspace_size = ac_compiled_graph_workspace_size(graph);
+    if (output_size > MOST_BYTES || workspace_size > MOST_BYTES)
+        return;
+    void *output = output_size ? malloc(output_size) : NULL;
+    void *workspace = workspace_size ? malloc(workspace_size) : NULL;
+    if (ac_compiled_graph_run(graph, &input, &output, workspace, workspace_size, NULL, NULL) !=
+        AC_OK)
+        abort();
+    free(workspace);
+    free(output);
+}
+
+static bool parse_and_run(const char *text, ac_error *error)
+{
+    static const float input[2][1][3][4];
+    ac_tensor_info info;
+    step_list steps;
+    if (ac_tensor_info_dense(AC_TYPE_F32, &(ac_shape){4, {2, 1, 3, 4}}, &info, NULL) != AC_OK)
+        abort();
+    if (!steps_parse(text, &steps, error))
+        return false;
+
+    ac_compiled_graph *graph = NULL;
+    const bool compiled = chain_compile(&steps, &info, NULL, NULL, &graph, error);
+    steps_free(&steps);
+    if (compiled)
+        run(graph, input);
+    ac_compiled_graph_destroy(graph);
+    return compiled;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = strndup((const char *)data, size);
+    ac_error error = {{0}};
+    if (text && !parse_and_run(text, &error) && !error.message[0])
+        abort();
+    free(text);
+    return 0;
+}

@@ -1,0 +1,159 @@
+#include "common/steps.h"
+#include "tools/suites.h"
+
+static ac_layer_desc parse_one(const char *text)
+{
+    step_list steps;
+    ac_error error;
+    if (!steps_parse(text, &steps, &error))
+        fail_msg("%s", error.message);
+    assert_int_equal(steps.count, 1);
+    ac_layer_desc desc;
+    memcpy(&desc, &steps.at[0].desc, sizeof desc);
+    steps_free(&steps);
+    return desc;
+}
+
+static void each_step_fills_its_descriptor(void **state)
+{
+    (void)state;
+    ac_layer_desc desc = parse_one("permute 0,-1,1");
+    assert_int_equal(desc.type, AC_LAYER_TRANSPOSE);
+    assert_int_equal(desc.transpose.order.count, 3);
+    assert_memory_equal(desc.transpose.order.at, ((int64_t[]){0, -1, 1}), 3 * sizeof(int64_t));
+
+    desc = parse_one("mean -1 keepdims");
+    assert_int_equal(desc.type, AC_LAYER_MEAN);
+    assert_true(desc.mean.axes.count == 1 && desc.mean.axes.at[0] == -1 && desc.mean.keep_dims);
+
+    desc = parse_one("unsqueeze 4");
+    assert_int_equal(desc.type, AC_LAYER_UNSQUEEZE);
+    assert_true(desc.unsqueeze.axes.count == 1 && desc.unsqueeze.axes.at[0] == 4);
+
+    desc = parse_one("squeeze 2");
+    assert_int_equal(desc.type, AC_LAYER_SQUEEZE);
+    assert_true(desc.squeeze.axes.count == 1 && desc.squeeze.axes.at[0] == 2);
+
+    desc = parse_one("reshape 1,-1,64");
+    assert_int_equal(desc.type, AC_LAYER_RESHAPE);
+    assert_true(ac_shape_equal(&desc.reshape.shape, &(ac_shape){3, {1, -1, 64}}));
+}
+
+static void numpy_indices_become_masks(void **state)
+{
+    (void)state;
+    const ac_strided_slice_desc slice = parse_one("slice 1,...,None,::-2,3:,:7").strided_slice;
+    assert_int_equal(slice.count, 6);
+    assert_int_equal(slice.shrink_axis_mask, 1 << 0);
+    assert_int_equal(slice.ellipsis_mask, 1 << 1);
+    assert_int_equal(slice.new_axis_mask, 1 << 2);
+    assert_int_equal(slice.begin_mask, 1 << 3 | 1 << 5);
+    assert_int_equal(slice.end_mask, 1 << 3 | 1 << 4);
+    assert_true(slice.begin[0] == 1 && slice.begin[4] == 3 && slice.end[5] == 7);
+    assert_memory_equal(slice.strides, ((int64_t[]){1, 1, 1, -2, 1, 1}), 6 * sizeof(int64_t));
+}
+
+static void bounds_beyond_64_bits_saturate(void **state)
+{
+    (void)state;
+    const ac_strided_slice_desc slice =
+        parse_one("slice -99999999999999999999:99999999999999999999:-9223372036854775807")
+            .strided_slice;
+    assert_true(slice.begin[0] == INT64_MIN && slice.end[0] == INT64_MAX);
+    assert_true(slice.strides[0] == -INT64_MAX);
+}
+
+static void other_spellings_mean_the_same(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"permute 0,2,1", "  PERMUTE 0 , 2 , 1 "},
+        {"permute 0,2,1", "Transpose(0, 2, 1)"},
+        {"permute 0,2,1", "transpose [0 2 +1]"},
+        {"permute 0,2,1", "transpose(axes=(0, 2, 1,))"},
+        {"permute 0,2,1", "permute\t0,2,1\r\n"},
+        {"permute", "transpose()"},
+        {"slice 1,...,None,::-2", "slice[1, Ellipsis, np.newaxis, : : -2]"},
+        {"slice None,:5", "SLICE (NEWAXIS, None:5:None,)"},
+        {"mean all", "mean"},
+        {"mean all", "mean()"},
+        {"mean all", "mean(axis=None, keepdims=False)"},
+        {"mean ()", "mean(axis=[])"},
+        {"mean all keepdims", "mean(keepdims=True)"},
+        {"mean 1,2 keepdims", "MEAN [1, 2] KEEP_DIMS"},
+        {"mean 1,2 keepdims", "mean (1, 2), keepdims=1"},
+        {"mean 1,2 keepdims", "mean(axis=(1, 2), keepdims=True)"},
+        {"unsqueeze 0", "expand_dims(axis=0)"},
+        {"squeeze", "squeeze()"},
+        {"reshape ()", "reshape(())"},
+    };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        const ac_layer_desc plain = parse_one(pairs[i][0]);
+        const ac_layer_desc other = parse_one(pairs[i][1]);
+        assert_memory_equal(&plain, &other, sizeof plain);
+    }
+}
+
+static void a_chain_keeps_its_order_and_labels(void **state)
+{
+    (void)state;
+    step_list steps;
+    ac_error error;
+    assert_true(steps_parse("slice :,1:|  mean 1 \n| squeeze", &steps, &error));
+    assert_int_equal(steps.count, 3);
+    assert_int_equal(steps.at[0].desc.type, AC_LAYER_STRIDED_SLICE);
+    assert_int_equal(steps.at[2].desc.type, AC_LAYER_SQUEEZE);
+    assert_string_equal(steps.at[1].label, "step 2 (mean 1)");
+    steps_free(&steps);
+}
+
+static void bad_notation_is_refused_by_place_and_cause(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {" ", "step 1 is empty"},
+        {"mean 1 |", "step 2 is empty"},
+        {"mean | flip 1", "step 2 (flip 1): expected permute, slice, mean"},
+        {"means 1", "at 'means 1'"},
+        {"mean 1 permute 0", "expected '|' or the end at 'permute 0'"},
+        {"mean 1.5", "at '.5'"},
+        {"mean 1-2", "expected ',' at '-2'"},
+        {"mean 1,,2", "at ',2'"},
+        {"mean axis=", "expected a value"},
+        {"mean 1 keepdims=maybe", "expected True or False at 'maybe'"},
+        {"permute (0,1", "expected ')' at the end"},
+        {"permute [0,1)", "expected ']' at ')'"},
+        {"permute 0,1 keepdims", "at 'keepdims'"},
+        {"permute 0,1,2,3,4,5,6,7,8,9,0,1,2,3,4,5,6", "more than 16 numbers"},
+        {"unsqueeze", "expected the new axes"},
+        {"reshape", "expected the new shape"},
+        {"reshape 1,1,1,1,1,1,1,1,1", "rank 9 is above the limit of 8"},
+        {"slice", "expected an index"},
+        {"slice 1,,2", "at ',2'"},
+        {"slice 1 2", "at '2'"},
+        {"slice 1:2:3:4", "at ':4'"},
+        {"slice [[0,1]]", "at '[0,1]]'"},
+        {"slice 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0", "too many indices"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        step_list steps = {.count = 99};
+        ac_error error;
+        if (steps_parse(cases[i][0], &steps, &error))
+            fail_msg("'%s' was accepted", cases[i][0]);
+        assert_mentions(error.message, cases[i][1]);
+        assert_int_equal(steps.count, 99);
+    }
+}
+
+int run_steps_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_step_fills_its_descriptor),
+        cmocka_unit_test(numpy_indices_become_masks),
+        cmocka_unit_test(bounds_beyond_64_bits_saturate),
+        cmocka_unit_test(other_spellings_mean_the_same),
+        cmocka_unit_test(a_chain_keeps_its_order_and_labels),
+        cmocka_unit_test(bad_notation_is_refused_by_place_and_cause),
+    };
+    return cmocka_run_group_tests_name("steps", tests, NULL, NULL);
+}

@@ -1,0 +1,154 @@
+#include "ac-run/options.h"
+
+#include "common/failure.h"
+#include "common/scanner.h"
+#include "common/thread_pool.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const char options_usage[] =
+    "usage: ac-run [--threads N] [--backend portable|neon]\n"
+    "              [--quant IN_SCALE,IN_ZERO,OUT_SCALE,OUT_ZERO] [--explain]\n"
+    "              IN.npy OUT.npy 'STEPS'\n";
+
+const char options_help[] =
+    "Runs a chain of operators on a NumPy file. IN and OUT may be the same file, or -\n"
+    "for standard input and output.\n"
+    "\n"
+    "Steps, separated by |:\n"
+    "  permute 0,3,1,2               np.transpose\n"
+    "  slice 1,...,None,::-2,3:      NumPy's basic indexing\n"
+    "  mean 1,2                      np.mean; also 'mean all' and 'mean -1 keepdims'\n"
+    "  unsqueeze 0,-1                np.expand_dims\n"
+    "  squeeze 1                     np.squeeze\n"
+    "  reshape 1,-1,64               np.reshape\n"
+    "\n"
+    "Options:\n"
+    "  --threads N                   run on N threads (default 1)\n"
+    "  --backend portable|neon       choose the kernels (default: the best there are)\n"
+    "  --quant S,Z,S,Z               scale and zero point of an int8, uint8 or int16\n"
+    "                                input, then of its mean (default 1,0,1,0)\n"
+    "  --explain                     print each pass: its axes, kernel and backend\n"
+    "  --help, --version\n"
+    "\n"
+    "Example:\n"
+    "  ac-run frame.npy planes.npy 'slice 16:240,16:240,::-1 | permute 2,0,1'\n"
+    "\n"
+    "Exit status: 0 success, 1 bad input, 2 bad usage.\n";
+
+static scanner scanner_of(const char *text)
+{
+    return (scanner){text, text + strlen(text)};
+}
+
+static bool parse_threads(const char *value, options *result, ac_error *error)
+{
+    scanner text = scanner_of(value);
+    int64_t count;
+    if (!scan_integer(&text, &count) || !scan_end(&text) || count < 1 ||
+        count > THREAD_POOL_MAX_THREADS)
+        return FAIL(error, "--threads takes a number from 1 to %d, not '%s'",
+                    THREAD_POOL_MAX_THREADS, value);
+    result->threads = (size_t)count;
+    return true;
+}
+
+static bool parse_backend(const char *value, options *result, ac_error *error)
+{
+    if (strcasecmp(value, "portable") == 0)
+        result->backend = BACKEND_PORTABLE;
+    else if (strcasecmp(value, "neon") == 0)
+        result->backend = BACKEND_NEON;
+    else
+        return FAIL(error, "--backend takes portable or neon, not '%s'", value);
+    return true;
+}
+
+/* Takes "SCALE,ZERO" from text that has a terminator. */
+static bool scan_quantization(scanner *text, ac_quantization *result)
+{
+    char *end;
+    result->scale = strtof(text->at, &end);
+    if (end == text->at)
+        return false;
+    text->at = end;
+
+    int64_t zero_point;
+    if (!scan_symbol(text, ",") || !scan_integer(text, &zero_point))
+        return false;
+    result->zero_point = (int32_t)zero_point;
+    return result->zero_point == zero_point;
+}
+
+static bool parse_quant(const char *value, options *result, ac_error *error)
+{
+    scanner text = scanner_of(value);
+    result->quantized = true;
+    if (scan_quantization(&text, &result->input_quantization) && scan_symbol(&text, ",") &&
+        scan_quantization(&text, &result->output_quantization) && scan_end(&text))
+        return true;
+    return FAIL(error,
+                "--quant takes IN_SCALE,IN_ZERO,OUT_SCALE,OUT_ZERO with 32-bit integer zero "
+                "points, such as 0.05,3,0.04,-2, not '%s'",
+                value);
+}
+
+/* Above every character, so that `optopt` tells a long option from a short one. */
+enum { THREADS = 256, BACKEND, QUANT, EXPLAIN, HELP, VERSION };
+
+/* `word` is the last argument that getopt finished with. */
+static bool apply(int option, const char *word, options *result, ac_error *error)
+{
+    switch (option) {
+    case THREADS: return parse_threads(optarg, result, error);
+    case BACKEND: return parse_backend(optarg, result, error);
+    case QUANT: return parse_quant(optarg, result, error);
+    case EXPLAIN: result->explain = true; return true;
+    case 'h':
+    case HELP: result->action = ACTION_HELP; return true;
+    case VERSION: result->action = ACTION_VERSION; return true;
+    case ':': return FAIL(error, "%s needs a value", word);
+    default:
+        if (optopt >= THREADS)
+            return FAIL(error, "'%s': this option takes no value", word);
+        if (optopt)
+            return FAIL(error, "unknown option '-%c'; if it is part of the steps, quote them",
+                        optopt);
+        return FAIL(error, "unknown option '%s'", word);
+    }
+}
+
+bool options_parse(int argc, char **argv, options *result, ac_error *error)
+{
+    static const struct option known[] = {
+        {"threads", required_argument, NULL, THREADS},
+        {"backend", required_argument, NULL, BACKEND},
+        {"quant", required_argument, NULL, QUANT},
+        {"explain", no_argument, NULL, EXPLAIN},
+        {"help", no_argument, NULL, HELP},
+        {"version", no_argument, NULL, VERSION},
+        {0},
+    };
+
+    *result = (options){.threads = 1};
+    for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (!apply(option, argv[optind - 1], result, error))
+            return false;
+        if (result->action != ACTION_RUN)
+            return true;
+    }
+
+    const int count = argc - optind;
+    if (count != 3)
+        return FAIL(error, "expected the 3 arguments IN.npy OUT.npy 'STEPS', but got %d%s", count,
+                    count > 3 ? "; put the steps in quotes" : "");
+    result->input = argv[optind];
+    result->output = argv[optind + 1];
+    result->steps = argv[optind + 2];
+    if (!*result->input || !*result->output)
+        return FAIL(error, "the name of the %s file is empty", *result->input ? "output" : "input");
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The command line of ac-run. */
+#ifndef AC_RUN_OPTIONS_H
+#define AC_RUN_OPTIONS_H
+
+#include <arm_compute/tensor.h>
+
+typedef enum action { ACTION_RUN, ACTION_HELP, ACTION_VERSION } action;
+
+typedef enum backend { BACKEND_BEST, BACKEND_PORTABLE, BACKEND_NEON } backend;
+
+typedef struct options {
+    action action;
+    size_t threads;
+    backend backend;
+    bool quantized; /* Whether the next two were given. */
+    ac_quantization input_quantization;
+    ac_quantization output_quantization;
+    bool explain;
+    const char *input;
+    const char *output;
+    const char *steps;
+} options;
+
+extern const char options_usage[];
+extern const char options_help[];
+
+/* Fails on bad usage. May reorder `argv`, and keeps pointers to its strings. */
+bool options_parse(int argc, char **argv, options *result, ac_error *error);
+
+#endif
