@@ -110,7 +110,7 @@ static void what_the_library_lacks_is_unsupported(void **state)
 static void an_unsound_tensor_is_refused_both_ways(void **state)
 {
     (void)state;
-    assert_fails(import(matrix(NULL, NULL), &error), AC_ERROR_INVALID, "shape is NULL");
+    assert_fails(import(matrix(NULL, NULL), &error), AC_ERROR_INVALID, "extents is NULL");
     assert_fails(import(matrix((int64_t[]){2, -3}, NULL), &error), AC_ERROR_INVALID, "-3");
     assert_fails(import(matrix((int64_t[]){2, INT64_MAX}, NULL), &error), AC_ERROR_OVERFLOW,
                  "9223372036854775807");
