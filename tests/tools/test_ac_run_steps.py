@@ -34,19 +34,18 @@ MEANINGS: dict[str, Callable[[Array], Array]] = {
 }
 
 MISTAKES = {
-    "permute 0,1,1,2": "1",
-    "permute 1,0": "2",
-    "slice ::0": "stride",
-    "slice 2": "2",
-    "slice 0,0,0,0,0": "5",
-    "slice ...,...": "ellipsis",
-    "mean 4": "4",
-    "unsqueeze 0,0": "0",
-    "unsqueeze 0,1,2,3,4": "9",
-    "squeeze 0": "2",
-    "reshape 5,-1": "[5,-1]",
-    "reshape -1,-1": "-1",
-    "flip 1": "expected permute",
+    "permute 0,1,1,2": "axis 1 is repeated",
+    "permute 1,0": "count 2",
+    "slice ::0": "strides[0] is 0",
+    "slice 2": "index 2 is out of range",
+    "slice 0,0,0,0,0": "too many for rank 4",
+    "slice ...,...": "more than one ellipsis",
+    "mean 4": "axis 4 is out of range",
+    "unsqueeze 0,0": "axis 0 is repeated",
+    "unsqueeze 0,1,2,3,4": "rank 9",
+    "squeeze 0": "has extent 2",
+    "reshape 5,-1": "does not fit the 64 elements",
+    "reshape -1,-1": "a second -1",
 }
 
 
@@ -62,11 +61,9 @@ class Steps(AcRunTest):
         np.save(self.input, random_array(SHAPE))
         for step, cause in MISTAKES.items():
             with self.subTest(step):
-                result = self.call(self.input, self.output, f"slice ... | {step}", status=1)
-                place, _, reason = result.stderr.decode().partition(f"step 2 ({step}): ")
-                self.assertEqual(place, "ac-run: ")
-                self.assertIn(cause, reason)
-                self.assertFalse(self.output.exists())
+                self.assert_refused(cause, step)
+        self.assert_refused("step 2 (mean 3) on shape (1, 4, 8): ", "slice 0 | mean 3")
+        self.assert_refused("step 2 (flip): expected permute", "slice 0 | flip")
 
     def test_a_mean_of_an_unsupported_type_is_refused(self) -> None:
         for dtype, name in ((np.int64, "i64"), (np.bool_, "bool"), (np.uint16, "u16")):
