@@ -74,14 +74,15 @@ static inline ac_status ac_private_dlpack_dense(const DLTensor *tensor, ac_tenso
 }
 
 /* DLPack's producers put anything in the strides that lead to no element. Those stay dense. */
-static inline ac_status ac_private_dlpack_strides(const int64_t *strides, ac_tensor_info *info,
+static inline ac_status ac_private_dlpack_strides(const DLTensor *tensor, ac_tensor_info *info,
                                                   ac_error *error)
 {
+    const int64_t *strides = tensor->strides;
     if (!strides || ac_shape_elements(&info->shape) == 0)
         return AC_OK;
     const ptrdiff_t size = (ptrdiff_t)ac_type_size(info->type);
-    for (int axis = 0; axis < info->shape.rank; axis++) {
-        if (info->shape.extents[axis] == 1)
+    for (int axis = 0; axis < tensor->ndim; axis++) {
+        if (tensor->shape[axis] == 1)
             continue;
         if (strides[axis] > PTRDIFF_MAX / size || strides[axis] < PTRDIFF_MIN / size)
             return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_OVERFLOW,
@@ -113,7 +114,7 @@ static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_
     ac_tensor_info result;
     ac_status status = ac_private_dlpack_dense(tensor, &result, error);
     if (status == AC_OK)
-        status = ac_private_dlpack_strides(tensor->strides, &result, error);
+        status = ac_private_dlpack_strides(tensor, &result, error);
     if (status != AC_OK)
         return status;
     *info = result;

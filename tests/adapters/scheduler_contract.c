@@ -1,6 +1,6 @@
 #include "adapters/scheduler_contract.h"
 
-#include "core/assertions.h"
+#include "support/assertions.h"
 #include "support/random_tensors.h"
 
 #include <arm_compute/mean.h>

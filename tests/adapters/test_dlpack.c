@@ -1,6 +1,6 @@
 #include <arm_compute/dlpack.h>
 
-#include "core/assertions.h"
+#include "support/assertions.h"
 #include "support/tensors.h"
 
 #include <arm_compute/copy.h>

@@ -1,7 +1,7 @@
 #include <arm_compute/openmp.h>
 
 #include "adapters/scheduler_contract.h"
-#include "core/assertions.h"
+#include "support/assertions.h"
 
 static void openmp_lends_as_many_threads_as_it_is_set_to(void **state)
 {

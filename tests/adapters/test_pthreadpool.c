@@ -1,7 +1,7 @@
 #include <arm_compute/pthreadpool.h>
 
 #include "adapters/scheduler_contract.h"
-#include "core/assertions.h"
+#include "support/assertions.h"
 
 static void a_pool_lends_all_its_threads(void **state)
 {

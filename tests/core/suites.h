@@ -2,7 +2,7 @@
 #ifndef AC_TESTS_CORE_SUITES_H
 #define AC_TESTS_CORE_SUITES_H
 
-#include "core/assertions.h"
+#include "support/assertions.h"
 #include "support/tensors.h"
 
 #include <arm_compute/ac.h>

@@ -2,16 +2,11 @@
 #ifndef AC_TESTS_GRAPH_BUILDER_H
 #define AC_TESTS_GRAPH_BUILDER_H
 
+#include "support/assertions.h"
 #include "support/tensors.h"
 
 #include <arm_compute/ac.h>
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define LIST(...)                                                                                  \
     {                                                                                              \
         COUNT_OF_ARGUMENTS(__VA_ARGS__),                                                           \
@@ -55,14 +50,6 @@ void run_one(const ac_compiled_graph *compiled, const void *input, void *output)
 void fill_iota(float *values, size_t count);
 void assert_shape(const ac_shape *actual, ac_shape expected);
 void assert_contains(const char *text, const char *part);
-
-/* `call`, which must pass `&error`, fails with this status and with these words in its message. */
-#define assert_fails(call, status, words)                                                          \
-    do {                                                                                           \
-        ac_error error = {{0}};                                                                    \
-        assert_int_equal(call, status);                                                            \
-        assert_contains(error.message, words);                                                     \
-    } while (0)
 
 /* An allocator that keeps count, and can refuse one request. */
 typedef struct ledger {

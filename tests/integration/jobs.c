@@ -1,62 +1,52 @@
 #include "integration/jobs.h"
 
-#include "core/assertions.h"
+#include "graph/builder.h"
 #include "support/random_tensors.h"
 
 #include <arm_compute/ac.h>
 
-/* Calls `ac_<operator><form>` on the job's descriptor, between the arguments `before` and `after`.
- */
-#define RETURN_OPERATOR(desc, form, before, ...)                                                   \
-    switch ((desc)->type) {                                                                        \
-    case AC_LAYER_TRANSPOSE:                                                                       \
-        return ac_permute##form(UNWRAP before, &(desc)->transpose, __VA_ARGS__);                   \
-    case AC_LAYER_STRIDED_SLICE:                                                                   \
-        return ac_strided_slice##form(UNWRAP before, &(desc)->strided_slice, __VA_ARGS__);         \
-    case AC_LAYER_MEAN: return ac_mean##form(UNWRAP before, &(desc)->mean, __VA_ARGS__);           \
-    case AC_LAYER_UNSQUEEZE:                                                                       \
-        return ac_unsqueeze##form(UNWRAP before, &(desc)->unsqueeze, __VA_ARGS__);                 \
-    case AC_LAYER_SQUEEZE: return ac_squeeze##form(UNWRAP before, &(desc)->squeeze, __VA_ARGS__);  \
-    case AC_LAYER_RESHAPE: return ac_reshape##form(UNWRAP before, &(desc)->reshape, __VA_ARGS__);  \
-    default: return ac_copy##form(UNWRAP before, __VA_ARGS__);                                     \
-    }
+/* Calls one form of the operator that `desc` names. The arguments that go before the descriptor
+ * come in parentheses. */
 #define UNWRAP(...) __VA_ARGS__
+#define DISPATCH(desc, form, before, ...)                                                          \
+    switch ((desc).type) {                                                                         \
+    case AC_LAYER_TRANSPOSE:                                                                       \
+        return ac_permute##form(UNWRAP before, &(desc).transpose, __VA_ARGS__);                    \
+    case AC_LAYER_STRIDED_SLICE:                                                                   \
+        return ac_strided_slice##form(UNWRAP before, &(desc).strided_slice, __VA_ARGS__);          \
+    case AC_LAYER_MEAN: return ac_mean##form(UNWRAP before, &(desc).mean, __VA_ARGS__);            \
+    case AC_LAYER_UNSQUEEZE:                                                                       \
+        return ac_unsqueeze##form(UNWRAP before, &(desc).unsqueeze, __VA_ARGS__);                  \
+    case AC_LAYER_SQUEEZE: return ac_squeeze##form(UNWRAP before, &(desc).squeeze, __VA_ARGS__);   \
+    case AC_LAYER_RESHAPE: return ac_reshape##form(UNWRAP before, &(desc).reshape, __VA_ARGS__);   \
+    default: break;                                                                                \
+    }                                                                                              \
+    return ac_copy##form(UNWRAP before, __VA_ARGS__)
 
-ac_status job_infer(const job *self, ac_tensor_info *output_info, ac_error *error){
-    RETURN_OPERATOR(&self->desc, _infer, (&self->input.info), output_info, error)}
+ac_status job_infer(const job *self, ac_tensor_info *output_info, ac_error *error)
+{
+    DISPATCH(self->desc, _infer, (&self->input.info), output_info, error);
+}
 
-ac_status job_plan(const job *self, const ac_plan_options *options, ac_plan *plan, ac_error *error){
-    RETURN_OPERATOR(&self->desc, _plan, (&self->input.info, &self->output_info), options, plan,
-                    error)}
+ac_status job_plan(const job *self, const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    DISPATCH(self->desc, _plan, (&self->input.info, &self->output_info), options, plan, error);
+}
 
 ac_status job_call(const job *self, void *output, const ac_scheduler *scheduler, ac_error *error)
 {
-    RETURN_OPERATOR(&self->desc, ,
-                    (&self->input.info, self->input.data, &self->output_info, output), scheduler,
-                    error)
+    const test_tensor *input = &self->input;
+    DISPATCH(self->desc, , (&input->info, input->data, &self->output_info, output), scheduler,
+             error);
 }
 
-#define TRANSPOSE(...)                                                                             \
-    {                                                                                              \
-        AC_LAYER_TRANSPOSE, .transpose.order = AXES(__VA_ARGS__)                                   \
-    }
-#define MEAN(...)                                                                                  \
-    {                                                                                              \
-        AC_LAYER_MEAN, .mean.axes = AXES(__VA_ARGS__)                                              \
-    }
-#define RESHAPE(...)                                                                               \
-    {                                                                                              \
-        AC_LAYER_RESHAPE, .reshape.shape = SHAPE(__VA_ARGS__)                                      \
-    }
-#define STEPS(...)                                                                                 \
-    {                                                                                              \
-        AC_LAYER_STRIDED_SLICE, .strided_slice = {                                                 \
-            .count = COUNT_OF_ARGUMENTS(__VA_ARGS__),                                              \
-            .strides = {__VA_ARGS__},                                                              \
-            .begin_mask = UINT32_MAX,                                                              \
-            .end_mask = UINT32_MAX                                                                 \
-        }                                                                                          \
-    }
+/* Takes whole axes, with these steps. */
+#define STEP_BY(...)                                                                               \
+    ((ac_layer_desc){AC_LAYER_STRIDED_SLICE,                                                       \
+                     .strided_slice = {.count = COUNT_OF_ARGUMENTS(__VA_ARGS__),                   \
+                                       .strides = {__VA_ARGS__},                                   \
+                                       .begin_mask = UINT32_MAX,                                   \
+                                       .end_mask = UINT32_MAX}})
 
 static ac_tensor_info column_major(ac_type type, ptrdiff_t rows, ptrdiff_t columns)
 {
@@ -72,16 +62,14 @@ const job *first_job(void)
         ac_tensor_info input;
         ac_layer_desc desc;
     } list[] = {
-        {"dense copy", dense_info(AC_TYPE_F64, SHAPE(20011)), {.type = AC_LAYER_OUTPUT}},
+        {"dense copy", dense_info(AC_TYPE_F64, SHAPE(20011)), OUTPUT},
         {"transpose", dense_info(AC_TYPE_F32, SHAPE(211, 197)), TRANSPOSE(1, 0)},
         {"to planes", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)), TRANSPOSE(2, 0, 1)},
-        {"mirror", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)), STEPS(1, -1)},
-        {"reverse", dense_info(AC_TYPE_F32, SHAPE(40009)), STEPS(-1)},
-        {"every second", dense_info(AC_TYPE_F64, SHAPE(5, 7001)), STEPS(1, 2)},
-        {"unsqueeze",
-         dense_info(AC_TYPE_F64, SHAPE(3, 6007)),
-         {AC_LAYER_UNSQUEEZE, .unsqueeze.axes = AXES(0, -1)}},
-        {"squeeze", dense_info(AC_TYPE_F64, SHAPE(3, 1, 6007)), {.type = AC_LAYER_SQUEEZE}},
+        {"mirror", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)), STEP_BY(1, -1)},
+        {"reverse", dense_info(AC_TYPE_F32, SHAPE(40009)), STEP_BY(-1)},
+        {"every second", dense_info(AC_TYPE_F64, SHAPE(5, 7001)), STEP_BY(1, 2)},
+        {"unsqueeze", dense_info(AC_TYPE_F64, SHAPE(3, 6007)), UNSQUEEZE(0, -1)},
+        {"squeeze", dense_info(AC_TYPE_F64, SHAPE(3, 1, 6007)), SQUEEZE(1)},
         {"reshape", dense_info(AC_TYPE_F64, SHAPE(150, 126)), RESHAPE(-1, 100)},
         {"reshape of columns", column_major(AC_TYPE_F64, 150, 126), RESHAPE(-1, 100)},
         {"whole f32 mean", dense_info(AC_TYPE_F32, SHAPE(7, 10007)), MEAN(0, 1)},

@@ -17,9 +17,8 @@ typedef struct job {
 /* The jobs are made at the first call, and end with one that has no name. */
 const job *first_job(void);
 
-#define FOR_EACH_JOB(each)                                                                         \
-    for (const job *each = first_job(); (each)->name;                                              \
-         (each)++) // NOLINT(bugprone-macro-parentheses)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name that is being declared takes none
+#define FOR_EACH_JOB(each) for (const job *each = first_job(); (each)->name; (each)++)
 
 /* The three forms of the job's operator. */
 ac_status job_infer(const job *self, ac_tensor_info *output_info, ac_error *error);

@@ -2,10 +2,10 @@
  *
  * Threaded runs use a scheduler that runs every piece on the calling thread. That is the deepest a
  * stack can get, as a piece's frames then lie below the caller's. */
-#include "core/assertions.h"
 #include "integration/footprint.h"
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
+#include "support/assertions.h"
 #include "support/backends.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"

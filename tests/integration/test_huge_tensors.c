@@ -1,5 +1,5 @@
 /* A dense u8 tensor of more than 2^32 elements. With its copy it takes 8 GiB of memory. */
-#include "core/assertions.h"
+#include "support/assertions.h"
 #include "support/random.h"
 #include "support/schedulers.h"
 #include "support/tensors.h"

@@ -1,7 +1,7 @@
 /* Threads change no result. Under ThreadSanitizer these tests also show that nothing races. */
-#include "core/assertions.h"
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
+#include "support/assertions.h"
 #include "support/backends.h"
 #include "support/schedulers.h"
 

@@ -1,6 +1,6 @@
 /* cmocka, with assertions on a status and on a list of values. */
-#ifndef AC_TESTS_CORE_ASSERTIONS_H
-#define AC_TESTS_CORE_ASSERTIONS_H
+#ifndef AC_TESTS_SUPPORT_ASSERTIONS_H
+#define AC_TESTS_SUPPORT_ASSERTIONS_H
 
 #include <arm_compute/status.h>
 
@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -18,9 +19,11 @@
 #define assert_fails(call, status, text)                                                           \
     do {                                                                                           \
         ac_error error = {""};                                                                     \
-        const ac_status actual = (call);                                                           \
-        if (actual != (status) || !strstr(error.message, text))                                    \
-            fail_msg("%s gave %s: %s", #call, ac_status_name(actual), error.message);              \
+        const ac_status outcome = (call);                                                          \
+        if (outcome != (status) || !strstr(error.message, text)) {                                 \
+            fail_msg("%s gave %s: %s", #call, ac_status_name(outcome), error.message);             \
+            abort(); /* Never reached, which cmocka does not tell analysers. */                    \
+        }                                                                                          \
     } while (0)
 
 #define assert_ok(call) assert_fails(call, AC_OK, "")
