@@ -100,14 +100,14 @@ static void check_sum(block b, const palette *values)
                 memcpy(input + offset_of(&b, o, r, e), &values->elements[next++ % PALETTE], width);
     }
 
-    const kernel_trial trial = {call_sum, &b,       input, sums, span, (size_t)b.outputs * sum_width,
-                                width,    sum_width};
+    const kernel_trial trial = {
+        call_sum, &b, input, sums, span, (size_t)b.outputs * sum_width, width, sum_width};
     for (int i = 0; backend_at(i); i++) {
         b.kernel = backend_at(i)->types[b.type].sum[b.pattern];
         if (b.kernel && !matches_twin(&trial))
-            fail_msg("%s %s pattern %d: %td x %td x %td, strides %td, %td, %td", backend_at(i)->name,
-                     ac_type_name(b.type), b.pattern, b.outputs, b.rows, b.length, b.strides.output,
-                     b.strides.row, b.strides.element);
+            fail_msg("%s %s pattern %d: %td x %td x %td, strides %td, %td, %td",
+                     backend_at(i)->name, ac_type_name(b.type), b.pattern, b.outputs, b.rows,
+                     b.length, b.strides.output, b.strides.row, b.strides.element);
     }
 }
 
@@ -136,13 +136,13 @@ static void check_sums_of(ac_type type)
                                ? palette_between(type, -100, 100)
                                : palette_between(type, element_lowest(type), element_highest(type));
     const ptrdiff_t lanes = AC_VECTOR_BYTES / (ptrdiff_t)element_size(type);
-    for (ptrdiff_t n = 1; n <= 24 * lanes + 1; n++) {
+    for (ptrdiff_t n = 1; n <= 33 * lanes + 1; n++) {
         if (n > 3 * lanes && (n + 1) % lanes > 2)
             continue; /* Further on, only next to whole vectors. */
         const ptrdiff_t rows = 1 + (n % 3 == 0);
         check_sum(block_of(type, AC_SUM_COLUMNS, n, rows, 1 + n / 2 % 2, n % 2), &values);
-        if (n <= 17 * lanes)
-            check_sum(block_of(type, AC_SUM_LONG_ROWS, 1 + n / 2 % 2, rows, n, n % 2), &values);
+
+        check_sum(block_of(type, AC_SUM_LONG_ROWS, 1 + n / 2 % 2, rows, n, n % 2), &values);
         if (n <= 6 * lanes)
             check_sum(block_of(type, AC_SUM_SHORT_ROWS, 4 + n / 2 % 6, rows, n, n % 2), &values);
         if (n > 3 * lanes)
@@ -169,10 +169,11 @@ void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state)
         const ac_type type = types[t];
         if (element_is_float(type))
             continue;
-        const double value = element_lowest(type) < 0 ? element_lowest(type) : element_highest(type);
+        const double value =
+            element_lowest(type) < 0 ? element_lowest(type) : element_highest(type);
         const palette values = palette_between(type, value, value);
         const ptrdiff_t width = (ptrdiff_t)element_size(type);
-        const ptrdiff_t long_step = AC_LONG_ROW_STEP_BYTES / width;
+        const ptrdiff_t long_step = ac_long_row_step(type);
         const ptrdiff_t short_step = AC_SHORT_ROW_STEP_BYTES / width;
         check_sum(block_of(type, AC_SUM_COLUMNS, 33, 1, AC_COLUMN_DEPTH, 0), &values);
         check_sum(block_of(type, AC_SUM_CHANNELS, 17, AC_COLUMN_DEPTH / 2, 2, 0), &values);
@@ -193,8 +194,8 @@ typedef struct finishing {
 static void call_finish(const void *context, bool twin, const uint8_t *input, uint8_t *output)
 {
     const finishing *f = context;
-    (twin ? ac_reduce_portable.types[f->type].finish : f->kernel)(
-        &f->scaling, input, f->count, output, (ptrdiff_t)element_size(f->type));
+    (twin ? ac_reduce_portable.types[f->type].finish
+          : f->kernel)(&f->scaling, input, f->count, output, (ptrdiff_t)element_size(f->type));
 }
 
 /* A float sum is a whole multiple of the count, so that every backend must give the exact mean. */
@@ -233,8 +234,9 @@ void finishes_match_their_twin(void **state)
             _Alignas(8) uint8_t sums[50 * 8];
             for (size_t i = 0; i < (size_t)outputs; i++)
                 element_store(sum_type, sums + i * sum_width, random_sum(&random, type, count));
-            const kernel_trial trial = {call_finish, &f, sums, NULL, (size_t)outputs * sum_width,
-                                        (size_t)outputs * width, sum_width, width};
+            const kernel_trial trial = {
+                call_finish, &f,   sums, NULL, (size_t)outputs * sum_width, (size_t)outputs * width,
+                sum_width,   width};
             for (int i = 0; backend_at(i); i++) {
                 f.kernel = backend_at(i)->types[type].finish;
                 if (f.kernel && !matches_twin(&trial))

@@ -136,7 +136,7 @@ static void each_family_of_copies_gets_its_kernel(void **state)
         const ptrdiff_t w = (ptrdiff_t)1 << t;
         assert_copy_kernel(STRIDED(type, SHAPE(37, 41), w, 37 * w), "transpose (neon)");
         assert_copy_kernel(STRIDED(type, SHAPE(9, 19), 32 * w, w), "short_runs (neon)");
-        assert_copy_kernel(STRIDED(type, SHAPE(9, 1500), 2000 * w, w), "memcpy");
+        assert_copy_kernel(STRIDED(type, SHAPE(9, 4096), 5000 * w, w), "memcpy");
         assert_copy_kernel(STRIDED(type, SHAPE(100), -w), "shuffle (neon)");
         for (ptrdiff_t n = 2; n <= 4; n++) {
             assert_copy_kernel(STRIDED(type, SHAPE(n, 99), w, n * w), "to_planes (neon)");
@@ -198,7 +198,8 @@ static void assert_conversions(ac_type type, uint16_t infinity)
         if ((half & 0x7fff) + 1 >= infinity)
             continue;
         const uint16_t next = (uint16_t)(half + 1);
-        const uint32_t middle = ac_bits_of((float)(((double)value + element_load(type, &next)) / 2));
+        const uint32_t middle =
+            ac_bits_of((float)(((double)value + element_load(type, &next)) / 2));
         for (uint32_t near = middle - 1; near <= middle + 1; near++) {
             const float between = ac_float_of(near);
             const bool up = near > middle || (near == middle && half % 2 == 1);

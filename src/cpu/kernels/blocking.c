@@ -8,7 +8,7 @@ enum {
     WAYS = 4,
     WAY_BYTES = 8 << 10,
     HELD_BYTES = 12 << 10, /* The share of it that half-finished lines may take. */
-    L2_HELD_LINES = 64,    /* What the second level holds even at a pitch of 4 KiB. */
+    L2_FACTOR = 16,        /* How many times more the second level holds. */
     TILE_BYTES = 32,       /* The most that one tile of a kernel takes of a line. */
 };
 
@@ -48,7 +48,7 @@ ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdi
 
     /* Both pitches collide. Stream as many input lines as fit at once, and let the output's lines
      * wait in the second level. */
-    const ptrdiff_t height = ac_min(rows->extent, L2_HELD_LINES);
+    const ptrdiff_t height = ac_min(rows->extent, ac_max(row_limit * L2_FACTOR, line));
     const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
     if (width >= 4 && strip * width <= TILE_BYTES)
         return (ac_blocking){height, columns->extent, true};

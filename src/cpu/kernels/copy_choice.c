@@ -6,7 +6,7 @@
 
 enum {
     /* From here on the call costs little, and the C library knows the machine's memory best. */
-    MEMCPY_BYTES = 1024,
+    MEMCPY_BYTES = 4096,
     /* A loop shorter than this spends more on its set-up than on its elements. */
     SHORT_SWEEP = 8,
     GRAIN_BYTES = 256,

@@ -13,11 +13,11 @@ enum {
     MAX_SPACING = 4,      /* Beyond it, the gaps cost more than vectors save. */
     LONG_ROW_BYTES = 512, /* From here on, one row keeps all the accumulators busy. */
     WIDE_ROW_BYTES = 512, /* What narrow rows are put together to. */
-    MIN_WIDE_ROWS = 8,    /* Fewer would not repay taking them apart. */
+
     MAX_BLOCKS_PER_FOLD = 32,
     ROW_TILE_BYTES = 64 << 10,
     COLUMN_TILE_BYTES = 2 << 10,
-    SEGMENT_BYTES = 64 << 10,
+    SEGMENT_BYTES = 128 << 10,
     MAX_SEGMENTS = 64,
     AMPLE_TILES = 16, /* So many give threads enough to share. */
 };
@@ -60,10 +60,15 @@ static void widen_rows(ac_reduce_plan *plan, const ac_axis *along, ptrdiff_t spa
     if (pitch < span || pitch > ac_max(2 * span, MAX_SPACING) || pitch > max_sums(plan->type))
         return;
     ptrdiff_t copies = 1;
-    while (2 * copies * pitch <= max_sums(plan->type) &&
-           along->extent >= 2 * copies * MIN_WIDE_ROWS &&
-           (copies * along->src < WIDE_ROW_BYTES || copies * along->src % AC_LINE_BYTES != 0))
-        copies *= 2;
+    for (; 2 * copies * pitch <= max_sums(plan->type); copies *= 2) {
+        /* There must be enough wide rows to repay taking them apart, the more the less they gain.
+         */
+        const ptrdiff_t bytes = copies * along->src;
+        const ptrdiff_t enough = bytes < AC_LINE_BYTES ? 4 : 32;
+        if (along->extent < 2 * copies * enough ||
+            (bytes >= WIDE_ROW_BYTES && bytes % AC_LINE_BYTES == 0))
+            break;
+    }
     plan->lanes.copies = copies;
     plan->lanes.pitch = pitch;
 }
@@ -138,7 +143,7 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
         limit = ac_min(limit, ac_max(ROW_TILE_BYTES / bytes_per_output, unit));
     } else if (plan->lanes.copies == 1) {
         /* Narrower tiles stream less well, so only a large mean with few of them is cut finer. */
-        const bool starved = plan->bytes / AMPLE_TILES >= SEGMENT_BYTES &&
+        const bool starved = plan->bytes / AMPLE_TILES >= ROW_TILE_BYTES &&
                              plan->outputs * width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES &&
                              plan->outputs * ac_total_slots(plan->type) > AC_TOTAL_SLOTS / 3;
         limit = ac_min(limit, (starved ? COLUMN_TILE_BYTES / 4 : COLUMN_TILE_BYTES) / width);
@@ -153,7 +158,7 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
 static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
 {
     const ptrdiff_t depth = sums_rows(plan) ? AC_ROW_DEPTH : AC_COLUMN_DEPTH;
-    const ptrdiff_t step = plan->pattern == AC_SUM_LONG_ROWS ? AC_LONG_ROW_STEP_BYTES / axes->width
+    const ptrdiff_t step = plan->pattern == AC_SUM_LONG_ROWS ? ac_long_row_step(plan->type)
                            : sums_rows(plan)                 ? AC_SHORT_ROW_STEP_BYTES / axes->width
                                                              : plan->lanes.copies;
     ac_nest *blocks = &plan->blocks;
@@ -188,7 +193,7 @@ static void plan_segments(ac_reduce_plan *plan)
         return;
     const ptrdiff_t tiles = ac_window_total_steps(&plan->tiles.window);
     const ptrdiff_t room = AC_TOTAL_SLOTS / (plan->outputs * ac_total_slots(plan->type));
-    const ptrdiff_t limit = ac_min(ac_min(room, MAX_SEGMENTS), plan->bytes / SEGMENT_BYTES);
+    const ptrdiff_t limit = ac_min(ac_min(room, MAX_SEGMENTS), plan->bytes / SEGMENT_BYTES + 1);
     if (tiles >= ac_min(limit, AMPLE_TILES))
         return;
     const ac_cuts segments = ac_cut_window(&plan->blocks.window, limit);

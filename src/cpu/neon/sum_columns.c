@@ -9,14 +9,10 @@
 
 enum { ACCUMULATORS = 16 };
 
-/* The running sums of one vector of elements, in lanes twice as wide but for f32 and f64. */
-typedef struct column {
-    ac_vector low, high;
-} column;
-
-AC_INLINE bool widens(ac_type type)
+/* The accumulators for one vector of elements: two if its sums are wider, low lanes first. */
+AC_INLINE ptrdiff_t halves(ac_type type)
 {
-    return ac_sum_type(type) != type;
+    return ac_sum_type(type) == type ? 1 : 2;
 }
 
 /* The vectors of sums that a vector of elements gives. */
@@ -25,47 +21,55 @@ AC_INLINE ptrdiff_t growth(ac_type type)
     return ac_width_of(ac_sum_type(type)) / ac_width_of(type);
 }
 
-AC_INLINE column add_column(ac_type type, column sum, ac_vector v)
+AC_INLINE void add_column(ac_type type, ac_accumulator *sum, ac_vector v)
 {
-#define ADD_WIDE(suffix, wide, narrow)                                                             \
-    (column)                                                                                       \
-    {                                                                                              \
-        (ac_vector) vaddw_##suffix((wide)sum.low, vget_low_##suffix((narrow)v)),                   \
-            (ac_vector)vaddw_high_##suffix((wide)sum.high, (narrow)v)                              \
-    }
+#define ADD_WIDENED(member, suffix, vector)                                                        \
+    sum[0].member = vaddw_##suffix(sum[0].member, vget_low_##suffix((vector)v));                   \
+    sum[1].member = vaddw_high_##suffix(sum[1].member, (vector)v)
 
     switch (type) {
-    case AC_TYPE_I8: return ADD_WIDE(s8, int16x8_t, int8x16_t);
-    case AC_TYPE_U8: return ADD_WIDE(u8, uint16x8_t, uint8x16_t);
-    case AC_TYPE_I16: return ADD_WIDE(s16, int32x4_t, int16x8_t);
-    case AC_TYPE_I32: return ADD_WIDE(s32, int64x2_t, int32x4_t);
-    case AC_TYPE_F16:
-    case AC_TYPE_BF16:
-        return (column){ac_add_sums(type, sum.low, ac_widen_float(type, v, false)),
-                        ac_add_sums(type, sum.high, ac_widen_float(type, v, true))};
-    default: return (column){ac_add_sums(type, sum.low, v), sum.high};
+    case AC_TYPE_I8: ADD_WIDENED(i16, s8, int8x16_t); break;
+    case AC_TYPE_U8: ADD_WIDENED(u16, u8, uint8x16_t); break;
+    case AC_TYPE_I16: ADD_WIDENED(i32, s16, int16x8_t); break;
+    case AC_TYPE_I32: ADD_WIDENED(i64, s32, int32x4_t); break;
+    case AC_TYPE_F32: sum->f32 += (float32x4_t)v; break;
+    case AC_TYPE_F64: sum->f64 += (float64x2_t)v; break;
+    default:
+        sum[0].f32 += ac_widen_float(type, v, false);
+        sum[1].f32 += ac_widen_float(type, v, true);
+        break;
     }
-#undef ADD_WIDE
+#undef ADD_WIDENED
 }
 
-/* Puts the 16-bit sums of an 8-bit type as 32-bit sums. */
-AC_INLINE void put_widened(ac_type type, uint8_t *sums, ac_vector v, bool accumulate)
+/* Puts the 16-bit sums of an 8-bit type as two vectors of 32-bit sums. */
+AC_INLINE void put_widened(ac_type type, void *sums, const ac_accumulator *sum, bool accumulate)
 {
-    const ac_vector top = type == AC_TYPE_I8 ? (ac_vector)vcltzq_s16((int16x8_t)v) : ac_zeros();
-    ac_put_sums(type, sums, ac_zip_low(2, v, top), accumulate);
-    ac_put_sums(type, sums + AC_VECTOR_BYTES, ac_zip_high(2, v, top), accumulate);
+    int32_t *const to = sums;
+    int32x4_t low = accumulate ? vld1q_s32(to) : vdupq_n_s32(0);
+    int32x4_t high = accumulate ? vld1q_s32(to + 4) : vdupq_n_s32(0);
+    if (type == AC_TYPE_I8) {
+        low = vaddw_s16(low, vget_low_s16(sum->i16));
+        high = vaddw_high_s16(high, sum->i16);
+    } else {
+        low = (int32x4_t)vaddw_u16((uint32x4_t)low, vget_low_u16(sum->u16));
+        high = (int32x4_t)vaddw_high_u16((uint32x4_t)high, sum->u16);
+    }
+    vst1q_s32(to, low);
+    vst1q_s32(to + 4, high);
 }
 
-AC_INLINE void put_column(ac_type type, uint8_t *sums, column sum, bool accumulate)
+/* Puts the accumulators of `count` vectors of elements. */
+AC_INLINE void put_columns(ac_type type, ptrdiff_t count, uint8_t *sums, const ac_accumulator *sum,
+                           bool accumulate)
 {
-    if (growth(type) == 4) {
-        put_widened(type, sums, sum.low, accumulate);
-        put_widened(type, sums + 2 * AC_VECTOR_BYTES, sum.high, accumulate);
-        return;
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < count * halves(type); i++) {
+        if (growth(type) == 4)
+            put_widened(type, sums + 2 * i * AC_VECTOR_BYTES, &sum[i], accumulate);
+        else
+            ac_put_sums(type, sums + i * AC_VECTOR_BYTES, ac_sums_of(type, &sum[i]), accumulate);
     }
-    ac_put_sums(type, sums, sum.low, accumulate);
-    if (widens(type))
-        ac_put_sums(type, sums + AC_VECTOR_BYTES, sum.high, accumulate);
 }
 
 /* Sums `count` vectors side by side, of which `mask` (if any) picks the lanes. */
@@ -73,10 +77,8 @@ AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, const ac_vector *mask,
                          const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t rows,
                          ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
-    column strip[ACCUMULATORS];
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < count; i++)
-        strip[i] = (column){ac_zeros(), ac_zeros()};
+    ac_accumulator strip[ACCUMULATORS];
+    ac_clear(strip, count * halves(type));
     do {
         const uint8_t *from = src;
         ptrdiff_t left = length;
@@ -84,22 +86,17 @@ AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, const ac_vector *mask,
             AC_UNROLL
             for (ptrdiff_t i = 0; i < count; i++) {
                 const ac_vector v = vld1q_u8(from + i * AC_VECTOR_BYTES);
-                strip[i] = add_column(type, strip[i], mask ? vandq_u8(v, *mask) : v);
+                add_column(type, &strip[i * halves(type)], mask ? vandq_u8(v, *mask) : v);
             }
             from += strides->element;
         } while (--left > 0);
         src += strides->row;
     } while (--rows > 0);
 
-    if (accumulate) {
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < count; i++)
-            put_column(type, sums + i * growth(type) * AC_VECTOR_BYTES, strip[i], true);
-    } else {
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < count; i++)
-            put_column(type, sums + i * growth(type) * AC_VECTOR_BYTES, strip[i], false);
-    }
+    if (accumulate) /* One branch, not one for each vector. */
+        put_columns(type, count, sums, strip, true);
+    else
+        put_columns(type, count, sums, strip, false);
 }
 
 /* The lanes of a last vector, slid back to end with the outputs, that it should sum. Sums that are
@@ -113,7 +110,7 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const ui
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                            bool accumulate)
 {
-    const ptrdiff_t widest = widens(type) ? ACCUMULATORS / 2 : ACCUMULATORS;
+    const ptrdiff_t widest = ACCUMULATORS / halves(type);
     const ptrdiff_t bytes = outputs * ac_width_of(type);
     if (bytes < AC_VECTOR_BYTES) {
         ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](strides, src, outputs, rows, length,
@@ -149,16 +146,17 @@ AC_INLINE void sum_pixels(ac_type type, ptrdiff_t channels, const ac_vector *mas
                           const uint8_t *src, ptrdiff_t rows, ptrdiff_t row_stride, uint8_t *sums,
                           bool accumulate)
 {
-    column sum = {ac_zeros(), ac_zeros()};
+    ac_accumulator sum[2];
+    ac_clear(sum, 2);
     do {
         ac_vector v[4];
         ac_load_channels(ac_width_of(type), channels, src, v);
         AC_UNROLL
         for (ptrdiff_t c = 0; c < channels; c++)
-            sum = add_column(type, sum, mask ? vandq_u8(v[c], *mask) : v[c]);
+            add_column(type, sum, mask ? vandq_u8(v[c], *mask) : v[c]);
         src += row_stride;
     } while (--rows > 0);
-    put_column(type, sums, sum, accumulate);
+    put_columns(type, 1, sums, sum, accumulate);
 }
 
 AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *src, ptrdiff_t bytes,

@@ -11,103 +11,135 @@
 
 #ifdef AC_ROWS_BY_DOT_PRODUCT
 
-AC_INLINE ac_vector ac_add_bytes(ac_type type, ac_vector sum, ac_vector v)
+AC_INLINE void ac_accumulate_bytes(ac_type type, ac_accumulator *sum, ac_vector v)
 {
     if (type == AC_TYPE_I8)
-        return (ac_vector)vdotq_s32((int32x4_t)sum, (int8x16_t)v, vdupq_n_s8(1));
-    return (ac_vector)vdotq_u32((uint32x4_t)sum, v, vdupq_n_u8(1));
+        sum->i32 = vdotq_s32(sum->i32, (int8x16_t)v, vdupq_n_s8(1));
+    else
+        sum->u32 = vdotq_u32(sum->u32, v, vdupq_n_u8(1));
 }
 
-AC_INLINE ac_vector ac_accumulated(ac_type type, ac_vector sum)
+AC_INLINE ac_vector ac_sums_of_bytes(ac_type type, const ac_accumulator *sum)
 {
-    (void)type;
-    return sum;
+    return type == AC_TYPE_I8 ? (ac_vector)sum->i32 : (ac_vector)sum->u32;
 }
 
 #else
 
 /* In 16-bit lanes, which AC_ROW_DEPTH additions of two bytes cannot overflow. */
-AC_INLINE ac_vector ac_add_bytes(ac_type type, ac_vector sum, ac_vector v)
+AC_INLINE void ac_accumulate_bytes(ac_type type, ac_accumulator *sum, ac_vector v)
 {
     if (type == AC_TYPE_I8)
-        return (ac_vector)vpadalq_s8((int16x8_t)sum, (int8x16_t)v);
-    return (ac_vector)vpadalq_u8((uint16x8_t)sum, v);
+        sum->i16 = vpadalq_s8(sum->i16, (int8x16_t)v);
+    else
+        sum->u16 = vpadalq_u8(sum->u16, v);
 }
 
-/* An accumulator as a vector of sums. */
-AC_INLINE ac_vector ac_accumulated(ac_type type, ac_vector sum)
+AC_INLINE ac_vector ac_sums_of_bytes(ac_type type, const ac_accumulator *sum)
 {
-    if (type == AC_TYPE_I8)
-        return (ac_vector)vpaddlq_s16((int16x8_t)sum);
-    return type == AC_TYPE_U8 ? (ac_vector)vpaddlq_u16((uint16x8_t)sum) : sum;
+    return type == AC_TYPE_I8 ? (ac_vector)vpaddlq_s16(sum->i16) : (ac_vector)vpaddlq_u16(sum->u16);
 }
 
 #endif
 
-/* Adds a vector of elements to an accumulator. */
-AC_INLINE ac_vector ac_accumulate(ac_type type, ac_vector sum, ac_vector v)
+AC_INLINE float32x4_t ac_add_halves(ac_type type, ac_vector v)
+{
+    return ac_widen_float(type, v, false) + ac_widen_float(type, v, true);
+}
+
+AC_INLINE void ac_accumulate(ac_type type, ac_accumulator *sum, ac_vector v)
 {
     switch (type) {
     case AC_TYPE_I8:
-    case AC_TYPE_U8: return ac_add_bytes(type, sum, v);
-    case AC_TYPE_I16: return (ac_vector)vpadalq_s16((int32x4_t)sum, (int16x8_t)v);
-    case AC_TYPE_I32: return (ac_vector)vpadalq_s32((int64x2_t)sum, (int32x4_t)v);
-    case AC_TYPE_F16:
-    case AC_TYPE_BF16:
-        return ac_add_sums(
-            type, sum,
-            ac_add_sums(type, ac_widen_float(type, v, false), ac_widen_float(type, v, true)));
-    default: return ac_add_sums(type, sum, v);
+    case AC_TYPE_U8: ac_accumulate_bytes(type, sum, v); break;
+    case AC_TYPE_I16: sum->i32 = vpadalq_s16(sum->i32, (int16x8_t)v); break;
+    case AC_TYPE_I32: sum->i64 = vpadalq_s32(sum->i64, (int32x4_t)v); break;
+    case AC_TYPE_F32: sum->f32 += (float32x4_t)v; break;
+    case AC_TYPE_F64: sum->f64 += (float64x2_t)v; break;
+    default: sum->f32 += ac_add_halves(type, v); break;
     }
 }
 
 /* Adds `count` neighbouring vectors to as many accumulators. */
-AC_INLINE void ac_accumulate_run(ac_type type, ac_vector *sum, const uint8_t *src, ptrdiff_t count)
+AC_INLINE void ac_accumulate_run(ac_type type, ac_accumulator *sum, const uint8_t *src,
+                                 ptrdiff_t count)
 {
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++)
-        sum[i] = ac_accumulate(type, sum[i], vld1q_u8(src + i * AC_VECTOR_BYTES));
+        ac_accumulate(type, &sum[i], vld1q_u8(src + i * AC_VECTOR_BYTES));
 }
 
-AC_INLINE ac_vector ac_join_accumulators(ac_type type, ac_vector a, ac_vector b)
+/* Adds two vectors to an accumulator, floats in one addition. */
+AC_INLINE void ac_accumulate_pair(ac_type type, ac_accumulator *sum, const uint8_t *src)
 {
-    return ac_add_sums(type, ac_accumulated(type, a), ac_accumulated(type, b));
+    const ac_vector first = vld1q_u8(src);
+    const ac_vector second = vld1q_u8(src + AC_VECTOR_BYTES);
+    if (type == AC_TYPE_F16 || type == AC_TYPE_BF16) {
+        sum->f32 += ac_add_halves(type, first) + ac_add_halves(type, second);
+    } else if (ac_is_float(type)) {
+        ac_accumulate(type, sum, ac_add_sums(type, first, second));
+    } else {
+        ac_accumulate(type, sum, first);
+        ac_accumulate(type, sum, second);
+    }
+}
+
+/* Adds `bytes`, a power of two, to accumulators that each take an eighth of a step. */
+AC_INLINE void ac_accumulate_span(ac_type type, ac_accumulator *sum, const uint8_t *src,
+                                  ptrdiff_t bytes)
+{
+    if (ac_width_of(type) == 1) {
+        ac_accumulate_run(type, sum, src, bytes / AC_VECTOR_BYTES);
+        return;
+    }
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < bytes / (2 * AC_VECTOR_BYTES); i++)
+        ac_accumulate_pair(type, &sum[i], src + 2 * i * AC_VECTOR_BYTES);
+}
+
+AC_INLINE ac_vector ac_row_sums(ac_type type, const ac_accumulator *sum)
+{
+    return ac_width_of(type) == 1 ? ac_sums_of_bytes(type, sum) : ac_sums_of(type, sum);
+}
+
+/* Two neighbouring accumulators as one vector of sums. */
+AC_INLINE ac_vector ac_join(ac_type type, const ac_accumulator *sum)
+{
+    return ac_add_sums(type, ac_row_sums(type, sum), ac_row_sums(type, sum + 1));
 }
 
 /* The sum of one output's rows of at least a vector, in the first lane. */
 AC_INLINE ac_vector ac_sum_one_output(ac_type type, const uint8_t *src, ptrdiff_t rows,
                                       ptrdiff_t row_stride, ptrdiff_t bytes)
 {
-    enum { VECTORS = AC_LONG_ROW_STEP_BYTES / AC_VECTOR_BYTES };
-    ac_vector sum[VECTORS];
-    AC_UNROLL
-    for (int i = 0; i < VECTORS; i++)
-        sum[i] = ac_zeros();
+    const ptrdiff_t step = ac_long_row_step(type) * ac_width_of(type);
+    ac_accumulator sum[9];
+    ac_clear(sum, 9);
     do {
         const uint8_t *from = src;
-        for (const uint8_t *end = src + (bytes & -AC_LONG_ROW_STEP_BYTES); from != end;
-             from += AC_LONG_ROW_STEP_BYTES)
-            ac_accumulate_run(type, sum, from, VECTORS);
-        if (bytes & (AC_LONG_ROW_STEP_BYTES - 1)) {
-            if (bytes & 64)
-                ac_accumulate_run(type, sum, from, 4);
-            if (bytes & 32)
-                ac_accumulate_run(type, sum + 4, from + (bytes & 64), 2);
-            if (bytes & 16)
-                ac_accumulate_run(type, sum + 6, from + (bytes & 96), 1);
+        for (const uint8_t *end = src + (bytes & -step); from != end; from += step)
+            ac_accumulate_span(type, sum, from, step);
+        if (bytes & (step - 1)) {
+            /* Each part of the rest has accumulators of its own. */
+            if (bytes & step / 2)
+                ac_accumulate_span(type, sum, from, step / 2);
+            if (bytes & step / 4)
+                ac_accumulate_span(type, sum + 4, src + (bytes & -step / 2), step / 4);
+            if (bytes & step / 8)
+                ac_accumulate_span(type, sum + 6, src + (bytes & -step / 4), step / 8);
+            if (step / 8 > AC_VECTOR_BYTES && (bytes & AC_VECTOR_BYTES))
+                ac_accumulate_run(type, sum + 7, src + (bytes & -step / 8), 1);
             if (bytes & 15)
-                sum[7] = ac_accumulate(
-                    type, sum[7],
+                ac_accumulate(
+                    type, sum + 8,
                     vandq_u8(vld1q_u8(src + bytes - AC_VECTOR_BYTES), ac_last_bytes(bytes & 15)));
         }
         src += row_stride;
     } while (--rows > 0);
 
-    ac_vector total = ac_add_sums(type,
-                                  ac_add_sums(type, ac_join_accumulators(type, sum[0], sum[1]),
-                                              ac_join_accumulators(type, sum[2], sum[3])),
-                                  ac_add_sums(type, ac_join_accumulators(type, sum[4], sum[5]),
-                                              ac_join_accumulators(type, sum[6], sum[7])));
+    const ac_vector front = ac_add_sums(type, ac_join(type, &sum[0]), ac_join(type, &sum[2]));
+    const ac_vector back = ac_add_sums(type, ac_join(type, &sum[4]), ac_join(type, &sum[6]));
+    ac_vector total = ac_add_sums(type, ac_add_sums(type, front, back), ac_row_sums(type, &sum[8]));
     total = ac_add_pairs(type, total, total);
     return ac_width_of(ac_sum_type(type)) == 4 ? ac_add_pairs(type, total, total) : total;
 }
@@ -145,10 +177,10 @@ AC_INLINE void ac_sum_four_outputs(ac_type type, const ac_row_cut *cut,
                                    ptrdiff_t rows, uint8_t *sums, bool accumulate)
 {
     const ptrdiff_t next = strides->output;
-    ac_vector sum[4][2];
+    ac_accumulator sum[4][2];
     AC_UNROLL
     for (int o = 0; o < 4; o++)
-        sum[o][0] = sum[o][1] = ac_zeros();
+        ac_clear(sum[o], 2);
     do {
         const uint8_t *from = src;
         for (; from != src + cut->pairs_end; from += AC_SHORT_ROW_STEP_BYTES) {
@@ -163,15 +195,13 @@ AC_INLINE void ac_sum_four_outputs(ac_type type, const ac_row_cut *cut,
         }
         AC_UNROLL
         for (int o = 0; o < 4; o++)
-            sum[o][1] = ac_accumulate(type, sum[o][1],
-                                      vandq_u8(vld1q_u8(src + cut->last + o * next), cut->mask));
+            ac_accumulate(type, &sum[o][1],
+                          vandq_u8(vld1q_u8(src + cut->last + o * next), cut->mask));
         src += strides->row;
     } while (--rows > 0);
 
-    const ac_vector first = ac_add_pairs(type, ac_join_accumulators(type, sum[0][0], sum[0][1]),
-                                         ac_join_accumulators(type, sum[1][0], sum[1][1]));
-    const ac_vector second = ac_add_pairs(type, ac_join_accumulators(type, sum[2][0], sum[2][1]),
-                                          ac_join_accumulators(type, sum[3][0], sum[3][1]));
+    const ac_vector first = ac_add_pairs(type, ac_join(type, sum[0]), ac_join(type, sum[1]));
+    const ac_vector second = ac_add_pairs(type, ac_join(type, sum[2]), ac_join(type, sum[3]));
     if (ac_width_of(ac_sum_type(type)) == 4) {
         ac_put_sums(type, sums, ac_add_pairs(type, first, second), accumulate);
     } else {

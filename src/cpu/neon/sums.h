@@ -5,9 +5,41 @@
 #include "cpu/neon/vector.h"
 #include "cpu/reduce_kernels.h"
 
-AC_INLINE ac_vector ac_zeros(void)
+/* A running sum, of which a kernel uses one member. Were it kept as plain bytes, GCC would hold it
+ * in two registers, and copy it on every turn of a loop. */
+typedef struct ac_accumulator {
+    int16x8_t i16;
+    uint16x8_t u16;
+    int32x4_t i32;
+    uint32x4_t u32;
+    int64x2_t i64;
+    float32x4_t f32;
+    float64x2_t f64;
+} ac_accumulator;
+
+AC_INLINE void ac_clear(ac_accumulator *sums, ptrdiff_t count)
 {
-    return vdupq_n_u8(0);
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < count; i++) {
+        sums[i].i16 = vdupq_n_s16(0);
+        sums[i].u16 = vdupq_n_u16(0);
+        sums[i].i32 = vdupq_n_s32(0);
+        sums[i].u32 = vdupq_n_u32(0);
+        sums[i].i64 = vdupq_n_s64(0);
+        sums[i].f32 = vdupq_n_f32(0);
+        sums[i].f64 = vdupq_n_f64(0);
+    }
+}
+
+/* The member that has ac_sum_type(type), as a vector of sums. */
+AC_INLINE ac_vector ac_sums_of(ac_type type, const ac_accumulator *sum)
+{
+    switch (ac_sum_type(type)) {
+    case AC_TYPE_I32: return (ac_vector)sum->i32;
+    case AC_TYPE_I64: return (ac_vector)sum->i64;
+    case AC_TYPE_F32: return (ac_vector)sum->f32;
+    default: return (ac_vector)sum->f64;
+    }
 }
 
 /* Masks that keep the first, or the last, 0 to 16 bytes of a vector. A cleared lane adds nothing in
@@ -46,12 +78,13 @@ AC_INLINE ac_vector ac_add_pairs(ac_type type, ac_vector a, ac_vector b)
 }
 
 /* The low or the high half of a vector of f16 or bf16, as f32. */
-AC_INLINE ac_vector ac_widen_float(ac_type type, ac_vector v, bool high)
+AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
 {
     if (type == AC_TYPE_BF16)
-        return high ? ac_zip_high(2, ac_zeros(), v) : ac_zip_low(2, ac_zeros(), v);
+        return (float32x4_t)(high ? ac_zip_high(2, vdupq_n_u8(0), v)
+                                  : ac_zip_low(2, vdupq_n_u8(0), v));
     const float16x8_t halves = (float16x8_t)v;
-    return (ac_vector)(high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves)));
+    return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
 }
 
 /* Stores a vector of sums, or adds it to those that are there. */

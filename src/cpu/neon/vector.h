@@ -24,7 +24,7 @@ AC_INLINE ac_vector ac_load_part(const uint8_t *src, ptrdiff_t bytes)
         return vcombine_u8(vld1_u8(src), vdup_n_u8(0));
     uint32_t word;
     memcpy(&word, src, sizeof word);
-    return (ac_vector)vdupq_n_u32(word);
+    return vcombine_u8(vcreate_u8(word), vdup_n_u8(0));
 }
 
 /* Stores part `index` of a vector that is cut into parts of 4, 8 or 16 bytes. */

@@ -5,10 +5,10 @@
 enum { STRIP = 32 }; /* Outputs that are summed side by side. */
 
 typedef union accumulators {
-    int32_t i32[AC_LONG_ROW_STEP_BYTES];
-    int64_t i64[AC_LONG_ROW_STEP_BYTES / 2];
-    float f32[AC_LONG_ROW_STEP_BYTES];
-    double f64[AC_LONG_ROW_STEP_BYTES / 2];
+    int32_t i32[AC_LONG_ROW_STEP_BYTES / 2];
+    int64_t i64[AC_LONG_ROW_STEP_BYTES / 4];
+    float f32[AC_LONG_ROW_STEP_BYTES / 2];
+    double f64[AC_LONG_ROW_STEP_BYTES / 4];
 } accumulators;
 
 AC_INLINE void clear(ac_type type, void *sums, ptrdiff_t count)
@@ -60,13 +60,13 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const ui
         sum_strip(type, outputs - first, width, strides, src, rows, length, sums, first);
 }
 
-/* Sums each output in as many accumulators as `step_bytes` holds elements. */
-AC_INLINE void sum_rows(ac_type type, ptrdiff_t step_bytes, const ac_sum_strides *strides,
+/* Sums each output in as many accumulators as a step has elements. */
+AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_strides *strides,
                         const uint8_t *src, ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
                         void *sums, bool accumulate)
 {
     const ptrdiff_t width = ac_width_of(type);
-    const ptrdiff_t step = step_bytes / width;
+
     if (!accumulate)
         clear(type, sums, outputs);
     for (ptrdiff_t o = 0; o < outputs; o++) {
@@ -75,7 +75,7 @@ AC_INLINE void sum_rows(ac_type type, ptrdiff_t step_bytes, const ac_sum_strides
         for (ptrdiff_t r = 0; r < rows; r++) {
             const uint8_t *from = src + o * strides->output + r * strides->row;
             ptrdiff_t left = length;
-            for (; left >= step; left -= step, from += step_bytes)
+            for (; left >= step; left -= step, from += step * width)
                 for (ptrdiff_t i = 0; i < step; i++)
                     ac_add_element(type, &lanes, i, from + i * width);
             for (ptrdiff_t i = 0; i < left; i++)
@@ -94,15 +94,15 @@ AC_INLINE void sum_short_rows(ac_type type, const ac_sum_strides *strides, const
         ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](strides, src, outputs, rows, length,
                                                             sums, accumulate);
     else
-        sum_rows(type, AC_SHORT_ROW_STEP_BYTES, strides, src, outputs, rows, length, sums,
-                 accumulate);
+        sum_rows(type, AC_SHORT_ROW_STEP_BYTES / ac_width_of(type), strides, src, outputs, rows,
+                 length, sums, accumulate);
 }
 
 AC_INLINE void sum_long_rows(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
                              ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                              bool accumulate)
 {
-    sum_rows(type, AC_LONG_ROW_STEP_BYTES, strides, src, outputs, rows, length, sums, accumulate);
+    sum_rows(type, ac_long_row_step(type), strides, src, outputs, rows, length, sums, accumulate);
 }
 
 AC_INLINE void finish(ac_type type, const ac_scaling *scaling, const void *sums, ptrdiff_t count,

@@ -32,13 +32,26 @@ AC_INLINE void ac_add_sum(ac_type type, void *sums, ptrdiff_t i, const void *ter
     }
 }
 
+/* Adds `count` sums to others, in groups of a constant size that a compiler can vectorise. */
+AC_INLINE void ac_add_sum_arrays(ac_type type, void *restrict sums, const void *restrict terms,
+                                 ptrdiff_t count)
+{
+    enum { GROUP = 8 };
+    ptrdiff_t first = 0;
+    for (; count - first >= GROUP; first += GROUP)
+        for (ptrdiff_t i = 0; i < GROUP; i++)
+            ac_add_sum(type, sums, first + i, terms, first + i);
+    for (; first < count; first++)
+        ac_add_sum(type, sums, first, terms, first);
+}
+
 /* Adds the second half of `count` sums to the first, again and again, until `kept` are left. */
 AC_INLINE void ac_halve_sums(ac_type type, void *sums, ptrdiff_t count, ptrdiff_t kept)
 {
     while (count > kept) {
         count /= 2;
-        for (ptrdiff_t i = 0; i < count; i++)
-            ac_add_sum(type, sums, i, sums, count + i);
+        ac_add_sum_arrays(type, sums, (uint8_t *)sums + count * ac_width_of(ac_sum_type(type)),
+                          count);
     }
 }
 
