@@ -7,6 +7,9 @@
 
 #define AC_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* Rounded down, for n > 0. A constant expression if `n` is one. */
+#define AC_LOG2(n) (63 - __builtin_clzll((unsigned long long)(n)))
+
 static inline ptrdiff_t ac_min(ptrdiff_t a, ptrdiff_t b)
 {
     return a < b ? a : b;

@@ -31,7 +31,7 @@ typedef enum ac_sum_pattern {
  * and lets 8-bit elements be summed in 16 bits. */
 enum {
     AC_SHORT_ROW_STEP_BYTES = 32,
-    AC_LONG_ROW_STEP_BYTES = 256, /* Half that for 8-bit types: see ac_long_row_step(). */
+    AC_LONG_ROW_STEP_BYTES = 256, /* Half that for a type whose sums are wider. */
     AC_ROW_DEPTH = 120,
     /* For the other patterns a step is one element, and so may be one cache line, which a kernel
      * should still find in the cache when it comes back for the next outputs. */
@@ -85,7 +85,7 @@ AC_INLINE ptrdiff_t ac_width_of(ac_type type)
 /* The elements in a step of AC_SUM_LONG_ROWS. */
 AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
 {
-    return AC_LONG_ROW_STEP_BYTES / (ac_width_of(type) == 1 ? 2 : ac_width_of(type));
+    return AC_LONG_ROW_STEP_BYTES / ac_width_of(type) / (ac_sum_type(type) == type ? 1 : 2);
 }
 
 /* Byte strides, none negative. */

@@ -77,8 +77,8 @@ static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, pt
     stretch(&b, &span, b.planes, b.args.plane);
 
     const size_t alignment = (size_t)ac_min(args.width & -args.width, 8);
-    const kernel_trial trial = {call,      &b,       noise(), NULL, (size_t)span.src, (size_t)span.dst,
-                                alignment, alignment};
+    const kernel_trial trial = {
+        call, &b, noise(), NULL, (size_t)span.src, (size_t)span.dst, alignment, alignment};
     for (size_t i = 0; i < AC_COUNT_OF(backends); i++) {
         b.kernel = backends[i]->kernels[pattern];
         if (b.kernel && !matches_twin(&trial))
@@ -152,7 +152,8 @@ void shuffles_match_their_twin(void **state)
         for (ptrdiff_t step = -5; step <= 8; step++)
             loads |= check_shuffle(width, step * width, 1, 0, 1000);
         loads |= check_shuffle(width, 2 * width, 1, 0, 16 / width); /* Hardly enough rows. */
-        loads |= check_shuffle(width, width + (width & -width), 1, 0, 1000); /* A dropped channel. */
+        loads |=
+            check_shuffle(width, width + (width & -width), 1, 0, 1000); /* A dropped channel. */
         for (ptrdiff_t columns = 2; columns <= 5; columns++) {
             loads |= check_shuffle(width, columns * width, columns, -width, 1000);
             loads |= check_shuffle(width, -(columns + 1) * width, columns, -width, 1000);
@@ -173,10 +174,10 @@ void transposes_match_their_twin(void **state)
             for (ptrdiff_t columns = 1; columns <= most; columns++) {
                 for (int sweep_rows = 0; sweep_rows < 2; sweep_rows++) {
                     const ptrdiff_t sign = (rows + columns + sweep_rows) % 4 ? 1 : -1;
-                    const ac_copy_args args = {width,
-                                               .row = {width, sign * (columns + rows % 2) * width},
-                                               .column = {sign * (rows + columns % 2) * width, width},
-                                               .sweep_rows = sweep_rows};
+                    const ac_copy_args args = {
+                        width, .row = {width, sign * (columns + rows % 2) * width},
+                        .column = {sign * (rows + columns % 2) * width, width},
+                        .sweep_rows = sweep_rows};
                     check(AC_COPY_TRANSPOSE, args, rows, columns);
                 }
             }
@@ -189,14 +190,14 @@ void channels_to_planes_and_back_match_their_twin(void **state)
     (void)state;
     skip_without_neon();
     for (ptrdiff_t width = 1; width <= 8; width *= 2) {
-        for (ptrdiff_t channels = 2; channels <= AC_MAX_CHANNELS; channels++) {
-            for (ptrdiff_t pixels = 1; pixels <= 3 * AC_VECTOR_BYTES / width + 2; pixels++) {
+        for (ptrdiff_t channels = 2; channels <= ac_max_channels(width); channels++) {
+            for (ptrdiff_t pixels = 1; pixels <= 4 * AC_VECTOR_BYTES / width + 2; pixels++) {
                 const ptrdiff_t plane = (pixels % 2 ? 1 : -1) * (pixels + 1) * width;
                 const ac_copy_args apart = {width, .row = {width, plane},
                                             .column = {channels * width, width}};
                 const ac_copy_args together = {width, .row = {width, channels * width},
                                                .column = {plane, width}};
-                for (ptrdiff_t kept = 1; kept <= channels; kept++) {
+                for (ptrdiff_t kept = 1; kept <= channels; kept = ac_max(kept + 1, channels - 2)) {
                     check(AC_COPY_TO_PLANES, apart, kept, pixels);
                     check(AC_COPY_FROM_PLANES, together, pixels, kept);
                 }

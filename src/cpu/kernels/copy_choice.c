@@ -86,6 +86,21 @@ static int crossing_axis(const ac_walk *walk)
     return densest < walk->rank - 1 ? densest : -1;
 }
 
+static ac_copy_pattern transpose_pattern(const ac_axis *rows, const ac_axis *columns,
+                                         ptrdiff_t width)
+{
+    const ptrdiff_t most = ac_max_channels(width);
+    const bool packed_input =
+        columns->src == rows->extent * width ||
+        (columns->src == AC_PADDED_CHANNELS * width && rows->extent < AC_PADDED_CHANNELS);
+    if (packed_input && rows->extent <= most && rows->extent <= columns->extent)
+        return AC_COPY_TO_PLANES;
+    if (rows->dst == columns->extent * width && columns->extent <= most &&
+        columns->extent <= rows->extent)
+        return AC_COPY_FROM_PLANES;
+    return AC_COPY_TRANSPOSE;
+}
+
 static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_copy_choice *choice,
                           ac_copy_args *args)
 {
@@ -101,17 +116,14 @@ static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_cop
         ac_walk_flip(walk, &rows);
     set_axes(choice, walk, rows, columns);
 
-    const ptrdiff_t lanes = AC_VECTOR_BYTES / width;
-    const bool packed_input = columns.src % width == 0 && columns.src >= rows.extent * width &&
-                              columns.src <= AC_MAX_CHANNELS * width;
-    const bool packed_output =
-        columns.extent <= AC_MAX_CHANNELS && rows.dst == columns.extent * width;
-    if (packed_input && columns.extent >= lanes && offer(choice, AC_COPY_TO_PLANES, features))
-        choice->grains[AC_ROWS] = rows.extent;
-    else if (!(packed_output && rows.extent >= lanes &&
-               offer(choice, AC_COPY_FROM_PLANES, features))) {
+    const ac_copy_pattern pattern = transpose_pattern(&rows, &columns, width);
+    if (pattern == AC_COPY_TRANSPOSE || !offer(choice, pattern, features)) {
         offer(choice, AC_COPY_TRANSPOSE, features);
         set_blocking(choice, args);
+    } else { /* A piece takes whole pixels. */
+        const int channels = pattern == AC_COPY_TO_PLANES ? AC_ROWS : AC_COLUMNS;
+        choice->grains[AC_ROWS] = choice->grains[AC_COLUMNS];
+        choice->grains[channels] = choice->axes[channels].extent;
     }
     return true;
 }

@@ -1,7 +1,7 @@
-/* Loads and stores of pixels with 2 to 4 channels, as one vector for each channel.
+/* Loads and stores of pixels, as one or two vectors for each channel.
  *
- * Three channels use ld3 and st3. Two and four use plain loads and stores with uzp and zip, since
- * ld4, st2 and st4 are slower than those on big cores. */
+ * Three channels use ld3 and st3. Any other number uses plain loads and stores with riffles, which
+ * on big cores also beat ld4, st2 and st4. */
 #ifndef AC_CPU_NEON_CHANNELS_H
 #define AC_CPU_NEON_CHANNELS_H
 
@@ -43,18 +43,21 @@ AC_INLINE void ac_store_3_channels(ptrdiff_t width, void *dst, const ac_vector *
 #undef STORE
 }
 
-/* Parts the even lanes of 2 or 4 vectors from the odd ones. */
-AC_INLINE void ac_unriffle(ptrdiff_t width, ac_vector *v, ptrdiff_t count)
+/* The vectors that each channel gets: two where one would leave an odd number to riffle. */
+AC_INLINE ptrdiff_t ac_vectors_per_channel(ptrdiff_t channels)
 {
-    ac_vector parted[4];
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < count / 2; i++) {
-        parted[i] = ac_even_lanes(width, v[2 * i], v[2 * i + 1]);
-        parted[i + count / 2] = ac_odd_lanes(width, v[2 * i], v[2 * i + 1]);
-    }
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < count; i++)
-        v[i] = parted[i];
+    return channels > 3 && channels % 2 != 0 ? 2 : 1;
+}
+
+/* Transposes pixels x channels, or with `to_pixels` the reverse, along whichever side is a power of
+ * two and the shorter. */
+AC_INLINE void ac_riffle_channels(ptrdiff_t width, ptrdiff_t channels, ac_vector *v, bool to_pixels)
+{
+    const ptrdiff_t each = ac_vectors_per_channel(channels);
+    if ((channels & (channels - 1)) == 0)
+        ac_riffle(width, v, channels, channels, !to_pixels);
+    else
+        ac_riffle(width, v, channels * each, each * AC_VECTOR_BYTES / width, to_pixels);
 }
 
 AC_INLINE void ac_load_channels(ptrdiff_t width, ptrdiff_t channels, const uint8_t *src,
@@ -65,11 +68,9 @@ AC_INLINE void ac_load_channels(ptrdiff_t width, ptrdiff_t channels, const uint8
         return;
     }
     AC_UNROLL
-    for (ptrdiff_t c = 0; c < channels; c++)
-        v[c] = vld1q_u8(src + c * AC_VECTOR_BYTES);
-    ac_unriffle(width, v, channels);
-    if (channels == 4)
-        ac_unriffle(width, v, channels);
+    for (ptrdiff_t i = 0; i < channels * ac_vectors_per_channel(channels); i++)
+        v[i] = vld1q_u8(src + i * AC_VECTOR_BYTES);
+    ac_riffle_channels(width, channels, v, false);
 }
 
 /* Leaves `v` scrambled. */
@@ -79,10 +80,10 @@ AC_INLINE void ac_store_channels(ptrdiff_t width, ptrdiff_t channels, uint8_t *d
         ac_store_3_channels(width, dst, v);
         return;
     }
-    ac_interleave(width, v, channels);
+    ac_riffle_channels(width, channels, v, true);
     AC_UNROLL
-    for (ptrdiff_t c = 0; c < channels; c++)
-        vst1q_u8(dst + c * AC_VECTOR_BYTES, v[c]);
+    for (ptrdiff_t i = 0; i < channels * ac_vectors_per_channel(channels); i++)
+        vst1q_u8(dst + i * AC_VECTOR_BYTES, v[i]);
 }
 
 #endif

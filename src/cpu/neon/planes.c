@@ -1,118 +1,135 @@
-/* Pixels of 2 to 4 channels to one plane for each channel, and back. The last vector of a line
- * slides back to end at its last pixel. */
+/* Pixels of a few channels to one plane for each channel, and back. Unlike a square tile, these
+ * spend nothing on lanes that hold no channel. The last step of a line slides back to its end. */
 #include "cpu/neon/copy.h"
 
 #if AC_HAVE_NEON
 
+#include "core/arithmetic.h"
 #include "cpu/neon/channels.h"
 
-/* Splits a vector's worth of pixels, and keeps the first `kept` channels. */
+/* Splits one step's pixels, and keeps the first `kept` channels. */
 AC_INLINE void split(ptrdiff_t width, ptrdiff_t channels, ptrdiff_t kept, const uint8_t *src,
                      uint8_t *dst, ptrdiff_t pitch)
 {
-    ac_vector v[AC_MAX_CHANNELS];
+    const ptrdiff_t each = ac_vectors_per_channel(channels);
+    ac_vector v[AC_MAX_RIFFLE];
     ac_load_channels(width, channels, src, v);
     AC_UNROLL
-    for (ptrdiff_t c = 0; c < channels; c++)
-        if (c < 2 || c < kept)
-            vst1q_u8(dst + c * pitch, v[c]);
+    for (ptrdiff_t i = 0; i < channels * each; i++)
+        if (i / each < 2 || i / each < kept)
+            vst1q_u8(dst + i / each * pitch + i % each * AC_VECTOR_BYTES, v[i]);
 }
 
 AC_INLINE void join(ptrdiff_t width, ptrdiff_t channels, const uint8_t *src, ptrdiff_t pitch,
                     uint8_t *dst)
 {
-    ac_vector v[AC_MAX_CHANNELS];
+    const ptrdiff_t each = ac_vectors_per_channel(channels);
+    ac_vector v[AC_MAX_RIFFLE];
     AC_UNROLL
-    for (ptrdiff_t c = 0; c < channels; c++)
-        v[c] = vld1q_u8(src + c * pitch);
+    for (ptrdiff_t i = 0; i < channels * each; i++)
+        v[i] = vld1q_u8(src + i / each * pitch + i % each * AC_VECTOR_BYTES);
     ac_store_channels(width, channels, dst, v);
 }
 
-AC_INLINE void split_lines(ptrdiff_t width, ptrdiff_t channels, ptrdiff_t kept,
-                           const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
-                           ptrdiff_t lines, ptrdiff_t pixels)
+/* Splits lines of pixels into `kept` planes, or joins planes into them. */
+AC_INLINE void convert(ptrdiff_t width, ptrdiff_t channels, bool splits, ptrdiff_t kept,
+                       const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t lines,
+                       ptrdiff_t pixels)
 {
     const ac_stride_pair line = args->plane;
-    const ptrdiff_t pitch = args->row.dst;
-    const ptrdiff_t last = pixels * width - AC_VECTOR_BYTES;
+    const ptrdiff_t pitch = splits ? args->row.dst : args->column.src;
+    const ptrdiff_t step = ac_vectors_per_channel(channels) * AC_VECTOR_BYTES;
+    const ac_stride_pair pace = {splits ? channels : 1, splits ? 1 : channels};
+    const ptrdiff_t last = pixels * width - step;
     for (; lines > 0; lines--, src += line.src, dst += line.dst) {
-        for (ptrdiff_t at = 0; at < last; at += AC_VECTOR_BYTES)
-            split(width, channels, kept, src + at * channels, dst + at, pitch);
-        split(width, channels, kept, src + last * channels, dst + last, pitch);
+        const uint8_t *from = src;
+        uint8_t *to = dst;
+        for (ptrdiff_t left = last;; left = 0) {
+            do {
+                if (splits)
+                    split(width, channels, kept, from, to, pitch);
+                else
+                    join(width, channels, from, pitch, to);
+                from += step * pace.src;
+                to += step * pace.dst;
+                left -= step;
+            } while (left >= 0);
+            if (left == -step)
+                break;
+            from += left * pace.src;
+            to += left * pace.dst;
+        }
     }
 }
 
-AC_INLINE void join_lines(ptrdiff_t width, ptrdiff_t channels, const ac_copy_args *args,
-                          const uint8_t *src, uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels)
-{
-    const ac_stride_pair line = args->plane;
-    const ptrdiff_t pitch = args->column.src;
-    const ptrdiff_t last = pixels * width - AC_VECTOR_BYTES;
-    for (; lines > 0; lines--, src += line.src, dst += line.dst) {
-        for (ptrdiff_t at = 0; at < last; at += AC_VECTOR_BYTES)
-            join(width, channels, src + at, pitch, dst + at * channels);
-        join(width, channels, src + last, pitch, dst + last * channels);
+typedef void converter(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t lines,
+                       ptrdiff_t pixels, ptrdiff_t kept);
+
+/* Expands `X(width, channels)` up to ac_max_channels(width). */
+// clang-format off
+#define FOR_EACH_PIXEL(X)                                                                          \
+    X(1, 2) X(1, 3) X(1, 4) X(1, 5) X(1, 6) X(1, 7) X(1, 8) X(1, 9) X(1, 10) X(1, 11) X(1, 12)     \
+    X(2, 2) X(2, 3) X(2, 4) X(2, 5) X(2, 6)                                                        \
+    X(4, 2) X(4, 3) X(4, 4)                                                                        \
+    X(8, 2) X(8, 3) X(8, 4)
+// clang-format on
+
+#define DEFINE_CONVERTERS(width, channels)                                                         \
+    static void split_##width##x##channels(const ac_copy_args *args, const uint8_t *src,           \
+                                           uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels,        \
+                                           ptrdiff_t kept)                                         \
+    {                                                                                              \
+        convert(width, channels, true, (channels) == AC_PADDED_CHANNELS ? kept : (channels), args, \
+                src, dst, lines, pixels);                                                          \
+    }                                                                                              \
+    static void join_##width##x##channels(const ac_copy_args *args, const uint8_t *src,            \
+                                          uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels,         \
+                                          ptrdiff_t kept)                                          \
+    {                                                                                              \
+        convert(width, channels, false, kept, args, src, dst, lines, pixels);                      \
     }
-}
 
-AC_INLINE void to_planes(ptrdiff_t width, const ac_copy_args *args, const uint8_t *src,
-                         uint8_t *dst, ptrdiff_t lines, ptrdiff_t kept, ptrdiff_t pixels)
-{
-    if (args->column.src == 2 * width)
-        split_lines(width, 2, 2, args, src, dst, lines, pixels);
-    else if (args->column.src == 3 * width && kept == 3)
-        split_lines(width, 3, 3, args, src, dst, lines, pixels);
-    else if (args->column.src == 3 * width)
-        split_lines(width, 3, 2, args, src, dst, lines, pixels);
-    else
-        split_lines(width, 4, kept, args, src, dst, lines, pixels);
-}
+FOR_EACH_PIXEL(DEFINE_CONVERTERS)
 
-AC_INLINE void from_planes(ptrdiff_t width, const ac_copy_args *args, const uint8_t *src,
-                           uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels, ptrdiff_t channels)
+#define TABLE_ENTRY(width, channels)                                                               \
+    [AC_LOG2(width)][channels] = {split_##width##x##channels, join_##width##x##channels},
+
+static const struct {
+    converter *split, *join;
+} converters[4][13] = {FOR_EACH_PIXEL(TABLE_ENTRY)};
+
+static bool fills_a_step(ptrdiff_t width, ptrdiff_t channels, ptrdiff_t pixels)
 {
-    if (channels == 2)
-        join_lines(width, 2, args, src, dst, lines, pixels);
-    else if (channels == 3)
-        join_lines(width, 3, args, src, dst, lines, pixels);
-    else
-        join_lines(width, 4, args, src, dst, lines, pixels);
+    return pixels * width >= ac_vectors_per_channel(channels) * AC_VECTOR_BYTES;
 }
 
 void ac_neon_to_planes(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t planes,
                        ptrdiff_t rows, ptrdiff_t columns)
 {
+    const ptrdiff_t width = args->width;
+    const ptrdiff_t channels = args->column.src >> AC_LOG2(width);
     /* If channels are dropped, a vector load of the last pixel would reach past the block. */
-    const bool drops = rows * args->width < args->column.src;
+    const bool drops = rows < channels;
     const ptrdiff_t pixels = columns - drops;
-    if (rows < 2 || pixels * args->width < AC_VECTOR_BYTES) {
-        ac_portable_copy_elements(args, src, dst, planes, rows, columns);
+    if (!fills_a_step(width, channels, pixels) ||
+        (drops && (rows < 2 || channels != AC_PADDED_CHANNELS))) {
+        ac_neon_transpose(args, src, dst, planes, rows, columns);
         return;
     }
-    switch (args->width) {
-    case 1: to_planes(1, args, src, dst, planes, rows, pixels); break;
-    case 2: to_planes(2, args, src, dst, planes, rows, pixels); break;
-    case 4: to_planes(4, args, src, dst, planes, rows, pixels); break;
-    default: to_planes(8, args, src, dst, planes, rows, pixels); break;
-    }
+    converters[AC_LOG2(width)][channels].split(args, src, dst, planes, pixels, rows);
     if (drops)
-        ac_portable_copy_elements(args, src + pixels * args->column.src, dst + pixels * args->width,
+        ac_portable_copy_elements(args, src + pixels * args->column.src, dst + pixels * width,
                                   planes, rows, 1);
 }
 
 void ac_neon_from_planes(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
                          ptrdiff_t planes, ptrdiff_t rows, ptrdiff_t columns)
 {
-    if (rows * args->width < AC_VECTOR_BYTES || columns * args->width != args->row.dst) {
-        ac_portable_copy_elements(args, src, dst, planes, rows, columns);
-        return;
-    }
-    switch (args->width) {
-    case 1: from_planes(1, args, src, dst, planes, rows, columns); break;
-    case 2: from_planes(2, args, src, dst, planes, rows, columns); break;
-    case 4: from_planes(4, args, src, dst, planes, rows, columns); break;
-    default: from_planes(8, args, src, dst, planes, rows, columns); break;
-    }
+    const ptrdiff_t width = args->width;
+    if (fills_a_step(width, columns, rows) && columns * width == args->row.dst)
+        converters[AC_LOG2(width)][columns].join(args, src, dst, planes, rows, columns);
+    else
+        ac_neon_transpose(args, src, dst, planes, rows, columns);
 }
 
 #endif

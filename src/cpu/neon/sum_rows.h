@@ -42,11 +42,6 @@ AC_INLINE ac_vector ac_sums_of_bytes(ac_type type, const ac_accumulator *sum)
 
 #endif
 
-AC_INLINE float32x4_t ac_add_halves(ac_type type, ac_vector v)
-{
-    return ac_widen_float(type, v, false) + ac_widen_float(type, v, true);
-}
-
 AC_INLINE void ac_accumulate(ac_type type, ac_accumulator *sum, ac_vector v)
 {
     switch (type) {
@@ -56,7 +51,10 @@ AC_INLINE void ac_accumulate(ac_type type, ac_accumulator *sum, ac_vector v)
     case AC_TYPE_I32: sum->i64 = vpadalq_s32(sum->i64, (int32x4_t)v); break;
     case AC_TYPE_F32: sum->f32 += (float32x4_t)v; break;
     case AC_TYPE_F64: sum->f64 += (float64x2_t)v; break;
-    default: sum->f32 += ac_add_halves(type, v); break;
+    default:
+        sum->f32 += ac_widen_float(type, v, false);
+        sum->f32_high += ac_widen_float(type, v, true);
+        break;
     }
 }
 
@@ -69,36 +67,24 @@ AC_INLINE void ac_accumulate_run(ac_type type, ac_accumulator *sum, const uint8_
         ac_accumulate(type, &sum[i], vld1q_u8(src + i * AC_VECTOR_BYTES));
 }
 
-/* Adds two vectors to an accumulator, floats in one addition. */
-AC_INLINE void ac_accumulate_pair(ac_type type, ac_accumulator *sum, const uint8_t *src)
-{
-    const ac_vector first = vld1q_u8(src);
-    const ac_vector second = vld1q_u8(src + AC_VECTOR_BYTES);
-    if (type == AC_TYPE_F16 || type == AC_TYPE_BF16) {
-        sum->f32 += ac_add_halves(type, first) + ac_add_halves(type, second);
-    } else if (ac_is_float(type)) {
-        ac_accumulate(type, sum, ac_add_sums(type, first, second));
-    } else {
-        ac_accumulate(type, sum, first);
-        ac_accumulate(type, sum, second);
-    }
-}
-
 /* Adds `bytes`, a power of two, to accumulators that each take an eighth of a step. */
 AC_INLINE void ac_accumulate_span(ac_type type, ac_accumulator *sum, const uint8_t *src,
                                   ptrdiff_t bytes)
 {
-    if (ac_width_of(type) == 1) {
+    if (ac_sum_type(type) != type) {
         ac_accumulate_run(type, sum, src, bytes / AC_VECTOR_BYTES);
         return;
     }
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < bytes / (2 * AC_VECTOR_BYTES); i++)
-        ac_accumulate_pair(type, &sum[i], src + 2 * i * AC_VECTOR_BYTES);
+    for (ptrdiff_t i = 0; i < bytes / (2 * AC_VECTOR_BYTES); i++, src += 2 * AC_VECTOR_BYTES)
+        ac_accumulate(type, &sum[i],
+                      ac_add_sums(type, vld1q_u8(src), vld1q_u8(src + AC_VECTOR_BYTES)));
 }
 
 AC_INLINE ac_vector ac_row_sums(ac_type type, const ac_accumulator *sum)
 {
+    if (type == AC_TYPE_F16 || type == AC_TYPE_BF16)
+        return (ac_vector)(sum->f32 + sum->f32_high);
     return ac_width_of(type) == 1 ? ac_sums_of_bytes(type, sum) : ac_sums_of(type, sum);
 }
 

@@ -13,7 +13,7 @@ typedef struct ac_accumulator {
     int32x4_t i32;
     uint32x4_t u32;
     int64x2_t i64;
-    float32x4_t f32;
+    float32x4_t f32, f32_high;
     float64x2_t f64;
 } ac_accumulator;
 
@@ -26,7 +26,7 @@ AC_INLINE void ac_clear(ac_accumulator *sums, ptrdiff_t count)
         sums[i].i32 = vdupq_n_s32(0);
         sums[i].u32 = vdupq_n_u32(0);
         sums[i].i64 = vdupq_n_s64(0);
-        sums[i].f32 = vdupq_n_f32(0);
+        sums[i].f32 = sums[i].f32_high = vdupq_n_f32(0);
         sums[i].f64 = vdupq_n_f64(0);
     }
 }

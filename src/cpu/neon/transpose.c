@@ -21,9 +21,9 @@ AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns
     AC_UNROLL
     for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch)
         v[c] = ac_load_part(src, rows * width);
-    ac_interleave(width, v, across);
+    ac_riffle(width, v, across, across, false);
     if (columns > across)
-        ac_interleave(width, v + across, across);
+        ac_riffle(width, v + across, across, across, false);
     AC_UNROLL
     for (ptrdiff_t r = 0; r < rows; r++, dst += dst_pitch) {
         const ptrdiff_t parts = AC_VECTOR_BYTES / line;
@@ -100,20 +100,19 @@ typedef void sweeper(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
 
 FOR_EACH_TILE(DEFINE_SWEEPER)
 
-#define LOG2(n) (63 - __builtin_clzll((unsigned long long)(n)))
 #define TABLE_ENTRY(width, rows, columns)                                                          \
-    [LOG2(width)][LOG2(rows) - 1][LOG2(columns) - 1] = sweep_##width##_##rows##x##columns,
+    [AC_LOG2(width)][AC_LOG2(rows) - 1][AC_LOG2(columns) - 1] = sweep_##width##_##rows##x##columns,
 
 static sweeper *sweeper_for(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_columns)
 {
     static sweeper *const table[4][4][4] = {FOR_EACH_TILE(TABLE_ENTRY)};
-    return table[LOG2(width)][LOG2(tile_rows) - 1][LOG2(tile_columns) - 1];
+    return table[AC_LOG2(width)][AC_LOG2(tile_rows) - 1][AC_LOG2(tile_columns) - 1];
 }
 
 /* The largest power of two up to `n`. */
 static ptrdiff_t round_down(ptrdiff_t n)
 {
-    return (ptrdiff_t)1 << LOG2(n);
+    return (ptrdiff_t)1 << AC_LOG2(n);
 }
 
 /* The side of a narrower tile for the rest that tiles of `side` leave of `extent`, or else 0. */
@@ -133,7 +132,7 @@ void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *ds
         ac_portable_copy_elements(args, src, dst, planes, rows, columns);
         return;
     }
-    const ptrdiff_t lanes = AC_VECTOR_BYTES >> LOG2(width);
+    const ptrdiff_t lanes = AC_VECTOR_BYTES >> AC_LOG2(width);
     const ptrdiff_t tile_rows = round_down(ac_min(rows, lanes));
     const ptrdiff_t tile_columns = round_down(ac_min(columns, width >= 4 ? 2 * lanes : lanes));
     sweeper *const body = sweeper_for(width, tile_rows, tile_columns);

@@ -55,32 +55,38 @@ AC_DEFINE_BY_WIDTH(ac_zip_high, vzip2q)
 AC_DEFINE_BY_WIDTH(ac_even_lanes, vuzp1q)
 AC_DEFINE_BY_WIDTH(ac_odd_lanes, vuzp2q)
 
-/* One perfect shuffle of the lanes of up to 16 vectors: their two halves are dealt alternately. */
-AC_INLINE void ac_riffle(ptrdiff_t width, ac_vector *v, ptrdiff_t count)
+enum { AC_MAX_RIFFLE = 22 }; /* Vectors that, with a few to spare, stay in registers. */
+
+/* One perfect shuffle of the lanes of an even number of vectors: their two halves are dealt
+ * alternately. Of n lanes, the one at place i goes to 2i modulo n - 1. */
+AC_INLINE void ac_riffle_once(ptrdiff_t width, ac_vector *v, ptrdiff_t count, bool undo)
 {
-    ac_vector dealt[16];
+    const ptrdiff_t half = count / 2;
+    ac_vector dealt[AC_MAX_RIFFLE];
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < count / 2; i++) {
-        dealt[2 * i] = ac_zip_low(width, v[i], v[i + count / 2]);
-        dealt[2 * i + 1] = ac_zip_high(width, v[i], v[i + count / 2]);
+    for (ptrdiff_t i = 0; i < half; i++) {
+        if (undo) {
+            dealt[i] = ac_even_lanes(width, v[2 * i], v[2 * i + 1]);
+            dealt[half + i] = ac_odd_lanes(width, v[2 * i], v[2 * i + 1]);
+        } else {
+            dealt[2 * i] = ac_zip_low(width, v[i], v[half + i]);
+            dealt[2 * i + 1] = ac_zip_high(width, v[i], v[half + i]);
+        }
     }
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++)
         v[i] = dealt[i];
 }
 
-/* Interleaves the lanes of 2, 4, 8 or 16 vectors: all their first lanes, then all their second, and
- * so on. Each riffle rotates the bits of a lane's position by one, so log2(count) of them transpose
- * a matrix of `count` rows. The compiler drops the zips whose results are not used. */
-AC_INLINE void ac_interleave(ptrdiff_t width, ac_vector *v, ptrdiff_t count)
+/* Transposes the row-major matrix that the lanes of `count` vectors make up, and which has `rows`
+ * rows: a power of two up to 32. That is to multiply each place by `rows` modulo n - 1, and so is
+ * log2(rows) riffles. With `undo` it is the columns that number `rows`. The compiler drops the
+ * steps whose results are not used. */
+AC_INLINE void ac_riffle(ptrdiff_t width, ac_vector *v, ptrdiff_t count, ptrdiff_t rows, bool undo)
 {
-    ac_riffle(width, v, count);
-    if (count >= 4)
-        ac_riffle(width, v, count);
-    if (count >= 8)
-        ac_riffle(width, v, count);
-    if (count >= 16)
-        ac_riffle(width, v, count);
+    AC_UNROLL
+    for (int round = 0; round < __builtin_ctz((unsigned)rows); round++)
+        ac_riffle_once(width, v, count, undo);
 }
 
 #endif
