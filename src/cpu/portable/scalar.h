@@ -32,26 +32,30 @@ AC_INLINE void ac_add_sum(ac_type type, void *sums, ptrdiff_t i, const void *ter
     }
 }
 
-/* Adds `count` sums to others, in groups of a constant size that a compiler can vectorise. */
-AC_INLINE void ac_add_sum_arrays(ac_type type, void *restrict sums, const void *restrict terms,
-                                 ptrdiff_t count)
-{
-    enum { GROUP = 8 };
-    ptrdiff_t first = 0;
-    for (; count - first >= GROUP; first += GROUP)
-        for (ptrdiff_t i = 0; i < GROUP; i++)
-            ac_add_sum(type, sums, first + i, terms, first + i);
-    for (; first < count; first++)
-        ac_add_sum(type, sums, first, terms, first);
-}
-
-/* Adds the second half of `count` sums to the first, again and again, until `kept` are left. */
+/* Adds the second half of `count` sums to the first, again and again, until `kept` are left.
+ *
+ * The terms go through a local group, which tells a compiler that it may vectorise. `restrict`
+ * would too, but GCC 12 then takes the halves of different rounds for disjoint. */
 AC_INLINE void ac_halve_sums(ac_type type, void *sums, ptrdiff_t count, ptrdiff_t kept)
 {
+    const ptrdiff_t width = ac_width_of(ac_sum_type(type));
     while (count > kept) {
         count /= 2;
-        ac_add_sum_arrays(type, sums, (uint8_t *)sums + count * ac_width_of(ac_sum_type(type)),
-                          count);
+        union {
+            int32_t i32[4];
+            int64_t i64[2];
+            float f32[4];
+            double f64[2];
+        } group;
+        const ptrdiff_t size = (ptrdiff_t)sizeof group / width;
+        ptrdiff_t first = 0;
+        for (; count - first >= size; first += size) {
+            memcpy(&group, (uint8_t *)sums + (count + first) * width, sizeof group);
+            for (ptrdiff_t i = 0; i < size; i++)
+                ac_add_sum(type, sums, first + i, &group, i);
+        }
+        for (; first < count; first++)
+            ac_add_sum(type, sums, first, sums, count + first);
     }
 }
 
