@@ -36,7 +36,7 @@ xnn_operator_t create(Operator &op, Create function, Arguments... arguments)
 }
 
 // Data movement has three functions for each width of element.
-#define FUNCTIONS(name) std::tuple(xnn_create_##name, xnn_reshape_##name, xnn_setup_##name)
+#define FUNCTIONS(name) std::make_tuple(xnn_create_##name, xnn_reshape_##name, xnn_setup_##name)
 
 void set_up_permute(Operator &op, size_t width, const Pass &pass)
 {
