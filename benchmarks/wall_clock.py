@@ -53,6 +53,12 @@ class Clock:
     def our_seconds(self, case: Case, *options: str) -> float:
         return min(timing.seconds for timing in self.ours(case, *options))
 
+    def seconds_per_byte(self, case: Case) -> tuple[float, float]:
+        """The portable backend's, and memcpy's."""
+        runs = self.ours(case, "--backend=portable")
+        ours = min(1 / run.bytes_per_second for run in runs)
+        return ours, min(1 / run.bytes_per_second / run.times_memcpy for run in runs)
+
     def numpy_seconds(self, case: Case) -> float:
         prepared = numpy_case.prepare(case)
         timer = timeit.Timer(prepared.calls[0] if len(prepared.calls) == 1 else prepared.run)
@@ -89,15 +95,14 @@ def against_numpy(clock: Clock, cases: list[Case]) -> list[str]:
 
 
 def growth(clock: Clock, cases: list[Case]) -> list[str]:
-    print_row("times memcpy", "as it is", "ten times", "growth")
+    print_row("growth of time per byte", "ours", "memcpy", "ratio")
     growths = {}
     for case in cases:
-        small, large = (
-            median(timing.times_memcpy for timing in clock.ours(size, "--backend=portable"))
-            for size in (case, numpy_case.enlarged(case))
-        )
-        growths[case.name] = large / small
-        print_row(case.name, small, large, large / small)
+        ours_small, memcpy_small = clock.seconds_per_byte(case)
+        ours_large, memcpy_large = clock.seconds_per_byte(numpy_case.enlarged(case))
+        ours, memcpy = ours_large / ours_small, memcpy_large / memcpy_small
+        growths[case.name] = ours / memcpy
+        print_row(case.name, ours, memcpy, ours / memcpy)
     ratios = list(growths.values())
     print_summary(ratios, max(ratios))
     return [
