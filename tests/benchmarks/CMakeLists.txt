@@ -1,0 +1,22 @@
+ac_add_test(test_bench_trial SOURCES test_trial.c LIBRARIES ac_bench_harness)
+
+# Debian's NumPy belongs to the system's Python, which may not be the first on PATH.
+find_program(AC_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+function(add_script_test name)
+    add_test(NAME test_bench_${name} COMMAND ${AC_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    string(JOIN " " emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
+    set_property(TEST test_bench_${name} PROPERTY ENVIRONMENT
+        PYTHONPATH=${PROJECT_SOURCE_DIR}/benchmarks
+        AC_BENCH=$<TARGET_FILE:ac-bench>
+        AC_OVERHEADS=$<TARGET_FILE:ac-overheads>
+        "AC_EMULATOR=${emulator}")
+endfunction()
+
+add_script_test(ac_bench)
+if(NOT CMAKE_CROSSCOMPILING)
+    add_script_test(analysis)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    add_script_test(model)
+    set_property(TEST test_bench_model PROPERTY SKIP_REGULAR_EXPRESSION "cost model cannot run")
+endif()

@@ -1,0 +1,108 @@
+"""The arithmetic behind the published figures, on made-up measurements."""
+
+import unittest
+
+import numpy as np
+from analysis import case_list, comparison, numpy_case, page, plot
+from analysis.case_list import Case
+from analysis.comparison import Result
+from analysis.overheads import Overheads
+from model.cycles import corrected
+from model.figures import COLUMNS, Figures
+
+
+def figures(default: int = 1000, **columns: int) -> Figures:
+    return dict.fromkeys(COLUMNS, default) | columns
+
+
+def result(name: str, steps: str, ours: Figures, **peers: Figures) -> Result:
+    return Result(Case(name, "f32", (4, 4), steps), ours, figures(), peers)
+
+
+class Comparison(unittest.TestCase):
+    def test_a_family_follows_from_the_steps(self) -> None:
+        families = [case.family for case in case_list.read(case_list.STANDARD)]
+        counts = {family: families.count(family) for family in families}
+        self.assertEqual(counts, {"permute": 18, "slice": 13, "mean": 15, "chain": 6})
+
+    def test_every_listed_case_has_memcpy_and_a_peer_on_record(self) -> None:
+        recorded = comparison.recorded()
+        for case in case_list.read(case_list.STANDARD) + case_list.read(case_list.MORE):
+            self.assertGreater(set(recorded[case]), {"memcpy"}, case.name)
+
+    def test_the_fastest_peer_is_chosen_core_by_core(self) -> None:
+        r = result("a", "mean 0", figures(), x=figures(9000, n1=2000), y=figures(9000, v2=3000))
+        self.assertEqual((r.speed_up("n1"), r.speed_up("v2"), r.speed_up("a55")), (2, 3, 9))
+
+    def test_a_slow_case_is_a_miss_even_when_the_means_are_met(self) -> None:
+        fast = result("fast", "mean 0", figures(), x=figures(100_000))
+        for ours, missed in [(figures(n1=1052, a55=1249), 0), (figures(n1=1053, a55=1251), 2)]:
+            misses = comparison.missed_targets([fast, result("slow", "mean 0", ours, x=figures())])
+            self.assertEqual([miss[:10] for miss in misses], ["case: slow"] * missed)
+
+    def test_each_family_has_a_mean_of_its_own_to_meet(self) -> None:
+        results = [
+            result("a", steps, figures(), x=figures(5000)) for steps in ("mean 0", "slice :")
+        ]
+        misses = [miss.split(" is ")[0] for miss in comparison.missed_targets(results)]
+        self.assertEqual(misses, ["mean: slice on n1", "mean: slice on v2"])
+
+    def test_traffic_may_pass_the_leanest_peers_by_a_tenth_and_a_page(self) -> None:
+        peer = figures(10_000)
+        for fills, missed in [(15_096, 0), (15_097, 1)]:
+            results = [result("a", "mean 0", figures(l2_fill_bytes=fills), x=peer)]
+            self.assertEqual(len(comparison.missed_targets(results)), missed)
+
+    def test_overheads_are_missed_just_past_their_limits(self) -> None:
+        table = {"plan/a": figures(2000), "plan/b": figures(2001), "loop/nested": figures()}
+        table |= {"loop/macro": figures(1050), "loop/callback": figures(v2=1051)}
+        planning, loop = Overheads(table).missed_targets()
+        self.assertIn("b takes 2001", planning)
+        self.assertIn("callback", loop)
+
+    def test_the_model_respells_only_for_the_core_that_needs_it(self) -> None:
+        store = "st3 { v0.16b, v1.16b, v2.16b }, [x1]"
+        self.assertEqual(corrected(f"{store}, #48", "n1"), [store, f"{store}, #48"])
+        self.assertEqual(corrected(store, "v2"), [store])
+        self.assertEqual(corrected("stp q0, q1, [x2]", "a55"), ["str q0, [x2]", "str q1, [x2]"])
+
+
+class Page(unittest.TestCase):
+    def test_the_summary_gives_the_mean_the_median_and_the_worst(self) -> None:
+        results = [result("a", "mean 0", figures(), x=figures(k)) for k in (1000, 2000, 32000)]
+        self.assertIn("| 3 means | 4.00 | 2.00 | 1.00 |", page.summary(results))
+
+    def test_only_the_marked_parts_are_rewritten(self) -> None:
+        text = "a\n<!-- begin x -->old<!-- end x -->\nb"
+        rewritten = page.with_parts(text, {"x": "new"})
+        self.assertEqual(rewritten, "a\n<!-- begin x -->\n\nnew\n\n<!-- end x -->\nb")
+        with self.assertRaises(ValueError):
+            page.with_parts(text, {"y": "new"})
+
+    def test_the_axis_encloses_every_value(self) -> None:
+        self.assertEqual(plot.ticks_around([0.9, 12]), [0.5, 1, 2, 5, 10, 20])
+        self.assertEqual(plot.ticks_around([1]), [1, 2])
+
+
+class NumPy(unittest.TestCase):
+    def test_a_reshape_that_copies_is_part_of_the_timed_work(self) -> None:
+        prepared = numpy_case.prepare(
+            Case("a", "u8", (3, 4), "permute 1,0 | reshape 12 | slice ::-2")
+        )
+        prepared.source[:] = np.arange(12).reshape(3, 4)
+        prepared.run()
+        self.assertEqual(prepared.result.tolist(), [11, 3, 6, 9, 1, 4])
+
+    def test_a_mean_is_taken_of_the_view(self) -> None:
+        prepared = numpy_case.prepare(Case("a", "f32", (3, 2), "slice 1: | mean 0"))
+        prepared.source[:] = np.arange(6).reshape(3, 2)
+        prepared.run()
+        self.assertEqual(prepared.result.tolist(), [3, 4])
+
+    def test_a_case_grows_on_an_axis_that_adds_work(self) -> None:
+        self.assertEqual(numpy_case.enlarged(Case("a", "u8", (2, 9), "permute 1,0")).shape, (2, 90))
+        self.assertEqual(numpy_case.enlarged(Case("a", "u8", (2, 9), "slice :,:4")).shape, (20, 9))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,43 @@
+"""The cost model on real aarch64 programs. Its figures are counts, and no test reads a clock."""
+
+import os
+import unittest
+from pathlib import Path
+
+from analysis import comparison
+from analysis.case_list import Case
+from analysis.overheads import Overheads
+from model import figures, profile, trace
+from model.programs import require_suitable
+
+BENCH = Path(os.environ["AC_BENCH"])
+
+
+class Model(unittest.TestCase):
+    def test_a_copy_fills_the_caches_with_its_own_bytes(self) -> None:
+        case = Case("copy", "u8", (16384,), "slice :")
+        (region,) = comparison.trace_cases(BENCH, [case], "--contenders", "memcpy")
+        self.assertEqual(region.label, "copy/memcpy")
+        self.assertAlmostEqual(region.l1_fill_bytes, 2 * 16384, delta=1024)
+        self.assertEqual(region.instructions, len(region.sample))
+        self.assertEqual(region.instructions, sum(block.instructions for block in region.blocks))
+        row = figures.figures_of(region)
+        self.assertGreater(row["a55"], row["n1"])
+        self.assertGreater(row["n1"], row["v2"])
+
+    def test_the_region_of_one_step_holds_its_run_and_no_planning(self) -> None:
+        (region,) = comparison.trace_cases(BENCH, [Case("a", "f32", (3, 5), "permute 1,0")])
+        self.assertIn("ac_plan_run", profile.hottest_blocks(region, 1))
+        self.assertNotIn("ac_permute_plan", profile.by_function(region))
+
+    def test_planning_is_counted_for_every_operator(self) -> None:
+        regions = trace.record([os.environ["AC_OVERHEADS"]])
+        overheads = Overheads({r.label: {"instructions": r.instructions} for r in regions})
+        operators = {"copy", "permute", "slice", "mean", "squeeze", "unsqueeze", "reshape"}
+        self.assertEqual({name.split("_")[0] for name in overheads.planning}, operators)
+        self.assertEqual(list(overheads.loops), ["nested", "macro", "callback"])
+
+
+if __name__ == "__main__":
+    require_suitable()
+    unittest.main()

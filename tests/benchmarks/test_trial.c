@@ -1,0 +1,162 @@
+/* The check that stands between a contender and its figures. */
+#include "harness/trial.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+typedef struct fixture {
+    bench_case source;
+    trial trial;
+    ac_error error;
+} fixture;
+
+static bool load(fixture *f, ac_type type, ac_shape shape, const char *steps)
+{
+    *f = (fixture){.source = {.name = "case", .type = type, .shape = shape}};
+    assert_true(steps_parse(steps, &f->source.steps, &f->error));
+    return trial_load(&f->trial, &f->source, &f->error);
+}
+
+static void unload(fixture *f)
+{
+    trial_free(&f->trial);
+    steps_free(&f->source.steps);
+}
+
+static bool passes(fixture *f, const contender *who)
+{
+    const run_settings settings = {0};
+    job j;
+    const bool ok = trial_enter(&f->trial, who, &settings, &j, &f->error);
+    job_release(&j);
+    return ok;
+}
+
+static void do_nothing(void *state)
+{
+    (void)state;
+}
+
+static bool prepare_idle(const workload *work, const run_settings *settings, job *result,
+                         ac_error *error)
+{
+    (void)work, (void)settings, (void)error;
+    result->run = do_nothing;
+    return true;
+}
+
+/* Runs the library, then flips bits in the low byte of the last element. */
+static struct {
+    job honest;
+    const workload *work;
+    unsigned char flipped;
+} spoiler;
+
+static void run_and_spoil(void *state)
+{
+    spoiler.honest.run(state);
+    const ac_tensor_info *info = &spoiler.work->output_info;
+    unsigned char *output = spoiler.work->output;
+    output[ac_tensor_bytes(info) - ac_type_size(info->type)] ^= spoiler.flipped;
+}
+
+static bool prepare_spoiled(const workload *work, const run_settings *settings, job *result,
+                            ac_error *error)
+{
+    assert_true(ours_contender.prepare(work, settings, &spoiler.honest, error));
+    spoiler.work = work;
+    *result = spoiler.honest;
+    result->run = run_and_spoil;
+    return true;
+}
+
+static const contender spoiled = {"spoiled", ROLE_SUBJECT, prepare_spoiled};
+
+static void one_wrong_bit_of_data_movement_is_caught_in_every_type(void **state)
+{
+    (void)state;
+    spoiler.flipped = 1;
+    for (int type = AC_TYPE_I8; type <= AC_TYPE_F64; type++) {
+        fixture f;
+        assert_true(load(&f, (ac_type)type, (ac_shape){2, {3, 5}}, "permute 1,0"));
+        assert_true(passes(&f, &ours_contender));
+        assert_false(passes(&f, &spoiled));
+        assert_non_null(strstr(f.error.message, "element 14"));
+        unload(&f);
+    }
+}
+
+static void a_mean_beyond_its_promise_is_caught(void **state)
+{
+    (void)state;
+    const ac_type types[] = {AC_TYPE_I8,  AC_TYPE_U8,  AC_TYPE_I16,
+                             AC_TYPE_I32, AC_TYPE_F16, AC_TYPE_BF16};
+    spoiler.flipped = 2;
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        fixture f;
+        assert_true(load(&f, types[i], (ac_shape){3, {4, 3, 5}}, "mean 0,2"));
+        assert_true(passes(&f, &ours_contender));
+        assert_false(passes(&f, &spoiled));
+        unload(&f);
+    }
+}
+
+static void an_answer_left_by_an_earlier_contender_does_not_count(void **state)
+{
+    (void)state;
+    const contender idle = {"idle", ROLE_PEER, prepare_idle};
+    fixture f;
+    assert_true(load(&f, AC_TYPE_F32, (ac_shape){2, {4, 6}}, "mean 1"));
+    assert_true(passes(&f, &ours_contender));
+    assert_false(passes(&f, &idle));
+    unload(&f);
+}
+
+static void only_the_bytes_that_must_move_are_counted(void **state)
+{
+    (void)state;
+    const struct {
+        const char *steps;
+        size_t elements;
+    } rows[] = {{"permute 1,0", 60 + 60},
+                {"slice ::2", 30 + 30},
+                {"mean 1", 60 + 6},
+                {"slice 1: | mean 0", 50 + 10},
+                {"mean 1 | slice :2", 20 + 2}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        fixture f;
+        assert_true(load(&f, AC_TYPE_F32, (ac_shape){2, {6, 10}}, rows[i].steps));
+        assert_int_equal(f.trial.work.least_bytes, rows[i].elements * sizeof(float));
+        unload(&f);
+    }
+}
+
+static void tensors_are_aligned_and_quantized_as_the_peers_had_them(void **state)
+{
+    (void)state;
+    fixture f;
+    assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 10}}, "mean 1"));
+    const workload *work = &f.trial.work;
+    assert_int_equal(((uintptr_t)work->input | (uintptr_t)work->output) % 64, 0);
+    assert_true(work->input_info.quantization.scale == 0.05F);
+    assert_true(work->output_info.quantization.scale == 0.04F);
+    assert_int_equal(work->input_info.quantization.zero_point, 131);
+    assert_int_equal(work->output_info.quantization.zero_point, 126);
+    unload(&f);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_wrong_bit_of_data_movement_is_caught_in_every_type),
+        cmocka_unit_test(a_mean_beyond_its_promise_is_caught),
+        cmocka_unit_test(an_answer_left_by_an_earlier_contender_does_not_count),
+        cmocka_unit_test(only_the_bytes_that_must_move_are_counted),
+        cmocka_unit_test(tensors_are_aligned_and_quantized_as_the_peers_had_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
