@@ -20,22 +20,29 @@ typedef enum ac_copy_pattern {
     AC_COPY_SHORT_RUNS,
     /* A plane's output is contiguous, and its rows are small and close together: see ac_shuffle. */
     AC_COPY_SHUFFLE,
-    /* Width 1, 2, 4 or 8. The input is contiguous down the rows, the output along the columns. */
+    /* A width that ac_has_tiles(). The input is contiguous down the rows, the output along the
+       columns. */
     AC_COPY_TRANSPOSE,
     /* A transpose whose input is packed pixels: a column is one, and its rows are the channels,
-     * from 2 to ac_max_channels(). Of AC_PADDED_CHANNELS, the last ones may be left out. */
+     * from 2 to ac_max_channels(). The last ones may be left out. */
     AC_COPY_TO_PLANES,
     /* A transpose whose output is such pixels, with none left out: a row is one. */
     AC_COPY_FROM_PLANES,
     AC_COPY_PATTERNS
 } ac_copy_pattern;
 
-enum { AC_SHORT_RUN_MIN_BYTES = 8, AC_PADDED_CHANNELS = 4, AC_SHUFFLE_MAX_VECTORS = 4 };
+enum { AC_SHORT_RUN_MIN_BYTES = 8, AC_SHUFFLE_MAX_VECTORS = 4 };
+
+/* Whether an element is one lane of a vector, or three narrow ones. */
+AC_INLINE bool ac_has_tiles(ptrdiff_t width)
+{
+    return width <= 4 || width == 6 || width == 8;
+}
 
 /* With more channels than this, a square tile wastes few of its lanes. */
 AC_INLINE ptrdiff_t ac_max_channels(ptrdiff_t width)
 {
-    return width <= 2 ? AC_VECTOR_BYTES * 3 / 4 / width : 4;
+    return width % 3 == 0 ? 0 : width <= 2 ? AC_VECTOR_BYTES * 3 / 4 / width : 4;
 }
 
 /* One table look-up that makes several rows of output from a few vectors of input.

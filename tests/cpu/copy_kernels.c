@@ -168,7 +168,9 @@ void transposes_match_their_twin(void **state)
 {
     (void)state;
     skip_without_neon();
-    for (ptrdiff_t width = 1; width <= 8; width *= 2) {
+    for (ptrdiff_t width = 1; width <= 8; width++) {
+        if (!ac_has_tiles(width))
+            continue;
         const ptrdiff_t most = ac_max(2 * AC_VECTOR_BYTES / width, 16) + 2;
         for (ptrdiff_t rows = 1; rows <= most; rows++) {
             for (ptrdiff_t columns = 1; columns <= most; columns++) {

@@ -140,7 +140,7 @@ static void check_sums_of(ac_type type)
         if (n > 3 * lanes && (n + 1) % lanes > 2)
             continue; /* Further on, only next to whole vectors. */
         const ptrdiff_t rows = 1 + (n % 3 == 0);
-        check_sum(block_of(type, AC_SUM_COLUMNS, n, rows, 1 + n / 2 % 2, n % 2), &values);
+        check_sum(block_of(type, AC_SUM_COLUMNS, n, rows, 1 + n / 2 % 5, n % 2), &values);
 
         check_sum(block_of(type, AC_SUM_LONG_ROWS, 1 + n / 2 % 2, rows, n, n % 2), &values);
         if (n <= 6 * lanes)

@@ -12,16 +12,26 @@ enum {
     TILE_BYTES = 32,       /* The most that one tile of a kernel takes of a line. */
 };
 
-/* How many lines, `pitch` bytes apart, the cache holds before they evict each other. Near a large
- * power of two they all fall into a few sets. */
+/* How many lines, `pitch` bytes apart, the cache holds before they evict each other. They come back
+ * to the same set at the first multiple of the pitch that nearly is a multiple of a way's size: at
+ * once for a large power of two. Euclid's algorithm finds that multiple. */
 static ptrdiff_t lines_before_conflict(ptrdiff_t pitch)
 {
-    const size_t near = AC_LINE_BYTES / WAYS;
-    ptrdiff_t sets = 1;
-    while (pitch >= AC_LINE_BYTES && sets < WAY_BYTES / AC_LINE_BYTES &&
-           ((size_t)pitch * (size_t)sets + near - 1) % WAY_BYTES >= 2 * near - 1)
-        sets *= 2;
-    return pitch >= AC_LINE_BYTES ? sets * WAYS : PTRDIFF_MAX;
+    if (pitch < AC_LINE_BYTES)
+        return PTRDIFF_MAX;
+    unsigned miss = (unsigned)(pitch % WAY_BYTES);
+    unsigned multiple = 1;
+    unsigned earlier_miss = WAY_BYTES;
+    unsigned earlier_multiple = 0;
+    while (miss >= AC_LINE_BYTES / WAYS) {
+        const unsigned next_miss = earlier_miss % miss;
+        const unsigned next_multiple = earlier_multiple + earlier_miss / miss * multiple;
+        earlier_miss = miss;
+        earlier_multiple = multiple;
+        miss = next_miss;
+        multiple = next_multiple;
+    }
+    return (ptrdiff_t)multiple * WAYS;
 }
 
 /* The longest sweep that keeps its lines, leaving half of each set to the side that streams. */

@@ -90,10 +90,8 @@ static ac_copy_pattern transpose_pattern(const ac_axis *rows, const ac_axis *col
                                          ptrdiff_t width)
 {
     const ptrdiff_t most = ac_max_channels(width);
-    const bool packed_input =
-        columns->src == rows->extent * width ||
-        (columns->src == AC_PADDED_CHANNELS * width && rows->extent < AC_PADDED_CHANNELS);
-    if (packed_input && rows->extent <= most && rows->extent <= columns->extent)
+    if (columns->src >= rows->extent * width && columns->src <= most * width &&
+        columns->src % width == 0 && rows->extent <= columns->extent)
         return AC_COPY_TO_PLANES;
     if (rows->dst == columns->extent * width && columns->extent <= most &&
         columns->extent <= rows->extent)
@@ -105,9 +103,8 @@ static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_cop
                           ac_copy_args *args)
 {
     const ptrdiff_t width = walk->width;
-    if (row_axis < 0 || width > 8 || (width & (width - 1)) != 0 ||
-        ac_abs(walk->axes[row_axis].src) != width || walk->axes[walk->rank - 1].dst != width ||
-        !offer(choice, AC_COPY_TRANSPOSE, features))
+    if (row_axis < 0 || !ac_has_tiles(width) || ac_abs(walk->axes[row_axis].src) != width ||
+        walk->axes[walk->rank - 1].dst != width || !offer(choice, AC_COPY_TRANSPOSE, features))
         return false;
 
     const ac_axis columns = take_innermost(walk);

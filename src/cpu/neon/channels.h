@@ -43,6 +43,30 @@ AC_INLINE void ac_store_3_channels(ptrdiff_t width, void *dst, const ac_vector *
 #undef STORE
 }
 
+/* The same for half vectors, of lanes of 1 or 2 bytes. */
+AC_INLINE void ac_load_3_halves(ptrdiff_t width, const void *src, uint8x8_t *v)
+{
+    if (width == 1) {
+        const uint8x8x3_t planes = vld3_u8(src);
+        v[0] = planes.val[0], v[1] = planes.val[1], v[2] = planes.val[2];
+    } else {
+        const uint16x4x3_t planes = vld3_u16(src);
+        v[0] = (uint8x8_t)planes.val[0], v[1] = (uint8x8_t)planes.val[1],
+        v[2] = (uint8x8_t)planes.val[2];
+    }
+}
+
+AC_INLINE void ac_store_3_halves(ptrdiff_t width, void *dst, const uint8x8_t *v)
+{
+    if (width == 1) {
+        const uint8x8x3_t planes = {{v[0], v[1], v[2]}};
+        vst3_u8(dst, planes);
+    } else {
+        const uint16x4x3_t planes = {{(uint16x4_t)v[0], (uint16x4_t)v[1], (uint16x4_t)v[2]}};
+        vst3_u16(dst, planes);
+    }
+}
+
 /* The vectors that each channel gets: two where one would leave an odd number to riffle. */
 AC_INLINE ptrdiff_t ac_vectors_per_channel(ptrdiff_t channels)
 {

@@ -79,8 +79,7 @@ typedef void converter(const ac_copy_args *args, const uint8_t *src, uint8_t *ds
                                            uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels,        \
                                            ptrdiff_t kept)                                         \
     {                                                                                              \
-        convert(width, channels, true, (channels) == AC_PADDED_CHANNELS ? kept : (channels), args, \
-                src, dst, lines, pixels);                                                          \
+        convert(width, channels, true, kept, args, src, dst, lines, pixels);                       \
     }                                                                                              \
     static void join_##width##x##channels(const ac_copy_args *args, const uint8_t *src,            \
                                           uint8_t *dst, ptrdiff_t lines, ptrdiff_t pixels,         \
@@ -111,8 +110,7 @@ void ac_neon_to_planes(const ac_copy_args *args, const uint8_t *src, uint8_t *ds
     /* If channels are dropped, a vector load of the last pixel would reach past the block. */
     const bool drops = rows < channels;
     const ptrdiff_t pixels = columns - drops;
-    if (!fills_a_step(width, channels, pixels) ||
-        (drops && (rows < 2 || channels != AC_PADDED_CHANNELS))) {
+    if (!fills_a_step(width, channels, pixels) || rows < 2) {
         ac_neon_transpose(args, src, dst, planes, rows, columns);
         return;
     }

@@ -72,6 +72,11 @@ AC_INLINE void put_columns(ac_type type, ptrdiff_t count, uint8_t *sums, const a
     }
 }
 
+AC_INLINE ac_vector masked(ac_vector v, const ac_vector *mask)
+{
+    return mask ? vandq_u8(v, *mask) : v;
+}
+
 /* Sums `count` vectors side by side, of which `mask` (if any) picks the lanes. */
 AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, const ac_vector *mask,
                          const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t rows,
@@ -82,12 +87,22 @@ AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, const ac_vector *mask,
     do {
         const uint8_t *from = src;
         ptrdiff_t left = length;
-        do {
+        /* A few floats would wait on their additions, so their rows are first added in pairs. */
+        for (; halves(type) == 1 && count < ACCUMULATORS && left > 2; left -= 2) {
             AC_UNROLL
             for (ptrdiff_t i = 0; i < count; i++) {
-                const ac_vector v = vld1q_u8(from + i * AC_VECTOR_BYTES);
-                add_column(type, &strip[i * halves(type)], mask ? vandq_u8(v, *mask) : v);
+                const uint8_t *at = from + i * AC_VECTOR_BYTES;
+                add_column(
+                    type, &strip[i],
+                    masked(ac_add_sums(type, vld1q_u8(at), vld1q_u8(at + strides->element)), mask));
             }
+            from += 2 * strides->element;
+        }
+        do {
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < count; i++)
+                add_column(type, &strip[i * halves(type)],
+                           masked(vld1q_u8(from + i * AC_VECTOR_BYTES), mask));
             from += strides->element;
         } while (--left > 0);
         src += strides->row;
@@ -153,7 +168,7 @@ AC_INLINE void sum_pixels(ac_type type, ptrdiff_t channels, const ac_vector *mas
         ac_load_channels(ac_width_of(type), channels, src, v);
         AC_UNROLL
         for (ptrdiff_t c = 0; c < channels; c++)
-            add_column(type, sum, mask ? vandq_u8(v[c], *mask) : v[c]);
+            add_column(type, sum, masked(v[c], mask));
         src += row_stride;
     } while (--rows > 0);
     put_columns(type, 1, sums, sum, accumulate);

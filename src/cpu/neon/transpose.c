@@ -8,7 +8,7 @@
 #if AC_HAVE_NEON
 
 #include "core/arithmetic.h"
-#include "cpu/neon/vector.h"
+#include "cpu/neon/channels.h"
 
 AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
                               const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
@@ -30,6 +30,34 @@ AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns
         ac_store_part(dst, v[r / parts], line, r % parts);
         if (columns > across)
             vst1q_u8(dst + AC_VECTOR_BYTES, v[across + r]);
+    }
+}
+
+/* A square tile of pixels that are three lanes of `lane` bytes. ld3 and st3 part the lanes and join
+ * them again, around three tiles of half a vector's side. */
+AC_INLINE void transpose_pixels(ptrdiff_t lane, const uint8_t *src, ptrdiff_t src_pitch,
+                                uint8_t *dst, ptrdiff_t dst_pitch)
+{
+    const ptrdiff_t side = AC_VECTOR_BYTES / 2 / lane;
+    ac_vector v[3][8];
+    AC_UNROLL
+    for (ptrdiff_t c = 0; c < side; c++, src += src_pitch) {
+        uint8x8_t parted[3];
+        ac_load_3_halves(lane, src, parted);
+        AC_UNROLL
+        for (int i = 0; i < 3; i++)
+            v[i][c] = vcombine_u8(parted[i], vdup_n_u8(0));
+    }
+    AC_UNROLL
+    for (int i = 0; i < 3; i++)
+        ac_riffle(lane, v[i], side, side, false);
+    AC_UNROLL
+    for (ptrdiff_t r = 0; r < side; r++, dst += dst_pitch) {
+        uint8x8_t parted[3];
+        AC_UNROLL
+        for (int i = 0; i < 3; i++)
+            parted[i] = r % 2 == 0 ? vget_low_u8(v[i][r / 2]) : vget_high_u8(v[i][r / 2]);
+        ac_store_3_halves(lane, dst, parted);
     }
 }
 
@@ -57,7 +85,10 @@ AC_INLINE void sweep(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_column
         uint8_t *to = dst + o * outer.stride.dst;
         for (ptrdiff_t left = inner.last;;) {
             do {
-                transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
+                if (width % 3 == 0)
+                    transpose_pixels(width / 3, from, src_pitch, to, dst_pitch);
+                else
+                    transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
                 from += inner.tile * inner.stride.src;
                 to += inner.tile * inner.stride.dst;
                 left -= inner.tile;
@@ -99,6 +130,8 @@ typedef void sweeper(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
     }
 
 FOR_EACH_TILE(DEFINE_SWEEPER)
+DEFINE_SWEEPER(3, 8, 8)
+DEFINE_SWEEPER(6, 4, 4)
 
 #define TABLE_ENTRY(width, rows, columns)                                                          \
     [AC_LOG2(width)][AC_LOG2(rows) - 1][AC_LOG2(columns) - 1] = sweep_##width##_##rows##x##columns,
@@ -127,9 +160,14 @@ void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *ds
                        ptrdiff_t rows, ptrdiff_t columns)
 {
     const ptrdiff_t width = args->width;
-    const ptrdiff_t least = width == 1 ? 4 : 2;
+    const ptrdiff_t least = width == 3 ? 8 : width == 1 || width == 6 ? 4 : 2;
     if (rows < least || columns < least) {
         ac_portable_copy_elements(args, src, dst, planes, rows, columns);
+        return;
+    }
+    if (width == 3 || width == 6) {
+        for (; planes > 0; planes--, src += args->plane.src, dst += args->plane.dst)
+            (width == 3 ? sweep_3_8x8 : sweep_6_4x4)(args, src, dst, rows, columns);
         return;
     }
     const ptrdiff_t lanes = AC_VECTOR_BYTES >> AC_LOG2(width);
