@@ -4,7 +4,7 @@ find_package(benchmark REQUIRED)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cases.tsv)
 file(READ cases.tsv standard_cases HEX)
 string(REGEX REPLACE "(..)" "'\\\\x\\1'," standard_cases ${standard_cases})
-file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@" @ONLY)
+file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@\n" @ONLY)
 
 add_library(ac_bench_harness STATIC
     harness/case_list.c
