@@ -97,9 +97,13 @@ static void mark_planning(void)
     mark_permute("permute_reversed", features, (ac_axes){4, {3, 2, 1, 0}});
     mark_slice("slice_subsampled", features, (ac_axes){4, {2, 2, 2, 2}});
     mark_slice("slice_mirrored", image, (ac_axes){4, {1, 1, -1, 1}});
+    mark_slice("slice_bytes_subsampled", dense(AC_TYPE_U8, (ac_shape){4, {8, 32, 56, 112}}),
+               (ac_axes){4, {-2, 2, 3, 4}});
     mark_slice("slice_bgr", image, (ac_axes){4, {1, 1, 1, -1}});
     mark_mean("mean_rows", features, (ac_axes){2, {2, 3}});
     mark_mean("mean_alternate_axes", features, (ac_axes){2, {0, 2}});
+    mark_mean("mean_in_segments", dense(AC_TYPE_F16, (ac_shape){4, {300, 2, 3000, 3}}),
+              (ac_axes){2, {0, 2}});
     mark_mean("mean_quantized", quantized, (ac_axes){2, {1, 2}});
     mark_renaming(image);
 }

@@ -119,25 +119,26 @@ static ac_status resolve(const ac_shape *shape, const ac_strided_slice_desc *des
 
     slice->output_rank = 0;
     int axis = 0;
+    const uint32_t others = kinds.ellipsis | kinds.new_axes | kinds.shrinks;
     for (int entry = 0; entry < desc->count; entry++) {
-        if (ac_has_bit(kinds.ellipsis, entry)) {
-            keep_whole(shape, axis, axis + kinds.ellipsis_length, slice);
-            axis += kinds.ellipsis_length;
-        } else if (ac_has_bit(kinds.new_axes, entry)) {
-            slice->sources[slice->output_rank++] = NEW_AXIS;
+        if (!ac_has_bit(others, entry)) {
+            AC_TRY(resolve_range(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
+            slice->sources[slice->output_rank++] = axis++;
         } else if (ac_has_bit(kinds.shrinks, entry)) {
             AC_TRY(resolve_shrink(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
             axis++;
+        } else if (ac_has_bit(kinds.new_axes, entry)) {
+            slice->sources[slice->output_rank++] = NEW_AXIS;
         } else {
-            AC_TRY(resolve_range(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
-            slice->sources[slice->output_rank++] = axis++;
+            keep_whole(shape, axis, axis + kinds.ellipsis_length, slice);
+            axis += kinds.ellipsis_length;
         }
     }
     keep_whole(shape, axis, shape->rank, slice);
     return AC_OK;
 }
 
-/* Only products that lead from one element to another are formed, since only those are known to
+/* Only products that lead from one element to another are used, since only those are known to
  * fit: the strides of an empty tensor, and a step that is never taken, may be anything. */
 static ac_status slice_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
                             ac_error *error)
@@ -145,20 +146,25 @@ static ac_status slice_axes(const ac_tensor_info *input, const void *descriptor,
     resolved_slice slice;
     AC_TRY(resolve(&input->shape, descriptor, &slice, error));
     bool empty = false;
-    for (int axis = 0; axis < input->shape.rank; axis++)
+    size_t offset = 0;
+    for (int axis = 0; axis < input->shape.rank; axis++) {
         empty |= slice.bounds[axis].extent == 0;
+        offset += (size_t)slice.bounds[axis].start * (size_t)input->strides[axis];
+    }
+    view->offset = empty ? 0 : (ptrdiff_t)offset;
 
-    for (int axis = 0; !empty && axis < input->shape.rank; axis++)
-        view->offset += slice.bounds[axis].start * input->strides[axis];
+    ac_tensor_info *const result = &view->info;
+    result->shape.rank = slice.output_rank;
     for (int i = 0; i < slice.output_rank; i++) {
         const int axis = slice.sources[i];
         if (axis == NEW_AXIS) {
-            ac_append_axis(&view->info, 1, 0);
+            result->shape.extents[i] = 1;
             continue;
         }
         const ac_slice_bounds *bounds = &slice.bounds[axis];
         const ptrdiff_t step = !empty && bounds->extent > 1 ? (ptrdiff_t)bounds->stride : 1;
-        ac_append_axis(&view->info, bounds->extent, step * input->strides[axis]);
+        result->shape.extents[i] = bounds->extent;
+        result->strides[i] = step * input->strides[axis];
     }
     return AC_OK;
 }

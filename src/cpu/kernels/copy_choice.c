@@ -26,16 +26,11 @@ static bool offer(ac_copy_choice *choice, ac_copy_pattern pattern, uint32_t feat
     return choice->backend->kernels[pattern] != NULL;
 }
 
-static ac_axis take_innermost(ac_walk *walk)
-{
-    return ac_walk_take(walk, walk->rank - 1);
-}
-
 /* Completes a choice whose block is all of its rows and columns. */
 static void set_axes(ac_copy_choice *choice, ac_walk *walk, ac_axis rows, ac_axis columns)
 {
     const ptrdiff_t grain = ac_divide_up(GRAIN_BYTES, walk->width);
-    choice->axes[AC_PLANES] = take_innermost(walk);
+    choice->axes[AC_PLANES] = ac_walk_pop(walk);
     choice->axes[AC_ROWS] = rows;
     choice->axes[AC_COLUMNS] = columns;
     for (int a = 0; a < AC_BLOCK_AXES; a++)
@@ -59,18 +54,20 @@ static void set_blocking(ac_copy_choice *choice, ac_copy_args *args)
 }
 
 /* Tries a shuffle whose rows are single elements, or with `grouped` the whole innermost axis. */
-static bool try_shuffle(ac_walk *walk, bool grouped, uint32_t features, ac_copy_choice *choice,
-                        ac_copy_args *args)
+AC_INLINE bool try_shuffle(ac_walk *walk, bool grouped, uint32_t features, ac_copy_choice *choice,
+                           ac_copy_args *args)
 {
     const int row_axis = walk->rank - (grouped ? 2 : 1);
-    if (row_axis < 0 || !offer(choice, AC_COPY_SHUFFLE, features))
+    if (row_axis < 0 || walk->axes[row_axis].dst > AC_VECTOR_BYTES ||
+        !offer(choice, AC_COPY_SHUFFLE, features))
         return false;
-    const ac_axis rows = walk->axes[row_axis];
-    const ac_axis columns = grouped ? walk->axes[row_axis + 1] : (ac_axis){1, 0, walk->width};
-    if (!ac_plan_shuffle(&rows, &columns, walk->width, &args->shuffle))
+    const ac_axis single = {1, 0, walk->width};
+    const ac_axis *rows = &walk->axes[row_axis];
+    const ac_axis *columns = grouped ? rows + 1 : &single;
+    if (!ac_plan_shuffle(rows, columns, walk->width, &args->shuffle))
         return false;
     walk->rank = row_axis;
-    set_axes(choice, walk, rows, columns);
+    set_axes(choice, walk, *rows, *columns);
     return true;
 }
 
@@ -103,11 +100,11 @@ static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_cop
                           ac_copy_args *args)
 {
     const ptrdiff_t width = walk->width;
-    if (row_axis < 0 || !ac_has_tiles(width) || ac_abs(walk->axes[row_axis].src) != width ||
+    if (!ac_has_tiles(width) || ac_abs(walk->axes[row_axis].src) != width ||
         walk->axes[walk->rank - 1].dst != width || !offer(choice, AC_COPY_TRANSPOSE, features))
         return false;
 
-    const ac_axis columns = take_innermost(walk);
+    const ac_axis columns = ac_walk_pop(walk);
     ac_axis rows = ac_walk_take(walk, row_axis);
     if (rows.src < 0)
         ac_walk_flip(walk, &rows);
@@ -130,9 +127,9 @@ static void choose_elements(ac_walk *walk, int row_axis, uint32_t features, ac_c
 {
     if (walk->width < AC_SHORT_RUN_MIN_BYTES || !offer(choice, AC_COPY_SHORT_RUNS, features))
         offer(choice, AC_COPY_ELEMENTS, features);
-    const ac_axis columns = take_innermost(walk);
+    const ac_axis columns = ac_walk_pop(walk);
     const bool crosses = row_axis >= 0 && walk->width < AC_LINE_BYTES;
-    const ac_axis rows = crosses ? ac_walk_take(walk, row_axis) : take_innermost(walk);
+    const ac_axis rows = crosses ? ac_walk_take(walk, row_axis) : ac_walk_pop(walk);
     set_axes(choice, walk, rows, columns);
     if (crosses || (columns.extent < SHORT_SWEEP && walk->width < AC_VECTOR_BYTES))
         set_blocking(choice, args);
@@ -144,8 +141,8 @@ static bool try_memcpy(ac_walk *walk, uint32_t features, ac_copy_choice *choice)
         walk->axes[walk->rank - 1].dst != walk->width)
         return false;
     offer(choice, AC_COPY_MEMCPY, features);
-    const ac_axis columns = take_innermost(walk);
-    set_axes(choice, walk, take_innermost(walk), columns);
+    const ac_axis columns = ac_walk_pop(walk);
+    set_axes(choice, walk, ac_walk_pop(walk), columns);
     return true;
 }
 
@@ -153,11 +150,12 @@ void ac_choose_copy(ac_walk *walk, uint32_t features, ac_copy_choice *choice, ac
 {
     ac_walk_widen(walk, MEMCPY_BYTES);
     *args = (ac_copy_args){.width = walk->width};
-    const int row_axis = crossing_axis(walk);
-    if (!try_memcpy(walk, features, choice) && !try_shuffle(walk, true, features, choice, args) &&
-        !try_transpose(walk, row_axis, features, choice, args) &&
-        !(row_axis < 0 && try_shuffle(walk, false, features, choice, args)))
-        choose_elements(walk, row_axis, features, choice, args);
+    if (!try_memcpy(walk, features, choice) && !try_shuffle(walk, true, features, choice, args)) {
+        const int row_axis = crossing_axis(walk);
+        if (!(row_axis < 0 ? try_shuffle(walk, false, features, choice, args)
+                           : try_transpose(walk, row_axis, features, choice, args)))
+            choose_elements(walk, row_axis, features, choice, args);
+    }
 
     const ac_axis *axes = choice->axes;
     args->plane = (ac_stride_pair){axes[AC_PLANES].src, axes[AC_PLANES].dst};

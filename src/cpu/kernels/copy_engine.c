@@ -86,7 +86,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
 
 static void plan_walk(copy_plan *plan, ac_walk *walk, uint32_t features)
 {
-    ac_walk_simplify(walk, AC_FOLLOW_OUTPUT);
+
     ac_plan_head_init(&plan->head, walk);
     ac_choose_copy(walk, features, &plan->choice, &plan->args);
     plan->head.src_offset = walk->src_offset; /* The choice may have flipped an axis. */
@@ -106,22 +106,35 @@ static void plan_walk(copy_plan *plan, ac_walk *walk, uint32_t features)
     plan->head.describe = describe;
 }
 
+/* The rule of ac_check_disjoint(), on axes that are in order already. */
+static bool writes_apart(const ac_walk *walk)
+{
+    ptrdiff_t span = walk->width;
+    for (int a = walk->rank - 1; a >= 0; a--) {
+        if (walk->axes[a].dst < span)
+            return false;
+        span += (walk->axes[a].extent - 1) * walk->axes[a].dst;
+    }
+    return true;
+}
+
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
                               const ac_tensor_info *output, const ac_plan_options *options,
                               ac_plan *plan, ac_error *error)
 {
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
-    const ptrdiff_t elements = ac_shape_elements(&output->shape);
+    ac_walk walk;
+    const ptrdiff_t elements = ac_walk_begin(&walk, input, output);
     if (elements == 0) {
         ac_plan_nothing(plan);
         return AC_OK;
     }
-    AC_TRY(ac_check_disjoint(output, error));
-
-    ac_walk walk;
-    ac_walk_begin(&walk, input, output);
     walk.src_offset = offset;
+    ac_walk_simplify(&walk, AC_FOLLOW_OUTPUT);
+    if (!writes_apart(&walk))
+        return ac_check_disjoint(output, error);
+
     copy_plan *copy = (copy_plan *)plan;
     copy->bytes = elements * walk.width;
     plan_walk(copy, &walk, features);

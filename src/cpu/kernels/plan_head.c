@@ -46,30 +46,33 @@ ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error)
     return AC_OK;
 }
 
-static void stretch(ac_span *span, ptrdiff_t extent, ptrdiff_t stride)
+static ac_span span_of(const ac_walk *walk, ptrdiff_t offset, ptrdiff_t net, ptrdiff_t back)
 {
-    const ptrdiff_t reach = (extent - 1) * stride;
-    span->low += ac_min(reach, 0);
-    span->size += (size_t)ac_abs(reach);
+    return (ac_span){offset + back, (size_t)(net - back - back + walk->width)};
 }
 
 void ac_plan_head_init(ac_plan_head *head, const ac_walk *walk)
 {
-    ac_span reads = {walk->src_offset, (size_t)walk->width};
-    ac_span writes = {walk->dst_offset, (size_t)walk->width};
-    bool same_layout = true;
-    for (int a = 0; a < walk->rank; a++) {
-        const ac_axis *axis = &walk->axes[a];
-        stretch(&reads, axis->extent, axis->src);
-        stretch(&writes, axis->extent, axis->dst);
-        same_layout = same_layout && axis->src == axis->dst;
+    /* For each side, how far the axes reach in all, and how far backwards. */
+    struct {
+        ptrdiff_t src, dst;
+    } net = {0, 0}, back = {0, 0};
+    ptrdiff_t difference = 0;
+    for (const ac_axis *axis = walk->axes; axis != walk->axes + walk->rank; axis++) {
+        const ptrdiff_t src = (axis->extent - 1) * axis->src;
+        const ptrdiff_t dst = (axis->extent - 1) * axis->dst;
+        net.src += src;
+        net.dst += dst;
+        back.src += ac_min(src, 0);
+        back.dst += ac_min(dst, 0);
+        difference |= src ^ dst;
     }
     head->src_offset = walk->src_offset;
     head->dst_offset = walk->dst_offset;
-    head->reads = reads;
-    head->writes = writes;
+    head->reads = span_of(walk, walk->src_offset, net.src, back.src);
+    head->writes = span_of(walk, walk->dst_offset, net.dst, back.dst);
     head->misalignment = (uintptr_t)walk->width - 1;
-    head->same_layout = same_layout;
+    head->same_layout = difference == 0;
 }
 
 static void run_nothing(const ac_plan_head *head, const uint8_t *src,

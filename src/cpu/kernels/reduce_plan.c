@@ -274,7 +274,8 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     AC_TRY(ac_check_mean_type(input->type, error));
-    const ptrdiff_t elements = ac_shape_elements(&input->shape);
+    ac_walk walk;
+    const ptrdiff_t elements = ac_walk_begin(&walk, input, output);
     const ptrdiff_t outputs = ac_shape_elements(&output->shape);
     if (elements == 0)
         return plan_empty_mean(output, options, plan, error);
@@ -289,9 +290,7 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     AC_TRY(ac_check_disjoint(output, error));
     AC_TRY(ac_plan_scaling(input, output, elements / outputs, &scaling, error));
 
-    ac_walk walk;
     mean_axes axes;
-    ac_walk_begin(&walk, input, output);
     ac_walk_simplify(&walk, AC_FOLLOW_INPUT);
     split_axes(&walk, &axes);
 

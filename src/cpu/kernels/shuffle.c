@@ -18,30 +18,49 @@ static int cost_of(int vectors)
     return vectors + (vectors > 2 ? 4 : 2);
 }
 
-/* Fits as many rows as it can in a load of `vectors`. */
-static bool fit(row_shape row, ptrdiff_t available, int vectors, ac_shuffle *shuffle)
+static int rows_in(row_shape row, int vectors)
 {
     const int room = vectors * AC_VECTOR_BYTES - row.span;
-    if (room < 0)
-        return false;
-    const int rows = (int)ac_min(AC_VECTOR_BYTES / row.output, room / row.step + 1);
-    const int slack = room - (rows - 1) * row.step;
-    const int margin = (int)ac_max(ac_divide_up(slack, row.step),
-                                   ac_divide_up(AC_VECTOR_BYTES, row.output) - rows);
-    *shuffle = (ac_shuffle){.vectors = vectors, .rows = rows, .margin = margin, .slack = slack};
+    const int most = AC_VECTOR_BYTES / row.output;
+    return room < 0 ? 0 : room / row.step < most ? room / row.step + 1 : most;
+}
+
+/* Lays out a look-up of `rows` from `vectors`, if the `available` rows leave it room to end. */
+static bool fit(row_shape row, int vectors, int rows, ptrdiff_t available, ac_shuffle *shuffle)
+{
+    const int slack = vectors * AC_VECTOR_BYTES - row.span - (rows - 1) * row.step;
+    const int margin = (int)ac_max((slack + row.step - 1) / row.step,
+                                   (AC_VECTOR_BYTES - 1) / row.output + 1 - rows);
+    shuffle->vectors = vectors;
+    shuffle->rows = rows;
+    shuffle->margin = margin;
+    shuffle->slack = slack;
     return rows * row.output >= AC_VECTOR_BYTES / 2 && margin <= rows && rows + margin <= available;
+}
+
+/* Takes the load that fills a store, or the next smaller one if that gives more for its cost. */
+static bool choose_load(row_shape row, ptrdiff_t available, ac_shuffle *shuffle)
+{
+    const int wanted = row.span + (AC_VECTOR_BYTES / row.output - 1) * row.step;
+    const int full = (int)ac_min((wanted - 1) / AC_VECTOR_BYTES + 1, AC_SHUFFLE_MAX_VECTORS);
+    const int more = rows_in(row, full);
+    const int fewer = rows_in(row, full - 1);
+    if (more * cost_of(full - 1) >= fewer * cost_of(full) &&
+        fit(row, full, more, available, shuffle))
+        return true;
+    return fit(row, full - 1, fewer, available, shuffle);
 }
 
 static void fill_indices(ac_shuffle *shuffle, int row_stride, int columns, int column_stride,
                          int width)
 {
     uint8_t *index = shuffle->indices;
-    for (int c = 0; c < columns; c++)
-        for (int b = 0; b < width; b++)
-            *index++ = (uint8_t)(c * column_stride + b - shuffle->offset);
-    const int row_bytes = columns * width;
-    for (int i = row_bytes; i < shuffle->rows * row_bytes; i++)
-        shuffle->indices[i] = (uint8_t)(shuffle->indices[i - row_bytes] + row_stride);
+    const uint8_t *const end = index + shuffle->rows * columns * width;
+    for (int c = 0, first = -shuffle->offset; c < columns; c++, first += column_stride)
+        for (int b = first; b < first + width; b++)
+            *index++ = (uint8_t)b;
+    for (const uint8_t *above = shuffle->indices; index != end;)
+        *index++ = (uint8_t)(*above++ + row_stride);
 }
 
 bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
@@ -54,27 +73,17 @@ bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t widt
     const row_shape row = {(int)rows->dst, (int)(ac_abs(reach) + width),
                            (int)ac_min(ac_abs(rows->src), MAX_LOAD_BYTES)};
 
-    /* The load that gives the most rows for its cost. */
-    ac_shuffle best = {.vectors = 1};
-    for (int vectors = 1; vectors <= AC_SHUFFLE_MAX_VECTORS; vectors++) {
-        ac_shuffle next;
-        if (fit(row, rows->extent, vectors, &next) &&
-            next.rows * cost_of(best.vectors) >= best.rows * cost_of(vectors))
-            best = next;
-        if ((best.rows + 1) * row.output > AC_VECTOR_BYTES)
-            break;
-    }
     const int moves_per_element = (width & (width - 1)) == 0 ? 1 : 2;
-    if (2 * moves_per_element * columns->extent * best.rows < cost_of(best.vectors))
+    if (!choose_load(row, rows->extent, shuffle) ||
+        2 * moves_per_element * columns->extent * shuffle->rows < cost_of(shuffle->vectors))
         return false;
 
-    best.offset = (int)ac_min(reach, 0);
+    shuffle->offset = (int)ac_min(reach, 0);
     if (rows->src < 0) {
-        best.offset += row.span - best.vectors * AC_VECTOR_BYTES;
-        best.slack = -best.slack;
+        shuffle->offset += row.span - shuffle->vectors * AC_VECTOR_BYTES;
+        shuffle->slack = -shuffle->slack;
     }
-    fill_indices(&best, rows->src < 0 ? -row.step : row.step, (int)columns->extent,
+    fill_indices(shuffle, rows->src < 0 ? -row.step : row.step, (int)columns->extent,
                  (int)columns->src, (int)width);
-    *shuffle = best;
     return true;
 }

@@ -2,35 +2,38 @@
 
 #include "core/arithmetic.h"
 
-void ac_walk_begin(ac_walk *walk, const ac_tensor_info *input, const ac_tensor_info *output)
+ptrdiff_t ac_walk_begin(ac_walk *walk, const ac_tensor_info *input, const ac_tensor_info *output)
 {
-    int rank = 0;
-    for (int a = 0; a < input->shape.rank; a++) {
+    const int rank = input->shape.rank;
+    ac_axis *next = walk->axes;
+    ptrdiff_t elements = 1;
+    for (int a = 0; a < rank; a++) {
         const ptrdiff_t extent = input->shape.extents[a];
+        if (extent == 1)
+            continue;
         const bool reduced = output->shape.extents[a] == 1;
-        if (extent > 1)
-            walk->axes[rank++] =
-                (ac_axis){extent, input->strides[a], reduced ? 0 : output->strides[a]};
+        *next++ = (ac_axis){extent, input->strides[a], reduced ? 0 : output->strides[a]};
+        elements *= extent;
     }
-    walk->rank = rank;
+    walk->rank = (int)(next - walk->axes);
     walk->width = (ptrdiff_t)ac_type_size(input->type);
     walk->src_offset = 0;
     walk->dst_offset = 0;
+    return elements;
 }
 
 void ac_walk_merge(ac_walk *walk)
 {
     if (walk->rank == 0)
         return;
+    const ac_axis *const end = walk->axes + walk->rank;
     ac_axis *outer = walk->axes;
-    for (int a = 1; a < walk->rank; a++) {
-        ac_axis inner = walk->axes[a];
-        if (ac_continues(outer->src, inner.extent, inner.src) &&
-            ac_continues(outer->dst, inner.extent, inner.dst))
-            inner.extent *= outer->extent;
+    for (const ac_axis *inner = outer + 1; inner != end; inner++) {
+        if (ac_continues(outer->src, inner->extent, inner->src) &&
+            ac_continues(outer->dst, inner->extent, inner->dst))
+            *outer = (ac_axis){outer->extent * inner->extent, inner->src, inner->dst};
         else
-            outer++;
-        *outer = inner;
+            *++outer = *inner;
     }
     walk->rank = (int)(outer - walk->axes) + 1;
 }
@@ -57,14 +60,14 @@ static size_t sort_key(const ac_axis *axis, ac_walk_order order)
 void ac_walk_simplify(ac_walk *walk, ac_walk_order order)
 {
     for (int a = 0; a < walk->rank; a++) {
-        ac_axis axis = walk->axes[a];
-        if (followed_stride(&axis, order) < 0)
-            ac_walk_flip(walk, &axis);
-        int place = a;
-        for (; place > 0 && sort_key(&walk->axes[place - 1], order) < sort_key(&axis, order);
-             place--)
-            walk->axes[place] = walk->axes[place - 1];
-        walk->axes[place] = axis;
+        if (followed_stride(&walk->axes[a], order) < 0)
+            ac_walk_flip(walk, &walk->axes[a]);
+        for (ac_axis *axis = &walk->axes[a];
+             axis != walk->axes && sort_key(axis - 1, order) < sort_key(axis, order); axis--) {
+            const ac_axis outer = *axis;
+            *axis = axis[-1];
+            axis[-1] = outer;
+        }
     }
     ac_walk_merge(walk);
 }
@@ -79,17 +82,6 @@ void ac_walk_widen(ac_walk *walk, ptrdiff_t limit)
         walk->width *= inner->extent;
         walk->rank--;
     }
-}
-
-ac_axis ac_walk_take(ac_walk *walk, int index)
-{
-    if (index < 0)
-        return (ac_axis){1, 0, 0};
-    const ac_axis axis = walk->axes[index];
-    walk->rank--;
-    for (int a = index; a < walk->rank; a++)
-        walk->axes[a] = walk->axes[a + 1];
-    return axis;
 }
 
 void ac_walk_describe(const ac_walk *walk, ac_text *text)

@@ -24,9 +24,10 @@ typedef struct ac_walk {
 /* Whose order in memory a simplified walk follows. */
 typedef enum ac_walk_order { AC_FOLLOW_INPUT, AC_FOLLOW_OUTPUT } ac_walk_order;
 
-/* Starts the walk from an input that is not empty to an output of the same rank, without the axes
- * of extent 1. An axis that is 1 in the output alone is reduced. */
-void ac_walk_begin(ac_walk *walk, const ac_tensor_info *input, const ac_tensor_info *output);
+/* Starts the walk from an input to an output of the same rank, without the axes of extent 1. An
+ * axis that is 1 in the output alone is reduced. Returns the input's number of elements; if that is
+ * 0, the walk is of no further use. */
+ptrdiff_t ac_walk_begin(ac_walk *walk, const ac_tensor_info *input, const ac_tensor_info *output);
 
 /* Merges the neighbours that are contiguous on both sides. It keeps the order of the elements. */
 void ac_walk_merge(ac_walk *walk);
@@ -42,8 +43,23 @@ void ac_walk_widen(ac_walk *walk, ptrdiff_t limit);
 /* Runs an axis backwards. */
 void ac_walk_flip(ac_walk *walk, ac_axis *axis);
 
-/* Removes and returns an axis. An index below 0 gives an axis of extent 1. */
-ac_axis ac_walk_take(ac_walk *walk, int index);
+/* Removes and returns the innermost axis, or if there is none one of extent 1. */
+static inline ac_axis ac_walk_pop(ac_walk *walk)
+{
+    return walk->rank > 0 ? walk->axes[--walk->rank] : (ac_axis){1, 0, 0};
+}
+
+/* Removes and returns any axis. */
+static inline ac_axis ac_walk_take(ac_walk *walk, int index)
+{
+    ac_axis axis = ac_walk_pop(walk);
+    for (int a = walk->rank - 1; a >= index; a--) {
+        const ac_axis outer = walk->axes[a];
+        walk->axes[a] = axis;
+        axis = outer;
+    }
+    return axis;
+}
 
 void ac_walk_describe(const ac_walk *walk, ac_text *text);
 
