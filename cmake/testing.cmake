@@ -25,8 +25,7 @@ function(ac_add_test_program name)
     add_executable(${name} ${arg_SOURCES})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(${name} PRIVATE
-        ${arg_LIBRARIES} $<TARGET_NAME_IF_EXISTS:ac_test_support> ac_internal
-        cmocka::cmocka Threads::Threads m)
+        ${arg_LIBRARIES} ac_test_support ac_internal cmocka::cmocka Threads::Threads m)
     ac_warnings(${name})
 endfunction()
 
