@@ -29,4 +29,11 @@ static inline ac_quantization ac_effective_quantization(const ac_tensor_info *in
     return info->quantization.scale == 0 ? (ac_quantization){1, 0} : info->quantization;
 }
 
+static inline bool ac_same_quantization(const ac_tensor_info *a, const ac_tensor_info *b)
+{
+    const ac_quantization first = ac_effective_quantization(a);
+    const ac_quantization second = ac_effective_quantization(b);
+    return first.scale == second.scale && first.zero_point == second.zero_point;
+}
+
 #endif

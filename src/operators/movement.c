@@ -40,7 +40,7 @@ ac_status ac_check_movement_output(const ac_tensor_info *input_info,
     AC_TRY(ac_check_output(output_info, shape, input_info->type, error));
     const ac_quantization from = ac_effective_quantization(input_info);
     const ac_quantization to = ac_effective_quantization(output_info);
-    if (from.scale != to.scale || from.zero_point != to.zero_point)
+    if (!ac_same_quantization(input_info, output_info))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "output_info: quantization (scale %.9g, zero point %" PRId32
                        ") is not the input's (scale %.9g, zero point %" PRId32 ")",

@@ -26,6 +26,7 @@ enum {
 typedef struct mean_axes {
     ac_walk kept, reduced; /* Neither is of rank 0. */
     ptrdiff_t width;
+    ptrdiff_t outputs, count; /* The products of their extents. */
 } mean_axes;
 
 static void split_axes(const ac_walk *walk, mean_axes *axes)
@@ -33,9 +34,16 @@ static void split_axes(const ac_walk *walk, mean_axes *axes)
     axes->width = walk->width;
     axes->kept.rank = 0;
     axes->reduced.rank = 0;
-    for (int a = 0; a < walk->rank; a++) {
-        ac_walk *kind = walk->axes[a].dst == 0 ? &axes->reduced : &axes->kept;
-        kind->axes[kind->rank++] = walk->axes[a];
+    axes->outputs = 1;
+    axes->count = 1;
+    for (const ac_axis *axis = walk->axes; axis != walk->axes + walk->rank; axis++) {
+        if (axis->dst == 0) {
+            axes->reduced.axes[axes->reduced.rank++] = *axis;
+            axes->count *= axis->extent;
+        } else {
+            axes->kept.axes[axes->kept.rank++] = *axis;
+            axes->outputs *= axis->extent;
+        }
     }
     if (axes->kept.rank == 0)
         axes->kept.axes[axes->kept.rank++] = (ac_axis){1, 0, walk->width};
@@ -43,7 +51,7 @@ static void split_axes(const ac_walk *walk, mean_axes *axes)
         axes->reduced.axes[axes->reduced.rank++] = (ac_axis){1, 0, 0};
 }
 
-static ptrdiff_t max_sums(ac_type type)
+AC_INLINE ptrdiff_t max_sums(ac_type type)
 {
     return AC_SUMS_BYTES / ac_width_of(ac_sum_type(type));
 }
@@ -56,11 +64,12 @@ static bool is_close(ptrdiff_t stride, ptrdiff_t width)
 /* Puts narrow rows of `span` lanes together, if little lies between them. */
 static void widen_rows(ac_reduce_plan *plan, const ac_axis *along, ptrdiff_t span, ptrdiff_t width)
 {
+    const ptrdiff_t capacity = max_sums(plan->type);
     const ptrdiff_t pitch = along->src / width;
-    if (pitch < span || pitch > ac_max(2 * span, MAX_SPACING) || pitch > max_sums(plan->type))
+    if (pitch < span || pitch > ac_max(2 * span, MAX_SPACING) || pitch > capacity)
         return;
     ptrdiff_t copies = 1;
-    for (; 2 * copies * pitch <= max_sums(plan->type); copies *= 2) {
+    for (; 2 * copies * pitch <= capacity; copies *= 2) {
         /* There must be enough wide rows to repay taking them apart, the more the less they gain.
          */
         const ptrdiff_t bytes = copies * along->src;
@@ -138,7 +147,7 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
     if (plan->block_count > plan->blocks_per_fold)
         limit = ac_min(limit, AC_TOTAL_SLOTS / ac_total_slots(plan->type));
     if (plan->pattern != AC_SUM_COLUMNS) {
-        const ptrdiff_t bytes_per_output = plan->bytes / plan->outputs;
+        const ptrdiff_t bytes_per_output = axes->count * width;
         unit = plan->pattern == AC_SUM_LONG_ROWS ? 1 : AC_VECTOR_BYTES;
         limit = ac_min(limit, ac_max(ROW_TILE_BYTES / bytes_per_output, unit));
     } else if (plan->lanes.copies == 1) {
@@ -276,30 +285,26 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     AC_TRY(ac_check_mean_type(input->type, error));
     ac_walk walk;
     const ptrdiff_t elements = ac_walk_begin(&walk, input, output);
-    const ptrdiff_t outputs = ac_shape_elements(&output->shape);
     if (elements == 0)
         return plan_empty_mean(output, options, plan, error);
-    const ac_quantization from = ac_effective_quantization(input);
-    const ac_quantization to = ac_effective_quantization(output);
-    if (elements == outputs && from.scale == to.scale && from.zero_point == to.zero_point)
-        return ac_plan_copy_engine(input, 0, output, options, plan, error);
-
     uint32_t features;
-    ac_scaling scaling;
     AC_TRY(ac_allowed_features(options, &features, error));
     AC_TRY(ac_check_disjoint(output, error));
-    AC_TRY(ac_plan_scaling(input, output, elements / outputs, &scaling, error));
 
     mean_axes axes;
     ac_walk_simplify(&walk, AC_FOLLOW_INPUT);
     split_axes(&walk, &axes);
+    if (axes.count == 1 && ac_same_quantization(input, output))
+        return ac_plan_copy_engine(input, 0, output, options, plan, error);
+    ac_scaling scaling;
+    AC_TRY(ac_plan_scaling(input, output, axes.count, &scaling, error));
 
     ac_reduce_plan *mean = (ac_reduce_plan *)plan;
     ac_plan_head_init(&mean->head, &walk);
     mean->head.same_layout = false;
     mean->type = input->type;
     mean->scaling = scaling;
-    mean->outputs = outputs;
+    mean->outputs = axes.outputs;
     mean->bytes = elements * walk.width;
     const ptrdiff_t tile_limit = choose_pattern(mean, &axes);
     plan_blocks(mean, &axes);
