@@ -30,8 +30,11 @@ def evaluate(array: Array, steps: str) -> Array:
         numbers = tuple(map(int, arguments.split(",")))
         if name == "mean":
             array = np.asarray(array.mean(numbers, np.float64))
+        elif name == "permute":
+            array = array.transpose(numbers)
         else:
-            array = {"permute": array.transpose, "reshape": array.reshape}[name](numbers)
+            assert name == "reshape", step
+            array = array.reshape(numbers)
     return array
 
 

@@ -1,6 +1,7 @@
 """Steps mean what they mean in NumPy, and the options do what they say."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ac_run import AcRunTest, Array, has_neon, random_array
 
 SHAPE = (2, 1, 4, 8)
 
-MEANINGS: dict[str, Callable[[Array], Array]] = {
+MEANINGS: dict[str, Callable[[Array], Any]] = {
     "permute 0,3,1,2": lambda a: a.transpose(0, 3, 1, 2),
     "permute -1,0,-2,1": lambda a: a.transpose(-1, 0, -2, 1),
     "permute": np.transpose,

@@ -45,6 +45,7 @@ typedef struct number_list {
 /* Reads "1,2", "1 2", "(1, 2)" or "axis=[1, 2]". `bracketed` says that a bracket is open. */
 static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
 {
+    *list = (number_list){.omitted = true};
     scanner named = *text;
     if ((scan_word(&named, "axis") || scan_word(&named, "axes") || scan_word(&named, "shape")) &&
         scan_symbol(&named, "=")) {
@@ -53,7 +54,6 @@ static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_e
             return expected("a value", text, error);
     }
 
-    *list = (number_list){.omitted = true};
     if (scan_word(text, "all") || scan_word(text, "none"))
         return true;
 
