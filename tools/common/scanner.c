@@ -4,16 +4,24 @@
 #include <string.h>
 #include <strings.h>
 
-bool scan_end(scanner *text)
-{
-    while (text->at < text->end && isspace((unsigned char)*text->at))
-        text->at++;
-    return text->at == text->end;
-}
-
 static size_t remaining(const scanner *text)
 {
     return (size_t)(text->end - text->at);
+}
+
+bool scan_end(scanner *text)
+{
+    /* Text copied from a web page has no-break spaces, which no message could point out. */
+    static const char no_break_space[2] = {'\xc2', '\xa0'};
+    while (text->at < text->end) {
+        if (isspace((unsigned char)*text->at))
+            text->at++;
+        else if (remaining(text) >= 2 && memcmp(text->at, no_break_space, 2) == 0)
+            text->at += 2;
+        else
+            return false;
+    }
+    return true;
 }
 
 bool scan_symbol(scanner *text, const char *symbol)
@@ -39,10 +47,12 @@ bool scan_word(scanner *text, const char *word)
 bool scan_integer(scanner *text, int64_t *value)
 {
     scanner rest = *text;
-    const bool negative = scan_symbol(&rest, "-");
-    if (!negative)
-        (void)scan_symbol(&rest, "+");
-    if (scan_end(&rest) || !isdigit((unsigned char)*rest.at))
+    if (scan_end(&rest))
+        return false;
+    const bool negative = *rest.at == '-';
+    if (negative || *rest.at == '+')
+        rest.at++;
+    if (rest.at == rest.end || !isdigit((unsigned char)*rest.at))
         return false;
 
     int64_t sum = 0;

@@ -20,7 +20,7 @@ bool scan_symbol(scanner *text, const char *symbol);
 /* Takes the whole word `word`, which is given in lower case and may be written in any. */
 bool scan_word(scanner *text, const char *word);
 
-/* Takes a decimal integer with an optional sign. One beyond 64 bits saturates. */
+/* Takes a decimal integer with an optional sign right before it. One beyond 64 bits saturates. */
 bool scan_integer(scanner *text, int64_t *value);
 
 /* Takes a string in single or double quotes, and gives what lies between them. */
