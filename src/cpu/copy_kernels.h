@@ -39,6 +39,12 @@ AC_INLINE bool ac_has_tiles(ptrdiff_t width)
     return width <= 4 || width == 6 || width == 8;
 }
 
+/* The side of the smallest tile, in elements. */
+AC_INLINE ptrdiff_t ac_least_tile_side(ptrdiff_t width)
+{
+    return width == 3 ? 8 : width == 1 || width == 6 ? 4 : 2;
+}
+
 /* With more channels than this, a square tile wastes few of its lanes. */
 AC_INLINE ptrdiff_t ac_max_channels(ptrdiff_t width)
 {

@@ -139,7 +139,7 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
 
     const ac_quantization from = ac_effective_quantization(input);
     const ac_quantization to = ac_effective_quantization(output);
-    if (!layer->kind->reduce && (from.scale != to.scale || from.zero_point != to.zero_point))
+    if (!layer->kind->reduce && !ac_same_quantization(input, output))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
                        "and %ld; only a mean requantizes",

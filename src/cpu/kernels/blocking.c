@@ -9,7 +9,7 @@ enum {
     WAY_BYTES = 8 << 10,
     HELD_BYTES = 12 << 10, /* The share of it that half-finished lines may take. */
     L2_FACTOR = 16,        /* How many times more the second level holds. */
-    TILE_BYTES = 32,       /* The most that one tile of a kernel takes of a line. */
+
 };
 
 /* How many lines, `pitch` bytes apart, the cache holds before they evict each other. They come back
@@ -46,21 +46,23 @@ ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdi
     const ptrdiff_t line = AC_LINE_BYTES / width;
     const ptrdiff_t row_limit = longest_sweep(ac_abs(rows->dst));
     const ptrdiff_t column_limit = longest_sweep(ac_abs(columns->src));
-    const bool rows_fit = row_limit >= ac_min(rows->extent, line);
-    const bool columns_fit = column_limit >= ac_min(columns->extent, line);
+    /* A sweep takes at least a line of the side that streams, if need be with all the ways. */
+    const bool rows_fit = 2 * row_limit >= ac_min(rows->extent, line);
+    const bool columns_fit = 2 * column_limit >= ac_min(columns->extent, line);
 
     if (rows_fit &&
         (!columns_fit || ac_min(row_limit, rows->extent) > ac_min(column_limit, columns->extent)))
-        return (ac_blocking){ac_even_step(rows->extent, row_limit, line), columns->extent, true};
+        return (ac_blocking){ac_even_step(rows->extent, ac_max(row_limit, line), line),
+                             columns->extent, true};
     if (columns_fit)
-        return (ac_blocking){rows->extent, ac_even_step(columns->extent, column_limit, line),
-                             false};
+        return (ac_blocking){
+            rows->extent, ac_even_step(columns->extent, ac_max(column_limit, line), line), false};
 
     /* Both pitches collide. Stream as many input lines as fit at once, and let the output's lines
      * wait in the second level. */
     const ptrdiff_t height = ac_min(rows->extent, ac_max(row_limit * L2_FACTOR, line));
     const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
-    if (width >= 4 && strip * width <= TILE_BYTES)
+    if (width >= 4) /* One tile of these is that many. */
         return (ac_blocking){height, columns->extent, true};
     return (ac_blocking){height, ac_min(columns->extent, ac_max(strip, AC_VECTOR_BYTES)), false};
 }

@@ -9,6 +9,8 @@ enum {
     MEMCPY_BYTES = 4096,
     /* A loop shorter than this spends more on its set-up than on its elements. */
     SHORT_SWEEP = 8,
+    TINY_PLANE = 32, /* Fewer elements do not repay the set-up of tiles. */
+    TINY_PLANES_PER_BLOCK = 32,
     GRAIN_BYTES = 256,
 };
 
@@ -83,25 +85,34 @@ static int crossing_axis(const ac_walk *walk)
     return densest < walk->rank - 1 ? densest : -1;
 }
 
+/* The kind of transpose that suits the axes, or AC_COPY_ELEMENTS if they are too short for any. */
 static ac_copy_pattern transpose_pattern(const ac_axis *rows, const ac_axis *columns,
                                          ptrdiff_t width)
 {
     const ptrdiff_t most = ac_max_channels(width);
+    const ptrdiff_t row_dst = rows->src < 0 ? -rows->dst : rows->dst;
     if (columns->src >= rows->extent * width && columns->src <= most * width &&
-        columns->src % width == 0 && rows->extent <= columns->extent)
+        columns->src % width == 0 && columns->extent * width >= AC_VECTOR_BYTES &&
+        rows->extent <= columns->extent)
         return AC_COPY_TO_PLANES;
-    if (rows->dst == columns->extent * width && columns->extent <= most &&
-        columns->extent <= rows->extent)
+    if (row_dst == columns->extent * width && columns->extent <= most &&
+        rows->extent * width >= AC_VECTOR_BYTES && columns->extent <= rows->extent)
         return AC_COPY_FROM_PLANES;
-    return AC_COPY_TRANSPOSE;
+    if (ac_min(rows->extent, columns->extent) >= ac_least_tile_side(width) &&
+        rows->extent * columns->extent >= TINY_PLANE)
+        return AC_COPY_TRANSPOSE;
+    return AC_COPY_ELEMENTS;
 }
 
 static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_copy_choice *choice,
                           ac_copy_args *args)
 {
     const ptrdiff_t width = walk->width;
-    if (!ac_has_tiles(width) || ac_abs(walk->axes[row_axis].src) != width ||
-        walk->axes[walk->rank - 1].dst != width || !offer(choice, AC_COPY_TRANSPOSE, features))
+    const ac_axis *inner = &walk->axes[walk->rank - 1];
+    if (!ac_has_tiles(width) || ac_abs(walk->axes[row_axis].src) != width || inner->dst != width)
+        return false;
+    const ac_copy_pattern pattern = transpose_pattern(&walk->axes[row_axis], inner, width);
+    if (pattern == AC_COPY_ELEMENTS || !offer(choice, pattern, features))
         return false;
 
     const ac_axis columns = ac_walk_pop(walk);
@@ -109,10 +120,7 @@ static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_cop
     if (rows.src < 0)
         ac_walk_flip(walk, &rows);
     set_axes(choice, walk, rows, columns);
-
-    const ac_copy_pattern pattern = transpose_pattern(&rows, &columns, width);
-    if (pattern == AC_COPY_TRANSPOSE || !offer(choice, pattern, features)) {
-        offer(choice, AC_COPY_TRANSPOSE, features);
+    if (pattern == AC_COPY_TRANSPOSE) {
         set_blocking(choice, args);
     } else { /* A piece takes whole pixels. */
         const int channels = pattern == AC_COPY_TO_PLANES ? AC_ROWS : AC_COLUMNS;
@@ -120,6 +128,17 @@ static bool try_transpose(ac_walk *walk, int row_axis, uint32_t features, ac_cop
         choice->grains[channels] = choice->axes[channels].extent;
     }
     return true;
+}
+
+/* Sweeps along many tiny planes, once for each of their elements. */
+static void sweep_planes(ac_copy_choice *choice, ac_copy_args *args)
+{
+    const ac_axis planes = choice->axes[AC_PLANES];
+    choice->axes[AC_PLANES] = choice->axes[AC_ROWS];
+    choice->axes[AC_ROWS] = planes;
+    choice->steps[AC_PLANES] = choice->grains[AC_PLANES] = choice->axes[AC_PLANES].extent;
+    choice->steps[AC_ROWS] = choice->grains[AC_ROWS] = ac_min(planes.extent, TINY_PLANES_PER_BLOCK);
+    args->sweep_rows = true;
 }
 
 static void choose_elements(ac_walk *walk, int row_axis, uint32_t features, ac_copy_choice *choice,
@@ -131,7 +150,10 @@ static void choose_elements(ac_walk *walk, int row_axis, uint32_t features, ac_c
     const bool crosses = row_axis >= 0 && walk->width < AC_LINE_BYTES;
     const ac_axis rows = crosses ? ac_walk_take(walk, row_axis) : ac_walk_pop(walk);
     set_axes(choice, walk, rows, columns);
-    if (crosses || (columns.extent < SHORT_SWEEP && walk->width < AC_VECTOR_BYTES))
+    const bool short_sweep = columns.extent < SHORT_SWEEP && walk->width < AC_VECTOR_BYTES;
+    if (short_sweep && rows.extent < SHORT_SWEEP && choice->axes[AC_PLANES].extent >= SHORT_SWEEP)
+        sweep_planes(choice, args);
+    else if (crosses || short_sweep)
         set_blocking(choice, args);
 }
 

@@ -140,6 +140,19 @@ static bool sums_rows(const ac_reduce_plan *plan)
     return plan->pattern == AC_SUM_SHORT_ROWS || plan->pattern == AC_SUM_LONG_ROWS;
 }
 
+/* Narrower tiles stream less well, and fetch the lines that they share twice. So they are only for
+ * a large mean that would leave threads with too few tiles, and has too many outputs for segments.
+ */
+static ptrdiff_t column_tile_bytes(const ac_reduce_plan *plan, const mean_axes *axes)
+{
+    const bool large = plan->bytes >= AMPLE_TILES * ROW_TILE_BYTES;
+    const bool few_tiles = plan->outputs * axes->width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES;
+    if (!large || !few_tiles || plan->outputs * ac_total_slots(plan->type) <= AC_TOTAL_SLOTS / 4)
+        return COLUMN_TILE_BYTES;
+    const bool shares_lines = axes->reduced.axes[axes->reduced.rank - 1].src % AC_LINE_BYTES != 0;
+    return COLUMN_TILE_BYTES / (shares_lines ? 2 : 4);
+}
+
 static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t limit)
 {
     const ptrdiff_t width = axes->width;
@@ -151,11 +164,7 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
         unit = plan->pattern == AC_SUM_LONG_ROWS ? 1 : AC_VECTOR_BYTES;
         limit = ac_min(limit, ac_max(ROW_TILE_BYTES / bytes_per_output, unit));
     } else if (plan->lanes.copies == 1) {
-        /* Narrower tiles stream less well, so only a large mean with few of them is cut finer. */
-        const bool starved = plan->bytes / AMPLE_TILES >= ROW_TILE_BYTES &&
-                             plan->outputs * width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES &&
-                             plan->outputs * ac_total_slots(plan->type) > AC_TOTAL_SLOTS / 3;
-        limit = ac_min(limit, (starved ? COLUMN_TILE_BYTES / 4 : COLUMN_TILE_BYTES) / width);
+        limit = ac_min(limit, column_tile_bytes(plan, axes) / width);
     }
     ac_nest_begin(&plan->tiles, &axes->kept);
     ac_range *range = &plan->tiles.window.ranges[plan->tile_axis];

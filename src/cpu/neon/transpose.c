@@ -160,7 +160,7 @@ void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *ds
                        ptrdiff_t rows, ptrdiff_t columns)
 {
     const ptrdiff_t width = args->width;
-    const ptrdiff_t least = width == 3 ? 8 : width == 1 || width == 6 ? 4 : 2;
+    const ptrdiff_t least = ac_least_tile_side(width);
     if (rows < least || columns < least) {
         ac_portable_copy_elements(args, src, dst, planes, rows, columns);
         return;
