@@ -58,12 +58,7 @@ def parse_arguments() -> argparse.Namespace:
         default=built("ac-bench"),
         help="an aarch64 ac-bench (default: that of the aarch64 preset)",
     )
-    parser.add_argument(
-        "--windows",
-        type=int,
-        default=trace.WINDOWS,
-        help="samples of each case (default: %(default)s); 8 gives a quick, rougher answer",
-    )
+    trace.add_windows_option(parser)
     parser.add_argument("--explain", action="store_true", help="print each case's plan")
     parser.add_argument(
         "--hot", type=int, default=0, metavar="N", help="disassemble each case's N hottest blocks"

@@ -12,9 +12,7 @@ from . import figures, trace
 def main() -> None:
     parser = argparse.ArgumentParser("python3 -m model", description=__doc__.splitlines()[0])
     parser.add_argument("--sysroot", type=Path, default=trace.SYSROOT, help="aarch64 libraries")
-    parser.add_argument(
-        "--windows", type=int, default=trace.WINDOWS, help="samples of 600 instructions a region"
-    )
+    trace.add_windows_option(parser)
     parser.add_argument("command", nargs="+")
     args = parser.parse_args()
     regions = trace.record(args.command, args.sysroot, args.windows)

@@ -4,6 +4,7 @@ The program brackets each piece of work with region_begin() and region_end() (re
 a line "region LABEL" for each, in order. Its other lines of output go to stderr.
 """
 
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -55,6 +56,15 @@ def parse(trace: str, labels: list[str]) -> Iterator[Region]:
             l1, l2 = int(second) * LINE_BYTES, int(third) * LINE_BYTES
             yield Region(next(names), int(first), l1, l2, opcodes, blocks)
             blocks = []
+
+
+def add_windows_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--windows",
+        type=int,
+        default=WINDOWS,
+        help="samples of 600 instructions a region (default: %(default)s); 8 is quick and rough",
+    )
 
 
 def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) -> list[Region]:

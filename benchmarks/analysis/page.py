@@ -1,0 +1,112 @@
+"""The generated parts of docs/performance.md."""
+
+from collections.abc import Iterable, Sequence
+from statistics import geometric_mean, median
+
+from model.cycles import CORES
+from model.figures import FILLS
+
+from .comparison import ALL, Result, groups_of, mean_speed_up
+from .overheads import LOOP_COLUMNS, Overheads
+from .plot import Plot, to_svg
+
+BIG_CORES = ("n1", "v2")
+CORE_NAMES = {"n1": "Neoverse N1", "v2": "Neoverse V2", "a55": "Cortex-A55"}
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -> str:
+    """A Markdown table whose columns, after the first `words`, hold numbers."""
+    rule = ["---"] * words + ["---:"] * (len(heads) - words)
+    lines = [[cell.replace("|", "\\|") for cell in row] for row in (heads, rule, *rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def summary(results: list[Result]) -> str:
+    heads = ["Cases"]
+    for core in CORE_NAMES:
+        heads += [f"{core.upper()} mean", "median", "worst"]
+    rows = []
+    for name, group in groups_of(results).items():
+        row = [f"**all {len(group)}**" if name == ALL else f"{len(group)} {name}s"]
+        for core in CORE_NAMES:
+            speed_ups = [result.speed_up(core) for result in group]
+            row += [
+                f"{x:.2f}" for x in (geometric_mean(speed_ups), median(speed_ups), min(speed_ups))
+            ]
+        rows.append(row)
+    return table(heads, rows)
+
+
+def every_case(results: list[Result]) -> str:
+    heads = ["Case", "Input", "Steps", "Fastest peer on N1", *(c.upper() for c in CORE_NAMES)]
+    heads += ["N1 x memcpy", "L1 traffic", "L2 traffic"]
+    rows = [
+        [
+            result.case.name,
+            f"{result.case.type} {'x'.join(map(str, result.case.shape))}",
+            f"`{result.case.steps}`",
+            result.best_peer("n1"),
+            *(f"{result.speed_up(core):.2f}" for core in CORE_NAMES),
+            f"{result.times_memcpy('n1'):.2f}",
+            *(f"{result.traffic(fill):.2f}" for fill in FILLS),
+        ]
+        for result in groups_of(results)[ALL]
+    ]
+    return table(heads, rows, words=4)
+
+
+def compilers(builds: dict[str, list[Result]]) -> str:
+    rows = [
+        [compiler, *(f"{mean_speed_up(results, core):.2f}" for core in CORE_NAMES)]
+        for compiler, results in builds.items()
+    ]
+    return table(["Compiler", *(core.upper() for core in CORE_NAMES)], rows)
+
+
+def planning(overheads: Overheads) -> str:
+    rows = [[name.replace("_", " "), f"{count:,}"] for name, count in overheads.planning.items()]
+    return table(["Plan", "Instructions"], rows)
+
+
+def loops(overheads: Overheads) -> str:
+    rows = [
+        [form, *(f"{row[c]:,} ({overheads.loop_cost(form, c):.3f})" for c in LOOP_COLUMNS)]
+        for form, row in overheads.loops.items()
+    ]
+    return table(
+        ["Loop", *(f"{c.upper()} cycles" if c in CORES else c for c in LOOP_COLUMNS)], rows
+    )
+
+
+def misses(missed: list[str]) -> str:
+    if not missed:
+        return "The figures on this page meet all of these."
+    return "\n".join(["The figures on this page miss these:\n", *(f"- {m}" for m in missed)])
+
+
+def chart(results: list[Result]) -> str:
+    sections = {
+        f"{name}s": {r.case.name: [r.speed_up(core) for core in BIG_CORES] for r in group}
+        for name, group in groups_of(results).items()
+        if name != ALL
+    }
+    subtitle = "; ".join(
+        f"{core.upper()}: geometric mean {mean_speed_up(results, core):.2f}, "
+        f"median {median(r.speed_up(core) for r in results):.2f}, "
+        f"worst {min(r.speed_up(core) for r in results):.2f}"
+        for core in BIG_CORES
+    )
+    title = "Modelled speed-up over the fastest of ACL, XNNPACK and ONNX Runtime"
+    return to_svg(Plot(title, subtitle, [CORE_NAMES[c] for c in BIG_CORES], sections, emphasis=1))
+
+
+def with_parts(page: str, parts: dict[str, str]) -> str:
+    """Replaces what lies between each <!-- begin NAME --> and <!-- end NAME -->."""
+    for name, text in parts.items():
+        begin, end = f"<!-- begin {name} -->", f"<!-- end {name} -->"
+        before, _, rest = page.partition(begin)
+        _, found, after = rest.partition(end)
+        if not found:
+            raise ValueError(f"the page lacks {begin} or {end}")
+        page = f"{before}{begin}\n\n{text}\n\n{end}{after}"
+    return page
