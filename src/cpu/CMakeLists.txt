@@ -46,9 +46,6 @@ endif()
 # Clang would fuse the last zip before a store into st2, which takes twice as long on big cores. It
 # would also take a loop over an array of vectors for a memcpy, and then keep them in memory.
 if(CMAKE_C_COMPILER_ID MATCHES "Clang")
-    set(no_st2 -mllvm -lower-interleaved-accesses=false)
-    set_source_files_properties(neon/transpose.c TARGET_DIRECTORY arm_compute_c
-        PROPERTIES COMPILE_OPTIONS "${no_st2}")
-    set_source_files_properties(neon/planes.c TARGET_DIRECTORY arm_compute_c
-        PROPERTIES COMPILE_OPTIONS "${no_st2};-fno-builtin-memcpy")
+    set_source_files_properties(neon/planes.c neon/transpose.c TARGET_DIRECTORY arm_compute_c
+        PROPERTIES COMPILE_OPTIONS "-mllvm;-lower-interleaved-accesses=false;-fno-builtin-memcpy")
 endif()

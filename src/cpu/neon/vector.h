@@ -11,7 +11,6 @@
 #include <arm_neon.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <string.h>
 
 typedef uint8x16_t ac_vector;
 
@@ -23,7 +22,7 @@ AC_INLINE ac_vector ac_load_part(const uint8_t *src, ptrdiff_t bytes)
     if (bytes == 8)
         return vcombine_u8(vld1_u8(src), vdup_n_u8(0));
     uint32_t word;
-    memcpy(&word, src, sizeof word);
+    __builtin_memcpy(&word, src, sizeof word);
     return vcombine_u8(vcreate_u8(word), vdup_n_u8(0));
 }
 
@@ -36,7 +35,7 @@ AC_INLINE void ac_store_part(uint8_t *dst, ac_vector v, ptrdiff_t bytes, ptrdiff
         vst1_u8(dst, index == 0 ? vget_low_u8(v) : vget_high_u8(v));
     } else {
         const uint32_t word = ((uint32x4_t)v)[index];
-        memcpy(dst, &word, sizeof word);
+        __builtin_memcpy(dst, &word, sizeof word);
     }
 }
 
