@@ -77,9 +77,9 @@ static void assert_job_within_limits(const job *work, const ac_scheduler *schedu
 
 static void squander(void *argument)
 {
-    volatile char frame[STACK_LIMIT + 1];
-    frame[0] = 0;
-    *(char **)argument = strdup(frame[0] ? "" : "through libc");
+    char frame[STACK_LIMIT + 1] = "through libc";
+    char *volatile escaped = frame; /* So that no compiler can shrink the frame. */
+    *(char **)argument = strdup(escaped);
 }
 
 static void the_measure_sees_a_deep_frame_and_an_allocation_inside_libc(void **state)
