@@ -2,13 +2,7 @@
 #ifndef AC_TESTS_TOOLS_SUITES_H
 #define AC_TESTS_TOOLS_SUITES_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "support/assertions.h"
 
 int run_npy_tests(void);
 int run_steps_tests(void);

@@ -51,7 +51,7 @@ static void headers_of_other_writers_are_read(void **state)
         "{'descr': '>u2', 'fortran_order': True, 'shape': (2L, 1L), }   \n",
         "{\"shape\":(2,1,),\"fortran_order\":True,\"descr\":\">u2\"}",
     };
-    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++) {
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
         image file = image_of(headers[i], "\1\2\3\4", 4);
         npy_array array;
         ac_error error;
@@ -94,7 +94,7 @@ static void bad_headers_are_refused_by_cause(void **state)
         {"{'descr': '<f8', 'fortran_order': False, 'shape': (2000000000, 2000000000)}",
          "promises more than any file holds"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(image_of(cases[i][0], "", 0), cases[i][1]);
 }
 

@@ -88,7 +88,7 @@ static void other_spellings_mean_the_same(void **state)
         {"squeeze", "squeeze()"},
         {"reshape ()", "reshape(())"},
     };
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const ac_layer_desc plain = parse_one(pairs[i][0]);
         const ac_layer_desc other = parse_one(pairs[i][1]);
         assert_memory_equal(&plain, &other, sizeof plain);
@@ -137,7 +137,7 @@ static void bad_notation_is_refused_by_place_and_cause(void **state)
         {"slice [[0,1]]", "at '[0,1]]'"},
         {"slice 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0", "too many indices"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         step_list steps = {.count = 99};
         ac_error error;
         if (steps_parse(cases[i][0], &steps, &error))

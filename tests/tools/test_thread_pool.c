@@ -14,7 +14,7 @@ static void each_piece_runs_once_before_the_call_returns(void **state)
     (void)state;
     enum { MOST = 40 };
     static const size_t thread_counts[] = {1, 2, 8};
-    for (size_t t = 0; t < sizeof thread_counts / sizeof *thread_counts; t++) {
+    for (size_t t = 0; t < COUNT_OF(thread_counts); t++) {
         ac_error error;
         thread_pool *pool = thread_pool_create(thread_counts[t], &error);
         assert_non_null(pool);
