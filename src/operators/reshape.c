@@ -31,10 +31,11 @@ static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *des
             *extent = input->extents[axis];
         }
     }
-    AC_TRY(ac_check_shape(shape, "shape", error));
+    const ptrdiff_t known = ac_shape_elements(shape);
+    if (known < 0)
+        return ac_check_shape(shape, "shape", error);
 
     const ptrdiff_t elements = ac_shape_elements(input);
-    const ptrdiff_t known = ac_shape_elements(shape);
     if (inferred && known == 0)
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "shape: the -1 in %s cannot be inferred beside an extent of 0",

@@ -3,15 +3,6 @@
 #include "operators/axes.h"
 #include "operators/movement.h"
 
-enum { NEW_AXIS = -1 };
-
-/* A slice with its masks, its ellipsis and its clamping worked out. */
-typedef struct resolved_slice {
-    ac_slice_bounds bounds[AC_MAX_RANK]; /* For each input axis. */
-    int sources[AC_MAX_RANK];            /* For each output axis: an input axis, or NEW_AXIS. */
-    int output_rank;
-} resolved_slice;
-
 /* The entries of each kind, as bit sets that share no bit. The entries left over are ranges. */
 typedef struct entry_kinds {
     uint32_t ellipsis;
@@ -102,70 +93,68 @@ static ac_status resolve_range(const ac_strided_slice_desc *desc, int entry, ptr
     return AC_OK;
 }
 
-static void keep_whole(const ac_shape *shape, int first, int end, resolved_slice *slice)
+/* A product that leads from one element to another fits. The strides of an empty tensor may be
+ * anything, but they lead nowhere, so their products may wrap. */
+static ptrdiff_t wrapping_product(int64_t count, ptrdiff_t stride)
 {
-    for (int axis = first; axis < end; axis++) {
-        slice->bounds[axis] = (ac_slice_bounds){0, shape->extents[axis], 1, shape->extents[axis]};
-        slice->sources[slice->output_rank++] = axis;
-    }
+    return (ptrdiff_t)((size_t)count * (size_t)stride);
 }
 
-static ac_status resolve(const ac_shape *shape, const ac_strided_slice_desc *desc,
-                         resolved_slice *slice, ac_error *error)
+static int keep_whole(const ac_tensor_info *input, int axis, int end, ac_slice_bounds *bounds,
+                      ac_view *view)
+{
+    for (; axis < end; axis++) {
+        const ptrdiff_t extent = input->shape.extents[axis];
+        bounds[axis] = (ac_slice_bounds){0, extent, 1, extent};
+        ac_append_axis(&view->info, extent, input->strides[axis]);
+    }
+    return end;
+}
+
+/* Works out the masks, the ellipsis and the clamping, into each input axis's bounds and the view's
+ * axes. */
+static ac_status resolve(const ac_tensor_info *input, const ac_strided_slice_desc *desc,
+                         ac_slice_bounds *bounds, ac_view *view, ac_error *error)
 {
     AC_REQUIRE_DESC(desc, error);
     entry_kinds kinds;
-    AC_TRY(classify_entries(desc, shape->rank, &kinds, error));
+    AC_TRY(classify_entries(desc, input->shape.rank, &kinds, error));
 
-    slice->output_rank = 0;
+    const uint32_t not_ranges = kinds.ellipsis | kinds.new_axes | kinds.shrinks;
     int axis = 0;
-    const uint32_t others = kinds.ellipsis | kinds.new_axes | kinds.shrinks;
     for (int entry = 0; entry < desc->count; entry++) {
-        if (!ac_has_bit(others, entry)) {
-            AC_TRY(resolve_range(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
-            slice->sources[slice->output_rank++] = axis++;
+        if (!ac_has_bit(not_ranges, entry)) {
+            ac_slice_bounds *range = &bounds[axis];
+            AC_TRY(resolve_range(desc, entry, input->shape.extents[axis], range, error));
+            const int64_t step = range->extent > 1 ? range->stride : 1;
+            ac_append_axis(&view->info, range->extent,
+                           wrapping_product(step, input->strides[axis]));
+            axis++;
         } else if (ac_has_bit(kinds.shrinks, entry)) {
-            AC_TRY(resolve_shrink(desc, entry, shape->extents[axis], &slice->bounds[axis], error));
+            AC_TRY(resolve_shrink(desc, entry, input->shape.extents[axis], &bounds[axis], error));
             axis++;
         } else if (ac_has_bit(kinds.new_axes, entry)) {
-            slice->sources[slice->output_rank++] = NEW_AXIS;
+            ac_append_axis(&view->info, 1, 0);
         } else {
-            keep_whole(shape, axis, axis + kinds.ellipsis_length, slice);
-            axis += kinds.ellipsis_length;
+            axis = keep_whole(input, axis, axis + kinds.ellipsis_length, bounds, view);
         }
     }
-    keep_whole(shape, axis, shape->rank, slice);
+    keep_whole(input, axis, input->shape.rank, bounds, view);
     return AC_OK;
 }
 
-/* Only products that lead from one element to another are used, since only those are known to
- * fit: the strides of an empty tensor, and a step that is never taken, may be anything. */
 static ac_status slice_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
                             ac_error *error)
 {
-    resolved_slice slice;
-    AC_TRY(resolve(&input->shape, descriptor, &slice, error));
-    bool empty = false;
+    ac_slice_bounds bounds[AC_MAX_RANK];
+    AC_TRY(resolve(input, descriptor, bounds, view, error));
     size_t offset = 0;
     for (int axis = 0; axis < input->shape.rank; axis++) {
-        empty |= slice.bounds[axis].extent == 0;
-        offset += (size_t)slice.bounds[axis].start * (size_t)input->strides[axis];
+        if (bounds[axis].extent == 0)
+            return AC_OK; /* There is no first element to move to. */
+        offset += (size_t)wrapping_product(bounds[axis].start, input->strides[axis]);
     }
-    view->offset = empty ? 0 : (ptrdiff_t)offset;
-
-    ac_tensor_info *const result = &view->info;
-    result->shape.rank = slice.output_rank;
-    for (int i = 0; i < slice.output_rank; i++) {
-        const int axis = slice.sources[i];
-        if (axis == NEW_AXIS) {
-            result->shape.extents[i] = 1;
-            continue;
-        }
-        const ac_slice_bounds *bounds = &slice.bounds[axis];
-        const ptrdiff_t step = !empty && bounds->extent > 1 ? (ptrdiff_t)bounds->stride : 1;
-        result->shape.extents[i] = bounds->extent;
-        result->strides[i] = step * input->strides[axis];
-    }
+    view->offset = (ptrdiff_t)offset;
     return AC_OK;
 }
 
@@ -175,10 +164,12 @@ ac_status ac_strided_slice_bounds(const ac_shape *shape, const ac_strided_slice_
     AC_TRY(ac_check_shape(shape, "shape", error));
     if (shape->rank > 0)
         AC_REQUIRE(bounds, error);
-    resolved_slice slice;
-    AC_TRY(resolve(shape, desc, &slice, error));
+    const ac_tensor_info input = {.shape = *shape};
+    ac_slice_bounds resolved[AC_MAX_RANK];
+    ac_view unused = {.offset = 0};
+    AC_TRY(resolve(&input, desc, resolved, &unused, error));
     for (int axis = 0; axis < shape->rank; axis++)
-        bounds[axis] = slice.bounds[axis];
+        bounds[axis] = resolved[axis];
     return AC_OK;
 }
 

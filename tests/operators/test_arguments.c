@@ -18,7 +18,7 @@ static const operator_call calls[] = {
 };
 
 #define FOR_EACH_CALL(call)                                                                        \
-    for (const operator_call *call = calls; call < calls + CALL_KINDS; call++)
+    for (const operator_call *(call) = calls; (call) < calls + CALL_KINDS; (call)++)
 
 static const ac_tensor_info matrix = {
     .shape = {2, {2, 3}}, .strides = {12, 4}, .type = AC_TYPE_F32};

@@ -167,7 +167,7 @@ TEST(the_longest_axis_is_sliced_without_overflow)
     expect_bounds(bounds, (ac_slice_bounds){0, PTRDIFF_MAX, PTRDIFF_MAX - 1, 2});
 }
 
-TEST(strides_that_lead_nowhere_enter_no_product)
+TEST(strides_that_lead_nowhere_may_be_anything)
 {
     ac_view view = {{.shape = SHAPE(9, 0), .strides = {PTRDIFF_MAX, 4}, .type = AC_TYPE_F32}, 0};
     assert_ok(call_view(ENTRY(8, 0, -3), &view, &error));
@@ -206,7 +206,7 @@ int run_strided_slice_tests(void)
         cmocka_unit_test(entries_that_do_not_fit_the_rank_are_refused),
         cmocka_unit_test(bounds_give_each_input_axis_its_start_and_stop),
         cmocka_unit_test(the_longest_axis_is_sliced_without_overflow),
-        cmocka_unit_test(strides_that_lead_nowhere_enter_no_product),
+        cmocka_unit_test(strides_that_lead_nowhere_may_be_anything),
         cmocka_unit_test(an_offset_that_overflows_is_refused),
     };
     return cmocka_run_group_tests_name("strided_slice", tests, NULL, NULL);

@@ -15,10 +15,9 @@ void oracle_assign(const test_tensor *input, const test_tensor *output)
 {
     const size_t size = element_size(input->info.type);
     tensor_cursor from = cursor_start(input);
-    FOR_EACH_ELEMENT (to, output) {
+    tensor_cursor to = cursor_start(output);
+    for (; from.element && to.element; cursor_advance(&from), cursor_advance(&to))
         memcpy(to.element, from.element, size);
-        cursor_advance(&from);
-    }
 }
 
 static test_tensor copy_as(const test_tensor *input, ac_shape shape)

@@ -144,8 +144,8 @@ bool tensors_match(const test_tensor *actual, const test_tensor *expected)
     }
     const size_t size = element_size(type);
     tensor_cursor wanted = cursor_start(expected);
-    ptrdiff_t index = 0;
-    FOR_EACH_ELEMENT (found, actual) {
+    tensor_cursor found = cursor_start(actual);
+    for (ptrdiff_t index = 0; found.element && wanted.element; index++) {
         for (size_t i = 0; i < size; i++) {
             if (found.element[i] == wanted.element[i])
                 continue;
@@ -155,7 +155,7 @@ bool tensors_match(const test_tensor *actual, const test_tensor *expected)
             return false;
         }
         cursor_advance(&wanted);
-        index++;
+        cursor_advance(&found);
     }
     return true;
 }
