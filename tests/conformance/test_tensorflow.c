@@ -84,8 +84,8 @@ static void replay(const char *text)
 
 static void all_1000_calls_give_tensorflows_answer_or_error(void **current_row)
 {
-    assert_int_equal(sizeof rows / sizeof *rows, 1000);
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    assert_int_equal(COUNT_OF(rows), 1000);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         *current_row = (void *)rows[i];
         replay(rows[i]);
     }

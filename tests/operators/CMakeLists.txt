@@ -1,7 +1,7 @@
 # Any operator as one value, and the checks that are made of each. The conformance tests and the
 # planners' fuzz target use them too.
 add_library(ac_test_calls STATIC calls.c expectations.c)
-target_link_libraries(ac_test_calls PUBLIC ac_test_support cmocka::cmocka)
+target_link_libraries(ac_test_calls PUBLIC ac_test_support)
 ac_warnings(ac_test_calls)
 
 ac_add_test(test_operators

@@ -1,31 +1,6 @@
 #include "operators/expectations.h"
 
-#include <stdio.h>
 #include <string.h>
-
-static bool holds_all(const char *message, const char *words)
-{
-    while (*words) {
-        char word[sizeof(ac_error)];
-        const int length = (int)strcspn(words, "|");
-        (void)snprintf(word, sizeof word, "%.*s", length, words);
-        if (!strstr(message, word))
-            return false;
-        words += length + (words[length] == '|');
-    }
-    return true;
-}
-
-void check_status(ac_status actual, const ac_error *error, ac_status expected, const char *words,
-                  const char *file, int line)
-{
-    const bool explained = error->message[0] != '\0';
-    if (actual == expected && explained == (actual != AC_OK) && holds_all(error->message, words))
-        return;
-    print_error("got %s, \"%s\"; expected %s, \"%s\"\n", ac_status_name(actual), error->message,
-                ac_status_name(expected), words);
-    _fail(file, line);
-}
 
 void run_on(const test_backend *backend, const operator_call *call, const test_tensor *input,
             test_tensor *output)
@@ -78,10 +53,10 @@ void expect_plan_refused(const operator_call *call, const ac_tensor_info *input_
     /* One block of canaries stands for the plan, and then for the output. */
     test_tensor output = tensor_dense(AC_TYPE_U64, SHAPE(sizeof(ac_plan)));
     test_tensor input = tensor_iota(AC_TYPE_U64, SHAPE(sizeof(ac_plan)));
-    assert_status(call_plan(call, input_info, output_info, NULL, output.data, &error), status,
-                  words);
-    assert_status(call_once(call, input_info, input.data, output_info, output.data, NULL, &error),
-                  status, words);
+    assert_fails(call_plan(call, input_info, output_info, NULL, output.data, &error), status,
+                 words);
+    assert_fails(call_once(call, input_info, input.data, output_info, output.data, NULL, &error),
+                 status, words);
     assert_int_equal(call_once(call, input_info, input.data, output_info, output.data, NULL, NULL),
                      status);
     assert_true(tensor_untouched(&output));
@@ -95,14 +70,14 @@ void expect_input_refused(const operator_call *call, const ac_tensor_info *input
     const ac_tensor_info before = dense_info(AC_TYPE_F32, SCALAR);
     ac_tensor_info info;
     memcpy(&info, &before, sizeof info);
-    assert_status(call_infer(call, input_info, &info, &error), status, words);
+    assert_fails(call_infer(call, input_info, &info, &error), status, words);
     assert_memory_equal(&info, &before, sizeof info);
     expect_plan_refused(call, input_info, &info, status, words);
     if (call_has_view(call)) {
         const ac_view original = {*input_info, 8};
         ac_view view;
         memcpy(&view, &original, sizeof view);
-        assert_status(call_view(call, &view, &error), status, words);
+        assert_fails(call_view(call, &view, &error), status, words);
         assert_memory_equal(&view, &original, sizeof view);
     }
 }

@@ -3,14 +3,10 @@
 #define AC_TESTS_OPERATORS_EXPECTATIONS_H
 
 #include "operators/calls.h"
+#include "support/assertions.h"
 #include "support/backends.h"
 
 #include <arm_compute/ac.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
@@ -24,19 +20,6 @@
 /* An i32 tensor that counts up from 0, and one with the values given. */
 #define IOTA(...)       tensor_iota(AC_TYPE_I32, SHAPE(__VA_ARGS__))
 #define I32(shape, ...) TENSOR(AC_TYPE_I32, shape, __VA_ARGS__)
-
-/* Each of these takes a call of the library whose last argument is `&error`. */
-#define assert_ok(call) assert_status(call, AC_OK, "")
-#define assert_status(call, status, words)                                                         \
-    do {                                                                                           \
-        ac_error error = {""};                                                                     \
-        check_status(call, &error, status, words, __FILE__, __LINE__);                             \
-    } while (0)
-
-/* The status is the expected one, and the message holds each of the `words`, which '|' separates.
- */
-void check_status(ac_status actual, const ac_error *error, ac_status expected, const char *words,
-                  const char *file, int line);
 
 /* Sets the output back to its canaries, then plans the call and runs it. */
 void run_on(const test_backend *backend, const operator_call *call, const test_tensor *input,

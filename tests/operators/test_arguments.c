@@ -142,7 +142,7 @@ TEST(sizes_and_spans_that_overflow_are_refused)
         {.shape = SHAPE(2, 2), .strides = {half, -half}, .type = AC_TYPE_F32},
         {.shape = SHAPE(2), .strides = {PTRDIFF_MIN}, .type = AC_TYPE_U8},
     };
-    for (size_t i = 0; i < sizeof infos / sizeof *infos; i++)
+    for (size_t i = 0; i < COUNT_OF(infos); i++)
         expect_refused_on_both_sides(infos[i], AC_ERROR_OVERFLOW, "overflows");
 }
 
@@ -152,21 +152,19 @@ TEST(a_missing_argument_is_named)
     FOR_EACH_CALL (call) {
         expect_plan_refused(call, NULL, &matrix, AC_ERROR_INVALID, "input_info is NULL");
         expect_plan_refused(call, &matrix, NULL, AC_ERROR_INVALID, "output_info is NULL");
-        assert_status(call_plan(call, &matrix, &matrix, NULL, NULL, &error), AC_ERROR_INVALID,
-                      "plan is NULL");
-        assert_status(call_infer(call, NULL, &info, &error), AC_ERROR_INVALID,
-                      "input_info is NULL");
-        assert_status(call_infer(call, &matrix, NULL, &error), AC_ERROR_INVALID,
-                      "output_info is NULL");
+        assert_fails(call_plan(call, &matrix, &matrix, NULL, NULL, &error), AC_ERROR_INVALID,
+                     "plan is NULL");
+        assert_fails(call_infer(call, NULL, &info, &error), AC_ERROR_INVALID, "input_info is NULL");
+        assert_fails(call_infer(call, &matrix, NULL, &error), AC_ERROR_INVALID,
+                     "output_info is NULL");
         if (call_has_view(call))
-            assert_status(call_view(call, NULL, &error), AC_ERROR_INVALID, "view is NULL");
+            assert_fails(call_view(call, NULL, &error), AC_ERROR_INVALID, "view is NULL");
         if (call->kind != CALL_COPY)
             expect_input_refused(&(operator_call){.kind = call->kind, .no_desc = true}, &matrix,
                                  AC_ERROR_INVALID, "desc is NULL");
     }
     float output[6];
-    assert_status(ac_plan_run(NULL, values, output, NULL, &error), AC_ERROR_INVALID,
-                  "plan is NULL");
+    assert_fails(ac_plan_run(NULL, values, output, NULL, &error), AC_ERROR_INVALID, "plan is NULL");
 }
 
 TEST(a_descriptor_from_a_later_version_is_unsupported)
@@ -191,11 +189,11 @@ TEST(options_are_read_by_their_size)
         options.known.size = sizeof options;
         assert_ok(call_plan(call, &matrix, &matrix, &options.known, &plan, &error));
         options.later = 1;
-        assert_status(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
-                      AC_ERROR_UNSUPPORTED, "options");
+        assert_fails(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
+                     AC_ERROR_UNSUPPORTED, "options");
         options.known.size = 3;
-        assert_status(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
-                      AC_ERROR_INVALID, "options|size 3");
+        assert_fails(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
+                     AC_ERROR_INVALID, "options|size 3");
     }
 }
 
@@ -204,7 +202,7 @@ static void expect_run_refused(const operator_call *call, const void *input, int
                                const ac_scheduler *scheduler, ac_status status, const char *words)
 {
     test_tensor output = tensor_create(&matrix);
-    assert_status(
+    assert_fails(
         call_once(call, &matrix, input, &matrix, (char *)output.data + shift, scheduler, &error),
         status, words);
     assert_true(tensor_untouched(&output));
@@ -241,8 +239,8 @@ TEST(null_and_misaligned_pointers_are_refused)
         expect_run_refused(call, (const char *)values + 2, 0, NULL, AC_ERROR_INVALID,
                            "input|align");
         expect_run_refused(call, values, 1, NULL, AC_ERROR_INVALID, "output|align");
-        assert_status(call_once(call, &matrix, values, &matrix, NULL, NULL, &error),
-                      AC_ERROR_INVALID, "output|NULL");
+        assert_fails(call_once(call, &matrix, values, &matrix, NULL, NULL, &error),
+                     AC_ERROR_INVALID, "output|NULL");
     }
 }
 
@@ -257,8 +255,8 @@ TEST(a_pointer_may_be_null_if_none_of_its_elements_is_needed)
     float means[3] = {0};
     assert_ok(call_once(MEAN(.axes = AXES(0)), &empty, NULL, &row, means, NULL, &error));
     assert_true(isnan(means[0]) && isnan(means[2]));
-    assert_status(call_once(MEAN(.axes = AXES(0)), &empty, NULL, &row, NULL, NULL, &error),
-                  AC_ERROR_INVALID, "output|NULL");
+    assert_fails(call_once(MEAN(.axes = AXES(0)), &empty, NULL, &row, NULL, NULL, &error),
+                 AC_ERROR_INVALID, "output|NULL");
 }
 
 TEST(a_plan_outlives_its_arguments_and_can_be_moved)

@@ -225,12 +225,12 @@ TEST(other_types_are_unsupported)
 {
     static const ac_type types[] = {AC_TYPE_BOOL, AC_TYPE_U16, AC_TYPE_U32, AC_TYPE_I64,
                                     AC_TYPE_U64};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
         const ac_tensor_info input = dense_info(types[i], SHAPE(2));
         ac_tensor_info output = dense_info(types[i], SCALAR);
         expect_plan_refused(ALL, &input, &output, AC_ERROR_UNSUPPORTED, ac_type_name(types[i]));
-        assert_status(call_infer(ALL, &input, &output, &error), AC_ERROR_UNSUPPORTED,
-                      ac_type_name(types[i]));
+        assert_fails(call_infer(ALL, &input, &output, &error), AC_ERROR_UNSUPPORTED,
+                     ac_type_name(types[i]));
     }
 }
 
@@ -243,7 +243,7 @@ TEST(a_bad_scale_or_zero_point_is_refused_on_either_side)
                  {{NAN, 0}, "scale nan"},      {{0, 3}, "scale 0"},
                  {{1, 128}, "zero point 128"}, {{1, -129}, "zero point -129"}};
     const ac_tensor_info sound = dense_info(AC_TYPE_I8, SCALAR);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ac_tensor_info bad = sound;
         bad.quantization = cases[i].quantization;
         expect_input_refused(ALL, &bad, AC_ERROR_INVALID, cases[i].words);

@@ -71,7 +71,7 @@ static void check_types(pattern data)
 {
     static const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_F64,
                                     AC_TYPE_I8,  AC_TYPE_U8,  AC_TYPE_I16,  AC_TYPE_I32};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (!THOROUGH && data != CONSTANT && types[i] != AC_TYPE_F32)
             continue;
         check_mean(types[i], data, 1);

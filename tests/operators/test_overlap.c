@@ -13,7 +13,7 @@ TEST(an_output_whose_elements_overlap_is_refused_by_every_engine)
     const ac_tensor_info transposed = strided(SHAPE(6, 4), 4, 24);
     const ac_tensor_info stack = dense_info(AC_TYPE_I32, SHAPE(4, 5, 6));
     const ac_tensor_info empty_stack = dense_info(AC_TYPE_I32, SHAPE(4, 0, 6));
-    for (size_t i = 0; i < sizeof strides / sizeof *strides; i++) {
+    for (size_t i = 0; i < COUNT_OF(strides); i++) {
         const ac_tensor_info output = strided(SHAPE(4, 6), strides[i][0], strides[i][1]);
         expect_plan_refused(COPY, &input, &output, AC_ERROR_OVERLAP, "output");
         expect_plan_refused(RESHAPE(.shape = SHAPE(4, 6)), &transposed, &output, AC_ERROR_OVERLAP,
@@ -48,9 +48,9 @@ static void expect_in_one_buffer(const operator_call *call, ac_tensor_info input
     test_tensor before = IOTA(64);
     const test_tensor input = {.info = input_info, .data = tensor_element(&before, from)};
     const test_tensor output = {.info = output_info, .data = tensor_element(&buffer, to)};
-    assert_status(call_once(call, &input_info, tensor_element(&buffer, from), &output_info,
-                            output.data, NULL, &error),
-                  status, status == AC_OK ? "" : "input|output");
+    assert_fails(call_once(call, &input_info, tensor_element(&buffer, from), &output_info,
+                           output.data, NULL, &error),
+                 status, status == AC_OK ? "" : "input|output");
     assert_true(status == AC_OK ? call_answered(call, &input, &output)
                                 : tensors_match(&buffer, &before));
     tensor_free(&before);

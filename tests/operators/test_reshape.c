@@ -75,8 +75,8 @@ TEST(a_reshape_is_a_view_exactly_where_strides_can_express_it)
         assert_ok(call_infer(&call, &input.info, &output, &error));
         const bool exists = shape_count(&shape) == 0 || strides_exist(&input, output.shape);
         ac_view view = {input.info, 0};
-        assert_status(call_view(&call, &view, &error), exists ? AC_OK : AC_ERROR_UNSUPPORTED,
-                      exists ? "" : "view|strides");
+        assert_fails(call_view(&call, &view, &error), exists ? AC_OK : AC_ERROR_UNSUPPORTED,
+                     exists ? "" : "view|strides");
         assert_true(shapes_match(&view.info.shape, exists ? &output.shape : &shape));
         views += exists;
         copies += !exists;

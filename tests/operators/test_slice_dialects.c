@@ -33,22 +33,21 @@ TEST(a_bad_onnx_slice_is_refused)
     const ac_shape shape = SHAPE(2, 4);
     const int64_t ones[] = {1, 1, 1};
     ac_strided_slice_desc desc = {.count = 9};
-    assert_status(
+    assert_fails(
         ac_strided_slice_from_onnx(&shape, 2, ones, ones, LIST(1, -1), NULL, &desc, &error),
         AC_ERROR_INVALID, "axes|axis -1 is repeated");
-    assert_status(ac_strided_slice_from_onnx(&shape, 1, ones, ones, LIST(2), NULL, &desc, &error),
-                  AC_ERROR_INVALID, "axes|axis 2|rank 2");
-    assert_status(
-        ac_strided_slice_from_onnx(&shape, 2, ones, ones, NULL, LIST(1, 0), &desc, &error),
-        AC_ERROR_INVALID, "steps[1] is 0");
-    assert_status(ac_strided_slice_from_onnx(&shape, 3, ones, ones, NULL, NULL, &desc, &error),
-                  AC_ERROR_INVALID, "count 3");
-    assert_status(ac_strided_slice_from_onnx(&shape, 1, NULL, ones, NULL, NULL, &desc, &error),
-                  AC_ERROR_INVALID, "starts is NULL");
-    assert_status(ac_strided_slice_from_onnx(&shape, 1, ones, NULL, NULL, NULL, &desc, &error),
-                  AC_ERROR_INVALID, "ends is NULL");
-    assert_status(ac_strided_slice_from_onnx(&shape, 1, ones, ones, NULL, NULL, NULL, &error),
-                  AC_ERROR_INVALID, "desc is NULL");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 1, ones, ones, LIST(2), NULL, &desc, &error),
+                 AC_ERROR_INVALID, "axes|axis 2|rank 2");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 2, ones, ones, NULL, LIST(1, 0), &desc, &error),
+                 AC_ERROR_INVALID, "steps[1] is 0");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 3, ones, ones, NULL, NULL, &desc, &error),
+                 AC_ERROR_INVALID, "count 3");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 1, NULL, ones, NULL, NULL, &desc, &error),
+                 AC_ERROR_INVALID, "starts is NULL");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 1, ones, NULL, NULL, NULL, &desc, &error),
+                 AC_ERROR_INVALID, "ends is NULL");
+    assert_fails(ac_strided_slice_from_onnx(&shape, 1, ones, ones, NULL, NULL, NULL, &error),
+                 AC_ERROR_INVALID, "desc is NULL");
     assert_int_equal(desc.count, 9);
 }
 
@@ -68,22 +67,22 @@ TEST(a_box_that_leaves_the_tensor_is_refused)
 {
     const ac_shape shape = SHAPE(4);
     ac_strided_slice_desc desc = {.count = 9};
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(5), LIST(0), &desc, &error),
-                  AC_ERROR_INVALID, "begin[0]|index 5|extent 4");
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(-5), LIST(1), &desc, &error),
-                  AC_ERROR_INVALID, "begin[0]|index -5");
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(3), &desc, &error),
-                  AC_ERROR_INVALID, "size[0]|3 elements|extent 4");
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(INT64_MAX), &desc, &error),
-                  AC_ERROR_INVALID, "size[0]");
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(-2), &desc, &error),
-                  AC_ERROR_INVALID, "size[0]|-2");
-    assert_status(ac_strided_slice_from_size(&shape, 0, NULL, NULL, &desc, &error),
-                  AC_ERROR_INVALID, "count 0");
-    assert_status(ac_strided_slice_from_size(&shape, 1, NULL, LIST(1), &desc, &error),
-                  AC_ERROR_INVALID, "begin is NULL");
-    assert_status(ac_strided_slice_from_size(&shape, 1, LIST(1), NULL, &desc, &error),
-                  AC_ERROR_INVALID, "size is NULL");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(5), LIST(0), &desc, &error),
+                 AC_ERROR_INVALID, "begin[0]|index 5|extent 4");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(-5), LIST(1), &desc, &error),
+                 AC_ERROR_INVALID, "begin[0]|index -5");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(3), &desc, &error),
+                 AC_ERROR_INVALID, "size[0]|3 elements|extent 4");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(INT64_MAX), &desc, &error),
+                 AC_ERROR_INVALID, "size[0]");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(2), LIST(-2), &desc, &error),
+                 AC_ERROR_INVALID, "size[0]|-2");
+    assert_fails(ac_strided_slice_from_size(&shape, 0, NULL, NULL, &desc, &error), AC_ERROR_INVALID,
+                 "count 0");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, NULL, LIST(1), &desc, &error),
+                 AC_ERROR_INVALID, "begin is NULL");
+    assert_fails(ac_strided_slice_from_size(&shape, 1, LIST(1), NULL, &desc, &error),
+                 AC_ERROR_INVALID, "size is NULL");
     assert_int_equal(desc.count, 9);
 }
 

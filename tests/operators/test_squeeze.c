@@ -17,7 +17,7 @@ TEST(unsqueeze_of_no_axes_changes_nothing)
 TEST(unsqueeze_takes_its_axes_from_a_tensor)
 {
     static const ac_type types[] = {AC_TYPE_I32, AC_TYPE_I64, AC_TYPE_F32};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
         operator_call call = {.kind = CALL_UNSQUEEZE};
         test_tensor list = TENSOR(types[i], SHAPE(2), -1, 0);
         assert_ok(ac_axes_from_tensor(&list.info, list.data, &call.unsqueeze.axes, &error));

@@ -146,13 +146,13 @@ TEST(bounds_give_each_input_axis_its_start_and_stop)
     expect_bounds(bounds[2], (ac_slice_bounds){0, 6, 1, 6});
     expect_bounds(bounds[3], (ac_slice_bounds){6, 7, 1, 1});
 
-    assert_status(ac_strided_slice_bounds(&SHAPE(3, 3, 0), &desc, bounds, &error), AC_ERROR_INVALID,
-                  "begin[4]");
+    assert_fails(ac_strided_slice_bounds(&SHAPE(3, 3, 0), &desc, bounds, &error), AC_ERROR_INVALID,
+                 "begin[4]");
     expect_bounds(bounds[0], (ac_slice_bounds){2, 10, 3, 3});
-    assert_status(ac_strided_slice_bounds(&SHAPE(3, 3, 3), &desc, NULL, &error), AC_ERROR_INVALID,
-                  "bounds is NULL");
-    assert_status(ac_strided_slice_bounds(NULL, &desc, bounds, &error), AC_ERROR_INVALID,
-                  "shape is NULL");
+    assert_fails(ac_strided_slice_bounds(&SHAPE(3, 3, 3), &desc, NULL, &error), AC_ERROR_INVALID,
+                 "bounds is NULL");
+    assert_fails(ac_strided_slice_bounds(NULL, &desc, bounds, &error), AC_ERROR_INVALID,
+                 "shape is NULL");
 }
 
 TEST(the_longest_axis_is_sliced_without_overflow)
@@ -182,7 +182,7 @@ TEST(strides_that_lead_nowhere_may_be_anything)
 TEST(an_offset_that_overflows_is_refused)
 {
     ac_view view = {dense_info(AC_TYPE_U8, SHAPE(4)), PTRDIFF_MAX - 1};
-    assert_status(call_view(ENTRY(2, 4, 1), &view, &error), AC_ERROR_OVERFLOW, "view|offset");
+    assert_fails(call_view(ENTRY(2, 4, 1), &view, &error), AC_ERROR_OVERFLOW, "view|offset");
     assert_int_equal(view.offset, PTRDIFF_MAX - 1);
     assert_int_equal(view.info.shape.extents[0], 4);
 }

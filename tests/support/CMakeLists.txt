@@ -1,8 +1,8 @@
 add_library(ac_test_support STATIC
-    backends.c elements.c oracle.c oracle_mean.c random.c random_operators.c random_tensors.c
-    schedulers.c tensors.c)
+    assertions.c backends.c elements.c oracle.c oracle_mean.c random.c random_operators.c
+    random_tensors.c schedulers.c tensors.c)
 target_include_directories(ac_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(ac_test_support PUBLIC ac_internal Threads::Threads m)
+target_link_libraries(ac_test_support PUBLIC ac_internal cmocka::cmocka Threads::Threads m)
 ac_strict_warnings(ac_test_support)
 
 ac_add_test(test_oracle SOURCES test_oracle.c)

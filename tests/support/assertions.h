@@ -6,6 +6,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -15,12 +16,15 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Asserts that `call`, which passes `&error`, gives `status` with `text` in its message. */
+/* Whether `message` holds each of the parts of `text`, which '|' separates. */
+bool mentions_all(const char *message, const char *text);
+
+/* Asserts that `call`, which passes `&error`, gives `status` and mentions all of `text`. */
 #define assert_fails(call, status, text)                                                           \
     do {                                                                                           \
         ac_error error = {""};                                                                     \
         const ac_status outcome = (call);                                                          \
-        if (outcome != (status) || !strstr(error.message, text)) {                                 \
+        if (outcome != (status) || !mentions_all(error.message, text)) {                           \
             fail_msg("%s gave %s: %s", #call, ac_status_name(outcome), error.message);             \
             abort(); /* Never reached, which cmocka does not tell analysers. */                    \
         }                                                                                          \

@@ -1,11 +1,8 @@
 /* The judges themselves: each must be able to say no. */
+#include "support/assertions.h"
 #include "support/oracle.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 static void expect_bits(ac_type type, double value, uint16_t expected)
 {
