@@ -130,6 +130,9 @@ typedef struct ac_mean_kernels {
 
 typedef struct ac_reduce_backend {
     const char *name;
+    /* The depth, up to AC_COLUMN_DEPTH, at which its AC_SUM_COLUMNS does best. A deep block stores
+     * its sums less often; a shallow one reads fewer streams at once, which suits a prefetcher. */
+    ptrdiff_t column_depth;
     ac_mean_kernels types[AC_TYPE_F64 + 1];
 } ac_reduce_backend;
 

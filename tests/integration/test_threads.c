@@ -144,7 +144,7 @@ static void a_compiled_graph_runs_in_pieces_and_gives_the_same_bits_on_any_pool(
 
 static size_t pieces_for(const ac_layer_desc *desc, ptrdiff_t kibibytes)
 {
-    job work = {.desc = *desc, .input = tensor_dense(AC_TYPE_F32, SHAPE(4 * kibibytes, 64))};
+    job work = {.desc = *desc, .input = tensor_dense(AC_TYPE_F32, SHAPE(kibibytes, 256))};
     assert_ok(job_infer(&work, &work.output_info, &error));
     test_tensor output = tensor_create(&work.output_info);
     test_scheduler pool;

@@ -41,7 +41,8 @@ static ptrdiff_t longest_sweep(ptrdiff_t pitch)
     return ac_min(HELD_BYTES / footprint, lines_before_conflict(pitch) / 2);
 }
 
-ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width)
+ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                              bool tiled)
 {
     const ptrdiff_t line = AC_LINE_BYTES / width;
     const ptrdiff_t row_limit = longest_sweep(ac_abs(rows->dst));
@@ -62,7 +63,8 @@ ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdi
      * wait in the second level. */
     const ptrdiff_t height = ac_min(rows->extent, ac_max(row_limit * L2_FACTOR, line));
     const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
-    if (width >= 4) /* One tile of these is that many. */
+    if (tiled && width >= 4) /* One tile of these is that many. */
         return (ac_blocking){height, columns->extent, true};
-    return (ac_blocking){height, ac_min(columns->extent, ac_max(strip, AC_VECTOR_BYTES)), false};
+    return (ac_blocking){
+        height, ac_min(columns->extent, ac_max(strip, tiled ? AC_VECTOR_BYTES : 2 * WAYS)), false};
 }

@@ -14,6 +14,8 @@ typedef struct ac_blocking {
     bool sweep_rows;
 } ac_blocking;
 
-ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width);
+/* A `tiled` kernel sweeps several lines at once, and any other one element. */
+ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                              bool tiled);
 
 #endif

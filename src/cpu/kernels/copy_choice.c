@@ -46,7 +46,8 @@ static void set_axes(ac_copy_choice *choice, ac_walk *walk, ac_axis rows, ac_axi
 static void set_blocking(ac_copy_choice *choice, ac_copy_args *args)
 {
     const ac_blocking blocking =
-        ac_block_crossing(&choice->axes[AC_ROWS], &choice->axes[AC_COLUMNS], args->width);
+        ac_block_crossing(&choice->axes[AC_ROWS], &choice->axes[AC_COLUMNS], args->width,
+                          choice->pattern == AC_COPY_TRANSPOSE);
     if (blocking.rows < choice->steps[AC_ROWS] || blocking.columns < choice->steps[AC_COLUMNS])
         choice->steps[AC_PLANES] = 1;
     choice->steps[AC_ROWS] = blocking.rows;

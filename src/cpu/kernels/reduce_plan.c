@@ -18,8 +18,8 @@ enum {
     ROW_TILE_BYTES = 64 << 10,
     COLUMN_TILE_BYTES = 2 << 10,
     SEGMENT_BYTES = 128 << 10,
-    MAX_SEGMENTS = 64,
-    AMPLE_TILES = 16, /* So many give threads enough to share. */
+    MAX_PIECES = 64,
+
 };
 
 /* A mean's axes, split by kind, each kind in the order of the input. */
@@ -135,22 +135,17 @@ static ptrdiff_t choose_pattern(ac_reduce_plan *plan, const mean_axes *axes)
     return capacity;
 }
 
-static bool sums_rows(const ac_reduce_plan *plan)
-{
-    return plan->pattern == AC_SUM_SHORT_ROWS || plan->pattern == AC_SUM_LONG_ROWS;
-}
-
 /* Narrower tiles stream less well, and fetch the lines that they share twice. So they are only for
- * a large mean that would leave threads with too few tiles, and has too many outputs for segments.
+ * a large mean that would leave threads with too few.
  */
 static ptrdiff_t column_tile_bytes(const ac_reduce_plan *plan, const mean_axes *axes)
 {
-    const bool large = plan->bytes >= AMPLE_TILES * ROW_TILE_BYTES;
-    const bool few_tiles = plan->outputs * axes->width < AMPLE_TILES / 2 * COLUMN_TILE_BYTES;
-    if (!large || !few_tiles || plan->outputs * ac_total_slots(plan->type) <= AC_TOTAL_SLOTS / 4)
+    const ptrdiff_t row = plan->outputs * axes->width;
+    if (plan->bytes < AC_AMPLE_TILES * ROW_TILE_BYTES ||
+        row >= AC_AMPLE_TILES / 2 * COLUMN_TILE_BYTES)
         return COLUMN_TILE_BYTES;
     const bool shares_lines = axes->reduced.axes[axes->reduced.rank - 1].src % AC_LINE_BYTES != 0;
-    return COLUMN_TILE_BYTES / (shares_lines ? 2 : 4);
+    return COLUMN_TILE_BYTES / (shares_lines && row > COLUMN_TILE_BYTES ? 2 : 4);
 }
 
 static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t limit)
@@ -173,12 +168,21 @@ static void plan_tiles(ac_reduce_plan *plan, const mean_axes *axes, ptrdiff_t li
         plan->pattern == AC_SUM_COLUMNS ? width : plan->tiles.src_strides[plan->tile_axis];
 }
 
+/* The elements of a row that make one step of the kernel, and the steps that a block may have. */
+static ptrdiff_t step_and_depth(const ac_reduce_plan *plan, ptrdiff_t width, ptrdiff_t *depth)
+{
+    switch (plan->pattern) {
+    case AC_SUM_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
+    case AC_SUM_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
+    case AC_SUM_COLUMNS: *depth = plan->backend->column_depth; return plan->lanes.copies;
+    default: *depth = AC_COLUMN_DEPTH; return 1;
+    }
+}
+
 static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
 {
-    const ptrdiff_t depth = sums_rows(plan) ? AC_ROW_DEPTH : AC_COLUMN_DEPTH;
-    const ptrdiff_t step = plan->pattern == AC_SUM_LONG_ROWS ? ac_long_row_step(plan->type)
-                           : sums_rows(plan)                 ? AC_SHORT_ROW_STEP_BYTES / axes->width
-                                                             : plan->lanes.copies;
+    ptrdiff_t depth;
+    const ptrdiff_t step = step_and_depth(plan, axes->width, &depth);
     ac_nest *blocks = &plan->blocks;
     ac_nest_begin(blocks, &axes->reduced);
     const int last = blocks->window.rank - 1;
@@ -209,17 +213,14 @@ static void plan_segments(ac_reduce_plan *plan)
     plan->segments.pieces = 1;
     if (plan->bytes < AC_PARALLEL_BYTES || plan->outputs > AC_TOTAL_SLOTS)
         return;
-    const ptrdiff_t tiles = ac_window_total_steps(&plan->tiles.window);
     const ptrdiff_t room = AC_TOTAL_SLOTS / (plan->outputs * ac_total_slots(plan->type));
-    const ptrdiff_t limit = ac_min(ac_min(room, MAX_SEGMENTS), plan->bytes / SEGMENT_BYTES + 1);
-    if (tiles >= ac_min(limit, AMPLE_TILES))
-        return;
-    const ac_cuts segments = ac_cut_window(&plan->blocks.window, limit);
-    if (segments.pieces >= 2 * tiles)
-        plan->segments = segments;
+    const ptrdiff_t tiles = ac_window_total_steps(&plan->tiles.window);
+    const ptrdiff_t wanted = ac_min(plan->bytes / SEGMENT_BYTES + 1, MAX_PIECES) / tiles;
+    if (tiles < AC_AMPLE_TILES && ac_min(room, wanted) > 1)
+        plan->segments = ac_cut_window(&plan->blocks.window, ac_min(room, wanted));
 }
 
-static void choose_kernels(ac_reduce_plan *plan, uint32_t features)
+static void choose_kernels(ac_reduce_plan *plan, const mean_axes *axes, uint32_t features)
 {
     static const struct {
         ac_cpu_feature feature;
@@ -231,9 +232,8 @@ static void choose_kernels(ac_reduce_plan *plan, uint32_t features)
         {AC_CPU_DOTPROD, &ac_reduce_dotprod},
 #endif
     };
-    const bool vector_finish =
-        plan->tiles.dst_strides[plan->tile_axis] == ac_width_of(plan->type) &&
-        plan->scaling.requantization == AC_REQUANTIZE_F32;
+    const bool vector_finish = axes->kept.axes[plan->tile_axis].dst == axes->width &&
+                               plan->scaling.requantization == AC_REQUANTIZE_F32;
     plan->finish = ac_reduce_portable.types[plan->type].finish;
     for (size_t i = 0; i < AC_COUNT_OF(slowest_first); i++) {
         if (!(features & slowest_first[i].feature))
@@ -241,7 +241,7 @@ static void choose_kernels(ac_reduce_plan *plan, uint32_t features)
         const ac_mean_kernels *kernels = &slowest_first[i].backend->types[plan->type];
         if (kernels->sum[plan->pattern]) {
             plan->sum = kernels->sum[plan->pattern];
-            plan->backend = slowest_first[i].backend->name;
+            plan->backend = slowest_first[i].backend;
         }
         if (kernels->finish && vector_finish)
             plan->finish = kernels->finish;
@@ -262,7 +262,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
     ac_text_append(text, "mean ");
     ac_walk_describe(&walk, text);
     ac_text_append(text, ", kernel sum_%s_%s (%s)", names[plan->pattern], ac_type_name(plan->type),
-                   plan->backend);
+                   plan->backend->name);
 }
 
 ac_status ac_check_mean_type(ac_type type, ac_error *error)
@@ -316,10 +316,10 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     mean->outputs = axes.outputs;
     mean->bytes = elements * walk.width;
     const ptrdiff_t tile_limit = choose_pattern(mean, &axes);
+    choose_kernels(mean, &axes, features);
     plan_blocks(mean, &axes);
     plan_tiles(mean, &axes, tile_limit);
     plan_segments(mean);
-    choose_kernels(mean, features);
     mean->head.run = ac_reduce_runner(mean);
     mean->head.describe = describe;
     return AC_OK;

@@ -3,7 +3,8 @@
  * The outputs are cut into tiles, and the reduced axes into blocks. A kernel sums one block for one
  * tile. A few blocks add up in the tile's sums, which in a long mean are then folded into totals.
  * A mean with too few tiles to share among threads also cuts its blocks into segments, whose totals
- * are merged in order. Threads take whole tiles or whole segments, and so never change the tree. */
+ * are merged in order. A thread takes whole tiles, or a segment of one, and so never changes the
+ * tree. */
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
@@ -14,6 +15,8 @@
 
 /* What a run keeps on the stack: 10 KiB, which leaves 6 for the plan and the frames. */
 enum { AC_SUMS_BYTES = 4 << 10, AC_TOTAL_SLOTS = 768 };
+
+enum { AC_AMPLE_TILES = 16 }; /* So many give threads enough to share. */
 
 /* How a tile's outputs lie among the lanes that a column kernel sums.
  *
@@ -34,15 +37,15 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan {
     ac_scaling scaling;
     ac_type type;
     ac_sum_pattern pattern;
-    const char *backend;
-    int tile_axis;             /* The axis of `tiles` that a tile lies along. */
-    ptrdiff_t outputs;         /* In all. */
-    ptrdiff_t bytes;           /* That are summed, in all. */
-    ptrdiff_t block_count;     /* For each tile. */
-    ptrdiff_t blocks_per_fold; /* The most that a tile's sums may take. */
-    ac_nest tiles;             /* Over the kept axes; of rank 1 or more. */
-    ac_nest blocks;            /* Over the reduced axes; the last one or two are the kernel's. */
-    ac_cuts segments;          /* Of `blocks`. */
+    const ac_reduce_backend *backend; /* Of `sum`. */
+    int tile_axis;                    /* The axis of `tiles` that a tile lies along. */
+    ptrdiff_t outputs;                /* In all. */
+    ptrdiff_t bytes;                  /* That are summed, in all. */
+    ptrdiff_t block_count;            /* For each tile. */
+    ptrdiff_t blocks_per_fold;        /* The most that a tile's sums may take. */
+    ac_nest tiles;                    /* Over the kept axes; of rank 1 or more. */
+    ac_nest blocks;   /* Over the reduced axes; the last one or two are the kernel's. */
+    ac_cuts segments; /* Of `blocks`. */
 } ac_reduce_plan;
 
 _Static_assert(sizeof(ac_reduce_plan) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");

@@ -1,4 +1,5 @@
 /* Running the plan of a mean. reduce_plan.h describes the tree that is summed here. */
+#include "core/arithmetic.h"
 #include "cpu/kernels/reduce_plan.h"
 #include "cpu/kernels/totals.h"
 #include "cpu/portable/scalar.h"
@@ -109,13 +110,19 @@ static AC_NOINLINE void mean_of_sums(const ac_reduce_plan *plan, const uint8_t *
     plan->finish(&plan->scaling, &sums, outputs, dst, output_stride(plan));
 }
 
+static void total_blocks(const ac_reduce_plan *plan, const ac_window *window, const uint8_t *src,
+                         ptrdiff_t outputs, ac_total *totals)
+{
+    tile_sums sums;
+    memset(totals, 0, (size_t)(outputs * ac_total_slots(plan->type)) * sizeof *totals);
+    sum_blocks(plan, window, src, outputs, &sums, totals);
+}
+
 static AC_NOINLINE void mean_of_totals(const ac_reduce_plan *plan, const uint8_t *src,
                                        ptrdiff_t outputs, uint8_t *dst)
 {
-    tile_sums sums;
     ac_total totals[AC_TOTAL_SLOTS];
-    memset(totals, 0, (size_t)(outputs * ac_total_slots(plan->type)) * sizeof *totals);
-    sum_blocks(plan, &plan->blocks.window, src, outputs, &sums, totals);
+    total_blocks(plan, &plan->blocks.window, src, outputs, totals);
     ac_finish_totals(plan->type, &plan->scaling, totals, outputs, dst, output_stride(plan));
 }
 
@@ -142,7 +149,14 @@ static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst
                       const ac_scheduler *scheduler)
 {
     const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
-    ac_run_in_pieces(mean_of_tiles, plan, &plan->tiles.window, src, dst, plan->bytes, scheduler);
+    ac_window tiles = plan->tiles.window;
+    /* Integer sums are exact, so threads may have narrower tiles than suit one alone. */
+    if (ac_worth_sharing(scheduler, plan->bytes) && !ac_is_float(plan->type) &&
+        plan->pattern == AC_SUM_COLUMNS && plan->lanes.copies == 1 &&
+        ac_window_total_steps(&tiles) < AC_AMPLE_TILES)
+        tiles.ranges[plan->tile_axis].step =
+            ac_min(tiles.ranges[plan->tile_axis].step, AC_LINE_BYTES);
+    ac_run_in_pieces(mean_of_tiles, plan, &tiles, src, dst, plan->bytes, scheduler);
 }
 
 /* For a mean whose two windows have one step each. */
@@ -157,6 +171,7 @@ static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t 
 typedef struct segment_job {
     const ac_reduce_plan *plan;
     const uint8_t *src;
+    ptrdiff_t tiles;
     ac_total totals[AC_TOTAL_SLOTS]; /* For each segment, those of all outputs, tile by tile. */
 } segment_job;
 
@@ -165,21 +180,24 @@ static ptrdiff_t segment_slots(const ac_reduce_plan *plan)
     return plan->outputs * ac_total_slots(plan->type);
 }
 
+/* Totals one segment for one tile. There are few tiles, so it counts its way to its own. */
 static void sum_segment(void *argument, size_t index)
 {
     segment_job *job = argument;
     const ac_reduce_plan *plan = job->plan;
-    const ac_window segment =
-        ac_window_piece(&plan->blocks.window, &plan->segments, (ptrdiff_t)index);
-    ac_total *totals = job->totals + (ptrdiff_t)index * segment_slots(plan);
-    memset(totals, 0, (size_t)segment_slots(plan) * sizeof *totals);
+    const ptrdiff_t number = (ptrdiff_t)index / job->tiles;
+    const ac_window segment = ac_window_piece(&plan->blocks.window, &plan->segments, number);
+    ac_total *totals = job->totals + number * segment_slots(plan);
+    ptrdiff_t to_skip = (ptrdiff_t)index % job->tiles;
 
-    tile_sums sums;
     ac_iterator at =
         ac_iterator_from_strides(plan->tiles.src_strides, job->src, &plan->tiles.window);
     AC_EXECUTE_WINDOW_LOOP (loop, &plan->tiles.window, &at, 1) {
         const ptrdiff_t outputs = ac_loop_extent(&loop, plan->tile_axis);
-        sum_blocks(plan, &segment, ac_iterator_ptr(&at), outputs, &sums, totals);
+        if (to_skip-- == 0) {
+            total_blocks(plan, &segment, ac_iterator_ptr(&at), outputs, totals);
+            break;
+        }
         totals += outputs * ac_total_slots(plan->type);
     }
 }
@@ -192,11 +210,13 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     segment_job job;
     job.plan = plan;
     job.src = src;
+    job.tiles = ac_window_total_steps(&plan->tiles.window);
+    const size_t pieces = (size_t)(count * job.tiles);
     if (ac_worth_sharing(scheduler, plan->bytes))
-        scheduler->parallel_for(scheduler->context, (size_t)count, sum_segment, &job);
+        scheduler->parallel_for(scheduler->context, pieces, sum_segment, &job);
     else
-        for (ptrdiff_t s = 0; s < count; s++)
-            sum_segment(&job, (size_t)s);
+        for (size_t piece = 0; piece < pieces; piece++)
+            sum_segment(&job, piece);
     for (ptrdiff_t s = 1; s < count; s++)
         ac_merge_totals(plan->type, job.totals, job.totals + s * segment_slots(plan),
                         plan->outputs);

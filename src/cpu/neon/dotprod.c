@@ -16,6 +16,7 @@ AC_DEFINE_ROW_KERNELS(static, sum_, u8, AC_TYPE_U8)
 
 const ac_reduce_backend ac_reduce_dotprod = {
     "dotprod",
+    AC_COLUMN_DEPTH,
     {
         [AC_TYPE_I8].sum[AC_SUM_SHORT_ROWS] = sum_short_rows_i8,
         [AC_TYPE_I8].sum[AC_SUM_LONG_ROWS] = sum_long_rows_i8,

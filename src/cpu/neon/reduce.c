@@ -12,6 +12,7 @@
 
 const ac_reduce_backend ac_reduce_neon = {
     "neon",
+    AC_COLUMN_DEPTH,
     {
         [AC_TYPE_I8] = {SUMS(i8), ac_neon_finish_i8},
         [AC_TYPE_U8] = {SUMS(u8), ac_neon_finish_u8},

@@ -1,5 +1,6 @@
 /* The portable sum and finish kernels. They keep their accumulators side by side in small arrays,
  * which a compiler may turn into vectors without reordering any addition. */
+#include "core/compiler.h"
 #include "cpu/portable/scalar.h"
 
 enum { STRIP = 32 }; /* Outputs that are summed side by side. */
@@ -16,6 +17,18 @@ AC_INLINE void clear(ac_type type, void *sums, ptrdiff_t count)
     memset(sums, 0, (size_t)(count * ac_width_of(ac_sum_type(type))));
 }
 
+/* Adds a constant number of elements to as many accumulators. Unrolled, these can be registers. */
+AC_INLINE void add_elements(ac_type type, accumulators *sums, const uint8_t *src, ptrdiff_t count,
+                            ptrdiff_t spacing)
+{
+    enum { GROUP = 8 }; /* What is left rolled up, for the vectoriser. */
+    const ptrdiff_t size = count < GROUP ? count : GROUP;
+    AC_UNROLL
+    for (ptrdiff_t first = 0; first < count; first += size)
+        for (ptrdiff_t i = 0; i < size; i++)
+            ac_add_element(type, sums, first + i, src + (first + i) * spacing);
+}
+
 /* Adds a block to `count` sums from `sums[first]` on, whose elements lie `spacing` bytes apart. */
 AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing,
                          const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t rows,
@@ -25,9 +38,8 @@ AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing,
     clear(type, &strip, count);
     for (ptrdiff_t r = 0; r < rows; r++) {
         const uint8_t *from = src + first * spacing + r * strides->row;
-        for (ptrdiff_t e = 0; e < length; e++)
-            for (ptrdiff_t i = 0; i < count; i++)
-                ac_add_element(type, &strip, i, from + e * strides->element + i * spacing);
+        for (ptrdiff_t e = 0; e < length; e++, from += strides->element)
+            add_elements(type, &strip, from, count, spacing);
     }
     for (ptrdiff_t i = 0; i < count; i++)
         ac_add_sum(type, sums, first + i, &strip, i);
@@ -57,7 +69,9 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const ui
     for (; outputs - first >= STRIP; first += STRIP)
         sum_strip(type, STRIP, width, strides, src, rows, length, sums, first);
     if (first < outputs)
-        sum_strip(type, outputs - first, width, strides, src, rows, length, sums, first);
+        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](
+            strides, src + first * width, outputs - first, rows, length,
+            (uint8_t *)sums + first * ac_width_of(ac_sum_type(type)), true);
 }
 
 /* Sums each output in as many accumulators as a step has elements. */
@@ -134,4 +148,4 @@ AC_INLINE void finish(ac_type type, const ac_scaling *scaling, const void *sums,
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
 
-const ac_reduce_backend ac_reduce_portable = {"portable", {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};
+const ac_reduce_backend ac_reduce_portable = {"portable", 16, {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};
