@@ -68,6 +68,7 @@ static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, pt
 #if AC_HAVE_NEON
         &ac_copy_neon,
 #endif
+        NULL,
     };
     block b = {args, 1 + ((rows + columns) % 3 == 0), rows, columns, NULL, {0, 0}};
     ac_stride_pair span = {args.width, args.width};
@@ -79,7 +80,7 @@ static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, pt
     const size_t alignment = (size_t)ac_min(args.width & -args.width, 8);
     const kernel_trial trial = {
         call, &b, noise(), NULL, (size_t)span.src, (size_t)span.dst, alignment, alignment};
-    for (size_t i = 0; i < AC_COUNT_OF(backends); i++) {
+    for (size_t i = 0; backends[i]; i++) {
         b.kernel = backends[i]->kernels[pattern];
         if (b.kernel && !matches_twin(&trial))
             fail_msg("%s pattern %d: %td x %td x %td of %td bytes, rows %td to %td, columns %td to "
@@ -95,21 +96,26 @@ static void skip_without_neon(void)
         skip();
 }
 
+static void check_any_strides(ac_copy_args args, ptrdiff_t rows, ptrdiff_t columns)
+{
+    check(AC_COPY_ELEMENTS, args, rows, columns);
+    if (args.width >= AC_SHORT_RUN_MIN_BYTES)
+        check(AC_COPY_SHORT_RUNS, args, rows, columns);
+}
+
 void copy_kernels_match_their_twin_on_any_strides(void **state)
 {
     (void)state;
     for (ptrdiff_t width = 1; width <= 200; width++) {
         for (ptrdiff_t count = 1; count <= 9; count += width <= 16 ? 1 : 4) {
-            const bool sweep_rows = (width + count) % 2;
             const ac_stride_pair inner = {(count % 4 - 2) * width, 2 * width};
             const ac_stride_pair outer = {20 * width, -19 * width};
-            const ac_copy_args args = {.width = width,
-                                       .row = sweep_rows ? inner : outer,
-                                       .column = sweep_rows ? outer : inner,
-                                       .sweep_rows = sweep_rows};
-            check(AC_COPY_ELEMENTS, args, sweep_rows ? count : 2, sweep_rows ? 2 : count);
-            if (width >= AC_SHORT_RUN_MIN_BYTES)
-                check(AC_COPY_SHORT_RUNS, args, sweep_rows ? count : 2, sweep_rows ? 2 : count);
+            if ((width + count) % 2)
+                check_any_strides(
+                    (ac_copy_args){width, .row = inner, .column = outer, .sweep_rows = true}, count,
+                    2);
+            else
+                check_any_strides((ac_copy_args){width, .row = outer, .column = inner}, 2, count);
         }
     }
 }

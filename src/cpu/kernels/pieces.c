@@ -13,7 +13,7 @@ ac_cuts ac_cut_window(const ac_window *window, ptrdiff_t limit)
 {
     ac_cuts cuts = {1, {0}};
     for (int a = 0; a < window->rank; a++) {
-        cuts.parts[a] = ac_min(ac_window_steps(window, a), limit / cuts.pieces);
+        cuts.parts[a] = ac_max(ac_min(ac_window_steps(window, a), limit / cuts.pieces), 1);
         cuts.pieces *= cuts.parts[a];
     }
     return cuts;

@@ -82,7 +82,8 @@ ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
 size_t ac_plan_describe(const ac_plan *plan, char *text, size_t size)
 {
     const ac_plan_head *head = (const ac_plan_head *)plan;
-    ac_text result = {text, text ? size : 0, 0};
+    ac_text result = {.size = text ? size : 0};
+    result.buffer = text;
     if (head && head->describe)
         head->describe(head, &result);
     else

@@ -194,7 +194,7 @@ static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
     ptrdiff_t elements = length->step;
     if (last > 0) {
         ac_range *rows = &blocks->window.ranges[last - 1];
-        const ptrdiff_t limit = ac_min(depth / ac_divide_up(length->step, step), AC_COLUMN_DEPTH);
+        const ptrdiff_t limit = ac_min(depth / ((length->step - 1) / step + 1), AC_COLUMN_DEPTH);
         rows->step = ac_even_step(rows->end, limit, 1);
         plan->strides.row = blocks->src_strides[last - 1];
         elements *= rows->step;
@@ -204,7 +204,8 @@ static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
     plan->blocks_per_fold = MAX_BLOCKS_PER_FOLD;
     if (ac_sum_type(plan->type) == AC_TYPE_I32) {
         const ptrdiff_t largest_element = axes->width == 1 ? UINT8_MAX : -INT16_MIN;
-        plan->blocks_per_fold = ac_min(MAX_BLOCKS_PER_FOLD, INT32_MAX / largest_element / elements);
+        plan->blocks_per_fold =
+            ac_min(MAX_BLOCKS_PER_FOLD, INT32_MAX / largest_element / ac_max(elements, 1));
     }
 }
 

@@ -156,39 +156,63 @@ static ptrdiff_t edge_side(ptrdiff_t extent, ptrdiff_t side, ptrdiff_t least)
                                                        : ac_max(round_down(2 * rest - 1), least);
 }
 
-void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t planes,
-                       ptrdiff_t rows, ptrdiff_t columns)
+/* A part of a plane, and the tiles that cover it. */
+typedef struct region {
+    sweeper *sweep;
+    ac_stride_pair offset;
+    ptrdiff_t rows, columns;
+} region;
+
+/* Cuts a plane of 1-, 2-, 4- or 8-byte elements into its bulk, and a last sweep of narrower tiles
+ * if those can take what the bulk leaves. */
+static void cut_plane(const ac_copy_args *args, ptrdiff_t rows, ptrdiff_t columns, region *bulk,
+                      region *edge)
 {
     const ptrdiff_t width = args->width;
     const ptrdiff_t least = ac_least_tile_side(width);
-    if (rows < least || columns < least) {
-        ac_portable_copy_elements(args, src, dst, planes, rows, columns);
-        return;
-    }
-    if (width == 3 || width == 6) {
-        for (; planes > 0; planes--, src += args->plane.src, dst += args->plane.dst)
-            (width == 3 ? sweep_3_8x8 : sweep_6_4x4)(args, src, dst, rows, columns);
-        return;
-    }
     const ptrdiff_t lanes = AC_VECTOR_BYTES >> AC_LOG2(width);
     const ptrdiff_t tile_rows = round_down(ac_min(rows, lanes));
     const ptrdiff_t tile_columns = round_down(ac_min(columns, width >= 4 ? 2 * lanes : lanes));
-    sweeper *const body = sweeper_for(width, tile_rows, tile_columns);
+    const ptrdiff_t side = args->sweep_rows ? edge_side(columns, tile_columns, least)
+                                            : edge_side(rows, tile_rows, least);
+    bulk->sweep = sweeper_for(width, tile_rows, tile_columns);
+    if (side > 0 && args->sweep_rows) {
+        const ptrdiff_t first = columns - side;
+        *edge = (region){sweeper_for(width, tile_rows, side),
+                         {first * args->column.src, first * width},
+                         rows,
+                         side};
+        bulk->columns &= -tile_columns;
+    } else if (side > 0) {
+        const ptrdiff_t first = rows - side;
+        *edge = (region){sweeper_for(width, side, tile_columns),
+                         {first * width, first * args->row.dst},
+                         side,
+                         columns};
+        bulk->rows &= -tile_rows;
+    }
+}
 
-    /* The last sweep may be of narrower tiles. */
-    const bool down = args->sweep_rows;
-    const ptrdiff_t extent = down ? columns : rows;
-    const ptrdiff_t side = down ? tile_columns : tile_rows;
-    const ptrdiff_t edge = edge_side(extent, side, least);
-    const ptrdiff_t bulk = edge ? extent & -side : extent;
-    const ac_stride_pair stride = down ? args->column : args->row;
+void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t planes,
+                       ptrdiff_t rows, ptrdiff_t columns)
+{
+    if (ac_min(rows, columns) < ac_least_tile_side(args->width)) {
+        ac_portable_copy_elements(args, src, dst, planes, rows, columns);
+        return;
+    }
+    region bulk = {.rows = rows, .columns = columns};
+    region edge = {.sweep = NULL};
+    if (args->width == 3)
+        bulk.sweep = sweep_3_8x8;
+    else if (args->width == 6)
+        bulk.sweep = sweep_6_4x4;
+    else
+        cut_plane(args, rows, columns, &bulk, &edge);
 
     for (; planes > 0; planes--, src += args->plane.src, dst += args->plane.dst) {
-        body(args, src, dst, down ? rows : bulk, down ? bulk : columns);
-        if (edge)
-            sweeper_for(width, down ? tile_rows : edge, down ? edge : tile_columns)(
-                args, src + (extent - edge) * stride.src, dst + (extent - edge) * stride.dst,
-                down ? rows : edge, down ? edge : columns);
+        bulk.sweep(args, src, dst, bulk.rows, bulk.columns);
+        if (edge.sweep)
+            edge.sweep(args, src + edge.offset.src, dst + edge.offset.dst, edge.rows, edge.columns);
     }
 }
 
