@@ -48,16 +48,16 @@ static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *des
     return AC_OK;
 }
 
-/* Describes `tensor` under `shape`, which has as many elements, if strides can.
+/* Gives `result` the axes of `tensor` under `shape`, which has as many elements, if strides can.
  *
  * From the innermost outwards, each new axis is cut from a run of evenly spaced elements. When it
  * does not divide the run, the tensor's next axis has to lengthen that run. */
 static bool restride(const ac_tensor_info *tensor, const ac_shape *shape, ac_tensor_info *result)
 {
-    *result = (ac_tensor_info){
-        .shape = *shape, .type = tensor->type, .quantization = tensor->quantization};
-    if (ac_shape_elements(shape) == 0)
-        return true;
+    result->shape = *shape;
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (shape->extents[axis] == 0)
+            return true; /* Any strides will do. */
 
     int source = tensor->shape.rank;
     ptrdiff_t run = 1;
@@ -115,7 +115,7 @@ ac_status ac_reshape_plan(const ac_tensor_info *input_info, const ac_tensor_info
     AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
     AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
 
-    ac_tensor_info view;
+    ac_tensor_info view = {.type = input_info->type, .quantization = input_info->quantization};
     if (restride(input_info, &shape, &view))
         return ac_plan_copy_engine(&view, 0, output_info, options, plan, error);
     if (restride(output_info, &input_info->shape, &view))

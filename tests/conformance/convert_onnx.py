@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 
 # The names of each operator's inputs, after the data.
-PARAMETERS = {
+PARAMETERS: dict[str, list[str]] = {
     "GlobalAveragePool": [],
     "ReduceMean": ["axes"],
     "Reshape": ["shape"],
