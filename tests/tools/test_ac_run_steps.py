@@ -95,13 +95,13 @@ class Options(AcRunTest):
             "-1,0,1,0": "IN_SCALE is -1",
             "1,0,nan,0": "OUT_SCALE is nan",
             "1e50,0,1,0": "IN_SCALE is inf",
-            "1,-3,1,0": "-3",
-            "1,0,1,256": "256",
+            "1,-3,1,0": "--quant: the input's info has zero point -3",
+            "1,0,1,256": "--quant: the output's info has zero point 256",
         }.items():
             self.assert_refused(cause, "mean all", "--quant", quant)
         self.assert_refused("only a mean can requantize", "permute", "--quant", "1,0,2,0")
         np.save(self.input, random_array((4,)))
-        self.assert_refused("f32", "mean all", "--quant", "1,0,1,0")
+        self.assert_refused("input's info has scale 1 and type f32", "mean", "--quant", "1,0,1,0")
 
     def test_any_number_of_threads_gives_the_same_bits(self) -> None:
         array = random_array((512, 600))

@@ -55,12 +55,24 @@ static bool load(const char *path, npy_array *array, ac_error *error)
     return loaded || FAIL(error, "%s: %s", name, error->message);
 }
 
+/* Compiling finds the same faults, but speaks of layers and not of the option. */
+static bool check_quantization(const char *side, ac_tensor_info info, ac_quantization quantization,
+                               ac_error *error)
+{
+    info.quantization = quantization;
+    return ac_tensor_info_validate(&info, error) == AC_OK ||
+           FAIL(error, "--quant: the %s's %s", side, error->message);
+}
+
 static bool compile(const options *chosen, job *work, ac_error *error)
 {
     const ac_plan_options plan_options = {
         .size = sizeof plan_options,
         .allowed_features = chosen->backend == BACKEND_PORTABLE ? AC_CPU_PORTABLE : 0,
     };
+    if (!check_quantization("input", work->input.info, chosen->input_quantization, error) ||
+        !check_quantization("output", work->input.info, chosen->output_quantization, error))
+        return false;
     work->input.info.quantization = chosen->input_quantization;
     return chain_compile(&work->steps, &work->input.info, &chosen->output_quantization,
                          &plan_options, &work->graph, error);
