@@ -1,5 +1,6 @@
 #include "graph/workspace.h"
 
+#include "core/arithmetic.h"
 #include "core/error.h"
 
 enum {
@@ -14,7 +15,7 @@ typedef struct free_slots {
 
 static int size_class(size_t bytes)
 {
-    return SIZE_CLASSES - 1 - __builtin_clzll(bytes | 1U);
+    return AC_LOG2(bytes | 1U);
 }
 
 /* Takes a slot of the smallest class that suits, else the largest there is, else a new one. */
