@@ -96,8 +96,7 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].
  *  @param outputs        The same for each output.
- *  @param workspace      Scratch memory, aligned to #AC_WORKSPACE_ALIGNMENT; NULL if none is
- * needed.
+ *  @param workspace      Scratch memory, aligned to #AC_WORKSPACE_ALIGNMENT; NULL if not needed.
  *  @param workspace_size Its size: at least ac_compiled_graph_workspace_size().
  *  @param scheduler      Runs the pieces of each pass; NULL for this thread.
  *  @param error          Receives the reason for a failure; may be NULL. */

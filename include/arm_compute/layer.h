@@ -59,11 +59,15 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
 
 /** Declares the tensor in a layer's output slot. NULL takes the declaration back.
  *
- *  An **input** layer needs a whole info, strides included. Any other layer may leave to inference
- *  its rank (#AC_UNKNOWN_RANK), some extents (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and
- *  its quantization (zeros); validation checks the rest. Only a **mean** may declare a quantization
- *  other than its input's. An **output** layer that declares a rank and strides that are not all 0
- *  is written with those strides, and is otherwise dense. Other layers' strides are ignored. */
+ *  An **input** layer needs a whole info, such as ac_tensor_info_dense() gives. Strides that are
+ *  left at 0 broadcast its first element; they do not mean dense.
+ *
+ *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
+ *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation
+ *  checks the rest, and ignores the layout and the valid region. Only a **mean** may declare a
+ *  quantization other than its input's. An **output** layer that declares a rank and strides that
+ *  are not all 0 is written with those strides, and is otherwise dense. Other layers' strides are
+ *  ignored. */
 AC_API ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error);
 
 /** The declared info. With no declaration its rank and type are unknown. */

@@ -9,8 +9,8 @@
  *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
  *
  *  The output may have any strides that pass this rule: leaving out the axes of extent 1 and taking
- *  the rest by the size of their strides, each stride must clear all the bytes that the smaller
- * ones span. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
+ *  the rest by the size of their strides, each stride must clear all the bytes that the
+ *  smaller ones span. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
  *
  *  None of these calls allocates, or uses more than 16 KiB of stack. */
 #ifndef AC_PLAN_H

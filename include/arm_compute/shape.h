@@ -24,8 +24,7 @@ typedef struct ac_coordinates {
     ptrdiff_t at[AC_MAX_RANK]; /**< The index on each axis. Entries past the rank are ignored. */
 } ac_coordinates;
 
-/** A list of axes, or an order of them: `{2, {1, -1}}`. Operators add the rank to a negative one.
- */
+/** A list or an order of axes: `{2, {1, -1}}`. Operators add the rank to a negative one. */
 typedef struct ac_axes {
     int count;               /**< 0 to #AC_MAX_AXES. */
     int64_t at[AC_MAX_AXES]; /**< The axes. Entries past the count are ignored. */

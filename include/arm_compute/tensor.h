@@ -106,8 +106,7 @@ AC_API ptrdiff_t ac_tensor_offset(const ac_tensor_info *info, const ac_coordinat
 AC_API ac_region ac_valid_region(const ac_tensor_info *info);
 
 /** Stretches a view to `shape` by NumPy's rule: its axes line up with the last ones of `shape`, and
- *  an axis that is missing or has extent 1 gets stride 0, so that an iterator stands still on it.
- */
+ *  an axis that is missing or has extent 1 gets stride 0, so an iterator stands still on it. */
 AC_API ac_status ac_broadcast_view(ac_view *view, const ac_shape *shape, ac_error *error);
 
 /** Reads a list of axes from a tensor of rank 0 or 1 and type i32, i64 or f32 (whole numbers). */

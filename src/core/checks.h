@@ -20,7 +20,8 @@ ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *
                             ac_error *error);
 
 /* A struct that starts with its own size, of which this library knows `known` bytes, declares 0
- * or at least that many, and is zero past them. NULL passes, as it stands for the defaults. */
+ * or at least that many, and is zero past them. NULL passes, as it stands for the defaults.
+ * This suits a struct that has never grown: see "The public interface" in CONTRIBUTING.md. */
 ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_error *error);
 
 /* The quantization with "none" spelled out as scale 1. */
