@@ -45,7 +45,8 @@ AC_API bool ac_shape_equal(const ac_shape *a, const ac_shape *b);
 
 /** @name Reordering
  *  Entry `i` of the result is entry `order->at[i]` of the argument, and the result has
- *  `order->count` entries. `order` must have at most #AC_MAX_RANK entries, none negative.
+ *  `order->count` entries. `order` must have at most #AC_MAX_RANK entries. A negative one has
+ *  the argument's rank added, and must then be 0 or more.
  *  @{ */
 
 /** Reorders a shape. An entry past its rank reads as 1. */
@@ -61,8 +62,8 @@ AC_API void ac_permute_strides(const ptrdiff_t *strides, int rank, const ac_axes
                                ptrdiff_t *result);
 /** @} */
 
-/** The order that undoes `order`, which must hold each of 0 to `count - 1` once. It turns the
- *  mapping of Arm NN's Permute into an order for ac_permute(). */
+/** The order that undoes `order`, which must name each of its `count` axes once, counted from
+ *  either end. It turns the mapping of Arm NN's Permute into an order for ac_permute(). */
 AC_API ac_axes ac_inverse_order(const ac_axes *order);
 
 /** The row-major index, in elements, of `coordinates`, which must lie inside `shape`. */

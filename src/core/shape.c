@@ -50,11 +50,16 @@ bool ac_shape_equal(const ac_shape *a, const ac_shape *b)
     return true;
 }
 
+static int64_t from_start(int64_t axis, int rank)
+{
+    return axis < 0 ? axis + rank : axis;
+}
+
 static void reorder(const ptrdiff_t *values, int rank, ptrdiff_t past_rank, const ac_axes *order,
                     ptrdiff_t *result)
 {
     for (int i = 0; i < order->count; i++)
-        result[i] = order->at[i] < rank ? values[order->at[i]] : past_rank;
+        result[i] = order->at[i] < rank ? values[from_start(order->at[i], rank)] : past_rank;
 }
 
 ac_shape ac_permute_shape(const ac_shape *shape, const ac_axes *order)
@@ -82,7 +87,7 @@ ac_axes ac_inverse_order(const ac_axes *order)
 {
     ac_axes inverse = {.count = order->count};
     for (int i = 0; i < order->count; i++)
-        inverse.at[order->at[i]] = i;
+        inverse.at[from_start(order->at[i], order->count)] = i;
     return inverse;
 }
 

@@ -78,6 +78,15 @@ static void the_inverse_order_undoes_an_order(void **state)
     assert_values(back.extents, back.rank, 2, 3, 4, 5);
 }
 
+static void an_order_may_count_from_the_end(void **state)
+{
+    (void)state;
+    const ac_shape shape = ac_permute_shape(&SHAPE(2, 3, 4), &AXES(-1, -3, 1));
+    assert_values(shape.extents, shape.rank, 4, 2, 3);
+    const ac_axes inverse = ac_inverse_order(&AXES(-1, -3, 1));
+    assert_values(inverse.at, inverse.count, 1, 2, 0);
+}
+
 static void indices_count_in_row_major_order(void **state)
 {
     (void)state;
@@ -139,6 +148,7 @@ int run_shape_tests(void)
         cmocka_unit_test(permuting_takes_each_entry_from_the_place_that_the_order_names),
         cmocka_unit_test(past_the_rank_a_shape_reads_as_1_and_the_others_as_0),
         cmocka_unit_test(the_inverse_order_undoes_an_order),
+        cmocka_unit_test(an_order_may_count_from_the_end),
         cmocka_unit_test(indices_count_in_row_major_order),
         cmocka_unit_test(indices_serve_a_scalar_and_the_largest_tensor),
         cmocka_unit_test(wrapping_around_is_never_negative),

@@ -8,8 +8,7 @@ static ac_status permute(ac_view *view, const ac_layer_desc *desc, ac_error *err
     ac_view trial = *view;
     AC_TRY(ac_permute_view(&trial, &desc->permute, error));
 
-    const ac_axes order = ac_convert_negative_axis(&desc->permute.order, view->info.shape.rank);
-    const ac_permute_desc inverse = {.order = ac_inverse_order(&order)};
+    const ac_permute_desc inverse = {.order = ac_inverse_order(&desc->permute.order)};
     return ac_permute_view(view, &inverse, error);
 }
 
