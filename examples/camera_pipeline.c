@@ -143,7 +143,7 @@ static bool pool_features(void)
 
 int main(void)
 {
-    const uint32_t features = ac_cpu_features();
+    const uint64_t features = ac_cpu_features();
     printf("arm_compute_c %d.%d.%d, with portable%s%s kernels\n\n", AC_VERSION_MAJOR,
            AC_VERSION_MINOR, AC_VERSION_PATCH, features & AC_CPU_NEON ? ", NEON" : "",
            features & AC_CPU_DOTPROD ? ", dot product" : "");

@@ -55,13 +55,16 @@ install_packages() {
 }
 
 # Prints the system's own archives as lines of a sources.list, for Arm packages.
-# Ubuntu keeps those apart, on its ports server.
+# Ubuntu keeps those apart: in a folder of their own, and on its own servers under another name.
 arm_sources() {
     # shellcheck disable=SC2016 # apt expands these fields.
     local format='deb $(REPO_URI) $(RELEASE) $(COMPONENT)' origin
     for origin in Debian Ubuntu; do
         apt-get indextargets --format "$format" 'Identifier: Packages' "Origin: $origin"
-    done | sed -E '/ubuntu/s|^deb [^ ]+|deb http://ports.ubuntu.com/ubuntu-ports|' | sort -u
+    done | sed -E '\|/ubuntu/ |{
+        s|/ubuntu/ |/ubuntu-ports/ |
+        s#//([^/]*\.)?(archive|security)\.#//ports.#
+    }' | sort -u
 }
 
 # download_and_unpack ARCHITECTURE FOLDER PACKAGE...

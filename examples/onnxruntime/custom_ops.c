@@ -68,7 +68,7 @@ static OrtStatus *describe(const OrtTensorTypeAndShapeInfo *source, ac_tensor_in
 
     ac_shape shape;
     ac_error error;
-    TRY(to_ort(ac_shape_from_int64(rank, extents, &shape, &error), &error));
+    TRY(to_ort(ac_shape_from_int64(extents, rank, &shape, &error), &error));
     return to_ort(ac_tensor_info_dense(type_of(type), &shape, info, &error), &error);
 }
 

@@ -15,6 +15,6 @@ typedef enum ac_cpu_feature {
 } ac_cpu_feature;
 
 /** The mask of the features that both this CPU and this build of the library have. */
-AC_API uint32_t ac_cpu_features(void);
+AC_API uint64_t ac_cpu_features(void);
 
 #endif

@@ -69,7 +69,7 @@ static inline ac_status ac_private_dlpack_dense(const DLTensor *tensor, ac_tenso
                                       (int)tensor->ndim);
     ac_shape shape;
     const ac_status status =
-        ac_shape_from_int64((size_t)tensor->ndim, tensor->shape, &shape, error);
+        ac_shape_from_int64(tensor->shape, (size_t)tensor->ndim, &shape, error);
     return status == AC_OK ? ac_tensor_info_dense(type, &shape, info, error) : status;
 }
 

@@ -19,15 +19,15 @@
 
 /** What a layer does. An input layer has no input slot, and each of the others has one. */
 typedef enum ac_layer_type {
-    AC_LAYER_INPUT = 1,         /**< A tensor that the caller gives to each run. */
-    AC_LAYER_OUTPUT = 2,        /**< A tensor that each run writes. No layer can read it. */
-    AC_LAYER_TRANSPOSE = 3,     /**< ac_permute(): output axis `i` is input axis `order.at[i]`. */
-    AC_LAYER_PERMUTE = 4,       /**< Arm NN's Permute: input axis `i` goes to `order.at[i]`. */
-    AC_LAYER_STRIDED_SLICE = 5, /**< ac_strided_slice(). */
-    AC_LAYER_MEAN = 6,          /**< ac_mean(). */
-    AC_LAYER_UNSQUEEZE = 7,     /**< ac_unsqueeze(). */
-    AC_LAYER_SQUEEZE = 8,       /**< ac_squeeze(). */
-    AC_LAYER_RESHAPE = 9,       /**< ac_reshape(). */
+    AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
+    AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
+    AC_LAYER_TRANSPOSE = 3,       /**< ac_permute(): output axis `i` is input axis `order.at[i]`. */
+    AC_LAYER_INVERSE_PERMUTE = 4, /**< Arm NN's Permute: input axis `i` goes to `order.at[i]`. */
+    AC_LAYER_STRIDED_SLICE = 5,   /**< ac_strided_slice(). */
+    AC_LAYER_MEAN = 6,            /**< ac_mean(). */
+    AC_LAYER_UNSQUEEZE = 7,       /**< ac_unsqueeze(). */
+    AC_LAYER_SQUEEZE = 8,         /**< ac_squeeze(). */
+    AC_LAYER_RESHAPE = 9,         /**< ac_reshape(). */
 } ac_layer_type;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
@@ -35,7 +35,7 @@ typedef struct ac_layer_desc {
     ac_layer_type type; /**< Says which member counts. Inputs and outputs have none. */
     union {
         ac_permute_desc transpose;           /**< For #AC_LAYER_TRANSPOSE. */
-        ac_permute_desc permute;             /**< For #AC_LAYER_PERMUTE. */
+        ac_permute_desc inverse_permute;     /**< For #AC_LAYER_INVERSE_PERMUTE. */
         ac_strided_slice_desc strided_slice; /**< For #AC_LAYER_STRIDED_SLICE. */
         ac_mean_desc mean;                   /**< For #AC_LAYER_MEAN. */
         /** For #AC_LAYER_UNSQUEEZE. ac_axes_from_tensor() copies a constant tensor into it. */
@@ -103,17 +103,17 @@ typedef ac_status ac_layer_callback(void *context, const ac_layer *layer, const 
 typedef struct ac_layer_visitor {
     /** `sizeof(ac_layer_visitor)`. 0 stands for its size in version 1.0. */
     size_t size;
-    void *context;                    /**< Handed to each callback. */
-    ac_layer_callback *otherwise;     /**< For the types that have no callback of their own. */
-    ac_layer_callback *input;         /**< For #AC_LAYER_INPUT. */
-    ac_layer_callback *output;        /**< For #AC_LAYER_OUTPUT. */
-    ac_layer_callback *transpose;     /**< For #AC_LAYER_TRANSPOSE. */
-    ac_layer_callback *permute;       /**< For #AC_LAYER_PERMUTE. */
-    ac_layer_callback *strided_slice; /**< For #AC_LAYER_STRIDED_SLICE. */
-    ac_layer_callback *mean;          /**< For #AC_LAYER_MEAN. */
-    ac_layer_callback *unsqueeze;     /**< For #AC_LAYER_UNSQUEEZE. */
-    ac_layer_callback *squeeze;       /**< For #AC_LAYER_SQUEEZE. */
-    ac_layer_callback *reshape;       /**< For #AC_LAYER_RESHAPE. */
+    void *context;                      /**< Handed to each callback. */
+    ac_layer_callback *otherwise;       /**< For the types that have no callback of their own. */
+    ac_layer_callback *input;           /**< For #AC_LAYER_INPUT. */
+    ac_layer_callback *output;          /**< For #AC_LAYER_OUTPUT. */
+    ac_layer_callback *transpose;       /**< For #AC_LAYER_TRANSPOSE. */
+    ac_layer_callback *inverse_permute; /**< For #AC_LAYER_INVERSE_PERMUTE. */
+    ac_layer_callback *strided_slice;   /**< For #AC_LAYER_STRIDED_SLICE. */
+    ac_layer_callback *mean;            /**< For #AC_LAYER_MEAN. */
+    ac_layer_callback *unsqueeze;       /**< For #AC_LAYER_UNSQUEEZE. */
+    ac_layer_callback *squeeze;         /**< For #AC_LAYER_SQUEEZE. */
+    ac_layer_callback *reshape;         /**< For #AC_LAYER_RESHAPE. */
 } ac_layer_visitor;
 
 /** Calls the visitor's callback for this layer, if there is one, and returns its status. */

@@ -33,7 +33,7 @@ typedef struct ac_axes {
 /** Fills `shape` from 64-bit extents, the form in which frameworks hold them. A rank above
  *  #AC_MAX_RANK is #AC_ERROR_UNSUPPORTED, and an extent beyond `ptrdiff_t` #AC_ERROR_OVERFLOW. A
  *  negative extent is kept, for whatever takes the shape to judge. */
-AC_API ac_status ac_shape_from_int64(size_t rank, const int64_t *extents, ac_shape *shape,
+AC_API ac_status ac_shape_from_int64(const int64_t *extents, size_t rank, ac_shape *shape,
                                      ac_error *error);
 
 /** The number of elements, or -1 if the rank or an extent is out of range or the product of the

@@ -162,3 +162,12 @@ ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_
                            known);
     return AC_OK;
 }
+
+ac_status ac_check_scheduler(const ac_scheduler *scheduler, ac_error *error)
+{
+    if (!scheduler)
+        return AC_OK;
+    AC_TRY(ac_check_sized(scheduler, sizeof *scheduler, "scheduler", error));
+    AC_REQUIRE(scheduler->parallel_for, error);
+    return AC_OK;
+}

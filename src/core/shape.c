@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-ac_status ac_shape_from_int64(size_t rank, const int64_t *extents, ac_shape *shape, ac_error *error)
+ac_status ac_shape_from_int64(const int64_t *extents, size_t rank, ac_shape *shape, ac_error *error)
 {
     AC_REQUIRE(shape, error);
     if (rank > AC_MAX_RANK)

@@ -54,7 +54,7 @@ static bool has_dot_product(void)
 
 #endif
 
-uint32_t ac_cpu_features(void)
+uint64_t ac_cpu_features(void)
 {
     /* Threads that race here all store the same value. */
     static _Atomic uint32_t cache;
@@ -68,7 +68,7 @@ uint32_t ac_cpu_features(void)
 
 #else
 
-uint32_t ac_cpu_features(void)
+uint64_t ac_cpu_features(void)
 {
     return AC_CPU_PORTABLE;
 }

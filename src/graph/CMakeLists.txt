@@ -11,7 +11,7 @@ target_sources(arm_compute_c PRIVATE
     layers/input.c
     layers/mean.c
     layers/output.c
-    layers/permute.c
+    layers/inverse_permute.c
     layers/reshape.c
     layers/squeeze.c
     layers/strided_slice.c

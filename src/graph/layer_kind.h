@@ -9,7 +9,7 @@
     ROW(AC_LAYER_INPUT, input)                                                                     \
     ROW(AC_LAYER_OUTPUT, output)                                                                   \
     ROW(AC_LAYER_TRANSPOSE, transpose)                                                             \
-    ROW(AC_LAYER_PERMUTE, permute)                                                                 \
+    ROW(AC_LAYER_INVERSE_PERMUTE, inverse_permute)                                                 \
     ROW(AC_LAYER_STRIDED_SLICE, strided_slice)                                                     \
     ROW(AC_LAYER_MEAN, mean)                                                                       \
     ROW(AC_LAYER_UNSQUEEZE, unsqueeze)                                                             \

@@ -143,10 +143,7 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     if (workspace_size < compiled->workspace_size)
         return AC_FAIL(error, AC_ERROR_INVALID, "workspace_size is %zu, but the graph needs %zu",
                        workspace_size, compiled->workspace_size);
-    if (scheduler) {
-        AC_TRY(ac_check_sized(scheduler, sizeof *scheduler, "scheduler", error));
-        AC_REQUIRE(scheduler->parallel_for, error);
-    }
+    AC_TRY(ac_check_scheduler(scheduler, error));
     const buffers run = {compiled, inputs, outputs, workspace};
     AC_TRY(check_buffers(&run, error));
 

@@ -5,14 +5,14 @@ static void a_shape_is_filled_from_64_bit_extents_or_left_alone(void **state)
     (void)state;
     const int64_t extents[AC_MAX_RANK + 1] = {2, -1, INT64_MAX};
     ac_shape shape;
-    assert_ok(ac_shape_from_int64(0, NULL, &shape, &error));
+    assert_ok(ac_shape_from_int64(NULL, 0, &shape, &error));
     assert_int_equal(shape.rank, 0);
-    assert_ok(ac_shape_from_int64(2, extents, &shape, &error));
-    assert_fails(ac_shape_from_int64(9, extents, &shape, &error), AC_ERROR_UNSUPPORTED, "rank 9");
-    assert_fails(ac_shape_from_int64(1, NULL, &shape, &error), AC_ERROR_INVALID, "extents");
-    assert_fails(ac_shape_from_int64(1, extents, NULL, &error), AC_ERROR_INVALID, "shape");
+    assert_ok(ac_shape_from_int64(extents, 2, &shape, &error));
+    assert_fails(ac_shape_from_int64(extents, 9, &shape, &error), AC_ERROR_UNSUPPORTED, "rank 9");
+    assert_fails(ac_shape_from_int64(NULL, 1, &shape, &error), AC_ERROR_INVALID, "extents");
+    assert_fails(ac_shape_from_int64(extents, 1, NULL, &error), AC_ERROR_INVALID, "shape");
     if (PTRDIFF_MAX < INT64_MAX)
-        assert_fails(ac_shape_from_int64(3, extents, &shape, &error), AC_ERROR_OVERFLOW, "axis 2");
+        assert_fails(ac_shape_from_int64(extents, 3, &shape, &error), AC_ERROR_OVERFLOW, "axis 2");
     assert_values(shape.extents, shape.rank, 2, -1);
 }
 

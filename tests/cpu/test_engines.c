@@ -173,7 +173,7 @@ static void each_family_of_means_gets_its_kernel(void **state)
 static void the_feature_mask_and_the_cpu_both_limit_the_backend(void **state)
 {
     (void)state;
-    const uint32_t cpu = ac_cpu_features();
+    const uint64_t cpu = ac_cpu_features();
     const char *neon = cpu & AC_CPU_NEON ? "(neon)" : "(portable)";
     const ac_tensor_info rows = dense_info(AC_TYPE_U8, SHAPE(8, 1000));
     assert_mean_kernel(rows, 1, 0, cpu & AC_CPU_DOTPROD ? "(dotprod)" : neon);

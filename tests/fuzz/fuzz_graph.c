@@ -75,7 +75,9 @@ static ac_layer_desc next_desc(reader *bytes)
     ac_layer_desc desc = {.type = (ac_layer_type)(next_byte(bytes) % 10)};
     switch (desc.type) {
     case AC_LAYER_TRANSPOSE: desc.transpose = (ac_permute_desc){.order = next_axes(bytes)}; break;
-    case AC_LAYER_PERMUTE: desc.permute = (ac_permute_desc){.order = next_axes(bytes)}; break;
+    case AC_LAYER_INVERSE_PERMUTE:
+        desc.inverse_permute = (ac_permute_desc){.order = next_axes(bytes)};
+        break;
     case AC_LAYER_STRIDED_SLICE: desc.strided_slice = next_slice(bytes); break;
     case AC_LAYER_UNSQUEEZE: desc.unsqueeze = (ac_unsqueeze_desc){.axes = next_axes(bytes)}; break;
     case AC_LAYER_SQUEEZE: desc.squeeze = (ac_squeeze_desc){.axes = next_axes(bytes)}; break;

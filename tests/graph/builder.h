@@ -18,7 +18,8 @@
 #define INPUT          ((ac_layer_desc){.type = AC_LAYER_INPUT})
 #define OUTPUT         ((ac_layer_desc){.type = AC_LAYER_OUTPUT})
 #define TRANSPOSE(...) ((ac_layer_desc){AC_LAYER_TRANSPOSE, .transpose.order = LIST(__VA_ARGS__)})
-#define PERMUTE(...)   ((ac_layer_desc){AC_LAYER_PERMUTE, .permute.order = LIST(__VA_ARGS__)})
+#define PERMUTE(...)                                                                               \
+    ((ac_layer_desc){AC_LAYER_INVERSE_PERMUTE, .inverse_permute.order = LIST(__VA_ARGS__)})
 #define MEAN(...)      ((ac_layer_desc){AC_LAYER_MEAN, .mean.axes = LIST(__VA_ARGS__)})
 #define UNSQUEEZE(...) ((ac_layer_desc){AC_LAYER_UNSQUEEZE, .unsqueeze.axes = LIST(__VA_ARGS__)})
 #define SQUEEZE(...)   ((ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze.axes = LIST(__VA_ARGS__)})

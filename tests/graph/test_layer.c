@@ -28,8 +28,9 @@ static void a_permute_layer_is_the_inverse_of_a_transpose(void **state)
     (void)state;
     assert_infers(PERMUTE(1, 2, 0), SHAPE(2, 3, 4), SHAPE(4, 2, 3));
     assert_infers(PERMUTE(-2, -1, 0), SHAPE(2, 3, 4), SHAPE(4, 2, 3));
-    assert_infers((ac_layer_desc){.type = AC_LAYER_PERMUTE}, SHAPE(2, 3, 4), SHAPE(4, 3, 2));
-    assert_infers((ac_layer_desc){.type = AC_LAYER_PERMUTE}, (ac_shape){0}, (ac_shape){0});
+    assert_infers((ac_layer_desc){.type = AC_LAYER_INVERSE_PERMUTE}, SHAPE(2, 3, 4),
+                  SHAPE(4, 3, 2));
+    assert_infers((ac_layer_desc){.type = AC_LAYER_INVERSE_PERMUTE}, (ac_shape){0}, (ac_shape){0});
 }
 
 static void inference_refuses_bad_arguments_and_writes_nothing(void **state)

@@ -94,7 +94,7 @@ static void each_callback_gets_the_layers_of_its_own_type(void **state)
         [AC_LAYER_INPUT] = &visitor.input,
         [AC_LAYER_OUTPUT] = &visitor.output,
         [AC_LAYER_TRANSPOSE] = &visitor.transpose,
-        [AC_LAYER_PERMUTE] = &visitor.permute,
+        [AC_LAYER_INVERSE_PERMUTE] = &visitor.inverse_permute,
         [AC_LAYER_STRIDED_SLICE] = &visitor.strided_slice,
         [AC_LAYER_MEAN] = &visitor.mean,
         [AC_LAYER_UNSQUEEZE] = &visitor.unsqueeze,

@@ -13,7 +13,7 @@ enum { MOST_INPUTS = 2, MOST_STEPS = 10, MOST_NODES = MOST_INPUTS + MOST_STEPS }
 static test_tensor oracle_layer(const test_tensor *input, const ac_layer_desc *desc,
                                 ac_quantization of_mean)
 {
-    const int rank = desc->permute.order.count;
+    const int rank = desc->inverse_permute.order.count;
     ac_permute_desc inverse = {.order.count = rank};
     switch (desc->type) {
     case AC_LAYER_TRANSPOSE: return oracle_permute(input, &desc->transpose);
@@ -24,7 +24,7 @@ static test_tensor oracle_layer(const test_tensor *input, const ac_layer_desc *d
     case AC_LAYER_MEAN: return oracle_mean(input, &desc->mean, of_mean);
     default:
         for (int axis = 0; axis < rank; axis++)
-            inverse.order.at[(desc->permute.order.at[axis] + rank) % rank] = axis;
+            inverse.order.at[(desc->inverse_permute.order.at[axis] + rank) % rank] = axis;
         return oracle_permute(input, &inverse);
     }
 }
@@ -35,7 +35,9 @@ static ac_layer_desc random_view_layer(test_random *random, const ac_shape *shap
     case 0: return (ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze = random_squeeze(random, shape)};
     case 1:
         return (ac_layer_desc){AC_LAYER_UNSQUEEZE, .unsqueeze = random_unsqueeze(random, shape)};
-    case 2: return (ac_layer_desc){AC_LAYER_PERMUTE, .permute = random_permute(random, shape)};
+    case 2:
+        return (ac_layer_desc){AC_LAYER_INVERSE_PERMUTE,
+                               .inverse_permute = random_permute(random, shape)};
     case 3:
     case 4: return (ac_layer_desc){AC_LAYER_TRANSPOSE, .transpose = random_permute(random, shape)};
     case 5:

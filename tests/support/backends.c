@@ -14,7 +14,7 @@ const test_backend *first_backend(void)
 const test_backend *next_backend(const test_backend *backend)
 {
     while (++backend < backends + sizeof backends / sizeof *backends)
-        if ((backend->options.allowed_features & ~(uint64_t)ac_cpu_features()) == 0)
+        if ((backend->options.allowed_features & ~ac_cpu_features()) == 0)
             return backend;
     return NULL;
 }

@@ -113,7 +113,7 @@ static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, 
     default:
         if (list.omitted)
             return expected("the new shape", text, error);
-        return ac_shape_from_int64((size_t)list.numbers.count, list.numbers.at,
+        return ac_shape_from_int64(list.numbers.at, (size_t)list.numbers.count,
                                    &desc->reshape.shape, error) == AC_OK;
     }
 }

@@ -36,10 +36,7 @@ static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const uint8_t *i
     const ac_plan_head *head = (const ac_plan_head *)plan;
     if (!head->run)
         return AC_FAIL(error, AC_ERROR_INVALID, "plan is empty: no operator was planned into it");
-    if (scheduler) {
-        AC_TRY(ac_check_sized(scheduler, sizeof *scheduler, "scheduler", error));
-        AC_REQUIRE(scheduler->parallel_for, error);
-    }
+    AC_TRY(ac_check_scheduler(scheduler, error));
     if (head->writes.size > 0) {
         AC_TRY(check_pointer(head, output, "output", error));
         output += head->dst_offset;

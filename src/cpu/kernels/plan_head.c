@@ -6,7 +6,7 @@
 
 ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features, ac_error *error)
 {
-    *features = ac_cpu_features();
+    *features = (uint32_t)ac_cpu_features();
     if (!options)
         return AC_OK;
     AC_TRY(ac_check_sized(options, sizeof *options, "options", error));

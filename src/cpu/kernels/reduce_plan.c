@@ -271,7 +271,9 @@ ac_status ac_check_mean_type(ac_type type, ac_error *error)
     if ((size_t)type < AC_COUNT_OF(ac_reduce_portable.types) &&
         ac_reduce_portable.types[type].finish)
         return AC_OK;
-    return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "the mean of input type %s is unsupported",
+    return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                   "the mean of input type %s is unsupported: it takes f16, bf16, f32, f64, i8, "
+                   "u8, i16 and i32",
                    ac_type_name(type));
 }
 

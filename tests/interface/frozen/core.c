@@ -31,7 +31,7 @@ static void check_constants(void)
 static void use_shapes(void)
 {
     ac_shape shape;
-    EXPECT_OK(ac_shape_from_int64(3, (const int64_t[]){2, 3, 4}, &shape, NULL));
+    EXPECT_OK(ac_shape_from_int64((const int64_t[]){2, 3, 4}, 3, &shape, NULL));
     const ac_axes order = ac_convert_negative_axis(&(ac_axes){3, {-1, 0, 1}}, 3);
     EXPECT(ac_shape_elements(&shape) == 24 && ac_wrap_around(-7, 3) == 2);
 

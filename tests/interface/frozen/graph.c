@@ -98,9 +98,10 @@ static void compile_and_run(ac_graph *graph)
 
 void use_graph(void)
 {
-    const ac_layer_type types[] = {AC_LAYER_INPUT,     AC_LAYER_OUTPUT,        AC_LAYER_TRANSPOSE,
-                                   AC_LAYER_PERMUTE,   AC_LAYER_STRIDED_SLICE, AC_LAYER_MEAN,
-                                   AC_LAYER_UNSQUEEZE, AC_LAYER_SQUEEZE,       AC_LAYER_RESHAPE};
+    const ac_layer_type types[] = {
+        AC_LAYER_INPUT,           AC_LAYER_OUTPUT,        AC_LAYER_TRANSPOSE,
+        AC_LAYER_INVERSE_PERMUTE, AC_LAYER_STRIDED_SLICE, AC_LAYER_MEAN,
+        AC_LAYER_UNSQUEEZE,       AC_LAYER_SQUEEZE,       AC_LAYER_RESHAPE};
     EXPECT(HOLDS(ac_layer_type, types, 1, 2, 3, 4, 5, 6, 7, 8, 9));
     EXPECT(HOLDS(int, ((int[]){AC_UNKNOWN_RANK, AC_UNKNOWN_EXTENT, AC_WORKSPACE_ALIGNMENT}), -1, -1,
                  8));
