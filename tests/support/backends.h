@@ -15,7 +15,9 @@ const test_backend *first_backend(void);
 /* NULL after the last one. */
 const test_backend *next_backend(const test_backend *backend);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define FOR_EACH_BACKEND(backend)                                                                  \
     for (const test_backend *backend = first_backend(); backend; backend = next_backend(backend))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

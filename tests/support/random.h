@@ -35,8 +35,10 @@ void random_shuffle(test_random *random, int count, int *order);
 
 /* Runs the next statement `rounds` times, each with a freshly seeded `test_random *random`. A round
  * that does not reach its end, as after a failed assertion, has its seed printed: so no `break`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define FOR_EACH_ROUND(random, rounds)                                                             \
     for (test_random *random = first_round(__func__, rounds); random; random = next_round())
+// NOLINTEND(bugprone-macro-parentheses)
 
 test_random *first_round(const char *test, uint64_t rounds);
 test_random *next_round(void);

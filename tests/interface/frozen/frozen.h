@@ -12,7 +12,9 @@
 
 /* Whether an array starts with these values. */
 #define HOLDS(type, array, ...)                                                                    \
-    (memcmp(array, (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__})) == 0)
+    same_bytes(array, (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}))
+
+bool same_bytes(const void *a, const void *b, size_t size);
 
 /* Ends the program unless `condition` holds. */
 void expect(bool condition, const char *text, const char *file, int line);

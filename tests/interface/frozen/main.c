@@ -5,6 +5,11 @@
 
 const float matrix[6] = {0, 1, 2, 3, 4, 5};
 
+bool same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
 void expect(bool condition, const char *text, const char *file, int line)
 {
     if (!condition) {
