@@ -1,9 +1,10 @@
-/* The parts of the engines that an operator's result cannot show: what the axes simplify to, which
- * kernel is chosen, and how windows are cut. */
+/* The parts of the engines that ordinary results do not show: what the axes simplify to, which
+ * kernel is chosen, how windows are cut, and how deep a mean's summation tree is. */
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/walk.h"
 #include "cpu/portable/float16.h"
-#include "support/tensors.h"
+#include "support/backends.h"
+#include "support/oracle.h"
 
 #include <arm_compute/ac.h>
 
@@ -182,6 +183,40 @@ static void the_feature_mask_and_the_cpu_both_limit_the_backend(void **state)
     assert_mean_kernel(rows, 1, AC_CPU_PORTABLE, "(portable)");
 }
 
+/* An accumulator that holds the leading 1 loses every later term whole, so the error counts its
+ * additions. The smaller terms do the same to a kernel that first adds them in pairs. */
+static void assert_worst_case_within_bound(ac_shape shape, ac_axes axes)
+{
+    static const double terms[] = {0x1.fep-25, 0x1.fep-26};
+    const ac_mean_desc desc = {.axes = axes};
+    for (size_t i = 0; i < sizeof terms / sizeof *terms; i++) {
+        test_tensor input = tensor_of(AC_TYPE_F32, shape, &terms[i], 1);
+        element_store(AC_TYPE_F32, input.data, 1);
+        ac_tensor_info info;
+        assert_int_equal(ac_mean_infer(&input.info, &desc, &info, NULL), AC_OK);
+        test_tensor output = tensor_create(&info);
+        FOR_EACH_BACKEND (backend) {
+            ac_plan plan;
+            assert_int_equal(
+                ac_mean_plan(&input.info, &info, &desc, &backend->options, &plan, NULL), AC_OK);
+            assert_int_equal(ac_plan_run(&plan, input.data, output.data, NULL, NULL), AC_OK);
+            assert_true(oracle_accepts_mean(&input, &desc, &output));
+        }
+        tensor_free(&output);
+        tensor_free(&input);
+    }
+}
+
+static void the_f32_bound_holds_when_each_addition_loses_the_most(void **state)
+{
+    (void)state;
+    assert_worst_case_within_bound(SHAPE(30000), AXES(0));
+    assert_worst_case_within_bound(SHAPE(64, 4, 64), AXES(0, 2));
+    assert_worst_case_within_bound(SHAPE(500, 4, 3), AXES(0, 2));
+    assert_worst_case_within_bound(SHAPE(250, 100), AXES(0));
+    assert_worst_case_within_bound(SHAPE(10000, 3), AXES(0));
+}
+
 /* Each 16-bit value widens exactly, and the floats around each midpoint round to the right side. */
 static void assert_conversions(ac_type type, uint16_t infinity)
 {
@@ -230,6 +265,7 @@ int main(void)
         cmocka_unit_test(each_family_of_copies_gets_its_kernel),
         cmocka_unit_test(each_family_of_means_gets_its_kernel),
         cmocka_unit_test(the_feature_mask_and_the_cpu_both_limit_the_backend),
+        cmocka_unit_test(the_f32_bound_holds_when_each_addition_loses_the_most),
         cmocka_unit_test(sixteen_bit_floats_convert_exactly_and_round_to_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
