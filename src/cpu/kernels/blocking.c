@@ -63,7 +63,7 @@ ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdi
      * wait in the second level. */
     const ptrdiff_t height = ac_min(rows->extent, ac_max(row_limit * L2_FACTOR, line));
     const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
-    if (tiled && width >= 4) /* One tile of these is that many. */
+    if (tiled && width >= 4) /* One of these tiles is about that many lines wide. */
         return (ac_blocking){height, columns->extent, true};
     return (ac_blocking){
         height, ac_min(columns->extent, ac_max(strip, tiled ? AC_VECTOR_BYTES : 2 * WAYS)), false};

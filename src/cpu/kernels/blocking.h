@@ -14,7 +14,8 @@ typedef struct ac_blocking {
     bool sweep_rows;
 } ac_blocking;
 
-/* A `tiled` kernel sweeps several lines at once, and any other one element. */
+/* The block for elements of less than a cache line. The sweep of a `tiled` kernel is one tile wide,
+ * and that of any other one element. */
 ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
                               bool tiled);
 

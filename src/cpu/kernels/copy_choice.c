@@ -74,7 +74,8 @@ AC_INLINE bool try_shuffle(ac_walk *walk, bool grouped, uint32_t features, ac_co
     return true;
 }
 
-/* The outer axis on which the input is denser than on the innermost one, or -1. */
+/* The axis on which the input is densest without standing still, or -1 if no outer axis is denser
+ * than the innermost one. */
 static int crossing_axis(const ac_walk *walk)
 {
     int densest = walk->rank - 1;

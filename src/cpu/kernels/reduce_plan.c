@@ -70,8 +70,7 @@ static void widen_rows(ac_reduce_plan *plan, const ac_axis *along, ptrdiff_t spa
         return;
     ptrdiff_t copies = 1;
     for (; 2 * copies * pitch <= capacity; copies *= 2) {
-        /* There must be enough wide rows to repay taking them apart, the more the less they gain.
-         */
+        /* Enough wide rows must be left to repay taking them apart: more once they fill a line. */
         const ptrdiff_t bytes = copies * along->src;
         const ptrdiff_t enough = bytes < AC_LINE_BYTES ? 4 : 32;
         if (along->extent < 2 * copies * enough ||
@@ -91,7 +90,7 @@ static int longest_axis(const ac_walk *walk)
     return longest;
 }
 
-/* Sets the pattern, the lanes, the tile's axis and the most outputs that a tile may have. */
+/* Sets the pattern, the lanes and the tile's axis. Returns the most outputs in a tile. */
 static ptrdiff_t choose_pattern(ac_reduce_plan *plan, const mean_axes *axes)
 {
     const ptrdiff_t width = axes->width;
@@ -136,8 +135,7 @@ static ptrdiff_t choose_pattern(ac_reduce_plan *plan, const mean_axes *axes)
 }
 
 /* Narrower tiles stream less well, and fetch the lines that they share twice. So they are only for
- * a large mean that would leave threads with too few.
- */
+ * a large mean that would otherwise leave threads with too few tiles. */
 static ptrdiff_t column_tile_bytes(const ac_reduce_plan *plan, const mean_axes *axes)
 {
     const ptrdiff_t row = plan->outputs * axes->width;

@@ -4,7 +4,7 @@
  * tile. A few blocks add up in the tile's sums, which in a long mean are then folded into totals.
  * A mean with too few tiles to share among threads also cuts its blocks into segments, whose totals
  * are merged in order. A thread takes whole tiles, or a segment of one, and so never changes the
- * tree. */
+ * tree. Only integer tiles, whose sums are exact, may be cut narrower for threads. */
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
@@ -23,9 +23,9 @@ enum { AC_AMPLE_TILES = 16 }; /* So many give threads enough to share. */
  * Outputs that are a few elements apart are summed along with the gaps between them. Narrow rows
  * that follow each other closely are summed several at a time, as one wide row. */
 typedef struct ac_lanes {
-    ptrdiff_t spacing; /* From one output to the next. */
+    ptrdiff_t spacing; /* Lanes from one output to the next. */
     ptrdiff_t copies;  /* Rows in a wide row: a power of two. */
-    ptrdiff_t pitch;   /* From one of those rows to the next. */
+    ptrdiff_t pitch;   /* Lanes from one of those rows to the next, if there are several. */
 } ac_lanes;
 
 typedef struct AC_MAY_ALIAS ac_reduce_plan {
