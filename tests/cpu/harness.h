@@ -20,9 +20,9 @@ typedef struct kernel_trial {
     size_t input_alignment, output_alignment;
 } kernel_trial;
 
-/* Whether the kernel leaves the output's span, gaps included, as the twin does, and the bytes around
- * it alone. It runs with both buffers touching the guard page below, at each aligned distance
- * from it within a vector, and touching the guard page above. */
+/* Whether the kernel leaves the output's span, gaps included, as the twin does, and the bytes
+ * around it alone. It runs with both buffers touching the guard page below, at each aligned
+ * distance from it within a vector, and touching the guard page above. */
 bool matches_twin(const kernel_trial *trial);
 
 void copy_kernels_match_their_twin_on_any_strides(void **state);
