@@ -49,3 +49,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "Clang")
     set_source_files_properties(neon/planes.c neon/transpose.c TARGET_DIRECTORY arm_compute_c
         PROPERTIES COMPILE_OPTIONS "-mllvm;-lower-interleaved-accesses=false;-fno-builtin-memcpy")
 endif()
+
+# A loop steps once past its last element, to an address that it never uses. With 32 bits and a
+# stride of hundreds of megabytes, that step can wrap.
+set_source_files_properties(portable/copy.c portable/reduce.c TARGET_DIRECTORY arm_compute_c
+    PROPERTIES COMPILE_OPTIONS -fno-strict-overflow)

@@ -8,6 +8,14 @@
 /* Moves one element of `width` bytes in chunks of a constant size. */
 typedef void ac_element_move(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk);
 
+enum { AC_SWEEPS_AHEAD = 8, AC_FAR_BYTES = 1024 };
+
+AC_INLINE void ac_prefetch_run(const uint8_t *start, ptrdiff_t bytes)
+{
+    for (ptrdiff_t at = 0; at < bytes; at += AC_LINE_BYTES)
+        __builtin_prefetch(start + at);
+}
+
 /* Calls `move` on each element of a block, `unroll` elements to a turn of the innermost loop. */
 AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int unroll,
                                    const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
@@ -20,10 +28,18 @@ AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int u
     const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
     const ptrdiff_t length = args->sweep_rows ? rows : columns;
 
+    /* The sweeps of a transpose are short runs, too many and too far apart for a CPU to foresee. */
+    const bool crosses = args->row.src == width && args->column.dst == width &&
+                         (args->sweep_rows ? outer.src : outer.dst) > AC_FAR_BYTES;
+
     for (ptrdiff_t p = 0; p < planes; p++) {
         for (ptrdiff_t sweep = 0; sweep < sweeps; sweep++) {
             const uint8_t *from = src + p * plane.src + sweep * outer.src;
             uint8_t *to = dst + p * plane.dst + sweep * outer.dst;
+            if (crosses && sweep + AC_SWEEPS_AHEAD < sweeps)
+                ac_prefetch_run(args->sweep_rows ? from + AC_SWEEPS_AHEAD * outer.src
+                                                 : to + AC_SWEEPS_AHEAD * outer.dst,
+                                length * width);
             ptrdiff_t left = length;
             for (; left >= unroll; left -= unroll) {
                 AC_UNROLL
