@@ -9,9 +9,8 @@
  *  | i8, u8, i16 | Summed exactly, requantized with one rounding (half away from zero), saturated |
  *  | i32 | Summed exactly and divided toward zero; at most 2^32 elements in each mean |
  *
- *  Other types, and quantized means of over 2^46 elements, are unsupported. The output has the
- * input's type, and may have a quantization of its own. The mean of no elements is NaN, or for
- * integers the value that stands for zero.
+ *  Other types are unsupported. The output has the input's type, and may have a quantization of its
+ *  own. The mean of no elements is NaN, or for integers the value that stands for zero.
  *
  *  The float bounds hold, give or take the smallest subnormal, in the default floating-point mode
  *  and while sum(abs(x)) is finite in f32, or in f64 for f64. A quantized mean takes at most 2^46

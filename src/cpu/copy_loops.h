@@ -28,8 +28,10 @@ AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int u
     const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
     const ptrdiff_t length = args->sweep_rows ? rows : columns;
 
-    /* The sweeps of a transpose are short runs, too many and too far apart for a CPU to foresee. */
-    const bool crosses = args->row.src == width && args->column.dst == width &&
+    /* The sweeps of a transpose of narrow elements are short runs, too many and too far apart for
+     * a CPU to foresee. */
+    const bool crosses = chunk > 0 && chunk < AC_VECTOR_BYTES && args->row.src == width &&
+                         args->column.dst == width &&
                          (args->sweep_rows ? outer.src : outer.dst) > AC_FAR_BYTES;
 
     for (ptrdiff_t p = 0; p < planes; p++) {
