@@ -29,7 +29,7 @@ LEAST_THREAD_SPEED_UPS = {
     Case("mirror_rgb_4mib", "u8", (1024, 1366, 3), "slice :,::-1"): 1.6,
     **{case: 1 / 1.05 for case in case_list.read(case_list.STANDARD, "^tiny_")},
 }
-THREAD_ROUNDS = 5
+ROUNDS = 5  # the two sides take turns, since a shared machine is slow for seconds at a time
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,11 @@ def growth(clock: Clock, cases: list[Case]) -> list[str]:
     print_row("growth of time per byte", "ours", "memcpy", "ratio")
     growths = {}
     for case in cases:
-        ours_small, memcpy_small = clock.seconds_per_byte(case)
-        ours_large, memcpy_large = clock.seconds_per_byte(numpy_case.enlarged(case))
+        larger = numpy_case.enlarged(case)
+        rounds = [
+            (*clock.seconds_per_byte(case), *clock.seconds_per_byte(larger)) for _ in range(ROUNDS)
+        ]
+        ours_small, memcpy_small, ours_large, memcpy_large = map(min, zip(*rounds))
         ours, memcpy = ours_large / ours_small, memcpy_large / memcpy_small
         growths[case.name] = ours / memcpy
         print_row(case.name, ours, memcpy, ours / memcpy)
@@ -118,7 +121,7 @@ def threads(clock: Clock) -> list[str]:
     for case, least in LEAST_THREAD_SPEED_UPS.items():
         rounds = [
             [clock.our_seconds(case, f"--threads={count}") for count in (1, 2)]
-            for _ in range(THREAD_ROUNDS)
+            for _ in range(ROUNDS)
         ]
         one, two = min(pair[0] for pair in rounds), min(pair[1] for pair in rounds)
         print_row(case.name, f"{one * 1e6:.3f}", f"{two * 1e6:.3f}", one / two)

@@ -8,7 +8,16 @@
 /* Moves one element of `width` bytes in chunks of a constant size. */
 typedef void ac_element_move(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk);
 
-enum { AC_SWEEPS_AHEAD = 8, AC_FAR_BYTES = 1024 };
+enum { AC_SWEEPS_AHEAD = 8, AC_PAGE_BYTES = 4096 };
+
+/* The bytes that a sweep streams through on one side, if that is a short run with a long jump to
+ * the next, which a CPU does not foresee. Else 0. */
+AC_INLINE ptrdiff_t ac_unforeseen_run(ptrdiff_t length, ptrdiff_t inner, ptrdiff_t outer)
+{
+    const bool streams = inner > 0 && inner < AC_VECTOR_BYTES && length <= AC_PAGE_BYTES;
+    const ptrdiff_t run = streams ? length * inner : 0;
+    return run < AC_PAGE_BYTES / 2 && outer >= run + AC_PAGE_BYTES / 4 ? run : 0;
+}
 
 AC_INLINE void ac_prefetch_run(const uint8_t *start, ptrdiff_t bytes)
 {
@@ -28,20 +37,18 @@ AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int u
     const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
     const ptrdiff_t length = args->sweep_rows ? rows : columns;
 
-    /* The sweeps of a transpose of narrow elements are short runs, too many and too far apart for
-     * a CPU to foresee. */
-    const bool crosses = chunk > 0 && chunk < AC_VECTOR_BYTES && args->row.src == width &&
-                         args->column.dst == width &&
-                         (args->sweep_rows ? outer.src : outer.dst) > AC_FAR_BYTES;
+    const bool narrow = chunk > 0 && chunk < AC_VECTOR_BYTES;
+    const ac_stride_pair ahead = {ac_unforeseen_run(length, inner.src, outer.src),
+                                  ac_unforeseen_run(length, inner.dst, outer.dst)};
 
     for (ptrdiff_t p = 0; p < planes; p++) {
         for (ptrdiff_t sweep = 0; sweep < sweeps; sweep++) {
             const uint8_t *from = src + p * plane.src + sweep * outer.src;
             uint8_t *to = dst + p * plane.dst + sweep * outer.dst;
-            if (crosses && sweep + AC_SWEEPS_AHEAD < sweeps)
-                ac_prefetch_run(args->sweep_rows ? from + AC_SWEEPS_AHEAD * outer.src
-                                                 : to + AC_SWEEPS_AHEAD * outer.dst,
-                                length * width);
+            if (narrow && (ahead.src || ahead.dst) && sweep + AC_SWEEPS_AHEAD < sweeps) {
+                ac_prefetch_run(from + AC_SWEEPS_AHEAD * outer.src, ahead.src);
+                ac_prefetch_run(to + AC_SWEEPS_AHEAD * outer.dst, ahead.dst);
+            }
             ptrdiff_t left = length;
             for (; left >= unroll; left -= unroll) {
                 AC_UNROLL
