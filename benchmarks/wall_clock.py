@@ -102,7 +102,7 @@ def growth(clock: Clock, cases: list[Case]) -> list[str]:
         rounds = [
             (*clock.seconds_per_byte(case), *clock.seconds_per_byte(larger)) for _ in range(ROUNDS)
         ]
-        ours_small, memcpy_small, ours_large, memcpy_large = map(min, zip(*rounds))
+        ours_small, memcpy_small, ours_large, memcpy_large = (min(each) for each in zip(*rounds))
         ours, memcpy = ours_large / ours_small, memcpy_large / memcpy_small
         growths[case.name] = ours / memcpy
         print_row(case.name, ours, memcpy, ours / memcpy)
