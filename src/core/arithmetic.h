@@ -32,10 +32,10 @@ static inline size_t ac_magnitude(ptrdiff_t a)
     return a < 0 ? 0 - (size_t)a : (size_t)a;
 }
 
-/* For a >= 0 and b > 0. */
+/* For a > 0 and b > 0. */
 static inline ptrdiff_t ac_divide_up(ptrdiff_t a, ptrdiff_t b)
 {
-    return a == 0 ? 0 : (a - 1) / b + 1;
+    return (a - 1) / b + 1;
 }
 
 /* A step of at most `limit` that cuts `extent` evenly, into multiples of `unit` if it can. */

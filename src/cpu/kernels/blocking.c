@@ -9,7 +9,6 @@ enum {
     WAY_BYTES = 8 << 10,
     HELD_BYTES = 12 << 10, /* The share of it that half-finished lines may take. */
     L2_FACTOR = 16,        /* How many times more the second level holds. */
-
 };
 
 /* How many lines, `pitch` bytes apart, the cache holds before they evict each other. They come back

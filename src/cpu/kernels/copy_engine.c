@@ -86,7 +86,6 @@ static void describe(const ac_plan_head *head, ac_text *text)
 
 static void plan_walk(copy_plan *plan, ac_walk *walk, uint32_t features)
 {
-
     ac_plan_head_init(&plan->head, walk);
     ac_choose_copy(walk, features, &plan->choice, &plan->args);
     plan->head.src_offset = walk->src_offset; /* The choice may have flipped an axis. */

@@ -13,13 +13,11 @@ enum {
     MAX_SPACING = 4,      /* Beyond it, the gaps cost more than vectors save. */
     LONG_ROW_BYTES = 512, /* From here on, one row keeps all the accumulators busy. */
     WIDE_ROW_BYTES = 512, /* What narrow rows are put together to. */
-
     MAX_BLOCKS_PER_FOLD = 32,
     ROW_TILE_BYTES = 64 << 10,
     COLUMN_TILE_BYTES = 2 << 10,
     SEGMENT_BYTES = 128 << 10,
     MAX_PIECES = 64,
-
 };
 
 /* A mean's axes, split by kind, each kind in the order of the input. */
@@ -192,7 +190,7 @@ static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
     ptrdiff_t elements = length->step;
     if (last > 0) {
         ac_range *rows = &blocks->window.ranges[last - 1];
-        const ptrdiff_t limit = ac_min(depth / ((length->step - 1) / step + 1), AC_COLUMN_DEPTH);
+        const ptrdiff_t limit = ac_min(depth / ac_divide_up(length->step, step), AC_COLUMN_DEPTH);
         rows->step = ac_even_step(rows->end, limit, 1);
         plan->strides.row = blocks->src_strides[last - 1];
         elements *= rows->step;
@@ -202,8 +200,7 @@ static void plan_blocks(ac_reduce_plan *plan, const mean_axes *axes)
     plan->blocks_per_fold = MAX_BLOCKS_PER_FOLD;
     if (ac_sum_type(plan->type) == AC_TYPE_I32) {
         const ptrdiff_t largest_element = axes->width == 1 ? UINT8_MAX : -INT16_MIN;
-        plan->blocks_per_fold =
-            ac_min(MAX_BLOCKS_PER_FOLD, INT32_MAX / largest_element / ac_max(elements, 1));
+        plan->blocks_per_fold = ac_min(MAX_BLOCKS_PER_FOLD, INT32_MAX / largest_element / elements);
     }
 }
 
@@ -231,8 +228,9 @@ static void choose_kernels(ac_reduce_plan *plan, const mean_axes *axes, uint32_t
         {AC_CPU_DOTPROD, &ac_reduce_dotprod},
 #endif
     };
-    const bool vector_finish = axes->kept.axes[plan->tile_axis].dst == axes->width &&
-                               plan->scaling.requantization == AC_REQUANTIZE_F32;
+    const bool vector_finish =
+        axes->kept.axes[plan->tile_axis].dst == axes->width &&
+        (plan->scaling.requantization == AC_REQUANTIZE_F32 || ac_is_float(plan->type));
     plan->finish = ac_reduce_portable.types[plan->type].finish;
     for (size_t i = 0; i < AC_COUNT_OF(slowest_first); i++) {
         if (!(features & slowest_first[i].feature))
