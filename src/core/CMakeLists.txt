@@ -8,6 +8,7 @@ target_sources(
             ratio.c
             scale.c
             shape.c
+            sized.c
             status.c
             tensor.c
             text.c

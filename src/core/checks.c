@@ -7,9 +7,6 @@
 #include <float.h>
 #include <inttypes.h>
 
-/* No struct of ours will grow this large, so a size beyond it was never set. */
-#define LARGEST_STRUCT 4096
-
 AC_COLD AC_NOINLINE static void explain_overflow(const ac_shape *shape, const char *name,
                                                  const char *unit, ac_error *error)
 {
@@ -143,31 +140,5 @@ ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *
             return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                            "%s has reserved[%zu] = 0x%" PRIx64 ", which must be zero", name, i,
                            reserved[i]);
-    return AC_OK;
-}
-
-ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_error *error)
-{
-    const size_t size = object ? *(const size_t *)object : 0;
-    if (size == 0)
-        return AC_OK;
-    if (size < known || size > LARGEST_STRUCT)
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s has size %zu, where 0 or %zu is expected", name,
-                       size, known);
-    const unsigned char *bytes = object;
-    for (size_t i = known; i < size; i++)
-        if (bytes[i] != 0)
-            return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                           "%s sets byte %zu, but this version knows only the first %zu", name, i,
-                           known);
-    return AC_OK;
-}
-
-ac_status ac_check_scheduler(const ac_scheduler *scheduler, ac_error *error)
-{
-    if (!scheduler)
-        return AC_OK;
-    AC_TRY(ac_check_sized(scheduler, sizeof *scheduler, "scheduler", error));
-    AC_REQUIRE(scheduler->parallel_for, error);
     return AC_OK;
 }

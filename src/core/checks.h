@@ -2,7 +2,6 @@
 #ifndef AC_CORE_CHECKS_H
 #define AC_CORE_CHECKS_H
 
-#include <arm_compute/scheduler.h>
 #include <arm_compute/tensor.h>
 
 /* The shape is there, its rank and extents are in range, and its elements can be counted. */
@@ -19,14 +18,6 @@ ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *
 /* The `count` reserved words of a descriptor or an info are zero; else it is unsupported. */
 ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *name,
                             ac_error *error);
-
-/* A struct that starts with its own size, of which this library knows `known` bytes, declares 0
- * or at least that many, and is zero past them. NULL passes, as it stands for the defaults.
- * This suits a struct that has never grown: see "The public interface" in CONTRIBUTING.md. */
-ac_status ac_check_sized(const void *object, size_t known, const char *name, ac_error *error);
-
-/* The scheduler is NULL, or can be called. */
-ac_status ac_check_scheduler(const ac_scheduler *scheduler, ac_error *error);
 
 /* The quantization with "none" spelled out as scale 1. */
 static inline ac_quantization ac_effective_quantization(const ac_tensor_info *info)

@@ -3,6 +3,7 @@
 #include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
+#include "core/sized.h"
 #include "graph/fold.h"
 #include "graph/memory.h"
 #include "graph/workspace.h"
@@ -19,6 +20,8 @@ typedef struct node {
 
 typedef struct compiler {
     ac_compile_options options;
+    ac_plan_options plan_options;
+    ac_workload_factory factory; /* Its `create` is NULL if there is none. */
     ac_compiled_graph *compiled;
     ac_pass **end;             /* Of the list of passes. */
     node *nodes;               /* By layer index. */
@@ -83,7 +86,7 @@ static bool line_up(ac_recipe *from, ac_recipe *to)
 static ac_status plan_pass(const compiler *c, const ac_layer *layer, const ac_recipe *from,
                            const ac_recipe *to, ac_plan *plan)
 {
-    const ac_plan_options *options = c->options.plan_options;
+    const ac_plan_options *options = &c->plan_options;
     const ac_layer *first = from->mean ? from->mean->source : layer;
     ac_tensor_info input = ac_factors_info(&from->elements, &first->inferred);
     const ac_tensor_info output = ac_factors_info(&to->elements, &layer->inferred);
@@ -156,7 +159,7 @@ static ac_status add_workload_pass(compiler *c, const ac_layer *layer, const ac_
 
 static ac_status offer_to_factory(compiler *c, const ac_layer *layer, bool *taken)
 {
-    const ac_workload_factory *factory = c->options.factory;
+    const ac_workload_factory *factory = &c->factory;
     const ac_tensor_info input = dense_info(layer->source);
     ac_workload workload = {.size = sizeof workload};
     ac_error cause = {{0}};
@@ -178,7 +181,7 @@ static ac_status offer_to_factory(compiler *c, const ac_layer *layer, bool *take
 static ac_status compile_operator(compiler *c, const ac_layer *layer)
 {
     bool taken = false;
-    if (c->options.factory)
+    if (c->factory.create)
         AC_TRY(offer_to_factory(c, layer, &taken));
     if (taken)
         return AC_OK;
@@ -283,15 +286,14 @@ static ac_status compile_with_scratch(compiler *c, const ac_graph *graph)
     return status;
 }
 
-static ac_status check_options(const ac_compile_options *options, ac_error *error)
+static ac_status read_options(compiler *c, const ac_compile_options *given)
 {
-    AC_TRY(ac_check_sized(options, sizeof *options, "options", error));
-    AC_TRY(ac_check_sized(options->plan_options, sizeof *options->plan_options,
-                          "options->plan_options", error));
-    if (!options->factory)
-        return AC_OK;
-    AC_TRY(ac_check_sized(options->factory, sizeof *options->factory, "options->factory", error));
-    AC_REQUIRE(options->factory->create, error);
+    AC_TRY(AC_READ_SIZED(given, factory, &c->options, "options", c->error));
+    AC_TRY(AC_READ_SIZED(c->options.plan_options, allowed_features, &c->plan_options,
+                         "options->plan_options", c->error));
+    AC_TRY(AC_READ_SIZED(c->options.factory, context, &c->factory, "options->factory", c->error));
+    if (c->options.factory && !c->factory.create)
+        return AC_FAIL(c->error, AC_ERROR_INVALID, "options->factory->create is NULL");
     return AC_OK;
 }
 
@@ -308,10 +310,7 @@ ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *options,
 {
     AC_REQUIRE(compiled, error);
     compiler c = {.error = error};
-    if (options) {
-        AC_TRY(check_options(options, error));
-        c.options = *options;
-    }
+    AC_TRY(read_options(&c, options));
     AC_TRY(ac_graph_validate(graph, c.options.validation, error));
 
     const size_t inputs = count_layers(graph, AC_LAYER_INPUT);

@@ -1,7 +1,7 @@
 #include "graph/memory.h"
 
-#include "core/checks.h"
 #include "core/error.h"
+#include "core/sized.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,16 +18,15 @@ static void release_to_heap(void *context, void *memory)
     free(memory);
 }
 
-ac_status ac_choose_allocator(const ac_allocator *allocator, ac_allocator *chosen, ac_error *error)
+ac_status ac_choose_allocator(const ac_allocator *given, ac_allocator *allocator, ac_error *error)
 {
-    if (!allocator) {
-        *chosen = (ac_allocator){.allocate = allocate_from_heap, .release = release_to_heap};
+    if (!given) {
+        *allocator = (ac_allocator){.allocate = allocate_from_heap, .release = release_to_heap};
         return AC_OK;
     }
-    AC_TRY(ac_check_sized(allocator, sizeof *allocator, "allocator", error));
+    AC_TRY(AC_READ_SIZED(given, context, allocator, "allocator", error));
     AC_REQUIRE(allocator->allocate, error);
     AC_REQUIRE(allocator->release, error);
-    *chosen = *allocator;
     return AC_OK;
 }
 

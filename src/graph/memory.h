@@ -5,7 +5,7 @@
 #include <arm_compute/layer_graph.h>
 
 /* Checks the caller's allocator and copies it, or gives the default one for NULL. */
-ac_status ac_choose_allocator(const ac_allocator *allocator, ac_allocator *chosen, ac_error *error);
+ac_status ac_choose_allocator(const ac_allocator *given, ac_allocator *allocator, ac_error *error);
 
 /* Zeroed memory for a header and `count` items behind it, which must not come to 0 bytes. On
  * failure it gives NULL and words the error, whose status is AC_ERROR_OUT_OF_MEMORY. */

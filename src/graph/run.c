@@ -1,7 +1,7 @@
 /* Runs a compiled graph. The engines need most of the stack that a call may use, so whatever here
  * has a large frame is kept out of line. */
-#include "core/checks.h"
 #include "core/error.h"
+#include "core/sized.h"
 #include "graph/program.h"
 
 /* The caller's memory for one run. Buffers are numbered: inputs, outputs, then the workspace. */
@@ -143,7 +143,8 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     if (workspace_size < compiled->workspace_size)
         return AC_FAIL(error, AC_ERROR_INVALID, "workspace_size is %zu, but the graph needs %zu",
                        workspace_size, compiled->workspace_size);
-    AC_TRY(ac_check_scheduler(scheduler, error));
+    ac_scheduler checked;
+    AC_TRY(ac_read_scheduler(scheduler, &checked, error));
     const buffers run = {compiled, inputs, outputs, workspace};
     AC_TRY(check_buffers(&run, error));
 

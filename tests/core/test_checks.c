@@ -124,26 +124,6 @@ static void each_reserved_word_must_be_zero(void **state)
     }
 }
 
-static void a_struct_from_a_later_version_passes_while_it_uses_nothing_new(void **state)
-{
-    (void)state;
-    struct {
-        size_t size, known, added;
-    } later = {sizeof later, 7, 0};
-    const size_t known = 2 * sizeof(size_t);
-    assert_ok(ac_check_sized(&later, known, "options", &error));
-    later.added = 1;
-    assert_fails(ac_check_sized(&later, known, "options", &error), AC_ERROR_UNSUPPORTED,
-                 "options sets byte");
-    later.size = 0;
-    assert_ok(ac_check_sized(&later, known, "options", &error));
-    later.size = 3;
-    assert_fails(ac_check_sized(&later, known, "options", &error), AC_ERROR_INVALID, "size 3");
-    later.size = SIZE_MAX;
-    assert_fails(ac_check_sized(&later, known, "options", &error), AC_ERROR_INVALID, "size");
-    assert_ok(ac_check_sized(NULL, known, "options", &error));
-}
-
 int run_checks_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,7 +136,6 @@ int run_checks_tests(void)
         cmocka_unit_test(a_zero_point_lies_within_its_type),
         cmocka_unit_test(only_i8_u8_and_i16_can_be_quantized),
         cmocka_unit_test(each_reserved_word_must_be_zero),
-        cmocka_unit_test(a_struct_from_a_later_version_passes_while_it_uses_nothing_new),
     };
     return cmocka_run_group_tests_name("checks", tests, NULL, NULL);
 }

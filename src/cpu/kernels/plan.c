@@ -1,7 +1,7 @@
 #include <arm_compute/plan.h>
 
-#include "core/checks.h"
 #include "core/error.h"
+#include "core/sized.h"
 #include "cpu/kernels/plan_head.h"
 
 /* How far the span that is read starts above the span that is written, modulo the address space. */
@@ -36,7 +36,8 @@ static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const uint8_t *i
     const ac_plan_head *head = (const ac_plan_head *)plan;
     if (!head->run)
         return AC_FAIL(error, AC_ERROR_INVALID, "plan is empty: no operator was planned into it");
-    AC_TRY(ac_check_scheduler(scheduler, error));
+    ac_scheduler known;
+    AC_TRY(ac_read_scheduler(scheduler, &known, error));
     if (head->writes.size > 0) {
         AC_TRY(check_pointer(head, output, "output", error));
         output += head->dst_offset;
@@ -52,14 +53,14 @@ static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const uint8_t *i
                            (const void *)input, head->reads.size, first_output, head->writes.size);
         input += head->src_offset;
     }
-    head->run(head, input, output, scheduler);
+    head->run(head, input, output, &known);
     return AC_OK;
 }
 
+/* Whether an engine can take the caller's scheduler as it is. */
 static bool is_plain(const ac_scheduler *scheduler)
 {
-    return !scheduler || ((scheduler->size == sizeof *scheduler || scheduler->size == 0) &&
-                          scheduler->parallel_for);
+    return !scheduler || (scheduler->size == sizeof *scheduler && scheduler->parallel_for);
 }
 
 ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,

@@ -1,0 +1,123 @@
+/** @file
+ *  Layers: the nodes of a graph. layer_graph.h makes them and owns them.
+ *
+ *  A layer has a descriptor, a name, input slots, and one output slot that any number of layers may
+ *  read. The slot holds two infos: what the caller declared, and what validation last inferred.
+ *  Functions that return no status take a layer that is not NULL. */
+#ifndef AC_LAYER_H
+#define AC_LAYER_H
+
+#include <arm_compute/mean.h>
+#include <arm_compute/permute.h>
+#include <arm_compute/reshape.h>
+#include <arm_compute/squeeze.h>
+#include <arm_compute/strided_slice.h>
+#include <arm_compute/unsqueeze.h>
+
+#define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
+#define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
+
+/** What a layer does. An input layer has no input slot, and each of the others has one. */
+typedef enum ac_layer_type {
+    AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
+    AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
+    AC_LAYER_TRANSPOSE = 3,       /**< ac_permute(): output axis `i` is input axis `order.at[i]`. */
+    AC_LAYER_INVERSE_PERMUTE = 4, /**< Arm NN's Permute: input axis `i` goes to `order.at[i]`. */
+    AC_LAYER_STRIDED_SLICE = 5,   /**< ac_strided_slice(). */
+    AC_LAYER_MEAN = 6,            /**< ac_mean(). */
+    AC_LAYER_UNSQUEEZE = 7,       /**< ac_unsqueeze(). */
+    AC_LAYER_SQUEEZE = 8,         /**< ac_squeeze(). */
+    AC_LAYER_RESHAPE = 9,         /**< ac_reshape(). */
+} ac_layer_type;
+
+/** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
+typedef struct ac_layer_desc {
+    ac_layer_type type; /**< Says which member counts. Inputs and outputs have none. */
+    union {
+        ac_permute_desc transpose;           /**< For #AC_LAYER_TRANSPOSE. */
+        ac_permute_desc inverse_permute;     /**< For #AC_LAYER_INVERSE_PERMUTE. */
+        ac_strided_slice_desc strided_slice; /**< For #AC_LAYER_STRIDED_SLICE. */
+        ac_mean_desc mean;                   /**< For #AC_LAYER_MEAN. */
+        /** For #AC_LAYER_UNSQUEEZE. ac_axes_from_tensor() copies a constant tensor into it. */
+        ac_unsqueeze_desc unsqueeze;
+        ac_squeeze_desc squeeze; /**< For #AC_LAYER_SQUEEZE. */
+        ac_reshape_desc reshape; /**< For #AC_LAYER_RESHAPE. */
+    };
+} ac_layer_desc;
+
+/** A layer. It lives as long as its graph. */
+typedef struct ac_layer ac_layer;
+
+/** Works out a layer's output shape from the shapes at its `input_count` slots, with no graph.
+ *  An input layer has none to infer. */
+AC_API ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_shapes,
+                                      size_t input_count, ac_shape *output_shape, ac_error *error);
+
+/** Feeds input slot `slot` of `layer` from `source`, a layer of the same graph, in place of
+ *  whatever fed it before. */
+AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot, ac_error *error);
+
+/** Declares the tensor in a layer's output slot. NULL takes the declaration back.
+ *
+ *  An **input** layer needs a whole info, such as ac_tensor_info_dense() gives. Strides that are
+ *  left at 0 broadcast its first element; they do not mean dense.
+ *
+ *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
+ *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation
+ *  checks the rest, and ignores the layout and the valid region. Only a **mean** may declare a
+ *  quantization other than its input's. An **output** layer that declares a rank and strides that
+ *  are not all 0 is written with those strides, and is otherwise dense. Other layers' strides are
+ *  ignored. */
+AC_API ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error);
+
+/** The declared info. With no declaration its rank and type are unknown. */
+AC_API const ac_tensor_info *ac_layer_declared_info(const ac_layer *layer);
+
+/** The info that validation or compiling worked out, or NULL if the graph has not passed either
+ *  since it last changed. For an input or an output layer it describes the caller's tensor. */
+AC_API const ac_tensor_info *ac_layer_inferred_info(const ac_layer *layer);
+
+/** The layer's type and parameters. */
+AC_API const ac_layer_desc *ac_layer_descriptor(const ac_layer *layer);
+
+/** The layer's name. Never NULL. */
+AC_API const char *ac_layer_name(const ac_layer *layer);
+
+/** How many layers were added to the graph before this one. */
+AC_API size_t ac_layer_index(const ac_layer *layer);
+
+/** The number of input slots. */
+AC_API size_t ac_layer_input_count(const ac_layer *layer);
+
+/** The layer that feeds input slot `slot`, or NULL if the slot is open or there is no such slot. */
+AC_API ac_layer *ac_layer_source(const ac_layer *layer, size_t slot);
+
+/** A constant name for `type`, such as "strided slice". Never NULL. */
+AC_API const char *ac_layer_type_name(ac_layer_type type);
+
+/** One callback of a visitor. `error` may be NULL. Any status but #AC_OK ends the visit. */
+typedef ac_status ac_layer_callback(void *context, const ac_layer *layer, const ac_layer_desc *desc,
+                                    const char *name, ac_error *error);
+
+/** A callback for each layer type. Any of them may be NULL. */
+typedef struct ac_layer_visitor {
+    /** `sizeof(ac_layer_visitor)`. 0 stands for its size in version 1.0. */
+    size_t size;
+    void *context;                      /**< Handed to each callback. */
+    ac_layer_callback *otherwise;       /**< For the types that have no callback of their own. */
+    ac_layer_callback *input;           /**< For #AC_LAYER_INPUT. */
+    ac_layer_callback *output;          /**< For #AC_LAYER_OUTPUT. */
+    ac_layer_callback *transpose;       /**< For #AC_LAYER_TRANSPOSE. */
+    ac_layer_callback *inverse_permute; /**< For #AC_LAYER_INVERSE_PERMUTE. */
+    ac_layer_callback *strided_slice;   /**< For #AC_LAYER_STRIDED_SLICE. */
+    ac_layer_callback *mean;            /**< For #AC_LAYER_MEAN. */
+    ac_layer_callback *unsqueeze;       /**< For #AC_LAYER_UNSQUEEZE. */
+    ac_layer_callback *squeeze;         /**< For #AC_LAYER_SQUEEZE. */
+    ac_layer_callback *reshape;         /**< For #AC_LAYER_RESHAPE. */
+} ac_layer_visitor;
+
+/** Calls the visitor's callback for this layer, if there is one, and returns its status. */
+AC_API ac_status ac_layer_visit(const ac_layer *layer, const ac_layer_visitor *visitor,
+                                ac_error *error);
+
+#endif

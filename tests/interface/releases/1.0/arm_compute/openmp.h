@@ -1,0 +1,35 @@
+/** @file
+ *  A scheduler on OpenMP's threads. Optional: the file that includes it needs `-fopenmp`, and the
+ *  library itself does not. */
+#ifndef AC_OPENMP_H
+#define AC_OPENMP_H
+
+#include <arm_compute/api.h>
+#include <arm_compute/scheduler.h>
+
+#ifndef _OPENMP
+#error "arm_compute/openmp.h needs OpenMP: compile with -fopenmp"
+#endif
+
+#include <omp.h>
+
+/** @cond */
+static inline void ac_private_openmp_for(void *context, size_t count, ac_task *task, void *argument)
+{
+    (void)context;
+    /* Dynamic, so that a fast core takes more pieces than a slow one. */
+#pragma omp parallel for schedule(dynamic)
+    for (ptrdiff_t index = 0; index < (ptrdiff_t)count; index++)
+        task(argument, (size_t)index);
+}
+/** @endcond */
+
+/** A scheduler on as many threads as `omp_get_max_threads()` now gives. It needs no clean-up. */
+AC_INLINE ac_scheduler ac_openmp_scheduler(void)
+{
+    const ac_scheduler scheduler = {sizeof scheduler, ac_private_openmp_for, NULL,
+                                    (size_t)omp_get_max_threads()};
+    return scheduler;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/** @file
+ *  Plans: operators that are checked and prepared once, then run often.
+ *
+ *  Each operator `X` comes in these forms:
+ *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
+ *    input's type and quantization.
+ *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. What plans, runs.
+ *  - `ac_X` plans on the stack with the default options, and runs.
+ *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
+ *
+ *  The output may have any strides that pass this rule: leaving out the axes of extent 1 and taking
+ *  the rest by the size of their strides, each stride must clear all the bytes that the
+ *  smaller ones span. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
+ *
+ *  None of these calls allocates, or uses more than 16 KiB of stack. */
+#ifndef AC_PLAN_H
+#define AC_PLAN_H
+
+#include <arm_compute/cpu.h>
+#include <arm_compute/scheduler.h>
+#include <arm_compute/tensor.h>
+
+/** Choices for planning. NULL or all zeros give the defaults. */
+typedef struct ac_plan_options {
+    /** `sizeof(ac_plan_options)`. 0 stands for its size in version 1.0. */
+    size_t size;
+    /** The #ac_cpu_feature bits that kernels may use, if the CPU has them. 0 allows all. */
+    uint64_t allowed_features;
+} ac_plan_options;
+
+/** A prepared operator. It refers to none of the arguments that it was made from and needs no
+ *  clean-up. It may be copied, and run by many threads at once, within the process that made it. */
+typedef union ac_plan {
+    /** @cond */
+    unsigned char opaque[1536];
+    uint64_t alignment;
+    /** @endcond */
+} ac_plan;
+
+/** Runs a plan on the tensors whose first elements are at `input` and `output`.
+ *
+ *  Only the pointers are checked, before anything is written. Each must be aligned to the element,
+ *  and may be NULL only if none of its elements is needed. The bytes from the lowest to the highest
+ *  element that is read must not meet those from the lowest to the highest that is written, even if
+ *  the two only interleave (#AC_ERROR_OVERLAP). The one exception is a run in which every element
+ *  already lies at its destination, such as a reshape in place: it succeeds and does nothing. */
+AC_API ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
+                             const ac_scheduler *scheduler, ac_error *error);
+
+/** Describes a plan in one line for people: its simplified axes, its micro-kernel and the kernel's
+ *  backend. The format may change. `text` may be NULL if `size` is 0.
+ *  @return As `snprintf`, the length of the whole text, of which `size - 1` characters fit. */
+AC_API size_t ac_plan_describe(const ac_plan *plan, char *text, size_t size);
+
+#endif
