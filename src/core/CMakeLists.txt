@@ -3,6 +3,7 @@ target_sources(
     PRIVATE api.c
             checks.c
             error.c
+            index_map.c
             layout.c
             padding.c
             ratio.c

@@ -142,3 +142,34 @@ ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *
                            reserved[i]);
     return AC_OK;
 }
+
+ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error)
+{
+    /* Sort the axes by stride, from the last on: a row-major tensor is then in order already. */
+    int order[AC_MAX_RANK];
+    int count = 0;
+    for (int a = output->shape.rank - 1; a >= 0; a--) {
+        if (output->shape.extents[a] == 0)
+            return AC_OK;
+        if (output->shape.extents[a] == 1)
+            continue;
+        const size_t stride = ac_magnitude(output->strides[a]);
+        int place = count++;
+        for (; place > 0 && ac_magnitude(output->strides[order[place - 1]]) > stride; place--)
+            order[place] = order[place - 1];
+        order[place] = a;
+    }
+
+    ptrdiff_t span = (ptrdiff_t)ac_type_size(output->type);
+    for (int i = 0; i < count; i++) {
+        const int a = order[i];
+        const ptrdiff_t stride = ac_abs(output->strides[a]);
+        if (stride < span)
+            return AC_FAIL(error, AC_ERROR_OVERLAP,
+                           "output elements may overlap: stride %td of axis %d does not clear the "
+                           "%td bytes inside it",
+                           output->strides[a], a, span);
+        span += (output->shape.extents[a] - 1) * stride;
+    }
+    return AC_OK;
+}

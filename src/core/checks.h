@@ -15,6 +15,10 @@ ac_status ac_check_type(ac_type type, const char *name, ac_error *error);
  * span and the size of its dense copy fit in ptrdiff_t. */
 ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *error);
 
+/* No two elements of a sound output can overlap. Sort its axes that are longer than 1 by |stride|:
+ * each must have |stride| >= width + the sum of (extent - 1) x |stride| over those before it. */
+ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error);
+
 /* The `count` reserved words of a descriptor or an info are zero; else it is unsupported. */
 ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *name,
                             ac_error *error);

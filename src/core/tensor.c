@@ -5,33 +5,25 @@
 #include "core/error.h"
 #include "core/padding.h"
 #include "core/text.h"
+#include "core/type_traits.h"
 
 #include <string.h>
 
-static const struct {
-    unsigned char size;
-    char name[15];
-} types[] = {
-    [AC_TYPE_UNKNOWN] = {0, "unknown"}, [AC_TYPE_BOOL] = {1, "bool"}, [AC_TYPE_I8] = {1, "i8"},
-    [AC_TYPE_U8] = {1, "u8"},           [AC_TYPE_I16] = {2, "i16"},   [AC_TYPE_U16] = {2, "u16"},
-    [AC_TYPE_I32] = {4, "i32"},         [AC_TYPE_U32] = {4, "u32"},   [AC_TYPE_I64] = {8, "i64"},
-    [AC_TYPE_U64] = {8, "u64"},         [AC_TYPE_F16] = {2, "f16"},   [AC_TYPE_BF16] = {2, "bf16"},
-    [AC_TYPE_F32] = {4, "f32"},         [AC_TYPE_F64] = {8, "f64"},
-};
-
-static size_t type_row(ac_type type)
-{
-    return (size_t)type < AC_COUNT_OF(types) ? (size_t)type : AC_TYPE_UNKNOWN;
-}
-
 size_t ac_type_size(ac_type type)
 {
-    return types[type_row(type)].size;
+    return (size_t)ac_width_of(type);
 }
 
 const char *ac_type_name(ac_type type)
 {
-    return types[type_row(type)].name;
+    static const char names[AC_TYPES][8] = {
+        [AC_TYPE_UNKNOWN] = "unknown", [AC_TYPE_BOOL] = "bool", [AC_TYPE_I8] = "i8",
+        [AC_TYPE_U8] = "u8",           [AC_TYPE_I16] = "i16",   [AC_TYPE_U16] = "u16",
+        [AC_TYPE_I32] = "i32",         [AC_TYPE_U32] = "u32",   [AC_TYPE_I64] = "i64",
+        [AC_TYPE_U64] = "u64",         [AC_TYPE_F16] = "f16",   [AC_TYPE_BF16] = "bf16",
+        [AC_TYPE_F32] = "f32",         [AC_TYPE_F64] = "f64",
+    };
+    return names[(size_t)type < AC_TYPES ? type : AC_TYPE_UNKNOWN];
 }
 
 ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_info *info,

@@ -1,10 +1,14 @@
-/* Which backends this build has. The compiler's target decides, not the build system, so that one
- * list of sources serves a build for several architectures at once. */
+/* The backends, and the one way to pick among them.
+ *
+ * Each engine has an array with a table of kernels for each backend. A table holds only the kernels
+ * that its backend improves, and the portable one can do anything. */
 #ifndef AC_CPU_BACKENDS_H
 #define AC_CPU_BACKENDS_H
 
 #include <arm_compute/cpu.h>
 
+/* The compiler's target decides, not the build system, so that one list of sources serves a build
+ * for several architectures at once. */
 #if defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
 #define AC_HAVE_NEON 1
 #else
@@ -13,5 +17,23 @@
 
 #define AC_VECTOR_BYTES 16
 #define AC_LINE_BYTES   64
+
+/* The slowest first. Backend `b` needs bit `b` of ac_cpu_features(). */
+typedef enum ac_backend {
+    AC_BACKEND_PORTABLE,
+    AC_BACKEND_NEON,
+    AC_BACKEND_DOTPROD,
+    AC_BACKENDS
+} ac_backend;
+
+const char *ac_backend_name(ac_backend backend);
+
+/* Runs the next statement for each backend that has one of `tables` and that `features` allows, the
+ * fastest first. Planners take the first that has their kernel, and the tests try them all. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
+#define AC_FOR_EACH_BACKEND(backend, tables, features)                                             \
+    for (ac_backend backend = AC_BACKENDS; backend-- != AC_BACKEND_PORTABLE;)                      \
+        if (((features) >> backend & 1) && (tables)[backend])
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

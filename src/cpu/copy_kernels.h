@@ -1,33 +1,36 @@
 /* The contract between the copy engine and its micro-kernels.
  *
- * Every kernel does the same thing: it copies a block of planes x rows x columns elements. They
+ * Every kernel does the same thing: it copies a batch of matrices of rows x columns elements. They
  * differ in the strides that they assume, which a pattern names. A kernel takes any extents from 1
  * up. It reads only between the block's lowest and highest element, and writes only the block. */
 #ifndef AC_CPU_COPY_KERNELS_H
 #define AC_CPU_COPY_KERNELS_H
 
 #include "cpu/backends.h"
+#include "cpu/pair.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
+/* In the order of preference. */
 typedef enum ac_copy_pattern {
-    /* Any strides and any width. The portable one is the twin of every other kernel. */
-    AC_COPY_ELEMENTS,
     /* The columns are contiguous on both sides. */
     AC_COPY_MEMCPY,
-    /* Any strides, and a width of at least AC_SHORT_RUN_MIN_BYTES. */
-    AC_COPY_SHORT_RUNS,
-    /* A plane's output is contiguous, and its rows are small and close together: see ac_shuffle. */
+    /* A matrix's output is contiguous, and its rows are small and close together: see ac_shuffle.
+     */
     AC_COPY_SHUFFLE,
-    /* A width that ac_has_tiles(). The input is contiguous down the rows, the output along the
-       columns. */
-    AC_COPY_TRANSPOSE,
     /* A transpose whose input is packed pixels: a column is one, and its rows are the channels,
      * from 2 to ac_max_channels(). The last ones may be left out. */
-    AC_COPY_TO_PLANES,
+    AC_COPY_DEINTERLEAVE,
     /* A transpose whose output is such pixels, with none left out: a row is one. */
-    AC_COPY_FROM_PLANES,
+    AC_COPY_INTERLEAVE,
+    /* A width that ac_has_tiles(). The input is contiguous down the rows, the output along the
+     * columns. */
+    AC_COPY_TRANSPOSE,
+    /* Any strides, and a width of at least AC_SHORT_RUN_MIN_BYTES. */
+    AC_COPY_SHORT_RUNS,
+    /* Any strides and any width. The portable one is the twin of every other kernel. */
+    AC_COPY_ELEMENTS,
     AC_COPY_PATTERNS
 } ac_copy_pattern;
 
@@ -54,7 +57,7 @@ AC_INLINE ptrdiff_t ac_max_channels(ptrdiff_t width)
 /* One table look-up that makes several rows of output from a few vectors of input.
  *
  * The load and the store may both reach beyond those rows, towards the later ones. So the last
- * look-up of a plane loads `slack` bytes further back instead, and stores only the rows' bytes. */
+ * look-up of a matrix loads `slack` bytes further back instead, and stores only the rows' bytes. */
 typedef struct ac_shuffle {
     uint8_t indices[AC_VECTOR_BYTES]; /* For each byte of output, its place in the load. */
     int vectors;                      /* Loaded for one look-up. */
@@ -64,27 +67,23 @@ typedef struct ac_shuffle {
     int slack;                        /* Bytes loaded in vain; negative if the rows descend. */
 } ac_shuffle;
 
-typedef struct ac_stride_pair {
-    ptrdiff_t src, dst;
-} ac_stride_pair;
-
 typedef struct ac_copy_args {
     ptrdiff_t width; /* Of an element, in bytes. */
-    ac_stride_pair plane, row, column;
+    ac_pair batch, row, column;
     bool sweep_rows; /* Whether the innermost loop should run down the rows. Only speed differs. */
     ac_shuffle shuffle;
 } ac_copy_args;
 
 typedef void ac_copy_kernel(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
-                            ptrdiff_t planes, ptrdiff_t rows, ptrdiff_t columns);
+                            ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns);
 
-typedef struct ac_copy_backend {
-    const char *name;
-    ac_copy_kernel *kernels[AC_COPY_PATTERNS]; /* NULL where it has none. */
-} ac_copy_backend;
+/* One backend's kernels; NULL where it has none. */
+typedef struct ac_copy_kernels {
+    ac_copy_kernel *of[AC_COPY_PATTERNS];
+} ac_copy_kernels;
 
-extern const ac_copy_backend ac_copy_portable;
-extern const ac_copy_backend ac_copy_neon;
+extern const ac_copy_kernels ac_copy_portable, ac_copy_neon;
+extern const ac_copy_kernels *const ac_copy_backends[AC_BACKENDS];
 
 /* Where vector kernels send blocks that are too small for a vector. */
 ac_copy_kernel ac_portable_copy_elements;

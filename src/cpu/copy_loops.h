@@ -28,23 +28,23 @@ AC_INLINE void ac_prefetch_run(const uint8_t *start, ptrdiff_t bytes)
 /* Calls `move` on each element of a block, `unroll` elements to a turn of the innermost loop. */
 AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int unroll,
                                    const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
-                                   ptrdiff_t planes, ptrdiff_t rows, ptrdiff_t columns)
+                                   ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
 {
     const ptrdiff_t width = args->width;
-    const ac_stride_pair plane = args->plane;
-    const ac_stride_pair outer = args->sweep_rows ? args->column : args->row;
-    const ac_stride_pair inner = args->sweep_rows ? args->row : args->column;
+    const ac_pair matrix = args->batch;
+    const ac_pair outer = args->sweep_rows ? args->column : args->row;
+    const ac_pair inner = args->sweep_rows ? args->row : args->column;
     const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
     const ptrdiff_t length = args->sweep_rows ? rows : columns;
 
     const bool narrow = chunk > 0 && chunk < AC_VECTOR_BYTES;
-    const ac_stride_pair ahead = {ac_unforeseen_run(length, inner.src, outer.src),
-                                  ac_unforeseen_run(length, inner.dst, outer.dst)};
+    const ac_pair ahead = {ac_unforeseen_run(length, inner.src, outer.src),
+                           ac_unforeseen_run(length, inner.dst, outer.dst)};
 
-    for (ptrdiff_t p = 0; p < planes; p++) {
+    for (ptrdiff_t p = 0; p < batch; p++) {
         for (ptrdiff_t sweep = 0; sweep < sweeps; sweep++) {
-            const uint8_t *from = src + p * plane.src + sweep * outer.src;
-            uint8_t *to = dst + p * plane.dst + sweep * outer.dst;
+            const uint8_t *from = src + p * matrix.src + sweep * outer.src;
+            uint8_t *to = dst + p * matrix.dst + sweep * outer.dst;
             if (narrow && (ahead.src || ahead.dst) && sweep + AC_SWEEPS_AHEAD < sweeps) {
                 ac_prefetch_run(from + AC_SWEEPS_AHEAD * outer.src, ahead.src);
                 ac_prefetch_run(to + AC_SWEEPS_AHEAD * outer.dst, ahead.dst);

@@ -7,9 +7,8 @@
 #ifndef AC_CPU_REDUCE_KERNELS_H
 #define AC_CPU_REDUCE_KERNELS_H
 
+#include "core/type_traits.h"
 #include "cpu/backends.h"
-
-#include <arm_compute/tensor.h>
 
 typedef enum ac_sum_pattern {
     /* Any strides. The portable one is the twin of every other kernel. */
@@ -62,26 +61,6 @@ AC_INLINE ac_type ac_sum_type(ac_type type)
     }
 }
 
-AC_INLINE bool ac_is_float(ac_type type)
-{
-    return ac_sum_type(type) == AC_TYPE_F32 || type == AC_TYPE_F64;
-}
-
-/* As ac_type_size() for the types that are summed and their sums, but a constant once inlined. */
-AC_INLINE ptrdiff_t ac_width_of(ac_type type)
-{
-    switch (type) {
-    case AC_TYPE_I8:
-    case AC_TYPE_U8: return 1;
-    case AC_TYPE_I16:
-    case AC_TYPE_F16:
-    case AC_TYPE_BF16: return 2;
-    case AC_TYPE_I32:
-    case AC_TYPE_F32: return 4;
-    default: return 8;
-    }
-}
-
 /* The elements in a step of AC_SUM_LONG_ROWS. */
 AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
 {
@@ -106,7 +85,7 @@ typedef enum ac_requantization {
 } ac_requantization;
 
 /* What turns a sum into a mean. */
-typedef struct ac_scaling {
+typedef struct ac_finish_args {
     int64_t count; /* Of the elements in a sum. */
     int64_t bias;  /* The count times the input's zero point. */
     double factor; /* The input's scale over the output's scale and the count. */
@@ -115,11 +94,11 @@ typedef struct ac_scaling {
     float factor_high, factor_low;
     int32_t zero_point; /* Of the output. */
     ac_requantization requantization;
-} ac_scaling;
+} ac_finish_args;
 
 /* Writes `count` means, `stride` bytes apart. A vector kernel assumes that they are contiguous, and
  * AC_REQUANTIZE_F32 if they are quantized. */
-typedef void ac_finish_kernel(const ac_scaling *scaling, const void *sums, ptrdiff_t count,
+typedef void ac_finish_kernel(const ac_finish_args *finish_args, const void *sums, ptrdiff_t count,
                               uint8_t *dst, ptrdiff_t stride);
 
 /* NULL where the backend has none. */
@@ -128,17 +107,16 @@ typedef struct ac_mean_kernels {
     ac_finish_kernel *finish;
 } ac_mean_kernels;
 
-typedef struct ac_reduce_backend {
-    const char *name;
+/* One backend's kernels. */
+typedef struct ac_reduce_kernels {
     /* The depth, up to AC_COLUMN_DEPTH, at which its AC_SUM_COLUMNS does best. A deep block stores
      * its sums less often; a shallow one reads fewer streams at once, which suits a prefetcher. */
     ptrdiff_t column_depth;
-    ac_mean_kernels types[AC_TYPE_F64 + 1];
-} ac_reduce_backend;
+    ac_mean_kernels types[AC_TYPES];
+} ac_reduce_kernels;
 
-extern const ac_reduce_backend ac_reduce_portable;
-extern const ac_reduce_backend ac_reduce_neon;
-extern const ac_reduce_backend ac_reduce_dotprod;
+extern const ac_reduce_kernels ac_reduce_portable, ac_reduce_neon, ac_reduce_dotprod;
+extern const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS];
 
 /* Defines the sum kernel `name` as an always-inline `body`, which takes the constants that follow
  * it here before the kernel's own arguments. */
@@ -151,10 +129,10 @@ extern const ac_reduce_backend ac_reduce_dotprod;
 
 /* Likewise for a finish kernel. */
 #define AC_DEFINE_FINISH_KERNEL(linkage, name, body, type)                                         \
-    linkage void name(const ac_scaling *scaling, const void *sums, ptrdiff_t count, uint8_t *dst,  \
-                      ptrdiff_t stride)                                                            \
+    linkage void name(const ac_finish_args *finish_args, const void *sums, ptrdiff_t count,        \
+                      uint8_t *dst, ptrdiff_t stride)                                              \
     {                                                                                              \
-        body(type, scaling, sums, count, dst, stride);                                             \
+        body(type, finish_args, sums, count, dst, stride);                                         \
     }
 
 #endif

@@ -2,7 +2,6 @@ target_sources(arm_compute_c PRIVATE
     compile.c
     compiled_graph.c
     dot.c
-    factors.c
     fold.c
     label.c
     layer.c

@@ -40,12 +40,12 @@ static ac_place place_of(const ac_recipe *recipe)
     return (ac_place){recipe->storage, recipe->index, recipe->elements.offset};
 }
 
-static void widen(ac_port *port, const ac_factors *factors, ptrdiff_t offset)
+static void widen(ac_port *port, const ac_index_map *map, ptrdiff_t offset)
 {
     ptrdiff_t low = offset;
     ptrdiff_t high = offset + (ptrdiff_t)ac_type_size(port->info.type);
-    for (int i = 0; i < factors->count; i++) {
-        const ptrdiff_t reach = (factors->at[i].extent - 1) * factors->at[i].stride;
+    for (int i = 0; i < map->count; i++) {
+        const ptrdiff_t reach = (map->at[i].extent - 1) * map->at[i].stride;
         *(reach < 0 ? &low : &high) += reach;
     }
     const bool first = port->low == port->high;
@@ -68,8 +68,8 @@ static ac_pass *add_pass(compiler *c, const ac_layer *layer, const ac_recipe *fr
     c->end = &pass->next;
     compiled->pass_count++;
 
-    ac_factors read = from->elements;
-    if (from->storage == AC_IN_INPUT && ac_factors_append(&read, &from->averaged))
+    ac_index_map read = from->elements;
+    if (from->storage == AC_IN_INPUT && ac_index_map_append(&read, &from->averaged))
         widen(&compiled->ports[from->index], &read, read.offset);
     if (to->storage == AC_IN_OUTPUT)
         widen(&compiled->ports[compiled->input_count + to->index], &to->elements, 0);
@@ -79,7 +79,7 @@ static ac_pass *add_pass(compiler *c, const ac_layer *layer, const ac_recipe *fr
 /* Whether one pass can go between two recipes. If so, their elements now have the same extents. */
 static bool line_up(ac_recipe *from, ac_recipe *to)
 {
-    return ac_factors_match(&from->elements, &to->elements) &&
+    return ac_index_map_match(&from->elements, &to->elements) &&
            from->elements.count + from->averaged.count <= AC_MAX_RANK;
 }
 
@@ -88,8 +88,8 @@ static ac_status plan_pass(const compiler *c, const ac_layer *layer, const ac_re
 {
     const ac_plan_options *options = &c->plan_options;
     const ac_layer *first = from->mean ? from->mean->source : layer;
-    ac_tensor_info input = ac_factors_info(&from->elements, &first->inferred);
-    const ac_tensor_info output = ac_factors_info(&to->elements, &layer->inferred);
+    ac_tensor_info input = ac_index_map_info(&from->elements, &first->inferred);
+    const ac_tensor_info output = ac_index_map_info(&to->elements, &layer->inferred);
     if (!from->mean)
         return ac_blame(layer, ac_copy_plan(&input, &output, options, plan, c->error), c->error);
 
@@ -198,15 +198,6 @@ static ac_status compile_operator(compiler *c, const ac_layer *layer)
     return AC_OK;
 }
 
-/* Passes see an output as factors, so it is tried once in the caller's own axes, for a message that
- * speaks of those. */
-static ac_status check_output_strides(const compiler *c, const ac_layer *layer)
-{
-    const ac_tensor_info dense = dense_info(layer);
-    ac_plan plan;
-    return ac_blame(layer, ac_copy_plan(&dense, &layer->inferred, NULL, &plan, c->error), c->error);
-}
-
 static ac_status compile_output(compiler *c, const ac_layer *layer)
 {
     const ac_recipe *input = &node_of(c, layer->source)->recipe;
@@ -217,7 +208,8 @@ static ac_status compile_output(compiler *c, const ac_layer *layer)
     if (node_of(c, layer->source)->home == layer)
         return materialize(c, layer->source);
 
-    AC_TRY(check_output_strides(c, layer));
+    /* A pass sees only the factors of the output, and could not name the axes of the caller. */
+    AC_TRY(ac_blame(layer, ac_check_disjoint(&layer->inferred, c->error), c->error));
     ac_recipe from = *input;
     ac_recipe to = *output;
     if (!line_up(&from, &to)) {

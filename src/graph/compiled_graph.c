@@ -1,5 +1,5 @@
 #include "graph/memory.h"
-#include "graph/program.h"
+#include "graph/passes.h"
 
 void ac_compiled_graph_destroy(ac_compiled_graph *compiled)
 {

@@ -9,12 +9,12 @@ ac_recipe ac_recipe_stored(const ac_tensor_info *info, ac_storage storage, size_
 {
     if (is_empty(info))
         return (ac_recipe){.storage = AC_NOWHERE};
-    return (ac_recipe){storage, index, .elements = ac_factors_of(info, AC_ALL_AXES)};
+    return (ac_recipe){storage, index, .elements = ac_index_map_of(info, AC_ALL_AXES)};
 }
 
 bool ac_recipe_is_dense(const ac_recipe *recipe, const ac_tensor_info *info)
 {
-    const ac_factors *elements = &recipe->elements;
+    const ac_index_map *elements = &recipe->elements;
     const ptrdiff_t size = (ptrdiff_t)ac_type_size(info->type);
     return !recipe->mean &&
            (elements->count == 0 || (elements->count == 1 && elements->at[0].stride == size));
@@ -24,11 +24,11 @@ static bool fold_view(const ac_layer *layer, ac_view *indices, ac_recipe *recipe
 {
     if (layer->kind->view(indices, &layer->desc, NULL) != AC_OK)
         return false;
-    ac_factors picks = ac_factors_of(&indices->info, AC_ALL_AXES);
+    ac_index_map picks = ac_index_map_of(&indices->info, AC_ALL_AXES);
     picks.offset = indices->offset;
-    if (!ac_factors_compose(&recipe->elements, &picks, &recipe->elements))
+    if (!ac_index_map_compose(&recipe->elements, &picks, &recipe->elements))
         return false;
-    ac_factors_merge(&recipe->elements);
+    ac_index_map_merge(&recipe->elements);
     return recipe->elements.count + recipe->averaged.count <= AC_MAX_RANK;
 }
 
@@ -40,8 +40,8 @@ static bool fold_mean(const ac_layer *layer, const ac_tensor_info *indices, ac_r
 
     const ptrdiff_t results = ac_shape_elements(&layer->inferred.shape);
     if (is_empty(indices)) {
-        recipe->elements = (ac_factors){.count = results > 1, .at = {{results, 0}}};
-        recipe->averaged = (ac_factors){.count = 1, .at = {{0, 0}}};
+        recipe->elements = (ac_index_map){.count = results > 1, .at = {{results, 0}}};
+        recipe->averaged = (ac_index_map){.count = 1, .at = {{0, 0}}};
         return true;
     }
 
@@ -51,21 +51,21 @@ static bool fold_mean(const ac_layer *layer, const ac_tensor_info *indices, ac_r
         return false;
 
     /* Composed as one list, since the kept and the averaged steps add up in the same digits. */
-    ac_factors picks = ac_factors_of(indices, ~axes);
-    const ac_factors averaged = ac_factors_of(indices, axes);
-    ac_factors all;
-    if (!ac_factors_append(&picks, &averaged) ||
-        !ac_factors_compose(&recipe->elements, &picks, &all))
+    ac_index_map picks = ac_index_map_of(indices, ~axes);
+    const ac_index_map averaged = ac_index_map_of(indices, axes);
+    ac_index_map all;
+    if (!ac_index_map_append(&picks, &averaged) ||
+        !ac_index_map_compose(&recipe->elements, &picks, &all))
         return false;
 
-    recipe->elements = (ac_factors){.offset = all.offset};
+    recipe->elements = (ac_index_map){.offset = all.offset};
     ptrdiff_t covered = 1;
     for (int i = 0; i < all.count; i++) {
-        ac_factors *part = covered < results ? &recipe->elements : &recipe->averaged;
+        ac_index_map *part = covered < results ? &recipe->elements : &recipe->averaged;
         part->at[part->count++] = all.at[i];
         covered *= all.at[i].extent;
     }
-    ac_factors_merge(&recipe->elements);
+    ac_index_map_merge(&recipe->elements);
     return true;
 }
 

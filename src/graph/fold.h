@@ -3,9 +3,9 @@
 #ifndef AC_GRAPH_FOLD_H
 #define AC_GRAPH_FOLD_H
 
-#include "graph/factors.h"
+#include "core/index_map.h"
 #include "graph/graph.h"
-#include "graph/program.h"
+#include "graph/passes.h"
 
 /* `elements` gives each element's address in a stored tensor. If there is a `mean`, the element is
  * instead the mean of the `averaged` ones that start at that address. So a view that follows a
@@ -13,9 +13,9 @@
 typedef struct ac_recipe {
     ac_storage storage;
     size_t index; /* As in an ac_place. */
-    ac_factors elements;
+    ac_index_map elements;
     const ac_layer *mean;
-    ac_factors averaged;
+    ac_index_map averaged;
 } ac_recipe;
 
 /* The recipe of a tensor that lies in memory as `info` says. */

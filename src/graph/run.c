@@ -2,7 +2,7 @@
  * has a large frame is kept out of line. */
 #include "core/error.h"
 #include "core/sized.h"
-#include "graph/program.h"
+#include "graph/passes.h"
 
 /* The caller's memory for one run. Buffers are numbered: inputs, outputs, then the workspace. */
 typedef struct buffers {

@@ -2,7 +2,7 @@
 #ifndef AC_GRAPH_WORKSPACE_H
 #define AC_GRAPH_WORKSPACE_H
 
-#include "graph/program.h"
+#include "graph/passes.h"
 
 /* A tensor in the workspace. The compiler gives `bytes` and zeros the rest. */
 typedef struct ac_temporary {

@@ -44,6 +44,8 @@ ac_status ac_mean_plan(const ac_tensor_info *input_info, const ac_tensor_info *o
     ac_shape shape;
     AC_TRY(resolve(input_info, desc, &reduced, &shape, error));
     AC_TRY(ac_check_output(output_info, &shape, input_info->type, error));
+    AC_TRY(ac_check_mean_type(input_info->type, error));
+    AC_TRY(ac_check_disjoint(output_info, error));
     if (desc->keep_dims)
         return ac_plan_reduce_engine(input_info, output_info, options, plan, error);
 

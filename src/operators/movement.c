@@ -45,7 +45,7 @@ ac_status ac_check_movement_output(const ac_tensor_info *input_info,
                        "output_info: quantization (scale %.9g, zero point %" PRId32
                        ") is not the input's (scale %.9g, zero point %" PRId32 ")",
                        (double)to.scale, to.zero_point, (double)from.scale, from.zero_point);
-    return AC_OK;
+    return ac_check_disjoint(output_info, error);
 }
 
 ac_status ac_movement_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,

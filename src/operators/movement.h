@@ -25,7 +25,7 @@ ac_status ac_movement_run(const ac_tensor_info *input_info, const void *input,
                           const ac_tensor_info *output_info, void *output, const void *desc,
                           ac_view_rule *rule, const ac_scheduler *scheduler, ac_error *error);
 
-/* ac_check_output(), and the output's values mean what the input's do. */
+/* ac_check_output() and ac_check_disjoint(), and the output's values mean what the input's do. */
 ac_status ac_check_movement_output(const ac_tensor_info *input_info,
                                    const ac_tensor_info *output_info, const ac_shape *shape,
                                    ac_error *error);

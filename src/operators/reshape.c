@@ -1,5 +1,6 @@
 #include <arm_compute/reshape.h>
 
+#include "core/index_map.h"
 #include "core/text.h"
 #include "cpu/kernels/engines.h"
 #include "operators/movement.h"
@@ -48,43 +49,16 @@ static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *des
     return AC_OK;
 }
 
-/* Gives `result` the axes of `tensor` under `shape`, which has as many elements, if strides can.
- *
- * From the innermost outwards, each new axis is cut from a run of evenly spaced elements. When it
- * does not divide the run, the tensor's next axis has to lengthen that run. */
-static bool restride(const ac_tensor_info *tensor, const ac_shape *shape, ac_tensor_info *result)
-{
-    result->shape = *shape;
-    for (int axis = 0; axis < shape->rank; axis++)
-        if (shape->extents[axis] == 0)
-            return true; /* Any strides will do. */
-
-    int source = tensor->shape.rank;
-    ptrdiff_t run = 1;
-    ptrdiff_t stride = 0;
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        const ptrdiff_t extent = shape->extents[axis];
-        while (run % extent != 0) {
-            const ptrdiff_t next = tensor->shape.extents[--source];
-            if (run == 1)
-                stride = tensor->strides[source];
-            else if (next != 1 && !ac_continues(tensor->strides[source], run, stride))
-                return false;
-            run *= next;
-        }
-        result->strides[axis] = stride;
-        run /= extent;
-        stride = run > 1 ? stride * extent : 0;
-    }
-    return true;
-}
-
 static ac_status regroup_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
                               ac_error *error)
 {
     ac_shape shape;
     AC_TRY(resolve_shape(&input->shape, descriptor, &shape, error));
-    if (!restride(input, &shape, &view->info))
+    view->info.shape = shape;
+    if (ac_shape_elements(&shape) == 0)
+        return AC_OK; /* Any strides will do. */
+    const ac_index_map map = ac_index_map_of(input, AC_ALL_AXES);
+    if (!ac_index_map_strides(&map, &shape, view->info.strides))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "view: its strides cannot express %s as %s without a copy",
                        ac_format_shape(&input->shape).text, ac_format_shape(&shape).text);
@@ -115,12 +89,15 @@ ac_status ac_reshape_plan(const ac_tensor_info *input_info, const ac_tensor_info
     AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
     AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
 
-    ac_tensor_info view = {.type = input_info->type, .quantization = input_info->quantization};
-    if (restride(input_info, &shape, &view))
-        return ac_plan_copy_engine(&view, 0, output_info, options, plan, error);
-    if (restride(output_info, &input_info->shape, &view))
-        return ac_plan_copy_engine(input_info, 0, &view, options, plan, error);
-    return ac_plan_reflow_engine(input_info, output_info, options, plan, error);
+    if (ac_shape_elements(&shape) == 0)
+        return ac_plan_copy_engine(output_info, 0, output_info, options, plan, error);
+    ac_index_map from = ac_index_map_of(input_info, AC_ALL_AXES);
+    ac_index_map to = ac_index_map_of(output_info, AC_ALL_AXES);
+    if (!ac_index_map_match(&from, &to))
+        return ac_plan_row_major_copy(input_info, output_info, options, plan, error);
+    const ac_tensor_info input = ac_index_map_info(&from, input_info);
+    const ac_tensor_info output = ac_index_map_info(&to, output_info);
+    return ac_plan_copy_engine(&input, 0, &output, options, plan, error);
 }
 
 ac_status ac_reshape(const ac_tensor_info *input_info, const void *input,

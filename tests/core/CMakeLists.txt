@@ -1,6 +1,7 @@
 ac_add_test(test_core SOURCES
     main.c
     test_checks.c
+    test_index_map.c
     test_iterator.c
     test_layout.c
     test_scale.c

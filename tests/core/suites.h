@@ -22,6 +22,7 @@ static inline ac_view padded_example(size_t *bytes)
 
 /* Each returns the number of tests that failed. */
 int run_checks_tests(void);
+int run_index_map_tests(void);
 int run_iterator_tests(void);
 int run_layout_tests(void);
 int run_scale_tests(void);

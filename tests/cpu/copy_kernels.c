@@ -2,7 +2,7 @@
 #include "cpu/copy_kernels.h"
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
-#include "cpu/kernels/shuffle.h"
+#include "cpu/kernels/copy/shuffle.h"
 #include "support/random.h"
 
 #include <setjmp.h>
@@ -13,20 +13,20 @@
 
 typedef struct block {
     ac_copy_args args;
-    ptrdiff_t planes, rows, columns;
+    ptrdiff_t batch, rows, columns;
     ac_copy_kernel *kernel;
-    ac_stride_pair first; /* From the lowest byte to the first element. */
+    ac_pair first; /* From the lowest byte to the first element. */
 } block;
 
 /* The twin of the portable twin. */
 static void copy_naively(const block *b, const uint8_t *src, uint8_t *dst)
 {
     const ac_copy_args *a = &b->args;
-    for (ptrdiff_t p = 0; p < b->planes; p++)
+    for (ptrdiff_t p = 0; p < b->batch; p++)
         for (ptrdiff_t r = 0; r < b->rows; r++)
             for (ptrdiff_t c = 0; c < b->columns; c++)
-                memcpy(dst + p * a->plane.dst + r * a->row.dst + c * a->column.dst,
-                       src + p * a->plane.src + r * a->row.src + c * a->column.src,
+                memcpy(dst + p * a->batch.dst + r * a->row.dst + c * a->column.dst,
+                       src + p * a->batch.src + r * a->row.src + c * a->column.src,
                        (size_t)a->width);
 }
 
@@ -38,7 +38,7 @@ static void call(const void *context, bool twin, const uint8_t *input, uint8_t *
     if (twin && b->kernel == ac_portable_copy_elements)
         copy_naively(b, src, dst);
     else
-        (twin ? ac_portable_copy_elements : b->kernel)(&b->args, src, dst, b->planes, b->rows,
+        (twin ? ac_portable_copy_elements : b->kernel)(&b->args, src, dst, b->batch, b->rows,
                                                        b->columns);
 }
 
@@ -52,7 +52,7 @@ static const uint8_t *noise(void)
     return (const uint8_t *)words;
 }
 
-static void stretch(block *b, ac_stride_pair *span, ptrdiff_t extent, ac_stride_pair stride)
+static void stretch(block *b, ac_pair *span, ptrdiff_t extent, ac_pair stride)
 {
     span->src += (extent - 1) * ac_abs(stride.src);
     span->dst += (extent - 1) * ac_abs(stride.dst);
@@ -63,30 +63,23 @@ static void stretch(block *b, ac_stride_pair *span, ptrdiff_t extent, ac_stride_
 /* Checks each backend's kernel on one plane of the block, or on two with a gap between them. */
 static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, ptrdiff_t columns)
 {
-    static const ac_copy_backend *const backends[] = {
-        &ac_copy_portable,
-#if AC_HAVE_NEON
-        &ac_copy_neon,
-#endif
-        NULL,
-    };
     block b = {args, 1 + ((rows + columns) % 3 == 0), rows, columns, NULL, {0, 0}};
-    ac_stride_pair span = {args.width, args.width};
+    ac_pair span = {args.width, args.width};
     stretch(&b, &span, rows, args.row);
     stretch(&b, &span, columns, args.column);
-    b.args.plane = (ac_stride_pair){-span.src, span.dst + args.width};
-    stretch(&b, &span, b.planes, b.args.plane);
+    b.args.batch = (ac_pair){-span.src, span.dst + args.width};
+    stretch(&b, &span, b.batch, b.args.batch);
 
     const size_t alignment = (size_t)ac_min(args.width & -args.width, 8);
     const kernel_trial trial = {
         call, &b, noise(), NULL, (size_t)span.src, (size_t)span.dst, alignment, alignment};
-    for (size_t i = 0; backends[i]; i++) {
-        b.kernel = backends[i]->kernels[pattern];
+    AC_FOR_EACH_BACKEND (backend, ac_copy_backends, ac_cpu_features()) {
+        b.kernel = ac_copy_backends[backend]->of[pattern];
         if (b.kernel && !matches_twin(&trial))
             fail_msg("%s pattern %d: %td x %td x %td of %td bytes, rows %td to %td, columns %td to "
                      "%td",
-                     backends[i]->name, pattern, b.planes, rows, columns, args.width, args.row.src,
-                     args.row.dst, args.column.src, args.column.dst);
+                     ac_backend_name(backend), pattern, b.batch, rows, columns, args.width,
+                     args.row.src, args.row.dst, args.column.src, args.column.dst);
     }
 }
 
@@ -108,8 +101,8 @@ void copy_kernels_match_their_twin_on_any_strides(void **state)
     (void)state;
     for (ptrdiff_t width = 1; width <= 200; width++) {
         for (ptrdiff_t count = 1; count <= 9; count += width <= 16 ? 1 : 4) {
-            const ac_stride_pair inner = {(count % 4 - 2) * width, 2 * width};
-            const ac_stride_pair outer = {20 * width, -19 * width};
+            const ac_pair inner = {(count % 4 - 2) * width, 2 * width};
+            const ac_pair outer = {20 * width, -19 * width};
             if ((width + count) % 2)
                 check_any_strides(
                     (ac_copy_args){width, .row = inner, .column = outer, .sweep_rows = true}, count,
@@ -193,7 +186,7 @@ void transposes_match_their_twin(void **state)
     }
 }
 
-void channels_to_planes_and_back_match_their_twin(void **state)
+void deinterleaves_and_interleaves_match_their_twin(void **state)
 {
     (void)state;
     skip_without_neon();
@@ -206,8 +199,8 @@ void channels_to_planes_and_back_match_their_twin(void **state)
                 const ac_copy_args together = {width, .row = {width, channels * width},
                                                .column = {plane, width}};
                 for (ptrdiff_t kept = 1; kept <= channels; kept = ac_max(kept + 1, channels - 2)) {
-                    check(AC_COPY_TO_PLANES, apart, kept, pixels);
-                    check(AC_COPY_FROM_PLANES, together, pixels, kept);
+                    check(AC_COPY_DEINTERLEAVE, apart, kept, pixels);
+                    check(AC_COPY_INTERLEAVE, together, pixels, kept);
                 }
             }
         }

@@ -29,7 +29,7 @@ void copy_kernels_match_their_twin_on_any_strides(void **state);
 void long_runs_match_their_twin(void **state);
 void shuffles_match_their_twin(void **state);
 void transposes_match_their_twin(void **state);
-void channels_to_planes_and_back_match_their_twin(void **state);
+void deinterleaves_and_interleaves_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
 void finishes_match_their_twin(void **state);

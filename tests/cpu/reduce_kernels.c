@@ -3,7 +3,7 @@
 #include "cpu/reduce_kernels.h"
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
-#include "cpu/kernels/scaling.h"
+#include "cpu/kernels/reduce/finish_args.h"
 #include "support/elements.h"
 #include "support/random.h"
 
@@ -15,18 +15,6 @@
 
 #define AS_ENTRY(suffix, type) type,
 static const ac_type types[] = {AC_FOR_EACH_MEAN_TYPE(AS_ENTRY)};
-
-/* The backend at `index` that this CPU can run, or NULL past the last. */
-static const ac_reduce_backend *backend_at(int index)
-{
-#if AC_HAVE_NEON
-    if (index == 1)
-        return &ac_reduce_neon;
-    if (index == 2 && (ac_cpu_features() & AC_CPU_DOTPROD))
-        return &ac_reduce_dotprod;
-#endif
-    return index == 0 ? &ac_reduce_portable : NULL;
-}
 
 typedef struct block {
     ac_type type;
@@ -102,11 +90,11 @@ static void check_sum(block b, const palette *values)
 
     const kernel_trial trial = {
         call_sum, &b, input, sums, span, (size_t)b.outputs * sum_width, width, sum_width};
-    for (int i = 0; backend_at(i); i++) {
-        b.kernel = backend_at(i)->types[b.type].sum[b.pattern];
+    AC_FOR_EACH_BACKEND (backend, ac_reduce_backends, ac_cpu_features()) {
+        b.kernel = ac_reduce_backends[backend]->types[b.type].sum[b.pattern];
         if (b.kernel && !matches_twin(&trial))
             fail_msg("%s %s pattern %d: %td x %td x %td, strides %td, %td, %td",
-                     backend_at(i)->name, ac_type_name(b.type), b.pattern, b.outputs, b.rows,
+                     ac_backend_name(backend), ac_type_name(b.type), b.pattern, b.outputs, b.rows,
                      b.length, b.strides.output, b.strides.row, b.strides.element);
     }
 }
@@ -186,7 +174,7 @@ void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state)
 
 typedef struct finishing {
     ac_type type;
-    ac_scaling scaling;
+    ac_finish_args finish_args;
     ptrdiff_t count;
     ac_finish_kernel *kernel;
 } finishing;
@@ -195,7 +183,7 @@ static void call_finish(const void *context, bool twin, const uint8_t *input, ui
 {
     const finishing *f = context;
     (twin ? ac_reduce_portable.types[f->type].finish
-          : f->kernel)(&f->scaling, input, f->count, output, (ptrdiff_t)element_size(f->type));
+          : f->kernel)(&f->finish_args, input, f->count, output, (ptrdiff_t)element_size(f->type));
 }
 
 /* A float sum is a whole multiple of the count, so that every backend must give the exact mean. */
@@ -227,7 +215,7 @@ void finishes_match_their_twin(void **state)
             }
             finishing f = {.type = type, .count = outputs};
             const ptrdiff_t count = RANDOM_PICK(&random, counts);
-            assert_int_equal(ac_plan_scaling(&input, &output, count, &f.scaling, NULL), AC_OK);
+            assert_int_equal(ac_plan_finish(&input, &output, count, &f.finish_args, NULL), AC_OK);
 
             const size_t width = element_size(type);
             const size_t sum_width = element_size(sum_type);
@@ -237,11 +225,11 @@ void finishes_match_their_twin(void **state)
             const kernel_trial trial = {
                 call_finish, &f,   sums, NULL, (size_t)outputs * sum_width, (size_t)outputs * width,
                 sum_width,   width};
-            for (int i = 0; backend_at(i); i++) {
-                f.kernel = backend_at(i)->types[type].finish;
+            AC_FOR_EACH_BACKEND (backend, ac_reduce_backends, ac_cpu_features()) {
+                f.kernel = ac_reduce_backends[backend]->types[type].finish;
                 if (f.kernel && !matches_twin(&trial))
-                    fail_msg("%s %s: %td means of %td", backend_at(i)->name, ac_type_name(type),
-                             outputs, count);
+                    fail_msg("%s %s: %td means of %td", ac_backend_name(backend),
+                             ac_type_name(type), outputs, count);
             }
         }
     }

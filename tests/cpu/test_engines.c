@@ -1,7 +1,7 @@
 /* The parts of the engines that ordinary results do not show: what the axes simplify to, which
  * kernel is chosen, how windows are cut, and how deep a mean's summation tree is. */
 #include "cpu/kernels/pieces.h"
-#include "cpu/kernels/walk.h"
+#include "cpu/kernels/space.h"
 #include "cpu/portable/float16.h"
 #include "support/backends.h"
 #include "support/oracle.h"
@@ -18,76 +18,76 @@
 #define STRIDED(type_, shape_, ...)                                                                \
     ((ac_tensor_info){.type = (type_), .shape = (shape_), .strides = {__VA_ARGS__}})
 
-static void assert_walk(const ac_walk *walk, const char *expected)
+static void assert_space(const ac_space *space, const char *expected)
 {
     char buffer[256];
     ac_text text = {buffer, sizeof buffer, 0};
-    ac_walk_describe(walk, &text);
+    ac_space_describe(space, &text);
     assert_string_equal(buffer, expected);
 }
 
-static ac_walk simplified(ac_tensor_info input, ac_tensor_info output, ac_walk_order order)
+static ac_space simplified(ac_tensor_info input, ac_tensor_info output, ac_space_order order)
 {
-    ac_walk walk;
-    ac_walk_begin(&walk, &input, &output);
-    ac_walk_simplify(&walk, order);
-    return walk;
+    ac_space space;
+    ac_space_begin(&space, &input, &output);
+    ac_space_simplify(&space, order);
+    return space;
 }
 
-static ac_walk simplified_copy(ac_tensor_info input)
+static ac_space simplified_copy(ac_tensor_info input)
 {
-    ac_walk walk = simplified(input, dense_info(input.type, input.shape), AC_FOLLOW_OUTPUT);
-    ac_walk_widen(&walk, 1024);
-    return walk;
+    ac_space space = simplified(input, dense_info(input.type, input.shape), AC_FOLLOW_OUTPUT);
+    ac_space_widen(&space, 1024);
+    return space;
 }
 
 static void an_rgb_mirror_is_a_reversal_of_three_byte_elements(void **state)
 {
     (void)state;
-    const ac_walk walk = simplified_copy(STRIDED(AC_TYPE_U8, SHAPE(1, 4, 5, 3), 60, 15, -3, 1));
-    assert_walk(&walk, "[4,5] x 3 B, strides [15,-3] to [15,3]");
+    const ac_space space = simplified_copy(STRIDED(AC_TYPE_U8, SHAPE(1, 4, 5, 3), 60, 15, -3, 1));
+    assert_space(&space, "[4,5] x 3 B, strides [15,-3] to [15,3]");
 }
 
 static void nchw_to_nhwc_is_a_batch_of_transposes(void **state)
 {
     (void)state;
-    const ac_walk walk = simplified_copy(STRIDED(AC_TYPE_F32, SHAPE(2, 4, 5, 3), 240, 20, 4, 80));
-    assert_walk(&walk, "[2,20,3] x 4 B, strides [240,4,80] to [240,12,4]");
+    const ac_space space = simplified_copy(STRIDED(AC_TYPE_F32, SHAPE(2, 4, 5, 3), 240, 20, 4, 80));
+    assert_space(&space, "[2,20,3] x 4 B, strides [240,4,80] to [240,12,4]");
 }
 
 static void a_dense_copy_is_one_element_until_it_is_long(void **state)
 {
     (void)state;
-    ac_walk walk = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(7, 1, 73)));
-    assert_walk(&walk, "[] x 1022 B, strides [] to []");
-    walk = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(8, 1, 64)));
-    assert_walk(&walk, "[512] x 2 B, strides [2] to [2]");
+    ac_space space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(7, 1, 73)));
+    assert_space(&space, "[] x 1022 B, strides [] to []");
+    space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(8, 1, 64)));
+    assert_space(&space, "[512] x 2 B, strides [2] to [2]");
 }
 
 static void axes_that_run_backwards_on_both_sides_are_turned_and_merged(void **state)
 {
     (void)state;
     const ac_tensor_info info = STRIDED(AC_TYPE_I16, SHAPE(3, 4), 2, -6);
-    const ac_walk walk = simplified(info, info, AC_FOLLOW_OUTPUT);
-    assert_walk(&walk, "[12] x 2 B, strides [2] to [2]");
-    assert_int_equal(walk.src_offset, -18);
-    assert_int_equal(walk.dst_offset, -18);
+    const ac_space space = simplified(info, info, AC_FOLLOW_OUTPUT);
+    assert_space(&space, "[12] x 2 B, strides [2] to [2]");
+    assert_int_equal(space.offset.src, -18);
+    assert_int_equal(space.offset.dst, -18);
 }
 
 static void axes_that_are_contiguous_on_one_side_only_stay_apart(void **state)
 {
     (void)state;
-    const ac_walk walk = simplified(dense_info(AC_TYPE_U8, SHAPE(3, 4)),
-                                    STRIDED(AC_TYPE_U8, SHAPE(3, 4), 5, 1), AC_FOLLOW_OUTPUT);
-    assert_walk(&walk, "[3,4] x 1 B, strides [4,1] to [5,1]");
+    const ac_space space = simplified(dense_info(AC_TYPE_U8, SHAPE(3, 4)),
+                                      STRIDED(AC_TYPE_U8, SHAPE(3, 4), 5, 1), AC_FOLLOW_OUTPUT);
+    assert_space(&space, "[3,4] x 1 B, strides [4,1] to [5,1]");
 }
 
 static void a_mean_follows_its_input_and_merges_axes_of_one_kind(void **state)
 {
     (void)state;
-    const ac_walk walk = simplified(STRIDED(AC_TYPE_U8, SHAPE(6, 7, 7, 2), 1, 42, 6, 0),
-                                    dense_info(AC_TYPE_U8, SHAPE(6, 1, 1, 2)), AC_FOLLOW_INPUT);
-    assert_walk(&walk, "[2,49,6] x 1 B, strides [0,6,1] to [1,0,2]");
+    const ac_space space = simplified(STRIDED(AC_TYPE_U8, SHAPE(6, 7, 7, 2), 1, 42, 6, 0),
+                                      dense_info(AC_TYPE_U8, SHAPE(6, 1, 1, 2)), AC_FOLLOW_INPUT);
+    assert_space(&space, "[2,49,6] x 1 B, strides [0,6,1] to [1,0,2]");
 }
 
 static void pieces_cover_each_step_of_a_window_once(void **state)
@@ -140,8 +140,8 @@ static void each_family_of_copies_gets_its_kernel(void **state)
         assert_copy_kernel(STRIDED(type, SHAPE(9, 4096), 5000 * w, w), "memcpy");
         assert_copy_kernel(STRIDED(type, SHAPE(100), -w), "shuffle (neon)");
         for (ptrdiff_t n = 2; n <= 4; n++) {
-            assert_copy_kernel(STRIDED(type, SHAPE(n, 99), w, n * w), "to_planes (neon)");
-            assert_copy_kernel(STRIDED(type, SHAPE(99, n), w, 99 * w), "from_planes (neon)");
+            assert_copy_kernel(STRIDED(type, SHAPE(n, 99), w, n * w), "deinterleave (neon)");
+            assert_copy_kernel(STRIDED(type, SHAPE(99, n), w, 99 * w), "interleave (neon)");
             assert_copy_kernel(STRIDED(type, SHAPE(100), n * w), "(neon)");
         }
     }

@@ -35,7 +35,7 @@ int main(void)
         cmocka_unit_test(long_runs_match_their_twin),
         cmocka_unit_test(shuffles_match_their_twin),
         cmocka_unit_test(transposes_match_their_twin),
-        cmocka_unit_test(channels_to_planes_and_back_match_their_twin),
+        cmocka_unit_test(deinterleaves_and_interleaves_match_their_twin),
         cmocka_unit_test(sums_match_their_twin),
         cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
         cmocka_unit_test(finishes_match_their_twin),

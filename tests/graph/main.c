@@ -5,7 +5,6 @@ int main(void)
     int failures = test_layer();
     failures += test_layer_graph();
     failures += test_validate();
-    failures += test_factors();
     failures += test_compile();
     failures += test_run();
     failures += test_random_graphs();

@@ -5,7 +5,6 @@
 int test_layer(void);
 int test_layer_graph(void);
 int test_validate(void);
-int test_factors(void);
 int test_compile(void);
 int test_run(void);
 int test_random_graphs(void);

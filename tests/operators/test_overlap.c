@@ -24,6 +24,16 @@ TEST(an_output_whose_elements_overlap_is_refused_by_every_engine)
     }
 }
 
+TEST(an_overlap_is_reported_on_an_axis_that_the_caller_has)
+{
+    const ac_tensor_info line = strided(SHAPE(24), 0, 0);
+    const ac_tensor_info transposed = strided(SHAPE(6, 4), 4, 24);
+    const ac_tensor_info matrix = dense_info(AC_TYPE_I32, SHAPE(5, 24));
+    expect_plan_refused(RESHAPE(.shape = SHAPE(24)), &transposed, &line, AC_ERROR_OVERLAP,
+                        "of axis 0");
+    expect_plan_refused(MEAN(.axes = AXES(0)), &matrix, &line, AC_ERROR_OVERLAP, "of axis 0");
+}
+
 TEST(an_output_whose_axes_interleave_is_refused_too)
 {
     const ac_tensor_info input = dense_info(AC_TYPE_I32, SHAPE(2, 3));
@@ -116,6 +126,7 @@ int run_overlap_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_output_whose_elements_overlap_is_refused_by_every_engine),
+        cmocka_unit_test(an_overlap_is_reported_on_an_axis_that_the_caller_has),
         cmocka_unit_test(an_output_whose_axes_interleave_is_refused_too),
         cmocka_unit_test(the_stride_of_an_output_axis_of_extent_one_is_free),
         cmocka_unit_test(spans_that_share_one_element_are_refused_and_neighbours_are_not),

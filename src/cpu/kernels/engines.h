@@ -1,8 +1,8 @@
 /* The engines, as operators see them.
  *
- * Every info must have passed ac_check_info(), and input and output must have one type. The engines
- * check the options, the output's overlap with itself and what they can compute, and write the plan
- * only when all is well. `offset` is added to the input pointer of each run. */
+ * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and input and
+ * output must have one type. The engines check the options and what they can compute, and write the
+ * plan only when all is well. `offset` is added to the input pointer of each run. */
 #ifndef AC_CPU_KERNELS_ENGINES_H
 #define AC_CPU_KERNELS_ENGINES_H
 
@@ -19,13 +19,14 @@ ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
 
 /* Plans a copy in row-major order between two tensors that have as many elements and any shapes.
  * It is the slow way, for a reshape that the strides of neither side can express. */
-ac_status ac_plan_reflow_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
+ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_info *output,
+                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Whether there is a mean of this type; if not, it is unsupported. */
 ac_status ac_check_mean_type(ac_type type, ac_error *error);
 
-/* Plans a mean. The output has the input's rank, and extent 1 on the axes to reduce. */
+/* Plans a mean of such a type. The output has the input's rank, and extent 1 on the axes to reduce.
+ */
 ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
 

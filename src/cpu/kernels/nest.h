@@ -2,7 +2,7 @@
 #ifndef AC_CPU_KERNELS_NEST_H
 #define AC_CPU_KERNELS_NEST_H
 
-#include "cpu/kernels/walk.h"
+#include "cpu/kernels/space.h"
 
 #include <arm_compute/window_loop.h>
 
@@ -23,20 +23,20 @@ static inline void ac_nest_append(ac_nest *nest, ac_axis axis, ptrdiff_t step)
     nest->dst_strides[a] = axis.dst;
 }
 
-/* Starts a nest with the axes of `walk`, one element to a step. */
-static inline void ac_nest_begin(ac_nest *nest, const ac_walk *walk)
+/* Starts a nest with the axes of `space`, one element to a step. */
+static inline void ac_nest_begin(ac_nest *nest, const ac_space *space)
 {
     nest->window.rank = 0;
-    for (int a = 0; a < walk->rank; a++)
-        ac_nest_append(nest, walk->axes[a], 1);
+    for (int a = 0; a < space->rank; a++)
+        ac_nest_append(nest, space->axes[a], 1);
 }
 
-/* Adds the axes of `nest` that are longer than 1 to `walk`, to describe it. */
-static inline void ac_walk_append_nest(ac_walk *walk, const ac_nest *nest)
+/* Adds the axes of `nest` that are longer than 1 to `space`, to describe it. */
+static inline void ac_space_append_nest(ac_space *space, const ac_nest *nest)
 {
     for (int a = 0; a < nest->window.rank; a++)
         if (nest->window.ranges[a].end > 1)
-            walk->axes[walk->rank++] =
+            space->axes[space->rank++] =
                 (ac_axis){nest->window.ranges[a].end, nest->src_strides[a], nest->dst_strides[a]};
 }
 

@@ -17,14 +17,14 @@ static bool spans_meet(const ac_plan_head *head, const void *input, const void *
     return above < head->writes.size || 0 - above < head->reads.size;
 }
 
-static ac_status check_pointer(const ac_plan_head *head, const void *pointer, const char *name,
+static ac_status check_pointer(const ac_operand *operand, const void *pointer, const char *name,
                                ac_error *error)
 {
     if (!pointer)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s is NULL", name);
-    if ((uintptr_t)pointer & head->misalignment)
+    if ((uintptr_t)pointer & operand->misalignment)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s %p is not aligned to its %d-byte elements",
-                       name, pointer, (int)head->misalignment + 1);
+                       name, pointer, (int)operand->misalignment + 1);
     return AC_OK;
 }
 
@@ -39,19 +39,19 @@ static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const uint8_t *i
     ac_scheduler known;
     AC_TRY(ac_read_scheduler(scheduler, &known, error));
     if (head->writes.size > 0) {
-        AC_TRY(check_pointer(head, output, "output", error));
-        output += head->dst_offset;
+        AC_TRY(check_pointer(&head->writes, output, "output", error));
+        output += head->offset.dst;
     }
     if (head->reads.size > 0) {
-        AC_TRY(check_pointer(head, input, "input", error));
-        const void *first_output = output - head->dst_offset;
-        if (head->same_layout && distance(head, input, first_output) == 0)
+        AC_TRY(check_pointer(&head->reads, input, "input", error));
+        const void *first_output = output - head->offset.dst;
+        if (head->identity && distance(head, input, first_output) == 0)
             return AC_OK;
         if (spans_meet(head, input, first_output))
             return AC_FAIL(error, AC_ERROR_OVERLAP,
                            "input %p (spanning %zu bytes) overlaps output %p (spanning %zu bytes)",
                            (const void *)input, head->reads.size, first_output, head->writes.size);
-        input += head->src_offset;
+        input += head->offset.src;
     }
     head->run(head, input, output, &known);
     return AC_OK;
@@ -69,10 +69,11 @@ ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
     /* A tiny tensor takes about as long as its checks, so the usual call skips their wording. */
     const ac_plan_head *head = (const ac_plan_head *)plan;
     if (!head || !head->run || !input || !output || !is_plain(scheduler) ||
-        (((uintptr_t)input | (uintptr_t)output) & head->misalignment) ||
+        (((uintptr_t)input & head->reads.misalignment) |
+         ((uintptr_t)output & head->writes.misalignment)) ||
         spans_meet(head, input, output))
         return check_and_run(plan, input, output, scheduler, error);
-    head->run(head, (const uint8_t *)input + head->src_offset, (uint8_t *)output + head->dst_offset,
+    head->run(head, (const uint8_t *)input + head->offset.src, (uint8_t *)output + head->offset.dst,
               scheduler);
     return AC_OK;
 }

@@ -18,62 +18,21 @@ ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features
     return AC_OK;
 }
 
-ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error)
+void ac_plan_head_init(ac_plan_head *head, const ac_space *space)
 {
-    /* Sort the axes by stride, from the last on: a row-major tensor is then in order already. */
-    int order[AC_MAX_RANK];
-    int count = 0;
-    for (int a = output->shape.rank - 1; a >= 0; a--) {
-        if (output->shape.extents[a] == 1)
-            continue;
-        const ptrdiff_t stride = ac_abs(output->strides[a]);
-        int place = count++;
-        for (; place > 0 && ac_abs(output->strides[order[place - 1]]) > stride; place--)
-            order[place] = order[place - 1];
-        order[place] = a;
+    ac_pair low = space->offset;
+    ac_pair size = space->width;
+    for (const ac_axis *axis = space->axes; axis != space->axes + space->rank; axis++) {
+        const ac_pair reach = {(axis->extent - 1) * axis->src, (axis->extent - 1) * axis->dst};
+        low.src += ac_min(reach.src, 0);
+        low.dst += ac_min(reach.dst, 0);
+        size.src += ac_abs(reach.src);
+        size.dst += ac_abs(reach.dst);
     }
-
-    ptrdiff_t span = (ptrdiff_t)ac_type_size(output->type);
-    for (int i = 0; i < count; i++) {
-        const int a = order[i];
-        const ptrdiff_t stride = ac_abs(output->strides[a]);
-        if (stride < span)
-            return AC_FAIL(error, AC_ERROR_OVERLAP,
-                           "output elements may overlap: stride %td of axis %d does not clear the "
-                           "%td bytes inside it",
-                           output->strides[a], a, span);
-        span += (output->shape.extents[a] - 1) * stride;
-    }
-    return AC_OK;
-}
-
-static ac_span span_of(const ac_walk *walk, ptrdiff_t offset, ptrdiff_t net, ptrdiff_t back)
-{
-    return (ac_span){offset + back, (size_t)(net - back - back + walk->width)};
-}
-
-void ac_plan_head_init(ac_plan_head *head, const ac_walk *walk)
-{
-    /* For each side, how far the axes reach in all, and how far backwards. */
-    struct {
-        ptrdiff_t src, dst;
-    } net = {0, 0}, back = {0, 0};
-    ptrdiff_t difference = 0;
-    for (const ac_axis *axis = walk->axes; axis != walk->axes + walk->rank; axis++) {
-        const ptrdiff_t src = (axis->extent - 1) * axis->src;
-        const ptrdiff_t dst = (axis->extent - 1) * axis->dst;
-        net.src += src;
-        net.dst += dst;
-        back.src += ac_min(src, 0);
-        back.dst += ac_min(dst, 0);
-        difference |= src ^ dst;
-    }
-    head->src_offset = walk->src_offset;
-    head->dst_offset = walk->dst_offset;
-    head->reads = span_of(walk, walk->src_offset, net.src, back.src);
-    head->writes = span_of(walk, walk->dst_offset, net.dst, back.dst);
-    head->misalignment = (uintptr_t)walk->width - 1;
-    head->same_layout = difference == 0;
+    head->offset = space->offset;
+    head->reads = (ac_operand){low.src, (size_t)size.src, (uintptr_t)space->width.src - 1};
+    head->writes = (ac_operand){low.dst, (size_t)size.dst, (uintptr_t)space->width.dst - 1};
+    head->identity = false;
 }
 
 static void run_nothing(const ac_plan_head *head, const uint8_t *src,

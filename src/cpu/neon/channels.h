@@ -1,7 +1,7 @@
 /* Loads and stores of pixels, as one or two vectors for each channel.
  *
- * Three channels use ld3 and st3. Any other number uses plain loads and stores with riffles, which
- * on big cores also beat ld4, st2 and st4. */
+ * Three channels use ld3 and st3. Any other number uses plain loads and stores with zip rounds,
+ * which on big cores also beat ld4, st2 and st4. */
 #ifndef AC_CPU_NEON_CHANNELS_H
 #define AC_CPU_NEON_CHANNELS_H
 
@@ -67,7 +67,7 @@ AC_INLINE void ac_store_3_halves(ptrdiff_t width, void *dst, const uint8x8_t *v)
     }
 }
 
-/* The vectors that each channel gets: two where one would leave an odd number to riffle. */
+/* The vectors that each channel gets: two where one would leave an odd number to zip. */
 AC_INLINE ptrdiff_t ac_vectors_per_channel(ptrdiff_t channels)
 {
     return channels > 3 && channels % 2 != 0 ? 2 : 1;
@@ -75,13 +75,13 @@ AC_INLINE ptrdiff_t ac_vectors_per_channel(ptrdiff_t channels)
 
 /* Transposes pixels x channels, or with `to_pixels` the reverse, along whichever side is a power of
  * two and the shorter. */
-AC_INLINE void ac_riffle_channels(ptrdiff_t width, ptrdiff_t channels, ac_vector *v, bool to_pixels)
+AC_INLINE void ac_zip_channels(ptrdiff_t width, ptrdiff_t channels, ac_vector *v, bool to_pixels)
 {
     const ptrdiff_t each = ac_vectors_per_channel(channels);
     if ((channels & (channels - 1)) == 0)
-        ac_riffle(width, v, channels, channels, !to_pixels);
+        ac_zip_rounds(width, v, channels, channels, !to_pixels);
     else
-        ac_riffle(width, v, channels * each, each * AC_VECTOR_BYTES / width, to_pixels);
+        ac_zip_rounds(width, v, channels * each, each * AC_VECTOR_BYTES / width, to_pixels);
 }
 
 AC_INLINE void ac_load_channels(ptrdiff_t width, ptrdiff_t channels, const uint8_t *src,
@@ -94,7 +94,7 @@ AC_INLINE void ac_load_channels(ptrdiff_t width, ptrdiff_t channels, const uint8
     AC_UNROLL
     for (ptrdiff_t i = 0; i < channels * ac_vectors_per_channel(channels); i++)
         v[i] = vld1q_u8(src + i * AC_VECTOR_BYTES);
-    ac_riffle_channels(width, channels, v, false);
+    ac_zip_channels(width, channels, v, false);
 }
 
 /* Leaves `v` scrambled. */
@@ -104,7 +104,7 @@ AC_INLINE void ac_store_channels(ptrdiff_t width, ptrdiff_t channels, uint8_t *d
         ac_store_3_channels(width, dst, v);
         return;
     }
-    ac_riffle_channels(width, channels, v, true);
+    ac_zip_channels(width, channels, v, true);
     AC_UNROLL
     for (ptrdiff_t i = 0; i < channels * ac_vectors_per_channel(channels); i++)
         vst1q_u8(dst + i * AC_VECTOR_BYTES, v[i]);

@@ -54,14 +54,14 @@ AC_DEFINE_BY_WIDTH(ac_zip_high, vzip2q)
 AC_DEFINE_BY_WIDTH(ac_even_lanes, vuzp1q)
 AC_DEFINE_BY_WIDTH(ac_odd_lanes, vuzp2q)
 
-enum { AC_MAX_RIFFLE = 22 }; /* Vectors that, with a few to spare, stay in registers. */
+enum { AC_MAX_ZIPPED = 22 }; /* Vectors that, with a few to spare, stay in registers. */
 
-/* One perfect shuffle of the lanes of an even number of vectors: their two halves are dealt
- * alternately. Of n lanes, the one at place i goes to 2i modulo n - 1. */
-AC_INLINE void ac_riffle_once(ptrdiff_t width, ac_vector *v, ptrdiff_t count, bool undo)
+/* One round of zips over an even number of vectors: the lanes of their first half alternate with
+ * those of their second half. With `undo` it is a round of unzips. */
+AC_INLINE void ac_zip_round(ptrdiff_t width, ac_vector *v, ptrdiff_t count, bool undo)
 {
     const ptrdiff_t half = count / 2;
-    ac_vector dealt[AC_MAX_RIFFLE];
+    ac_vector dealt[AC_MAX_ZIPPED];
     AC_UNROLL
     for (ptrdiff_t i = 0; i < half; i++) {
         if (undo) {
@@ -78,14 +78,22 @@ AC_INLINE void ac_riffle_once(ptrdiff_t width, ac_vector *v, ptrdiff_t count, bo
 }
 
 /* Transposes the row-major matrix that the lanes of `count` vectors make up, and which has `rows`
- * rows: a power of two up to 32. That is to multiply each place by `rows` modulo n - 1, and so is
- * log2(rows) riffles. With `undo` it is the columns that number `rows`. The compiler drops the
- * steps whose results are not used. */
-AC_INLINE void ac_riffle(ptrdiff_t width, ac_vector *v, ptrdiff_t count, ptrdiff_t rows, bool undo)
+ * rows: a power of two up to 32. That takes log2(rows) rounds of zips:
+ *
+ *     a0 a1 a2 a3        a0 c0 a1 c1        a0 b0 c0 d0
+ *     b0 b1 b2 b3   ->   a2 c2 a3 c3   ->   a1 b1 c1 d1
+ *     c0 c1 c2 c3        b0 d0 b1 d1        a2 b2 c2 d2
+ *     d0 d1 d2 d3        b2 d2 b3 d3        a3 b3 c3 d3
+ *
+ * The rows need not be whole vectors. Of n lanes, a round takes the one at place i to 2i modulo
+ * n - 1, and a transpose takes it to i x rows modulo n - 1. With `undo` it is the columns that
+ * number `rows`. The compiler drops the zips whose results are not used. */
+AC_INLINE void ac_zip_rounds(ptrdiff_t width, ac_vector *v, ptrdiff_t count, ptrdiff_t rows,
+                             bool undo)
 {
     AC_UNROLL
     for (int round = 0; round < __builtin_ctz((unsigned)rows); round++)
-        ac_riffle_once(width, v, count, undo);
+        ac_zip_round(width, v, count, undo);
 }
 
 #endif

@@ -1,0 +1,158 @@
+#include "core/index_map.h"
+
+#include "core/arithmetic.h"
+
+ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes)
+{
+    ac_index_map map = {0};
+    for (int axis = 0; axis < info->shape.rank; axis++)
+        if ((axes >> axis & 1U) && info->shape.extents[axis] != 1)
+            map.at[map.count++] = (ac_factor){info->shape.extents[axis], info->strides[axis]};
+    ac_index_map_merge(&map);
+    return map;
+}
+
+void ac_index_map_merge(ac_index_map *map)
+{
+    int count = 0;
+    for (int i = 0; i < map->count; i++) {
+        ac_factor factor = map->at[i];
+        if (count > 0 && ac_continues(map->at[count - 1].stride, factor.extent, factor.stride))
+            factor.extent *= map->at[--count].extent;
+        map->at[count++] = factor;
+    }
+    map->count = count;
+}
+
+bool ac_index_map_append(ac_index_map *outer, const ac_index_map *inner)
+{
+    if (outer->count + inner->count > AC_MAX_RANK)
+        return false;
+    for (int i = 0; i < inner->count; i++)
+        outer->at[outer->count++] = inner->at[i];
+    return true;
+}
+
+/* Composition rests on one fact. If every step of the picks moves a single digit of the index, and
+ * all steps together never make a digit carry, then each step moves the address by a fixed stride.
+ */
+typedef struct composition {
+    const ac_index_map *tensor;
+    ptrdiff_t room[AC_MAX_RANK]; /* How much each digit can still grow before it carries. */
+    ac_index_map result;         /* Innermost first, while it is being built. */
+} composition;
+
+/* Starts at the lowest index that is picked, so that all steps can go upward. */
+static composition begin_composition(const ac_index_map *tensor, const ac_index_map *picks)
+{
+    ptrdiff_t lowest = picks->offset;
+    for (int i = 0; i < picks->count; i++)
+        lowest += ac_min(0, (picks->at[i].extent - 1) * picks->at[i].stride);
+
+    composition state = {.tensor = tensor, .result.offset = tensor->offset};
+    for (int digit = tensor->count - 1; digit >= 0; digit--) {
+        const ac_factor factor = tensor->at[digit];
+        state.room[digit] = factor.extent - 1 - lowest % factor.extent;
+        state.result.offset += lowest % factor.extent * factor.stride;
+        lowest /= factor.extent;
+    }
+    return state;
+}
+
+/* Adds `count` positions that are `step` apart in one digit. */
+static bool add_steps(composition *state, int digit, ptrdiff_t count, ptrdiff_t step, bool backward)
+{
+    state->room[digit] -= (count - 1) * step;
+    if (state->room[digit] < 0 || state->result.count == AC_MAX_RANK)
+        return false;
+    const ptrdiff_t stride = step * state->tensor->at[digit].stride;
+    if (backward)
+        state->result.offset += (count - 1) * stride;
+    state->result.at[state->result.count++] = (ac_factor){count, backward ? -stride : stride};
+    return true;
+}
+
+static bool add_pick(composition *state, ac_factor pick)
+{
+    const bool backward = pick.stride < 0;
+    ptrdiff_t count = pick.extent;
+    ptrdiff_t step = ac_abs(pick.stride);
+    int digit = state->tensor->count - 1;
+    for (; digit > 0; digit--) {
+        const ptrdiff_t radix = state->tensor->at[digit].extent;
+        if ((count - 1) * step < radix)
+            break;
+        if (step % radix == 0) { /* This digit stands still. */
+            step /= radix;
+            continue;
+        }
+        /* The pick outruns this digit, so it must sweep it a whole number of times. */
+        const ptrdiff_t sweep = radix / step;
+        if (radix % step != 0 || count % sweep != 0 ||
+            !add_steps(state, digit, sweep, step, backward))
+            return false;
+        count /= sweep;
+        step = 1;
+    }
+    return digit >= 0 && add_steps(state, digit, count, step, backward);
+}
+
+bool ac_index_map_compose(const ac_index_map *tensor, const ac_index_map *picks,
+                          ac_index_map *result)
+{
+    composition state = begin_composition(tensor, picks);
+    for (int i = picks->count - 1; i >= 0; i--)
+        if (!add_pick(&state, picks->at[i]))
+            return false;
+    *result = state.result;
+    for (int i = 0; i < result->count; i++)
+        result->at[i] = state.result.at[result->count - 1 - i];
+    return true;
+}
+
+/* Splits `tensor` wherever a factor of `pattern` ends. */
+static bool split_like(const ac_index_map *tensor, const ac_index_map *pattern,
+                       ac_index_map *result)
+{
+    ac_index_map in_order = {.count = pattern->count};
+    ptrdiff_t stride = 1;
+    for (int i = pattern->count - 1; i >= 0; i--) {
+        in_order.at[i] = (ac_factor){pattern->at[i].extent, stride};
+        stride *= pattern->at[i].extent;
+    }
+    return ac_index_map_compose(tensor, &in_order, result);
+}
+
+bool ac_index_map_match(ac_index_map *a, ac_index_map *b)
+{
+    ac_index_map split;
+    if (!split_like(b, a, &split) || !split_like(a, &split, a))
+        return false;
+    *b = split;
+    return true;
+}
+
+bool ac_index_map_strides(const ac_index_map *map, const ac_shape *shape, ptrdiff_t *strides)
+{
+    ac_index_map axes = {0};
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (shape->extents[axis] != 1)
+            axes.at[axes.count++].extent = shape->extents[axis];
+    ac_index_map split;
+    if (!split_like(map, &axes, &split) || split.count != axes.count)
+        return false;
+    for (int axis = 0, i = 0; axis < shape->rank; axis++)
+        strides[axis] = shape->extents[axis] == 1 ? 0 : split.at[i++].stride;
+    return true;
+}
+
+ac_tensor_info ac_index_map_info(const ac_index_map *map, const ac_tensor_info *like)
+{
+    ac_tensor_info info = {
+        .shape.rank = map->count, .type = like->type, .quantization = like->quantization};
+    for (int i = 0; i < map->count; i++) {
+        info.shape.extents[i] = map->at[i].extent;
+        info.strides[i] = map->at[i].stride;
+    }
+    return info;
+}

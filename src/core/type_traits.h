@@ -1,0 +1,36 @@
+/* Facts about element types that come down to constants once their caller is inlined. */
+#ifndef AC_CORE_TYPE_TRAITS_H
+#define AC_CORE_TYPE_TRAITS_H
+
+#include <arm_compute/tensor.h>
+
+enum { AC_TYPES = AC_TYPE_F64 + 1 }; /* The length of a table that a type indexes. */
+
+AC_INLINE bool ac_is_float(ac_type type)
+{
+    return type == AC_TYPE_F16 || type == AC_TYPE_BF16 || type == AC_TYPE_F32 ||
+           type == AC_TYPE_F64;
+}
+
+/* The bytes of an element; 0 if `type` is not an element type. */
+AC_INLINE ptrdiff_t ac_width_of(ac_type type)
+{
+    switch (type) {
+    case AC_TYPE_BOOL:
+    case AC_TYPE_I8:
+    case AC_TYPE_U8: return 1;
+    case AC_TYPE_I16:
+    case AC_TYPE_U16:
+    case AC_TYPE_F16:
+    case AC_TYPE_BF16: return 2;
+    case AC_TYPE_I32:
+    case AC_TYPE_U32:
+    case AC_TYPE_F32: return 4;
+    case AC_TYPE_I64:
+    case AC_TYPE_U64:
+    case AC_TYPE_F64: return 8;
+    default: return 0;
+    }
+}
+
+#endif

@@ -1,0 +1,69 @@
+#include "cpu/kernels/copy/blocking.h"
+
+#include "core/arithmetic.h"
+#include "cpu/backends.h"
+
+/* The smallest first-level cache among common AArch64 cores: 32 KiB in 4 ways. */
+enum {
+    WAYS = 4,
+    WAY_BYTES = 8 << 10,
+    HELD_BYTES = 12 << 10, /* The share of it that half-finished lines may take. */
+    L2_FACTOR = 16,        /* How many times more the second level holds. */
+};
+
+/* How many lines, `pitch` bytes apart, the cache holds before they evict each other. They come back
+ * to the same set at the first multiple of the pitch that nearly is a multiple of a way's size: at
+ * once for a large power of two. Euclid's algorithm finds that multiple. */
+static ptrdiff_t lines_before_conflict(ptrdiff_t pitch)
+{
+    if (pitch < AC_LINE_BYTES)
+        return PTRDIFF_MAX;
+    unsigned miss = (unsigned)(pitch % WAY_BYTES);
+    unsigned multiple = 1;
+    unsigned earlier_miss = WAY_BYTES;
+    unsigned earlier_multiple = 0;
+    while (miss >= AC_LINE_BYTES / WAYS) {
+        const unsigned next_miss = earlier_miss % miss;
+        const unsigned next_multiple = earlier_multiple + earlier_miss / miss * multiple;
+        earlier_miss = miss;
+        earlier_multiple = multiple;
+        miss = next_miss;
+        multiple = next_multiple;
+    }
+    return (ptrdiff_t)multiple * WAYS;
+}
+
+/* The longest sweep that keeps its lines, leaving half of each set to the side that streams. */
+static ptrdiff_t longest_sweep(ptrdiff_t pitch)
+{
+    const ptrdiff_t footprint = ac_min(ac_max(pitch, 1), AC_LINE_BYTES);
+    return ac_min(HELD_BYTES / footprint, lines_before_conflict(pitch) / 2);
+}
+
+ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                              bool tiled)
+{
+    const ptrdiff_t line = AC_LINE_BYTES / width;
+    const ptrdiff_t row_limit = longest_sweep(ac_abs(rows->dst));
+    const ptrdiff_t column_limit = longest_sweep(ac_abs(columns->src));
+    /* A sweep takes at least a line of the side that streams, if need be with all the ways. */
+    const bool rows_fit = 2 * row_limit >= ac_min(rows->extent, line);
+    const bool columns_fit = 2 * column_limit >= ac_min(columns->extent, line);
+
+    if (rows_fit &&
+        (!columns_fit || ac_min(row_limit, rows->extent) > ac_min(column_limit, columns->extent)))
+        return (ac_blocking){ac_even_step(rows->extent, ac_max(row_limit, line), line),
+                             columns->extent, true};
+    if (columns_fit)
+        return (ac_blocking){
+            rows->extent, ac_even_step(columns->extent, ac_max(column_limit, line), line), false};
+
+    /* Both pitches collide. Stream as many input lines as fit at once, and let the output's lines
+     * wait in the second level. */
+    const ptrdiff_t height = ac_min(rows->extent, ac_max(row_limit * L2_FACTOR, line));
+    const ptrdiff_t strip = lines_before_conflict(ac_abs(columns->src));
+    if (tiled && width >= 4) /* One of these tiles is about that many lines wide. */
+        return (ac_blocking){height, columns->extent, true};
+    return (ac_blocking){
+        height, ac_min(columns->extent, ac_max(strip, tiled ? AC_VECTOR_BYTES : 2 * WAYS)), false};
+}

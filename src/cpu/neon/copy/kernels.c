@@ -1,0 +1,15 @@
+#include "cpu/neon/copy/kernels.h"
+
+#if AC_HAVE_NEON
+
+const ac_copy_kernels ac_copy_neon = {
+    {
+        [AC_COPY_SHORT_RUNS] = ac_neon_short_runs,
+        [AC_COPY_SHUFFLE] = ac_neon_shuffle,
+        [AC_COPY_TRANSPOSE] = ac_neon_transpose,
+        [AC_COPY_DEINTERLEAVE] = ac_neon_deinterleave,
+        [AC_COPY_INTERLEAVE] = ac_neon_interleave,
+    },
+};
+
+#endif

@@ -1,0 +1,13 @@
+/* The NEON copy kernels, one for each pattern of copy_kernels.h that vectors can serve. */
+#ifndef AC_CPU_NEON_COPY_KERNELS_H
+#define AC_CPU_NEON_COPY_KERNELS_H
+
+#include "cpu/copy_kernels.h"
+
+ac_copy_kernel ac_neon_short_runs;
+ac_copy_kernel ac_neon_shuffle;
+ac_copy_kernel ac_neon_transpose;
+ac_copy_kernel ac_neon_deinterleave;
+ac_copy_kernel ac_neon_interleave;
+
+#endif

@@ -1,0 +1,219 @@
+/* 2-D transposes, in register tiles.
+ *
+ * A tile loads one line of input for each of its columns, and stores one line of output for each of
+ * its rows. Lines shorter than a vector give narrower tiles, for few channels and for edges. A tile
+ * that would cross an edge slides back inside, and so writes some elements twice. */
+#include "cpu/neon/copy/kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "core/arithmetic.h"
+#include "cpu/neon/channels.h"
+
+AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
+                              const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
+                              ptrdiff_t dst_pitch)
+{
+    /* Output lines of two vectors come from two square tiles side by side. */
+    const ptrdiff_t across = ac_min(columns, AC_VECTOR_BYTES / width);
+    const ptrdiff_t line = across * width;
+    ac_vector v[16];
+    AC_UNROLL
+    for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch)
+        v[c] = ac_load_part(src, rows * width);
+    ac_zip_rounds(width, v, across, across, false);
+    if (columns > across)
+        ac_zip_rounds(width, v + across, across, across, false);
+    AC_UNROLL
+    for (ptrdiff_t r = 0; r < rows; r++, dst += dst_pitch) {
+        const ptrdiff_t parts = AC_VECTOR_BYTES / line;
+        ac_store_part(dst, v[r / parts], line, r % parts);
+        if (columns > across)
+            vst1q_u8(dst + AC_VECTOR_BYTES, v[across + r]);
+    }
+}
+
+/* A square tile of pixels that are three lanes of `lane` bytes. ld3 and st3 part the lanes and join
+ * them again, around three tiles of half a vector's side. */
+AC_INLINE void transpose_pixels(ptrdiff_t lane, const uint8_t *src, ptrdiff_t src_pitch,
+                                uint8_t *dst, ptrdiff_t dst_pitch)
+{
+    const ptrdiff_t side = AC_VECTOR_BYTES / 2 / lane;
+    ac_vector v[3][8];
+    AC_UNROLL
+    for (ptrdiff_t c = 0; c < side; c++, src += src_pitch) {
+        uint8x8_t parted[3];
+        ac_load_3_halves(lane, src, parted);
+        AC_UNROLL
+        for (int i = 0; i < 3; i++)
+            v[i][c] = vcombine_u8(parted[i], vdup_n_u8(0));
+    }
+    AC_UNROLL
+    for (int i = 0; i < 3; i++)
+        ac_zip_rounds(lane, v[i], side, side, false);
+    AC_UNROLL
+    for (ptrdiff_t r = 0; r < side; r++, dst += dst_pitch) {
+        uint8x8_t parted[3];
+        AC_UNROLL
+        for (int i = 0; i < 3; i++)
+            parted[i] = r % 2 == 0 ? vget_low_u8(v[i][r / 2]) : vget_high_u8(v[i][r / 2]);
+        ac_store_3_halves(lane, dst, parted);
+    }
+}
+
+/* An axis of the space over tiles, in elements. */
+typedef struct tile_axis {
+    ptrdiff_t last; /* Where its last tile starts. */
+    ptrdiff_t tile;
+    ac_pair stride;
+} tile_axis;
+
+/* Covers a matrix that is at least one tile in size. */
+AC_INLINE void sweep(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_columns,
+                     const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t rows,
+                     ptrdiff_t columns)
+{
+    const ptrdiff_t src_pitch = args->column.src;
+    const ptrdiff_t dst_pitch = args->row.dst;
+    const tile_axis down = {rows - tile_rows, tile_rows, {width, dst_pitch}};
+    const tile_axis along = {columns - tile_columns, tile_columns, {src_pitch, width}};
+    const tile_axis inner = args->sweep_rows ? down : along;
+    const tile_axis outer = args->sweep_rows ? along : down;
+
+    for (ptrdiff_t o = 0;; o = ac_min(o + outer.tile, outer.last)) {
+        const uint8_t *from = src + o * outer.stride.src;
+        uint8_t *to = dst + o * outer.stride.dst;
+        for (ptrdiff_t left = inner.last;;) {
+            do {
+                if (width % 3 == 0)
+                    transpose_pixels(width / 3, from, src_pitch, to, dst_pitch);
+                else
+                    transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
+                from += inner.tile * inner.stride.src;
+                to += inner.tile * inner.stride.dst;
+                left -= inner.tile;
+            } while (left >= 0);
+            if (left == -inner.tile)
+                break;
+            from += left * inner.stride.src;
+            to += left * inner.stride.dst;
+            left = 0;
+        }
+        if (o == outer.last)
+            return;
+    }
+}
+
+typedef void sweeper(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t rows,
+                     ptrdiff_t columns);
+
+/* Expands `X(width, rows, columns)` for each tile. */
+// clang-format off
+#define FOR_EACH_TILE(X)                                                                           \
+    X(1, 4, 4)  X(1, 4, 8)  X(1, 4, 16)                                                            \
+    X(1, 8, 4)  X(1, 8, 8)  X(1, 8, 16)                                                            \
+    X(1, 16, 4) X(1, 16, 8) X(1, 16, 16)                                                           \
+    X(2, 2, 2)  X(2, 2, 4)  X(2, 2, 8)                                                             \
+    X(2, 4, 2)  X(2, 4, 4)  X(2, 4, 8)                                                             \
+    X(2, 8, 2)  X(2, 8, 4)  X(2, 8, 8)                                                             \
+    X(4, 2, 2)  X(4, 2, 4)  X(4, 2, 8)                                                             \
+    X(4, 4, 2)  X(4, 4, 4)  X(4, 4, 8)                                                             \
+    X(8, 2, 2)  X(8, 2, 4)
+// clang-format on
+
+#define DEFINE_SWEEPER(width, tile_rows, tile_columns)                                             \
+    static void sweep_##width##_##tile_rows##x##tile_columns(const ac_copy_args *args,             \
+                                                             const uint8_t *src, uint8_t *dst,     \
+                                                             ptrdiff_t rows, ptrdiff_t columns)    \
+    {                                                                                              \
+        sweep(width, tile_rows, tile_columns, args, src, dst, rows, columns);                      \
+    }
+
+FOR_EACH_TILE(DEFINE_SWEEPER)
+DEFINE_SWEEPER(3, 8, 8)
+DEFINE_SWEEPER(6, 4, 4)
+
+#define TABLE_ENTRY(width, rows, columns)                                                          \
+    [AC_LOG2(width)][AC_LOG2(rows) - 1][AC_LOG2(columns) - 1] = sweep_##width##_##rows##x##columns,
+
+static sweeper *sweeper_for(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_columns)
+{
+    static sweeper *const table[4][4][4] = {FOR_EACH_TILE(TABLE_ENTRY)};
+    return table[AC_LOG2(width)][AC_LOG2(tile_rows) - 1][AC_LOG2(tile_columns) - 1];
+}
+
+/* The largest power of two up to `n`. */
+static ptrdiff_t round_down(ptrdiff_t n)
+{
+    return (ptrdiff_t)1 << AC_LOG2(n);
+}
+
+/* The side of a narrower tile for the rest that tiles of `side` leave of `extent`, or else 0. */
+static ptrdiff_t edge_side(ptrdiff_t extent, ptrdiff_t side, ptrdiff_t least)
+{
+    const ptrdiff_t rest = extent & (side - 1);
+    return rest == 0 || 2 * ac_max(rest, least) > side ? 0
+                                                       : ac_max(round_down(2 * rest - 1), least);
+}
+
+/* A part of a matrix, and the tiles that cover it. */
+typedef struct region {
+    sweeper *sweep;
+    ac_pair offset;
+    ptrdiff_t rows, columns;
+} region;
+
+/* Cuts a matrix of 1-, 2-, 4- or 8-byte elements into its bulk, and a last sweep of narrower tiles
+ * if those can take what the bulk leaves. */
+static void cut_matrix(const ac_copy_args *args, ptrdiff_t rows, ptrdiff_t columns, region *bulk,
+                       region *edge)
+{
+    const ptrdiff_t width = args->width;
+    const ptrdiff_t least = ac_least_tile_side(width);
+    const ptrdiff_t lanes = AC_VECTOR_BYTES >> AC_LOG2(width);
+    const ptrdiff_t tile_rows = round_down(ac_min(rows, lanes));
+    const ptrdiff_t tile_columns = round_down(ac_min(columns, width >= 4 ? 2 * lanes : lanes));
+    const ptrdiff_t side = args->sweep_rows ? edge_side(columns, tile_columns, least)
+                                            : edge_side(rows, tile_rows, least);
+    bulk->sweep = sweeper_for(width, tile_rows, tile_columns);
+    if (side > 0 && args->sweep_rows) {
+        const ptrdiff_t first = columns - side;
+        *edge = (region){sweeper_for(width, tile_rows, side),
+                         {first * args->column.src, first * width},
+                         rows,
+                         side};
+        bulk->columns &= -tile_columns;
+    } else if (side > 0) {
+        const ptrdiff_t first = rows - side;
+        *edge = (region){sweeper_for(width, side, tile_columns),
+                         {first * width, first * args->row.dst},
+                         side,
+                         columns};
+        bulk->rows &= -tile_rows;
+    }
+}
+
+void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
+                       ptrdiff_t rows, ptrdiff_t columns)
+{
+    if (ac_min(rows, columns) < ac_least_tile_side(args->width)) {
+        ac_portable_copy_elements(args, src, dst, batch, rows, columns);
+        return;
+    }
+    region bulk = {.rows = rows, .columns = columns};
+    region edge = {.sweep = NULL};
+    if (args->width == 3)
+        bulk.sweep = sweep_3_8x8;
+    else if (args->width == 6)
+        bulk.sweep = sweep_6_4x4;
+    else
+        cut_matrix(args, rows, columns, &bulk, &edge);
+
+    for (; batch > 0; batch--, src += args->batch.src, dst += args->batch.dst) {
+        bulk.sweep(args, src, dst, bulk.rows, bulk.columns);
+        if (edge.sweep)
+            edge.sweep(args, src + edge.offset.src, dst + edge.offset.dst, edge.rows, edge.columns);
+    }
+}
+
+#endif

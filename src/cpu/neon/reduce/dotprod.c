@@ -1,0 +1,27 @@
+/* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is the only
+ * code beyond Armv8.0, and is reached only if the CPU has the feature. */
+#if defined(__aarch64__) && !defined(__clang__) && !defined(__ARM_FEATURE_DOTPROD)
+#pragma GCC target("arch=armv8.2-a+dotprod") /* Clang gets a flag for this file instead. */
+#endif
+
+#include "cpu/reduce_kernels.h"
+
+#if AC_HAVE_NEON
+
+#define AC_ROWS_BY_DOT_PRODUCT
+#include "cpu/neon/reduce/sum_rows.h"
+
+AC_DEFINE_ROW_KERNELS(static, sum_, i8, AC_TYPE_I8)
+AC_DEFINE_ROW_KERNELS(static, sum_, u8, AC_TYPE_U8)
+
+const ac_reduce_kernels ac_reduce_dotprod = {
+    AC_COLUMN_DEPTH,
+    {
+        [AC_TYPE_I8].sum[AC_SUM_SHORT_ROWS] = sum_short_rows_i8,
+        [AC_TYPE_I8].sum[AC_SUM_LONG_ROWS] = sum_long_rows_i8,
+        [AC_TYPE_U8].sum[AC_SUM_SHORT_ROWS] = sum_short_rows_u8,
+        [AC_TYPE_U8].sum[AC_SUM_LONG_ROWS] = sum_long_rows_u8,
+    },
+};
+
+#endif

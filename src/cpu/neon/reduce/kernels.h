@@ -1,0 +1,16 @@
+/* The NEON sum and finish kernels. Each type has its own instance of one body. */
+#ifndef AC_CPU_NEON_REDUCE_KERNELS_H
+#define AC_CPU_NEON_REDUCE_KERNELS_H
+
+#include "cpu/reduce_kernels.h"
+
+#define AC_DECLARE_NEON_KERNELS(suffix, type)                                                      \
+    ac_sum_kernel ac_neon_sum_columns_##suffix, ac_neon_sum_channels_##suffix,                     \
+        ac_neon_sum_short_rows_##suffix, ac_neon_sum_long_rows_##suffix;
+
+AC_FOR_EACH_MEAN_TYPE(AC_DECLARE_NEON_KERNELS)
+
+ac_finish_kernel ac_neon_finish_i8, ac_neon_finish_u8, ac_neon_finish_f16, ac_neon_finish_bf16,
+    ac_neon_finish_f32;
+
+#endif

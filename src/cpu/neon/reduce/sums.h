@@ -1,0 +1,96 @@
+/* Vectors of sums, for each type that has a mean. The type must be a constant once inlined. */
+#ifndef AC_CPU_NEON_REDUCE_SUMS_H
+#define AC_CPU_NEON_REDUCE_SUMS_H
+
+#include "cpu/neon/vector.h"
+#include "cpu/reduce_kernels.h"
+
+/* A running sum, of which a kernel uses one member. Were it kept as plain bytes, GCC would hold it
+ * in two registers, and copy it on every turn of a loop. */
+typedef struct ac_accumulator {
+    int16x8_t i16;
+    uint16x8_t u16;
+    int32x4_t i32;
+    uint32x4_t u32;
+    int64x2_t i64;
+    float32x4_t f32, f32_high;
+    float64x2_t f64;
+} ac_accumulator;
+
+AC_INLINE void ac_clear(ac_accumulator *sums, ptrdiff_t count)
+{
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < count; i++) {
+        sums[i].i16 = vdupq_n_s16(0);
+        sums[i].u16 = vdupq_n_u16(0);
+        sums[i].i32 = vdupq_n_s32(0);
+        sums[i].u32 = vdupq_n_u32(0);
+        sums[i].i64 = vdupq_n_s64(0);
+        sums[i].f32 = sums[i].f32_high = vdupq_n_f32(0);
+        sums[i].f64 = vdupq_n_f64(0);
+    }
+}
+
+/* The member that has ac_sum_type(type), as a vector of sums. */
+AC_INLINE ac_vector ac_sums_of(ac_type type, const ac_accumulator *sum)
+{
+    switch (ac_sum_type(type)) {
+    case AC_TYPE_I32: return (ac_vector)sum->i32;
+    case AC_TYPE_I64: return (ac_vector)sum->i64;
+    case AC_TYPE_F32: return (ac_vector)sum->f32;
+    default: return (ac_vector)sum->f64;
+    }
+}
+
+/* Masks that keep the first, or the last, 0 to 16 bytes of a vector. A cleared lane adds nothing in
+ * any type, whatever it held. */
+AC_INLINE ac_vector ac_last_bytes(ptrdiff_t count)
+{
+    static const uint64_t ramp[4] = {0, 0, UINT64_MAX, UINT64_MAX};
+    return vld1q_u8((const uint8_t *)ramp + count);
+}
+
+AC_INLINE ac_vector ac_first_bytes(ptrdiff_t count)
+{
+    return vmvnq_u8(ac_last_bytes(AC_VECTOR_BYTES - count));
+}
+
+/* Adds two vectors of ac_sum_type(type). */
+AC_INLINE ac_vector ac_add_sums(ac_type type, ac_vector a, ac_vector b)
+{
+    switch (ac_sum_type(type)) {
+    case AC_TYPE_I32: return (ac_vector)vaddq_u32((uint32x4_t)a, (uint32x4_t)b);
+    case AC_TYPE_I64: return (ac_vector)vaddq_u64((uint64x2_t)a, (uint64x2_t)b);
+    case AC_TYPE_F32: return (ac_vector)vaddq_f32((float32x4_t)a, (float32x4_t)b);
+    default: return (ac_vector)vaddq_f64((float64x2_t)a, (float64x2_t)b);
+    }
+}
+
+/* Adds the neighbouring lanes of two such vectors: those of `a`, then those of `b`. */
+AC_INLINE ac_vector ac_add_pairs(ac_type type, ac_vector a, ac_vector b)
+{
+    switch (ac_sum_type(type)) {
+    case AC_TYPE_I32: return (ac_vector)vpaddq_u32((uint32x4_t)a, (uint32x4_t)b);
+    case AC_TYPE_I64: return (ac_vector)vpaddq_u64((uint64x2_t)a, (uint64x2_t)b);
+    case AC_TYPE_F32: return (ac_vector)vpaddq_f32((float32x4_t)a, (float32x4_t)b);
+    default: return (ac_vector)vpaddq_f64((float64x2_t)a, (float64x2_t)b);
+    }
+}
+
+/* The low or the high half of a vector of f16 or bf16, as f32. */
+AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
+{
+    if (type == AC_TYPE_BF16)
+        return (float32x4_t)(high ? ac_zip_high(2, vdupq_n_u8(0), v)
+                                  : ac_zip_low(2, vdupq_n_u8(0), v));
+    const float16x8_t halves = (float16x8_t)v;
+    return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
+}
+
+/* Stores a vector of sums, or adds it to those that are there. */
+AC_INLINE void ac_put_sums(ac_type type, uint8_t *sums, ac_vector v, bool accumulate)
+{
+    vst1q_u8(sums, accumulate ? ac_add_sums(type, vld1q_u8(sums), v) : v);
+}
+
+#endif
