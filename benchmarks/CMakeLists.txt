@@ -33,6 +33,10 @@ add_executable(ac-overheads overheads.c)
 target_link_libraries(ac-overheads PRIVATE arm_compute_c::arm_compute_c)
 ac_strict_warnings(ac-overheads)
 
+add_executable(ac-sweep sweep.c)
+target_link_libraries(ac-sweep PRIVATE ac_tool_support)
+ac_strict_warnings(ac-sweep)
+
 set(AC_PEERS_ROOT "" CACHE PATH "A folder that benchmarks/peers/get-peers filled; builds ac-peers")
 if(AC_PEERS_ROOT)
     add_subdirectory(peers)

@@ -88,11 +88,12 @@ static void release_chain(void *state)
     free(c);
 }
 
-static bool compile_chain(const workload *work, const ac_plan_options *options, chain *c,
+static bool compile_chain(const workload *work, const ac_plan_options *plan_options, chain *c,
                           ac_error *error)
 {
+    const ac_compile_options options = {.size = sizeof options, .plan_options = plan_options};
     if (!chain_compile(&work->source->steps, &work->input_info, &work->output_info.quantization,
-                       options, &c->graph, error))
+                       &options, &c->graph, error))
         return false;
     c->workspace_size = ac_compiled_graph_workspace_size(c->graph);
     c->workspace = tensor_allocate(c->workspace_size);

@@ -18,6 +18,7 @@ MCA_OPTIONS = (
 )
 
 STRUCTURE_ACCESS = re.compile(r"(st[1-4]|ld4) \{ v\d+\.(16b|8h|4s|2d)[^}]*\}, \[\w+\]")
+LANE_PAIR_STORE = re.compile(r"st2 \{ v\d+\.d[^}]*\}\[\d\], \[\w+\]")  # also 16 bytes
 VECTOR_ACCESS = re.compile(r"(ld|st)(?:u?r|n?p) q(\d+), (?:q(\d+), )?\[(\w+)[^\]]*\](.*)")
 TABLE_LOOKUP = re.compile(r"(tb[lx] \S+) \{ ([^}]*) \}(.*)")
 
@@ -36,8 +37,8 @@ def corrected(line: str, core: str) -> list[str]:
     """Respells the instructions that LLVM's model of a core is known to cost wrongly."""
     if re.match(r"svc|hint|bti|pac|aut", line):  # the region's own mark, and branch protection
         return ["nop"]
-    if core == "n1" and (m := STRUCTURE_ACCESS.match(line)):  # modelled at half their cost
-        return [m[0], line]
+    if core == "n1" and (m := STRUCTURE_ACCESS.match(line) or LANE_PAIR_STORE.match(line)):
+        return [m[0], line]  # modelled at half their cost
     if core == "a55" and (m := VECTOR_ACCESS.match(line)):  # the price should follow the bytes
         direction, first, second, base, writeback = m.groups()
         move = "ld1 {{ v{}.16b }}, [{}]" if direction == "ld" else "str q{}, [{}]"

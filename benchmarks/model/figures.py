@@ -22,9 +22,13 @@ def figures_of(region: Region) -> Figures:
     return dict(zip(COLUMNS, values, strict=True))
 
 
-def table_of(regions: list[Region]) -> Table:
+def of_each(regions: list[Region]) -> list[Figures]:
     with ThreadPoolExecutor(cpu_count()) as pool:
-        return dict(zip((region.label for region in regions), pool.map(figures_of, regions)))
+        return list(pool.map(figures_of, regions))
+
+
+def table_of(regions: list[Region]) -> Table:
+    return dict(zip((region.label for region in regions), of_each(regions)))
 
 
 def to_text(table: Table) -> str:

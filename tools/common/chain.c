@@ -59,16 +59,14 @@ static bool build(ac_graph *graph, const step_list *steps, const ac_tensor_info 
 }
 
 bool chain_compile(const step_list *steps, const ac_tensor_info *input_info,
-                   const ac_quantization *output_quantization, const ac_plan_options *options,
+                   const ac_quantization *output_quantization, const ac_compile_options *options,
                    ac_compiled_graph **compiled, ac_error *error)
 {
-    const ac_compile_options compile_options = {.size = sizeof compile_options,
-                                                .plan_options = options};
     ac_graph *graph = NULL;
     const bool done = ac_graph_create(NULL, &graph, error) == AC_OK &&
                       build(graph, steps, input_info, output_quantization, error) &&
                       check_shapes(steps, input_info->shape, error) &&
-                      ac_graph_compile(graph, &compile_options, compiled, error) == AC_OK;
+                      ac_graph_compile(graph, options, compiled, error) == AC_OK;
     ac_graph_destroy(graph);
     return done;
 }

@@ -14,7 +14,7 @@ extern "C" {
  * the input's. Only a mean can change it, so with no mean among the steps it must be NULL or the
  * input's. `options` may be NULL. On success `*compiled` needs ac_compiled_graph_destroy(). */
 bool chain_compile(const step_list *steps, const ac_tensor_info *input_info,
-                   const ac_quantization *output_quantization, const ac_plan_options *options,
+                   const ac_quantization *output_quantization, const ac_compile_options *options,
                    ac_compiled_graph **compiled, ac_error *error);
 
 #ifdef __cplusplus
