@@ -19,8 +19,8 @@ ac_status ac_read_sized(const void *given, size_t first, void *copy, size_t know
 
 /* ac_read_sized() of a struct whose last member in version 1.0 was `last`. */
 #define AC_READ_SIZED(given, last, copy, name, error)                                              \
-    ac_read_sized(given, offsetof(__typeof__(*(copy)), last) + sizeof((copy)->last), copy,         \
-                  sizeof *(copy), name, error)
+    ac_read_sized(given, offsetof(__typeof__(*(copy)), last) + sizeof(__typeof__((copy)->last)),   \
+                  copy, sizeof *(copy), name, error)
 
 /* Reads a scheduler, and checks that it can be called. NULL reads as one of a single thread. */
 ac_status ac_read_scheduler(const ac_scheduler *given, ac_scheduler *scheduler, ac_error *error);

@@ -1,4 +1,5 @@
 target_sources(arm_compute_c PRIVATE
+    buffers.c
     compile.c
     compiled_graph.c
     dot.c
@@ -17,6 +18,7 @@ target_sources(arm_compute_c PRIVATE
     layers/transpose.c
     layers/unsqueeze.c
     memory.c
+    order.c
     run.c
     validate.c
     workspace.c)

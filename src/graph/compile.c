@@ -4,6 +4,7 @@
 #include "core/checks.h"
 #include "core/error.h"
 #include "core/sized.h"
+#include "graph/buffers.h"
 #include "graph/fold.h"
 #include "graph/memory.h"
 #include "graph/workspace.h"
@@ -263,6 +264,7 @@ static ac_status compile_layers(compiler *c, const ac_graph *graph)
     const ac_pass *first = compiled->passes;
     compiled->is_one_plan = compiled->pass_count == 1 && !first->workload.run &&
                             first->from.storage == AC_IN_INPUT && first->to.storage == AC_IN_OUTPUT;
+    AC_TRY(ac_reserve_sorting_room(compiled, c->error));
     return ac_assign_workspace(compiled, c->temporaries, c->temporary_count, c->error);
 }
 

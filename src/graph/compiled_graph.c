@@ -12,6 +12,7 @@ void ac_compiled_graph_destroy(ac_compiled_graph *compiled)
             pass->workload.destroy(pass->workload.context);
         ac_release(&compiled->allocator, pass);
     }
+    ac_release(&compiled->allocator, compiled->sorting_room);
     ac_release(&compiled->allocator, compiled);
 }
 

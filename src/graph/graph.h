@@ -7,6 +7,15 @@
 
 #include <arm_compute/layer_graph.h>
 
+/* What order.c notes about a layer. */
+typedef struct ac_sorting {
+    size_t waiting_readers; /* That are not done. */
+    bool done;
+    size_t branch; /* The needed layers among itself and those that depend on it. */
+    ac_layer *heaviest_reader;
+    ac_layer *later; /* In some topological order. */
+} ac_sorting;
+
 struct ac_layer {
     ac_graph *graph;
     size_t index;
@@ -18,8 +27,8 @@ struct ac_layer {
     /* Validation works these out. */
     ac_tensor_info inferred;
     ac_layer *next; /* In topological order. */
-    size_t walk;    /* Which walk of the sort reached this layer, from 1. */
-    bool needed;    /* Whether it is an output, or one depends on it. */
+    ac_sorting sorting;
+    bool needed; /* Whether it is an output, or one depends on it. */
 
     char name[];
 };

@@ -43,6 +43,7 @@ struct ac_compiled_graph {
     size_t pass_count;
     bool is_one_plan; /* From an input to an output, so that the plan's own checks are enough. */
     size_t workspace_size;
+    struct ac_sorting_room *sorting_room; /* See buffers.h. NULL unless there are many outputs. */
     size_t input_count;
     size_t output_count;
     ac_port ports[]; /* The inputs, then the outputs. */

@@ -1,8 +1,9 @@
-/* Sorts a graph and infers its infos, with no recursion and no allocation. */
+/* Checks a graph and infers its infos, with no recursion and no allocation. */
 #include "core/checks.h"
 #include "core/error.h"
 #include "graph/graph.h"
 #include "graph/label.h"
+#include "graph/order.h"
 
 #include <string.h>
 
@@ -14,42 +15,6 @@ static ac_status check_connections(const ac_graph *graph, ac_error *error)
             return AC_FAIL(error, AC_ERROR_INVALID, "%s: input slot 0 is not connected",
                            ac_label_of(layer).text);
     }
-    return AC_OK;
-}
-
-/* Walks from `leaf` towards its input, as far as the first layer that is sorted already, and
- * appends the path, reversed, at `*end`. */
-static ac_status append_path(ac_layer *leaf, bool needed, ac_layer ***end, ac_error *error)
-{
-    const size_t walk = leaf->index + 1;
-    ac_layer *path = NULL;
-    ac_layer *layer = leaf;
-    for (; layer && layer->walk == 0; layer = layer->source) {
-        layer->walk = walk;
-        layer->needed = needed;
-        layer->next = path;
-        path = layer;
-    }
-    if (!path)
-        return AC_OK;
-    if (layer && layer->walk == walk)
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s is part of a cycle", ac_label_of(layer).text);
-    **end = path;
-    *end = &leaf->next;
-    return AC_OK;
-}
-
-/* Finishing one output before starting the next keeps the lives of tensors short. */
-static ac_status sort(ac_graph *graph, ac_error *error)
-{
-    for (size_t i = 0; i < graph->count; i++)
-        graph->layers[i]->walk = 0;
-    ac_layer **end = &graph->first;
-    for (size_t i = 0; i < graph->count; i++)
-        if (graph->layers[i]->desc.type == AC_LAYER_OUTPUT)
-            AC_TRY(append_path(graph->layers[i], true, &end, error));
-    for (size_t i = 0; i < graph->count; i++)
-        AC_TRY(append_path(graph->layers[i], false, &end, error));
     return AC_OK;
 }
 
@@ -166,7 +131,7 @@ ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error
 
     graph->validated = false;
     AC_TRY(check_connections(graph, error));
-    AC_TRY(sort(graph, error));
+    AC_TRY(ac_sort_layers(graph, error));
     for (ac_layer *layer = graph->first; layer; layer = layer->next) {
         const ac_status status =
             layer->source ? infer(layer, mode, error) : accept_input(layer, error);

@@ -1,5 +1,6 @@
 #include "graph/builder.h"
 #include "graph/suites.h"
+#include "support/random.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -159,6 +160,28 @@ static void a_chain_of_20_stored_tensors_needs_the_workspace_of_two(void **state
     add(graph, last, OUTPUT, NULL);
     assert_compiles_to(graph, &(ac_compile_options){.unfolded = true}, 21, sizeof(float[2][48]));
     assert_compiles_to(graph, NULL, 1, 0);
+}
+
+static void the_workspace_does_not_depend_on_the_order_of_the_outputs(void **state)
+{
+    (void)state;
+    enum { MEANS = 100 };
+    FOR_EACH_ROUND (random, 5) {
+        ac_graph *graph;
+        assert_ok(ac_graph_create(NULL, &graph, &error));
+        ac_layer *means[MEANS];
+        ac_layer *last = add_input(graph, dense_info(AC_TYPE_F32, SHAPE(1, 4, 4)));
+        for (int i = 0; i < MEANS; i++)
+            means[i] = last = add_chain(graph, last, STEPS(MEAN(0), UNSQUEEZE(0)));
+        int order[MEANS];
+        random_shuffle(random, MEANS, order);
+        for (int i = 0; i < MEANS; i++)
+            add_chain(graph, means[order[i]], STEPS(TRANSPOSE(0, 2, 1), OUTPUT));
+        ac_compiled_graph *compiled = compile(graph, NULL);
+        assert_int_equal(ac_compiled_graph_workspace_size(compiled), 2 * 16 * sizeof(float));
+        ac_compiled_graph_destroy(compiled);
+        ac_graph_destroy(graph);
+    }
 }
 
 static void a_freed_slot_grows_for_a_larger_tensor(void **state)
@@ -332,6 +355,7 @@ int test_compile(void)
         GRAPH_TEST(two_means_never_merge),
         GRAPH_TEST(a_view_is_folded_into_each_reader_but_a_mean_is_taken_once),
         GRAPH_TEST(a_chain_of_20_stored_tensors_needs_the_workspace_of_two),
+        cmocka_unit_test(the_workspace_does_not_depend_on_the_order_of_the_outputs),
         GRAPH_TEST(a_freed_slot_grows_for_a_larger_tensor),
         GRAPH_TEST(a_workspace_whose_size_overflows_is_refused),
         GRAPH_TEST(a_factory_takes_over_one_layer_and_the_rest_still_folds),

@@ -1,5 +1,7 @@
 #include "graph/builder.h"
+#include "graph/passes.h"
 #include "graph/suites.h"
+#include "support/random.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -71,6 +73,55 @@ static void bad_buffers_are_refused_before_anything_is_written(void **state)
     assert_int_equal(ac_compiled_graph_run(compiled, inputs, outputs, at, 16, NULL, NULL), AC_OK);
     assert_memory_equal(memory + 16, before + 8, 8 * sizeof(float));
     assert_true(memory[7] == 11.5F);
+    ac_compiled_graph_destroy(compiled);
+}
+
+enum { MANY = 1000 }; /* More outputs than are sorted on the stack. */
+
+/* Each of the outputs is two floats of `memory`, at the place that `order` gives it. The input is
+ * the last two. */
+static void assert_finds_every_overlap(const ac_compiled_graph *compiled, test_random *random)
+{
+    static float memory[2 * MANY + 2];
+    static int order[MANY];
+    static void *outputs[MANY];
+    const void *input = &memory[2 * MANY];
+    random_shuffle(random, MANY, order);
+    for (int i = 0; i < MANY; i++)
+        outputs[i] = &memory[2 * order[i]];
+    fill_iota(memory, COUNT_OF(memory));
+    run(compiled, &input, outputs);
+    for (int i = 0; i < MANY; i++)
+        assert_memory_equal(outputs[i], input, 2 * sizeof(float));
+
+    /* One float further up, an output meets the next buffer and no other. */
+    for (int i = 0; i < MANY; i++) {
+        if (order[i] != MANY - 1 && !random_one_in(random, 50))
+            continue;
+        char words[64];
+        (void)snprintf(words, sizeof words, "outputs[%d]|%s", i,
+                       order[i] == MANY - 1 ? "overlaps inputs[0]" : "overlaps outputs");
+        outputs[i] = &memory[2 * order[i] + 1];
+        assert_fails(ac_compiled_graph_run(compiled, &input, outputs, NULL, 0, NULL, &error),
+                     AC_ERROR_OVERLAP, words);
+        outputs[i] = &memory[2 * order[i]];
+    }
+}
+
+static void many_outputs_are_checked_in_any_order_of_addresses(void **state)
+{
+    ac_layer *input = add_input(*state, dense_info(AC_TYPE_F32, SHAPE(2)));
+    for (int i = 0; i < MANY; i++)
+        add(*state, input, OUTPUT, NULL);
+    ac_compiled_graph *compiled = compile(*state, NULL);
+    struct ac_sorting_room *const room = compiled->sorting_room;
+    assert_non_null(room);
+    FOR_EACH_ROUND (random, 2) {
+        assert_finds_every_overlap(compiled, random);
+        compiled->sorting_room = NULL; /* As when another thread is in it. */
+        assert_finds_every_overlap(compiled, random);
+        compiled->sorting_room = room;
+    }
     ac_compiled_graph_destroy(compiled);
 }
 
@@ -277,6 +328,7 @@ int test_run(void)
 {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(bad_buffers_are_refused_before_anything_is_written),
+        GRAPH_TEST(many_outputs_are_checked_in_any_order_of_addresses),
         GRAPH_TEST(a_graph_of_one_pass_checks_its_buffers_and_may_reshape_in_place),
         GRAPH_TEST(inputs_may_overlap_and_what_is_not_needed_may_be_null),
         GRAPH_TEST(new_shapes_need_only_a_new_compile_and_compiled_graphs_outlive_theirs),
