@@ -1,5 +1,5 @@
 /* ac-overheads: regions for the cost model that hold what the library adds to a kernel's own work,
- * namely planning and the window loop. overheads.py runs it. */
+ * namely planning, the window loop and a graph's checks. overheads.py runs it. */
 #include "model/region.h"
 
 #include <arm_compute/ac.h>
@@ -95,6 +95,8 @@ static void mark_planning(void)
     mark_permute("permute_to_nhwc", features, (ac_axes){4, {0, 2, 3, 1}});
     mark_permute("permute_to_planes", image, (ac_axes){4, {0, 3, 1, 2}});
     mark_permute("permute_reversed", features, (ac_axes){4, {3, 2, 1, 0}});
+    mark_permute("permute_short_axes", dense(AC_TYPE_U8, (ac_shape){4, {16, 64, 64, 3}}),
+                 (ac_axes){4, {3, 2, 1, 0}});
     mark_slice("slice_subsampled", features, (ac_axes){4, {2, 2, 2, 2}});
     mark_slice("slice_mirrored", image, (ac_axes){4, {1, 1, -1, 1}});
     mark_slice("slice_bytes_subsampled", dense(AC_TYPE_U8, (ac_shape){4, {8, 32, 56, 112}}),
@@ -105,6 +107,7 @@ static void mark_planning(void)
     mark_mean("mean_in_segments", dense(AC_TYPE_F16, (ac_shape){4, {300, 2, 3000, 3}}),
               (ac_axes){2, {0, 2}});
     mark_mean("mean_quantized", quantized, (ac_axes){2, {1, 2}});
+    mark_mean("mean_staged", dense(AC_TYPE_U8, (ac_shape){4, {64, 64, 2, 3}}), (ac_axes){1, {2}});
     mark_renaming(image);
 }
 
@@ -184,11 +187,50 @@ static void mark_loop(const char *label, void (*volatile loop)(const operands *)
     printf("region loop/%s\n", label);
 }
 
+/* Runs a graph that copies one float to each of `count` outputs, whose addresses are in no order.
+ */
+static void mark_graph(size_t count)
+{
+    enum { MOST_OUTPUTS = 10000, SCATTERING_PRIME = 61813 };
+    static float memory[MOST_OUTPUTS];
+    static void *outputs[MOST_OUTPUTS];
+    const ac_tensor_info info = dense(AC_TYPE_F32, (ac_shape){0});
+    ac_graph *graph;
+    ac_layer *input, *output;
+    ac_compiled_graph *compiled;
+    ac_error error;
+    check(!ac_graph_create(NULL, &graph, &error) &&
+              !ac_graph_add_layer(graph, &(ac_layer_desc){.type = AC_LAYER_INPUT}, NULL, &input,
+                                  &error) &&
+              !ac_layer_declare(input, &info, &error),
+          error.message);
+    for (size_t i = 0; i < count; i++) {
+        check(!ac_graph_add_layer(graph, &(ac_layer_desc){.type = AC_LAYER_OUTPUT}, NULL, &output,
+                                  &error) &&
+                  !ac_layer_connect(input, output, 0, &error),
+              error.message);
+        outputs[i] = &memory[i * SCATTERING_PRIME % count];
+    }
+    check(!ac_graph_compile(graph, NULL, &compiled, &error), error.message);
+
+    const void *value = &(float){1};
+    region_begin();
+    const ac_status status =
+        ac_compiled_graph_run(compiled, &value, outputs, NULL, 0, NULL, &error);
+    region_end();
+    check(status == AC_OK, error.message);
+    printf("region graph/%zu\n", count);
+    ac_compiled_graph_destroy(compiled);
+    ac_graph_destroy(graph);
+}
+
 int main(void)
 {
     mark_planning();
     mark_loop("nested", nested_loops);
     mark_loop("macro", macro_loop);
     mark_loop("callback", callback_loop);
+    for (size_t outputs = 100; outputs <= 10000; outputs *= 10)
+        mark_graph(outputs);
     return EXIT_SUCCESS;
 }

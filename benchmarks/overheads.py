@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Counts the instructions of planning, and of the window loop against hand-nested loops.
+"""Counts the instructions of planning, of the window loop, and of a graph's run.
 
 The exit status is 1 if a target is missed.
 """
@@ -34,6 +34,9 @@ def main() -> None:
     for form, row in overheads.loops.items():
         cells = (f"{row[c]:14} ({overheads.loop_cost(form, c):.3f})" for c in LOOP_COLUMNS)
         print(f"{form:24}" + "".join(cells))
+    print(f"\n{'outputs of a graph':24}{'instructions':>14}")
+    for outputs, count in overheads.graphs.items():
+        print(f"{outputs:<24}{count:14}")
     conclude(overheads.missed_targets())
 
 

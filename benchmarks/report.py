@@ -89,6 +89,7 @@ def main() -> None:
         "compilers": page.compilers(builds),
         "planning": page.planning(overheads),
         "loops": page.loops(overheads),
+        "graphs": page.graphs(overheads),
         "misses": page.misses(missed),
         "cases": page.every_case(standard),
         "more cases": page.every_case(more),

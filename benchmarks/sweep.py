@@ -24,9 +24,11 @@ from model.cycles import CORES
 from model.programs import built
 
 STATISTICS = ("mean", "median", "90%", "99%", "worst")
-# For any seed, with the default numbers of cases.
+# The targets, for any seed.
 MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"99%": 1.25}
+# What the default cases reach with GCC 12, and a little more.
+GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 MODEL_WINDOWS = 8
 
 
@@ -113,6 +115,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--model", type=int, default=0, metavar="N", help="also model N cases of each family"
     )
+    parser.add_argument(
+        "--guard",
+        action="store_true",
+        help="hold the default cases to the figures that are reached",
+    )
     parser.add_argument("--program", type=Path, default=built("ac-sweep"), help="an ac-sweep")
     args = parser.parse_args()
     if args.cases < 50 or args.chains < 1:
@@ -137,7 +144,7 @@ def main() -> None:
     if args.model > 0:
         print_model(args.program, cases, args.model)
     conclude(
-        missed("over memcpy", operators, MOST_OVER_MEMCPY)
+        missed("over memcpy", operators, GUARDED if args.guard else MOST_OVER_MEMCPY)
         + missed("over unfolded", chains, MOST_OVER_UNFOLDED)
     )
 

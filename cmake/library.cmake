@@ -30,5 +30,5 @@ target_link_options(arm_compute_c PRIVATE -fno-fast-math)
 target_compile_options(arm_compute_c PRIVATE -ffunction-sections -fdata-sections)
 
 # Hot loops are vectorised or unrolled by hand, and the rest run over at most eight axes. -O3 would
-# add set-up to those short loops, and half again to the code, which takes it past its 200 KiB.
+# add set-up to those short loops, and half again to the code.
 target_compile_options(arm_compute_c PRIVATE $<$<CONFIG:Release>:-O2>)

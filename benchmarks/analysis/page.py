@@ -78,6 +78,11 @@ def loops(overheads: Overheads) -> str:
     )
 
 
+def graphs(overheads: Overheads) -> str:
+    rows = [[f"{n:,}", f"{count:,}", f"{count // n}"] for n, count in overheads.graphs.items()]
+    return table(["Outputs", "Instructions", "For each"], rows, words=0)
+
+
 def misses(missed: list[str]) -> str:
     if not missed:
         return "The figures on this page meet all of these."

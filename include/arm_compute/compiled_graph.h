@@ -3,7 +3,7 @@
  *
  *  Compiling folds each chain of view layers (all but input, output and mean) into the pass that
  *  reads it, and leaves out the layers that no output depends on. Tensors between passes share one
- *  workspace of the caller's. A compiled graph never changes and outlives the graph that it came
+ *  workspace of the caller's. A compiled graph outlives the graph that it came
  *  from. Many threads may run it at once, each with its own outputs and workspace.
  *
  *  Functions that return no status take a compiled graph that is not NULL, unless they say so. */

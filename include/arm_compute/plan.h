@@ -4,13 +4,14 @@
  *  Each operator `X` comes in these forms:
  *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
  *    input's type and quantization.
- *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. What plans, runs.
+ *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. A plan that was made
+ * fails to run only for a bad pointer or scheduler.
  *  - `ac_X` plans on the stack with the default options, and runs.
  *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
  *
- *  The output may have any strides that pass this rule: leaving out the axes of extent 1 and taking
- *  the rest by the size of their strides, each stride must clear all the bytes that the
- *  smaller ones span. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
+ *  The output may have any strides that pass this rule. Sort its axes that are longer than 1 by
+ *  |stride|: each must have |stride| >= the element's size + the sum of (extent - 1) x |stride|
+ * over those before it. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
  *
  *  None of these calls allocates, or uses more than 16 KiB of stack. */
 #ifndef AC_PLAN_H
@@ -47,8 +48,8 @@ typedef union ac_plan {
 AC_API ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
                              const ac_scheduler *scheduler, ac_error *error);
 
-/** Describes a plan in one line for people: its simplified axes, its micro-kernel and the kernel's
- *  backend. The format may change. `text` may be NULL if `size` is 0.
+/** Describes a plan in one line for people: its simplified axes, then each stage with its kernel
+ *  and that kernel's backend. The format may change. `text` may be NULL if `size` is 0.
  *  @return As `snprintf`, the length of the whole text, of which `size - 1` characters fit. */
 AC_API size_t ac_plan_describe(const ac_plan *plan, char *text, size_t size);
 

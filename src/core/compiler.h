@@ -7,6 +7,9 @@
 #define AC_MAY_ALIAS            __attribute__((may_alias))
 #define AC_PRINTF(text, values) __attribute__((format(printf, text, values)))
 
+/* States what the callers have made sure of, for analysers. UBSan checks it. */
+#define AC_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 /* Unrolls the next loop in full. Its bounds must be constants once its function is inlined. */
 #ifdef __clang__
 #define AC_UNROLL _Pragma("clang loop unroll(full)")

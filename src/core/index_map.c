@@ -35,7 +35,7 @@ bool ac_index_map_append(ac_index_map *outer, const ac_index_map *inner)
 
 /* Composition rests on one fact. If every step of the picks moves a single digit of the index, and
  * all steps together never make a digit carry, then each step moves the address by a fixed stride.
- */
+ * With decimal digits: 20, 21, 22 and 50, 51, 52 move one digit each, but 28, 29, 30 carries. */
 typedef struct composition {
     const ac_index_map *tensor;
     ptrdiff_t room[AC_MAX_RANK]; /* How much each digit can still grow before it carries. */

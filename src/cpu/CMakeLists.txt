@@ -5,21 +5,35 @@ target_sources(arm_compute_c PRIVATE
     kernels/plan.c
     kernels/plan_head.c
     kernels/space.c
+    kernels/staging.c
     kernels/copy/blocking.c
     kernels/copy/choose.c
-    kernels/copy/move.c
+    kernels/copy/costs.c
+    kernels/copy/lookup.c
+    kernels/copy/nested.c
     kernels/copy/plan.c
     kernels/copy/row_major.c
+    kernels/copy/run.c
     kernels/copy/shuffle.c
+    kernels/reduce/blocks.c
+    kernels/reduce/box.c
+    kernels/reduce/choose.c
+    kernels/reduce/costs.c
     kernels/reduce/finish_args.c
+    kernels/reduce/fold.c
+    kernels/reduce/gather.c
     kernels/reduce/plan.c
     kernels/reduce/run.c
+    kernels/reduce/tiles.c
     kernels/reduce/totals.c
     portable/copy/kernels.c
     portable/reduce/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/copy/interleave.c
     neon/copy/kernels.c
+    neon/copy/lookup.c
+    neon/copy/nested_transpose.c
+    neon/copy/repeat.c
     neon/copy/short_runs.c
     neon/copy/shuffle.c
     neon/copy/transpose.c
@@ -48,7 +62,8 @@ endif()
 # Clang would fuse the last zip before a store into st2, which takes twice as long on big cores. It
 # would also take a loop over an array of vectors for a memcpy, and then keep them in memory.
 if(CMAKE_C_COMPILER_ID MATCHES "Clang")
-    set_source_files_properties(neon/copy/interleave.c neon/copy/transpose.c TARGET_DIRECTORY arm_compute_c
+    set_source_files_properties(neon/copy/interleave.c neon/copy/nested_transpose.c
+        neon/copy/transpose.c TARGET_DIRECTORY arm_compute_c
         PROPERTIES COMPILE_OPTIONS "-mllvm;-lower-interleaved-accesses=false;-fno-builtin-memcpy")
 endif()
 

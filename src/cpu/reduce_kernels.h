@@ -1,26 +1,39 @@
 /* The contract between the reduce engine and its micro-kernels.
  *
- * Every sum kernel does the same thing: for each of `outputs` sums it adds up a block of rows x
- * length elements. They differ in the strides that they assume, which a pattern names. A kernel
- * takes any extents from 1 up to its pattern's depth, and reads only between the block's lowest and
- * highest element. A finish kernel then turns sums into means. */
+ * Every sum kernel adds a block of the input to some partial sums:
+ *
+ *     for (o < outputs) for (r < rows) for (e < length)
+ *         sums[o] += src[o x args.output + r x args.row + e x args.element]
+ *
+ * They differ in the strides and the least extents that they assume, which a pattern names. A block
+ * is no deeper than its pattern's depth. A kernel reads only between the block's lowest and highest
+ * element, but where its pattern says otherwise. A finish kernel then turns sums into means. */
 #ifndef AC_CPU_REDUCE_KERNELS_H
 #define AC_CPU_REDUCE_KERNELS_H
 
+#include "core/compiler.h"
 #include "core/type_traits.h"
 #include "cpu/backends.h"
 
 typedef enum ac_sum_pattern {
     /* Any strides. The portable one is the twin of every other kernel. */
     AC_SUM_ELEMENTS,
-    /* The outputs' elements are neighbours, so vectors add lane by lane. */
+    /* The outputs' elements are neighbours, so vectors add lane by lane. They fill a vector, or
+     * else they are accumulated, and the kernel may touch the whole vector that ends with them, in
+     * the input and in the sums. A sum's order of additions does not depend on its place. */
     AC_SUM_COLUMNS,
+    /* At least four runs of such columns, each at least a vector wide, that are summed side by
+     * side. An "output" is a run of `args.run_lanes`, whose sums lie `args.run_pitch` after those
+     * of the run before. It never accumulates. */
+    AC_SUM_NARROW_COLUMNS,
     /* Rows of 2 to 4 contiguous elements, less than a vector, follow each other with no gap from
-     * one output to the next. */
+     * one output to the next. The outputs fill a vector. */
     AC_SUM_CHANNELS,
-    /* Rows are contiguous. Several outputs are summed at once. */
+    /* Rows are contiguous. If one is shorter than a vector, the kernel may read the whole vector
+     * that ends with it. There are at least four outputs, which are summed at once, and at most
+     * AC_COLUMN_DEPTH rows. */
     AC_SUM_SHORT_ROWS,
-    /* Rows are contiguous and fill a vector. Outputs are summed one by one. */
+    /* The same rows, for any number of outputs, which are summed one by one. */
     AC_SUM_LONG_ROWS,
     AC_SUM_PATTERNS
 } ac_sum_pattern;
@@ -64,42 +77,43 @@ AC_INLINE ac_type ac_sum_type(ac_type type)
 /* The elements in a step of AC_SUM_LONG_ROWS. */
 AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
 {
-    return AC_LONG_ROW_STEP_BYTES / ac_width_of(type) / (ac_sum_type(type) == type ? 1 : 2);
+    const ptrdiff_t width = ac_width_of(type);
+    AC_ASSUME(width > 0);
+    return AC_LONG_ROW_STEP_BYTES / width / (ac_sum_type(type) == type ? 1 : 2);
 }
 
-/* Byte strides, none negative. */
-typedef struct ac_sum_strides {
-    ptrdiff_t output, row, element;
-} ac_sum_strides;
+typedef struct ac_sum_args {
+    ptrdiff_t output, row, element; /* Byte strides, none negative. */
+    int32_t run_lanes, run_pitch;   /* For AC_SUM_NARROW_COLUMNS, in sums. */
+} ac_sum_args;
 
 /* Stores the block's sums in the dense array `sums`, or with `accumulate` adds them to it. */
-typedef void ac_sum_kernel(const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t outputs,
+typedef void ac_sum_kernel(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
                            ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate);
 
-/* How the sum of a quantized type, less its `bias`, becomes a number of output steps. It depends on
- * the count and the quantization alone, so that backends and strides cannot change a result. */
-typedef enum ac_requantization {
-    AC_REQUANTIZE_F32,    /* Times `factor_high`, exactly; no product is ever a tie. */
-    AC_REQUANTIZE_F64,    /* Times `factor`. */
-    AC_REQUANTIZE_DIVIDE, /* Over `count`, in integers. */
-} ac_requantization;
-
-/* What turns a sum into a mean. */
+/* What turns a sum into a mean. For integers it depends on the count and the quantization alone, so
+ * that backends and strides cannot change a result. */
 typedef struct ac_finish_args {
     int64_t count; /* Of the elements in a sum. */
     int64_t bias;  /* The count times the input's zero point. */
-    double factor; /* The input's scale over the output's scale and the count. */
+    /* The input's scale over the output's scale and the count. For integers it is nudged up where
+     * that makes ties and whole quotients come out right: see finish_args.c. */
+    double factor;
     /* For floats, two positive terms that add up to `factor`: a mean that f32 can hold comes out
-     * exact, and an infinity stays one. */
+     * exact, and an infinity stays one. With `fits_f32`, the first is `factor` itself. */
     float factor_high, factor_low;
     int32_t zero_point; /* Of the output. */
-    ac_requantization requantization;
+    /* Whether the mean is by definition the sum over the count, in integers. Multiplying by
+     * `factor` gives the same for any count whose sums need no totals. */
+    bool divides;
+    /* For 8-bit types: whether `factor` is an f32, no product is a tie, and all fit in 16 bits. */
+    bool fits_f32;
 } ac_finish_args;
 
-/* Writes `count` means, `stride` bytes apart. A vector kernel assumes that they are contiguous, and
- * AC_REQUANTIZE_F32 if they are quantized. */
-typedef void ac_finish_kernel(const ac_finish_args *finish_args, const void *sums, ptrdiff_t count,
-                              uint8_t *dst, ptrdiff_t stride);
+/* Writes `count` contiguous means, which may take the place of their sums. It may read the sums of
+ * a whole vector of means, if there are fewer. */
+typedef void ac_finish_kernel(const ac_finish_args *args, const void *sums, ptrdiff_t count,
+                              uint8_t *dst);
 
 /* NULL where the backend has none. */
 typedef struct ac_mean_kernels {
@@ -121,18 +135,17 @@ extern const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS];
 /* Defines the sum kernel `name` as an always-inline `body`, which takes the constants that follow
  * it here before the kernel's own arguments. */
 #define AC_DEFINE_SUM_KERNEL(linkage, name, body, ...)                                             \
-    linkage void name(const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t outputs,        \
+    linkage void name(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,              \
                       ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate)               \
     {                                                                                              \
-        body(__VA_ARGS__, strides, src, outputs, rows, length, sums, accumulate);                  \
+        body(__VA_ARGS__, args, src, outputs, rows, length, sums, accumulate);                     \
     }
 
 /* Likewise for a finish kernel. */
 #define AC_DEFINE_FINISH_KERNEL(linkage, name, body, type)                                         \
-    linkage void name(const ac_finish_args *finish_args, const void *sums, ptrdiff_t count,        \
-                      uint8_t *dst, ptrdiff_t stride)                                              \
+    linkage void name(const ac_finish_args *args, const void *sums, ptrdiff_t count, uint8_t *dst) \
     {                                                                                              \
-        body(type, finish_args, sums, count, dst, stride);                                         \
+        body(type, args, sums, count, dst);                                                        \
     }
 
 #endif

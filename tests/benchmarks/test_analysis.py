@@ -54,16 +54,21 @@ class Comparison(unittest.TestCase):
             self.assertEqual(len(comparison.missed_targets(results)), missed)
 
     def test_overheads_are_missed_just_past_their_limits(self) -> None:
-        table = {"plan/a": figures(2000), "plan/b": figures(2001), "loop/nested": figures()}
+        table = {"plan/a": figures(3000), "plan/b": figures(3001), "loop/nested": figures()}
         table |= {"loop/macro": figures(1050), "loop/callback": figures(v2=1051)}
-        planning, loop = Overheads(table).missed_targets()
-        self.assertIn("b takes 2001", planning)
+        table |= {"graph/100": figures(200), "graph/1000": figures(2999)}
+        table |= {"graph/10000": figures(40001)}
+        planning, loop, graph = Overheads(table).missed_targets()
+        self.assertIn("b takes 3001", planning)
         self.assertIn("callback", loop)
+        self.assertIn("10000 outputs", graph)
 
     def test_the_model_respells_only_for_the_core_that_needs_it(self) -> None:
         store = "st3 { v0.16b, v1.16b, v2.16b }, [x1]"
         self.assertEqual(corrected(f"{store}, #48", "n1"), [store, f"{store}, #48"])
         self.assertEqual(corrected(store, "v2"), [store])
+        lanes = "st2 { v0.d, v1.d }[1], [x1]"
+        self.assertEqual(corrected(lanes, "n1"), [lanes, lanes])
         self.assertEqual(corrected("stp q0, q1, [x2]", "a55"), ["str q0, [x2]", "str q1, [x2]"])
 
 

@@ -37,6 +37,11 @@ class Model(unittest.TestCase):
         self.assertEqual({name.split("_")[0] for name in overheads.planning}, operators)
         self.assertEqual(list(overheads.loops), ["nested", "macro", "callback"])
 
+    def test_a_graph_runs_in_n_log_n_with_its_outputs_in_no_order(self) -> None:
+        regions = trace.record([os.environ["AC_OVERHEADS"]])
+        overheads = Overheads({r.label: {"instructions": r.instructions} for r in regions})
+        self.assertLessEqual(overheads.graph_growth(10000), 1)
+
 
 if __name__ == "__main__":
     require_suitable()

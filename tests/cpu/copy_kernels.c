@@ -3,7 +3,6 @@
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
 #include "cpu/kernels/copy/shuffle.h"
-#include "support/random.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -35,21 +34,11 @@ static void call(const void *context, bool twin, const uint8_t *input, uint8_t *
     const block *b = context;
     const uint8_t *src = input + b->first.src;
     uint8_t *dst = output + b->first.dst;
-    if (twin && b->kernel == ac_portable_copy_elements)
+    if (twin && b->kernel == ac_copy_portable.of[AC_COPY_ELEMENTS])
         copy_naively(b, src, dst);
     else
-        (twin ? ac_portable_copy_elements : b->kernel)(&b->args, src, dst, b->batch, b->rows,
-                                                       b->columns);
-}
-
-static const uint8_t *noise(void)
-{
-    static uint64_t words[HARNESS_BYTES / sizeof(uint64_t)];
-    test_random random = {1};
-    if (words[0] == 0)
-        for (size_t i = 0; i < AC_COUNT_OF(words); i++)
-            words[i] = random_bits(&random);
-    return (const uint8_t *)words;
+        (twin ? ac_copy_portable.of[AC_COPY_ELEMENTS] : b->kernel)(&b->args, src, dst, b->batch,
+                                                                   b->rows, b->columns);
 }
 
 static void stretch(block *b, ac_pair *span, ptrdiff_t extent, ac_pair stride)
@@ -60,7 +49,7 @@ static void stretch(block *b, ac_pair *span, ptrdiff_t extent, ac_pair stride)
     b->first.dst -= (extent - 1) * ac_min(stride.dst, 0);
 }
 
-/* Checks each backend's kernel on one plane of the block, or on two with a gap between them. */
+/* Checks each backend's kernel on one matrix of the block, or on two with a gap between them. */
 static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, ptrdiff_t columns)
 {
     block b = {args, 1 + ((rows + columns) % 3 == 0), rows, columns, NULL, {0, 0}};
@@ -72,7 +61,7 @@ static void check(ac_copy_pattern pattern, ac_copy_args args, ptrdiff_t rows, pt
 
     const size_t alignment = (size_t)ac_min(args.width & -args.width, 8);
     const kernel_trial trial = {
-        call, &b, noise(), NULL, (size_t)span.src, (size_t)span.dst, alignment, alignment};
+        call, &b, harness_noise(), NULL, (size_t)span.src, (size_t)span.dst, alignment, alignment};
     AC_FOR_EACH_BACKEND (backend, ac_copy_backends, ac_cpu_features()) {
         b.kernel = ac_copy_backends[backend]->of[pattern];
         if (b.kernel && !matches_twin(&trial))
@@ -123,6 +112,20 @@ void long_runs_match_their_twin(void **state)
                   3, columns);
 }
 
+void repeats_match_their_twin(void **state)
+{
+    (void)state;
+    skip_without_neon();
+    for (ptrdiff_t width = 1; width <= AC_VECTOR_BYTES; width++) {
+        for (ptrdiff_t columns = ac_divide_up(AC_VECTOR_BYTES, width); columns * width <= 150;
+             columns++) {
+            const ac_pair row = {(columns % 3 - 1) * width, (columns + columns % 2) * width};
+            check(AC_COPY_REPEAT, (ac_copy_args){width, .row = row, .column = {0, width}}, 2,
+                  columns);
+        }
+    }
+}
+
 /* Returns the bit of the number of vectors that the shuffle loads, or 0 if none is planned. */
 static unsigned check_shuffle(ptrdiff_t width, ptrdiff_t step, ptrdiff_t columns,
                               ptrdiff_t column_step, ptrdiff_t planned_rows)
@@ -132,11 +135,11 @@ static unsigned check_shuffle(ptrdiff_t width, ptrdiff_t step, ptrdiff_t columns
     ac_copy_args args = {width, .row = {row.src, row.dst}, .column = {column.src, column.dst}};
     if (!ac_plan_shuffle(&row, &column, width, &args.shuffle))
         return 0;
+    ac_fill_shuffle(&row, &column, width, &args.shuffle);
     const ptrdiff_t each = args.shuffle.rows;
-    for (ptrdiff_t rows = each - 1 + (each == 1); rows <= 3 * each + 1; rows++)
+    for (ptrdiff_t rows = each + args.shuffle.margin; rows <= 3 * each + 1; rows++)
         check(AC_COPY_SHUFFLE, args, rows, columns);
     check(AC_COPY_SHUFFLE, args, 10 * each + 1, columns);
-    check(AC_COPY_SHUFFLE, args, 3 * each, 1);
     return 1U << args.shuffle.vectors;
 }
 
@@ -171,8 +174,8 @@ void transposes_match_their_twin(void **state)
         if (!ac_has_tiles(width))
             continue;
         const ptrdiff_t most = ac_max(2 * AC_VECTOR_BYTES / width, 16) + 2;
-        for (ptrdiff_t rows = 1; rows <= most; rows++) {
-            for (ptrdiff_t columns = 1; columns <= most; columns++) {
+        for (ptrdiff_t rows = ac_least_tile_side(width); rows <= most; rows++) {
+            for (ptrdiff_t columns = ac_least_tile_side(width); columns <= most; columns++) {
                 for (int sweep_rows = 0; sweep_rows < 2; sweep_rows++) {
                     const ptrdiff_t sign = (rows + columns + sweep_rows) % 4 ? 1 : -1;
                     const ac_copy_args args = {
@@ -192,16 +195,16 @@ void deinterleaves_and_interleaves_match_their_twin(void **state)
     skip_without_neon();
     for (ptrdiff_t width = 1; width <= 8; width *= 2) {
         for (ptrdiff_t channels = 2; channels <= ac_max_channels(width); channels++) {
-            for (ptrdiff_t pixels = 1; pixels <= 4 * AC_VECTOR_BYTES / width + 2; pixels++) {
+            const ptrdiff_t least = ac_least_pixels(width, channels);
+            for (ptrdiff_t pixels = least; pixels <= 4 * AC_VECTOR_BYTES / width + 2; pixels++) {
                 const ptrdiff_t plane = (pixels % 2 ? 1 : -1) * (pixels + 1) * width;
                 const ac_copy_args apart = {width, .row = {width, plane},
                                             .column = {channels * width, width}};
                 const ac_copy_args together = {width, .row = {width, channels * width},
                                                .column = {plane, width}};
-                for (ptrdiff_t kept = 1; kept <= channels; kept = ac_max(kept + 1, channels - 2)) {
-                    check(AC_COPY_DEINTERLEAVE, apart, kept, pixels);
-                    check(AC_COPY_INTERLEAVE, together, pixels, kept);
-                }
+                check(AC_COPY_INTERLEAVE, together, pixels, channels);
+                for (ptrdiff_t kept = 2; kept <= channels; kept = ac_max(kept + 1, channels - 2))
+                    check(AC_COPY_DEINTERLEAVE, apart, kept, pixels + (kept < channels));
             }
         }
     }

@@ -2,6 +2,8 @@
 
 #include "cpu/harness.h"
 
+#include "support/random.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,4 +68,14 @@ bool matches_twin(const kernel_trial *trial)
         }
     }
     return true;
+}
+
+const uint8_t *harness_noise(void)
+{
+    static uint64_t words[HARNESS_BYTES / sizeof(uint64_t)];
+    test_random random = {1};
+    if (words[0] == 0)
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            words[i] = random_bits(&random);
+    return (const uint8_t *)words;
 }

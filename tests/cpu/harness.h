@@ -25,13 +25,20 @@ typedef struct kernel_trial {
  * distance from it within a vector, and touching the guard page above. */
 bool matches_twin(const kernel_trial *trial);
 
+/* HARNESS_BYTES of random bits, the same each time. */
+const uint8_t *harness_noise(void);
+
 void copy_kernels_match_their_twin_on_any_strides(void **state);
 void long_runs_match_their_twin(void **state);
+void repeats_match_their_twin(void **state);
+void moves_of_random_boxes_match_naive_loops_and_use_every_kernel(void **state);
+void folds_add_up_each_lane_and_those_after_it(void **state);
 void shuffles_match_their_twin(void **state);
 void transposes_match_their_twin(void **state);
 void deinterleaves_and_interleaves_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
-void finishes_match_their_twin(void **state);
+void mean_plans_keep_to_their_kernels_and_their_scratch(void **state);
+void finishes_give_the_exact_means(void **state);
 
 #endif

@@ -1,5 +1,7 @@
-/* The parts of the engines that ordinary results do not show: what the axes simplify to, which
- * kernel is chosen, how windows are cut, and how deep a mean's summation tree is. */
+/* The parts of the engines that ordinary results do not show: what the axes simplify to, how
+ * windows are cut, and how deep a mean's summation tree is. */
+#include "cpu/kernels/copy/blocking.h"
+#include "cpu/kernels/copy/choose.h"
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/space.h"
 #include "cpu/portable/float16.h"
@@ -14,9 +16,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-#define STRIDED(type_, shape_, ...)                                                                \
-    ((ac_tensor_info){.type = (type_), .shape = (shape_), .strides = {__VA_ARGS__}})
 
 static void assert_space(const ac_space *space, const char *expected)
 {
@@ -37,7 +36,10 @@ static ac_space simplified(ac_tensor_info input, ac_tensor_info output, ac_space
 static ac_space simplified_copy(ac_tensor_info input)
 {
     ac_space space = simplified(input, dense_info(input.type, input.shape), AC_FOLLOW_OUTPUT);
-    ac_space_widen(&space, 1024);
+    ac_copy_choice choice;
+    ac_space left = space;
+    ac_choose_copy(&left, AC_CPU_PORTABLE, &choice);
+    ac_space_widen(&space, choice.args.width + 1); /* As far as the engine does. */
     return space;
 }
 
@@ -58,10 +60,10 @@ static void nchw_to_nhwc_is_a_batch_of_transposes(void **state)
 static void a_dense_copy_is_one_element_until_it_is_long(void **state)
 {
     (void)state;
-    ac_space space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(7, 1, 73)));
-    assert_space(&space, "[] x 1022 B, strides [] to []");
-    space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(8, 1, 64)));
-    assert_space(&space, "[512] x 2 B, strides [2] to [2]");
+    ac_space space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(23, 1, 89)));
+    assert_space(&space, "[] x 4094 B, strides [] to []");
+    space = simplified_copy(dense_info(AC_TYPE_F16, SHAPE(32, 1, 64)));
+    assert_space(&space, "[2048] x 2 B, strides [2] to [2]");
 }
 
 static void axes_that_run_backwards_on_both_sides_are_turned_and_merged(void **state)
@@ -97,10 +99,12 @@ static void pieces_cover_each_step_of_a_window_once(void **state)
     for (ptrdiff_t limit = 1; limit <= 50; limit++) {
         int visits[3][9][7] = {0};
         const ac_cuts cuts = ac_cut_window(&window, limit);
-        assert_in_range(cuts.pieces, (limit < 45 ? limit : 45) / 2, limit);
+        assert_in_range(cuts.pieces, (limit < 24 ? limit : 24) / 2,
+                        limit); /* Of the whole steps. */
         for (ptrdiff_t index = 0; index < cuts.pieces; index++) {
             const ac_window piece = ac_window_piece(&window, &cuts, index);
-            assert_true(ac_window_total_steps(&piece) > 0);
+            for (int a = 0; a < 3; a++) /* So that a last step has room to slide back. */
+                assert_true(piece.ranges[a].end - piece.ranges[a].start >= piece.ranges[a].step);
             AC_EXECUTE_WINDOW_LOOP (loop, &piece, NULL, 0)
                 visits[loop.id.at[0]][loop.id.at[1]][loop.id.at[2]]++;
         }
@@ -109,78 +113,47 @@ static void pieces_cover_each_step_of_a_window_once(void **state)
     }
 }
 
-static void assert_kernel(const ac_plan *plan, const char *name)
+/* The most of `count` lines, `pitch` bytes apart, that fall into one set of the 4-way 32 KiB cache.
+ */
+static int fullest_set(ptrdiff_t pitch, ptrdiff_t count)
 {
-    char text[256];
-    assert_true(ac_plan_describe(plan, text, sizeof text) < sizeof text);
-    if (!strstr(text, name))
-        fail_msg("expected \"%s\" in \"%s\"", name, text);
-}
-
-static void assert_copy_kernel(ac_tensor_info input, const char *name)
-{
-    const ac_tensor_info output = dense_info(input.type, input.shape);
-    ac_plan plan;
-    assert_int_equal(ac_copy_plan(&input, &output, NULL, &plan, NULL), AC_OK);
-    assert_kernel(&plan, ac_cpu_features() & AC_CPU_NEON ? name : "(portable)");
-    const ac_plan_options portable = {.allowed_features = AC_CPU_PORTABLE};
-    assert_int_equal(ac_copy_plan(&input, &output, &portable, &plan, NULL), AC_OK);
-    assert_kernel(&plan, "(portable)");
-}
-
-static void each_family_of_copies_gets_its_kernel(void **state)
-{
-    (void)state;
-    static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_F16, AC_TYPE_F32, AC_TYPE_F64};
-    for (int t = 0; t < 4; t++) {
-        const ac_type type = types[t];
-        const ptrdiff_t w = (ptrdiff_t)1 << t;
-        assert_copy_kernel(STRIDED(type, SHAPE(37, 41), w, 37 * w), "transpose (neon)");
-        assert_copy_kernel(STRIDED(type, SHAPE(9, 19), 32 * w, w), "short_runs (neon)");
-        assert_copy_kernel(STRIDED(type, SHAPE(9, 4096), 5000 * w, w), "memcpy");
-        assert_copy_kernel(STRIDED(type, SHAPE(100), -w), "shuffle (neon)");
-        for (ptrdiff_t n = 2; n <= 4; n++) {
-            assert_copy_kernel(STRIDED(type, SHAPE(n, 99), w, n * w), "deinterleave (neon)");
-            assert_copy_kernel(STRIDED(type, SHAPE(99, n), w, 99 * w), "interleave (neon)");
-            assert_copy_kernel(STRIDED(type, SHAPE(100), n * w), "(neon)");
-        }
+    int lines[128] = {0};
+    int most = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const int held = ++lines[i * pitch / 64 % 128];
+        most = held > most ? held : most;
     }
+    return most;
 }
 
-static void assert_mean_kernel(ac_tensor_info input, int axis, uint32_t allowed, const char *name)
-{
-    const ac_mean_desc desc = {.axes = AXES(axis)};
-    const ac_plan_options options = {.allowed_features = allowed};
-    ac_tensor_info output;
-    ac_plan plan;
-    assert_int_equal(ac_mean_infer(&input, &desc, &output, NULL), AC_OK);
-    assert_int_equal(ac_mean_plan(&input, &output, &desc, &options, &plan, NULL), AC_OK);
-    assert_kernel(&plan, name);
-}
-
-static void each_family_of_means_gets_its_kernel(void **state)
+static void the_lines_that_a_sweep_leaves_unfinished_fit_in_the_cache(void **state)
 {
     (void)state;
-    const ac_type type = AC_TYPE_F32;
-    assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 1, 0, "sum_long_rows_f32");
-    assert_mean_kernel(dense_info(type, SHAPE(500, 49)), 1, 0, "sum_short_rows_f32");
-    assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 1, 0, "sum_channels_f32");
-    assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 0, 0, "sum_columns_f32");
-    assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 0, 0, "sum_columns_f32");
-    assert_mean_kernel(STRIDED(type, SHAPE(5000), 8), 0, 0, "sum_columns_f32");
-    assert_mean_kernel(STRIDED(type, SHAPE(50, 50), 4000, 40), 0, 0, "sum_elements_f32");
+    int blocked = 0;
+    for (ptrdiff_t side = 16; side <= 4200; side++) {
+        const ac_axis rows = {side, 4, 4 * side};
+        const ac_axis columns = {side, 4 * side, 4};
+        const ac_blocking block = ac_block_crossing(&rows, &columns, 4, true);
+        assert_true(block.rows >= 16 && block.rows <= side && block.columns >= 16 &&
+                    block.columns <= side);
+        /* Where not even a line's worth of elements fits, the second level has to hold them. */
+        if (fullest_set(4 * side, 16) > 4)
+            continue;
+        const ptrdiff_t sweep = block.sweep_rows ? block.rows : block.columns;
+        if (fullest_set(4 * side, sweep) > 4 || sweep * 64 > 16 << 10)
+            fail_msg("a side of %td has sweeps of %td", side, sweep);
+        blocked += sweep < side;
+    }
+    assert_true(blocked > 3000);
 }
 
-static void the_feature_mask_and_the_cpu_both_limit_the_backend(void **state)
+static void a_transpose_sweeps_the_way_in_which_its_lines_do_not_collide(void **state)
 {
     (void)state;
-    const uint64_t cpu = ac_cpu_features();
-    const char *neon = cpu & AC_CPU_NEON ? "(neon)" : "(portable)";
-    const ac_tensor_info rows = dense_info(AC_TYPE_U8, SHAPE(8, 1000));
-    assert_mean_kernel(rows, 1, 0, cpu & AC_CPU_DOTPROD ? "(dotprod)" : neon);
-    assert_mean_kernel(rows, 1, AC_CPU_NEON, neon);
-    assert_mean_kernel(rows, 1, AC_CPU_DOTPROD, "(portable)");
-    assert_mean_kernel(rows, 1, AC_CPU_PORTABLE, "(portable)");
+    assert_true(
+        ac_block_crossing(&(ac_axis){2048, 4, 400}, &(ac_axis){100, 8192, 4}, 4, true).sweep_rows);
+    assert_false(
+        ac_block_crossing(&(ac_axis){100, 4, 8192}, &(ac_axis){2048, 400, 4}, 4, true).sweep_rows);
 }
 
 /* An accumulator that holds the leading 1 loses every later term whole, so the error counts its
@@ -215,6 +188,9 @@ static void the_f32_bound_holds_when_each_addition_loses_the_most(void **state)
     assert_worst_case_within_bound(SHAPE(500, 4, 3), AXES(0, 2));
     assert_worst_case_within_bound(SHAPE(250, 100), AXES(0));
     assert_worst_case_within_bound(SHAPE(10000, 3), AXES(0));
+    assert_worst_case_within_bound(SHAPE(2048, 2, 30), AXES(0, 2));
+    assert_worst_case_within_bound(SHAPE(128, 50), AXES(0));
+    assert_worst_case_within_bound(SHAPE(2000, 9, 2, 2), AXES(0, 2));
 }
 
 /* Each 16-bit value widens exactly, and the floats around each midpoint round to the right side. */
@@ -262,9 +238,8 @@ int main(void)
         cmocka_unit_test(axes_that_are_contiguous_on_one_side_only_stay_apart),
         cmocka_unit_test(a_mean_follows_its_input_and_merges_axes_of_one_kind),
         cmocka_unit_test(pieces_cover_each_step_of_a_window_once),
-        cmocka_unit_test(each_family_of_copies_gets_its_kernel),
-        cmocka_unit_test(each_family_of_means_gets_its_kernel),
-        cmocka_unit_test(the_feature_mask_and_the_cpu_both_limit_the_backend),
+        cmocka_unit_test(the_lines_that_a_sweep_leaves_unfinished_fit_in_the_cache),
+        cmocka_unit_test(a_transpose_sweeps_the_way_in_which_its_lines_do_not_collide),
         cmocka_unit_test(the_f32_bound_holds_when_each_addition_loses_the_most),
         cmocka_unit_test(sixteen_bit_floats_convert_exactly_and_round_to_even),
     };

@@ -33,12 +33,16 @@ int main(void)
         cmocka_unit_test(the_harness_notices_a_wrong_element_and_a_write_into_a_gap),
         cmocka_unit_test(copy_kernels_match_their_twin_on_any_strides),
         cmocka_unit_test(long_runs_match_their_twin),
+        cmocka_unit_test(repeats_match_their_twin),
         cmocka_unit_test(shuffles_match_their_twin),
         cmocka_unit_test(transposes_match_their_twin),
         cmocka_unit_test(deinterleaves_and_interleaves_match_their_twin),
+        cmocka_unit_test(moves_of_random_boxes_match_naive_loops_and_use_every_kernel),
         cmocka_unit_test(sums_match_their_twin),
         cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
-        cmocka_unit_test(finishes_match_their_twin),
+        cmocka_unit_test(folds_add_up_each_lane_and_those_after_it),
+        cmocka_unit_test(finishes_give_the_exact_means),
+        cmocka_unit_test(mean_plans_keep_to_their_kernels_and_their_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,49 @@ static ptrdiff_t random_budget(test_random *random)
     return random_one_in(random, 5) ? 12000 : 1200;
 }
 
+/* What the descriptions of the plans must come to mention, on NEON. */
+static const char *const paths[] = {
+    "copy|kernel memcpy",
+    "copy|kernel repeat",
+    "copy|kernel shuffle",
+    "copy|kernel deinterleave",
+    "copy|kernel interleave",
+    "copy|kernel transpose",
+    "copy|kernel nested_transpose",
+    "copy|kernel short_runs",
+    "copy|kernel lookup",
+    "row-major|(neon)",
+    "kernel sum_narrow_columns",
+    "kernel sum_channels",
+    "sum_columns|(neon), fold",
+    "fold|scatter",
+    "fold|totals",
+    "totals|scatter",
+    "gather|sum_columns",
+    "gather|sum_columns|fold",
+    "gather|sum_channels",
+    "gather|sum_short_rows",
+    "gather|sum_long_rows",
+    "gather|totals",
+    "gather|scatter",
+    "gather lookup",
+    "gather shuffle",
+    "gather deinterleave",
+    "gather transpose",
+    "scatter lookup",
+    "scatter transpose",
+    "scatter nested_transpose",
+};
+static int times_taken[COUNT_OF(paths)];
+
+static void note_paths(const ac_plan *plan)
+{
+    char text[512];
+    ac_plan_describe(plan, text, sizeof text);
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        times_taken[i] += mentions_all(text, paths[i]);
+}
+
 static void run(const operator_call *call, const test_backend *backend, const test_tensor *input,
                 test_tensor *output, const ac_scheduler *scheduler, ac_plan *plan)
 {
@@ -68,6 +111,7 @@ static void check_call(test_random *random, const operator_call *call, const tes
         }
         run(call, backend, input, &other, scheduler, &plan);
         expect_of_plan(same_bytes(&other, &output), "other bits with a scheduler", &plan);
+        note_paths(&plan);
     }
     tensor_free(&other);
     tensor_free(&output);
@@ -128,6 +172,39 @@ TEST(mean_agrees_with_the_oracle)
         check_random_call(random, CALL_MEAN);
 }
 
+/* Short axes and wide steps, which the special kernels leave to tables and to the staging tile. */
+static void check_awkward_call(test_random *random, call_kind kind)
+{
+    static const ptrdiff_t extents[] = {2, 2, 3, 3, 4, 5, 7, 8, 12, 17, 28, 49, 64, 100, 300, 1000};
+    static const ptrdiff_t steps[] = {1, 1, 1, 1, 1, 2, 3, 8};
+    const ac_type type = random_mean_type(random);
+    ac_shape shape = {0};
+    ptrdiff_t room = random_one_in(random, 12) ? 300000 : 12000;
+    for (int tries = (int)random_between(random, 3, 7); tries > 0; tries--) {
+        const ptrdiff_t extent = RANDOM_PICK(random, extents);
+        if (extent <= room)
+            room /= shape.extents[shape.rank++] = extent;
+    }
+    ac_tensor_info info = random_layout(random, type, shape, true);
+    const ptrdiff_t step = RANDOM_PICK(random, steps);
+    for (int a = 0; a < shape.rank; a++)
+        info.strides[a] *= step;
+    info.quantization = random_quantization(random, type);
+    test_tensor input = tensor_allocate(&info, 0, 0xFF);
+    fill_random_values(random, &input);
+    const operator_call call = random_call(random, kind, &shape);
+    check_call(random, &call, &input);
+    tensor_free(&input);
+}
+
+TEST(awkward_views_agree_with_the_oracle)
+{
+    static const call_kind kinds[] = {CALL_PERMUTE, CALL_RESHAPE, CALL_MEAN,
+                                      CALL_MEAN,    CALL_MEAN,    CALL_MEAN};
+    FOR_EACH_ROUND (random, 800)
+        check_awkward_call(random, RANDOM_PICK(random, kinds));
+}
+
 /* Narrow accumulators overflow first on the extremes of a type, which random values never sustain.
  */
 TEST(integer_means_of_extreme_values_are_exact)
@@ -175,6 +252,15 @@ TEST(a_float_mean_has_the_same_bits_at_any_alignment)
     }
 }
 
+TEST(the_tests_above_have_taken_every_path)
+{
+    if (!(ac_cpu_features() & AC_CPU_NEON) || getenv("AC_TEST_SEED"))
+        skip();
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (times_taken[i] == 0)
+            fail_msg("no plan mentioned %s", paths[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,8 +271,10 @@ int main(void)
         cmocka_unit_test(squeeze_agrees_with_the_oracle),
         cmocka_unit_test(reshape_agrees_with_the_oracle),
         cmocka_unit_test(mean_agrees_with_the_oracle),
+        cmocka_unit_test(awkward_views_agree_with_the_oracle),
         cmocka_unit_test(integer_means_of_extreme_values_are_exact),
         cmocka_unit_test(a_float_mean_has_the_same_bits_at_any_alignment),
+        cmocka_unit_test(the_tests_above_have_taken_every_path),
     };
     return cmocka_run_group_tests_name("properties", tests, NULL, NULL);
 }

@@ -16,7 +16,9 @@ typedef struct test_tensor {
 /* SHAPE(2, 3, 4) and AXES(0, -1), for one entry or more. */
 #define COUNT_OF_ARGUMENTS(...) ((int)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)))
 #define SHAPE(...)              ((ac_shape){COUNT_OF_ARGUMENTS(__VA_ARGS__), {__VA_ARGS__}})
-#define AXES(...)               ((ac_axes){COUNT_OF_ARGUMENTS(__VA_ARGS__), {__VA_ARGS__}})
+#define STRIDED(type_, shape_, ...)                                                                \
+    ((ac_tensor_info){.type = (type_), .shape = (shape_), .strides = {__VA_ARGS__}})
+#define AXES(...) ((ac_axes){COUNT_OF_ARGUMENTS(__VA_ARGS__), {__VA_ARGS__}})
 
 ptrdiff_t shape_count(const ac_shape *shape);
 bool shapes_match(const ac_shape *a, const ac_shape *b);

@@ -75,8 +75,8 @@ static bool compile(const options *chosen, job *work, ac_error *error)
         return false;
     work->input.info.quantization = chosen->input_quantization;
     const ac_compile_options compiling = {.size = sizeof compiling, .plan_options = &plan_options};
-    return chain_compile(&work->steps, &work->input.info, &chosen->output_quantization,
-                         &compiling, &work->graph, error);
+    return chain_compile(&work->steps, &work->input.info, &chosen->output_quantization, &compiling,
+                         &work->graph, error);
 }
 
 static bool allocate(const char *purpose, size_t size, void **memory, ac_error *error)

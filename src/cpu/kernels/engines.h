@@ -17,8 +17,8 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
 ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Plans a copy in row-major order between two tensors that have as many elements and any shapes.
- * It is the slow way, for a reshape that the strides of neither side can express. */
+/* Plans a copy in row-major order between two tensors that have as many elements, and some. It goes
+ * through a staging tile, and is for a reshape whose two sides have no axes in common. */
 ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_info *output,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
 

@@ -31,13 +31,18 @@ static inline void ac_nest_begin(ac_nest *nest, const ac_space *space)
         ac_nest_append(nest, space->axes[a], 1);
 }
 
-/* Adds the axes of `nest` that are longer than 1 to `space`, to describe it. */
-static inline void ac_space_append_nest(ac_space *space, const ac_nest *nest)
+/* The elements that the loop's step takes on `axis`. If they are fewer than `least`, the step
+ * slides back over the one before until they are as many, and moves `offset` along. Of 10 elements
+ * in steps of 4, and at least 3, the last step takes 7, 8 and 9. */
+static inline ptrdiff_t ac_slid_extent(const ac_nest *nest, const ac_loop *loop, int axis,
+                                       ptrdiff_t least, ac_pair *offset)
 {
-    for (int a = 0; a < nest->window.rank; a++)
-        if (nest->window.ranges[a].end > 1)
-            space->axes[space->rank++] =
-                (ac_axis){nest->window.ranges[a].end, nest->src_strides[a], nest->dst_strides[a]};
+    const ptrdiff_t extent = ac_loop_extent(loop, axis);
+    if (extent >= least)
+        return extent;
+    offset->src -= (least - extent) * nest->src_strides[axis];
+    offset->dst -= (least - extent) * nest->dst_strides[axis];
+    return least;
 }
 
 #endif

@@ -9,11 +9,16 @@ enum {
     MAX_THREADS = 1024,
 };
 
+static ptrdiff_t whole_steps(const ac_range *range)
+{
+    return ac_max((range->end - range->start) / range->step, 1);
+}
+
 ac_cuts ac_cut_window(const ac_window *window, ptrdiff_t limit)
 {
     ac_cuts cuts = {1, {0}};
     for (int a = 0; a < window->rank; a++) {
-        cuts.parts[a] = ac_max(ac_min(ac_window_steps(window, a), limit / cuts.pieces), 1);
+        cuts.parts[a] = ac_max(ac_min(whole_steps(&window->ranges[a]), limit / cuts.pieces), 1);
         cuts.pieces *= cuts.parts[a];
     }
     return cuts;
@@ -23,10 +28,15 @@ ac_window ac_window_piece(const ac_window *window, const ac_cuts *cuts, ptrdiff_
 {
     ac_window piece = *window;
     for (int a = window->rank - 1; a >= 0; a--) {
-        if (cuts->parts[a] > 1) {
-            piece = ac_window_split(&piece, a, index % cuts->parts[a], cuts->parts[a]);
-            index /= cuts->parts[a];
-        }
+        const ptrdiff_t parts = cuts->parts[a];
+        if (parts == 1)
+            continue;
+        ac_range *range = &piece.ranges[a];
+        range->end = range->start + whole_steps(range) * range->step;
+        piece = ac_window_split(&piece, a, index % parts, parts);
+        if (index % parts == parts - 1)
+            range->end = window->ranges[a].end;
+        index /= parts;
     }
     return piece;
 }

@@ -17,7 +17,8 @@ typedef struct ac_cuts {
     ptrdiff_t parts[AC_MAX_RANK];
 } ac_cuts;
 
-/* Cuts a window that is not empty into at most `limit` pieces, its outer axes first. */
+/* Cuts a window that is not empty into at most `limit` pieces, its outer axes first. A last
+ * step that is not whole stays with the one before, so that it can slide back within its piece. */
 ac_cuts ac_cut_window(const ac_window *window, ptrdiff_t limit);
 
 /* The piece `index` of the window. None is empty. */

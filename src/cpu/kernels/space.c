@@ -96,6 +96,15 @@ int ac_crossing_axis(const ac_space *space)
     return densest < space->rank - 1 ? densest : -1;
 }
 
+ac_axis ac_input_run(const ac_space *space)
+{
+    ac_axis run = ac_space_inner(space, 0);
+    for (int a = space->rank - 2; a >= 0 && ac_continues(space->axes[a].src, run.extent, run.src);
+         a--)
+        run.extent *= space->axes[a].extent;
+    return run;
+}
+
 void ac_space_describe(const ac_space *space, ac_text *text)
 {
     ptrdiff_t extents[AC_MAX_RANK];

@@ -49,6 +49,9 @@ void ac_space_flip(ac_space *space, ac_axis *axis);
  * than the innermost one. In a space that follows its output, it makes a copy a transpose. */
 int ac_crossing_axis(const ac_space *space);
 
+/* The innermost axis, lengthened by those outside it that carry on where it ends in the input. */
+ac_axis ac_input_run(const ac_space *space);
+
 /* The axis that lies `depth` places outside the innermost, or if there is none one of extent 1. */
 static inline ac_axis ac_space_inner(const ac_space *space, int depth)
 {

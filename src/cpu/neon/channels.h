@@ -5,6 +5,7 @@
 #ifndef AC_CPU_NEON_CHANNELS_H
 #define AC_CPU_NEON_CHANNELS_H
 
+#include "cpu/copy_kernels.h"
 #include "cpu/neon/vector.h"
 
 AC_INLINE void ac_load_3_channels(ptrdiff_t width, const void *src, ac_vector *v)
@@ -65,12 +66,6 @@ AC_INLINE void ac_store_3_halves(ptrdiff_t width, void *dst, const uint8x8_t *v)
         const uint16x4x3_t planes = {{(uint16x4_t)v[0], (uint16x4_t)v[1], (uint16x4_t)v[2]}};
         vst3_u16(dst, planes);
     }
-}
-
-/* The vectors that each channel gets: two where one would leave an odd number to zip. */
-AC_INLINE ptrdiff_t ac_vectors_per_channel(ptrdiff_t channels)
-{
-    return channels > 3 && channels % 2 != 0 ? 2 : 1;
 }
 
 /* Transposes pixels x channels, or with `to_pixels` the reverse, along whichever side is a power of

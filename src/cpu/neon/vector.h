@@ -14,28 +14,63 @@
 
 typedef uint8x16_t ac_vector;
 
-/* A vector that starts with the 4, 8 or 16 bytes at `src`. */
+/* Loads part `index` of a vector that is cut into parts of 1, 2 or 4 bytes. */
+AC_INLINE ac_vector ac_insert_part(ac_vector v, const uint8_t *src, ptrdiff_t bytes,
+                                   ptrdiff_t index)
+{
+#define INSERT(lane, lanes)                                                                        \
+    do {                                                                                           \
+        lane part;                                                                                 \
+        __builtin_memcpy(&part, src, sizeof part);                                                 \
+        lanes parts = (lanes)v;                                                                    \
+        parts[index] = part;                                                                       \
+        return (ac_vector)parts;                                                                   \
+    } while (0)
+
+    switch (bytes) {
+    case 1: INSERT(uint8_t, uint8x16_t);
+    case 2: INSERT(uint16_t, uint16x8_t);
+    default: INSERT(uint32_t, uint32x4_t);
+    }
+#undef INSERT
+}
+
+/* A vector that starts with the 1, 2, 4, 8 or 16 bytes at `src`. The rest of it is of no use. */
 AC_INLINE ac_vector ac_load_part(const uint8_t *src, ptrdiff_t bytes)
 {
     if (bytes == 16)
         return vld1q_u8(src);
-    if (bytes == 8)
-        return vcombine_u8(vld1_u8(src), vdup_n_u8(0));
-    uint32_t word;
-    __builtin_memcpy(&word, src, sizeof word);
-    return vcombine_u8(vcreate_u8(word), vdup_n_u8(0));
+    uint64_t word = 0;
+    __builtin_memcpy(&word, src, (size_t)bytes);
+    const uint8x8_t half = bytes == 8 ? vld1_u8(src) : vcreate_u8(word);
+#ifdef __clang__ /* It would spend an instruction on zeros. */
+    return __builtin_shufflevector(half, half, 0, 1, 2, 3, 4, 5, 6, 7, -1, -1, -1, -1, -1, -1, -1,
+                                   -1);
+#else
+    return vcombine_u8(half, vdup_n_u8(0));
+#endif
 }
 
-/* Stores part `index` of a vector that is cut into parts of 4, 8 or 16 bytes. */
+/* Stores part `index` of a vector that is cut into parts of 1, 2, 4, 8 or 16 bytes. */
 AC_INLINE void ac_store_part(uint8_t *dst, ac_vector v, ptrdiff_t bytes, ptrdiff_t index)
 {
-    if (bytes == 16) {
-        vst1q_u8(dst, v);
-    } else if (bytes == 8) {
-        vst1_u8(dst, index == 0 ? vget_low_u8(v) : vget_high_u8(v));
-    } else {
-        const uint32_t word = ((uint32x4_t)v)[index];
-        __builtin_memcpy(dst, &word, sizeof word);
+    switch (bytes) {
+    case 1: *dst = v[index]; break;
+    case 2: __builtin_memcpy(dst, &(uint16_t){((uint16x8_t)v)[index]}, 2); break;
+    case 4: __builtin_memcpy(dst, &(uint32_t){((uint32x4_t)v)[index]}, 4); break;
+    case 8: vst1_u8(dst, index == 0 ? vget_low_u8(v) : vget_high_u8(v)); break;
+    default: vst1q_u8(dst, v); break;
+    }
+}
+
+/* TBL on 1 to 4 vectors. An index beyond them gives 0. */
+AC_INLINE ac_vector ac_look_up(const ac_vector *v, ptrdiff_t count, ac_vector indices)
+{
+    switch (count) {
+    case 1: return vqtbl1q_u8(v[0], indices);
+    case 2: return vqtbl2q_u8((uint8x16x2_t){{v[0], v[1]}}, indices);
+    case 3: return vqtbl3q_u8((uint8x16x3_t){{v[0], v[1], v[2]}}, indices);
+    default: return vqtbl4q_u8((uint8x16x4_t){{v[0], v[1], v[2], v[3]}}, indices);
     }
 }
 

@@ -11,9 +11,16 @@ enum {
     L2_FACTOR = 16,        /* How many times more the second level holds. */
 };
 
-/* How many lines, `pitch` bytes apart, the cache holds before they evict each other. They come back
- * to the same set at the first multiple of the pitch that nearly is a multiple of a way's size: at
- * once for a large power of two. Euclid's algorithm finds that multiple. */
+/* How many lines, `pitch` bytes apart, the cache holds before they evict each other.
+ *
+ * They come back to the same set at the first multiple of the pitch that nearly is a multiple of a
+ * way's 8192 bytes. That is at once for a pitch of 8192, and after 2 lines for 4096. For 2732 it is
+ * after 3, since 3 x 2732 = 8196. Euclid's algorithm lists the multiples that miss by ever less:
+ *
+ *     multiple      0      1      2      3
+ *     misses by  8192   2732   2728      4
+ *
+ * A miss of under a quarter of a line keeps all four ways' worth of rounds in one set. */
 static ptrdiff_t lines_before_conflict(ptrdiff_t pitch)
 {
     if (pitch < AC_LINE_BYTES)

@@ -1,55 +1,91 @@
-/* The reflow engine: a copy in row-major order between two shapes that share no axes. Each side
- * walks its own, and a kernel call lasts until either reaches the end of a row. */
+/* A copy in row-major order between two views whose axes have no common split, such as rows of 2
+ * into rows of 3. Each side is cut into boxes of its own, and the staging tile is a queue between
+ * them:
+ *
+ *     gathered    |-------|-------|-------|
+ *     scattered   |----|----|----|----|----|
+ *
+ * Before each box of output, boxes of input are gathered until the tile holds all of it. */
 #include "core/arithmetic.h"
 #include "core/error.h"
-#include "cpu/copy_kernels.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/plan_head.h"
+#include "cpu/kernels/staging.h"
 
 #include <arm_compute/window_loop.h>
 
-enum { CHUNK_ELEMENTS = 4096 };
+#include <string.h>
+
+/* The tile has room for a box of output, for the box of input that reaches past its end, and for
+ * one that starts before it. */
+enum { BOX_BYTES = 3 << 10, TILE_BYTES = 3 * BOX_BYTES };
+
+/* A box is `step` of the last of the axes, and all of the view's axes inside that one. */
+typedef struct side {
+    int rank;
+    ptrdiff_t extents[AC_MAX_RANK], strides[AC_MAX_RANK];
+    ptrdiff_t step;
+    ptrdiff_t slab; /* The bytes inside one element of the last axis. */
+    ac_move move;
+} side;
 
 typedef struct AC_MAY_ALIAS row_major_plan {
     ac_plan_head head;
-    ac_space input, output; /* Each from a tensor to itself, of rank 1 or more. */
-    ac_window window;       /* Over the row-major index. */
+    ptrdiff_t bytes;
+    side input, output;
 } row_major_plan;
 
-_Static_assert(sizeof(row_major_plan) <= sizeof(ac_plan), "a reflow plan must fit in ac_plan");
+_Static_assert(sizeof(row_major_plan) <= sizeof(ac_plan), "a row-major plan must fit in ac_plan");
 
-static const ac_axis *row_of(const ac_space *space)
+/* A box, and the bytes `start` to `end` - 1 that it has in row-major order. */
+typedef struct box {
+    ptrdiff_t offset, start, end;
+} box;
+
+/* The box that starts with the slab of the byte `at`, or slides back from there to end with its
+ * axis. */
+static box box_at(const side *s, ptrdiff_t at)
 {
-    return &space->axes[space->rank - 1];
+    const ptrdiff_t last = s->extents[s->rank - 1];
+    ptrdiff_t index = at / s->slab;
+    index -= ac_max(index % last + s->step - last, 0);
+    box found = {0, index * s->slab, (index + s->step) * s->slab};
+    for (int a = s->rank - 1; a >= 0; a--) {
+        found.offset += index % s->extents[a] * s->strides[a];
+        index /= s->extents[a];
+    }
+    return found;
 }
 
-static ptrdiff_t offset_of(const ac_space *space, ptrdiff_t index)
+/* Where the loop's step starts in row-major order. */
+static ptrdiff_t start_of(const side *s, const ac_loop *loop)
 {
-    ptrdiff_t offset = 0;
-    for (int a = space->rank - 1; a >= 0; a--) {
-        offset += index % space->axes[a].extent * space->axes[a].src;
-        index /= space->axes[a].extent;
-    }
-    return offset;
+    ptrdiff_t index = 0;
+    for (int a = 0; a < s->rank; a++)
+        index = index * s->extents[a] + loop->id.at[a];
+    return index * s->slab;
 }
 
 static void copy_piece(const void *context, const ac_window *piece, const uint8_t *src,
                        uint8_t *dst)
 {
     const row_major_plan *plan = context;
-    const ac_axis *from = row_of(&plan->input);
-    const ac_axis *to = row_of(&plan->output);
-    const ac_copy_args args = {.width = plan->input.width.src, .column = {from->src, to->dst}};
+    _Alignas(AC_VECTOR_BYTES) uint8_t tile[TILE_BYTES];
+    uint8_t *const front = tile + BOX_BYTES;
+    ptrdiff_t start = 0; /* The bytes `start` to `end` - 1 wait at the front. */
+    ptrdiff_t end = 0;
     AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0) {
-        const ptrdiff_t end = loop.id.at[0] + ac_loop_extent(&loop, 0);
-        for (ptrdiff_t index = loop.id.at[0]; index < end;) {
-            const ptrdiff_t count = ac_min(end - index, ac_min(from->extent - index % from->extent,
-                                                               to->extent - index % to->extent));
-            ac_portable_copy_elements(&args, src + offset_of(&plan->input, index),
-                                      dst + offset_of(&plan->output, index), 1, 1, count);
-            index += count;
+        const box output = box_at(&plan->output, start_of(&plan->output, &loop));
+        if (output.start < end)
+            memmove(front, front + (output.start - start), (size_t)(end - output.start));
+        start = output.start;
+        for (end = ac_max(end, start); end < output.end;) {
+            const box input = box_at(&plan->input, end);
+            ac_run_move(&plan->input.move, src + input.offset, front + (input.start - start));
+            end = input.end;
         }
+        ac_run_move(&plan->output.move, front, dst + output.offset);
     }
 }
 
@@ -57,25 +93,55 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                 const ac_scheduler *scheduler)
 {
     const row_major_plan *plan = (const row_major_plan *)head;
-    const ptrdiff_t bytes = plan->window.ranges[0].end * plan->input.width.src;
-    ac_run_in_pieces(copy_piece, plan, &plan->window, src, dst, bytes, scheduler);
+    const side *output = &plan->output;
+    ac_window boxes = {.rank = output->rank};
+    for (int a = 0; a < output->rank; a++)
+        boxes.ranges[a] =
+            (ac_range){0, output->extents[a], a == output->rank - 1 ? output->step : 1};
+    ac_run_in_pieces(copy_piece, plan, &boxes, src, dst, plan->bytes, scheduler);
 }
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const row_major_plan *plan = (const row_major_plan *)head;
-    ac_text_append(text, "reflow of %td x %td B from rows of %td to rows of %td",
-                   plan->window.ranges[0].end, plan->input.width.src, row_of(&plan->input)->extent,
-                   row_of(&plan->output)->extent);
-    ac_text_append(text, ", kernel elements (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
+    ac_text_append(text, "copy %td B in row-major order, gather ", plan->bytes);
+    ac_describe_move(&plan->input.move, text);
+    ac_text_append(text, ", scatter ");
+    ac_describe_move(&plan->output.move, text);
 }
 
-static void begin_side(ac_space *space, const ac_tensor_info *info)
+/* Cuts a view into boxes, and plans the move of one into the tile, or out of it. */
+static void plan_side(ac_space view, bool gathers, uint32_t features, side *s)
 {
-    ac_space_begin(space, info, info);
-    ac_space_merge(space);
-    if (space->rank == 0)
-        space->axes[space->rank++] = (ac_axis){1, 0, 0};
+    ac_space moved = {.width = view.width};
+    ac_axis last = {1, 0, 0};
+    s->step = 1;
+    s->slab = view.width.src;
+    while (s->step == last.extent && view.rank > 0) {
+        s->slab *= s->step;
+        last = ac_space_pop(&view);
+        s->step =
+            moved.rank < AC_BOX_AXES ? ac_sliding_step(last.extent, BOX_BYTES / s->slab, 1) : 1;
+        if (s->step > 1)
+            moved.axes[moved.rank++] = gathers ? (ac_axis){s->step, last.src, s->slab}
+                                               : (ac_axis){s->step, s->slab, last.src};
+    }
+    view.axes[view.rank++] = last;
+    s->rank = view.rank;
+    for (int a = 0; a < view.rank; a++) {
+        s->extents[a] = view.axes[a].extent;
+        s->strides[a] = view.axes[a].src;
+    }
+    ac_plan_move(&moved, features, &s->move);
+}
+
+/* A space from the tensor to itself. */
+static ac_space merged_view(const ac_tensor_info *info)
+{
+    ac_space view;
+    ac_space_begin(&view, info, info);
+    ac_space_merge(&view);
+    return view;
 }
 
 ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -83,22 +149,18 @@ ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_in
 {
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
-    const ptrdiff_t elements = ac_shape_elements(&output->shape);
-    if (elements == 0) {
-        ac_plan_nothing(plan);
-        return AC_OK;
-    }
+    const ac_space from = merged_view(input);
+    const ac_space to = merged_view(output);
 
     row_major_plan *copy = (row_major_plan *)plan;
-    begin_side(&copy->input, input);
-    begin_side(&copy->output, output);
-    copy->window = (ac_window){1, {{0, elements, CHUNK_ELEMENTS}}};
-
     ac_plan_head written;
-    ac_plan_head_init(&written, &copy->output);
-    ac_plan_head_init(&copy->head, &copy->input);
+    ac_plan_head_init(&written, &to);
+    ac_plan_head_init(&copy->head, &from);
     copy->head.writes = written.writes;
     copy->head.run = run;
     copy->head.describe = describe;
+    copy->bytes = ac_shape_elements(&input->shape) * from.width.src;
+    plan_side(from, true, features, &copy->input);
+    plan_side(to, false, features, &copy->output);
     return AC_OK;
 }

@@ -51,24 +51,12 @@ static bool choose_load(row_shape row, ptrdiff_t available, ac_shuffle *shuffle)
     return fit(row, full - 1, fewer, available, shuffle);
 }
 
-static void fill_indices(ac_shuffle *shuffle, int row_stride, int columns, int column_stride,
-                         int width)
-{
-    uint8_t *index = shuffle->indices;
-    const uint8_t *const end = index + shuffle->rows * columns * width;
-    for (int c = 0, first = -shuffle->offset; c < columns; c++, first += column_stride)
-        for (int b = first; b < first + width; b++)
-            *index++ = (uint8_t)b;
-    for (const uint8_t *above = shuffle->indices; index != end;)
-        *index++ = (uint8_t)(*above++ + row_stride);
-}
-
 bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
                      ac_shuffle *shuffle)
 {
     const ptrdiff_t reach = (columns->extent - 1) * columns->src;
-    if (columns->dst != width || rows->dst != columns->extent * width ||
-        rows->dst > AC_VECTOR_BYTES || ac_abs(reach) >= MAX_LOAD_BYTES || rows->src == 0)
+    if (rows->dst > AC_VECTOR_BYTES || columns->dst != width ||
+        rows->dst != columns->extent * width || ac_abs(reach) >= MAX_LOAD_BYTES || rows->src == 0)
         return false;
     const row_shape row = {(int)rows->dst, (int)(ac_abs(reach) + width),
                            (int)ac_min(ac_abs(rows->src), MAX_LOAD_BYTES)};
@@ -83,7 +71,17 @@ bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t widt
         shuffle->offset += row.span - shuffle->vectors * AC_VECTOR_BYTES;
         shuffle->slack = -shuffle->slack;
     }
-    fill_indices(shuffle, rows->src < 0 ? -row.step : row.step, (int)columns->extent,
-                 (int)columns->src, (int)width);
     return true;
+}
+
+void ac_fill_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                     ac_shuffle *shuffle)
+{
+    uint8_t *index = shuffle->indices;
+    const uint8_t *const end = index + shuffle->rows * rows->dst;
+    for (ptrdiff_t c = 0, first = -shuffle->offset; c < columns->extent; c++, first += columns->src)
+        for (ptrdiff_t byte = first; byte < first + width; byte++)
+            *index++ = (uint8_t)byte;
+    for (const uint8_t *above = shuffle->indices; index != end;)
+        *index++ = (uint8_t)(*above++ + rows->src);
 }

@@ -6,8 +6,13 @@
 #include "cpu/copy_kernels.h"
 #include "cpu/kernels/space.h"
 
-/* Fills `shuffle` if a look-up can copy these rows and is faster than moving their elements. */
+/* Fills all but the indices of `shuffle`, if it can copy these rows and is faster than moving their
+ * elements. */
 bool ac_plan_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                     ac_shuffle *shuffle);
+
+/* Fills the indices too. */
+void ac_fill_shuffle(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
                      ac_shuffle *shuffle);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "cpu/reduce_kernels.h"
 
-/* Fills `finish_args` for means of `count` elements, at least 1. Fails if their sum could overflow.
+/* Fills `args` for means of `count` elements, at least 1. Fails if their sum could overflow.
  */
 ac_status ac_plan_finish(const ac_tensor_info *input, const ac_tensor_info *output, int64_t count,
-                         ac_finish_args *finish_args, ac_error *error);
+                         ac_finish_args *args, ac_error *error);
 
 #endif

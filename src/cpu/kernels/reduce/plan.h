@@ -1,54 +1,128 @@
 /* The plan of a mean, which fixes its summation tree from the infos alone.
  *
- * The outputs are cut into tiles, and the reduced axes into blocks. A kernel sums one block for one
- * tile. A few blocks add up in the tile's sums, which in a long mean are then folded into totals.
- * A mean with too few tiles to share among threads also cuts its blocks into segments, whose totals
- * are merged in order. A thread takes whole tiles, or a segment of one, and so never changes the
- * tree. Only integer tiles, whose sums are exact, may be cut narrower for threads. */
+ * The kept axes are cut into tiles, and the reduced axes into blocks. Each tile goes through these
+ * stages, of which those in brackets are left out where the strides allow:
+ *
+ *     for each block:   [gather] -> sum, into the tile's partial sums
+ *     then:             [fold] -> finish -> [scatter]
+ *
+ * A long mean hands its partial sums over to totals after every few blocks. One with too few tiles
+ * to share among threads also cuts its blocks into segments, whose totals are merged in order. A
+ * thread takes whole tiles, or a segment of one, and so never changes the tree. */
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
 #include "cpu/kernels/nest.h"
-#include "cpu/kernels/pieces.h"
 #include "cpu/kernels/plan_head.h"
-#include "cpu/reduce_kernels.h"
+#include "cpu/kernels/reduce/fold.h"
+#include "cpu/kernels/staging.h"
 
-/* What a run keeps on the stack: 10 KiB, which leaves 6 for the plan and the frames. */
-enum { AC_PARTIAL_SUMS_BYTES = 4 << 10, AC_TOTAL_SLOTS = 768 };
-
-enum { AC_AMPLE_TILES = 16 }; /* So many give threads enough to share. */
-
-/* How a tile's outputs lie among the lanes that a column kernel sums.
+/* What a run keeps on the stack: 9 KiB, which leaves 7 for the plan and the frames.
  *
- * Outputs that are a few elements apart are summed along with the gaps between them. Narrow rows
- * that follow each other closely are summed several at a time, as one wide row. */
-typedef struct ac_lanes {
-    ptrdiff_t spacing; /* Lanes from one output to the next. */
-    ptrdiff_t copies;  /* Rows in a wide row: a power of two. */
-    ptrdiff_t pitch;   /* Lanes from one of those rows to the next, if there are several. */
-} ac_lanes;
+ *                          0      1              4                             9 KiB
+ *     long                 | partial sums        | totals                      |
+ *     long, gathered       | sums | staging tile | totals                      |
+ *     short                | partial sums                                      |
+ *     short, gathered      | partial sums        | staging tile                |   */
+enum {
+    AC_SCRATCH_BYTES = 9 << 10,
+    AC_LONG_SCRATCH_BYTES = 4 << 10,
+    AC_TOTAL_WORDS = (AC_SCRATCH_BYTES - AC_LONG_SCRATCH_BYTES) / 8,
+    /* A short mean has so few elements that they all add up in the partial sums, in any order and
+     * in blocks of any size. */
+    AC_SHORT_MEAN_COUNT = 128,
+};
+
+enum {
+    AC_AMPLE_PIECES = 16, /* So many give threads enough to share. */
+    AC_LEAST_PIECES = 4,  /* What a large mean offers them, however few its outputs. */
+    AC_MAX_FOLDS = 2,
+};
+
+/* An axis of which a tile or a block takes `step` elements. */
+typedef struct ac_cut_axis {
+    ptrdiff_t extent, step;
+    ptrdiff_t src, dst;
+} ac_cut_axis;
+
+/* How a kernel reads a block where it lies in the input. */
+typedef struct ac_direct_reading {
+    /* Over the tile's runs: the strides are the input's, and those of the partial sums. */
+    ac_box_loops runs;
+    ac_fold folds[AC_MAX_FOLDS]; /* For the reduced axes that are whole in a wide row. */
+} ac_direct_reading;
 
 typedef struct AC_MAY_ALIAS ac_reduce_plan {
     ac_plan_head head;
     ac_sum_kernel *sum;
     ac_finish_kernel *finish;
-    ac_sum_strides strides;
-    ac_lanes lanes;
+    ac_sum_args sum_args;
     ac_finish_args finish_args;
-    ac_type type;
-    ac_sum_pattern pattern;
-    ac_backend backend;        /* Of `sum`. */
-    int tile_axis;             /* The axis of `tiles` that a tile lies along. */
-    ptrdiff_t outputs;         /* In all. */
-    ptrdiff_t bytes;           /* That are summed, in all. */
-    ptrdiff_t block_count;     /* For each tile. */
-    ptrdiff_t blocks_per_fold; /* The most that a tile's sums may take. */
-    ac_nest tiles;             /* Over the kept axes; of rank 1 or more. */
-    ac_nest blocks;            /* Over the reduced axes; the last one or two are the kernel's. */
-    ac_cuts segments;          /* Of `blocks`. */
+    ptrdiff_t bytes;       /* That are summed, in all. */
+    ptrdiff_t block_count; /* For each tile. */
+    /* A whole tile and a whole block, as the kernel takes them. */
+    int32_t outputs, rows, length;
+    int16_t lanes; /* Of a tile's partial sums, before they are folded. Some may be gaps. */
+    int16_t slots; /* The lanes that are left to finish. */
+    /* A wide row may end with `copies` steps of a reduced axis, `pitch` lanes apart: a power of
+     * two. Four RGB pixels are then summed as 12 columns. */
+    int16_t copies, pitch;
+    int16_t blocks_per_total; /* The most that the partial sums may take. */
+    int16_t staging_offset;   /* Of the staging tile in the scratch; 0 if nothing is gathered. */
+    bool may_segment;         /* Whether it needs no more scratch than a long mean has. */
+    uint8_t segments;         /* That the blocks are cut into. */
+    uint8_t type, pattern, sum_backend, finish_backend;
+    int8_t kept_rank, reduced_rank;
+    /* The axis, if any, on which the last tile may be narrower, down to `least_outputs`. On all
+     * others the last tile slides back. */
+    int8_t ragged_axis;
+    uint8_t least_outputs;
+    /* The reduced axes, if any, that are the kernel's rows and length. A gathered block has only
+     * the second, which is the one that it takes a part of. */
+    int8_t row_axis, length_axis;
+    ac_cut_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
+    union {
+        ac_direct_reading direct;
+        ac_move gather;
+    };
+    ac_move scatter;
 } ac_reduce_plan;
 
 _Static_assert(sizeof(ac_reduce_plan) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
+
+static inline bool ac_gathers(const ac_reduce_plan *plan)
+{
+    return plan->staging_offset > 0;
+}
+
+static inline bool ac_has_totals(const ac_reduce_plan *plan)
+{
+    return plan->block_count > plan->blocks_per_total || plan->segments > 1;
+}
+
+/* Whether threads may take narrower tiles than the plan's, as a column's sum does not depend on its
+ * place in a tile. They do if there are no segments. */
+static inline bool ac_can_narrow(const ac_reduce_plan *plan)
+{
+    return plan->ragged_axis >= 0 && plan->pattern == AC_SUM_COLUMNS;
+}
+
+/* Some axes as the loops take them. A plan has no room to keep them so. */
+static inline void ac_nest_of(const ac_cut_axis *axes, int rank, ac_nest *nest)
+{
+    nest->window.rank = 0;
+    for (const ac_cut_axis *axis = axes; axis != axes + rank; axis++)
+        ac_nest_append(nest, (ac_axis){axis->extent, axis->src, axis->dst}, axis->step);
+}
+
+/* The steps through some axes. */
+static inline ptrdiff_t ac_count_steps(const ac_cut_axis *axes, int rank)
+{
+    ptrdiff_t steps = 1;
+    for (int a = 0; a < rank; a++)
+        steps *= (axes[a].extent - 1) / axes[a].step + 1;
+    return steps;
+}
 
 /* The function that runs a plan that is otherwise complete. */
 ac_plan_runner *ac_reduce_runner(const ac_reduce_plan *plan);

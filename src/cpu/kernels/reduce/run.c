@@ -1,240 +1,331 @@
-/* Running the plan of a mean. reduce_plan.h describes the tree that is summed here. */
+/* Running the plan of a mean. plan.h describes the tree that is summed here. */
 #include "core/arithmetic.h"
+#include "cpu/kernels/pieces.h"
 #include "cpu/kernels/reduce/plan.h"
 #include "cpu/kernels/reduce/totals.h"
-#include "cpu/portable/reduce/scalar.h"
 
 #include <string.h>
 
-typedef union partial_sums {
-    int32_t i32[AC_PARTIAL_SUMS_BYTES / sizeof(int32_t)];
-    int64_t i64[AC_PARTIAL_SUMS_BYTES / sizeof(int64_t)];
-    float f32[AC_PARTIAL_SUMS_BYTES / sizeof(float)];
-    double f64[AC_PARTIAL_SUMS_BYTES / sizeof(double)];
-} partial_sums;
-
-static ptrdiff_t sum_width(const ac_reduce_plan *plan)
-{
-    return ac_width_of(ac_sum_type(plan->type));
-}
-
-static ptrdiff_t output_stride(const ac_reduce_plan *plan)
-{
-    return plan->tiles.dst_strides[plan->tile_axis];
-}
-
-static void sum_block(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t outputs,
-                      ptrdiff_t rows, ptrdiff_t length, partial_sums *sums, bool accumulate)
-{
-    const ac_lanes *lanes = &plan->lanes;
-    const ptrdiff_t span = (outputs - 1) * lanes->spacing + 1;
-    if (lanes->copies == 1) {
-        plan->sum(&plan->strides, src, span, rows, length, sums, accumulate);
-        return;
+/* Stack for partial sums of any type, and for what plan.h lays out after them. */
+#define SCRATCH(bytes)                                                                             \
+    union {                                                                                        \
+        _Alignas(AC_VECTOR_BYTES) int32_t i32[((bytes) + AC_FOLD_SLACK_BYTES) / 4];                \
+        int64_t i64[((bytes) + AC_FOLD_SLACK_BYTES) / 8];                                          \
+        float f32[((bytes) + AC_FOLD_SLACK_BYTES) / 4];                                            \
+        double f64[((bytes) + AC_FOLD_SLACK_BYTES) / 8];                                           \
     }
-    if (!accumulate)
-        memset(sums, 0, (size_t)(lanes->copies * lanes->pitch * sum_width(plan)));
-    const ptrdiff_t wide_rows = length / lanes->copies;
-    const ptrdiff_t rest = length % lanes->copies;
+
+/* A plan, with its axes as the loops take them. */
+typedef struct job {
+    const ac_reduce_plan *plan;
+    ac_nest tiles, blocks;
+} job;
+
+typedef struct tile {
+    const uint8_t *src;
+    uint8_t *dst;
+    ptrdiff_t outputs; /* As the kernel takes them. */
+    ptrdiff_t slots;
+} tile;
+
+/* The rows of a wide row's last axis that are left over go into its last lanes. If they fill no
+ * vector, the one that ends with them then still lies within the input and the partial sums. */
+static AC_NOINLINE void sum_copies(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t rows,
+                                   ptrdiff_t length, uint8_t *sums, bool accumulate)
+{
+    const ptrdiff_t copies = plan->copies;
+    const ptrdiff_t wide_rows = length / copies;
+    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(plan->type));
     if (wide_rows > 0)
-        plan->sum(&plan->strides, src, (lanes->copies - 1) * lanes->pitch + span, rows, wide_rows,
-                  sums, true);
-    if (rest > 0)
-        plan->sum(&plan->strides, src + wide_rows * plan->strides.element,
-                  (rest - 1) * lanes->pitch + span, rows, 1, sums, true);
-}
-
-AC_INLINE void gather_lanes_as(ac_type type, const ac_lanes *lanes, ptrdiff_t outputs, void *sums)
-{
-    const ptrdiff_t width = ac_width_of(ac_sum_type(type));
-    ac_halve_sums(type, sums, lanes->copies * lanes->pitch, lanes->pitch);
-    if (lanes->spacing > 1)
-        for (ptrdiff_t i = 1; i < outputs; i++)
-            memcpy((uint8_t *)sums + i * width, (uint8_t *)sums + i * lanes->spacing * width,
-                   (size_t)width);
-}
-
-/* Leaves one sum for each output, at the front. */
-static void gather_lanes(const ac_reduce_plan *plan, ptrdiff_t outputs, partial_sums *sums)
-{
-    if (plan->lanes.copies == 1 && plan->lanes.spacing == 1)
-        return;
-    switch (ac_sum_type(plan->type)) {
-    case AC_TYPE_I32: gather_lanes_as(AC_TYPE_I8, &plan->lanes, outputs, sums); break;
-    case AC_TYPE_I64: gather_lanes_as(AC_TYPE_I32, &plan->lanes, outputs, sums); break;
-    case AC_TYPE_F32: gather_lanes_as(AC_TYPE_F32, &plan->lanes, outputs, sums); break;
-    default: gather_lanes_as(AC_TYPE_F64, &plan->lanes, outputs, sums); break;
+        plan->sum(&plan->sum_args, src, plan->lanes, rows, wide_rows, sums, accumulate);
+    else if (!accumulate)
+        memset(sums, 0, (size_t)(plan->lanes * sum_width));
+    if (length % copies > 0) {
+        const ptrdiff_t skipped = (copies - length % copies) * plan->pitch;
+        plan->sum(&plan->sum_args, src + wide_rows * plan->sum_args.element, plan->lanes - skipped,
+                  rows, 1, sums + skipped * sum_width, true);
     }
+}
+
+static AC_NOINLINE void sum_runs(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t outputs,
+                                 ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+{
+    ac_box_cursor run = {0};
+    do
+        plan->sum(&plan->sum_args, src + run.offset.src, outputs, rows, length,
+                  sums + run.offset.dst, accumulate);
+    while (ac_box_next(&plan->direct.runs, &run));
+}
+
+/* Adds a block to the partial sums. Of a gathered one, only the last `length` terms are new. */
+AC_INLINE void sum_block(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t outputs,
+                         ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+{
+    if (ac_gathers(plan)) {
+        uint8_t *const staged = sums + plan->staging_offset;
+        ac_run_move(&plan->gather, src, staged);
+        src = staged + (plan->length - length) * plan->sum_args.element / plan->copies;
+    }
+    if (plan->copies > 1) {
+        sum_copies(plan, src, rows, length, sums, accumulate);
+    } else if (ac_gathers(plan) || plan->direct.runs.axes[0].extent == 1) {
+        plan->sum(&plan->sum_args, src, outputs, rows, length, sums, accumulate);
+    } else {
+        sum_runs(plan, src, outputs, rows, length, sums, accumulate);
+    }
+}
+
+static void fold(const ac_reduce_plan *plan, uint8_t *sums)
+{
+    ptrdiff_t lanes = plan->lanes;
+    /* Four terms at a time, which keeps the roundings few. */
+    for (ptrdiff_t copies = plan->copies; copies > 1;) {
+        const ptrdiff_t terms = ac_min(copies, 4);
+        copies /= terms;
+        const ac_fold quarters = {(int16_t)terms, (int16_t)(copies * plan->pitch)};
+        lanes = ac_fold_lanes(plan->type, quarters, sums, lanes);
+    }
+    for (const ac_fold *whole = plan->direct.folds; lanes > plan->slots; whole++)
+        lanes = ac_fold_lanes(plan->type, *whole, sums, lanes);
+}
+
+static inline void fold_if_needed(const ac_reduce_plan *plan, uint8_t *sums)
+{
+    if (plan->lanes > plan->slots)
+        fold(plan, sums);
 }
 
 /* Sums the blocks of `window` for one tile: into `totals`, or if that is NULL into `sums`, which
  * then must be able to take them all. */
-static void sum_blocks(const ac_reduce_plan *plan, const ac_window *window, const uint8_t *src,
-                       ptrdiff_t outputs, partial_sums *sums, ac_total *totals)
+static void sum_blocks(const job *work, const ac_window *window, const tile *t, uint8_t *sums,
+                       ac_total *totals)
 {
-    const int last = window->rank - 1;
-    ptrdiff_t left = ac_window_total_steps(window);
+    const ac_reduce_plan *plan = work->plan;
+    if (totals)
+        memset(totals, 0, (size_t)(t->slots * ac_total_words(plan->type)) * sizeof *totals);
     ptrdiff_t pending = 0;
-    ac_iterator at = ac_iterator_from_strides(plan->blocks.src_strides, src, window);
+    ac_iterator at = ac_iterator_from_strides(work->blocks.src_strides, t->src, window);
     AC_EXECUTE_WINDOW_LOOP (loop, window, &at, 1) {
-        const ptrdiff_t rows = last > 0 ? ac_loop_extent(&loop, last - 1) : 1;
-        sum_block(plan, ac_iterator_ptr(&at), outputs, rows, ac_loop_extent(&loop, last), sums,
-                  pending > 0);
-        pending++;
-        if (--left == 0 || pending == plan->blocks_per_fold) {
-            gather_lanes(plan, outputs, sums);
-            if (totals)
-                ac_fold_sums(plan->type, totals, sums, outputs);
+        if (pending == plan->blocks_per_total) {
+            fold_if_needed(plan, sums);
+            ac_add_to_totals(plan->type, totals, sums, t->slots);
             pending = 0;
         }
+        const uint8_t *src = ac_iterator_ptr(&at);
+        const ptrdiff_t rows = plan->row_axis < 0 ? 1 : ac_loop_extent(&loop, plan->row_axis);
+        ptrdiff_t length = plan->length_axis < 0 ? 1 : ac_loop_extent(&loop, plan->length_axis);
+        if (ac_gathers(plan) && plan->length_axis >= 0) {
+            const ptrdiff_t step = window->ranges[plan->length_axis].step;
+            src -= (step - length) * work->blocks.src_strides[plan->length_axis];
+            length *= plan->length / step;
+        } else if (ac_gathers(plan)) {
+            length = plan->length;
+        }
+        sum_block(plan, src, t->outputs, rows, length, sums, pending++ > 0);
     }
+    fold_if_needed(plan, sums);
+    if (totals)
+        ac_add_to_totals(plan->type, totals, sums, t->slots);
 }
 
-/* The means of one tile, from a single block. */
-static AC_NOINLINE void mean_of_block(const ac_reduce_plan *plan, const uint8_t *src,
-                                      ptrdiff_t outputs, uint8_t *dst)
+/* Writes a tile's means from its totals, or if that is NULL from `sums`, which it may overwrite. */
+static inline void finish(const ac_reduce_plan *plan, const tile *t, uint8_t *sums,
+                          const ac_total *totals)
 {
-    const ac_window *block = &plan->blocks.window;
-    partial_sums sums;
-    sum_block(plan, src, outputs, block->rank > 1 ? block->ranges[block->rank - 2].end : 1,
-              block->ranges[block->rank - 1].end, &sums, false);
-    gather_lanes(plan, outputs, &sums);
-    plan->finish(&plan->finish_args, &sums, outputs, dst, output_stride(plan));
+    uint8_t *const means = plan->scatter.kernel ? sums : t->dst;
+    if (totals)
+        ac_finish_totals(plan->type, &plan->finish_args, totals, t->slots, means);
+    else
+        plan->finish(&plan->finish_args, sums, t->slots, means);
+    if (plan->scatter.kernel)
+        ac_run_move(&plan->scatter, means, t->dst);
 }
 
-static AC_NOINLINE void mean_of_sums(const ac_reduce_plan *plan, const uint8_t *src,
-                                     ptrdiff_t outputs, uint8_t *dst)
+static inline void mean_of_block(const ac_reduce_plan *plan, const tile *t, uint8_t *sums)
 {
-    partial_sums sums;
-    sum_blocks(plan, &plan->blocks.window, src, outputs, &sums, NULL);
-    plan->finish(&plan->finish_args, &sums, outputs, dst, output_stride(plan));
+    sum_block(plan, t->src, t->outputs, plan->rows, plan->length, sums, false);
+    fold_if_needed(plan, sums);
+    finish(plan, t, sums, NULL);
 }
 
-static void total_blocks(const ac_reduce_plan *plan, const ac_window *window, const uint8_t *src,
-                         ptrdiff_t outputs, ac_total *totals)
+static inline tile tile_at(const job *work, const ac_loop *loop, const ac_iterator *at)
 {
-    partial_sums sums;
-    memset(totals, 0, (size_t)(outputs * ac_total_slots(plan->type)) * sizeof *totals);
-    sum_blocks(plan, window, src, outputs, &sums, totals);
+    const ac_reduce_plan *plan = work->plan;
+    tile t = {ac_iterator_ptr(&at[AC_SRC]), ac_iterator_ptr(&at[AC_DST]), plan->outputs,
+              plan->slots};
+    ac_pair back = {0, 0};
+    if (plan->ragged_axis >= 0)
+        t.outputs = t.slots =
+            ac_slid_extent(&work->tiles, loop, plan->ragged_axis, plan->least_outputs, &back);
+    else
+        for (int a = 0; a < plan->kept_rank; a++)
+            ac_slid_extent(&work->tiles, loop, a, plan->axes[a].step, &back);
+    t.src += back.src;
+    t.dst += back.dst;
+    return t;
 }
 
-static AC_NOINLINE void mean_of_totals(const ac_reduce_plan *plan, const uint8_t *src,
-                                       ptrdiff_t outputs, uint8_t *dst)
-{
-    ac_total totals[AC_TOTAL_SLOTS];
-    total_blocks(plan, &plan->blocks.window, src, outputs, totals);
-    ac_finish_totals(plan->type, &plan->finish_args, totals, outputs, dst, output_stride(plan));
-}
+/* Runs the statement that follows with `loop` and `at` on each tile of `window`. */
+#define FOR_EACH_MEAN_TILE(loop, at, work, window, src, dst)                                       \
+    ac_iterator at[AC_SIDES] = {ac_iterator_from_strides((work)->tiles.src_strides, src, window),  \
+                                ac_iterator_from_strides((work)->tiles.dst_strides, dst, window)}; \
+    AC_EXECUTE_WINDOW_LOOP (loop, window, at, AC_SIDES)
 
 static void mean_of_tiles(const void *context, const ac_window *window, const uint8_t *src,
                           uint8_t *dst)
 {
-    const ac_reduce_plan *plan = context;
-    ac_iterator at[AC_SIDES] = {ac_iterator_from_strides(plan->tiles.src_strides, src, window),
-                                ac_iterator_from_strides(plan->tiles.dst_strides, dst, window)};
-    AC_EXECUTE_WINDOW_LOOP (loop, window, at, AC_SIDES) {
-        const ptrdiff_t outputs = ac_loop_extent(&loop, plan->tile_axis);
-        const uint8_t *from = ac_iterator_ptr(&at[AC_SRC]);
-        uint8_t *to = ac_iterator_ptr(&at[AC_DST]);
-        if (plan->block_count == 1)
-            mean_of_block(plan, from, outputs, to);
-        else if (plan->block_count <= plan->blocks_per_fold)
-            mean_of_sums(plan, from, outputs, to);
-        else
-            mean_of_totals(plan, from, outputs, to);
+    const job *work = context;
+    const ac_reduce_plan *plan = work->plan;
+    union {
+        SCRATCH(AC_SCRATCH_BYTES) whole;
+        struct {
+            SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
+            ac_total totals[AC_TOTAL_WORDS];
+        } parted;
+    } scratch;
+    uint8_t *const sums = (uint8_t *)&scratch;
+    ac_total *const totals = ac_has_totals(plan) ? scratch.parted.totals : NULL;
+    FOR_EACH_MEAN_TILE (loop, at, work, window, src, dst) {
+        const tile t = tile_at(work, &loop, at);
+        if (plan->block_count == 1) {
+            mean_of_block(plan, &t, sums);
+        } else {
+            sum_blocks(work, &work->blocks.window, &t, sums, totals);
+            finish(plan, &t, sums, totals);
+        }
     }
+}
+
+static void begin_job(job *work, const ac_plan_head *head)
+{
+    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    work->plan = plan;
+    ac_nest_of(plan->axes, plan->kept_rank, &work->tiles);
+    ac_nest_of(plan->axes + plan->kept_rank, plan->reduced_rank, &work->blocks);
+}
+
+/* Threads get narrower tiles than suit one alone: of whole cache lines, if that leaves enough. */
+static void narrow_for_threads(job *work)
+{
+    const ac_reduce_plan *plan = work->plan;
+    const ptrdiff_t tiles = ac_window_total_steps(&work->tiles.window);
+    if (!ac_can_narrow(plan) || tiles >= AC_AMPLE_PIECES)
+        return;
+    ac_range *range = &work->tiles.window.ranges[plan->ragged_axis];
+    const ptrdiff_t vector = plan->least_outputs;
+    const ptrdiff_t line = AC_LINE_BYTES / AC_VECTOR_BYTES * vector;
+    const ptrdiff_t rows = tiles / ac_divide_up(range->end, range->step);
+    const ptrdiff_t ample = range->end / ac_divide_up(AC_AMPLE_PIECES / 2, rows) / line * line;
+    const ptrdiff_t least = range->end / ac_divide_up(AC_LEAST_PIECES, rows) / vector * vector;
+    range->step = ac_min(range->step, ac_max(ample, ac_min(ac_max(least, vector), line)));
 }
 
 static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                       const ac_scheduler *scheduler)
 {
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
-    ac_window tiles = plan->tiles.window;
-    /* Integer sums are exact, so threads may have narrower tiles than suit one alone. */
-    if (ac_worth_sharing(scheduler, plan->bytes) && !ac_is_float(plan->type) &&
-        plan->pattern == AC_SUM_COLUMNS && plan->lanes.copies == 1 &&
-        ac_window_total_steps(&tiles) < AC_AMPLE_TILES)
-        tiles.ranges[plan->tile_axis].step =
-            ac_min(tiles.ranges[plan->tile_axis].step, AC_LINE_BYTES);
-    ac_run_in_pieces(mean_of_tiles, plan, &tiles, src, dst, plan->bytes, scheduler);
+    job work;
+    begin_job(&work, head);
+    if (ac_worth_sharing(scheduler, work.plan->bytes))
+        narrow_for_threads(&work);
+    ac_run_in_pieces(mean_of_tiles, &work, &work.tiles.window, src, dst, work.plan->bytes,
+                     scheduler);
 }
 
-/* For a mean whose two windows have one step each. */
+/* For a small mean of one tile and one block. */
 static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                           const ac_scheduler *scheduler)
 {
     (void)scheduler;
     const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
-    mean_of_block(plan, src, plan->outputs, dst);
+    SCRATCH(AC_SCRATCH_BYTES) scratch;
+    mean_of_block(plan, &(tile){src, dst, plan->outputs, plan->slots}, (uint8_t *)&scratch);
+}
+
+/* The same, with no stage but the two that every mean has. A tiny tensor feels each instruction. */
+static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                         const ac_scheduler *scheduler)
+{
+    (void)scheduler;
+    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
+    plan->sum(&plan->sum_args, src, plan->outputs, plan->rows, plan->length, &sums, false);
+    plan->finish(&plan->finish_args, &sums, plan->slots, dst);
 }
 
 typedef struct segment_job {
-    const ac_reduce_plan *plan;
+    job work;
     const uint8_t *src;
+    uint8_t *dst;
+    ac_cuts cuts;
     ptrdiff_t tiles;
-    ac_total totals[AC_TOTAL_SLOTS]; /* For each segment, those of all outputs, tile by tile. */
+    ptrdiff_t tile_words;
+    ac_total totals[AC_TOTAL_WORDS]; /* For each segment, those of each tile. */
 } segment_job;
-
-static ptrdiff_t segment_slots(const ac_reduce_plan *plan)
-{
-    return plan->outputs * ac_total_slots(plan->type);
-}
 
 /* Totals one segment for one tile. There are few tiles, so it counts its way to its own. */
 static void sum_segment(void *argument, size_t index)
 {
-    segment_job *job = argument;
-    const ac_reduce_plan *plan = job->plan;
-    const ptrdiff_t number = (ptrdiff_t)index / job->tiles;
-    const ac_window segment = ac_window_piece(&plan->blocks.window, &plan->segments, number);
-    ac_total *totals = job->totals + number * segment_slots(plan);
-    ptrdiff_t to_skip = (ptrdiff_t)index % job->tiles;
-
-    ac_iterator at =
-        ac_iterator_from_strides(plan->tiles.src_strides, job->src, &plan->tiles.window);
-    AC_EXECUTE_WINDOW_LOOP (loop, &plan->tiles.window, &at, 1) {
-        const ptrdiff_t outputs = ac_loop_extent(&loop, plan->tile_axis);
+    segment_job *all = argument;
+    const job *work = &all->work;
+    const ac_window segment =
+        ac_window_piece(&work->blocks.window, &all->cuts, (ptrdiff_t)index / all->tiles);
+    ptrdiff_t to_skip = (ptrdiff_t)index % all->tiles;
+    SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
+    FOR_EACH_MEAN_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
         if (to_skip-- == 0) {
-            total_blocks(plan, &segment, ac_iterator_ptr(&at), outputs, totals);
+            const tile t = tile_at(work, &loop, at);
+            sum_blocks(work, &segment, &t, (uint8_t *)&sums,
+                       all->totals + (ptrdiff_t)index * all->tile_words);
             break;
         }
-        totals += outputs * ac_total_slots(plan->type);
+    }
+}
+
+static AC_NOINLINE void finish_segments(segment_job *all)
+{
+    const job *work = &all->work;
+    ac_total *totals = all->totals;
+    SCRATCH(AC_LONG_SCRATCH_BYTES) means;
+    FOR_EACH_MEAN_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
+        const tile t = tile_at(work, &loop, at);
+        for (ptrdiff_t s = 1; s < all->cuts.pieces; s++)
+            ac_merge_totals(work->plan->type, totals, totals + s * all->tiles * all->tile_words,
+                            t.slots);
+        finish(work->plan, &t, (uint8_t *)&means, totals);
+        totals += all->tile_words;
     }
 }
 
 static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                          const ac_scheduler *scheduler)
 {
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
-    const ptrdiff_t count = plan->segments.pieces;
-    segment_job job;
-    job.plan = plan;
-    job.src = src;
-    job.tiles = ac_window_total_steps(&plan->tiles.window);
-    const size_t pieces = (size_t)(count * job.tiles);
+    segment_job all;
+    all.work = (job){0};
+    begin_job(&all.work, head);
+    const ac_reduce_plan *plan = all.work.plan;
+    all.src = src;
+    all.dst = dst;
+    all.cuts = ac_cut_window(&all.work.blocks.window, plan->segments);
+    all.tiles = ac_count_steps(plan->axes, plan->kept_rank);
+    all.tile_words = plan->slots * ac_total_words(plan->type);
+    const size_t pieces = (size_t)(all.cuts.pieces * all.tiles);
     if (ac_worth_sharing(scheduler, plan->bytes))
-        scheduler->parallel_for(scheduler->context, pieces, sum_segment, &job);
+        scheduler->parallel_for(scheduler->context, pieces, sum_segment, &all);
     else
         for (size_t piece = 0; piece < pieces; piece++)
-            sum_segment(&job, piece);
-    for (ptrdiff_t s = 1; s < count; s++)
-        ac_merge_totals(plan->type, job.totals, job.totals + s * segment_slots(plan),
-                        plan->outputs);
-
-    const ac_total *totals = job.totals;
-    ac_iterator at = ac_iterator_from_strides(plan->tiles.dst_strides, dst, &plan->tiles.window);
-    AC_EXECUTE_WINDOW_LOOP (loop, &plan->tiles.window, &at, 1) {
-        const ptrdiff_t outputs = ac_loop_extent(&loop, plan->tile_axis);
-        ac_finish_totals(plan->type, &plan->finish_args, totals, outputs, ac_iterator_ptr(&at),
-                         output_stride(plan));
-        totals += outputs * ac_total_slots(plan->type);
-    }
+            sum_segment(&all, piece);
+    finish_segments(&all);
 }
 
 ac_plan_runner *ac_reduce_runner(const ac_reduce_plan *plan)
 {
-    if (plan->segments.pieces > 1)
+    if (plan->segments > 1)
         return run_segments;
-    const bool one_tile = plan->tiles.window.ranges[plan->tile_axis].step == plan->outputs;
-    return one_tile && plan->block_count == 1 ? run_one_block : run_tiles;
+    if (plan->block_count > 1 || plan->bytes >= AC_PARALLEL_BYTES ||
+        ac_count_steps(plan->axes, plan->kept_rank) > 1)
+        return run_tiles;
+    const bool is_one_call = !ac_gathers(plan) && plan->lanes == plan->slots &&
+                             !plan->scatter.kernel &&
+                             (plan->ragged_axis >= 0 || plan->kept_rank == 0);
+    return is_one_call ? run_one_call : run_one_block;
 }

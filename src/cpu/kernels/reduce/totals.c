@@ -20,7 +20,7 @@ static double compensated_value(const ac_total *total)
     return finite ? total[0].real + total[1].real : total[0].real;
 }
 
-void ac_fold_sums(ac_type type, ac_total *totals, const void *sums, ptrdiff_t count)
+void ac_add_to_totals(ac_type type, ac_total *totals, const void *sums, ptrdiff_t count)
 {
     for (ptrdiff_t i = 0; i < count; i++) {
         if (type == AC_TYPE_F64)
@@ -44,16 +44,15 @@ void ac_merge_totals(ac_type type, ac_total *totals, const ac_total *terms, ptrd
     }
 }
 
-void ac_finish_totals(ac_type type, const ac_finish_args *finish_args, const ac_total *totals,
-                      ptrdiff_t count, uint8_t *dst, ptrdiff_t stride)
+void ac_finish_totals(ac_type type, const ac_finish_args *args, const ac_total *totals,
+                      ptrdiff_t count, uint8_t *dst)
 {
-    for (ptrdiff_t i = 0; i < count; i++) {
+    for (ptrdiff_t i = 0; i < count; i++, dst += ac_width_of(type)) {
         if (type == AC_TYPE_F64)
-            ac_store_float_mean(type, finish_args, compensated_value(&totals[2 * i]),
-                                dst + i * stride);
+            ac_store_float_mean(type, args, compensated_value(&totals[2 * i]), dst);
         else if (ac_is_float(type))
-            ac_store_float_mean(type, finish_args, totals[i].real, dst + i * stride);
+            ac_store_float_mean(type, args, totals[i].real, dst);
         else
-            ac_store_integer_mean(type, finish_args, totals[i].integer, dst + i * stride);
+            ac_store_integer_mean(type, args, totals[i].integer, dst);
     }
 }

@@ -1,6 +1,6 @@
-/* Totals: the wide accumulators that the sums of a long mean are folded into.
+/* Totals: the wide accumulators that take over the partial sums of a long mean.
  *
- * Integers total exactly in 64 bits, and f32 sums in f64. An f64 total takes two slots, the second
+ * Integers total exactly in 64 bits, and f32 sums in f64. An f64 total takes two words, the second
  * for what rounding has dropped from the first. So no error grows with the length of a mean. */
 #ifndef AC_CPU_KERNELS_REDUCE_TOTALS_H
 #define AC_CPU_KERNELS_REDUCE_TOTALS_H
@@ -13,20 +13,20 @@ typedef union ac_total {
     int64_t integer;
 } ac_total;
 
-/* The slots that one output of `type` takes. */
-static inline ptrdiff_t ac_total_slots(ac_type type)
+/* The words that one output of `type` takes. */
+static inline ptrdiff_t ac_total_words(ac_type type)
 {
     return type == AC_TYPE_F64 ? 2 : 1;
 }
 
 /* Adds the sums of `count` outputs to their totals. */
-void ac_fold_sums(ac_type type, ac_total *totals, const void *sums, ptrdiff_t count);
+void ac_add_to_totals(ac_type type, ac_total *totals, const void *sums, ptrdiff_t count);
 
 /* Adds the totals of `count` outputs to others. */
 void ac_merge_totals(ac_type type, ac_total *totals, const ac_total *terms, ptrdiff_t count);
 
-/* Writes the means of `count` outputs, `stride` bytes apart. */
-void ac_finish_totals(ac_type type, const ac_finish_args *finish_args, const ac_total *totals,
-                      ptrdiff_t count, uint8_t *dst, ptrdiff_t stride);
+/* Writes `count` contiguous means. */
+void ac_finish_totals(ac_type type, const ac_finish_args *args, const ac_total *totals,
+                      ptrdiff_t count, uint8_t *dst);
 
 #endif

@@ -31,7 +31,7 @@ AC_INLINE void join(ptrdiff_t width, ptrdiff_t channels, const uint8_t *src, ptr
     ac_store_channels(width, channels, dst, v);
 }
 
-/* Splits lines of pixels into `kept` planes, or joins planes into them. */
+/* Deinterleaves lines of pixels into `kept` planes, or interleaves planes into them. */
 AC_INLINE void regroup(ptrdiff_t width, ptrdiff_t channels, bool splits, ptrdiff_t kept,
                        const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t lines,
                        ptrdiff_t pixels)
@@ -97,9 +97,14 @@ static const struct {
     regrouper *split, *join;
 } regroupers[4][13] = {FOR_EACH_PIXEL(TABLE_ENTRY)};
 
-static bool fills_a_step(ptrdiff_t width, ptrdiff_t channels, ptrdiff_t pixels)
+AC_INLINE void split_one_pixel(ptrdiff_t width, const ac_copy_args *args, const uint8_t *src,
+                               uint8_t *dst, ptrdiff_t lines, ptrdiff_t kept)
 {
-    return pixels * width >= ac_vectors_per_channel(channels) * AC_VECTOR_BYTES;
+    const ac_pair line = args->batch;
+    const ptrdiff_t pitch = args->row.dst;
+    for (; lines > 0; lines--, src += line.src, dst += line.dst)
+        for (ptrdiff_t c = 0; c < kept; c++)
+            __builtin_memcpy(dst + c * pitch, src + c * width, (size_t)width);
 }
 
 void ac_neon_deinterleave(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
@@ -107,27 +112,25 @@ void ac_neon_deinterleave(const ac_copy_args *args, const uint8_t *src, uint8_t 
 {
     const ptrdiff_t width = args->width;
     const ptrdiff_t channels = args->column.src >> AC_LOG2(width);
-    /* If channels are dropped, a vector load of the last pixel would reach past the block. */
-    const bool drops = rows < channels;
-    const ptrdiff_t pixels = columns - drops;
-    if (!fills_a_step(width, channels, pixels) || rows < 2) {
-        ac_neon_transpose(args, src, dst, batch, rows, columns);
-        return;
-    }
+    /* If channels are left out, a vector load of the last pixel would reach past the block. */
+    const ptrdiff_t pixels = columns - (rows < channels);
     regroupers[AC_LOG2(width)][channels].split(args, src, dst, batch, pixels, rows);
-    if (drops)
-        ac_portable_copy_elements(args, src + pixels * args->column.src, dst + pixels * width,
-                                  batch, rows, 1);
+    if (pixels == columns)
+        return;
+    src += pixels * args->column.src;
+    dst += pixels * width;
+    switch (width) {
+    case 1: split_one_pixel(1, args, src, dst, batch, rows); break;
+    case 2: split_one_pixel(2, args, src, dst, batch, rows); break;
+    case 4: split_one_pixel(4, args, src, dst, batch, rows); break;
+    default: split_one_pixel(8, args, src, dst, batch, rows); break;
+    }
 }
 
 void ac_neon_interleave(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
                         ptrdiff_t rows, ptrdiff_t columns)
 {
-    const ptrdiff_t width = args->width;
-    if (fills_a_step(width, columns, rows) && columns * width == args->row.dst)
-        regroupers[AC_LOG2(width)][columns].join(args, src, dst, batch, rows, columns);
-    else
-        ac_neon_transpose(args, src, dst, batch, rows, columns);
+    regroupers[AC_LOG2(args->width)][columns].join(args, src, dst, batch, rows, columns);
 }
 
 #endif

@@ -4,10 +4,13 @@
 
 #include "cpu/copy_kernels.h"
 
-ac_copy_kernel ac_neon_short_runs;
+ac_copy_kernel ac_neon_repeat;
 ac_copy_kernel ac_neon_shuffle;
-ac_copy_kernel ac_neon_transpose;
 ac_copy_kernel ac_neon_deinterleave;
 ac_copy_kernel ac_neon_interleave;
+ac_copy_kernel ac_neon_transpose;
+ac_copy_kernel ac_neon_nested_transpose;
+ac_copy_kernel ac_neon_short_runs;
+ac_copy_kernel ac_neon_lookup;
 
 #endif

@@ -21,47 +21,47 @@ AC_INLINE void shuffle_batch(int vectors, const ac_copy_args *args, const uint8_
                              uint8_t *dst, ptrdiff_t batch, ptrdiff_t rows)
 {
     const ac_shuffle *shuffle = &args->shuffle;
-    const ac_pair matrix = args->batch;
     const ac_pair row = args->row;
     const ac_pair step = {shuffle->rows * row.src, shuffle->rows * row.dst};
     const ac_vector indices = vld1q_u8(shuffle->indices);
 
-    /* Whole look-ups stop `margin` rows short. One more, slid back, may be needed to get there. */
+    /* Whole look-ups stop at least `margin` rows short, and what follows is counted from there. If
+     * more is left than the last look-up makes, one more slides back to end at the margin. */
     const ptrdiff_t whole = (rows - shuffle->margin) / shuffle->rows;
-    const ptrdiff_t last_row = rows - shuffle->rows;
-    const ptrdiff_t slid_row = last_row - shuffle->margin;
-    const bool slides = whole * shuffle->rows < last_row;
+    const ptrdiff_t rest = rows - whole * shuffle->rows;
+    const ptrdiff_t last_row = rest - shuffle->rows;
+    const ac_pair slid = {(last_row - shuffle->margin) * row.src,
+                          (last_row - shuffle->margin) * row.dst};
+    const ac_pair next = {args->batch.src - whole * step.src, args->batch.dst - whole * step.dst};
 
     /* The last look-up makes the two overlapping halves of exactly its rows. */
-    const ptrdiff_t last_src = last_row * row.src - shuffle->slack;
+    const ac_pair last = {last_row * row.src - shuffle->slack, last_row * row.dst};
+    const ptrdiff_t last_half = rest * row.dst - HALF;
     const ac_vector last_indices =
         vaddq_u8(vcombine_u8(vget_low_u8(indices), vld1_u8(shuffle->indices + step.dst - HALF)),
                  vdupq_n_u8((uint8_t)shuffle->slack));
-    const bool ends_whole = whole * shuffle->rows == rows;
 
     src += shuffle->offset;
-    for (; batch > 0; batch--, src += matrix.src, dst += matrix.dst) {
-        const uint8_t *from = src;
-        uint8_t *to = dst;
+    for (; batch != 0; batch--, src += next.src, dst += next.dst) {
         ptrdiff_t left = whole;
-        for (; left >= UNROLL; left -= UNROLL, from += UNROLL * step.src, to += UNROLL * step.dst) {
+        for (; left >= UNROLL; left -= UNROLL, src += UNROLL * step.src, dst += UNROLL * step.dst) {
             ac_vector v[UNROLL];
             AC_UNROLL
             for (int i = 0; i < UNROLL; i++)
-                v[i] = look_up(vectors, from + i * step.src, indices);
+                v[i] = look_up(vectors, src + i * step.src, indices);
             AC_UNROLL
             for (int i = 0; i < UNROLL; i++)
-                vst1q_u8(to + i * step.dst, v[i]);
+                vst1q_u8(dst + i * step.dst, v[i]);
         }
-        for (; left > 0; left--, from += step.src, to += step.dst)
-            vst1q_u8(to, look_up(vectors, from, indices));
-        if (ends_whole)
+        for (; left > 0; left--, src += step.src, dst += step.dst)
+            vst1q_u8(dst, look_up(vectors, src, indices));
+        if (rest == 0)
             continue;
-        if (slides)
-            vst1q_u8(dst + slid_row * row.dst, look_up(vectors, src + slid_row * row.src, indices));
-        const ac_vector halves = look_up(vectors, src + last_src, last_indices);
-        vst1_u8(dst + last_row * row.dst, vget_low_u8(halves));
-        vst1_u8(dst + rows * row.dst - HALF, vget_high_u8(halves));
+        if (last_row > 0)
+            vst1q_u8(dst + slid.dst, look_up(vectors, src + slid.src, indices));
+        const ac_vector halves = look_up(vectors, src + last.src, last_indices);
+        vst1_u8(dst + last.dst, vget_low_u8(halves));
+        vst1_u8(dst + last_half, vget_high_u8(halves));
     }
 }
 
@@ -69,9 +69,8 @@ void ac_neon_shuffle(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
                      ptrdiff_t rows, ptrdiff_t columns)
 {
     const ac_shuffle *shuffle = &args->shuffle;
-    if (rows < shuffle->rows + shuffle->margin || columns * args->width != args->row.dst)
-        ac_portable_copy_elements(args, src, dst, batch, rows, columns);
-    else if (shuffle->vectors == 1)
+    (void)columns; /* They are in the indices. */
+    if (shuffle->vectors == 1)
         shuffle_batch(1, args, src, dst, batch, rows);
     else if (shuffle->vectors == 2)
         shuffle_batch(2, args, src, dst, batch, rows);

@@ -196,10 +196,6 @@ static void cut_matrix(const ac_copy_args *args, ptrdiff_t rows, ptrdiff_t colum
 void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
                        ptrdiff_t rows, ptrdiff_t columns)
 {
-    if (ac_min(rows, columns) < ac_least_tile_side(args->width)) {
-        ac_portable_copy_elements(args, src, dst, batch, rows, columns);
-        return;
-    }
     region bulk = {.rows = rows, .columns = columns};
     region edge = {.sweep = NULL};
     if (args->width == 3)

@@ -1,7 +1,9 @@
 /* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is the only
  * code beyond Armv8.0, and is reached only if the CPU has the feature. */
 #if defined(__aarch64__) && !defined(__clang__) && !defined(__ARM_FEATURE_DOTPROD)
-#pragma GCC target("arch=armv8.2-a+dotprod") /* Clang gets a flag for this file instead. */
+/* Clang gets a flag for this file instead. The architecture's own tuning would not pair the loads.
+ */
+#pragma GCC target("arch=armv8.2-a+dotprod,tune=cortex-a57")
 #endif
 
 #include "cpu/reduce_kernels.h"

@@ -1,4 +1,4 @@
-/* From 32-bit sums to means, a vector of output at a time. The last one slides back to the end. */
+/* From sums to means, a vector of output at a time. */
 #include "cpu/neon/reduce/kernels.h"
 
 #if AC_HAVE_NEON
@@ -10,15 +10,45 @@
 #define MAGIC      12582912.0F
 #define MAGIC_BITS 0x4b400000
 
-typedef struct factors {
+/* The arguments in vectors. Each type uses a few, and the compiler drops the rest. */
+typedef struct constants {
     float32x4_t high, low;
-    int32x4_t before, after; /* What takes a sum to the bits of a float, and those to an output. */
-} factors;
+    float64x2_t wide_high, wide_low; /* The same two terms of 1 / count, for f64. */
+    float64x2_t wide_factor;
+    float32x4_t magic_zero_point;
+    int32x4_t bias, zero_point;
+} constants;
 
-AC_INLINE float32x4_t scale_floats(const factors *by, const uint8_t *sums)
+AC_INLINE constants constants_of(const ac_finish_args *args)
 {
-    const float32x4_t sum = (float32x4_t)vld1q_u8(sums);
-    return vfmaq_f32(vmulq_f32(sum, by->low), sum, by->high);
+    const float64x2_t factor = vdupq_n_f64(args->factor);
+    const float64x2_t count = vdupq_n_f64((double)args->count);
+    const float64x2_t wide_high = (float64x2_t)vsubq_u64((uint64x2_t)factor, vdupq_n_u64(1));
+    return (constants){
+        .high = vdupq_n_f32(args->factor_high),
+        .low = vdupq_n_f32(args->factor_low),
+        .wide_high = wide_high,
+        .wide_low = vmulq_f64(vfmsq_f64(vdupq_n_f64(1), wide_high, count), factor),
+        .magic_zero_point = vdupq_n_f32(MAGIC + (float)args->zero_point),
+        .wide_factor = factor,
+        .bias = vdupq_n_s32((int32_t)args->bias),
+        .zero_point = vdupq_n_s32(args->zero_point),
+    };
+}
+
+AC_INLINE ac_vector sums_at(const uint8_t *sums, ptrdiff_t vector)
+{
+    return vld1q_u8(sums + vector * AC_VECTOR_BYTES);
+}
+
+AC_INLINE float32x4_t f32_means(const constants *by, ac_vector sums)
+{
+    return vfmaq_f32(vmulq_f32((float32x4_t)sums, by->low), (float32x4_t)sums, by->high);
+}
+
+AC_INLINE float64x2_t f64_means(const constants *by, ac_vector sums)
+{
+    return vfmaq_f64(vmulq_f64((float64x2_t)sums, by->wide_low), (float64x2_t)sums, by->wide_high);
 }
 
 /* Rounds to nearest even, into the high half of each lane. A NaN here is quiet, and came from a
@@ -30,61 +60,126 @@ AC_INLINE ac_vector round_to_bf16(float32x4_t v)
     return (ac_vector)vsubq_u32(vaddq_u32(bits, vdupq_n_u32(0x7fff)), odd);
 }
 
-/* Eight requantized means, saturated to 16 bits. A product too large for the magic number only
- * moves further out, so it saturates the right way too. */
-AC_INLINE int16x8_t requantize(const factors *by, const uint8_t *sums)
+/* Two means of i32, toward zero. */
+AC_INLINE ac_vector i32_means(const constants *by, ac_vector sums)
 {
-    const float32x4_t magic = vdupq_n_f32(MAGIC);
-    int32x4_t means[2];
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        const int32x4_t sum = (int32x4_t)vld1q_u8(sums + i * AC_VECTOR_BYTES);
-        const float32x4_t centred = vsubq_f32((float32x4_t)vaddq_s32(sum, by->before), magic);
-        means[i] = vqsubq_s32((int32x4_t)vfmaq_f32(magic, centred, by->high), by->after);
-    }
-    return vqmovn_high_s32(vqmovn_s32(means[0]), means[1]);
+    return (ac_vector)vcvtq_s64_f64(vmulq_f64(vcvtq_f64_s64((int64x2_t)sums), by->wide_factor));
 }
 
-AC_INLINE ac_vector finish_vector(ac_type type, const factors *by, const uint8_t *sums)
+/* Four requantized means, in the low halves of the lanes. */
+AC_INLINE ac_vector requantize_in_f32(const constants *by, ac_vector sums)
 {
+    const uint32x4_t shift = vsubq_u32(vdupq_n_u32(MAGIC_BITS), (uint32x4_t)by->bias);
+    const uint32x4_t shifted = vaddq_u32((uint32x4_t)sums, shift);
+    const float32x4_t centred = vsubq_f32((float32x4_t)shifted, vdupq_n_f32(MAGIC));
+    return (ac_vector)vfmaq_f32(by->magic_zero_point, centred, by->high);
+}
+
+AC_INLINE int64x2_t round_product(const constants *by, int64x2_t centred)
+{
+    return vcvtaq_s64_f64(vmulq_f64(vcvtq_f64_s64(centred), by->wide_factor));
+}
+
+/* Four requantized means, saturated to 32 bits. */
+AC_INLINE int32x4_t requantize_in_f64(const constants *by, ac_vector v)
+{
+    const int32x4_t sums = (int32x4_t)v;
+    const int64x2_t low = round_product(by, vsubl_s32(vget_low_s32(sums), vget_low_s32(by->bias)));
+    const int64x2_t high = round_product(by, vsubl_high_s32(sums, by->bias));
+    return vqaddq_s32(vqmovn_high_s64(vqmovn_s64(low), high), by->zero_point);
+}
+
+/* Eight, saturated to 16 bits. */
+AC_INLINE int16x8_t requantize(bool in_f32, const constants *by, const uint8_t *sums)
+{
+    if (in_f32)
+        return (int16x8_t)ac_even_lanes(2, requantize_in_f32(by, sums_at(sums, 0)),
+                                        requantize_in_f32(by, sums_at(sums, 1)));
+    return vqmovn_high_s32(vqmovn_s32(requantize_in_f64(by, sums_at(sums, 0))),
+                           requantize_in_f64(by, sums_at(sums, 1)));
+}
+
+AC_INLINE ac_vector finish_vector(ac_type type, bool in_f32, const constants *by,
+                                  const uint8_t *sums)
+{
+    const uint8_t *const second_half = sums + 2 * AC_VECTOR_BYTES;
     switch (type) {
     case AC_TYPE_I8:
-        return (ac_vector)vqmovn_high_s16(vqmovn_s16(requantize(by, sums)),
-                                          requantize(by, sums + 2 * AC_VECTOR_BYTES));
+        return (ac_vector)vqmovn_high_s16(vqmovn_s16(requantize(in_f32, by, sums)),
+                                          requantize(in_f32, by, second_half));
     case AC_TYPE_U8:
-        return vqmovun_high_s16(vqmovun_s16(requantize(by, sums)),
-                                requantize(by, sums + 2 * AC_VECTOR_BYTES));
+        return vqmovun_high_s16(vqmovun_s16(requantize(in_f32, by, sums)),
+                                requantize(in_f32, by, second_half));
+    case AC_TYPE_I16: return (ac_vector)requantize(false, by, sums);
+    case AC_TYPE_I32:
+        return ac_even_lanes(4, i32_means(by, sums_at(sums, 0)), i32_means(by, sums_at(sums, 1)));
     case AC_TYPE_F16:
-        return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(scale_floats(by, sums)),
-                                            scale_floats(by, sums + AC_VECTOR_BYTES));
+        return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(f32_means(by, sums_at(sums, 0))),
+                                            f32_means(by, sums_at(sums, 1)));
     case AC_TYPE_BF16:
-        return ac_odd_lanes(2, round_to_bf16(scale_floats(by, sums)),
-                            round_to_bf16(scale_floats(by, sums + AC_VECTOR_BYTES)));
-    default: return (ac_vector)scale_floats(by, sums);
+        return ac_odd_lanes(2, round_to_bf16(f32_means(by, sums_at(sums, 0))),
+                            round_to_bf16(f32_means(by, sums_at(sums, 1))));
+    case AC_TYPE_F32: return (ac_vector)f32_means(by, sums_at(sums, 0));
+    default: return (ac_vector)f64_means(by, sums_at(sums, 0));
     }
 }
 
-AC_INLINE void finish(ac_type type, const ac_finish_args *finish_args, const uint8_t *sums,
-                      ptrdiff_t count, uint8_t *dst, ptrdiff_t stride)
+/* Stores the first `bytes` of a vector, which are whole elements and not all of it. */
+AC_INLINE void store_first(ptrdiff_t width, uint8_t *dst, ac_vector v, ptrdiff_t bytes)
 {
-    const ptrdiff_t growth = 4 / ac_width_of(type);
-    const ptrdiff_t last = count * ac_width_of(type) - AC_VECTOR_BYTES;
+#define STORE(part)                                                                                \
+    if (width <= (part) && (bytes & (part))) {                                                     \
+        ac_store_part(dst + (bytes & -2 * (part)), v, part, 0);                                    \
+        v = vextq_u8(v, v, part);                                                                  \
+    }
+
+    STORE(8) STORE(4) STORE(2) STORE(1)
+#undef STORE
+}
+
+AC_INLINE void finish_as(ac_type type, bool in_f32, const ac_finish_args *args, const uint8_t *sums,
+                         ptrdiff_t count, uint8_t *dst)
+{
+    const ptrdiff_t width = ac_width_of(type);
+    const ptrdiff_t growth = ac_width_of(ac_sum_type(type)) / width;
+    const ptrdiff_t together = growth == 1 ? 4 : 1; /* Where a vector is only a few instructions. */
+    const ptrdiff_t last = count * width - AC_VECTOR_BYTES;
+    const constants by = constants_of(args);
+    /* The last vector slides back. It goes first, while no mean has replaced its sums. */
+    const ac_vector last_means =
+        finish_vector(type, in_f32, &by, sums + (last > 0 ? last * growth : 0));
     if (last < 0) {
-        ac_reduce_portable.types[type].finish(finish_args, sums, count, dst, stride);
+        store_first(width, dst, last_means, count * width);
         return;
     }
-    const factors by = {vdupq_n_f32(finish_args->factor_high), vdupq_n_f32(finish_args->factor_low),
-                        vdupq_n_s32(MAGIC_BITS - (int32_t)finish_args->bias),
-                        vdupq_n_s32(MAGIC_BITS - finish_args->zero_point)};
-    for (ptrdiff_t at = 0; at < last; at += AC_VECTOR_BYTES)
-        vst1q_u8(dst + at, finish_vector(type, &by, sums + at * growth));
-    vst1q_u8(dst + last, finish_vector(type, &by, sums + last * growth));
+    uint8_t *const end = dst + last;
+    for (; together > 1 && end - dst >= together * AC_VECTOR_BYTES;
+         dst += together * AC_VECTOR_BYTES) {
+        ac_vector v[4];
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < together; i++, sums += growth * AC_VECTOR_BYTES)
+            v[i] = finish_vector(type, in_f32, &by, sums);
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < together; i++)
+            vst1q_u8(dst + i * AC_VECTOR_BYTES, v[i]);
+    }
+    for (; dst < end; dst += AC_VECTOR_BYTES, sums += growth * AC_VECTOR_BYTES)
+        vst1q_u8(dst, finish_vector(type, in_f32, &by, sums));
+    vst1q_u8(end, last_means);
 }
 
-AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_i8, finish, AC_TYPE_I8)
-AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_u8, finish, AC_TYPE_U8)
-AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_f16, finish, AC_TYPE_F16)
-AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_bf16, finish, AC_TYPE_BF16)
-AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_f32, finish, AC_TYPE_F32)
+AC_INLINE void finish(ac_type type, const ac_finish_args *args, const uint8_t *sums,
+                      ptrdiff_t count, uint8_t *dst)
+{
+    if (ac_width_of(type) == 1 && args->fits_f32)
+        finish_as(type, true, args, sums, count, dst);
+    else
+        finish_as(type, false, args, sums, count, dst);
+}
+
+#define DEFINE_KERNEL(suffix, type)                                                                \
+    AC_DEFINE_FINISH_KERNEL(extern, ac_neon_finish_##suffix, finish, type)
+
+AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNEL)
 
 #endif

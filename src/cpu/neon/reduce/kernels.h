@@ -5,12 +5,11 @@
 #include "cpu/reduce_kernels.h"
 
 #define AC_DECLARE_NEON_KERNELS(suffix, type)                                                      \
-    ac_sum_kernel ac_neon_sum_columns_##suffix, ac_neon_sum_channels_##suffix,                     \
-        ac_neon_sum_short_rows_##suffix, ac_neon_sum_long_rows_##suffix;
+    ac_sum_kernel ac_neon_sum_columns_##suffix, ac_neon_sum_narrow_columns_##suffix,               \
+        ac_neon_sum_channels_##suffix, ac_neon_sum_short_rows_##suffix,                            \
+        ac_neon_sum_long_rows_##suffix;                                                            \
+    ac_finish_kernel ac_neon_finish_##suffix;
 
 AC_FOR_EACH_MEAN_TYPE(AC_DECLARE_NEON_KERNELS)
-
-ac_finish_kernel ac_neon_finish_i8, ac_neon_finish_u8, ac_neon_finish_f16, ac_neon_finish_bf16,
-    ac_neon_finish_f32;
 
 #endif

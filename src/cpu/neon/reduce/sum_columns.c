@@ -4,10 +4,11 @@
 
 #if AC_HAVE_NEON
 
+#include "core/arithmetic.h"
 #include "cpu/neon/channels.h"
 #include "cpu/neon/reduce/sums.h"
 
-enum { ACCUMULATORS = 16 };
+enum { WIDEST_STRIP = 8 }; /* Vectors. With their accumulators they nearly fill the registers. */
 
 /* The accumulators for one vector of elements: two if its sums are wider, low lanes first. */
 AC_INLINE ptrdiff_t halves(ac_type type)
@@ -59,12 +60,11 @@ AC_INLINE void put_widened(ac_type type, void *sums, const ac_accumulator *sum, 
     vst1q_s32(to + 4, high);
 }
 
-/* Puts the accumulators of `count` vectors of elements. */
-AC_INLINE void put_columns(ac_type type, ptrdiff_t count, uint8_t *sums, const ac_accumulator *sum,
-                           bool accumulate)
+/* Puts the accumulators of one vector of elements. */
+AC_INLINE void put_column(ac_type type, uint8_t *sums, const ac_accumulator *sum, bool accumulate)
 {
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < count * halves(type); i++) {
+    for (ptrdiff_t i = 0; i < halves(type); i++) {
         if (growth(type) == 4)
             put_widened(type, sums + 2 * i * AC_VECTOR_BYTES, &sum[i], accumulate);
         else
@@ -77,41 +77,82 @@ AC_INLINE ac_vector masked(ac_vector v, const ac_vector *mask)
     return mask ? vandq_u8(v, *mask) : v;
 }
 
-/* Sums `count` vectors side by side, of which `mask` (if any) picks the lanes. */
-AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, const ac_vector *mask,
-                         const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t rows,
-                         ptrdiff_t length, uint8_t *sums, bool accumulate)
+/* Vectors that are summed side by side, each in accumulators of its own. */
+typedef struct strip {
+    ptrdiff_t count;       /* A constant. */
+    ptrdiff_t spacing;     /* From one to the next, in bytes. */
+    ptrdiff_t last;        /* Where the last one lies, which may have slid back. */
+    const ac_vector *mask; /* If any, the lanes of the last one that count. */
+} strip;
+
+AC_INLINE ptrdiff_t place_in(strip s, ptrdiff_t i)
 {
-    ac_accumulator strip[ACCUMULATORS];
-    ac_clear(strip, count * halves(type));
+    return i == s.count - 1 ? s.last : i * s.spacing;
+}
+
+/* Adds one row of a strip, or with `is_pair` two. */
+AC_INLINE void add_row(ac_type type, strip s, const uint8_t *first, const uint8_t *second,
+                       bool is_pair, ac_accumulator *sum)
+{
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < s.count; i++) {
+        ac_vector v = vld1q_u8(first + place_in(s, i));
+        if (is_pair)
+            v = ac_add_sums(type, v, vld1q_u8(second + place_in(s, i)));
+        add_column(type, &sum[i * halves(type)], masked(v, i == s.count - 1 ? s.mask : NULL));
+    }
+}
+
+AC_INLINE void sum_strip(ac_type type, strip s, const ac_sum_args *args, const uint8_t *src,
+                         ptrdiff_t rows, ptrdiff_t length, ac_accumulator *sum)
+{
+    /* A few floats would wait on their additions, so their rows are first added in pairs. Wide
+     * strips do the same, so that a column's sum does not depend on its strip. */
+    const bool in_pairs = halves(type) == 1;
+    ac_clear(sum, s.count * halves(type));
     do {
         const uint8_t *from = src;
         ptrdiff_t left = length;
-        /* A few floats would wait on their additions, so their rows are first added in pairs. */
-        for (; halves(type) == 1 && count < ACCUMULATORS && left > 2; left -= 2) {
-            AC_UNROLL
-            for (ptrdiff_t i = 0; i < count; i++) {
-                const uint8_t *at = from + i * AC_VECTOR_BYTES;
-                add_column(
-                    type, &strip[i],
-                    masked(ac_add_sums(type, vld1q_u8(at), vld1q_u8(at + strides->element)), mask));
+        if (in_pairs) {
+            for (; left > 1; left -= 2, from += 2 * args->element)
+                add_row(type, s, from, from + args->element, true, sum);
+            if (left > 0)
+                add_row(type, s, from, from, false, sum);
+        } else if (s.count == 1) { /* Its loop would cost as much as its additions. */
+            for (; left > 3; left -= 4, from += 4 * args->element) {
+                AC_UNROLL
+                for (ptrdiff_t i = 0; i < 4; i++)
+                    add_row(type, s, from + i * args->element, from, false, sum);
             }
-            from += 2 * strides->element;
+            for (; left > 0; left--, from += args->element)
+                add_row(type, s, from, from, false, sum);
+        } else {
+            do {
+                add_row(type, s, from, from, false, sum);
+                from += args->element;
+            } while (--left != 0);
         }
-        do {
-            AC_UNROLL
-            for (ptrdiff_t i = 0; i < count; i++)
-                add_column(type, &strip[i * halves(type)],
-                           masked(vld1q_u8(from + i * AC_VECTOR_BYTES), mask));
-            from += strides->element;
-        } while (--left > 0);
-        src += strides->row;
-    } while (--rows > 0);
+        src += args->row;
+    } while (--rows != 0);
+}
 
+AC_INLINE void put_strip(ac_type type, strip s, uint8_t *sums, const ac_accumulator *sum,
+                         bool accumulate)
+{
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < s.count; i++)
+        put_column(type, sums + place_in(s, i) * growth(type), &sum[i * halves(type)], accumulate);
+}
+
+AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_sum_args *args, const uint8_t *src,
+                              ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+{
+    ac_accumulator sum[2 * WIDEST_STRIP];
+    sum_strip(type, s, args, src, rows, length, sum);
     if (accumulate) /* One branch, not one for each vector. */
-        put_columns(type, count, sums, strip, true);
+        put_strip(type, s, sums, sum, true);
     else
-        put_columns(type, count, sums, strip, false);
+        put_strip(type, s, sums, sum, false);
 }
 
 /* The lanes of a last vector, slid back to end with the outputs, that it should sum. Sums that are
@@ -121,39 +162,63 @@ AC_INLINE ac_vector slid_lanes(ptrdiff_t rest, bool accumulate)
     return ac_last_bytes(accumulate ? rest : AC_VECTOR_BYTES);
 }
 
-AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_columns(ac_type type, const ac_sum_args *given, const uint8_t *src,
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                            bool accumulate)
 {
-    const ptrdiff_t widest = ACCUMULATORS / halves(type);
+    const ac_sum_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = outputs * ac_width_of(type);
-    if (bytes < AC_VECTOR_BYTES) {
-        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](strides, src, outputs, rows, length,
-                                                            sums, accumulate);
-        return;
-    }
-#define STRIP(count, mask, at)                                                                     \
-    sum_strip(type, count, mask, strides, src + (at), rows, length, sums + (at)*growth(type),      \
-              accumulate)
+#define STRIP(count, last, mask)                                                                   \
+    sum_neighbours(type, (strip){count, AC_VECTOR_BYTES, last, mask}, &args, src + at, rows,       \
+                   length, sums + at * growth(type), accumulate)
 
     ptrdiff_t at = 0;
-    for (; bytes - at >= widest * AC_VECTOR_BYTES; at += widest * AC_VECTOR_BYTES)
-        STRIP(widest, NULL, at);
-    for (; bytes - at >= 4 * AC_VECTOR_BYTES; at += 4 * AC_VECTOR_BYTES)
-        STRIP(4, NULL, at);
-    if (bytes - at >= 2 * AC_VECTOR_BYTES) {
-        STRIP(2, NULL, at);
-        at += 2 * AC_VECTOR_BYTES;
+    for (; bytes - at >= WIDEST_STRIP * AC_VECTOR_BYTES; at += WIDEST_STRIP * AC_VECTOR_BYTES)
+        STRIP(WIDEST_STRIP, (WIDEST_STRIP - 1) * AC_VECTOR_BYTES, NULL);
+    if (bytes - at >= 4 * AC_VECTOR_BYTES) {
+        STRIP(4, 3 * AC_VECTOR_BYTES, NULL);
+        at += 4 * AC_VECTOR_BYTES;
     }
-    if (bytes - at >= AC_VECTOR_BYTES) {
-        STRIP(1, NULL, at);
-        at += AC_VECTOR_BYTES;
-    }
-    if (at < bytes) {
-        const ac_vector mask = slid_lanes(bytes - at, accumulate);
-        STRIP(1, &mask, bytes - AC_VECTOR_BYTES);
-    }
+    if (at == bytes)
+        return;
+    const ptrdiff_t last = bytes - at - AC_VECTOR_BYTES;
+    const ac_vector mask = slid_lanes((bytes - 1) % AC_VECTOR_BYTES + 1, accumulate);
+    if (last > 2 * AC_VECTOR_BYTES)
+        STRIP(4, last, &mask);
+    else if (last > AC_VECTOR_BYTES)
+        STRIP(3, last, &mask);
+    else if (last > 0)
+        STRIP(2, last, &mask);
+    else
+        STRIP(1, last, &mask);
 #undef STRIP
+}
+
+/* A vector from each of four runs at a time. The last vector of a run, and the last four runs,
+ * slide back. */
+AC_INLINE void sum_narrow_columns(ac_type type, const ac_sum_args *given, const uint8_t *src,
+                                  ptrdiff_t runs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
+                                  bool accumulate)
+{
+    enum { RUNS = 4 };
+    (void)accumulate;
+    const ac_sum_args args = *given; /* Which the stores cannot alias. */
+    const ptrdiff_t bytes = args.run_lanes * ac_width_of(type);
+    const ptrdiff_t pitch = args.run_pitch * ac_width_of(ac_sum_type(type));
+    const strip s = {RUNS, args.output, (RUNS - 1) * args.output, NULL};
+    for (ptrdiff_t run = 0; run < runs; run += RUNS) {
+        run = ac_min(run, runs - RUNS);
+        const uint8_t *const from = src + run * args.output;
+        uint8_t *const to = sums + run * pitch;
+        for (ptrdiff_t at = 0; at < bytes; at += AC_VECTOR_BYTES) {
+            at = ac_min(at, bytes - AC_VECTOR_BYTES);
+            ac_accumulator sum[2 * RUNS];
+            sum_strip(type, s, &args, from + at, rows, length, sum);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < RUNS; i++)
+                put_column(type, to + at * growth(type) + i * pitch, &sum[i * halves(type)], false);
+        }
+    }
 }
 
 /* Sums one vector's worth of pixels, of which `mask` (if any) picks the lanes. */
@@ -170,8 +235,8 @@ AC_INLINE void sum_pixels(ac_type type, ptrdiff_t channels, const ac_vector *mas
         for (ptrdiff_t c = 0; c < channels; c++)
             add_column(type, sum, masked(v[c], mask));
         src += row_stride;
-    } while (--rows > 0);
-    put_columns(type, 1, sums, sum, accumulate);
+    } while (--rows != 0);
+    put_column(type, sums, sum, accumulate);
 }
 
 AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *src, ptrdiff_t bytes,
@@ -189,26 +254,23 @@ AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *s
     }
 }
 
-AC_INLINE void sum_channels(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_channels(ac_type type, const ac_sum_args *args, const uint8_t *src,
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                             bool accumulate)
 {
     const ptrdiff_t width = ac_width_of(type);
     const ptrdiff_t bytes = outputs * width;
-    const bool vectors = bytes >= AC_VECTOR_BYTES && strides->output == length * width;
-    if (vectors && length == 2 && 2 * width < AC_VECTOR_BYTES)
-        sum_pixel_line(type, 2, src, bytes, rows, strides->row, sums, accumulate);
-    else if (vectors && length == 3 && 3 * width < AC_VECTOR_BYTES)
-        sum_pixel_line(type, 3, src, bytes, rows, strides->row, sums, accumulate);
-    else if (vectors && length == 4 && 4 * width < AC_VECTOR_BYTES)
-        sum_pixel_line(type, 4, src, bytes, rows, strides->row, sums, accumulate);
-    else
-        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](strides, src, outputs, rows, length,
-                                                            sums, accumulate);
+    if (length == 2 && 2 * width < AC_VECTOR_BYTES)
+        sum_pixel_line(type, 2, src, bytes, rows, args->row, sums, accumulate);
+    else if (length == 3 && 3 * width < AC_VECTOR_BYTES)
+        sum_pixel_line(type, 3, src, bytes, rows, args->row, sums, accumulate);
+    else if (4 * width < AC_VECTOR_BYTES)
+        sum_pixel_line(type, 4, src, bytes, rows, args->row, sums, accumulate);
 }
 
 #define DEFINE_KERNELS(suffix, type)                                                               \
     AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_columns_##suffix, sum_columns, type)                  \
+    AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_narrow_columns_##suffix, sum_narrow_columns, type)    \
     AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_channels_##suffix, sum_channels, type)
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)

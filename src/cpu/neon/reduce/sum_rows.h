@@ -94,7 +94,7 @@ AC_INLINE ac_vector ac_join(ac_type type, const ac_accumulator *sum)
     return ac_add_sums(type, ac_row_sums(type, sum), ac_row_sums(type, sum + 1));
 }
 
-/* The sum of one output's rows of at least a vector, in the first lane. */
+/* The sum of one output's rows, in the first lane. */
 AC_INLINE ac_vector ac_sum_one_output(ac_type type, const uint8_t *src, ptrdiff_t rows,
                                       ptrdiff_t row_stride, ptrdiff_t bytes)
 {
@@ -121,7 +121,7 @@ AC_INLINE ac_vector ac_sum_one_output(ac_type type, const uint8_t *src, ptrdiff_
                     vandq_u8(vld1q_u8(src + bytes - AC_VECTOR_BYTES), ac_last_bytes(bytes & 15)));
         }
         src += row_stride;
-    } while (--rows > 0);
+    } while (--rows != 0);
 
     const ac_vector front = ac_add_sums(type, ac_join(type, &sum[0]), ac_join(type, &sum[2]));
     const ac_vector back = ac_add_sums(type, ac_join(type, &sum[4]), ac_join(type, &sum[6]));
@@ -130,18 +130,13 @@ AC_INLINE ac_vector ac_sum_one_output(ac_type type, const uint8_t *src, ptrdiff_
     return ac_width_of(ac_sum_type(type)) == 4 ? ac_add_pairs(type, total, total) : total;
 }
 
-AC_INLINE void ac_sum_long_rows(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void ac_sum_long_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
                                 ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                                 bool accumulate)
 {
     const ptrdiff_t sum_width = ac_width_of(ac_sum_type(type));
     const ptrdiff_t bytes = length * ac_width_of(type);
-    if (bytes < AC_VECTOR_BYTES) {
-        ac_reduce_portable.types[type].sum[AC_SUM_SHORT_ROWS](strides, src, outputs, rows, length,
-                                                              sums, accumulate);
-        return;
-    }
-    const ac_sum_strides stride = *strides;
+    const ac_sum_args stride = *args;
     for (; outputs > 0; outputs--, src += stride.output, sums += sum_width) {
         ac_vector total = ac_sum_one_output(type, src, rows, stride.row, bytes);
         if (accumulate)
@@ -157,76 +152,97 @@ typedef struct ac_row_cut {
     ac_vector mask;
 } ac_row_cut;
 
-/* Sums four outputs at once, which share the additions across lanes. */
-AC_INLINE void ac_sum_four_outputs(ac_type type, const ac_row_cut *cut,
-                                   const ac_sum_strides *strides, const uint8_t *src,
-                                   ptrdiff_t rows, uint8_t *sums, bool accumulate)
+/* Sums four outputs at once, which share the additions across lanes: into one vector of sums, or
+ * into two if those are 64 bits wide. A row has `vectors`, or if that is 0 as many as `cut` says.
+ */
+AC_INLINE void ac_sum_four_outputs(ac_type type, ptrdiff_t vectors, const ac_row_cut *cut,
+                                   const ac_sum_args *args, const uint8_t *src, ptrdiff_t rows,
+                                   ac_vector *result)
 {
-    const ptrdiff_t next = strides->output;
+    const ptrdiff_t next = args->output;
+    const int second = vectors == 0; /* Only a loop along the row needs a second accumulator. */
     ac_accumulator sum[4][2];
     AC_UNROLL
     for (int o = 0; o < 4; o++)
         ac_clear(sum[o], 2);
     do {
         const uint8_t *from = src;
-        for (; from != src + cut->pairs_end; from += AC_SHORT_ROW_STEP_BYTES) {
+        for (; vectors == 0 && from != src + cut->pairs_end; from += AC_SHORT_ROW_STEP_BYTES) {
             AC_UNROLL
             for (int o = 0; o < 4; o++)
                 ac_accumulate_run(type, sum[o], from + o * next, 2);
         }
-        if (cut->odd) {
+        if (vectors == 0 ? cut->odd : vectors == 2) {
             AC_UNROLL
             for (int o = 0; o < 4; o++)
                 ac_accumulate_run(type, sum[o], from + o * next, 1);
         }
         AC_UNROLL
         for (int o = 0; o < 4; o++)
-            ac_accumulate(type, &sum[o][1],
+            ac_accumulate(type, &sum[o][second],
                           vandq_u8(vld1q_u8(src + cut->last + o * next), cut->mask));
-        src += strides->row;
-    } while (--rows > 0);
+        src += args->row;
+    } while (--rows != 0);
 
-    const ac_vector first = ac_add_pairs(type, ac_join(type, sum[0]), ac_join(type, sum[1]));
-    const ac_vector second = ac_add_pairs(type, ac_join(type, sum[2]), ac_join(type, sum[3]));
-    if (ac_width_of(ac_sum_type(type)) == 4) {
-        ac_put_sums(type, sums, ac_add_pairs(type, first, second), accumulate);
-    } else {
-        ac_put_sums(type, sums, first, accumulate);
-        ac_put_sums(type, sums + AC_VECTOR_BYTES, second, accumulate);
+    ac_vector lanes[4];
+    AC_UNROLL
+    for (int o = 0; o < 4; o++)
+        lanes[o] = second ? ac_join(type, sum[o]) : ac_row_sums(type, sum[o]);
+    result[0] = ac_add_pairs(type, lanes[0], lanes[1]);
+    result[1] = ac_add_pairs(type, lanes[2], lanes[3]);
+    if (ac_width_of(ac_sum_type(type)) == 4)
+        result[0] = ac_add_pairs(type, result[0], result[1]);
+}
+
+AC_INLINE void ac_sum_in_fours(ac_type type, ptrdiff_t vectors, const ac_row_cut *cut,
+                               const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
+                               ptrdiff_t rows, uint8_t *sums, bool accumulate)
+{
+    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(type));
+    const ptrdiff_t parts = 4 * sum_width / AC_VECTOR_BYTES;
+    /* The sums to add to. The last four slide back, and must not add to the others again. */
+    ac_vector fresh[2] = {vdupq_n_u8(0xff), vdupq_n_u8(0xff)};
+    for (ptrdiff_t left = outputs - 4;; left = 0) {
+        do {
+            ac_vector result[2];
+            ac_sum_four_outputs(type, vectors, cut, args, src, rows, result);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < parts; i++, sums += AC_VECTOR_BYTES)
+                ac_put_sums(type, sums, accumulate ? vandq_u8(result[i], fresh[i]) : result[i],
+                            accumulate);
+            src += 4 * args->output;
+            left -= 4;
+        } while (left >= 0);
+        if (left == -4)
+            return;
+        src += left * args->output;
+        sums += left * sum_width;
+        const ptrdiff_t new_bytes = (left + 4) * sum_width;
+        fresh[0] = ac_last_bytes(ac_max(new_bytes - AC_VECTOR_BYTES, 0));
+        fresh[parts - 1] = ac_last_bytes(ac_min(new_bytes, AC_VECTOR_BYTES));
     }
 }
 
-/* `long_rows` takes the outputs that are left over. */
-AC_INLINE void ac_sum_short_rows(ac_type type, ac_sum_kernel *long_rows,
-                                 const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void ac_sum_short_rows(ac_type type, const ac_sum_args *given, const uint8_t *src,
                                  ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                                  bool accumulate)
 {
-    const ac_sum_strides stride = *strides;
+    const ac_sum_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = length * ac_width_of(type);
     const ptrdiff_t whole = (bytes - 1) & -AC_VECTOR_BYTES;
-    ac_row_cut cut = {whole & -AC_SHORT_ROW_STEP_BYTES, bytes - AC_VECTOR_BYTES,
-                      (whole & AC_VECTOR_BYTES) != 0, ac_last_bytes(bytes - whole)};
-    ptrdiff_t spared = 0;
-    if (bytes < AC_VECTOR_BYTES) {
-        /* The one vector runs on into the next outputs, so the last few must do without. */
-        cut.last = 0;
-        cut.mask = ac_first_bytes(bytes);
-        spared = stride.output > 0 ? ac_divide_up(AC_VECTOR_BYTES - bytes, stride.output) : outputs;
-    }
-    for (; outputs - spared >= 4; outputs -= 4) {
-        ac_sum_four_outputs(type, &cut, &stride, src, rows, sums, accumulate);
-        src += 4 * stride.output;
-        sums += 4 * ac_width_of(ac_sum_type(type));
-    }
-    if (outputs > 0)
-        long_rows(strides, src, outputs, rows, length, sums, accumulate);
+    const ac_row_cut cut = {whole & -AC_SHORT_ROW_STEP_BYTES, bytes - AC_VECTOR_BYTES,
+                            (whole & AC_VECTOR_BYTES) != 0, ac_last_bytes(bytes - whole)};
+    if (whole == 0)
+        ac_sum_in_fours(type, 1, &cut, &args, src, outputs, rows, sums, accumulate);
+    else if (whole == AC_VECTOR_BYTES)
+        ac_sum_in_fours(type, 2, &cut, &args, src, outputs, rows, sums, accumulate);
+    else
+        ac_sum_in_fours(type, 0, &cut, &args, src, outputs, rows, sums, accumulate);
 }
 
 /* Defines the two kernels of one type, as `prefix##long_rows_##suffix` and so on. */
 #define AC_DEFINE_ROW_KERNELS(linkage, prefix, suffix, type)                                       \
-    AC_DEFINE_SUM_KERNEL(linkage AC_NOINLINE, prefix##long_rows_##suffix, ac_sum_long_rows, type)  \
-    AC_DEFINE_SUM_KERNEL(linkage, prefix##short_rows_##suffix, ac_sum_short_rows, type,            \
-                         prefix##long_rows_##suffix)
+    AC_DEFINE_SUM_KERNEL(linkage, prefix##long_rows_##suffix, ac_sum_long_rows, type)              \
+    AC_DEFINE_SUM_KERNEL(linkage, prefix##short_rows_##suffix, ac_sum_short_rows, type)
 
 #endif

@@ -42,17 +42,12 @@ AC_INLINE ac_vector ac_sums_of(ac_type type, const ac_accumulator *sum)
     }
 }
 
-/* Masks that keep the first, or the last, 0 to 16 bytes of a vector. A cleared lane adds nothing in
+/* A mask that keeps the last 0 to 16 bytes of a vector. A cleared lane adds nothing in
  * any type, whatever it held. */
 AC_INLINE ac_vector ac_last_bytes(ptrdiff_t count)
 {
     static const uint64_t ramp[4] = {0, 0, UINT64_MAX, UINT64_MAX};
     return vld1q_u8((const uint8_t *)ramp + count);
-}
-
-AC_INLINE ac_vector ac_first_bytes(ptrdiff_t count)
-{
-    return vmvnq_u8(ac_last_bytes(AC_VECTOR_BYTES - count));
 }
 
 /* Adds two vectors of ac_sum_type(type). */

@@ -22,8 +22,8 @@ AC_INLINE void move_any_width(const uint8_t *src, uint8_t *dst, ptrdiff_t width,
     memcpy(dst, src, (size_t)width);
 }
 
-void ac_portable_copy_elements(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
-                               ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
+static void copy_elements(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
+                          ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
 {
 #define MOVE(move, chunk, unroll)                                                                  \
     ac_for_each_element(move, chunk, unroll, args, src, dst, batch, rows, columns)
@@ -64,7 +64,7 @@ static void copy_by_memcpy(const ac_copy_args *args, const uint8_t *src, uint8_t
 
 const ac_copy_kernels ac_copy_portable = {
     {
-        [AC_COPY_ELEMENTS] = ac_portable_copy_elements,
+        [AC_COPY_ELEMENTS] = copy_elements,
         [AC_COPY_MEMCPY] = copy_by_memcpy,
     },
 };

@@ -1,5 +1,6 @@
 /* The portable sum and finish kernels. They keep their accumulators side by side in small arrays,
  * which a compiler may turn into vectors without reordering any addition. */
+#include "core/arithmetic.h"
 #include "core/compiler.h"
 #include "cpu/portable/reduce/scalar.h"
 
@@ -30,22 +31,22 @@ AC_INLINE void add_elements(ac_type type, accumulators *sums, const uint8_t *src
 }
 
 /* Adds a block to `count` sums from `sums[first]` on, whose elements lie `spacing` bytes apart. */
-AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing,
-                         const ac_sum_strides *strides, const uint8_t *src, ptrdiff_t rows,
-                         ptrdiff_t length, void *sums, ptrdiff_t first)
+AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing, const ac_sum_args *args,
+                         const uint8_t *src, ptrdiff_t rows, ptrdiff_t length, void *sums,
+                         ptrdiff_t first)
 {
     accumulators strip;
     clear(type, &strip, count);
     for (ptrdiff_t r = 0; r < rows; r++) {
-        const uint8_t *from = src + first * spacing + r * strides->row;
-        for (ptrdiff_t e = 0; e < length; e++, from += strides->element)
+        const uint8_t *from = src + first * spacing + r * args->row;
+        for (ptrdiff_t e = 0; e < length; e++, from += args->element)
             add_elements(type, &strip, from, count, spacing);
     }
     for (ptrdiff_t i = 0; i < count; i++)
         ac_add_sum(type, sums, first + i, &strip, i);
 }
 
-AC_INLINE void sum_elements(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_elements(ac_type type, const ac_sum_args *args, const uint8_t *src,
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                             bool accumulate)
 {
@@ -53,12 +54,12 @@ AC_INLINE void sum_elements(ac_type type, const ac_sum_strides *strides, const u
         clear(type, sums, outputs);
     ptrdiff_t first = 0;
     for (; outputs - first >= 4; first += 4)
-        sum_strip(type, 4, strides->output, strides, src, rows, length, sums, first);
+        sum_strip(type, 4, args->output, args, src, rows, length, sums, first);
     for (; first < outputs; first++)
-        sum_strip(type, 1, strides->output, strides, src, rows, length, sums, first);
+        sum_strip(type, 1, args->output, args, src, rows, length, sums, first);
 }
 
-AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_columns(ac_type type, const ac_sum_args *args, const uint8_t *src,
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                            bool accumulate)
 {
@@ -67,17 +68,26 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_strides *strides, const ui
         clear(type, sums, outputs);
     ptrdiff_t first = 0;
     for (; outputs - first >= STRIP; first += STRIP)
-        sum_strip(type, STRIP, width, strides, src, rows, length, sums, first);
+        sum_strip(type, STRIP, width, args, src, rows, length, sums, first);
     if (first < outputs)
         ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](
-            strides, src + first * width, outputs - first, rows, length,
+            args, src + first * width, outputs - first, rows, length,
             (uint8_t *)sums + first * ac_width_of(ac_sum_type(type)), true);
 }
 
+/* Adds the second half of `count` accumulators to the first, again and again, until one is left. */
+AC_INLINE void add_halves(ac_type type, accumulators *sums, ptrdiff_t count)
+{
+    AC_UNROLL
+    for (int round = 1; round <= AC_LOG2(count); round++)
+        for (ptrdiff_t i = 0; i < count >> round; i++)
+            ac_add_sum(type, sums, i, sums, (count >> round) + i);
+}
+
 /* Sums each output in as many accumulators as a step has elements. */
-AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_strides *strides,
-                        const uint8_t *src, ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
-                        void *sums, bool accumulate)
+AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_args *args, const uint8_t *src,
+                        ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
+                        bool accumulate)
 {
     const ptrdiff_t width = ac_width_of(type);
 
@@ -87,7 +97,7 @@ AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_strides *stri
         accumulators lanes;
         clear(type, &lanes, step);
         for (ptrdiff_t r = 0; r < rows; r++) {
-            const uint8_t *from = src + o * strides->output + r * strides->row;
+            const uint8_t *from = src + o * args->output + r * args->row;
             ptrdiff_t left = length;
             for (; left >= step; left -= step, from += step * width)
                 for (ptrdiff_t i = 0; i < step; i++)
@@ -95,39 +105,39 @@ AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_strides *stri
             for (ptrdiff_t i = 0; i < left; i++)
                 ac_add_element(type, &lanes, i, from + i * width);
         }
-        ac_halve_sums(type, &lanes, step, 1);
+        add_halves(type, &lanes, step);
         ac_add_sum(type, sums, o, &lanes, 0);
     }
 }
 
-AC_INLINE void sum_short_rows(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_short_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                               bool accumulate)
 {
     if (length * ac_width_of(type) < AC_SHORT_ROW_STEP_BYTES && rows * length <= AC_ROW_DEPTH)
-        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](strides, src, outputs, rows, length,
-                                                            sums, accumulate);
+        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](args, src, outputs, rows, length, sums,
+                                                            accumulate);
     else
-        sum_rows(type, AC_SHORT_ROW_STEP_BYTES / ac_width_of(type), strides, src, outputs, rows,
+        sum_rows(type, AC_SHORT_ROW_STEP_BYTES / ac_width_of(type), args, src, outputs, rows,
                  length, sums, accumulate);
 }
 
-AC_INLINE void sum_long_rows(ac_type type, const ac_sum_strides *strides, const uint8_t *src,
+AC_INLINE void sum_long_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
                              ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                              bool accumulate)
 {
-    sum_rows(type, ac_long_row_step(type), strides, src, outputs, rows, length, sums, accumulate);
+    sum_rows(type, ac_long_row_step(type), args, src, outputs, rows, length, sums, accumulate);
 }
 
-AC_INLINE void finish(ac_type type, const ac_finish_args *finish_args, const void *sums,
-                      ptrdiff_t count, uint8_t *dst, ptrdiff_t stride)
+AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums, ptrdiff_t count,
+                      uint8_t *dst)
 {
-    const ac_finish_args local = *finish_args; /* Which the stores cannot alias. */
-    for (ptrdiff_t i = 0; i < count; i++) {
+    const ac_finish_args local = *args; /* Which the stores cannot alias. */
+    for (ptrdiff_t i = 0; i < count; i++, dst += ac_width_of(type)) {
         if (ac_is_float(type))
-            ac_store_float_mean(type, &local, ac_float_sum(type, sums, i), dst + i * stride);
+            ac_store_float_mean(type, &local, ac_float_sum(type, sums, i), dst);
         else
-            ac_store_integer_mean(type, &local, ac_integer_sum(type, sums, i), dst + i * stride);
+            ac_store_integer_mean(type, &local, ac_integer_sum(type, sums, i), dst);
     }
 }
 

@@ -1,0 +1,96 @@
+/* Cutting the reduced axes into blocks. */
+#include "cpu/kernels/reduce/steps.h"
+
+#include "core/arithmetic.h"
+
+enum {
+    /* With a block's own depth and the folds, this keeps an f32 sum within its error bound. */
+    MAX_BLOCKS_PER_TOTAL = 32,
+    SHORT_AXIS = 8, /* A kernel's loop over fewer steps is mostly set-up. */
+};
+
+/* The elements of a row that make one step of the kernel, and the steps that a block may have. */
+static ptrdiff_t step_and_depth(const ac_reduce_plan *plan, ptrdiff_t width, ptrdiff_t *depth)
+{
+    switch (plan->pattern) {
+    case AC_SUM_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
+    case AC_SUM_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
+    case AC_SUM_COLUMNS:
+        *depth = ac_reduce_backends[plan->sum_backend]->column_depth;
+        return plan->copies;
+    default: *depth = AC_COLUMN_DEPTH; return 1;
+    }
+}
+
+/* The innermost of the first `rank` axes but `taken`, unless it is short and another is not. */
+static int8_t loop_axis(const ac_cut_axis *axes, int rank, int taken)
+{
+    int best = -1;
+    for (int a = rank - 1; a >= 0 && (best < 0 || axes[best].extent < SHORT_AXIS); a--)
+        if (a != taken && (best < 0 || axes[a].extent / 2 > axes[best].extent))
+            best = a;
+    return (int8_t)best;
+}
+
+/* Gives the wide row its reduced axes, which are folded after the kernel. */
+static void plan_folds(const ac_mean_problem *mean, const ac_wide_row *row, ac_reduce_plan *plan)
+{
+    ac_cut_axis *const whole = plan->axes + mean->all.rank - row->reduced_axes;
+    plan->copies = (int16_t)row->copies;
+    plan->pitch = (int16_t)row->pitch;
+    for (int i = 0; i < row->reduced_axes; i++) {
+        whole[i].step = whole[i].extent;
+        plan->direct.folds[i] =
+            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / mean->width)};
+    }
+}
+
+void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                    ac_reduce_plan *plan)
+{
+    plan->pattern = (uint8_t)choice->pattern;
+    if (choice->pattern == AC_SUM_SHORT_ROWS)
+        plan->pattern = (uint8_t)ac_row_pattern(
+            ac_space_inner(&mean->reduced, 0).extent * mean->width, mean->outputs);
+    plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
+    plan_folds(mean, &choice->row, plan);
+
+    ac_cut_axis *const axes = plan->axes + plan->kept_rank;
+    const int rank = plan->reduced_rank - choice->row.reduced_axes;
+    const bool any_length = choice->row.copies == 1 &&
+                            (plan->pattern == AC_SUM_COLUMNS || plan->pattern == AC_SUM_ELEMENTS);
+    plan->length_axis = (int8_t)(any_length ? loop_axis(axes, rank, -1) : rank - 1);
+    plan->row_axis = loop_axis(axes, rank, plan->length_axis);
+
+    ptrdiff_t depth;
+    const ptrdiff_t step = step_and_depth(plan, mean->width, &depth);
+    plan->rows = plan->length = 1;
+    plan->sum_args.row = plan->sum_args.element = 0;
+    if (plan->length_axis >= 0) {
+        ac_cut_axis *length = &axes[plan->length_axis];
+        length->step = ac_even_step(length->extent, depth * step, step);
+        plan->length = (int32_t)length->step;
+        plan->sum_args.element = length->src * choice->row.copies;
+    }
+    if (plan->row_axis >= 0) {
+        ac_cut_axis *rows = &axes[plan->row_axis];
+        const ptrdiff_t limit = ac_min(depth / ac_divide_up(plan->length, step), AC_COLUMN_DEPTH);
+        rows->step = ac_even_step(rows->extent, limit, 1);
+        plan->rows = (int32_t)rows->step;
+        plan->sum_args.row = rows->src;
+    }
+    ac_count_blocks(mean, choice->row.folded * plan->rows * plan->length, plan);
+}
+
+void ac_count_blocks(const ac_mean_problem *mean, ptrdiff_t elements, ac_reduce_plan *plan)
+{
+    plan->block_count = ac_count_steps(plan->axes + plan->kept_rank, plan->reduced_rank);
+    ptrdiff_t most =
+        mean->count <= AC_SHORT_MEAN_COUNT ? AC_SHORT_MEAN_COUNT : MAX_BLOCKS_PER_TOTAL;
+    if (!ac_is_float(mean->type)) {
+        /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
+        const ptrdiff_t largest_element = mean->width == 1 ? UINT8_MAX : -INT16_MIN;
+        most = ac_min(most, INT32_MAX / largest_element / elements);
+    }
+    plan->blocks_per_total = (int16_t)most;
+}

@@ -1,0 +1,65 @@
+#include "cpu/kernels/reduce/box.h"
+
+#include "core/arithmetic.h"
+
+ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least)
+{
+    ac_axis_order order;
+    order.count = rank;
+    order.unit = unit;
+    order.least = least;
+    for (int i = 0; i < rank; i++)
+        order.at[i] = &axes[rank - 1 - i];
+    return order;
+}
+
+ac_axis_order ac_output_order(ac_cut_axis *axes, int rank)
+{
+    ac_axis_order order;
+    order.count = rank;
+    order.unit = 1; /* A scatter that slides costs less than sums that do. */
+    order.least = 1;
+    for (int i = 0; i < rank; i++) {
+        ac_cut_axis *const axis = &axes[rank - 1 - i];
+        int place = i;
+        for (; place > 0 && ac_abs(order.at[place - 1]->dst) > ac_abs(axis->dst); place--)
+            order.at[place] = order.at[place - 1];
+        order.at[place] = axis;
+    }
+    return order;
+}
+
+/* The new step of an axis that has `covered` elements inside it, and room for a step of `most`. */
+static ptrdiff_t grown_step(const ac_axis_order *order, const ac_cut_axis *axis, ptrdiff_t covered,
+                            ptrdiff_t wanted, ptrdiff_t most)
+{
+    const ptrdiff_t enough = ac_divide_up(wanted, covered);
+    if (axis->extent <= most && axis->extent / 2 < enough)
+        return axis->extent;
+    const ptrdiff_t unit = covered == 1 ? order->unit : 1;
+    const ptrdiff_t least =
+        ac_max(axis->step, ac_min(ac_divide_up(order->least, covered), axis->extent));
+    return ac_max(least, ac_sliding_step(axis->extent, ac_min(enough, most), unit));
+}
+
+ptrdiff_t ac_grow_box(ac_box *box, const ac_axis_order *order, ptrdiff_t wanted, ptrdiff_t capacity)
+{
+    ptrdiff_t covered = 1;
+    for (int i = 0; i < order->count; i++) {
+        ac_cut_axis *const axis = order->at[i];
+        const ptrdiff_t others = box->volume / axis->step;
+        const bool may_grow = axis->step < axis->extent && (axis->step > 1 || box->spare_axes > 0);
+        const bool has_room = covered < wanted && capacity / others > axis->step;
+        if (may_grow && (has_room || covered * axis->step < order->least)) {
+            const ptrdiff_t step =
+                grown_step(order, axis, covered, wanted, ac_max(capacity / others, 1));
+            box->spare_axes -= axis->step == 1 && step > 1;
+            box->volume = others * step;
+            axis->step = step;
+        }
+        covered *= axis->step;
+        if (axis->step < axis->extent)
+            break;
+    }
+    return covered;
+}

@@ -1,0 +1,32 @@
+/* Growing the box that a tile, or a gathered block, takes of its axes. */
+#ifndef AC_CPU_KERNELS_REDUCE_BOX_H
+#define AC_CPU_KERNELS_REDUCE_BOX_H
+
+#include "cpu/kernels/reduce/plan.h"
+
+/* Some of a plan's axes, in the order in which one side of a move lays them out, innermost first.
+ */
+typedef struct ac_axis_order {
+    int count;
+    ptrdiff_t
+        unit; /* Of which the innermost prefers whole numbers: what its kernel takes at once. */
+    ptrdiff_t least; /* What they must cover, if they have as much, whatever the capacity. */
+    ac_cut_axis *at[AC_MAX_RANK];
+} ac_axis_order;
+
+ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least);
+ac_axis_order ac_output_order(ac_cut_axis *axes, int rank);
+
+/* The extents of the box are the axes' steps, which start at 1 and only ever grow. */
+typedef struct ac_box {
+    ptrdiff_t volume;
+    int spare_axes; /* How many more may grow past 1. */
+} ac_box;
+
+/* Grows the box along an order until those axes cover about `wanted` elements, or it has a volume
+ * of `capacity`. It moves on from an axis only once it has all of it. Returns the elements covered.
+ */
+ptrdiff_t ac_grow_box(ac_box *box, const ac_axis_order *order, ptrdiff_t wanted,
+                      ptrdiff_t capacity);
+
+#endif

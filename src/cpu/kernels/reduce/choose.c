@@ -1,0 +1,245 @@
+/* Each matcher offers one way to read the input, if the strides allow it, and says what it would
+ * cost. They are tried in order, until one is cheaper than any gather could be. */
+#include "cpu/kernels/reduce/choose.h"
+
+#include "core/arithmetic.h"
+#include "cpu/kernels/reduce/costs.h"
+#include "cpu/kernels/reduce/totals.h"
+
+#include <float.h>
+
+enum {
+    LONG_ROW_BYTES = 512, /* From here on, one row keeps all the accumulators busy. */
+    WIDE_ROW_BYTES = 512, /* What narrow rows are put together to: four full strips of columns. */
+    MAX_FOLDED = 32,      /* Elements in the folds of one output, which count in its error bound. */
+};
+
+#define LEAST_GATHER_COST 3.5F
+
+const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS] = {
+    [AC_BACKEND_PORTABLE] = &ac_reduce_portable,
+#if AC_HAVE_NEON
+    [AC_BACKEND_NEON] = &ac_reduce_neon,
+    [AC_BACKEND_DOTPROD] = &ac_reduce_dotprod,
+#endif
+};
+
+ac_sum_kernel *ac_find_sum_kernel(const ac_mean_problem *mean, ac_sum_pattern pattern,
+                                  uint8_t *backend)
+{
+    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, mean->features) {
+        ac_sum_kernel *const kernel = ac_reduce_backends[candidate]->types[mean->type].sum[pattern];
+        if (kernel) {
+            *backend = (uint8_t)candidate;
+            return kernel;
+        }
+    }
+    return NULL;
+}
+
+ac_finish_kernel *ac_find_finish_kernel(const ac_mean_problem *mean, uint8_t *backend)
+{
+    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, mean->features) {
+        ac_finish_kernel *const kernel = ac_reduce_backends[candidate]->types[mean->type].finish;
+        if (kernel) {
+            *backend = (uint8_t)candidate;
+            return kernel;
+        }
+    }
+    return NULL;
+}
+
+ac_sum_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs)
+{
+    if (bytes >= LONG_ROW_BYTES || outputs < 4)
+        return AC_SUM_LONG_ROWS;
+    /* In fours, the last few outputs are summed twice. Alone, each costs as much as 100 bytes more.
+     */
+    const ptrdiff_t twice = -outputs & 3;
+    return twice * bytes / 100 >= outputs ? AC_SUM_LONG_ROWS : AC_SUM_SHORT_ROWS;
+}
+
+bool ac_are_channels(const ac_mean_problem *mean, ptrdiff_t length, ptrdiff_t outputs)
+{
+    return length >= 2 && length <= 4 && length * mean->width < AC_VECTOR_BYTES &&
+           outputs * mean->width >= AC_VECTOR_BYTES;
+}
+
+/* The most lanes in one step of a wide row's last axis. Threads cannot cut a step, so where there
+ * are only three of them, their totals must leave room for two segments. */
+static ptrdiff_t most_pitch(const ac_mean_problem *mean)
+{
+    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / ac_total_words(mean->type);
+}
+
+ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff_t pitch,
+                           ptrdiff_t capacity)
+{
+    ptrdiff_t copies = 1;
+    for (; 2 * copies * pitch <= capacity; copies *= 2) {
+        /* Enough wide rows must be left to repay folding them: more once they fill a line. */
+        const ptrdiff_t bytes = copies * pitch * mean->width;
+        const bool is_narrow = bytes < AC_LINE_BYTES;
+        if (steps < 2 * copies * (is_narrow ? 1 : 4) ||
+            mean->count < 2 * copies * (is_narrow ? 2 : 32) ||
+            (bytes >= WIDE_ROW_BYTES && bytes % AC_LINE_BYTES == 0))
+            break;
+    }
+    return copies;
+}
+
+typedef struct chooser {
+    const ac_mean_problem *mean;
+    ac_reduce_choice best;
+    float best_cost;
+} chooser;
+
+static const ac_wide_row one_lane = {
+    .span = 1, .elements = 1, .folded = 1, .pitch = 1, .copies = 1};
+
+static void offer(chooser *c, const ac_reduce_choice *choice, float cost)
+{
+    if (cost < c->best_cost) {
+        c->best = *choice;
+        c->best_cost = cost;
+    }
+}
+
+static void offer_direct(chooser *c, ac_sum_pattern pattern, float cost)
+{
+    offer(c, &(ac_reduce_choice){.pattern = pattern, .row = one_lane}, cost);
+}
+
+/* The elements of the reduced axis that is contiguous, or 0 if none is. */
+static ptrdiff_t row_length(const ac_mean_problem *mean)
+{
+    const ac_axis along = ac_space_inner(&mean->reduced, 0);
+    return along.src == mean->width ? along.extent : 0;
+}
+
+static void match_rows(chooser *c)
+{
+    const ac_mean_problem *mean = c->mean;
+    const ptrdiff_t length = row_length(mean);
+    if (length * mean->width >= AC_VECTOR_BYTES)
+        offer_direct(c, AC_SUM_SHORT_ROWS,
+                     ac_rows_cost(mean, length * mean->width, mean->count / length));
+}
+
+static void match_channels(chooser *c)
+{
+    const ac_mean_problem *mean = c->mean;
+    const ptrdiff_t length = row_length(mean);
+    const ac_axis across = ac_input_run(&mean->kept);
+    if (ac_are_channels(mean, length, across.extent) && across.src == length * mean->width)
+        offer_direct(c, AC_SUM_CHANNELS, ac_channels_cost(mean, across.extent));
+}
+
+/* Offers the wide row that has the whole axes of `whole`, and ends with a part of `last`. */
+static void offer_wide_row(chooser *c, const ac_wide_row *whole, const ac_axis *last)
+{
+    const ac_mean_problem *mean = c->mean;
+    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_width_of(ac_sum_type(mean->type));
+    ac_reduce_choice choice = {.pattern = AC_SUM_COLUMNS, .row = *whole};
+    ac_wide_row *row = &choice.row;
+    row->pitch = last->src / mean->width;
+    const bool is_reduced = last->dst == 0;
+    if (is_reduced)
+        row->copies = ac_copies_in_row(mean, last->extent, row->pitch, capacity);
+    const ptrdiff_t lanes =
+        ((is_reduced ? row->copies : last->extent) - 1) * row->pitch + row->span;
+    if (lanes * mean->width >= AC_VECTOR_BYTES && (!is_reduced || row->copies > 1))
+        offer(c, &choice, ac_wide_row_cost(mean, row, last));
+}
+
+/* Tries the wide rows that end in each of the input's axes, from the innermost outwards. */
+static void match_columns(chooser *c)
+{
+    const ac_mean_problem *mean = c->mean;
+    ac_wide_row row = one_lane;
+    for (int a = mean->all.rank - 1; a >= 0; a--) {
+        const ac_axis *axis = &mean->all.axes[a];
+        const ptrdiff_t pitch = axis->src / mean->width;
+        if (pitch < row.span || pitch > most_pitch(mean))
+            return;
+        offer_wide_row(c, &row, axis);
+
+        row.span += (axis->extent - 1) * pitch;
+        row.elements *= axis->extent;
+        if (axis->dst != 0) {
+            if (++row.kept_axes == AC_BOX_AXES - 1)
+                return;
+        } else {
+            row.folded *= axis->extent;
+            if (++row.reduced_axes > AC_MAX_FOLDS || row.folded > MAX_FOLDED ||
+                row.span > most_pitch(mean))
+                return;
+            offer_wide_row(c, &row, &(ac_axis){1, row.span * mean->width, mean->width});
+        }
+    }
+}
+
+/* Offers to gather a tile whose innermost axes are those of `inner`, and to sum it for `sum_cost`.
+ * If their own order would leave a vector's lanes empty, another of them may go innermost. */
+static void offer_gather(chooser *c, ac_reduce_choice choice, const ac_space *inner,
+                         const ac_space *outer, float sum_cost)
+{
+    const float dear = 24;
+    const float out_of_order = 4; /* For the lines that it fetches more than once. */
+    if (c->mean->features == AC_CPU_PORTABLE)
+        return; /* A gather pays only if vectors do it. */
+    choice.gathers = true;
+    choice.innermost = inner->rank - 1;
+    offer(c, &choice, ac_gather_cost(c->mean, inner, outer) + sum_cost);
+    while (--choice.innermost >= 0 && c->best_cost > dear + sum_cost && choice.row.pitch == 1) {
+        ac_space turned = *inner;
+        const ac_axis axis = ac_space_take(&turned, choice.innermost);
+        turned.axes[turned.rank++] = axis;
+        offer(c, &choice, ac_gather_cost(c->mean, &turned, outer) + out_of_order + sum_cost);
+    }
+}
+
+static void match_gathered_columns(chooser *c)
+{
+    const ac_mean_problem *mean = c->mean;
+    ac_reduce_choice choice = {.pattern = AC_SUM_COLUMNS, .row = one_lane};
+    ptrdiff_t bytes = mean->outputs * mean->width;
+    /* Of a few outputs, several terms go in one wide row. */
+    if (mean->outputs > 1 && bytes < 2 * AC_LINE_BYTES && mean->count >= AC_SHORT_MEAN_COUNT &&
+        mean->kept.rank <= AC_BOX_AXES - 2) {
+        choice.row.pitch = mean->outputs;
+        bytes = WIDE_ROW_BYTES;
+    }
+    if (bytes >= AC_VECTOR_BYTES)
+        offer_gather(c, choice, &mean->kept, &mean->reduced, ac_columns_cost(mean, bytes));
+}
+
+static void match_gathered_rows(chooser *c)
+{
+    const ac_mean_problem *mean = c->mean;
+    const float sum_cost = ac_are_channels(mean, mean->count, mean->outputs)
+                               ? ac_channels_cost(mean, mean->outputs)
+                               : ac_rows_cost(mean, mean->count * mean->width, 1);
+    if (mean->count > 1)
+        offer_gather(c, (ac_reduce_choice){.pattern = AC_SUM_SHORT_ROWS, .row = one_lane},
+                     &mean->reduced, &mean->kept, sum_cost);
+}
+
+static void match_elements(chooser *c)
+{
+    offer_direct(c, AC_SUM_ELEMENTS, ac_elements_cost(c->mean));
+}
+
+static void (*const matchers[])(chooser *c) = {
+    match_rows,          match_columns,  match_channels, match_gathered_columns,
+    match_gathered_rows, match_elements,
+};
+
+ac_reduce_choice ac_choose_reduction(const ac_mean_problem *mean)
+{
+    chooser c = {.mean = mean, .best_cost = FLT_MAX};
+    const float good_enough = ac_least_mean_cost(mean) + LEAST_GATHER_COST;
+    for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
+        matchers[i](&c);
+    return c.best;
+}

@@ -1,0 +1,58 @@
+/* Choosing how a mean reads its input: with which kernel, and whether through the staging tile. */
+#ifndef AC_CPU_KERNELS_REDUCE_CHOOSE_H
+#define AC_CPU_KERNELS_REDUCE_CHOOSE_H
+
+#include "cpu/kernels/reduce/plan.h"
+
+/* What is to be planned. */
+typedef struct ac_mean_problem {
+    ac_type type;
+    uint32_t features;
+    ptrdiff_t width;
+    ac_space all;             /* In the input's order. */
+    ac_space kept, reduced;   /* The same axes, by kind. */
+    ptrdiff_t outputs, count; /* The products of their extents. */
+    ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
+} ac_mean_problem;
+
+/* The row that a column kernel sums: the input's innermost axes, whole and with their gaps, and
+ * then a part of the next one. Of u8 [100,64,3] with strides [256,4,1], whose middle axis is
+ * reduced, it is the 3 channels (a `span` of 3) and 16 `copies` of them (a `pitch` of 4). */
+typedef struct ac_wide_row {
+    int kept_axes, reduced_axes; /* That it takes whole. */
+    ptrdiff_t span;              /* Of those, in lanes. */
+    ptrdiff_t elements;          /* In those. */
+    ptrdiff_t folded;            /* Of the elements, into each output. */
+    ptrdiff_t pitch;             /* Of the next axis, in lanes. */
+    ptrdiff_t copies; /* What it takes of that axis, if it is reduced; 1 if it is kept. */
+} ac_wide_row;
+
+typedef struct ac_reduce_choice {
+    ac_sum_pattern pattern; /* AC_SUM_COLUMNS stands for its narrow form too, and so on for rows. */
+    /* For other kernels, one lane and no axes. A gathered one has only a pitch: all the outputs. */
+    ac_wide_row row;
+    bool gathers;
+    /* Which of the kept axes is innermost in the staging tile, or for rows which of the reduced. */
+    int innermost;
+} ac_reduce_choice;
+
+ac_reduce_choice ac_choose_reduction(const ac_mean_problem *mean);
+
+/* The fastest kernel that the features allow; NULL if no backend has the pattern. */
+ac_sum_kernel *ac_find_sum_kernel(const ac_mean_problem *mean, ac_sum_pattern pattern,
+                                  uint8_t *backend);
+
+ac_finish_kernel *ac_find_finish_kernel(const ac_mean_problem *mean, uint8_t *backend);
+
+/* How many of the `steps` of a reduced axis, `pitch` lanes apart, to put in a wide row of at most
+ * `capacity` lanes. */
+ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff_t pitch,
+                           ptrdiff_t capacity);
+
+/* Whether a run of so many packed rows, each of `length`, suits AC_SUM_CHANNELS. */
+bool ac_are_channels(const ac_mean_problem *mean, ptrdiff_t length, ptrdiff_t outputs);
+
+/* The pattern for contiguous rows of `bytes`. */
+ac_sum_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs);
+
+#endif

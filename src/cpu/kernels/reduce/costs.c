@@ -1,0 +1,147 @@
+#include "cpu/kernels/reduce/costs.h"
+
+#include "core/arithmetic.h"
+#include "cpu/kernels/copy/costs.h"
+
+enum {
+    CALL_COST = 90,         /* A step of the loop around a kernel, and the kernel's set-up. */
+    STAGED_BYTES = 3 << 10, /* What a staging tile usually holds. */
+};
+
+typedef struct type_costs {
+    float add;    /* To load a vector and add it to its accumulators. */
+    float finish; /* To store a vector's partial sums, and to turn them into means. */
+    float scalar; /* To add one element without vectors. */
+} type_costs;
+
+static const type_costs costs[AC_TYPES] = {
+    [AC_TYPE_I8] = {2.6F, 34, 7},  [AC_TYPE_U8] = {2.6F, 34, 7},   [AC_TYPE_I16] = {2.6F, 32, 7},
+    [AC_TYPE_I32] = {2.6F, 14, 7}, [AC_TYPE_F16] = {4.6F, 14, 18}, [AC_TYPE_BF16] = {4.6F, 14, 8},
+    [AC_TYPE_F32] = {1.6F, 6, 7},  [AC_TYPE_F64] = {1.6F, 6, 7},
+};
+
+static float at_most(ptrdiff_t value, ptrdiff_t limit)
+{
+    return (float)ac_min(value, limit);
+}
+
+static float smaller(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+/* The share of one vector in a cost that `bytes` pay together. */
+static float shared(float cost, float bytes)
+{
+    return cost * AC_VECTOR_BYTES / bytes;
+}
+
+/* The vectors that cover `bytes`, for each vector's worth of them. */
+static float covering(ptrdiff_t bytes)
+{
+    return shared((float)ac_divide_up(bytes, AC_VECTOR_BYTES), (float)bytes);
+}
+
+static float finishing(const ac_mean_problem *mean)
+{
+    return costs[mean->type].finish / (float)mean->count;
+}
+
+float ac_least_mean_cost(const ac_mean_problem *mean)
+{
+    return costs[mean->type].add + finishing(mean);
+}
+
+float ac_rows_cost(const ac_mean_problem *mean, ptrdiff_t bytes, ptrdiff_t rows)
+{
+    /* Each row has a loop, which four outputs can share, and each output has its lanes added up. */
+    const bool has_loop = bytes > 2 * AC_VECTOR_BYTES;
+    const float per_row = (has_loop ? 3.0F : 2.0F) + (mean->outputs < 4 ? 12.0F : 0.0F);
+    const float per_output = has_loop ? 6 : 4;
+    return costs[mean->type].add * covering(bytes) +
+           shared(per_row + per_output / (float)rows, (float)bytes) + finishing(mean);
+}
+
+float ac_channels_cost(const ac_mean_problem *mean, ptrdiff_t outputs)
+{
+    const float per_call = at_most(outputs, 1024) * at_most(mean->count, AC_COLUMN_DEPTH);
+    return (costs[mean->type].add + 3) * covering(outputs * mean->width) + finishing(mean) +
+           shared(CALL_COST, per_call * (float)mean->width);
+}
+
+/* A narrow strip spends more on its loop than on its additions. */
+static float strips_cost(const ac_mean_problem *mean, ptrdiff_t bytes)
+{
+    const float loop = 4 / at_most(ac_divide_up(bytes, AC_VECTOR_BYTES), 8);
+    return (costs[mean->type].add + loop) * covering(bytes);
+}
+
+float ac_columns_cost(const ac_mean_problem *mean, ptrdiff_t bytes)
+{
+    return strips_cost(mean, bytes) + finishing(mean);
+}
+
+float ac_wide_row_cost(const ac_mean_problem *mean, const ac_wide_row *row, const ac_axis *last)
+{
+    const ptrdiff_t steps = row->copies > 1 ? row->copies : ac_min(last->extent, 512);
+    const ptrdiff_t bytes = ((steps - 1) * row->pitch + row->span) * mean->width;
+    const ptrdiff_t terms = mean->count / (row->folded * row->copies);
+    const float lanes_per_element = (float)bytes / (float)(steps * row->elements * mean->width);
+
+    /* After the last term every lane is folded and finished, gaps and all, and then scattered. */
+    const float growth = (float)ac_width_of(ac_sum_type(mean->type)) / (float)mean->width;
+    const float folding = row->folded > 1 ? growth * (float)(2 * row->folded + 2) : 0;
+    const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
+    float once = folding + costs[mean->type].finish + scattering;
+    float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
+    if (row->copies > 1) {
+        once = growth * 8 + once / (float)row->copies + shared(4 * CALL_COST, (float)bytes);
+        /* A block is a few rows of wide rows, and takes a second call for what those leave. */
+        terms_per_call = smaller(terms_per_call, 2 * (float)ac_max(last->extent / row->copies, 4));
+        terms_per_call /= last->extent % row->copies != 0 ? 2 : 1;
+    } else if (terms <= AC_COLUMN_DEPTH && mean->kept.rank > row->kept_axes + 1) {
+        terms_per_call *= 8; /* As narrow columns, a call takes many runs. */
+    }
+    return lanes_per_element * (strips_cost(mean, bytes) + covering(bytes) * once / (float)terms +
+                                shared(CALL_COST, (float)bytes * terms_per_call));
+}
+
+float ac_elements_cost(const ac_mean_problem *mean)
+{
+    const float per_element = costs[mean->type].scalar * (1 + 2 / (float)mean->count);
+    return shared(per_element, (float)mean->width) + finishing(mean);
+}
+
+/* What a shuffle or a transpose would take to gather the run `along`, beside the run `across`. */
+static float special_gather_cost(ptrdiff_t width, ac_axis along, ac_axis across, float otherwise)
+{
+    const ptrdiff_t step = along.src / width;
+    const ptrdiff_t bytes = along.extent * width;
+    if (step == 0 || bytes < AC_VECTOR_BYTES)
+        return otherwise;
+    if (step <= 8 && bytes >= 8 * AC_VECTOR_BYTES)
+        otherwise = smaller(otherwise, step < 4 ? 5 : 1.5F * (float)step);
+    if (across.src != width)
+        return otherwise;
+    if (step <= ac_max_channels(width))
+        return smaller(otherwise,
+                       (step <= 4 ? 4.0F : 7.0F) * (float)step / at_most(across.extent, step));
+    return smaller(otherwise, 10 * covering(bytes) * covering(across.extent * width));
+}
+
+float ac_gather_cost(const ac_mean_problem *mean, const ac_space *inner, const ac_space *outer)
+{
+    /* A vector has at most four axes. */
+    ac_space tile;
+    tile.width = inner->width;
+    tile.rank = (int)ac_min(inner->rank + outer->rank, 4);
+    for (int depth = 0; depth < tile.rank; depth++)
+        tile.axes[tile.rank - 1 - depth] = depth < inner->rank
+                                               ? ac_space_inner(inner, depth)
+                                               : ac_space_inner(outer, depth - inner->rank);
+    const float move = special_gather_cost(mean->width, ac_input_run(inner), ac_input_run(outer),
+                                           ac_lookup_cost(&tile));
+    const float sliding = 1.15F; /* Boxes overlap by about so much. */
+    return sliding * move +
+           shared(3 * CALL_COST, at_most(mean->outputs * mean->count * mean->width, STAGED_BYTES));
+}

@@ -1,0 +1,168 @@
+/* Planning a mean that reads its input through the staging tile.
+ *
+ * The staging tile holds one block for one tile: so many terms for each of so many outputs. Either
+ * kind may be innermost, whichever the choice found cheaper to gather. */
+#include "cpu/kernels/reduce/steps.h"
+
+#include "core/arithmetic.h"
+#include "cpu/kernels/pieces.h"
+#include "cpu/kernels/reduce/box.h"
+
+enum {
+    FEW_SUMS_BYTES =
+        1 << 10, /* Enough for all but the shortest means, which leaves more to the staging tile. */
+    LEAST_COLUMN_TERMS = 32, /* That repay adding a block to the partial sums. */
+    /* With more terms, a mean seldom gets by without totals. */
+    MOST_TERMS_IN_WHOLE_SCRATCH = 4096,
+};
+
+/* The box, and the limits on its two kinds of axes. */
+typedef struct block_box {
+    ac_box box;
+    ptrdiff_t capacity;
+    ptrdiff_t outputs, most_outputs;
+    ptrdiff_t terms, most_terms;
+} block_box;
+
+static void grow_outputs(block_box *b, const ac_axis_order *order, ptrdiff_t wanted)
+{
+    ac_grow_box(&b->box, order, wanted, ac_min(b->capacity, b->most_outputs * b->terms));
+    b->outputs = b->box.volume / b->terms;
+}
+
+static void grow_terms(block_box *b, const ac_axis_order *order, ptrdiff_t wanted)
+{
+    b->terms = ac_grow_box(&b->box, order, wanted, ac_min(b->capacity, b->most_terms * b->outputs));
+}
+
+/* Takes first what the kernel needs, then whole lines of the input and the output, then all that
+ * fits. */
+static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                       ac_reduce_plan *plan, block_box *b)
+{
+    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / mean->width;
+    const ptrdiff_t line = AC_LINE_BYTES / mean->width;
+    const bool sums_lanes = by_columns || mean->count <= 4;
+    ac_axis_order kept =
+        ac_input_order(plan->axes, plan->kept_rank, sums_lanes ? lanes : 4, by_columns ? lanes : 1);
+    const ac_axis_order reduced =
+        ac_input_order(plan->axes + plan->kept_rank, plan->reduced_rank, by_columns ? 1 : lanes, 1);
+    const ptrdiff_t across = ac_space_inner(&mean->kept, 0).src;
+    if (by_columns) {
+        grow_outputs(b, &kept, ac_max(line, choice->row.pitch));
+        grow_terms(b, &reduced, LEAST_COLUMN_TERMS);
+    } else {
+        grow_terms(b, &reduced, line);
+        if (across > 0 && across < AC_LINE_BYTES)
+            grow_outputs(b, &kept, AC_LINE_BYTES / across);
+        grow_terms(b, &reduced, b->capacity);
+        if (ac_row_pattern(b->terms * mean->width, mean->outputs) == AC_SUM_LONG_ROWS)
+            kept.unit = 1;
+    }
+    if (mean->count <= AC_SHORT_MEAN_COUNT) {
+        const ac_axis_order output = ac_output_order(plan->axes, plan->kept_rank);
+        grow_outputs(b, &output, line / 2);
+    }
+    grow_outputs(b, &kept, b->capacity);
+    grow_terms(b, &reduced, b->capacity);
+}
+
+/* Cuts the axes so that the partial sums and the staging tile fit in the scratch of a long mean, or
+ * else in all of it. */
+static block_box cut_axes(const ac_mean_problem *mean, const ac_reduce_choice *choice, bool is_long,
+                          ac_reduce_plan *plan)
+{
+    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
+    const bool many_sums = mean->count < 16;
+    plan->may_segment = is_long;
+    plan->staging_offset = many_sums ? AC_LONG_SCRATCH_BYTES : FEW_SUMS_BYTES;
+    const ptrdiff_t sums = plan->staging_offset / ac_width_of(ac_sum_type(mean->type));
+    plan->pitch = (int16_t)choice->row.pitch;
+    plan->copies =
+        (int16_t)(plan->pitch > 1 ? ac_copies_in_row(mean, mean->count, plan->pitch, sums) : 1);
+    for (int a = 0; a < mean->all.rank; a++)
+        plan->axes[a].step = 1;
+    block_box b = {
+        .box = {1, AC_BOX_AXES},
+        .capacity = ((is_long ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES) - plan->staging_offset) /
+                    mean->width,
+        .outputs = 1,
+        .most_outputs = plan->pitch > 1 ? plan->pitch : ac_limit_tile(mean, sums, is_long),
+        .terms = 1,
+        .most_terms = by_columns ? AC_COLUMN_DEPTH * plan->copies
+                                 : AC_ROW_DEPTH * AC_SHORT_ROW_STEP_BYTES / mean->width,
+    };
+    grow_block(mean, choice, plan, &b);
+    while (plan->copies > b.terms)
+        plan->copies /= 2;
+    ac_count_blocks(mean, b.terms, plan);
+    return b;
+}
+
+static void move_innermost(ac_cut_axis *axes, int rank, int axis)
+{
+    const ac_cut_axis moved = axes[axis];
+    for (int a = axis; a < rank - 1; a++)
+        axes[a] = axes[a + 1];
+    axes[rank - 1] = moved;
+}
+
+/* Adds the box's part of some axes to the move, densely and from `stride` bytes up. */
+static void add_to_move(const ac_cut_axis *axes, int rank, ptrdiff_t stride, ac_space *moved)
+{
+    for (int a = rank - 1; a >= 0; a--) {
+        if (axes[a].step > 1)
+            moved->axes[moved->rank++] = (ac_axis){axes[a].step, axes[a].src, stride};
+        stride *= axes[a].step;
+    }
+}
+
+ac_tile_layout ac_plan_gather(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                              ac_reduce_plan *plan)
+{
+    const ptrdiff_t width = mean->width;
+    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
+    ac_cut_axis *const reduced = plan->axes + plan->kept_rank;
+    move_innermost(by_columns ? plan->axes : reduced,
+                   by_columns ? plan->kept_rank : plan->reduced_rank, choice->innermost);
+    const bool needs_segments = plan->bytes >= AC_PARALLEL_BYTES &&
+                                mean->outputs < AC_TOTAL_WORDS / AC_LEAST_PIECES &&
+                                mean->count > AC_SHORT_MEAN_COUNT;
+    block_box b =
+        cut_axes(mean, choice, needs_segments || mean->count > MOST_TERMS_IN_WHOLE_SCRATCH, plan);
+    if (!plan->may_segment && ac_has_totals(plan))
+        b = cut_axes(mean, choice, true, plan);
+
+    plan->pattern = (uint8_t)choice->pattern;
+    if (!by_columns) {
+        const bool packed = plan->block_count == 1 && ac_are_channels(mean, b.terms, b.outputs);
+        plan->pattern =
+            (uint8_t)(packed ? AC_SUM_CHANNELS : ac_row_pattern(b.terms * width, b.outputs));
+    }
+    plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
+    plan->sum_args = by_columns ? (ac_sum_args){.output = width, .element = b.outputs * width}
+                                : (ac_sum_args){.output = b.terms * width, .element = width};
+    plan->outputs = (int32_t)b.outputs;
+    plan->slots = (int16_t)b.outputs;
+    plan->lanes = (int16_t)(b.outputs * plan->copies);
+    plan->rows = 1;
+    plan->length = (int32_t)b.terms;
+
+    plan->row_axis = -1;
+    plan->length_axis = (int8_t)(plan->reduced_rank - 1);
+    while (plan->length_axis >= 0 &&
+           reduced[plan->length_axis].step == reduced[plan->length_axis].extent)
+        plan->length_axis--;
+
+    ac_space moved = {.width = {width, width}};
+    add_to_move(plan->axes, plan->kept_rank, plan->sum_args.output, &moved);
+    add_to_move(reduced, plan->reduced_rank, plan->sum_args.element, &moved);
+    ac_plan_move(&moved, mean->features, &plan->gather);
+    plan->sum_args.element *= plan->copies;
+
+    ac_tile_layout layout;
+    for (ptrdiff_t a = plan->kept_rank - 1, lanes = 1; a >= 0; lanes *= plan->axes[a--].step)
+        layout.strides[a] = lanes;
+    return layout;
+}

@@ -1,0 +1,31 @@
+/* The steps that turn a choice into a plan. Each says what it needs and what it sets. */
+#ifndef AC_CPU_KERNELS_REDUCE_STEPS_H
+#define AC_CPU_KERNELS_REDUCE_STEPS_H
+
+#include "cpu/kernels/reduce/choose.h"
+
+/* Where each kept axis of a tile runs among the partial sums, in lanes. */
+typedef struct ac_tile_layout {
+    ptrdiff_t strides[AC_MAX_RANK];
+} ac_tile_layout;
+
+/* blocks.c: sets the kernel, and cuts the reduced axes for one that reads the input in place. */
+void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                    ac_reduce_plan *plan);
+
+/* blocks.c: counts the blocks, of `elements` for each output, and how many make a total. */
+void ac_count_blocks(const ac_mean_problem *mean, ptrdiff_t elements, ac_reduce_plan *plan);
+
+/* tiles.c: after ac_plan_blocks(), cuts the kept axes and lays out the partial sums. */
+ac_tile_layout ac_plan_tiles(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                             ac_reduce_plan *plan);
+
+/* tiles.c: the most lanes that a tile of at most `lanes` may have, for its totals and for threads.
+ */
+ptrdiff_t ac_limit_tile(const ac_mean_problem *mean, ptrdiff_t lanes, bool has_totals);
+
+/* gather.c: in place of those two, cuts both kinds of axes to fit the staging tile. */
+ac_tile_layout ac_plan_gather(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                              ac_reduce_plan *plan);
+
+#endif

@@ -1,0 +1,211 @@
+/* Cutting the kept axes into tiles, for a kernel that reads the input in place.
+ *
+ * A tile is one or more runs, and a run is the outputs that one call of the kernel takes. Where a
+ * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile is a
+ * box of several axes, whose means are finished together and then scattered. */
+#include "cpu/kernels/reduce/steps.h"
+
+#include "core/arithmetic.h"
+#include "cpu/kernels/reduce/box.h"
+#include "cpu/kernels/reduce/costs.h"
+#include "cpu/kernels/reduce/totals.h"
+
+enum {
+    /* The input of one tile. Its set-up is nothing beside this, and threads have many to share. */
+    TILE_INPUT_BYTES = 64 << 10,
+    COLUMN_RUN_BYTES = 2 << 10, /* Long enough for a prefetcher to follow. */
+    NARROW_RUN_BYTES = 128,     /* Below this, a call for each run costs more than narrow strips. */
+    LEAST_TILE_COST = 2000,     /* Instructions, of which a tile's set-up is then under a tenth. */
+};
+
+ptrdiff_t ac_limit_tile(const ac_mean_problem *mean, ptrdiff_t lanes, bool has_totals)
+{
+    const ptrdiff_t totals = AC_TOTAL_WORDS / ac_total_words(mean->type);
+    return ac_min(ac_min(lanes, mean->most_lanes), has_totals ? totals : lanes);
+}
+
+static bool sums_lanes(const ac_reduce_plan *plan)
+{
+    return plan->pattern == AC_SUM_COLUMNS || plan->pattern == AC_SUM_CHANNELS;
+}
+
+/* The most lanes in a tile whose first run could have `run_lanes`. */
+static ptrdiff_t tile_capacity(const ac_mean_problem *mean, const ac_reduce_plan *plan,
+                               ptrdiff_t run_lanes, bool ragged)
+{
+    const bool is_short = mean->count <= AC_SHORT_MEAN_COUNT && !ragged;
+    const ptrdiff_t room = (is_short ? AC_SCRATCH_BYTES - (1 << 10) : AC_LONG_SCRATCH_BYTES) /
+                           ac_width_of(ac_sum_type(mean->type));
+    ptrdiff_t wanted = TILE_INPUT_BYTES / (mean->count * mean->width);
+    if (plan->pattern == AC_SUM_COLUMNS) {
+        const ptrdiff_t run = ac_min(run_lanes, COLUMN_RUN_BYTES / mean->width);
+        /* A box that is scattered needs room for several long runs. */
+        wanted = ragged ? run : ac_max(wanted, is_short ? 2 * COLUMN_RUN_BYTES / mean->width : run);
+    } else {
+        wanted = ac_max(wanted, plan->pattern == AC_SUM_LONG_ROWS ? 1 : 2 * AC_VECTOR_BYTES);
+    }
+    return ac_limit_tile(mean, ac_min(room, wanted), ac_has_totals(plan));
+}
+
+static bool one_run_is_enough(const ac_mean_problem *mean, const ac_wide_row *row,
+                              const ac_reduce_plan *plan)
+{
+    const ac_axis across = ac_space_inner(&mean->kept, 0);
+    const float vectors = (float)(across.extent * mean->count * mean->width) / AC_VECTOR_BYTES;
+    const bool fills_kernel = !sums_lanes(plan) || across.extent * mean->width >= AC_VECTOR_BYTES;
+    return fills_kernel && row->pitch == 1 && across.dst == mean->width &&
+           (mean->kept.rank == 1 || vectors * ac_least_mean_cost(mean) >= LEAST_TILE_COST);
+}
+
+static void cut_one_run(const ac_mean_problem *mean, ac_reduce_plan *plan)
+{
+    plan->ragged_axis = (int8_t)(plan->kept_rank - 1);
+    ac_cut_axis *const axis = &plan->axes[plan->ragged_axis];
+    const ptrdiff_t unit = plan->pattern == AC_SUM_COLUMNS     ? 4 * AC_LINE_BYTES / mean->width
+                           : plan->pattern == AC_SUM_LONG_ROWS ? 1
+                                                               : AC_VECTOR_BYTES;
+    axis->step = ac_even_step(axis->extent, tile_capacity(mean, plan, axis->extent, true), unit);
+    plan->least_outputs = (uint8_t)(sums_lanes(plan) ? AC_VECTOR_BYTES / mean->width
+                                    : plan->pattern == AC_SUM_SHORT_ROWS ? ac_min(axis->step, 4)
+                                                                         : 1);
+}
+
+/* Grows the box over the `rank` kept axes that are not whole within a wide row. It takes lines of
+ * the input and of the output first, so that a scatter can transpose them. */
+static void cut_box(const ac_mean_problem *mean, const ac_wide_row *row, int rank,
+                    ac_reduce_plan *plan)
+{
+    const ptrdiff_t line = AC_LINE_BYTES / mean->width;
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / mean->width;
+    const ptrdiff_t unit = !sums_lanes(plan) ? 4 : row->pitch == 1 ? lanes : 1;
+    /* A kernel that sums lane by lane needs a vector in each run. */
+    const ptrdiff_t least =
+        sums_lanes(plan) && lanes > row->span ? ac_divide_up(lanes - row->span, row->pitch) + 1 : 1;
+    const ac_axis_order input = ac_input_order(plan->axes, rank, unit, least);
+    const ac_axis_order output = ac_output_order(plan->axes, plan->kept_rank);
+    const ptrdiff_t run_lanes = ac_min(input.at[0]->extent, COLUMN_RUN_BYTES) * row->pitch;
+    const ptrdiff_t capacity =
+        ac_max(tile_capacity(mean, plan, run_lanes, false) / row->pitch, 2 * least - 1);
+    /* The first run takes one of the axes, unless it is a wide row that none carries on. */
+    const bool joins =
+        plan->pattern != AC_SUM_COLUMNS || input.at[0]->src == row->pitch * mean->width;
+    ac_box box = {1, (int)ac_min(AC_BOX_AXES - row->kept_axes, AC_BOX_LOOPS + joins)};
+    ac_grow_box(&box, &input, ac_divide_up(ac_max(2 * line, 64), row->pitch), capacity);
+    if (mean->count <= AC_SHORT_MEAN_COUNT)
+        ac_grow_box(&box, &output, line, capacity);
+    ac_grow_box(&box, &input, capacity, capacity);
+}
+
+static int longest_step(const ac_reduce_plan *plan, int rank)
+{
+    int longest = rank - 1;
+    for (int a = rank - 2; a >= 0; a--)
+        if (plan->axes[a].step > plan->axes[longest].step)
+            longest = a;
+    return longest;
+}
+
+/* Takes into the first run the kept axes from `rank` - 1 outwards, for as long as each carries on
+ * where the last ends: the first at `pitch` lanes, which lie `spacing` bytes apart in the input.
+ * Adds to `*lanes`, and returns how many axes are left. */
+static int join_axes(const ac_reduce_plan *plan, int rank, ptrdiff_t pitch, ptrdiff_t spacing,
+                     ptrdiff_t *lanes, ac_tile_layout *layout)
+{
+    for (; rank > 0 && plan->axes[rank - 1].src == pitch * spacing; rank--) {
+        layout->strides[rank - 1] = pitch;
+        *lanes += (plan->axes[rank - 1].step - 1) * pitch;
+        pitch *= plan->axes[rank - 1].step;
+    }
+    return rank;
+}
+
+/* Has one call take all the runs along the longest axis of `runs`, if they are narrow columns. */
+static void join_narrow_runs(const ac_mean_problem *mean, ac_space *runs, ac_reduce_plan *plan)
+{
+    if (runs->rank == 0 || plan->block_count > 1 ||
+        plan->outputs * mean->width >= (mean->count < 8 ? 2 : 1) * NARROW_RUN_BYTES)
+        return;
+    int longest = 0;
+    for (int a = 1; a < runs->rank; a++)
+        if (runs->axes[a].extent > runs->axes[longest].extent)
+            longest = a;
+    uint8_t backend;
+    ac_sum_kernel *const kernel = ac_find_sum_kernel(mean, AC_SUM_NARROW_COLUMNS, &backend);
+    if (!kernel || runs->axes[longest].extent < 4)
+        return;
+    const ac_axis axis = ac_space_take(runs, longest);
+    plan->pattern = AC_SUM_NARROW_COLUMNS;
+    plan->sum = kernel;
+    plan->sum_backend = backend;
+    plan->sum_args.output = axis.src;
+    plan->sum_args.run_lanes = plan->outputs;
+    plan->sum_args.run_pitch = (int32_t)(axis.dst / ac_width_of(ac_sum_type(mean->type)));
+    plan->outputs = (int32_t)axis.extent;
+}
+
+/* Gives the first run the first lanes, and the other runs those after it. */
+static ac_tile_layout lay_out(const ac_mean_problem *mean, const ac_wide_row *row, int rank,
+                              ac_reduce_plan *plan)
+{
+    ac_tile_layout layout;
+    int run_axis = -1;
+    ptrdiff_t lanes = row->span;
+    for (int a = rank; a < plan->kept_rank; a++)
+        layout.strides[a] = plan->axes[a].src / mean->width;
+    const bool by_columns = plan->pattern == AC_SUM_COLUMNS;
+    plan->sum_args.output = by_columns ? mean->width : ac_space_inner(&mean->kept, 0).src;
+    if (row->copies == 1) {
+        const int left = join_axes(plan, rank, row->pitch, plan->sum_args.output, &lanes, &layout);
+        /* Rows may lie anywhere, so a longer axis may serve them better. */
+        const int longest = longest_step(plan, rank);
+        if (!sums_lanes(plan) && rank > 0 && lanes < 32 && plan->axes[longest].step > lanes) {
+            run_axis = longest;
+            layout.strides[run_axis] = 1;
+            lanes = plan->axes[run_axis].step;
+            plan->sum_args.output = plan->axes[run_axis].src;
+        } else {
+            rank = left;
+        }
+    }
+    plan->outputs = (int32_t)lanes;
+
+    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(mean->type));
+    ac_space runs = {0};
+    for (int a = rank - 1; a >= 0; a--) {
+        const ac_cut_axis *axis = &plan->axes[a];
+        if (a == run_axis || axis->step == 1)
+            continue;
+        layout.strides[a] = lanes;
+        runs.axes[runs.rank++] = (ac_axis){axis->step, axis->src, lanes * sum_width};
+        lanes *= axis->step;
+    }
+    if (plan->pattern == AC_SUM_COLUMNS)
+        join_narrow_runs(mean, &runs, plan);
+    if (plan->pattern == AC_SUM_SHORT_ROWS) { /* Any block of these suits long rows too. */
+        plan->pattern = (uint8_t)ac_row_pattern(plan->length * mean->width, plan->outputs);
+        plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
+    }
+    plan->direct.runs = ac_box_loops_of(&runs);
+
+    plan->lanes = (int16_t)(lanes + (row->copies - 1) * row->pitch);
+    for (int i = 0; i < row->reduced_axes; i++)
+        lanes -= (plan->direct.folds[i].terms - 1) * plan->direct.folds[i].spacing;
+    plan->slots = (int16_t)lanes;
+    return layout;
+}
+
+ac_tile_layout ac_plan_tiles(const ac_mean_problem *mean, const ac_reduce_choice *choice,
+                             ac_reduce_plan *plan)
+{
+    const ac_wide_row *row = &choice->row;
+    const int rank = plan->kept_rank - row->kept_axes;
+    for (int a = rank; a < plan->kept_rank; a++)
+        plan->axes[a].step = plan->axes[a].extent;
+    if (rank > 0 && row->copies == 1) {
+        if (one_run_is_enough(mean, row, plan))
+            cut_one_run(mean, plan);
+        else
+            cut_box(mean, row, rank, plan);
+    }
+    return lay_out(mean, row, rank, plan);
+}

@@ -1,0 +1,39 @@
+#include "cpu/kernels/staging.h"
+
+ac_box_loops ac_box_loops_of(ac_space *space)
+{
+    ac_box_loops loops;
+    for (int a = 0; a < AC_BOX_LOOPS; a++)
+        loops.axes[a] = ac_space_pop(space);
+    return loops;
+}
+
+void ac_plan_move(ac_space *box, uint32_t features, ac_move *move)
+{
+    ac_space_simplify(box, AC_FOLLOW_OUTPUT);
+    ac_copy_choice choice;
+    ac_choose_copy(box, features, &choice);
+    move->kernel = choice.kernel;
+    move->pattern = (uint8_t)choice.pattern;
+    move->backend = (uint8_t)choice.backend;
+    for (int a = 0; a < AC_BLOCK_AXES; a++)
+        move->extents[a] = (uint16_t)choice.block[a].axis.extent;
+    move->offset = box->offset;
+    move->loops = ac_box_loops_of(box);
+    move->args = choice.args;
+}
+
+void ac_run_move(const ac_move *move, const uint8_t *src, uint8_t *dst)
+{
+    ac_box_cursor at = {.offset = move->offset};
+    do
+        move->kernel(&move->args, src + at.offset.src, dst + at.offset.dst, move->extents[AC_BATCH],
+                     move->extents[AC_ROWS], move->extents[AC_COLUMNS]);
+    while (ac_box_next(&move->loops, &at));
+}
+
+void ac_describe_move(const ac_move *move, ac_text *text)
+{
+    ac_text_append(text, "%s (%s)", ac_copy_pattern_name(move->pattern),
+                   ac_backend_name(move->backend));
+}
