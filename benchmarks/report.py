@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Reproduces the modelled comparison, and rewrites the tables and the chart of docs/performance.md.
 
 It builds the library with GCC and with Clang and models both. The exit status is 1 if a target is
@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from analysis import case_list, comparison, page
+from analysis import case_list, comparison, page, sweep
 from analysis.comparison import Result, mean_speed_up
 from analysis.overheads import Overheads
 from analysis.verdict import conclude
@@ -30,7 +30,11 @@ def run(*command: str) -> None:
 
 
 def build(preset: str) -> None:
-    run("bash", "-ec", f"source scripts/presets.sh; build_preset {preset} ac-bench ac-overheads")
+    run(
+        "bash",
+        "-ec",
+        f"source scripts/presets.sh; build_preset {preset} ac-{{bench,overheads,sweep}}",
+    )
 
 
 def record_peers(root: Path | None) -> None:
@@ -82,11 +86,15 @@ def main() -> None:
     missed = comparison.missed_targets(standard)
     missed += missed_by_clang(standard, builds["Clang"]) + overheads.missed_targets()
     missed += [f"{case_list.MORE.name}, {miss}" for miss in comparison.missed_targets(more)]
+    views = sweep.Sweep(built("ac-sweep"))
+    missed += views.missed_targets()
     parts = {
         "summary": page.summary(standard),
         "more summary": page.summary(more),
         "sample": f"The library's figures on this page come from {args.windows} windows a case.",
         "compilers": page.compilers(builds),
+        "sweep": page.families(views.summaries()),
+        "sweep model": page.families(sweep.modelled(built("ac-sweep"), views.cases, 12)),
         "planning": page.planning(overheads),
         "loops": page.loops(overheads),
         "graphs": page.graphs(overheads),

@@ -63,6 +63,14 @@ def compilers(builds: dict[str, list[Result]]) -> str:
     return table(["Compiler", *(core.upper() for core in CORE_NAMES)], rows)
 
 
+def families(rows: dict[str, dict[str, float]]) -> str:
+    heads = [head.upper() if head in CORES else head for head in rows["all"]]
+    cells = [
+        [name.replace("_", " "), *(f"{x:.2f}" for x in row.values())] for name, row in rows.items()
+    ]
+    return table(["Family", *heads], cells)
+
+
 def planning(overheads: Overheads) -> str:
     rows = [[name.replace("_", " "), f"{count:,}"] for name, count in overheads.planning.items()]
     return table(["Plan", "Instructions"], rows)

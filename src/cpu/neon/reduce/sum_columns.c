@@ -130,7 +130,7 @@ AC_INLINE void sum_strip(ac_type type, strip s, const ac_sum_args *args, const u
             do {
                 add_row(type, s, from, from, false, sum);
                 from += args->element;
-            } while (--left != 0);
+            } while (--left > 0);
         }
         src += args->row;
     } while (--rows != 0);

@@ -1,0 +1,111 @@
+"""Runs random cases through ac-sweep, and sums up their costs."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+
+from model import figures, trace
+from model.cycles import CORES
+
+from .random_cases import Case, draw_cases
+from .random_chains import Chain, draw_chains
+
+STATISTICS = ("mean", "median", "90%", "99%", "worst")
+# The targets, for any seed.
+MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
+MOST_OVER_UNFOLDED = {"99%": 1.25}
+# What the default cases reach with GCC 12, and a little more.
+GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
+MODEL_WINDOWS = 8
+CASES, CHAINS = 4000, 1000
+
+Rows = dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A case's region, and that of the work that it is set against."""
+
+    text: str
+    ours: trace.Region
+    yardstick: trace.Region
+
+    @property
+    def cost(self) -> float:
+        return self.ours.instructions / self.yardstick.instructions
+
+    def __str__(self) -> str:
+        return f"{self.cost:.2f}\t{self.text}\t{self.ours.label}"
+
+
+def measure(program: Path, cases: Sequence[Case | Chain], windows: int = 1) -> list[Run]:
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.writelines(f"{case.line}\n" for case in cases)
+        file.flush()
+        regions = trace.record([str(program), file.name], windows=windows)
+    texts = [case.text for case in cases]
+    return [Run(*run) for run in zip(texts, regions[::2], regions[1::2], strict=True)]
+
+
+def summary(runs: list[Run]) -> dict[str, float]:
+    costs = [run.cost for run in runs]
+    values = [geometric_mean(costs), *map(float, np.percentile(costs, [50, 90, 99, 100]))]
+    return dict(zip(STATISTICS, values))
+
+
+def by_family(cases: list[Case], runs: list[Run]) -> dict[str, list[Run]]:
+    groups = defaultdict(list)
+    for case, run in zip(cases, runs):
+        groups[case.family].append(run)
+    return groups | {"all": runs}
+
+
+def missed(what: str, runs: list[Run], limits: Mapping[str, float]) -> list[str]:
+    found = summary(runs)
+    return [
+        f"{what}: {name} is {found[name]:.2f}, above {limit}"
+        for name, limit in limits.items()
+        if found[name] > limit
+    ]
+
+
+def modelled(program: Path, cases: list[Case], count: int) -> Rows:
+    """Cycles over memcpy's, and cache fills over the lines that hold the case's elements."""
+    families = {case.family: [c for c in cases if c.family == case.family] for case in cases}
+    sample = [case for family in families.values() for case in family[:count]]
+    runs = measure(program, sample, MODEL_WINDOWS)
+    ours = figures.of_each([run.ours for run in runs])
+    memcpy = figures.of_each([run.yardstick for run in runs])
+    groups: dict[str, list[dict[str, float]]] = defaultdict(list)
+    for case, mine, theirs in zip(sample, ours, memcpy):
+        ratios = {column: mine[column] / theirs[column] for column in ("instructions", *CORES)}
+        ratios |= {f"{fill[:2]} fills": mine[fill] / case.touched_bytes for fill in figures.FILLS}
+        groups[case.family].append(ratios)
+    groups["all"] = [ratios for group in groups.values() for ratios in group]
+    return {
+        name: {column: geometric_mean(ratios[column] for ratios in group) for column in group[0]}
+        for name, group in groups.items()
+    }
+
+
+class Sweep:
+    def __init__(
+        self, program: Path, seed: int = 1, cases: int = CASES, chains: int = CHAINS
+    ) -> None:
+        self.cases = draw_cases(seed, cases)
+        self.operators = measure(program, self.cases)
+        self.chains = measure(program, draw_chains(seed, chains))
+
+    def summaries(self) -> Rows:
+        groups = by_family(self.cases, self.operators) | {"chains over unfolded": self.chains}
+        return {name: summary(runs) for name, runs in groups.items()}
+
+    def missed_targets(self, limits: Mapping[str, float] = MOST_OVER_MEMCPY) -> list[str]:
+        return missed("over memcpy", self.operators, limits) + missed(
+            "over unfolded", self.chains, MOST_OVER_UNFOLDED
+        )
