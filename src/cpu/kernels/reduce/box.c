@@ -42,21 +42,26 @@ static ptrdiff_t grown_step(const ac_axis_order *order, const ac_cut_axis *axis,
     return ac_max(least, ac_sliding_step(axis->extent, ac_min(enough, most), unit));
 }
 
+static void grow_axis(ac_box *box, const ac_axis_order *order, ac_cut_axis *axis, ptrdiff_t covered,
+                      ptrdiff_t wanted, ptrdiff_t capacity)
+{
+    const ptrdiff_t others = box->volume / axis->step;
+    const ptrdiff_t most = ac_max(capacity / others, 1);
+    if ((covered < wanted && most > axis->step) || covered * axis->step < order->least) {
+        const ptrdiff_t step = grown_step(order, axis, covered, wanted, most);
+        box->spare_axes -= axis->step == 1 && step > 1;
+        box->volume = others * step;
+        axis->step = step;
+    }
+}
+
 ptrdiff_t ac_grow_box(ac_box *box, const ac_axis_order *order, ptrdiff_t wanted, ptrdiff_t capacity)
 {
     ptrdiff_t covered = 1;
     for (int i = 0; i < order->count; i++) {
         ac_cut_axis *const axis = order->at[i];
-        const ptrdiff_t others = box->volume / axis->step;
-        const bool may_grow = axis->step < axis->extent && (axis->step > 1 || box->spare_axes > 0);
-        const bool has_room = covered < wanted && capacity / others > axis->step;
-        if (may_grow && (has_room || covered * axis->step < order->least)) {
-            const ptrdiff_t step =
-                grown_step(order, axis, covered, wanted, ac_max(capacity / others, 1));
-            box->spare_axes -= axis->step == 1 && step > 1;
-            box->volume = others * step;
-            axis->step = step;
-        }
+        if (axis->step < axis->extent && (axis->step > 1 || box->spare_axes > 0))
+            grow_axis(box, order, axis, covered, wanted, capacity);
         covered *= axis->step;
         if (axis->step < axis->extent)
             break;

@@ -8,8 +8,7 @@
  */
 typedef struct ac_axis_order {
     int count;
-    ptrdiff_t
-        unit; /* Of which the innermost prefers whole numbers: what its kernel takes at once. */
+    ptrdiff_t unit;  /* What the kernel takes at once. The innermost prefers a multiple of it. */
     ptrdiff_t least; /* What they must cover, if they have as much, whatever the capacity. */
     ac_cut_axis *at[AC_MAX_RANK];
 } ac_axis_order;
@@ -17,7 +16,8 @@ typedef struct ac_axis_order {
 ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least);
 ac_axis_order ac_output_order(ac_cut_axis *axes, int rank);
 
-/* The extents of the box are the axes' steps, which start at 1 and only ever grow. */
+/* The extents of the box are the axes' steps, which start at 1 and only ever grow. An axis that is
+ * whole from the start is no part of the volume. */
 typedef struct ac_box {
     ptrdiff_t volume;
     int spare_axes; /* How many more may grow past 1. */
