@@ -67,16 +67,26 @@ arm_sources() {
     }' | sort -u
 }
 
-# download_and_unpack ARCHITECTURE FOLDER PACKAGE...
+# Prints the line of a sources.list for Debian 13, from the archive that this system already uses.
+debian_13_sources() {
+    # shellcheck disable=SC2016 # apt expands this field.
+    apt-get indextargets --format 'deb $(REPO_URI) trixie main' 'Label: Debian' | sort -u | sed -n 1p
+}
+
+# Downloads are kept in the user's cache, which all checkouts share.
+package_cache=${XDG_CACHE_HOME:-$HOME/.cache}/arm_compute_c
+
+# download_and_unpack SOURCES ARCHITECTURE FOLDER LEFT_OUT PACKAGE...
+# Unpacks the packages and those that they need, but for any whose name matches the regex LEFT_OUT.
 # Uses an apt state of its own, so the system's architectures and packages stay as they are.
 download_and_unpack() (
-    architecture=$1 folder=$2
-    shift 2
+    sources=$1 architecture=$2 folder=$3 left_out=$4
+    shift 4
     state=$(mktemp -d)
     trap 'rm -rf "$state"' EXIT
     mkdir -p "$state"/{lists/partial,cache/archives/partial,parts,keys} "$folder/.unpacked"
     touch "$state/status"
-    arm_sources >"$state/sources.list"
+    echo "$sources" >"$state/sources.list"
     cp /usr/share/keyrings/{debian,ubuntu}-archive-keyring.gpg "$state/keys" 2>/dev/null || true
     options=(-qq -o Dir::Etc::SourceList="$state/sources.list"
         -o Dir::Etc::SourceParts="$state/parts" -o Dir::Etc::TrustedParts="$state/keys"
@@ -87,36 +97,55 @@ download_and_unpack() (
     apt-get "${options[@]}" update
     apt-get "${options[@]}" install --yes --download-only --no-install-recommends "$@" >/dev/null
     for archive in "$state"/cache/archives/*.deb; do
-        # The C and C++ run times must be the cross compiler's own.
-        case ${archive##*/} in
-        libc6* | libgcc* | libstdc++* | gcc-*) ;;
-        *) dpkg -x "$archive" "$folder" ;;
-        esac
+        [[ ${archive##*/} =~ $left_out ]] || dpkg -x "$archive" "$folder"
     done
     cd "$folder/.unpacked" && touch "$@"
 )
 
-# unpack_packages ARCHITECTURE PACKAGE...
-# Provides another architecture's libraries in build/packages/ARCHITECTURE, where the presets look.
-# It is a link into the user's cache, which all checkouts share.
-unpack_packages() {
-    local architecture=$1 link=build/packages/$1
-    shift
-    if ! has_apt; then
-        say "Unpack $architecture builds of these under $link/usr: $*"
-        return
-    fi
-    local release folder package missing=()
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    folder=${XDG_CACHE_HOME:-$HOME/.cache}/arm_compute_c/$release-$architecture
+# unpack_missing LIST_SOURCES ARCHITECTURE FOLDER LEFT_OUT PACKAGE...
+# The same, for those that FOLDER lacks. LIST_SOURCES is a function that prints the sources.
+unpack_missing() {
+    local list_sources=$1 architecture=$2 folder=$3 left_out=$4 package missing=()
+    shift 4
     for package; do
         [[ -e $folder/.unpacked/$package ]] || missing+=("$package")
     done
-    if ((${#missing[@]})); then
-        say "Unpacking ${missing[*]} for $architecture into $folder"
-        [[ -n $(arm_sources) ]] || update_lists
-        download_and_unpack "$architecture" "$folder" "${missing[@]}"
-    fi
+    ((${#missing[@]})) || return 0
+
+    say "Unpacking ${missing[*]} for $architecture into $folder"
+    [[ -n $("$list_sources") ]] || update_lists
+    [[ -n $("$list_sources") ]] || die "apt knows no archive with ${missing[*]}; Debian's has them"
+    download_and_unpack "$("$list_sources")" "$architecture" "$folder" "$left_out" "${missing[@]}"
+}
+
+# link_packages FOLDER NAME: the presets look in build/packages/NAME.
+link_packages() {
     mkdir -p build/packages
-    ln -sfn "$folder" "$link"
+    ln -sfn "$1" "build/packages/$2"
+}
+
+# unpack_packages ARCHITECTURE PACKAGE...
+# Provides another architecture's builds of this system's libraries, in build/packages/ARCHITECTURE.
+unpack_packages() {
+    local architecture=$1 folder
+    shift
+    if ! has_apt; then
+        say "Unpack $architecture builds of these under build/packages/$architecture/usr: $*"
+        return
+    fi
+    folder=$package_cache/$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)-$architecture
+    # The C and C++ run times must be the cross compiler's own.
+    unpack_missing arm_sources "$architecture" "$folder" '^(libc6|libgcc|libstdc\+\+|gcc-)' "$@"
+    link_packages "$folder" "$architecture"
+}
+
+# unpack_debian_13 ARCHITECTURE FOLDER PACKAGE...
+# For what Debian 12 lacks or has too old. The folder is a whole sysroot, with its own libc.
+unpack_debian_13() {
+    if ! has_apt; then
+        say "Unpack Debian 13's $1 builds of these into $2: ${*:3}"
+        return
+    fi
+    unpack_missing debian_13_sources "$1" "$2" '^$' "${@:3}"
+    ln -sfn usr/lib "$2/lib"
 }

@@ -37,14 +37,14 @@ get_dependencies() {
     fi
 }
 
-# configure_preset PRESET
+# configure_preset PRESET [CMAKE_ARGUMENT...]
 configure_preset() {
     local presets
     presets=$(sed -n 's/.*"configurePreset": "\([^"]*\)".*/\1/p' CMakePresets.json | sort -u | xargs)
     [[ " $presets " == *" $1 "* ]] || die "there is no preset '$1'; choose from: $presets"
     get_compiler "$1"
     get_dependencies "$1"
-    cmake --log-level=WARNING --preset "$1" >/dev/null
+    cmake --log-level=WARNING --preset "$@" >/dev/null
 }
 
 # build_preset PRESET [TARGET...]
