@@ -13,11 +13,15 @@ get_compiler() {
         packages+=(gcc libc6-dev)
     fi
     case $1 in
-    aarch64-clang) packages+=(clang libomp-dev) ;;
+    aarch64-clang | host-simde) packages+=(clang libomp-dev) ;;
     aarch64-bare) packages+=(picolibc-aarch64-linux-gnu) ;;
-    host-asan) packages+=(clang libomp-dev libclang-rt-dev llvm) ;;
+    host-asan | host-simde-asan) packages+=(clang libomp-dev libclang-rt-dev llvm) ;;
     esac
     install_packages "${packages[@]}"
+    if [[ $1 == host-simde* ]] && ! is_aarch64; then
+        unpack_debian_13 amd64 "$package_cache/debian-13-simde" libsimde-dev
+        link_packages "$package_cache/debian-13-simde" simde
+    fi
 }
 
 # get_dependencies PRESET: what the tests and the benchmarks need besides.

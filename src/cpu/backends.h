@@ -8,11 +8,13 @@
 #include <arm_compute/cpu.h>
 
 /* The compiler's target decides, not the build system, so that one list of sources serves a build
- * for several architectures at once. */
+ * for several architectures at once. Only cmake/simde overrules it. */
+#ifndef AC_HAVE_NEON
 #if defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
 #define AC_HAVE_NEON 1
 #else
 #define AC_HAVE_NEON 0
+#endif
 #endif
 
 #define AC_VECTOR_BYTES 16

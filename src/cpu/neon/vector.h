@@ -68,9 +68,9 @@ AC_INLINE ac_vector ac_look_up(const ac_vector *v, ptrdiff_t count, ac_vector in
 {
     switch (count) {
     case 1: return vqtbl1q_u8(v[0], indices);
-    case 2: return vqtbl2q_u8((uint8x16x2_t){{v[0], v[1]}}, indices);
-    case 3: return vqtbl3q_u8((uint8x16x3_t){{v[0], v[1], v[2]}}, indices);
-    default: return vqtbl4q_u8((uint8x16x4_t){{v[0], v[1], v[2], v[3]}}, indices);
+    case 2: return vqtbl2q_u8(((uint8x16x2_t){{v[0], v[1]}}), indices);
+    case 3: return vqtbl3q_u8(((uint8x16x3_t){{v[0], v[1], v[2]}}), indices);
+    default: return vqtbl4q_u8(((uint8x16x4_t){{v[0], v[1], v[2], v[3]}}), indices);
     }
 }
 
