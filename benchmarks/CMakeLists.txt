@@ -14,6 +14,7 @@ add_library(ac_bench_harness STATIC
     harness/memcpy.c
     harness/options.c
     harness/ours.c
+    harness/pool.c
     harness/program.c
     harness/reference.c
     harness/regions.c

@@ -26,7 +26,8 @@ def gigabytes_per_second(report: Report, label: str) -> float | None:
 def plot_of(paths: list[Path]) -> Plot:
     reports = [read(path) for path in paths]
     series = [
-        f"{Path(*path.parts[-2:])} ({report.backend}, threads: {report.threads})"
+        f"{Path(*path.parts[-2:])} ({report.backend}, threads: {report.threads}"
+        + (", cold)" if report.cold else ")")
         for path, report in zip(paths, reports)
     ]
     rows = {

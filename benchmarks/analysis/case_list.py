@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STANDARD = Path(__file__).resolve().parents[1] / "cases.tsv"
+MODELS = STANDARD.with_name("model_cases.tsv")
 MORE = STANDARD.with_name("more_cases.tsv")
+RACED = (MODELS, STANDARD, MORE)  # those for which the peers are recorded
 
 
 @dataclass(frozen=True)

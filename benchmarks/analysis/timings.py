@@ -18,6 +18,7 @@ class Report:
     backend: str
     threads: int
     emulated: bool
+    cold: bool
     timings: dict[str, list[Timing]]  # by CASE/CONTENDER: one for each repetition
 
 
@@ -34,7 +35,8 @@ def parse(text: str) -> Report:
             timings.setdefault(run["run_name"].removesuffix("/real_time"), []).append(timing)
         context = document["context"]
         emulated = context["emulated"] == "yes"
-        report = Report(context["backend"], int(context["threads"]), emulated, timings)
+        cold = context.get("tensors") == "cold"  # version 1.0 wrote no such line
+        report = Report(context["backend"], int(context["threads"]), emulated, cold, timings)
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise ValueError(f"it is not a whole JSON report of ac-bench ({error!r})") from error
     if not timings:

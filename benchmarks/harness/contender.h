@@ -11,15 +11,15 @@ extern "C" {
 typedef struct run_settings {
     uint64_t allowed_features;     /* As in ac_plan_options. */
     const ac_scheduler *scheduler; /* NULL for one thread. */
+    bool cold;                     /* Whether runs get other tensors than the workload's own. */
 } run_settings;
 
 /* A workload with all set-up done. */
 typedef struct job {
     void *state;
-    void (*run)(void *state);
-    /* Runs once and sets the region marks itself, to keep them tight. NULL puts them around `run`.
-     */
-    void (*run_marked)(void *state);
+    void (*run)(void *state, const void *input, void *output);
+    /* Runs once and sets the region marks itself, to keep them tight. It may be NULL. */
+    void (*run_marked)(void *state, const void *input, void *output);
     void (*release)(void *state);
     char explanation[1024]; /* How the work is done, in one line. May be empty. */
 } job;

@@ -15,6 +15,7 @@ const char options_help[] =
     "  --backend NAME      portable or neon; by default, the best that the CPU has\n"
     "  --threads N         the threads that the library may use; by default, 1\n"
     "  --contenders A,B    who runs each case, such as ours,memcpy\n"
+    "  --cold              give each run tensors that are in no cache\n"
     "  --explain           also print the kernels that were chosen\n"
     "  --regions           time nothing: run each case between marks, for the cost model\n"
     "  --benchmark_...     Google Benchmark's own flags, such as --benchmark_filter=REGEX,\n"
@@ -67,6 +68,8 @@ bool options_parse(int *argc, char **argv, options *result, ac_error *error)
     for (int i = 1; i < *argc; i++) {
         if (strcmp(argv[i], "--regions") == 0)
             result->regions = true;
+        else if (strcmp(argv[i], "--cold") == 0)
+            result->cold = true;
         else if (strcmp(argv[i], "--explain") == 0)
             result->explain = true;
         else if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
@@ -86,6 +89,8 @@ bool options_parse(int *argc, char **argv, options *result, ac_error *error)
         return false;
     if (result->regions && result->threads > 1)
         return FAIL(error, "--regions runs on one thread, and --threads is %zu", result->threads);
+    if (result->regions && result->cold)
+        return FAIL(error, "--regions times nothing, so '--cold' does not apply");
     if (result->regions && kept > 1)
         return FAIL(error, "--regions times nothing, so '%s' does not apply", argv[1]);
     return true;

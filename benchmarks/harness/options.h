@@ -14,6 +14,7 @@ typedef struct options {
     const char *backend;
     uint64_t allowed_features;
     size_t threads;
+    bool cold;
     bool regions;
     bool explain;
     bool help;

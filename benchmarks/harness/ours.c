@@ -9,22 +9,20 @@
 
 typedef struct planned {
     ac_plan plan;
-    const void *input;
-    void *output;
     const ac_scheduler *scheduler;
 } planned;
 
-static void run_plan(void *state)
+static void run_plan(void *state, const void *input, void *output)
 {
     const planned *p = state;
-    ac_plan_run(&p->plan, p->input, p->output, p->scheduler, NULL);
+    ac_plan_run(&p->plan, input, output, p->scheduler, NULL);
 }
 
-static void run_plan_marked(void *state)
+static void run_plan_marked(void *state, const void *input, void *output)
 {
     const planned *p = state;
     region_begin();
-    ac_plan_run(&p->plan, p->input, p->output, NULL, NULL);
+    ac_plan_run(&p->plan, input, output, NULL, NULL);
     region_end();
 }
 
@@ -53,7 +51,7 @@ static bool prepare_step(const workload *work, const run_settings *settings, job
     planned *p = malloc(sizeof *p);
     if (!p)
         return FAIL(error, "out of memory");
-    *p = (planned){.input = work->input, .output = work->output, .scheduler = settings->scheduler};
+    *p = (planned){.scheduler = settings->scheduler};
     const ac_plan_options options = {.allowed_features = settings->allowed_features};
     if (plan_step(work, &options, &p->plan, error) != AC_OK) {
         free(p);
@@ -66,18 +64,16 @@ static bool prepare_step(const workload *work, const run_settings *settings, job
 
 typedef struct chain {
     ac_compiled_graph *graph;
-    const void *input;
-    void *output;
     void *workspace;
     size_t workspace_size;
     const ac_scheduler *scheduler;
 } chain;
 
-static void run_chain(void *state)
+static void run_chain(void *state, const void *input, void *output)
 {
     const chain *c = state;
-    ac_compiled_graph_run(c->graph, &c->input, &c->output, c->workspace, c->workspace_size,
-                          c->scheduler, NULL);
+    ac_compiled_graph_run(c->graph, &input, &output, c->workspace, c->workspace_size, c->scheduler,
+                          NULL);
 }
 
 static void release_chain(void *state)
@@ -113,7 +109,7 @@ static bool prepare_chain(const workload *work, const run_settings *settings, jo
     chain *c = malloc(sizeof *c);
     if (!c)
         return FAIL(error, "out of memory");
-    *c = (chain){.input = work->input, .output = work->output, .scheduler = settings->scheduler};
+    *c = (chain){.scheduler = settings->scheduler};
     const ac_plan_options options = {.allowed_features = settings->allowed_features};
     if (!compile_chain(work, &options, c, error)) {
         release_chain(c);

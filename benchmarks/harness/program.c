@@ -47,6 +47,7 @@ static bool choose_contenders(const program *self, race *r, ac_error *error)
 static bool run_race(race *r, ac_error *error)
 {
     r->settings.allowed_features = r->options.allowed_features;
+    r->settings.cold = r->options.cold;
     if (r->options.threads == 1)
         return r->options.regions ? race_in_regions(r, error) : race_by_clock(r, error);
 

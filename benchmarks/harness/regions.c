@@ -5,14 +5,14 @@
 
 #include <stdio.h>
 
-static void run_marked(const job *j)
+static void run_marked(const job *j, const workload *work)
 {
     if (j->run_marked) {
-        j->run_marked(j->state);
+        j->run_marked(j->state, work->input, work->output);
         return;
     }
     region_begin();
-    j->run(j->state);
+    j->run(j->state, work->input, work->output);
     region_end();
 }
 
@@ -26,7 +26,7 @@ static bool run_contender(const race *r, const trial *t, const contender *who, a
         printf("%s/%s is left out: %s\n", name, who->name, error->message);
         return true;
     }
-    run_marked(&j);
+    run_marked(&j, &t->work);
     printf("region %s/%s\n", name, who->name);
     if (r->options.explain && j.explanation[0])
         printf("%s: %s\n", name, j.explanation);

@@ -1,6 +1,7 @@
 #include "common/failure.h"
 #include "harness/emulator.h"
 #include "harness/google_benchmark.h"
+#include "harness/pool.h"
 #include "harness/race.h"
 #include "harness/trial.h"
 
@@ -17,6 +18,7 @@ typedef struct track {
     trial trial;
     job job;
     job yardstick;
+    pool inputs, outputs; /* For --cold. */
     size_t failures;
     ac_error failure; /* The last one. */
 } track;
@@ -34,6 +36,15 @@ static void clear(track *t)
     job_release(&t->yardstick);
 }
 
+static bool reserve_pools(track *t, ac_error *error)
+{
+    enum { LEAST_TENSORS = 3 };
+    const size_t least = LEAST_TENSORS * ac_tensor_bytes(&t->trial.work.input_info);
+    const size_t size = least > pool_usual_size() ? least : pool_usual_size();
+    return (pool_reserve(&t->inputs, size) && pool_reserve(&t->outputs, size)) ||
+           FAIL(error, "out of memory for the two pools of --cold, of %zu MiB each", size >> 20);
+}
+
 static bool prepare(const entry *e, ac_error *error)
 {
     track *t = e->track;
@@ -42,6 +53,7 @@ static bool prepare(const entry *e, ac_error *error)
     clear(t);
     const run_settings *settings = &t->race->settings;
     const bool loaded = trial_load(&t->trial, e->source, error) &&
+                        (!settings->cold || reserve_pools(t, error)) &&
                         trial_enter(&t->trial, &memcpy_contender, settings, &t->yardstick, error);
     if (loaded && trial_enter(&t->trial, e->who, settings, &t->job, error)) {
         t->prepared = e;
@@ -61,18 +73,25 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static double seconds_for(const job *j, int64_t runs)
+static double seconds_for(track *t, const job *j, int64_t runs)
 {
+    const workload *work = &t->trial.work;
+    const size_t input_bytes = ac_tensor_bytes(&work->input_info);
     const double start = now();
-    for (int64_t i = 0; i < runs; i++)
-        j->run(j->state);
+    if (t->race->settings.cold)
+        for (int64_t i = 0; i < runs; i++)
+            j->run(j->state, pool_next(&t->inputs, input_bytes),
+                   pool_next(&t->outputs, work->least_bytes / 2));
+    else
+        for (int64_t i = 0; i < runs; i++)
+            j->run(j->state, work->input, work->output);
     return now() - start;
 }
 
 static void measure(gb_state *state, void *argument)
 {
     const entry *e = argument;
-    const track *t = e->track;
+    track *t = e->track;
     ac_error error;
     if (!prepare(e, &error)) {
         gb_skip_with_error(state, error.message);
@@ -81,10 +100,10 @@ static void measure(gb_state *state, void *argument)
     const int64_t runs = gb_iterations(state);
     double seconds = 0;
     while (gb_keep_running_batch(state, runs))
-        seconds += seconds_for(&t->job, runs);
+        seconds += seconds_for(t, &t->job, runs);
 
     /* Timed in the same breath, so that the ratio survives a filter and a change of clock speed. */
-    gb_set_counter(state, "times_memcpy", seconds / seconds_for(&t->yardstick, runs));
+    gb_set_counter(state, "times_memcpy", seconds / seconds_for(t, &t->yardstick, runs));
     gb_set_bytes_processed(state, runs * (int64_t)t->trial.work.least_bytes);
     if (t->race->options.explain)
         gb_set_label(state, t->job.explanation);
@@ -96,6 +115,7 @@ static void describe_run(const options *given)
     snprintf(threads, sizeof threads, "%zu", given->threads);
     gb_add_context("backend", given->backend);
     gb_add_context("threads", threads);
+    gb_add_context("tensors", given->cold ? "cold" : "reused");
     const bool emulated = is_emulated();
     gb_add_context("emulated", emulated ? "yes" : "no");
     if (emulated)
@@ -122,6 +142,8 @@ bool race_by_clock(const race *r, ac_error *error)
     const size_t matched = gb_run();
     clear(&t);
     trial_free(&t.trial);
+    pool_free(&t.inputs);
+    pool_free(&t.outputs);
     free(entries);
 
     if (matched == 0)

@@ -27,7 +27,7 @@ bool trial_enter(const trial *t, const contender *who, const run_settings *setti
     if (!who->prepare(&t->work, settings, result, error))
         return false;
     memset(t->work.output, POISON, ac_tensor_bytes(&t->work.output_info));
-    result->run(result->state);
+    result->run(result->state, t->work.input, t->work.output);
     const accuracy required = who->role == ROLE_PEER ? ACCURACY_ROUGH : ACCURACY_PROMISED;
     if (who->role == ROLE_YARDSTICK || reference_check(&t->work, t->expected, required, error))
         return true;

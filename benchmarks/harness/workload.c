@@ -104,7 +104,7 @@ bool workload_make(const bench_case *source, workload *result, ac_error *error)
     const size_t output_bytes = ac_tensor_bytes(&result->output_info);
     result->least_bytes = output_bytes * (result->mean_length ? result->mean_length + 1 : 2);
     result->input = tensor_allocate(input_bytes);
-    result->output = tensor_allocate(output_bytes);
+    result->output = tensor_allocate(result->least_bytes / 2);
     if (!result->input || !result->output)
         return FAIL(error, "out of memory for an input of %zu bytes", input_bytes);
     elements_fill(source->type, result->input, (size_t)ac_shape_elements(&source->shape));

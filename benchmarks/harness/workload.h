@@ -24,7 +24,7 @@ typedef struct workload {
     ac_tensor_info input_info;
     ac_tensor_info output_info;
     void *input;
-    void *output;
+    void *output; /* With room for half of `least_bytes` too, which memcpy writes there. */
     size_t stage_count;
     stage *stages;
     size_t mean_length; /* The elements in each mean, or 0 if no step is a mean. */

@@ -1,4 +1,4 @@
-// ac-peers: ac-bench with Arm Compute Library, XNNPACK and ONNX Runtime among the contenders.
+// ac-peers: ac-bench with five other libraries among the contenders.
 #include "common/failure.h"
 #include "harness/program.h"
 #include "peers/peers.h"
@@ -11,7 +11,8 @@ struct Prepared {
     Calls calls;
 };
 
-void run(void *state)
+// The calls were bound to the workload's tensors as they were set up.
+void run(void *state, const void * /*input*/, void * /*output*/)
 {
     for (const Call &call : static_cast<Prepared *>(state)->calls)
         call();
@@ -27,10 +28,13 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
 {
     if (settings->scheduler)
         return FAIL(error, "the peers are set up for one thread");
+    if (settings->cold)
+        return FAIL(error, "the peers are set up for one pair of tensors");
     try {
         auto prepared = std::make_unique<Prepared>(Prepared{pipeline_of(*work), {}});
         prepared->calls = peer(prepared->pipeline);
-        run(prepared.get()); // What throws must do so here, and not through the harness's C.
+        // What throws must do so here, and not through the harness's C.
+        run(prepared.get(), work->input, work->output);
         *result = job{prepared.release(), run, nullptr, release, ""};
         return true;
     } catch (const std::exception &problem) {
@@ -48,6 +52,8 @@ int main(int argc, char **argv)
         {"xnnpack", ROLE_PEER, prepare<xnnpack>},
         {"onnxruntime", ROLE_PEER, prepare<onnxruntime>},
         {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool>},
+        {"opencv", ROLE_PEER, prepare<opencv>},
+        {"libyuv", ROLE_PEER, prepare<yuv>},
     };
     std::vector<const contender *> contenders{&ours_contender, &memcpy_contender};
     std::string defaults = ours_contender.name;

@@ -16,6 +16,8 @@ Calls acl_merged(const Pipeline &pipeline);
 Calls xnnpack(const Pipeline &pipeline);
 Calls onnxruntime(const Pipeline &pipeline);
 Calls onnxruntime_pool(const Pipeline &pipeline);
+Calls opencv(const Pipeline &pipeline);
+Calls yuv(const Pipeline &pipeline); // libyuv, whose own name is its namespace's.
 
 // A peer's own value for a key, such as its name for a type.
 template <typename Key, typename Value> Value supported(const std::map<Key, Value> &values, Key key)

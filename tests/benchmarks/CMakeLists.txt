@@ -1,3 +1,4 @@
+ac_add_test(test_bench_pool SOURCES test_pool.c LIBRARIES ac_bench_harness)
 ac_add_test(test_bench_trial SOURCES test_trial.c LIBRARIES ac_bench_harness)
 
 # Debian's NumPy belongs to the system's Python, which may not be the first on PATH.

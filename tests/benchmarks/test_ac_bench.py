@@ -61,7 +61,7 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(listed, [case.name for case in case_list.read(case_list.STANDARD)])
 
     def test_every_listed_case_gives_the_right_result(self) -> None:
-        for path in [case_list.MORE] if EMULATOR else [case_list.MORE, case_list.STANDARD]:
+        for path in [case_list.MORE] if EMULATOR else case_list.RACED:
             printed = self.output_of("--cases", path, "--regions")
             self.assertEqual(len(printed.splitlines()), len(case_list.read(path)))
 
@@ -71,6 +71,12 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(list(report.timings), [f"{name}/ours" for name in NAMES])
         first, _ = report.timings["turned/ours"]
         self.assertAlmostEqual(first.seconds * first.bytes_per_second, 2 * 5 * 7 * 3, places=3)
+
+    def test_a_report_says_whether_its_tensors_were_cold(self) -> None:
+        self.assertFalse(self.report().cold)
+        report = self.report("--cold", "--contenders=ours,memcpy")
+        self.assertTrue(report.cold)
+        self.assertEqual(len(report.timings), 2 * len(NAMES))
 
     def test_a_filter_and_contenders_choose_the_rows(self) -> None:
         report = self.report("--benchmark_filter=pool", "--contenders", "memcpy,ours")
@@ -96,6 +102,7 @@ class CommandLine(unittest.TestCase):
             "--contenders ours,acl": "'acl'",
             "--cases": "'--cases'",
             "--regions --threads=2": "one thread",
+            "--regions --cold": "'--cold' does not apply",
             "--regions --benchmark_filter=x": "--benchmark_filter=x",
             "--benchmark_nonsense": "--benchmark_nonsense",
         }.items():

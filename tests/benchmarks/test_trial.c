@@ -36,9 +36,9 @@ static bool passes(fixture *f, const contender *who)
     return ok;
 }
 
-static void do_nothing(void *state)
+static void do_nothing(void *state, const void *input, void *output)
 {
-    (void)state;
+    (void)state, (void)input, (void)output;
 }
 
 static bool prepare_idle(const workload *work, const run_settings *settings, job *result,
@@ -56,12 +56,12 @@ static struct {
     unsigned char flipped;
 } spoiler;
 
-static void run_and_spoil(void *state)
+static void run_and_spoil(void *state, const void *input, void *output)
 {
-    spoiler.honest.run(state);
+    spoiler.honest.run(state, input, output);
     const ac_tensor_info *info = &spoiler.work->output_info;
-    unsigned char *output = spoiler.work->output;
-    output[ac_tensor_bytes(info) - ac_type_size(info->type)] ^= spoiler.flipped;
+    unsigned char *bytes = output;
+    bytes[ac_tensor_bytes(info) - ac_type_size(info->type)] ^= spoiler.flipped;
 }
 
 static bool prepare_spoiled(const workload *work, const run_settings *settings, job *result,
