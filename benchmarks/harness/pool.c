@@ -38,8 +38,8 @@ void *pool_next(pool *p, size_t bytes)
 {
     const size_t lines = (bytes + GAP_BYTES) / LINE_BYTES + 1;
     if (p->next + bytes > p->size) {
-        const size_t step = (size_t)(0.618034 * (double)lines);
-        p->next = p->lap_start = (p->lap_start / LINE_BYTES + step) % lines * LINE_BYTES;
+        const size_t shift = (size_t)(0.618034 * (double)lines);
+        p->next = p->lap_start = (p->lap_start / LINE_BYTES + shift) % lines * LINE_BYTES;
     }
     void *const place = p->memory + p->next;
     p->next += lines * LINE_BYTES;
