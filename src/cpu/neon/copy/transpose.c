@@ -1,65 +1,10 @@
-/* 2-D transposes, in register tiles.
- *
- * A tile loads one line of input for each of its columns, and stores one line of output for each of
- * its rows. Lines shorter than a vector give narrower tiles, for few channels and for edges. A tile
- * that would cross an edge slides back inside, and so writes some elements twice. */
+/* 2-D transposes, in sweeps of register tiles. A tile that would cross an edge slides back inside,
+ * and so writes some elements twice. */
 #include "cpu/neon/copy/kernels.h"
 
 #if AC_HAVE_NEON
 
-#include "core/arithmetic.h"
-#include "cpu/neon/channels.h"
-
-AC_INLINE void transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
-                              const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
-                              ptrdiff_t dst_pitch)
-{
-    /* Output lines of two vectors come from two square tiles side by side. */
-    const ptrdiff_t across = ac_min(columns, AC_VECTOR_BYTES / width);
-    const ptrdiff_t line = across * width;
-    ac_vector v[16];
-    AC_UNROLL
-    for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch)
-        v[c] = ac_load_part(src, rows * width);
-    ac_zip_rounds(width, v, across, across, false);
-    if (columns > across)
-        ac_zip_rounds(width, v + across, across, across, false);
-    AC_UNROLL
-    for (ptrdiff_t r = 0; r < rows; r++, dst += dst_pitch) {
-        const ptrdiff_t parts = AC_VECTOR_BYTES / line;
-        ac_store_part(dst, v[r / parts], line, r % parts);
-        if (columns > across)
-            vst1q_u8(dst + AC_VECTOR_BYTES, v[across + r]);
-    }
-}
-
-/* A square tile of pixels that are three lanes of `lane` bytes. ld3 and st3 part the lanes and join
- * them again, around three tiles of half a vector's side. */
-AC_INLINE void transpose_pixels(ptrdiff_t lane, const uint8_t *src, ptrdiff_t src_pitch,
-                                uint8_t *dst, ptrdiff_t dst_pitch)
-{
-    const ptrdiff_t side = AC_VECTOR_BYTES / 2 / lane;
-    ac_vector v[3][8];
-    AC_UNROLL
-    for (ptrdiff_t c = 0; c < side; c++, src += src_pitch) {
-        uint8x8_t parted[3];
-        ac_load_3_halves(lane, src, parted);
-        AC_UNROLL
-        for (int i = 0; i < 3; i++)
-            v[i][c] = vcombine_u8(parted[i], vdup_n_u8(0));
-    }
-    AC_UNROLL
-    for (int i = 0; i < 3; i++)
-        ac_zip_rounds(lane, v[i], side, side, false);
-    AC_UNROLL
-    for (ptrdiff_t r = 0; r < side; r++, dst += dst_pitch) {
-        uint8x8_t parted[3];
-        AC_UNROLL
-        for (int i = 0; i < 3; i++)
-            parted[i] = r % 2 == 0 ? vget_low_u8(v[i][r / 2]) : vget_high_u8(v[i][r / 2]);
-        ac_store_3_halves(lane, dst, parted);
-    }
-}
+#include "cpu/neon/copy/tile.h"
 
 /* An axis of the space over tiles, in elements. */
 typedef struct tile_axis {
@@ -85,10 +30,7 @@ AC_INLINE void sweep(ptrdiff_t width, ptrdiff_t tile_rows, ptrdiff_t tile_column
         uint8_t *to = dst + o * outer.stride.dst;
         for (ptrdiff_t left = inner.last;;) {
             do {
-                if (width % 3 == 0)
-                    transpose_pixels(width / 3, from, src_pitch, to, dst_pitch);
-                else
-                    transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
+                ac_transpose_tile(width, tile_rows, tile_columns, from, src_pitch, to, dst_pitch);
                 from += inner.tile * inner.stride.src;
                 to += inner.tile * inner.stride.dst;
                 left -= inner.tile;
