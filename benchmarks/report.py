@@ -1,54 +1,42 @@
 #!/usr/bin/python3
-"""Reproduces the modelled comparison, and rewrites the tables and the chart of docs/performance.md.
+"""Reproduces the modelled comparison, and rewrites the tables and the chart that show it.
 
 It builds the library with GCC and with Clang and models both. The exit status is 1 if a target is
-missed; the page is written all the same, and lists the misses.
+missed; the pages are written all the same, and list the misses.
 """
 
 import argparse
-import subprocess
 import sys
 from pathlib import Path
 
 from analysis import case_list, comparison, page, sweep
-from analysis.comparison import Result, mean_speed_up
+from analysis.case_list import MODELS, MORE, STANDARD
+from analysis.comparison import IMAGE_PEERS, TENSOR_PEERS, Result, mean_speed_up
 from analysis.overheads import Overheads
 from analysis.verdict import conclude
 from model import figures, trace
 from model.cycles import CORES
-from model.programs import REPOSITORY, built, require_suitable
+from model.programs import REPOSITORY, build, built, require_suitable, run
 
-PAGE = REPOSITORY / "docs" / "performance.md"
+DOCS = REPOSITORY / "docs"
 PRESETS = {"GCC": "aarch64", "Clang": "aarch64-clang"}
-PEERS = "memcpy,acl,acl-merged,xnnpack,onnxruntime,onnxruntime-pool"
 LEAST_CLANG_SHARE = 0.85
-
-
-def run(*command: str) -> None:
-    if subprocess.run(command, cwd=REPOSITORY, check=False).returncode:
-        sys.exit(f"failed: {' '.join(command)}")
-
-
-def build(preset: str) -> None:
-    run(
-        "bash",
-        "-ec",
-        f"source scripts/presets.sh; build_preset {preset} ac-{{bench,overheads,sweep}}",
-    )
+SWEEP_SAMPLE = 12  # cases of each family that are also modelled
 
 
 def record_peers(root: Path | None) -> None:
     run("benchmarks/peers/build-peers", *([str(root.resolve())] if root else []))
-    for path in (case_list.STANDARD, case_list.MORE):
+    for path in case_list.RACED:
         print(f"== Modelling the peers on {path.name}", file=sys.stderr)
         cases = case_list.read(path)
-        regions = comparison.trace_cases(built("ac-peers", "peers"), cases, "--contenders", PEERS)
+        peers = ",".join(["memcpy", *TENSOR_PEERS, *(() if path == MODELS else IMAGE_PEERS)])
+        regions = comparison.trace_cases(built("ac-peers", "peers"), cases, "--contenders", peers)
         (comparison.RECORDED / path.name).write_text(figures.to_text(figures.table_of(regions)))
 
 
-def model(compiler: str, path: Path, windows: int) -> list[Result]:
+def model(compiler: str, path: Path, pattern: str, windows: int) -> list[Result]:
     print(f"== Modelling the {compiler} build on {path.name}", file=sys.stderr)
-    cases = case_list.read(path)
+    cases = case_list.read(path, pattern)
     known = comparison.recorded()
     if unrecorded := [case.name for case in cases if not known.get(case)]:
         sys.exit(f"no peers are recorded for {', '.join(unrecorded)}: give --measure-peers")
@@ -64,6 +52,12 @@ def missed_by_clang(gcc: list[Result], clang: list[Result]) -> list[str]:
     ]
 
 
+def rewrite(path: Path, parts: dict[str, str], folder: Path) -> None:
+    written = folder / path.relative_to(REPOSITORY)
+    written.parent.mkdir(parents=True, exist_ok=True)
+    written.write_text(page.with_parts(path.read_text(), parts))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -72,39 +66,67 @@ def main() -> None:
     parser.add_argument(
         "--peers-root", type=Path, metavar="DIR", help="where get-peers has put the peers"
     )
+    parser.add_argument(
+        "--into",
+        type=Path,
+        default=REPOSITORY,
+        metavar="DIR",
+        help="write the pages under DIR, and leave the checkout's as they are",
+    )
+    parser.add_argument(
+        "--only", default="", metavar="REGEX", help="take only the cases of these names or families"
+    )
     trace.add_windows_option(parser)
     args = parser.parse_args()
     require_suitable()
     for preset in PRESETS.values():
-        build(preset)
+        build(preset, "ac-bench", "ac-overheads", "ac-sweep")
     if args.measure_peers:
         record_peers(args.peers_root)
 
-    builds = {compiler: model(compiler, case_list.STANDARD, args.windows) for compiler in PRESETS}
-    standard, more = builds["GCC"], model("GCC", case_list.MORE, args.windows)
+    lists = {path: model("GCC", path, args.only, args.windows) for path in case_list.RACED}
+    standard = lists[STANDARD]
+    by_clang = model("Clang", STANDARD, args.only, args.windows)
     overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
-    missed = comparison.missed_targets(standard)
-    missed += missed_by_clang(standard, builds["Clang"]) + overheads.missed_targets()
-    missed += [f"{case_list.MORE.name}, {miss}" for miss in comparison.missed_targets(more)]
     views = sweep.Sweep(built("ac-sweep"))
-    missed += views.missed_targets()
-    parts = {
-        "summary": page.summary(standard),
-        "more summary": page.summary(more),
-        "sample": f"The library's figures on this page come from {args.windows} windows a case.",
-        "compilers": page.compilers(builds),
-        "sweep": page.families(views.summaries()),
-        "sweep model": page.families(sweep.modelled(built("ac-sweep"), views.cases, 12)),
-        "planning": page.planning(overheads),
-        "loops": page.loops(overheads),
-        "graphs": page.graphs(overheads),
-        "misses": page.misses(missed),
-        "cases": page.every_case(standard),
-        "more cases": page.every_case(more),
+    sample = sweep.modelled(built("ac-sweep"), views.cases, 1 if args.only else SWEEP_SAMPLE)
+
+    missed = [miss for path in lists for miss in comparison.missed_by_list(path, lists[path])]
+    missed += missed_by_clang(standard, by_clang)
+    missed += overheads.missed_targets() + views.missed_targets()
+
+    headline = page.summary({"chains from real models": lists[MODELS], "standard cases": standard})
+    variants = {
+        "As above": standard,
+        "Built by Clang 14": by_clang,
+        "Against the three tensor libraries alone": comparison.against_tensor_peers(standard),
     }
-    PAGE.write_text(page.with_parts(PAGE.read_text(), parts))
-    PAGE.with_suffix(".svg").write_text(page.chart(standard))
-    print(parts["summary"], parts["compilers"], f"Wrote {PAGE} and its chart.", sep="\n\n")
+    rewrite(REPOSITORY / "README.md", {"summary": headline}, args.into)
+    rewrite(
+        DOCS / "performance.md",
+        {
+            "summary": headline,
+            "variants": page.means(variants, "The standard cases"),
+            "sweep": page.families(views.summaries()),
+            "misses": page.misses(missed),
+        },
+        args.into,
+    )
+    rewrite(
+        DOCS / "performance-tables.md",
+        {
+            "sample": f"The library's cycles come from {args.windows} windows a case.",
+            **{path.name: page.every_case(results) for path, results in lists.items()},
+            "more summary": page.summary({"awkward cases": lists[MORE]}),
+            "sweep model": page.families(sample),
+            "planning": page.planning(overheads),
+            "loops": page.loops(overheads),
+            "graphs": page.graphs(overheads),
+        },
+        args.into,
+    )
+    (args.into / "docs" / "performance.svg").write_text(page.chart(standard))
+    print(headline, f"Wrote the pages and the chart under {args.into}.", sep="\n\n")
     conclude(missed)
 
 

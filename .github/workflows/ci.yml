@@ -21,6 +21,10 @@ jobs:
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/arm_compute_c
+          key: packages-${{ hashFiles('scripts/*.sh', 'benchmarks/peers/get-peers') }}
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 

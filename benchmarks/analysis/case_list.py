@@ -11,6 +11,7 @@ from pathlib import Path
 STANDARD = Path(__file__).resolve().parents[1] / "cases.tsv"
 MODELS = STANDARD.with_name("model_cases.tsv")
 MORE = STANDARD.with_name("more_cases.tsv")
+COLD = STANDARD.with_name("cold_cases.tsv")
 RACED = (MODELS, STANDARD, MORE)  # those for which the peers are recorded
 
 

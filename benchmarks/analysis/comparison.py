@@ -1,6 +1,6 @@
 """The library's modelled figures beside its peers', and the targets that they must meet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -12,10 +12,19 @@ from .case_list import Case
 
 RECORDED = case_list.STANDARD.parent / "peers" / "recorded"
 
+TENSOR_PEERS = ("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool")
+IMAGE_PEERS = ("opencv", "libyuv")
+BIG_CORES = ("n1", "v2")
 ALL = "all"
+
+# Against every peer, on the big cores. A large case pays for prefetches, which the model only costs.
+LEAST_LIST_MEANS = {case_list.STANDARD: 1.45, case_list.MODELS: 1.5}
+LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
+
+# Against the tensor libraries alone.
 BIG_CORE_MEANS = {ALL: 3.0, "permute": 1.7, "slice": 6.0, "mean": 1.6, "chain": 8.0}
-LEAST_MEAN_SPEED_UP = {"a55": {ALL: 2.5}, "n1": BIG_CORE_MEANS, "v2": BIG_CORE_MEANS}
-LEAST_SPEED_UP = {"a55": 0.8, "n1": 0.95, "v2": 0.95}
+LEAST_FAMILY_MEANS = {"a55": {ALL: 2.5}, "n1": BIG_CORE_MEANS, "v2": BIG_CORE_MEANS}
+LEAST_A55_SPEED_UP = 0.8
 MOST_TRAFFIC, SPARE_TRAFFIC_BYTES = 1.1, 4096
 
 
@@ -40,6 +49,19 @@ class Result:
 
     def traffic(self, fill: str) -> float:
         return self.ours[fill] / self.best(fill)
+
+    @property
+    def least_speed_up(self) -> float:
+        is_large = self.memcpy["l2_fill_bytes"] > LARGE_BYTES
+        return LEAST_LARGE_SPEED_UP if is_large else LEAST_SPEED_UP
+
+
+def against_tensor_peers(results: list[Result]) -> list[Result]:
+    return [
+        replace(result, peers=peers)
+        for result in results
+        if (peers := {name: row for name, row in result.peers.items() if name not in IMAGE_PEERS})
+    ]
 
 
 def rows_of(name: str, table: Table) -> dict[str, Figures]:
@@ -87,26 +109,47 @@ def mean_speed_up(results: list[Result], core: str) -> float:
     return geometric_mean(result.speed_up(core) for result in results)
 
 
-def missed_targets(results: list[Result]) -> list[str]:
-    """A sentence for each miss. The means are those of the cases given."""
-    groups = groups_of(results)
-    missed = [
-        f"mean: {group} on {core} is {mean:.2f} times the fastest peer, below {least}"
-        for core, targets in LEAST_MEAN_SPEED_UP.items()
+def slower_than(least: float, result: Result, core: str) -> list[str]:
+    if result.speed_up(core) >= least:
+        return []
+    return [
+        f"case: {result.case.name} on {core} is {result.speed_up(core):.3f} times "
+        f"{result.best_peer(core)}, below {least}"
+    ]
+
+
+def missed_by_cases(results: list[Result]) -> list[str]:
+    """A sentence for each miss, as the functions below also give."""
+    missed = []
+    for result in groups_of(results).get(ALL, []):
+        for core in BIG_CORES:
+            missed += slower_than(result.least_speed_up, result, core)
+    for result in against_tensor_peers(results):
+        missed += slower_than(LEAST_A55_SPEED_UP, result, "a55")
+        missed += [
+            f"traffic: {result.case.name} has {result.ours[fill]} {fill}, above {most:.0f}"
+            for fill in FILLS
+            if result.ours[fill] > (most := MOST_TRAFFIC * result.best(fill) + SPARE_TRAFFIC_BYTES)
+        ]
+    return missed
+
+
+def missed_by_families(results: list[Result]) -> list[str]:
+    groups = groups_of(against_tensor_peers(results))
+    return [
+        f"mean: {group} on {core} is {mean:.2f} times the fastest tensor library, below {least}"
+        for core, targets in LEAST_FAMILY_MEANS.items()
         for group, least in targets.items()
         if group in groups and (mean := mean_speed_up(groups[group], core)) < least
     ]
-    missed += [
-        f"case: {result.case.name} on {core} is {result.speed_up(core):.3f} times "
-        f"{result.best_peer(core)}, below {least}"
-        for result in groups.get(ALL, [])
-        for core, least in LEAST_SPEED_UP.items()
-        if result.speed_up(core) < least
+
+
+def missed_by_list(path: Path, results: list[Result]) -> list[str]:
+    missed = [
+        f"mean: on {core} it is {mean:.2f} times the fastest peer, below {LEAST_LIST_MEANS[path]}"
+        for core in BIG_CORES
+        if (mean := mean_speed_up(results, core)) < LEAST_LIST_MEANS.get(path, 0)
     ]
-    missed += [
-        f"traffic: {result.case.name} has {result.ours[fill]} {fill}, above {most:.0f}"
-        for result in groups.get(ALL, [])
-        for fill in FILLS
-        if result.ours[fill] > (most := MOST_TRAFFIC * result.best(fill) + SPARE_TRAFFIC_BYTES)
-    ]
-    return missed
+    if path in (case_list.STANDARD, case_list.MORE):
+        missed += missed_by_families(results)
+    return [f"{path.name}, {miss}" for miss in missed + missed_by_cases(results)]

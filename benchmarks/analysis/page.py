@@ -1,4 +1,4 @@
-"""The generated parts of docs/performance.md."""
+"""The generated parts of the pages on performance."""
 
 from collections.abc import Iterable, Sequence
 from statistics import geometric_mean, median
@@ -6,11 +6,10 @@ from statistics import geometric_mean, median
 from model.cycles import CORES
 from model.figures import FILLS
 
-from .comparison import ALL, Result, groups_of, mean_speed_up
+from .comparison import ALL, BIG_CORES, Result, groups_of, mean_speed_up
 from .overheads import LOOP_COLUMNS, Overheads
 from .plot import Plot, to_svg
 
-BIG_CORES = ("n1", "v2")
 CORE_NAMES = {"n1": "Neoverse N1", "v2": "Neoverse V2", "a55": "Cortex-A55"}
 
 
@@ -21,20 +20,26 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def summary(results: list[Result]) -> str:
-    heads = ["Cases"]
-    for core in CORE_NAMES:
-        heads += [f"{core.upper()} mean", "median", "worst"]
+def summary(lists: dict[str, list[Result]]) -> str:
+    """A row for each list of cases, on each core."""
     rows = []
-    for name, group in groups_of(results).items():
-        row = [f"**all {len(group)}**" if name == ALL else f"{len(group)} {name}s"]
-        for core in CORE_NAMES:
-            speed_ups = [result.speed_up(core) for result in group]
-            row += [
-                f"{x:.2f}" for x in (geometric_mean(speed_ups), median(speed_ups), min(speed_ups))
-            ]
-        rows.append(row)
-    return table(heads, rows)
+    for name, results in lists.items():
+        for index, core in enumerate(CORE_NAMES):
+            speed_ups = [result.speed_up(core) for result in results]
+            figures = [geometric_mean(speed_ups), median(speed_ups), min(speed_ups)]
+            figures.append(geometric_mean(result.times_memcpy(core) for result in results))
+            title = "" if index else f"{len(results)} {name}"
+            rows.append([title, CORE_NAMES[core], *(f"{x:.2f}" for x in figures)])
+    heads = ["Cases", "Modelled core", "Geometric mean", "Median", "Worst", "Time over `memcpy`"]
+    return table(heads, rows, words=2)
+
+
+def means(lists: dict[str, list[Result]], head: str) -> str:
+    rows = [
+        [name, *(f"{mean_speed_up(results, core):.2f}" for core in CORE_NAMES)]
+        for name, results in lists.items()
+    ]
+    return table([head, *(core.upper() for core in CORE_NAMES)], rows)
 
 
 def every_case(results: list[Result]) -> str:
@@ -53,14 +58,6 @@ def every_case(results: list[Result]) -> str:
         for result in groups_of(results)[ALL]
     ]
     return table(heads, rows, words=4)
-
-
-def compilers(builds: dict[str, list[Result]]) -> str:
-    rows = [
-        [compiler, *(f"{mean_speed_up(results, core):.2f}" for core in CORE_NAMES)]
-        for compiler, results in builds.items()
-    ]
-    return table(["Compiler", *(core.upper() for core in CORE_NAMES)], rows)
 
 
 def families(rows: dict[str, dict[str, float]]) -> str:
@@ -93,8 +90,8 @@ def graphs(overheads: Overheads) -> str:
 
 def misses(missed: list[str]) -> str:
     if not missed:
-        return "The figures on this page meet all of these."
-    return "\n".join(["The figures on this page miss these:\n", *(f"- {m}" for m in missed)])
+        return "The figures meet all of these."
+    return "\n".join(["The figures miss these:\n", *(f"- {m}" for m in missed)])
 
 
 def chart(results: list[Result]) -> str:
@@ -109,7 +106,7 @@ def chart(results: list[Result]) -> str:
         f"worst {min(r.speed_up(core) for r in results):.2f}"
         for core in BIG_CORES
     )
-    title = "Modelled speed-up over the fastest of ACL, XNNPACK and ONNX Runtime"
+    title = "Modelled speed-up over the fastest of five libraries"
     return to_svg(Plot(title, subtitle, [CORE_NAMES[c] for c in BIG_CORES], sections, emphasis=1))
 
 

@@ -18,6 +18,17 @@ def built(program: str, preset: str = "aarch64") -> Path:
     return REPOSITORY / "build" / preset / "bin" / program
 
 
+def run(*command: str) -> None:
+    """Runs a command in the checkout. A failure ends this program too."""
+    if subprocess.run(command, cwd=REPOSITORY, check=False).returncode:
+        sys.exit(f"failed: {' '.join(command)}")
+
+
+def build(preset: str, *targets: str) -> None:
+    """Gets what the preset needs, and builds these targets."""
+    run("bash", "-ec", 'source scripts/presets.sh; build_preset "$@"', "build", preset, *targets)
+
+
 def output_of(command: list[str], text: str = "") -> str:
     """What a command prints when it is given `text`. A failure ends this program too."""
     try:

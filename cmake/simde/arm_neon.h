@@ -2,8 +2,11 @@
 #ifndef AC_SIMDE_ARM_NEON_H
 #define AC_SIMDE_ARM_NEON_H
 
+/* NEON loads and stores lanes of any width at any address, and so does the host. */
+#pragma clang attribute push(__attribute__((no_sanitize("alignment"))), apply_to = function)
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/arm/neon.h>
+#pragma clang attribute pop
 
 #include <immintrin.h>
 

@@ -39,6 +39,12 @@ static inline ptrdiff_t ac_divide_up(ptrdiff_t a, ptrdiff_t b)
     return (a - 1) / b + 1;
 }
 
+/* To a multiple of `unit`, for a > 0 and unit > 0. */
+static inline ptrdiff_t ac_round_up(ptrdiff_t a, ptrdiff_t unit)
+{
+    return ac_divide_up(a, unit) * unit;
+}
+
 /* A step of at most `limit` that cuts `extent` evenly, into multiples of `unit` if it can. */
 static inline ptrdiff_t ac_even_step(ptrdiff_t extent, ptrdiff_t limit, ptrdiff_t unit)
 {

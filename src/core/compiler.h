@@ -10,9 +10,18 @@
 /* States what the callers have made sure of, for analysers. UBSan checks it. */
 #define AC_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 
-/* Unrolls the next loop in full. Its bounds must be constants once its function is inlined. */
+/* Hides from the compiler how an integer or a pointer got its value. In a loop it then stays one
+ * register, where GCC would give each address made from it a register of its own, and run out. */
+#define AC_OPAQUE(variable) __asm__("" : "+r"(variable))
+
+/* Unrolls the next loop in full. Its bounds must be constants once its function is inlined. With
+ * the sanitizers' checks in a loop, Clang does not wait for that, and can take hours. */
 #ifdef __clang__
+#if __has_feature(address_sanitizer)
+#define AC_UNROLL
+#else
 #define AC_UNROLL _Pragma("clang loop unroll(full)")
+#endif
 #else
 #define AC_UNROLL _Pragma("GCC unroll 32")
 #endif

@@ -24,6 +24,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/gather.c
     kernels/reduce/plan.c
     kernels/reduce/run.c
+    kernels/reduce/streams.c
     kernels/reduce/tiles.c
     kernels/reduce/totals.c
     portable/copy/kernels.c
@@ -31,6 +32,7 @@ target_sources(arm_compute_c PRIVATE
     # These are empty unless the compiler's target is AArch64.
     neon/copy/interleave.c
     neon/copy/kernels.c
+    neon/copy/large_transpose.c
     neon/copy/lookup.c
     neon/copy/nested_transpose.c
     neon/copy/repeat.c

@@ -20,6 +20,10 @@
 #define AC_VECTOR_BYTES 16
 #define AC_LINE_BYTES   64
 
+/* A pass that reads and writes this much does not fit in a second-level cache. Its kernels then
+ * take care of memory, at some cost in instructions. */
+#define AC_UNCACHED_BYTES (1 << 20)
+
 /* The slowest first. Backend `b` needs bit `b` of ac_cpu_features(). */
 typedef enum ac_backend {
     AC_BACKEND_PORTABLE,

@@ -30,6 +30,8 @@ typedef enum ac_copy_pattern {
     AC_COPY_DEINTERLEAVE,
     /* A transpose whose output is such pixels, with none left out: a row is one. */
     AC_COPY_INTERLEAVE,
+    /* A transpose, as below, that prefetches as it goes: see ac_panels. */
+    AC_COPY_LARGE_TRANSPOSE,
     /* The input is contiguous down the rows, and the output along the columns. The width
      * ac_has_tiles(), and there are ac_least_tile_side() of each. */
     AC_COPY_TRANSPOSE,
@@ -150,6 +152,28 @@ enum {
     AC_NESTED_BLOCK_LANES = 128,
 };
 
+/* For AC_COPY_LARGE_TRANSPOSE. Memory is fast only in runs of several cache lines, and no core
+ * foresees the jumps between them. So a matrix goes in panels, which take one run from each of
+ * their lines of input and of output, and while one is transposed the next is prefetched:
+ *
+ *     input                               output
+ *     [ now    ][ next   ] . . .          [ now    ] . . .
+ *     [ now    ][ next   ] . . .          [ now    ] . . .
+ *      . . .                              [ next   ] . . .
+ *      . . .                              [ next   ] . . .
+ *
+ * A side whose lines are short and follow each other is taken whole, and is then one long run. */
+typedef struct ac_panels {
+    ptrdiff_t rows, columns; /* Of a panel: 16 or more. The kernel needs a matrix of as many. */
+    ac_pair run_step;        /* From one run of a panel to the next. */
+} ac_panels;
+
+/* The bytes in a run: four cache lines, or three for pixels of three lanes. */
+AC_INLINE ptrdiff_t ac_panel_run(ptrdiff_t width)
+{
+    return (width % 3 == 0 ? 3 : 4) * AC_LINE_BYTES;
+}
+
 typedef struct ac_copy_args {
     ptrdiff_t width;            /* Of an element, in bytes. */
     ac_pair batch, row, column; /* Strides. */
@@ -157,6 +181,7 @@ typedef struct ac_copy_args {
     union {
         ac_shuffle shuffle;
         ac_lookup lookup;
+        ac_panels panels;
         struct {
             ac_nested_axes row, column;
         } nested;

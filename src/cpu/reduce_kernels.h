@@ -50,6 +50,12 @@ enum {
     AC_COLUMN_DEPTH = 64,
 };
 
+/* AC_SUM_COLUMNS of bytes may go twice as deep: their sums are exact, and cost more to store. */
+AC_INLINE ptrdiff_t ac_column_depth(ptrdiff_t usual_depth, ptrdiff_t width)
+{
+    return width == 1 ? 2 * usual_depth : usual_depth;
+}
+
 /* Expands `X(suffix, type)` for each type that has a mean. */
 #define AC_FOR_EACH_MEAN_TYPE(X)                                                                   \
     X(i8, AC_TYPE_I8)                                                                              \
@@ -82,14 +88,24 @@ AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
     return AC_LONG_ROW_STEP_BYTES / width / (ac_sum_type(type) == type ? 1 : 2);
 }
 
-typedef struct ac_sum_args {
-    ptrdiff_t output, row, element; /* Byte strides, none negative. */
-    int32_t run_lanes, run_pitch;   /* For AC_SUM_NARROW_COLUMNS, in sums. */
-} ac_sum_args;
+typedef struct ac_sum_args ac_sum_args;
 
 /* Stores the block's sums in the dense array `sums`, or with `accumulate` adds them to it. */
 typedef void ac_sum_kernel(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
                            ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate);
+
+struct ac_sum_args {
+    ptrdiff_t output, row, element; /* Byte strides, none negative. */
+    union {
+        struct {
+            int32_t run_lanes, run_pitch; /* For AC_SUM_NARROW_COLUMNS, in sums. */
+        };
+        struct {
+            ac_sum_kernel *columns; /* For the engine's ac_sum_in_streams(). */
+            ptrdiff_t streams;
+        };
+    };
+};
 
 /* What turns a sum into a mean. For integers it depends on the count and the quantization alone, so
  * that backends and strides cannot change a result. */

@@ -27,31 +27,46 @@ class Comparison(unittest.TestCase):
 
     def test_every_listed_case_has_memcpy_and_a_peer_on_record(self) -> None:
         recorded = comparison.recorded()
-        for case in case_list.read(case_list.STANDARD) + case_list.read(case_list.MORE):
+        for case in (case for path in case_list.RACED for case in case_list.read(path)):
             self.assertGreater(set(recorded[case]), {"memcpy"}, case.name)
 
     def test_the_fastest_peer_is_chosen_core_by_core(self) -> None:
         r = result("a", "mean 0", figures(), x=figures(9000, n1=2000), y=figures(9000, v2=3000))
         self.assertEqual((r.speed_up("n1"), r.speed_up("v2"), r.speed_up("a55")), (2, 3, 9))
 
-    def test_a_slow_case_is_a_miss_even_when_the_means_are_met(self) -> None:
-        fast = result("fast", "mean 0", figures(), x=figures(100_000))
+    def test_a_slow_case_is_a_miss(self) -> None:
         for ours, missed in [(figures(n1=1052, a55=1249), 0), (figures(n1=1053, a55=1251), 2)]:
-            misses = comparison.missed_targets([fast, result("slow", "mean 0", ours, x=figures())])
+            misses = comparison.missed_by_cases([result("slow", "mean 0", ours, x=figures())])
             self.assertEqual([miss[:10] for miss in misses], ["case: slow"] * missed)
 
-    def test_each_family_has_a_mean_of_its_own_to_meet(self) -> None:
+    def test_a_case_of_over_a_megabyte_may_be_a_tenth_slower(self) -> None:
+        for cycles, moved, missed in [
+            (1111, 10**6, 1),
+            (1111, 10**6 + 1, 0),
+            (1112, 10**7, 1),
+        ]:
+            slow = result("a", "mean 0", figures(v2=cycles), libyuv=figures())
+            slow.memcpy["l2_fill_bytes"] = moved
+            self.assertEqual(len(comparison.missed_by_cases([slow])), missed)
+
+    def test_each_list_has_a_mean_of_its_own_to_meet(self) -> None:
+        results = [result("a", "mean 0", figures(), opencv=figures(1470))]
+        self.assertEqual(comparison.missed_by_list(case_list.STANDARD, results), [])
+        self.assertEqual(len(comparison.missed_by_list(case_list.MODELS, results)), 2)
+
+    def test_each_family_has_a_mean_to_meet_against_the_tensor_libraries(self) -> None:
         results = [
-            result("a", steps, figures(), x=figures(5000)) for steps in ("mean 0", "slice :")
+            result("a", steps, figures(), acl=figures(5000), opencv=figures())
+            for steps in ("mean 0", "slice :")
         ]
-        misses = [miss.split(" is ")[0] for miss in comparison.missed_targets(results)]
+        misses = [miss.split(" is ")[0] for miss in comparison.missed_by_families(results)]
         self.assertEqual(misses, ["mean: slice on n1", "mean: slice on v2"])
 
     def test_traffic_may_pass_the_leanest_peers_by_a_tenth_and_a_page(self) -> None:
         peer = figures(10_000)
         for fills, missed in [(15_096, 0), (15_097, 1)]:
             results = [result("a", "mean 0", figures(l2_fill_bytes=fills), x=peer)]
-            self.assertEqual(len(comparison.missed_targets(results)), missed)
+            self.assertEqual(len(comparison.missed_by_cases(results)), missed)
 
     def test_overheads_are_missed_just_past_their_limits(self) -> None:
         table = {"plan/a": figures(3000), "plan/b": figures(3001), "loop/nested": figures()}
@@ -75,7 +90,10 @@ class Comparison(unittest.TestCase):
 class Page(unittest.TestCase):
     def test_the_summary_gives_the_mean_the_median_and_the_worst(self) -> None:
         results = [result("a", "mean 0", figures(), x=figures(k)) for k in (1000, 2000, 32000)]
-        self.assertIn("| 3 means | 4.00 | 2.00 | 1.00 |", page.summary(results))
+        self.assertIn(
+            "| 3 means | Neoverse N1 | 4.00 | 2.00 | 1.00 | 1.00 |",
+            page.summary({"means": results}),
+        )
 
     def test_only_the_marked_parts_are_rewritten(self) -> None:
         text = "a\n<!-- begin x -->old<!-- end x -->\nb"

@@ -2,6 +2,7 @@
 #include "cpu/copy_kernels.h"
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
+#include "cpu/kernels/copy/blocking.h"
 #include "cpu/kernels/copy/shuffle.h"
 
 #include <setjmp.h>
@@ -158,6 +159,7 @@ void shuffles_match_their_twin(void **state)
             check_shuffle(width, width + (width & -width), 1, 0, 1000); /* A dropped channel. */
         for (ptrdiff_t columns = 2; columns <= 5; columns++) {
             loads |= check_shuffle(width, columns * width, columns, -width, 1000);
+            loads |= check_shuffle(width, (columns + 1) * width, columns, -width, 1000);
             loads |= check_shuffle(width, -(columns + 1) * width, columns, -width, 1000);
             loads |= check_shuffle(width, (2 * columns - 1) * width, columns, 2 * width, 1000);
             loads |= check_shuffle(width, width, columns, 0, 1000);
@@ -185,6 +187,40 @@ void transposes_match_their_twin(void **state)
                     check(AC_COPY_TRANSPOSE, args, rows, columns);
                 }
             }
+        }
+    }
+}
+
+/* Returns whether such a matrix, with `gap` elements after each line, goes in panels. */
+static bool check_large_transpose(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t gap)
+{
+    const ptrdiff_t sign = gap % 2 ? -1 : 1;
+    const ac_axis down = {rows, width, sign * (columns + gap) * width};
+    const ac_axis along = {columns, sign * (rows + gap) * width, width};
+    ac_copy_args args = {width, .row = {down.src, down.dst}, .column = {along.src, along.dst}};
+    if (!ac_plan_panels(&down, &along, width, &args.panels))
+        return false;
+    check(AC_COPY_LARGE_TRANSPOSE, args, rows, columns);
+    return true;
+}
+
+void large_transposes_match_their_twin(void **state)
+{
+    (void)state;
+    skip_without_neon();
+    static const ptrdiff_t rests[] = {0, 1, 3, 6, 13, 17, 30};
+    for (ptrdiff_t width = 1; width <= 8; width++) {
+        if (!ac_has_tiles(width))
+            continue;
+        const ptrdiff_t side = ac_panel_run(width) / width;
+        for (size_t i = 0; i < AC_COUNT_OF(rests); i++) {
+            const ptrdiff_t rest = rests[i], other = rests[(i + 2) % AC_COUNT_OF(rests)];
+            assert_true(check_large_transpose(width, side + rest, side + other, 1 + rest % 2));
+            assert_true(check_large_transpose(width, side + rest, side + rest, 2));
+            /* One side is narrow and dense, and so is taken whole. */
+            const ptrdiff_t narrow = rest == 0 ? 24 : 32 + rest;
+            assert_true(check_large_transpose(width, narrow, 2 * side + other, 0));
+            assert_true(check_large_transpose(width, 2 * side + other, narrow, 0));
         }
     }
 }

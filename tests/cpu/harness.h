@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { HARNESS_BYTES = 256 << 10 }; /* The most that an input or an output may span. */
+enum { HARNESS_BYTES = 512 << 10 }; /* The most that an input or an output may span. */
 
 /* Runs the kernel under test, or its twin, on the lowest bytes of an input and an output. */
 typedef void kernel_call(const void *context, bool twin, const uint8_t *input, uint8_t *output);
@@ -35,6 +35,7 @@ void moves_of_random_boxes_match_naive_loops_and_use_every_kernel(void **state);
 void folds_add_up_each_lane_and_those_after_it(void **state);
 void shuffles_match_their_twin(void **state);
 void transposes_match_their_twin(void **state);
+void large_transposes_match_their_twin(void **state);
 void deinterleaves_and_interleaves_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);

@@ -23,14 +23,15 @@ static bool kernel_can_take(const ac_reduce_plan *plan)
 {
     const ptrdiff_t width = ac_width_of(plan->type);
     const ptrdiff_t outputs = plan->ragged_axis >= 0 ? plan->least_outputs : plan->outputs;
-    const ptrdiff_t steps = plan->rows * ((plan->length - 1) / plan->copies + 1);
+    const ptrdiff_t per_step = ac_has_streams(plan) ? plan->passes : plan->copies;
+    const ptrdiff_t steps = plan->rows * ((plan->length - 1) / per_step + 1);
     const ptrdiff_t row_bytes = plan->length * width;
     if (outputs > plan->outputs)
         return false;
     switch (plan->pattern) {
     case AC_SUM_COLUMNS:
         return (plan->copies > 1 ? plan->lanes : outputs) * width >= AC_VECTOR_BYTES &&
-               steps <= AC_COLUMN_DEPTH;
+               steps <= ac_column_depth(AC_COLUMN_DEPTH, width);
     case AC_SUM_NARROW_COLUMNS:
         return outputs >= 4 && plan->sum_args.run_lanes * width >= AC_VECTOR_BYTES &&
                plan->block_count == 1;

@@ -166,8 +166,9 @@ static block narrow_block_of(ac_type type, ptrdiff_t runs, ptrdiff_t lanes, ptrd
                              ptrdiff_t length)
 {
     const ptrdiff_t element = (lanes + runs % 2) * ac_width_of(type);
-    const ac_sum_args args = {rows * length * element, length * element, element, (int32_t)lanes,
-                              (int32_t)(lanes + length % 2)};
+    const ac_sum_args args = {rows * length * element, length * element, element,
+                              .run_lanes = (int32_t)lanes,
+                              .run_pitch = (int32_t)(lanes + length % 2)};
     return (block){type, AC_SUM_NARROW_COLUMNS, args, runs, rows, length, .accumulate = false};
 }
 
@@ -216,7 +217,8 @@ void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state)
         const ptrdiff_t width = (ptrdiff_t)element_size(type);
         const ptrdiff_t long_step = ac_long_row_step(type);
         const ptrdiff_t short_step = AC_SHORT_ROW_STEP_BYTES / width;
-        check_sum(block_of(type, AC_SUM_COLUMNS, 33, 1, AC_COLUMN_DEPTH, 0), &values);
+        const ptrdiff_t column_depth = ac_column_depth(AC_COLUMN_DEPTH, width);
+        check_sum(block_of(type, AC_SUM_COLUMNS, 33, 1, column_depth, 0), &values);
         check_sum(narrow_block_of(type, 4, 17, 1, AC_COLUMN_DEPTH), &values);
         check_sum(block_of(type, AC_SUM_CHANNELS, 17, AC_COLUMN_DEPTH / 2, 2, 0), &values);
         check_sum(block_of(type, AC_SUM_LONG_ROWS, 1, 1, AC_ROW_DEPTH * long_step, 0), &values);

@@ -30,7 +30,8 @@ static void each_family_of_copies_gets_its_kernel(void **state)
     for (int t = 0; t < 4; t++) {
         const ac_type type = types[t];
         const ptrdiff_t w = (ptrdiff_t)1 << t;
-        assert_copy_kernel(STRIDED(type, SHAPE(37, 41), w, 37 * w), "transpose (neon)");
+        assert_copy_kernel(STRIDED(type, SHAPE(37, 41), w, 37 * w), " transpose (neon)");
+        assert_copy_kernel(STRIDED(type, SHAPE(999, 999), w, 999 * w), "large_transpose (neon)");
         assert_copy_kernel(STRIDED(type, SHAPE(9, 19), 32 * w, w), "short_runs (neon)");
         assert_copy_kernel(STRIDED(type, SHAPE(9, 4096), 5000 * w, w), "memcpy");
         assert_copy_kernel(STRIDED(type, SHAPE(1000), -w), "shuffle (neon)");
@@ -61,6 +62,7 @@ static void each_family_of_means_gets_its_kernel(void **state)
     assert_mean_kernel(dense_info(type, SHAPE(500, 49)), 1, 0, "sum_short_rows_f32");
     assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 1, 0, "sum_channels_f32");
     assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 0, 0, "sum_columns_f32");
+    assert_mean_kernel(dense_info(type, SHAPE(999, 999)), 0, 0, "in 16 streams");
     assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 0, 0, "sum_columns_f32");
     assert_mean_kernel(STRIDED(type, SHAPE(5000), 8), 0, 0, "sum_columns_f32");
     assert_mean_kernel(STRIDED(type, SHAPE(3), 4000), 0, 0, "sum_elements_f32 (portable)");

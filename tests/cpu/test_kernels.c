@@ -36,6 +36,7 @@ int main(void)
         cmocka_unit_test(repeats_match_their_twin),
         cmocka_unit_test(shuffles_match_their_twin),
         cmocka_unit_test(transposes_match_their_twin),
+        cmocka_unit_test(large_transposes_match_their_twin),
         cmocka_unit_test(deinterleaves_and_interleaves_match_their_twin),
         cmocka_unit_test(moves_of_random_boxes_match_naive_loops_and_use_every_kernel),
         cmocka_unit_test(sums_match_their_twin),

@@ -1,4 +1,5 @@
 /* Every operator against the oracle, on random tensors and on every backend. */
+#include "cpu/backends.h"
 #include "operators/expectations.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
@@ -20,6 +21,7 @@ static const char *const paths[] = {
     "copy|kernel shuffle",
     "copy|kernel deinterleave",
     "copy|kernel interleave",
+    "copy|kernel large_transpose",
     "copy|kernel transpose",
     "copy|kernel nested_transpose",
     "copy|kernel short_runs",
@@ -28,6 +30,9 @@ static const char *const paths[] = {
     "kernel sum_narrow_columns",
     "kernel sum_channels",
     "sum_columns|(neon), fold",
+    "streams, finish",
+    "streams, totals",
+    "streams|scatter",
     "fold|scatter",
     "fold|totals",
     "totals|scatter",
@@ -205,6 +210,37 @@ TEST(awkward_views_agree_with_the_oracle)
         check_awkward_call(random, RANDOM_PICK(random, kinds));
 }
 
+/* A batch of matrices that is too large for a cache, in an order that suits the large kernels. */
+static void check_large_call(test_random *random, call_kind kind)
+{
+    static const ptrdiff_t row_bytes[] = {48, 400, 520, 1000, 2100, 4096, 9000};
+    const ac_type type = random_mean_type(random);
+    const ptrdiff_t width = (ptrdiff_t)element_size(type);
+    const ptrdiff_t columns = RANDOM_PICK(random, row_bytes) / width + random_below(random, 3);
+    const ptrdiff_t batch = random_one_in(random, 2) ? 1 : random_between(random, 2, 20);
+    const ptrdiff_t bytes = AC_UNCACHED_BYTES / (kind == CALL_PERMUTE ? 2 : 1);
+    const ptrdiff_t rows = bytes / (batch * columns * width) + 1 + random_below(random, 9);
+    ac_tensor_info info =
+        dense_info(type, SHAPE(batch, rows + 1, columns + random_below(random, 2)));
+    info.shape = SHAPE(batch, rows, columns);
+    info.quantization = random_quantization(random, type);
+    test_tensor input = tensor_allocate(&info, 0, 0xFF);
+    fill_random_values(random, &input);
+    if (kind == CALL_PERMUTE)
+        check_call(random, PERMUTE(.order = AXES(0, 2, 1)), &input);
+    else
+        check_call(random,
+                   random_one_in(random, 2) ? MEAN(.axes = AXES(1)) : MEAN(.axes = AXES(0, 1)),
+                   &input);
+    tensor_free(&input);
+}
+
+TEST(tensors_too_large_for_a_cache_agree_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 40)
+        check_large_call(random, random_one_in(random, 3) ? CALL_PERMUTE : CALL_MEAN);
+}
+
 /* Narrow accumulators overflow first on the extremes of a type, which random values never sustain.
  */
 TEST(integer_means_of_extreme_values_are_exact)
@@ -272,6 +308,7 @@ int main(void)
         cmocka_unit_test(reshape_agrees_with_the_oracle),
         cmocka_unit_test(mean_agrees_with_the_oracle),
         cmocka_unit_test(awkward_views_agree_with_the_oracle),
+        cmocka_unit_test(tensors_too_large_for_a_cache_agree_with_the_oracle),
         cmocka_unit_test(integer_means_of_extreme_values_are_exact),
         cmocka_unit_test(a_float_mean_has_the_same_bits_at_any_alignment),
         cmocka_unit_test(the_tests_above_have_taken_every_path),

@@ -58,6 +58,14 @@ static inline ac_axis ac_space_inner(const ac_space *space, int depth)
     return depth < space->rank ? space->axes[space->rank - 1 - depth] : (ac_axis){1, 0, 0};
 }
 
+static inline ptrdiff_t ac_space_elements(const ac_space *space)
+{
+    ptrdiff_t elements = 1;
+    for (int a = 0; a < space->rank; a++)
+        elements *= space->axes[a].extent;
+    return elements;
+}
+
 /* Removes and returns the innermost axis, or if there is none one of extent 1. */
 static inline ac_axis ac_space_pop(ac_space *space)
 {

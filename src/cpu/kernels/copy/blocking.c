@@ -1,7 +1,6 @@
 #include "cpu/kernels/copy/blocking.h"
 
 #include "core/arithmetic.h"
-#include "cpu/backends.h"
 
 /* The smallest first-level cache among common AArch64 cores: 32 KiB in 4 ways. */
 enum {
@@ -73,4 +72,35 @@ ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdi
         return (ac_blocking){height, columns->extent, true};
     return (ac_blocking){
         height, ac_min(columns->extent, ac_max(strip, tiled ? AC_VECTOR_BYTES : 2 * WAYS)), false};
+}
+
+/* What a panel takes of lines of `extent` elements that lie `pitch` bytes apart, or 0 if they hold
+ * no run. Sets the step from one run to the next. */
+static ptrdiff_t panel_side(ptrdiff_t extent, ptrdiff_t pitch, ptrdiff_t width, ptrdiff_t *step)
+{
+    const ptrdiff_t run = ac_panel_run(width);
+    const ptrdiff_t bytes = extent * width;
+    if (pitch == bytes && bytes < run + run / 2) {
+        *step = run;
+        return extent;
+    }
+    *step = pitch;
+    return bytes >= run ? run / width : 0;
+}
+
+/* A core follows fewer lines than a tile has by itself. And beside few tiles, a ragged edge costs
+ * more than the prefetches save. */
+static bool is_long_enough(ptrdiff_t side)
+{
+    enum { TILE_SIDE = 16 };
+    return side >= 2 * TILE_SIDE || (side >= TILE_SIDE && side % 4 == 0);
+}
+
+bool ac_plan_panels(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width, ac_panels *panels)
+{
+    enum { LEAST_PANEL_BYTES = 4 << 10 }; /* It is as far as the prefetches run ahead. */
+    panels->rows = panel_side(rows->extent, columns->src, width, &panels->run_step.src);
+    panels->columns = panel_side(columns->extent, rows->dst, width, &panels->run_step.dst);
+    return is_long_enough(panels->rows) && is_long_enough(panels->columns) &&
+           panels->rows * panels->columns * width >= LEAST_PANEL_BYTES;
 }

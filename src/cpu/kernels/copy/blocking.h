@@ -7,6 +7,7 @@
 #ifndef AC_CPU_KERNELS_COPY_BLOCKING_H
 #define AC_CPU_KERNELS_COPY_BLOCKING_H
 
+#include "cpu/copy_kernels.h"
 #include "cpu/kernels/space.h"
 
 typedef struct ac_blocking {
@@ -18,5 +19,10 @@ typedef struct ac_blocking {
  * and that of any other one element. */
 ac_blocking ac_block_crossing(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
                               bool tiled);
+
+/* The panels of a large transpose. Returns false if they would not help: if the matrix is small or
+ * narrow, or one side has short lines with gaps between them. */
+bool ac_plan_panels(const ac_axis *rows, const ac_axis *columns, ptrdiff_t width,
+                    ac_panels *panels);
 
 #endif

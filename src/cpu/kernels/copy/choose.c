@@ -200,6 +200,21 @@ static float nested_cost(chooser *c)
     return c->nested_cost;
 }
 
+static bool match_large_transpose(chooser *c)
+{
+    if (!is_transpose(c) || 2 * ac_space_elements(c->space) * c->width < AC_UNCACHED_BYTES)
+        return false;
+    ac_axis rows = c->space->axes[c->crossing];
+    const ac_axis columns = ac_space_inner(c->space, 0);
+    rows.dst *= rows.src < 0 ? -1 : 1;
+    if (!ac_plan_panels(&rows, &columns, c->width, &c->choice->args.panels))
+        return false;
+    set_transposed_block(c);
+    c->choice->block[AC_ROWS].grain = c->choice->args.panels.rows;
+    c->choice->block[AC_COLUMNS].grain = c->choice->args.panels.columns;
+    return true;
+}
+
 static bool match_transpose(chooser *c)
 {
     if (!is_transpose(c))
@@ -323,6 +338,7 @@ static const struct {
     [AC_COPY_SHUFFLE] = {"shuffle", match_shuffle},
     [AC_COPY_DEINTERLEAVE] = {"deinterleave", match_deinterleave},
     [AC_COPY_INTERLEAVE] = {"interleave", match_interleave},
+    [AC_COPY_LARGE_TRANSPOSE] = {"large_transpose", match_large_transpose},
     [AC_COPY_TRANSPOSE] = {"transpose", match_transpose},
     [AC_COPY_NESTED_TRANSPOSE] = {"nested_transpose", match_nested_transpose},
     [AC_COPY_SHORT_RUNS] = {"short_runs", match_short_runs},

@@ -2,11 +2,13 @@
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"
+#include "cpu/kernels/reduce/streams.h"
 
 enum {
     /* With a block's own depth and the folds, this keeps an f32 sum within its error bound. */
     MAX_BLOCKS_PER_TOTAL = 32,
-    SHORT_AXIS = 8, /* A kernel's loop over fewer steps is mostly set-up. */
+    MAX_PASSES_PER_TOTAL = 96, /* Likewise: a pass is 16 deep, where a block may be 64. */
+    SHORT_AXIS = 8,            /* A kernel's loop over fewer steps is mostly set-up. */
 };
 
 /* The elements of a row that make one step of the kernel, and the steps that a block may have. */
@@ -16,7 +18,7 @@ static ptrdiff_t step_and_depth(const ac_reduce_plan *plan, ptrdiff_t width, ptr
     case AC_SUM_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
     case AC_SUM_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
     case AC_SUM_COLUMNS:
-        *depth = ac_reduce_backends[plan->sum_backend]->column_depth;
+        *depth = ac_column_depth(ac_reduce_backends[plan->sum_backend]->column_depth, width);
         return plan->copies;
     default: *depth = AC_COLUMN_DEPTH; return 1;
     }
@@ -64,18 +66,27 @@ void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
 
     ptrdiff_t depth;
     const ptrdiff_t step = step_and_depth(plan, mean->width, &depth);
+    const ptrdiff_t streams = ac_streams_for(mean, choice);
+    if (streams > 0) {
+        depth = streams;
+        plan->passes = (uint8_t)ac_min(ac_passes_for(axes[plan->length_axis].src),
+                                       ac_divide_up(axes[plan->length_axis].extent, streams));
+        plan->sum_args.columns = plan->sum;
+        plan->sum_args.streams = streams;
+        plan->sum = ac_sum_in_streams;
+    }
     plan->rows = plan->length = 1;
     plan->sum_args.row = plan->sum_args.element = 0;
     if (plan->length_axis >= 0) {
         ac_cut_axis *length = &axes[plan->length_axis];
-        length->step = ac_even_step(length->extent, depth * step, step);
+        length->step = ac_even_step(length->extent, depth * step * ac_max(plan->passes, 1), step);
         plan->length = (int32_t)length->step;
         plan->sum_args.element = length->src * choice->row.copies;
     }
     if (plan->row_axis >= 0) {
         ac_cut_axis *rows = &axes[plan->row_axis];
         const ptrdiff_t limit = ac_min(depth / ac_divide_up(plan->length, step), AC_COLUMN_DEPTH);
-        rows->step = ac_even_step(rows->extent, limit, 1);
+        rows->step = ac_even_step(rows->extent, ac_max(limit, 1), 1);
         plan->rows = (int32_t)rows->step;
         plan->sum_args.row = rows->src;
     }
@@ -86,11 +97,13 @@ void ac_count_blocks(const ac_mean_problem *mean, ptrdiff_t elements, ac_reduce_
 {
     plan->block_count = ac_count_steps(plan->axes + plan->kept_rank, plan->reduced_rank);
     ptrdiff_t most =
-        mean->count <= AC_SHORT_MEAN_COUNT ? AC_SHORT_MEAN_COUNT : MAX_BLOCKS_PER_TOTAL;
+        ac_has_streams(plan) ? MAX_PASSES_PER_TOTAL / plan->passes : MAX_BLOCKS_PER_TOTAL;
+    if (mean->count <= AC_SHORT_MEAN_COUNT)
+        most = AC_SHORT_MEAN_COUNT;
     if (!ac_is_float(mean->type)) {
         /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
         const ptrdiff_t largest_element = mean->width == 1 ? UINT8_MAX : -INT16_MIN;
-        most = ac_min(most, INT32_MAX / largest_element / elements);
+        most = ac_min(INT32_MAX / largest_element / elements, INT16_MAX);
     }
     plan->blocks_per_total = (int16_t)most;
 }

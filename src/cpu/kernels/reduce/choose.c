@@ -72,6 +72,15 @@ static ptrdiff_t most_pitch(const ac_mean_problem *mean)
     return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / ac_total_words(mean->type);
 }
 
+/* Out of cache a wide row is one or two strips, so that the kernel reads it nearly in order. The
+ * types that are quick to add need the second to repay the kernel's call. */
+static ptrdiff_t wide_enough(const ac_mean_problem *mean)
+{
+    if (!ac_is_uncached(mean))
+        return WIDE_ROW_BYTES;
+    return mean->width >= 4 ? WIDE_ROW_BYTES / 2 : WIDE_ROW_BYTES / 4;
+}
+
 ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff_t pitch,
                            ptrdiff_t capacity)
 {
@@ -82,7 +91,7 @@ ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff
         const bool is_narrow = bytes < AC_LINE_BYTES;
         if (steps < 2 * copies * (is_narrow ? 1 : 4) ||
             mean->count < 2 * copies * (is_narrow ? 2 : 32) ||
-            (bytes >= WIDE_ROW_BYTES && bytes % AC_LINE_BYTES == 0))
+            (bytes >= wide_enough(mean) && bytes % AC_LINE_BYTES == 0))
             break;
     }
     return copies;

@@ -15,6 +15,11 @@ typedef struct ac_mean_problem {
     ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
 } ac_mean_problem;
 
+static inline bool ac_is_uncached(const ac_mean_problem *mean)
+{
+    return mean->outputs * mean->count * mean->width >= AC_UNCACHED_BYTES;
+}
+
 /* The row that a column kernel sums: the input's innermost axes, whole and with their gaps, and
  * then a part of the next one. Of u8 [100,64,3] with strides [256,4,1], whose middle axis is
  * reduced, it is the 3 channels (a `span` of 3) and 16 `copies` of them (a `pitch` of 4). */

@@ -15,6 +15,7 @@
 enum {
     SEGMENT_BYTES = 128 << 10, /* Beside this, clearing and merging its totals costs nothing. */
     SEGMENT_TERMS = 512,       /* Nor beside so many terms of each output. */
+    MANY_TOTALS = 16,          /* From here on, it takes twice the input to repay them. */
     LARGE_BYTES = 2 << 20,     /* From here on, pieces for threads matter more than wide tiles. */
     MAX_PIECES = 64,           /* Of tiles times segments: eight for each of eight threads. */
 };
@@ -51,6 +52,7 @@ static void begin_plan(const ac_mean_problem *mean, ac_reduce_plan *plan)
     plan->staging_offset = 0;
     plan->scatter.kernel = NULL;
     plan->may_segment = mean->count > AC_SHORT_MEAN_COUNT;
+    plan->passes = 0;
     plan->segments = 1;
 }
 
@@ -87,12 +89,13 @@ static void plan_segments(const ac_mean_problem *mean, ac_reduce_plan *plan)
     const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * ac_total_words(plan->type));
     if (ac_can_narrow(plan) && room < AC_LEAST_PIECES)
         return;
-    const ptrdiff_t wanted = ac_min(ac_min(plan->bytes / SEGMENT_BYTES + 1, MAX_PIECES) / tiles,
-                                    mean->count / SEGMENT_TERMS);
+    const ptrdiff_t repaid = mean->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
+                                                          : plan->bytes / SEGMENT_BYTES + 1;
+    const ptrdiff_t wanted =
+        ac_min(ac_min(repaid, MAX_PIECES) / tiles, mean->count / SEGMENT_TERMS);
     if (ac_min(room, wanted) > 1) {
-        ac_nest blocks;
-        ac_nest_of(plan->axes + plan->kept_rank, plan->reduced_rank, &blocks);
-        plan->segments = (uint8_t)ac_cut_window(&blocks.window, ac_min(room, wanted)).pieces;
+        const ac_window blocks = ac_whole_blocks(plan);
+        plan->segments = (uint8_t)ac_cut_window(&blocks, ac_min(room, wanted)).pieces;
     }
 }
 
@@ -116,6 +119,8 @@ static void describe(const ac_plan_head *head, ac_text *text)
     }
     ac_text_append(text, ", kernel sum_%s_%s (%s)", names[plan->pattern], ac_type_name(plan->type),
                    ac_backend_name(plan->sum_backend));
+    if (ac_has_streams(plan))
+        ac_text_append(text, " in %td streams", plan->sum_args.streams);
     if (plan->lanes > plan->slots)
         ac_text_append(text, ", fold (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
     if (ac_has_totals(plan))

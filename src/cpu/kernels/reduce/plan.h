@@ -12,6 +12,7 @@
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
+#include "core/arithmetic.h"
 #include "cpu/kernels/nest.h"
 #include "cpu/kernels/plan_head.h"
 #include "cpu/kernels/reduce/fold.h"
@@ -70,6 +71,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan {
     int16_t blocks_per_total; /* The most that the partial sums may take. */
     int16_t staging_offset;   /* Of the staging tile in the scratch; 0 if nothing is gathered. */
     bool may_segment;         /* Whether it needs no more scratch than a long mean has. */
+    uint8_t passes;           /* Over a whole block, if it is summed in streams; else 0. */
     uint8_t segments;         /* That the blocks are cut into. */
     uint8_t type, pattern, sum_backend, finish_backend;
     int8_t kept_rank, reduced_rank;
@@ -90,9 +92,25 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan {
 
 _Static_assert(sizeof(ac_reduce_plan) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
 
+/* The blocks, as segments are cut from them: a last one that is short counts as whole. */
+static inline ac_window ac_whole_blocks(const ac_reduce_plan *plan)
+{
+    ac_window blocks = {.rank = plan->reduced_rank};
+    for (int a = 0; a < blocks.rank; a++) {
+        const ac_cut_axis *axis = &plan->axes[plan->kept_rank + a];
+        blocks.ranges[a] = (ac_range){0, ac_round_up(axis->extent, axis->step), axis->step};
+    }
+    return blocks;
+}
+
 static inline bool ac_gathers(const ac_reduce_plan *plan)
 {
     return plan->staging_offset > 0;
+}
+
+static inline bool ac_has_streams(const ac_reduce_plan *plan)
+{
+    return plan->passes > 0;
 }
 
 static inline bool ac_has_totals(const ac_reduce_plan *plan)

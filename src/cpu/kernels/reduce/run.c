@@ -256,6 +256,7 @@ typedef struct segment_job {
     job work;
     const uint8_t *src;
     uint8_t *dst;
+    ac_window blocks;
     ac_cuts cuts;
     ptrdiff_t tiles;
     ptrdiff_t tile_words;
@@ -267,8 +268,9 @@ static void sum_segment(void *argument, size_t index)
 {
     segment_job *all = argument;
     const job *work = &all->work;
-    const ac_window segment =
-        ac_window_piece(&work->blocks.window, &all->cuts, (ptrdiff_t)index / all->tiles);
+    ac_window segment = ac_window_piece(&all->blocks, &all->cuts, (ptrdiff_t)index / all->tiles);
+    for (int a = 0; a < segment.rank; a++)
+        segment.ranges[a].end = ac_min(segment.ranges[a].end, work->blocks.window.ranges[a].end);
     ptrdiff_t to_skip = (ptrdiff_t)index % all->tiles;
     SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
     FOR_EACH_MEAN_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
@@ -305,7 +307,8 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     const ac_reduce_plan *plan = all.work.plan;
     all.src = src;
     all.dst = dst;
-    all.cuts = ac_cut_window(&all.work.blocks.window, plan->segments);
+    all.blocks = ac_whole_blocks(plan);
+    all.cuts = ac_cut_window(&all.blocks, plan->segments);
     all.tiles = ac_count_steps(plan->axes, plan->kept_rank);
     all.tile_words = plan->slots * ac_total_words(plan->type);
     const size_t pieces = (size_t)(all.cuts.pieces * all.tiles);

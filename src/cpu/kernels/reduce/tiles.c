@@ -38,7 +38,8 @@ static ptrdiff_t tile_capacity(const ac_mean_problem *mean, const ac_reduce_plan
                            ac_width_of(ac_sum_type(mean->type));
     ptrdiff_t wanted = TILE_INPUT_BYTES / (mean->count * mean->width);
     if (plan->pattern == AC_SUM_COLUMNS) {
-        const ptrdiff_t run = ac_min(run_lanes, COLUMN_RUN_BYTES / mean->width);
+        const ptrdiff_t run =
+            ac_min(run_lanes, (ac_has_streams(plan) ? 2 : 1) * COLUMN_RUN_BYTES / mean->width);
         /* A box that is scattered needs room for several long runs. */
         wanted = ragged ? run : ac_max(wanted, is_short ? 2 * COLUMN_RUN_BYTES / mean->width : run);
     } else {
@@ -122,7 +123,7 @@ static int join_axes(const ac_reduce_plan *plan, int rank, ptrdiff_t pitch, ptrd
 /* Has one call take all the runs along the longest axis of `runs`, if they are narrow columns. */
 static void join_narrow_runs(const ac_mean_problem *mean, ac_space *runs, ac_reduce_plan *plan)
 {
-    if (runs->rank == 0 || plan->block_count > 1 ||
+    if (runs->rank == 0 || plan->block_count > 1 || ac_has_streams(plan) ||
         plan->outputs * mean->width >= (mean->count < 8 ? 2 : 1) * NARROW_RUN_BYTES)
         return;
     int longest = 0;

@@ -8,6 +8,7 @@ const ac_copy_kernels ac_copy_neon = {
         [AC_COPY_SHUFFLE] = ac_neon_shuffle,
         [AC_COPY_DEINTERLEAVE] = ac_neon_deinterleave,
         [AC_COPY_INTERLEAVE] = ac_neon_interleave,
+        [AC_COPY_LARGE_TRANSPOSE] = ac_neon_large_transpose,
         [AC_COPY_TRANSPOSE] = ac_neon_transpose,
         [AC_COPY_NESTED_TRANSPOSE] = ac_neon_nested_transpose,
         [AC_COPY_SHORT_RUNS] = ac_neon_short_runs,

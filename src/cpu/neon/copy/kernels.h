@@ -8,6 +8,7 @@ ac_copy_kernel ac_neon_repeat;
 ac_copy_kernel ac_neon_shuffle;
 ac_copy_kernel ac_neon_deinterleave;
 ac_copy_kernel ac_neon_interleave;
+ac_copy_kernel ac_neon_large_transpose;
 ac_copy_kernel ac_neon_transpose;
 ac_copy_kernel ac_neon_nested_transpose;
 ac_copy_kernel ac_neon_short_runs;

@@ -42,17 +42,21 @@ AC_INLINE void move_twice(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptr
     move_chunk(src + width - chunk, dst + width - chunk, chunk);
 }
 
-/* Whole lines, and a last chunk that covers the rest. */
+/* Whole lines, and a last chunk that covers the rest. The first lines do without a loop, whose
+ * set-up would cost as much as one of them. */
 AC_INLINE void move_lines(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk)
 {
-    const uint8_t *const last = src + width - chunk;
-    uint8_t *const last_dst = dst + width - chunk;
-    do {
-        move_chunk(src, dst, AC_LINE_BYTES);
-        src += AC_LINE_BYTES;
-        dst += AC_LINE_BYTES;
-    } while (src < last);
-    move_chunk(last, last_dst, chunk);
+    enum { FIRST_LINES_BYTES = 3 * AC_LINE_BYTES };
+    const ptrdiff_t last = width - chunk;
+    AC_UNROLL
+    for (ptrdiff_t at = 0; at < FIRST_LINES_BYTES; at += AC_LINE_BYTES)
+        if (at == 0 || at < last)
+            move_chunk(src + at, dst + at, AC_LINE_BYTES);
+    uint8_t *to = dst + FIRST_LINES_BYTES;
+    for (const uint8_t *from = src + FIRST_LINES_BYTES; from < src + last;
+         from += AC_LINE_BYTES, to += AC_LINE_BYTES)
+        move_chunk(from, to, AC_LINE_BYTES);
+    move_chunk(src + last, dst + last, chunk);
 }
 
 void ac_neon_short_runs(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,

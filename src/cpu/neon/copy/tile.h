@@ -22,12 +22,14 @@ AC_INLINE void ac_store_halves(uint8_t *lows, uint8_t *highs, ac_vector a, ac_ve
 {
 #ifdef __aarch64__
     typedef uint8_t line[AC_VECTOR_BYTES];
+    line *const low_line = (line *)lows;
+    line *const high_line = (line *)highs;
 #define STORE_FROM(first, second)                                                                  \
     do {                                                                                           \
         register ac_vector x __asm__(first) = a;                                                   \
         register ac_vector y __asm__(second) = b;                                                  \
-        __asm__("stp %d1, %d2, %0" : "=Q"(*(line *)lows) : "w"(x), "w"(y));                        \
-        __asm__("st2 {%1.d, %2.d}[1], %0" : "=Q"(*(line *)highs) : "w"(x), "w"(y));                \
+        __asm__("stp %d1, %d2, %0" : "=Q"(*low_line) : "w"(x), "w"(y));                            \
+        __asm__("st2 {%1.d, %2.d}[1], %0" : "=Q"(*high_line) : "w"(x), "w"(y));                    \
     } while (0)
 
     switch (turn % 4) {
@@ -44,18 +46,15 @@ AC_INLINE void ac_store_halves(uint8_t *lows, uint8_t *highs, ac_vector a, ac_ve
 #endif
 }
 
-/* The columns are zipped in one group, or in two side by side. Those are squares where an output
- * line is two vectors. Where it is one vector of narrow lanes, they are its halves. */
-AC_INLINE void ac_transpose_lanes(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
-                                  const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
-                                  ptrdiff_t dst_pitch)
+/* Transposes and stores a vector, or a part of one, from each of `columns` lines.
+ *
+ * They are zipped in one group, or in two side by side. Those are squares where an output line is
+ * two vectors. Where it is one vector of narrow lanes, they are its halves. */
+AC_INLINE void ac_store_transposed(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns, ac_vector *v,
+                                   uint8_t *dst, ptrdiff_t dst_pitch)
 {
     const ptrdiff_t group = ac_min(columns, AC_VECTOR_BYTES / width / (width <= 2 ? 2 : 1));
     const ptrdiff_t parts = AC_VECTOR_BYTES / (group * width);
-    ac_vector v[16];
-    AC_UNROLL
-    for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch)
-        v[c] = ac_load_part(src, rows * width);
     ac_zip_rounds(width, v, group, group, false);
     if (columns > group)
         ac_zip_rounds(width, v + group, group, group, false);
@@ -68,10 +67,30 @@ AC_INLINE void ac_transpose_lanes(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t col
     }
     AC_UNROLL
     for (ptrdiff_t r = 0; r < rows; r++, dst += dst_pitch) {
+        if (columns > group)
+            AC_OPAQUE(dst); /* So that both stores take the same address, and become one stp. */
         ac_store_part(dst, v[r / parts], group * width, r % parts);
         if (columns > group)
             vst1q_u8(dst + AC_VECTOR_BYTES, v[group + r]);
     }
+}
+
+AC_INLINE void ac_transpose_lanes(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns,
+                                  const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
+                                  ptrdiff_t dst_pitch)
+{
+    const ptrdiff_t lanes = ac_min(rows, AC_VECTOR_BYTES / width);
+    const ptrdiff_t per_line = rows / lanes;
+    ac_vector v[16];
+    AC_UNROLL
+    for (ptrdiff_t c = 0; c < columns; c++, src += src_pitch) {
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < per_line; i++)
+            v[i * columns + c] = ac_load_part(src + i * AC_VECTOR_BYTES, lanes * width);
+    }
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < per_line; i++, dst += lanes * dst_pitch)
+        ac_store_transposed(width, lanes, columns, v + i * columns, dst, dst_pitch);
 }
 
 /* A square tile of pixels that are three lanes of `lane` bytes. ld3 and st3 part the lanes and join
@@ -106,10 +125,13 @@ AC_INLINE void ac_transpose_tile(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t colu
                                  const uint8_t *src, ptrdiff_t src_pitch, uint8_t *dst,
                                  ptrdiff_t dst_pitch)
 {
-    if (width % 3 == 0)
-        ac_transpose_pixels(width / 3, src, src_pitch, dst, dst_pitch);
-    else
+    if (width % 3 != 0) {
         ac_transpose_lanes(width, rows, columns, src, src_pitch, dst, dst_pitch);
+        return;
+    }
+    AC_UNROLL
+    for (ptrdiff_t r = 0; r < rows; r += columns)
+        ac_transpose_pixels(width / 3, src + r * width, src_pitch, dst + r * dst_pitch, dst_pitch);
 }
 
 #endif

@@ -98,6 +98,24 @@ static ptrdiff_t edge_side(ptrdiff_t extent, ptrdiff_t side, ptrdiff_t least)
                                                        : ac_max(round_down(2 * rest - 1), least);
 }
 
+/* The largest tile that a matrix of 1-, 2-, 4- or 8-byte elements holds. */
+AC_INLINE ptrdiff_t tile_rows_of(ptrdiff_t width, ptrdiff_t rows)
+{
+    return round_down(ac_min(rows, AC_VECTOR_BYTES >> AC_LOG2(width)));
+}
+
+AC_INLINE ptrdiff_t tile_columns_of(ptrdiff_t width, ptrdiff_t columns)
+{
+    return round_down(ac_min(columns, (width >= 4 ? 2 : 1) * AC_VECTOR_BYTES >> AC_LOG2(width)));
+}
+
+AC_INLINE sweeper *bulk_sweeper(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns)
+{
+    if (width == 3 || width == 6)
+        return width == 3 ? sweep_3_8x8 : sweep_6_4x4;
+    return sweeper_for(width, tile_rows_of(width, rows), tile_columns_of(width, columns));
+}
+
 /* A part of a matrix, and the tiles that cover it. */
 typedef struct region {
     sweeper *sweep;
@@ -105,53 +123,55 @@ typedef struct region {
     ptrdiff_t rows, columns;
 } region;
 
-/* Cuts a matrix of 1-, 2-, 4- or 8-byte elements into its bulk, and a last sweep of narrower tiles
- * if those can take what the bulk leaves. */
-static void cut_matrix(const ac_copy_args *args, ptrdiff_t rows, ptrdiff_t columns, region *bulk,
-                       region *edge)
+/* Cuts off a last sweep of narrower tiles, if those can take what the bulk's tiles leave. */
+static void cut_edge(const ac_copy_args *args, region *bulk, region *edge)
 {
     const ptrdiff_t width = args->width;
     const ptrdiff_t least = ac_least_tile_side(width);
-    const ptrdiff_t lanes = AC_VECTOR_BYTES >> AC_LOG2(width);
-    const ptrdiff_t tile_rows = round_down(ac_min(rows, lanes));
-    const ptrdiff_t tile_columns = round_down(ac_min(columns, width >= 4 ? 2 * lanes : lanes));
-    const ptrdiff_t side = args->sweep_rows ? edge_side(columns, tile_columns, least)
-                                            : edge_side(rows, tile_rows, least);
-    bulk->sweep = sweeper_for(width, tile_rows, tile_columns);
+    const ptrdiff_t tile_rows = tile_rows_of(width, bulk->rows);
+    const ptrdiff_t tile_columns = tile_columns_of(width, bulk->columns);
+    const ptrdiff_t side = args->sweep_rows ? edge_side(bulk->columns, tile_columns, least)
+                                            : edge_side(bulk->rows, tile_rows, least);
     if (side > 0 && args->sweep_rows) {
-        const ptrdiff_t first = columns - side;
+        const ptrdiff_t first = bulk->columns - side;
         *edge = (region){sweeper_for(width, tile_rows, side),
                          {first * args->column.src, first * width},
-                         rows,
+                         bulk->rows,
                          side};
         bulk->columns &= -tile_columns;
     } else if (side > 0) {
-        const ptrdiff_t first = rows - side;
+        const ptrdiff_t first = bulk->rows - side;
         *edge = (region){sweeper_for(width, side, tile_columns),
                          {first * width, first * args->row.dst},
                          side,
-                         columns};
+                         bulk->columns};
         bulk->rows &= -tile_rows;
     }
 }
 
-void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
-                       ptrdiff_t rows, ptrdiff_t columns)
+static AC_NOINLINE void transpose_batch(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
+                                        ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
 {
-    region bulk = {.rows = rows, .columns = columns};
+    region bulk = {bulk_sweeper(args->width, rows, columns), {0, 0}, rows, columns};
     region edge = {.sweep = NULL};
-    if (args->width == 3)
-        bulk.sweep = sweep_3_8x8;
-    else if (args->width == 6)
-        bulk.sweep = sweep_6_4x4;
-    else
-        cut_matrix(args, rows, columns, &bulk, &edge);
+    if (args->width != 3 && args->width != 6)
+        cut_edge(args, &bulk, &edge);
 
     for (; batch > 0; batch--, src += args->batch.src, dst += args->batch.dst) {
         bulk.sweep(args, src, dst, bulk.rows, bulk.columns);
         if (edge.sweep)
             edge.sweep(args, src + edge.offset.src, dst + edge.offset.dst, edge.rows, edge.columns);
     }
+}
+
+void ac_neon_transpose(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
+                       ptrdiff_t rows, ptrdiff_t columns)
+{
+    enum { SMALL_BYTES = 256 }; /* Cutting off an edge would take longer than the tiles do. */
+    if (batch == 1 && rows * columns * args->width <= SMALL_BYTES)
+        bulk_sweeper(args->width, rows, columns)(args, src, dst, rows, columns);
+    else
+        transpose_batch(args, src, dst, batch, rows, columns);
 }
 
 #endif
