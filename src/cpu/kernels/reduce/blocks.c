@@ -7,7 +7,7 @@
 enum {
     /* With a block's own depth and the folds, this keeps an f32 sum within its error bound. */
     MAX_BLOCKS_PER_TOTAL = 32,
-    MAX_PASSES_PER_TOTAL = 96, /* Likewise: a pass is 16 deep, where a block may be 64. */
+    MAX_PASSES_PER_TOTAL = 96, /* Likewise: a pass is 12 deep, where a block may be 64. */
     SHORT_AXIS = 8,            /* A kernel's loop over fewer steps is mostly set-up. */
 };
 

@@ -5,7 +5,7 @@
 enum {
     /* With fewer, storing the partial sums after each pass costs too much, and with more a
      * prefetcher loses track. The sums of bytes are four times as wide, and so cost more. */
-    STREAMS = 16,
+    STREAMS = 12,
     STREAMS_OF_BYTES = 24,
     STREAM_BYTES = 16 << 10, /* Long enough to repay the misses with which a stream starts. */
     /* A shorter row is under four strips, which a block reads nearly in order as it is. */
