@@ -62,7 +62,7 @@ static void each_family_of_means_gets_its_kernel(void **state)
     assert_mean_kernel(dense_info(type, SHAPE(500, 49)), 1, 0, "sum_short_rows_f32");
     assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 1, 0, "sum_channels_f32");
     assert_mean_kernel(dense_info(type, SHAPE(50, 500)), 0, 0, "sum_columns_f32");
-    assert_mean_kernel(dense_info(type, SHAPE(999, 999)), 0, 0, "in 16 streams");
+    assert_mean_kernel(dense_info(type, SHAPE(999, 999)), 0, 0, "in 12 streams");
     assert_mean_kernel(dense_info(type, SHAPE(500, 3)), 0, 0, "sum_columns_f32");
     assert_mean_kernel(STRIDED(type, SHAPE(5000), 8), 0, 0, "sum_columns_f32");
     assert_mean_kernel(STRIDED(type, SHAPE(3), 4000), 0, 0, "sum_elements_f32 (portable)");

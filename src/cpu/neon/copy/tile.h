@@ -17,6 +17,7 @@
  * Each costs what the store of a vector does, so a round of zips is saved. Compilers undo that:
  * they turn the stp into a zip and a store, and GCC copies both vectors for the st2, which needs
  * neighbouring registers. So the registers are named, and calls take them in `turn`. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through both.
 AC_INLINE void ac_store_halves(uint8_t *lows, uint8_t *highs, ac_vector a, ac_vector b,
                                ptrdiff_t turn)
 {
