@@ -5,6 +5,7 @@
 
 #include <arm_compute/api.h>
 #include <arm_compute/compiled_graph.h>
+#include <arm_compute/convert.h>
 #include <arm_compute/copy.h>
 #include <arm_compute/cpu.h>
 #include <arm_compute/iterator.h>

@@ -1,10 +1,10 @@
 /** @file
  *  Compiled graphs: a graph of layers turned into as few passes over memory as it needs.
  *
- *  Compiling folds each chain of view layers (all but input, output and mean) into the pass that
- *  reads it, and leaves out the layers that no output depends on. Tensors between passes share one
- *  workspace of the caller's. A compiled graph outlives the graph that it came
- *  from. Many threads may run it at once, each with its own outputs and workspace.
+ *  Compiling folds each chain of view layers into the copy, the conversion or the mean that is
+ *  next to it, and leaves out the layers that no output depends on. Tensors between passes share
+ * one workspace of the caller's. A compiled graph outlives the graph that it came from. Many
+ * threads may run it at once, each with its own outputs and workspace.
  *
  *  Functions that return no status take a compiled graph that is not NULL, unless they say so. */
 #ifndef AC_COMPILED_GRAPH_H

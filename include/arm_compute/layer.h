@@ -7,6 +7,7 @@
 #ifndef AC_LAYER_H
 #define AC_LAYER_H
 
+#include <arm_compute/convert.h>
 #include <arm_compute/mean.h>
 #include <arm_compute/permute.h>
 #include <arm_compute/reshape.h>
@@ -17,7 +18,7 @@
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
 
-/** What a layer does. An input layer has no input slot, and each of the others has one. */
+/** What a layer does. An input layer has no input slot; the others have one unless they say so. */
 typedef enum ac_layer_type {
     AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
     AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
@@ -28,6 +29,8 @@ typedef enum ac_layer_type {
     AC_LAYER_UNSQUEEZE = 7,       /**< ac_unsqueeze(). */
     AC_LAYER_SQUEEZE = 8,         /**< ac_squeeze(). */
     AC_LAYER_RESHAPE = 9,         /**< ac_reshape(). */
+    /** ac_convert(). Each table has one more slot, for a tensor of its type and count. */
+    AC_LAYER_CONVERT = 10,
 } ac_layer_type;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
@@ -42,6 +45,7 @@ typedef struct ac_layer_desc {
         ac_unsqueeze_desc unsqueeze;
         ac_squeeze_desc squeeze; /**< For #AC_LAYER_SQUEEZE. */
         ac_reshape_desc reshape; /**< For #AC_LAYER_RESHAPE. */
+        ac_convert_desc convert; /**< For #AC_LAYER_CONVERT. */
     };
 } ac_layer_desc;
 
@@ -65,9 +69,9 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation
  *  checks the rest, and ignores the layout and the valid region. Only a **mean** may declare a
- *  quantization other than its input's. An **output** layer that declares a rank and strides that
- *  are not all 0 is written with those strides, and is otherwise dense. Other layers' strides are
- *  ignored. */
+ *  quantization other than the inferred one. An **output** layer that declares a rank and strides
+ * that are not all 0 is written with those strides, and is otherwise dense. Other layers' strides
+ * are ignored. */
 AC_API ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error);
 
 /** The declared info. With no declaration its rank and type are unknown. */
@@ -114,6 +118,7 @@ typedef struct ac_layer_visitor {
     ac_layer_callback *unsqueeze;       /**< For #AC_LAYER_UNSQUEEZE. */
     ac_layer_callback *squeeze;         /**< For #AC_LAYER_SQUEEZE. */
     ac_layer_callback *reshape;         /**< For #AC_LAYER_RESHAPE. */
+    ac_layer_callback *convert;         /**< For #AC_LAYER_CONVERT. */
 } ac_layer_visitor;
 
 /** Calls the visitor's callback for this layer, if there is one, and returns its status. */

@@ -3,15 +3,15 @@
  *
  *  Each operator `X` comes in these forms:
  *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
- *    input's type and quantization.
+ *    input's type and quantization unless it converts them.
  *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. A plan that was made
- * fails to run only for a bad pointer or scheduler.
+ *    fails to run only for a bad pointer or scheduler.
  *  - `ac_X` plans on the stack with the default options, and runs.
  *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
  *
  *  The output may have any strides that pass this rule. Sort its axes that are longer than 1 by
  *  |stride|: each must have |stride| >= the element's size + the sum of (extent - 1) x |stride|
- * over those before it. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
+ *  over those before it. Otherwise its elements may overlap, and planning gives #AC_ERROR_OVERLAP.
  *
  *  None of these calls allocates, or uses more than 16 KiB of stack. */
 #ifndef AC_PLAN_H
@@ -44,9 +44,16 @@ typedef union ac_plan {
  *  and may be NULL only if none of its elements is needed. The bytes from the lowest to the highest
  *  element that is read must not meet those from the lowest to the highest that is written, even if
  *  the two only interleave (#AC_ERROR_OVERLAP). The one exception is a run in which every element
- *  already lies at its destination, such as a reshape in place: it succeeds and does nothing. */
+ *  already lies at its destination: a reshape in place succeeds and does nothing, and a conversion
+ *  in place converts. A plan with more than one input is refused. */
 AC_API ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
                              const ac_scheduler *scheduler, ac_error *error);
+
+/** Runs any plan, with a pointer for each of its inputs: first the tensor, and then the tables of
+ *  a conversion. All are checked as ac_plan_run() checks its one. */
+AC_API ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs,
+                                    size_t input_count, void *output, const ac_scheduler *scheduler,
+                                    ac_error *error);
 
 /** Describes a plan in one line for people: its simplified axes, then each stage with its kernel
  *  and that kernel's backend. The format may change. `text` may be NULL if `size` is 0.

@@ -2,6 +2,7 @@ target_sources(
     arm_compute_c
     PRIVATE api.c
             checks.c
+            conversion.c
             error.c
             index_map.c
             layout.c

@@ -24,6 +24,14 @@ void ac_index_map_merge(ac_index_map *map)
     map->count = count;
 }
 
+bool ac_index_map_equal(const ac_index_map *a, const ac_index_map *b)
+{
+    bool equal = a->count == b->count && a->offset == b->offset;
+    for (int i = 0; equal && i < a->count; i++)
+        equal = a->at[i].extent == b->at[i].extent && a->at[i].stride == b->at[i].stride;
+    return equal;
+}
+
 bool ac_index_map_append(ac_index_map *outer, const ac_index_map *inner)
 {
     if (outer->count + inner->count > AC_MAX_RANK)

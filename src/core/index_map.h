@@ -35,6 +35,9 @@ ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes);
 /* Joins the neighbours that one stride can serve. */
 void ac_index_map_merge(ac_index_map *map);
 
+/* Whether two merged maps give the same addresses. */
+bool ac_index_map_equal(const ac_index_map *a, const ac_index_map *b);
+
 /* Puts the factors of `inner` after those of `outer`; false if they are too many. */
 bool ac_index_map_append(ac_index_map *outer, const ac_index_map *inner);
 

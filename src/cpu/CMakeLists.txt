@@ -1,11 +1,19 @@
 target_sources(arm_compute_c PRIVATE
     backends.c
     cpu.c
+    kernels/box.c
     kernels/pieces.c
     kernels/plan.c
     kernels/plan_head.c
     kernels/space.c
     kernels/staging.c
+    kernels/convert/block.c
+    kernels/convert/boxes.c
+    kernels/convert/choose.c
+    kernels/convert/constants.c
+    kernels/convert/fixed_point.c
+    kernels/convert/plan.c
+    kernels/convert/run.c
     kernels/copy/blocking.c
     kernels/copy/choose.c
     kernels/copy/costs.c
@@ -16,7 +24,6 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/run.c
     kernels/copy/shuffle.c
     kernels/reduce/blocks.c
-    kernels/reduce/box.c
     kernels/reduce/choose.c
     kernels/reduce/costs.c
     kernels/reduce/finish_args.c
@@ -27,9 +34,15 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/streams.c
     kernels/reduce/tiles.c
     kernels/reduce/totals.c
+    portable/convert/kernels.c
     portable/copy/kernels.c
     portable/reduce/kernels.c
     # These are empty unless the compiler's target is AArch64.
+    neon/convert/affine.c
+    neon/convert/fixed_point.c
+    neon/convert/integers.c
+    neon/convert/kernels.c
+    neon/convert/quantize.c
     neon/copy/interleave.c
     neon/copy/kernels.c
     neon/copy/large_transpose.c

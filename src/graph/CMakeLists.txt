@@ -8,6 +8,7 @@ target_sources(arm_compute_c PRIVATE
     layer.c
     layer_graph.c
     layer_kind.c
+    layers/convert.c
     layers/input.c
     layers/mean.c
     layers/output.c
@@ -19,6 +20,7 @@ target_sources(arm_compute_c PRIVATE
     layers/unsqueeze.c
     memory.c
     order.c
+    plan_pass.c
     run.c
     validate.c
     workspace.c)

@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "core/sized.h"
 #include "graph/buffers.h"
-#include "graph/fold.h"
 #include "graph/memory.h"
+#include "graph/plan_pass.h"
 #include "graph/workspace.h"
 
 #include <arm_compute/copy.h>
@@ -55,62 +55,44 @@ static void widen(ac_port *port, const ac_index_map *map, ptrdiff_t offset)
 }
 
 /* Appends a pass that makes the tensor of `layer`, for the caller to give a plan or a workload. */
-static ac_pass *add_pass(compiler *c, const ac_layer *layer, const ac_recipe *from,
-                         const ac_recipe *to)
+static ac_pass *add_pass(compiler *c, const ac_layer *layer, const ac_recipe *const *from,
+                         size_t count, const ac_recipe *to)
 {
     ac_compiled_graph *compiled = c->compiled;
-    ac_pass *pass = ac_allocate(&compiled->allocator, sizeof *pass, 0, 0, c->error);
+    ac_pass *pass =
+        ac_allocate(&compiled->allocator, sizeof *pass, count, sizeof *pass->from, c->error);
     if (!pass)
         return NULL;
-    pass->from = place_of(from);
+    pass->input_count = count;
     pass->to = place_of(to);
     pass->label = ac_label_of(layer);
     *c->end = pass;
     c->end = &pass->next;
     compiled->pass_count++;
 
-    ac_index_map read = from->elements;
-    if (from->storage == AC_IN_INPUT && ac_index_map_append(&read, &from->averaged))
-        widen(&compiled->ports[from->index], &read, read.offset);
+    for (size_t i = 0; i < count; i++) {
+        pass->from[i] = place_of(from[i]);
+        ac_index_map read = from[i]->elements;
+        if (from[i]->storage == AC_IN_INPUT && ac_index_map_append(&read, &from[i]->averaged))
+            widen(&compiled->ports[from[i]->index], &read, read.offset);
+    }
     if (to->storage == AC_IN_OUTPUT)
         widen(&compiled->ports[compiled->input_count + to->index], &to->elements, 0);
     return pass;
-}
-
-/* Whether one pass can go between two recipes. If so, their elements now have the same extents. */
-static bool line_up(ac_recipe *from, ac_recipe *to)
-{
-    return ac_index_map_match(&from->elements, &to->elements) &&
-           from->elements.count + from->averaged.count <= AC_MAX_RANK;
-}
-
-static ac_status plan_pass(const compiler *c, const ac_layer *layer, const ac_recipe *from,
-                           const ac_recipe *to, ac_plan *plan)
-{
-    const ac_plan_options *options = &c->plan_options;
-    const ac_layer *first = from->mean ? from->mean->source : layer;
-    ac_tensor_info input = ac_index_map_info(&from->elements, &first->inferred);
-    const ac_tensor_info output = ac_index_map_info(&to->elements, &layer->inferred);
-    if (!from->mean)
-        return ac_blame(layer, ac_copy_plan(&input, &output, options, plan, c->error), c->error);
-
-    ac_mean_desc desc = {.empty_means_none = true};
-    for (int i = 0; i < from->averaged.count; i++) {
-        const int axis = input.shape.rank++;
-        input.shape.extents[axis] = from->averaged.at[i].extent;
-        input.strides[axis] = from->averaged.at[i].stride;
-        desc.axes.at[desc.axes.count++] = axis;
-    }
-    const ac_status status = ac_mean_plan(&input, &output, &desc, options, plan, c->error);
-    return ac_blame(from->mean, status, c->error);
 }
 
 /* The recipes must have been lined up. */
 static ac_status add_planned_pass(compiler *c, const ac_layer *layer, const ac_recipe *from,
                                   const ac_recipe *to)
 {
-    ac_pass *pass = add_pass(c, layer, from, to);
-    return pass ? plan_pass(c, layer, from, to, &pass->plan) : AC_ERROR_OUT_OF_MEMORY;
+    const ac_recipe *inputs[AC_MAX_LAYER_INPUTS] = {from};
+    size_t count = 1;
+    for (ac_term_name name = 0; name < AC_TERMS; name++)
+        if (from->converted.tables[name])
+            inputs[count++] = &node_of(c, from->converted.tables[name])->recipe;
+    ac_pass *pass = add_pass(c, layer, inputs, count, to);
+    return pass ? ac_plan_pass(layer, from, to, &c->plan_options, &pass->plan, c->error)
+                : AC_ERROR_OUT_OF_MEMORY;
 }
 
 static ac_tensor_info dense_info(const ac_layer *layer)
@@ -140,18 +122,30 @@ static ac_status materialize(compiler *c, const ac_layer *layer)
     *recipe = to;
     if (to.storage == AC_NOWHERE)
         return AC_OK;
-    (void)line_up(&from, &to); /* Dense memory takes any split. */
+    (void)ac_line_up(&from, &to);
     return add_planned_pass(c, layer, &from, &to);
+}
+
+/* Has the tensors at the slots of a layer, from `first` on, lie densely in memory. */
+static ac_status make_inputs_dense(compiler *c, const ac_layer *layer, size_t first)
+{
+    for (size_t slot = first; slot < layer->slot_count; slot++) {
+        const ac_layer *source = layer->slots[slot].source;
+        if (!ac_recipe_is_dense(&node_of(c, source)->recipe, &source->inferred))
+            AC_TRY(materialize(c, source));
+    }
+    return AC_OK;
 }
 
 static ac_status add_workload_pass(compiler *c, const ac_layer *layer, const ac_workload *workload)
 {
-    const ac_recipe *input = &node_of(c, layer->source)->recipe;
-    if (!ac_recipe_is_dense(input, &layer->source->inferred))
-        AC_TRY(materialize(c, layer->source));
+    AC_TRY(make_inputs_dense(c, layer, 0));
+    const ac_recipe *inputs[AC_MAX_LAYER_INPUTS];
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        inputs[slot] = &node_of(c, layer->slots[slot].source)->recipe;
     ac_recipe *output = &node_of(c, layer)->recipe;
     *output = find_room(c, layer);
-    ac_pass *pass = add_pass(c, layer, input, output);
+    ac_pass *pass = add_pass(c, layer, inputs, layer->slot_count, output);
     if (!pass)
         return AC_ERROR_OUT_OF_MEMORY;
     pass->workload = *workload;
@@ -161,10 +155,12 @@ static ac_status add_workload_pass(compiler *c, const ac_layer *layer, const ac_
 static ac_status offer_to_factory(compiler *c, const ac_layer *layer, bool *taken)
 {
     const ac_workload_factory *factory = &c->factory;
-    const ac_tensor_info input = dense_info(layer->source);
+    ac_tensor_info inputs[AC_MAX_LAYER_INPUTS];
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        inputs[slot] = dense_info(layer->slots[slot].source);
     ac_workload workload = {.size = sizeof workload};
     ac_error cause = {{0}};
-    ac_status status = factory->create(factory->context, layer, &layer->desc, &input,
+    ac_status status = factory->create(factory->context, layer, &layer->desc, inputs,
                                        &layer->inferred, &workload, &cause);
     if (status != AC_OK) {
         const ac_label label = ac_label_of(layer);
@@ -187,10 +183,11 @@ static ac_status compile_operator(compiler *c, const ac_layer *layer)
     if (taken)
         return AC_OK;
 
+    AC_TRY(make_inputs_dense(c, layer, 1)); /* A conversion's tables. */
     node *self = node_of(c, layer);
-    const ac_recipe *input = &node_of(c, layer->source)->recipe;
+    const ac_recipe *input = &node_of(c, ac_first_source(layer))->recipe;
     if (!ac_fold(layer, input, &self->recipe)) {
-        AC_TRY(materialize(c, layer->source));
+        AC_TRY(materialize(c, ac_first_source(layer)));
         (void)ac_fold(layer, input, &self->recipe);
     }
     /* Each reader of a pending mean would compute it again. */
@@ -201,23 +198,23 @@ static ac_status compile_operator(compiler *c, const ac_layer *layer)
 
 static ac_status compile_output(compiler *c, const ac_layer *layer)
 {
-    const ac_recipe *input = &node_of(c, layer->source)->recipe;
+    const ac_recipe *input = &node_of(c, ac_first_source(layer))->recipe;
     const ac_recipe *output = &node_of(c, layer)->recipe;
     const bool written = input->storage == output->storage && input->index == output->index;
     if (written || output->storage == AC_NOWHERE)
         return AC_OK;
-    if (node_of(c, layer->source)->home == layer)
-        return materialize(c, layer->source);
+    if (node_of(c, ac_first_source(layer))->home == layer)
+        return materialize(c, ac_first_source(layer));
 
     /* A pass sees only the factors of the output, and could not name the axes of the caller. */
     AC_TRY(ac_blame(layer, ac_check_disjoint(&layer->inferred, c->error), c->error));
     ac_recipe from = *input;
     ac_recipe to = *output;
-    if (!line_up(&from, &to)) {
-        AC_TRY(materialize(c, layer->source));
+    if (!ac_line_up(&from, &to)) {
+        AC_TRY(materialize(c, ac_first_source(layer)));
         from = *input;
         to = *output;
-        (void)line_up(&from, &to);
+        (void)ac_line_up(&from, &to);
     }
     return add_planned_pass(c, layer, &from, &to);
 }
@@ -237,15 +234,16 @@ static void survey(compiler *c, const ac_graph *graph)
     size_t outputs = 0;
     for (size_t i = 0; i < graph->count; i++) {
         const ac_layer *layer = graph->layers[i];
-        if (!layer->source) {
+        if (layer->desc.type == AC_LAYER_INPUT) {
             bind_port(c, layer, AC_IN_INPUT, inputs++);
             continue;
         }
-        node *source = node_of(c, layer->source);
-        source->readers += layer->needed;
+        for (size_t slot = 0; slot < layer->slot_count; slot++)
+            node_of(c, layer->slots[slot].source)->readers += layer->needed;
         if (layer->desc.type != AC_LAYER_OUTPUT)
             continue;
         bind_port(c, layer, AC_IN_OUTPUT, outputs++);
+        node *source = node_of(c, ac_first_source(layer));
         if (!source->home && ac_recipe_is_dense(&node_of(c, layer)->recipe, &layer->inferred))
             source->home = layer;
     }
@@ -257,13 +255,14 @@ static ac_status compile_layers(compiler *c, const ac_graph *graph)
     for (const ac_layer *layer = graph->first; layer && layer->needed; layer = layer->next) {
         if (layer->desc.type == AC_LAYER_OUTPUT)
             AC_TRY(compile_output(c, layer));
-        else if (layer->source)
+        else if (layer->desc.type != AC_LAYER_INPUT)
             AC_TRY(compile_operator(c, layer));
     }
     ac_compiled_graph *compiled = c->compiled;
     const ac_pass *first = compiled->passes;
     compiled->is_one_plan = compiled->pass_count == 1 && !first->workload.run &&
-                            first->from.storage == AC_IN_INPUT && first->to.storage == AC_IN_OUTPUT;
+                            first->input_count == 1 && first->from[0].storage == AC_IN_INPUT &&
+                            first->to.storage == AC_IN_OUTPUT;
     AC_TRY(ac_reserve_sorting_room(compiled, c->error));
     return ac_assign_workspace(compiled, c->temporaries, c->temporary_count, c->error);
 }

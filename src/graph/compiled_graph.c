@@ -61,8 +61,10 @@ size_t ac_compiled_graph_describe(const ac_compiled_graph *compiled, char *text,
     size_t number = 0;
     for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
         ac_text_append(&lines, "pass %zu: ", ++number);
-        append_place(&lines, &pass->from);
-        ac_text_append(&lines, " -> ");
+        for (size_t i = 0; i < pass->input_count; i++) {
+            append_place(&lines, &pass->from[i]);
+            ac_text_append(&lines, i + 1 < pass->input_count ? ", " : " -> ");
+        }
         append_place(&lines, &pass->to);
         ac_text_append(&lines, " for %s: ", pass->label.text);
         if (pass->workload.run)

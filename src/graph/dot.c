@@ -26,8 +26,15 @@ static void append_layer(ac_text *text, const ac_layer *layer)
         ac_text_append(text, "\\n%s %s", ac_type_name(info->type),
                        ac_format_shape(&info->shape).text);
     ac_text_append(text, "\"];\n");
-    if (layer->source)
-        ac_text_append(text, "    n%zu -> n%zu;\n", layer->source->index, layer->index);
+    for (size_t slot = 0; slot < layer->slot_count; slot++) {
+        const ac_layer *source = layer->slots[slot].source;
+        if (!source)
+            continue;
+        ac_text_append(text, "    n%zu -> n%zu", source->index, layer->index);
+        if (layer->slot_count > 1)
+            ac_text_append(text, " [headlabel=%zu]", slot);
+        ac_text_append(text, ";\n");
+    }
 }
 
 size_t ac_graph_to_dot(const ac_graph *graph, char *text, size_t size)

@@ -1,5 +1,4 @@
-/* The insides of a graph and its layers. No layer type has more than one input slot, so a graph
- * without cycles is a forest whose roots are its inputs. */
+/* The insides of a graph and its layers. */
 #ifndef AC_GRAPH_GRAPH_H
 #define AC_GRAPH_GRAPH_H
 
@@ -7,13 +6,19 @@
 
 #include <arm_compute/layer_graph.h>
 
+/* An input slot. */
+typedef struct ac_slot {
+    ac_layer *source;     /* NULL while it is open. */
+    ac_layer *reader;     /* The layer that has the slot. */
+    struct ac_slot *next; /* Among those that order.c lists for the source. */
+} ac_slot;
+
 /* What order.c notes about a layer. */
 typedef struct ac_sorting {
-    size_t waiting_readers; /* That are not done. */
-    bool done;
-    size_t branch; /* The needed layers among itself and those that depend on it. */
-    ac_layer *heaviest_reader;
-    ac_layer *later; /* In some topological order. */
+    size_t waiting; /* The slots that it feeds, and later its own, whose other end is not done. */
+    size_t branch;  /* The needed layers among itself and those that depend on it, by every path. */
+    ac_slot *readers; /* Its needed ones. */
+    ac_layer *link;   /* In a stack, or in a list. */
 } ac_sorting;
 
 struct ac_layer {
@@ -21,7 +26,7 @@ struct ac_layer {
     size_t index;
     const ac_layer_kind *kind;
     ac_layer_desc desc;
-    ac_layer *source; /* NULL while the input slot is open. */
+    const char *name; /* It lies behind the slots. */
     ac_tensor_info declared;
 
     /* Validation works these out. */
@@ -30,8 +35,15 @@ struct ac_layer {
     ac_sorting sorting;
     bool needed; /* Whether it is an output, or one depends on it. */
 
-    char name[];
+    size_t slot_count;
+    ac_slot slots[];
 };
+
+/* The layer whose tensor this one works on. */
+static inline ac_layer *ac_first_source(const ac_layer *layer)
+{
+    return layer->slots[0].source;
+}
 
 struct ac_graph {
     ac_allocator allocator;

@@ -7,9 +7,9 @@
 static ac_status check_connection(const ac_layer *source, const ac_layer *layer, size_t slot,
                                   ac_error *error)
 {
-    if (slot >= layer->kind->input_count)
+    if (slot >= layer->slot_count)
         return AC_FAIL(error, AC_ERROR_INVALID, "there is no input slot %zu; it has %zu", slot,
-                       layer->kind->input_count);
+                       layer->slot_count);
     if (source->graph != layer->graph)
         return AC_FAIL(error, AC_ERROR_INVALID, "its source, %s, belongs to another graph",
                        ac_label_of(source).text);
@@ -24,7 +24,7 @@ ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot, ac_er
     AC_REQUIRE(source, error);
     AC_REQUIRE(layer, error);
     AC_TRY(ac_blame(layer, check_connection(source, layer, slot, error), error));
-    layer->source = source;
+    layer->slots[slot].source = source;
     layer->graph->validated = false;
     return AC_OK;
 }
@@ -82,10 +82,10 @@ size_t ac_layer_index(const ac_layer *layer)
 
 size_t ac_layer_input_count(const ac_layer *layer)
 {
-    return layer->kind->input_count;
+    return layer->slot_count;
 }
 
 ac_layer *ac_layer_source(const ac_layer *layer, size_t slot)
 {
-    return slot == 0 ? layer->source : NULL;
+    return slot < layer->slot_count ? layer->slots[slot].source : NULL;
 }

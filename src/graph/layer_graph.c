@@ -52,7 +52,9 @@ ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const c
     AC_TRY(make_room_for_a_layer(graph, error));
 
     const size_t length = name ? strlen(name) : 0;
-    ac_layer *added = ac_allocate(&graph->allocator, sizeof *added, length + 1, 1, error);
+    const size_t slots = ac_slot_count(desc);
+    ac_layer *added = ac_allocate(&graph->allocator, sizeof *added + slots * sizeof(ac_slot),
+                                  length + 1, 1, error);
     if (!added)
         return AC_ERROR_OUT_OF_MEMORY;
     added->graph = graph;
@@ -60,8 +62,10 @@ ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const c
     added->kind = ac_layer_kind_of(desc->type);
     added->desc = *desc;
     added->declared.shape.rank = AC_UNKNOWN_RANK;
-    if (name)
-        memcpy(added->name, name, length + 1);
+    added->slot_count = slots;
+    for (size_t slot = 0; slot < slots; slot++)
+        added->slots[slot].reader = added;
+    added->name = memcpy(added->slots + slots, name ? name : "", length + 1);
 
     graph->layers[graph->count++] = added;
     graph->validated = false;

@@ -24,6 +24,12 @@ static ac_layer_callback *callback_of(const ac_layer_visitor *visitor, ac_layer_
     return callbacks[type] ? callbacks[type] : visitor->otherwise;
 }
 
+size_t ac_slot_count(const ac_layer_desc *desc)
+{
+    const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
+    return kind->input_count + (kind->further_inputs ? kind->further_inputs(desc) : 0);
+}
+
 ac_status ac_check_layer_desc(const ac_layer_desc *desc, ac_error *error)
 {
     AC_REQUIRE(desc, error);
@@ -47,10 +53,15 @@ ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_
     if (kind->input_count == 0)
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "the shape of an %s layer is declared, not inferred", kind->name);
-    if (input_count != kind->input_count)
-        return AC_FAIL(error, AC_ERROR_INVALID, "input_count is %zu, but %s layers take %zu",
-                       input_count, kind->name, kind->input_count);
-    AC_TRY(ac_check_shape(input_shapes, "input_shapes", error));
+    if (input_count != ac_slot_count(desc))
+        return AC_FAIL(error, AC_ERROR_INVALID, "input_count is %zu, but %s layers take %zu%s",
+                       input_count, kind->name, ac_slot_count(desc),
+                       kind->further_inputs ? " with this descriptor" : "");
+    AC_REQUIRE(input_shapes, error);
+    for (size_t slot = 0; slot < input_count; slot++)
+        AC_TRY(ac_check_shape(&input_shapes[slot], "input_shapes", error));
+    if (kind->check_shapes)
+        AC_TRY(kind->check_shapes(input_shapes, desc, error));
     AC_REQUIRE(output_shape, error);
 
     ac_view view = {0};

@@ -21,11 +21,12 @@ typedef struct ac_place {
 
 typedef struct ac_pass {
     struct ac_pass *next;
-    ac_place from;
     ac_place to;
     ac_workload workload; /* If it has no `run`, the plan counts. */
     ac_plan plan;
     ac_label label; /* Of the layer whose tensor it writes. */
+    size_t input_count;
+    ac_place from[];
 } ac_pass;
 
 /* An input or an output. */

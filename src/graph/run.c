@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/sized.h"
 #include "graph/buffers.h"
+#include "graph/layer_kind.h"
 
 static void *writable_at(const ac_buffers *run, const ac_place *place)
 {
@@ -19,13 +20,14 @@ static const void *readable_at(const ac_buffers *run, const ac_place *place)
     return writable_at(run, place);
 }
 
-AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *input, void *output,
-                                          const ac_scheduler *scheduler, ac_error *error)
+AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *const *inputs,
+                                          void *output, const ac_scheduler *scheduler,
+                                          ac_error *error)
 {
     ac_error cause;
     cause.message[0] = '\0';
     const ac_status status =
-        pass->workload.run(pass->workload.context, &input, output, scheduler, &cause);
+        pass->workload.run(pass->workload.context, inputs, output, scheduler, &cause);
     return status == AC_OK ? AC_OK
                            : ac_blame_callback(&pass->label, "workload", status, &cause, error);
 }
@@ -47,10 +49,15 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     AC_TRY(ac_check_buffers(&run, error));
 
     for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
-        const void *input = readable_at(&run, &pass->from);
+        const void *read[AC_MAX_LAYER_INPUTS];
+        for (size_t i = 0; i < pass->input_count; i++)
+            read[i] = readable_at(&run, &pass->from[i]);
         void *output = writable_at(&run, &pass->to);
-        AC_TRY(pass->workload.run ? run_workload(pass, input, output, scheduler, error)
-                                  : ac_plan_run(&pass->plan, input, output, scheduler, error));
+        AC_TRY(pass->workload.run ? run_workload(pass, read, output, scheduler, error)
+               : pass->input_count == 1
+                   ? ac_plan_run(&pass->plan, read[0], output, scheduler, error)
+                   : ac_plan_run_inputs(&pass->plan, read, pass->input_count, output, scheduler,
+                                        error));
     }
     return AC_OK;
 }
@@ -61,10 +68,10 @@ ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *c
 {
     if (compiled && inputs && outputs && compiled->is_one_plan) {
         const ac_pass *pass = compiled->passes;
-        const char *input = inputs[pass->from.index];
+        const char *input = inputs[pass->from[0].index];
         void *output = outputs[pass->to.index];
         if (input && output)
-            return ac_plan_run(&pass->plan, input + pass->from.offset, output, scheduler, error);
+            return ac_plan_run(&pass->plan, input + pass->from[0].offset, output, scheduler, error);
     }
     return run_passes(compiled, inputs, outputs, workspace, workspace_size, scheduler, error);
 }

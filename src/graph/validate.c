@@ -11,9 +11,10 @@ static ac_status check_connections(const ac_graph *graph, ac_error *error)
 {
     for (size_t i = 0; i < graph->count; i++) {
         const ac_layer *layer = graph->layers[i];
-        if (layer->kind->input_count > 0 && !layer->source)
-            return AC_FAIL(error, AC_ERROR_INVALID, "%s: input slot 0 is not connected",
-                           ac_label_of(layer).text);
+        for (size_t slot = 0; slot < layer->slot_count; slot++)
+            if (!layer->slots[slot].source)
+                return AC_FAIL(error, AC_ERROR_INVALID, "%s: input slot %zu is not connected",
+                               ac_label_of(layer).text, slot);
     }
     return AC_OK;
 }
@@ -60,7 +61,10 @@ static ac_status infer_shape(const ac_layer *layer, ac_validation mode, ac_shape
                              ac_error *error)
 {
     const ac_shape *declared = &layer->declared.shape;
-    AC_TRY(ac_layer_infer_shape(&layer->desc, &layer->source->inferred.shape, 1, shape, error));
+    ac_shape inputs[AC_MAX_LAYER_INPUTS];
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        inputs[slot] = layer->slots[slot].source->inferred.shape;
+    AC_TRY(ac_layer_infer_shape(&layer->desc, inputs, layer->slot_count, shape, error));
     if (shape->rank == 0 && declared->rank == 1 && declared->extents[0] == 1)
         *shape = (ac_shape){1, {1}};
     if (!agrees(declared, shape))
@@ -82,32 +86,45 @@ static bool declares_strides(const ac_layer *layer)
     return false;
 }
 
+/* Gives an info with the type and the quantization of the layer's result. */
+static ac_status infer_type(const ac_layer *layer, ac_tensor_info *result, ac_error *error)
+{
+    *result = ac_first_source(layer)->inferred;
+    if (!layer->kind->retype)
+        return AC_OK;
+    const ac_tensor_info *inputs[AC_MAX_LAYER_INPUTS];
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        inputs[slot] = &layer->slots[slot].source->inferred;
+    return layer->kind->retype(inputs, &layer->desc, result, error);
+}
+
 static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
 {
-    const ac_tensor_info *input = &layer->source->inferred;
     const ac_tensor_info *declared = &layer->declared;
     ac_tensor_info *output = &layer->inferred;
 
     ac_shape shape;
     AC_TRY(infer_shape(layer, mode, &shape, error));
-    if (declared->type != AC_TYPE_UNKNOWN && declared->type != input->type)
+    ac_tensor_info result;
+    AC_TRY(infer_type(layer, &result, error));
+    if (declared->type != AC_TYPE_UNKNOWN && declared->type != result.type)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "the declared type %s differs from the inferred %s",
-                       ac_type_name(declared->type), ac_type_name(input->type));
+                       ac_type_name(declared->type), ac_type_name(result.type));
 
-    AC_TRY(ac_tensor_info_dense(input->type, &shape, output, error));
+    AC_TRY(ac_tensor_info_dense(result.type, &shape, output, error));
     const bool quantized = declared->quantization.scale != 0 || declared->quantization.zero_point;
-    output->quantization = quantized ? declared->quantization : input->quantization;
+    output->quantization = quantized ? declared->quantization : result.quantization;
     if (declares_strides(layer))
         memcpy(output->strides, declared->strides, (size_t)shape.rank * sizeof *output->strides);
     AC_TRY(ac_check_info(output, "the declared info", error));
 
-    const ac_quantization from = ac_effective_quantization(input);
+    const ac_quantization from = ac_effective_quantization(&result);
     const ac_quantization to = ac_effective_quantization(output);
-    if (!layer->kind->reduce && !ac_same_quantization(input, output))
+    if (!layer->kind->reduce && !ac_same_quantization(&result, output))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
-                       "and %ld; only a mean requantizes",
+                       "and %ld; only a mean, or a convert layer by its descriptor, requantizes",
                        (double)to.scale, (long)to.zero_point, (double)from.scale,
                        (long)from.zero_point);
     return AC_OK;
@@ -134,7 +151,7 @@ ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error
     AC_TRY(ac_sort_layers(graph, error));
     for (ac_layer *layer = graph->first; layer; layer = layer->next) {
         const ac_status status =
-            layer->source ? infer(layer, mode, error) : accept_input(layer, error);
+            layer->slot_count > 0 ? infer(layer, mode, error) : accept_input(layer, error);
         AC_TRY(ac_blame(layer, status, error));
     }
     graph->validated = true;

@@ -48,8 +48,9 @@ static void release_if_dead(free_slots *slots, const ac_temporary *tensor)
 static void choose_slots(const ac_pass *passes, ac_temporary *temporaries)
 {
     for (const ac_pass *pass = passes; pass; pass = pass->next)
-        if (pass->from.storage == AC_IN_WORKSPACE)
-            temporaries[pass->from.index].readers++;
+        for (size_t i = 0; i < pass->input_count; i++)
+            if (pass->from[i].storage == AC_IN_WORKSPACE)
+                temporaries[pass->from[i].index].readers++;
 
     free_slots slots = {0};
     for (const ac_pass *pass = passes; pass; pass = pass->next) {
@@ -57,9 +58,11 @@ static void choose_slots(const ac_pass *passes, ac_temporary *temporaries)
             acquire(&slots, &temporaries[pass->to.index]);
             release_if_dead(&slots, &temporaries[pass->to.index]);
         }
-        if (pass->from.storage == AC_IN_WORKSPACE) {
-            temporaries[pass->from.index].readers--;
-            release_if_dead(&slots, &temporaries[pass->from.index]);
+        for (const ac_place *from = pass->from; from < pass->from + pass->input_count; from++) {
+            if (from->storage == AC_IN_WORKSPACE) {
+                temporaries[from->index].readers--;
+                release_if_dead(&slots, &temporaries[from->index]);
+            }
         }
     }
 }
@@ -89,7 +92,8 @@ ac_status ac_assign_workspace(ac_compiled_graph *compiled, ac_temporary *tempora
     compiled->workspace_size = (size_t)end;
 
     for (ac_pass *pass = compiled->passes; pass; pass = pass->next) {
-        relocate(&pass->from, temporaries);
+        for (size_t i = 0; i < pass->input_count; i++)
+            relocate(&pass->from[i], temporaries);
         relocate(&pass->to, temporaries);
     }
     return AC_OK;

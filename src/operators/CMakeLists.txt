@@ -1,6 +1,7 @@
 target_sources(
   arm_compute_c
   PRIVATE axes.c
+          convert.c
           copy.c
           mean.c
           movement.c

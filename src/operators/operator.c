@@ -33,16 +33,23 @@ ac_status ac_describe_output(const ac_tensor_info *input_info, const ac_shape *s
     return AC_OK;
 }
 
-ac_status ac_check_output(const ac_tensor_info *output_info, const ac_shape *shape, ac_type type,
-                          ac_error *error)
+ac_status ac_check_output_shape(const ac_tensor_info *output_info, const ac_shape *shape,
+                                ac_error *error)
 {
     AC_TRY(ac_check_info(output_info, "output_info", error));
     if (!ac_shape_equal(&output_info->shape, shape))
         return AC_FAIL(error, AC_ERROR_INVALID, "output_info: shape %s is not the result's, %s",
                        ac_format_shape(&output_info->shape).text, ac_format_shape(shape).text);
+    return AC_OK;
+}
+
+ac_status ac_check_output(const ac_tensor_info *output_info, const ac_shape *shape, ac_type type,
+                          ac_error *error)
+{
+    AC_TRY(ac_check_output_shape(output_info, shape, error));
     if (output_info->type != type)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                       "output_info: type %s is not the input's, %s, and no operator converts",
+                       "output_info: type %s is not the input's, %s; only ac_convert converts",
                        ac_type_name(output_info->type), ac_type_name(type));
     return AC_OK;
 }

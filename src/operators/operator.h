@@ -32,7 +32,11 @@ ac_status ac_check_result_rank(int rank, ac_error *error);
 ac_status ac_describe_output(const ac_tensor_info *input_info, const ac_shape *shape,
                              ac_tensor_info *output_info, ac_error *error);
 
-/* The output's info is sound, and has the result's shape and type. */
+/* The output's info is sound, and has the result's shape. */
+ac_status ac_check_output_shape(const ac_tensor_info *output_info, const ac_shape *shape,
+                                ac_error *error);
+
+/* It also has the result's type. */
 ac_status ac_check_output(const ac_tensor_info *output_info, const ac_shape *shape, ac_type type,
                           ac_error *error);
 

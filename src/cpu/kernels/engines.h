@@ -1,12 +1,12 @@
 /* The engines, as operators see them.
  *
- * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and input and
- * output must have one type. The engines check the options and what they can compute, and write the
- * plan only when all is well. `offset` is added to the input pointer of each run. */
+ * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and only a
+ * conversion takes two types. The engines check the options and what they can compute, and write
+ * the plan only when all is well. `offset` is added to the input pointer of each run. */
 #ifndef AC_CPU_KERNELS_ENGINES_H
 #define AC_CPU_KERNELS_ENGINES_H
 
-#include <arm_compute/plan.h>
+#include "core/conversion.h"
 
 /* Plans a copy between two tensors of one shape. */
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
@@ -20,6 +20,17 @@ ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
 /* Plans a copy in row-major order between two tensors that have as many elements, and some. It goes
  * through a staging tile, and is for a reshape whose two sides have no axes in common. */
 ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_info *output,
+                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Which channel's terms an element takes: `first` + `step` x its index on `axis`. */
+typedef struct ac_channel_axis {
+    int axis; /* Or -1, if all take the same. */
+    ptrdiff_t first, step;
+} ac_channel_axis;
+
+/* Plans a conversion between two tensors of one shape. Their quantization is not read. */
+ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                 const ac_conversion *conversion, ac_channel_axis channels,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Whether there is a mean of this type; if not, it is unsupported. */

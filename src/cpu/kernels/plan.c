@@ -4,17 +4,19 @@
 #include "core/sized.h"
 #include "cpu/kernels/plan_head.h"
 
-/* How far the span that is read starts above the span that is written, modulo the address space. */
-static uintptr_t distance(const ac_plan_head *head, const void *input, const void *output)
+/* How far a span that is read starts above the span that is written, modulo the address space. */
+static uintptr_t distance(const ac_plan_head *head, const ac_operand *reads, const void *input,
+                          const void *output)
 {
-    return ((uintptr_t)input + (uintptr_t)head->reads.low) -
+    return ((uintptr_t)input + (uintptr_t)reads->low) -
            ((uintptr_t)output + (uintptr_t)head->writes.low);
 }
 
-static bool spans_meet(const ac_plan_head *head, const void *input, const void *output)
+static bool spans_meet(const ac_plan_head *head, const ac_operand *reads, const void *input,
+                       const void *output)
 {
-    const uintptr_t above = distance(head, input, output);
-    return above < head->writes.size || 0 - above < head->reads.size;
+    const uintptr_t above = distance(head, reads, input, output);
+    return above < head->writes.size || 0 - above < reads->size;
 }
 
 static ac_status check_pointer(const ac_operand *operand, const void *pointer, const char *name,
@@ -28,33 +30,66 @@ static ac_status check_pointer(const ac_operand *operand, const void *pointer, c
     return AC_OK;
 }
 
-static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const uint8_t *input,
-                                           uint8_t *output, const ac_scheduler *scheduler,
-                                           ac_error *error)
+static ac_status check_input(const ac_plan_head *head, const ac_operand *reads, const void *input,
+                             const char *name, const void *output, ac_error *error)
+{
+    AC_TRY(check_pointer(reads, input, name, error));
+    if (spans_meet(head, reads, input, output))
+        return AC_FAIL(error, AC_ERROR_OVERLAP,
+                       "%s %p (spanning %zu bytes) overlaps output %p (spanning %zu bytes)", name,
+                       input, reads->size, output, head->writes.size);
+    return AC_OK;
+}
+
+ac_status ac_check_further_input(const ac_plan_head *head, const void *const *inputs, size_t index,
+                                 const ac_operand *operand, const uint8_t *dst, ac_error *error)
+{
+    const void *output = dst - head->offset.dst;
+    if (check_input(head, operand, inputs[index], "", output, NULL) == AC_OK)
+        return AC_OK;
+    char name[32];
+    ac_text_append(&(ac_text){name, sizeof name, 0}, "inputs[%zu]", index);
+    return check_input(head, operand, inputs[index], name, output, error);
+}
+
+ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, size_t input_count,
+                             void *output, const ac_scheduler *scheduler, ac_error *error)
 {
     AC_REQUIRE(plan, error);
+    AC_REQUIRE(inputs, error);
     const ac_plan_head *head = (const ac_plan_head *)plan;
-    if (!head->run)
+    if (!head->describe)
         return AC_FAIL(error, AC_ERROR_INVALID, "plan is empty: no operator was planned into it");
+    if (input_count != head->further_inputs + 1)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "the run has %zu input%s, but the plan takes %u: see ac_plan_run_inputs()",
+                       input_count, input_count == 1 ? "" : "s", head->further_inputs + 1);
     ac_scheduler known;
     AC_TRY(ac_read_scheduler(scheduler, &known, error));
-    if (head->writes.size > 0) {
-        AC_TRY(check_pointer(&head->writes, output, "output", error));
-        output += head->offset.dst;
-    }
+    if (head->writes.size == 0)
+        return AC_OK;
+    AC_TRY(check_pointer(&head->writes, output, "output", error));
+
+    const uint8_t *src = inputs[0];
     if (head->reads.size > 0) {
-        AC_TRY(check_pointer(&head->reads, input, "input", error));
-        const void *first_output = output - head->offset.dst;
-        if (head->identity && distance(head, input, first_output) == 0)
+        if (head->in_place == AC_IN_PLACE_FAILS || distance(head, &head->reads, src, output) != 0)
+            AC_TRY(check_input(head, &head->reads, src, "input", output, error));
+        else if (head->in_place == AC_IN_PLACE_DOES_NOTHING)
             return AC_OK;
-        if (spans_meet(head, input, first_output))
-            return AC_FAIL(error, AC_ERROR_OVERLAP,
-                           "input %p (spanning %zu bytes) overlaps output %p (spanning %zu bytes)",
-                           (const void *)input, head->reads.size, first_output, head->writes.size);
-        input += head->offset.src;
+        src += head->offset.src;
     }
-    head->run(head, input, output, &known);
+    uint8_t *dst = (uint8_t *)output + head->offset.dst;
+    if (head->further_inputs > 0)
+        return head->run_inputs(head, src, inputs, dst, &known, error);
+    head->run(head, src, dst, &known);
     return AC_OK;
+}
+
+/* Out of line, so that the usual call needs no frame for `input`. */
+static AC_NOINLINE ac_status check_and_run(const ac_plan *plan, const void *input, void *output,
+                                           const ac_scheduler *scheduler, ac_error *error)
+{
+    return ac_plan_run_inputs(plan, &input, 1, output, scheduler, error);
 }
 
 /* Whether an engine can take the caller's scheduler as it is. */
@@ -71,7 +106,7 @@ ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
     if (!head || !head->run || !input || !output || !is_plain(scheduler) ||
         (((uintptr_t)input & head->reads.misalignment) |
          ((uintptr_t)output & head->writes.misalignment)) ||
-        spans_meet(head, input, output))
+        spans_meet(head, &head->reads, input, output))
         return check_and_run(plan, input, output, scheduler, error);
     head->run(head, (const uint8_t *)input + head->offset.src, (uint8_t *)output + head->offset.dst,
               scheduler);

@@ -32,14 +32,8 @@ void ac_plan_head_init(ac_plan_head *head, const ac_space *space)
     head->offset = space->offset;
     head->reads = (ac_operand){low.src, (size_t)size.src, (uintptr_t)space->width.src - 1};
     head->writes = (ac_operand){low.dst, (size_t)size.dst, (uintptr_t)space->width.dst - 1};
-    head->identity = false;
-}
-
-static void run_nothing(const ac_plan_head *head, const uint8_t *src,
-                        uint8_t *dst, // NOLINT(readability-non-const-parameter)
-                        const ac_scheduler *scheduler)
-{
-    (void)head, (void)src, (void)dst, (void)scheduler;
+    head->in_place = AC_IN_PLACE_FAILS;
+    head->further_inputs = 0;
 }
 
 static void describe_nothing(const ac_plan_head *head, ac_text *text)
@@ -50,5 +44,5 @@ static void describe_nothing(const ac_plan_head *head, ac_text *text)
 
 void ac_plan_nothing(ac_plan *plan)
 {
-    *(ac_plan_head *)plan = (ac_plan_head){.run = run_nothing, .describe = describe_nothing};
+    *(ac_plan_head *)plan = (ac_plan_head){.describe = describe_nothing};
 }

@@ -72,6 +72,15 @@ void ac_space_simplify(ac_space *space, ac_space_order order)
     ac_space_merge(space);
 }
 
+int ac_space_insert(ac_space *space, ac_axis axis, ac_space_order order)
+{
+    int place = space->rank++;
+    for (; place > 0 && sort_key(&space->axes[place - 1], order) < sort_key(&axis, order); place--)
+        space->axes[place] = space->axes[place - 1];
+    space->axes[place] = axis;
+    return place;
+}
+
 void ac_space_widen(ac_space *space, ptrdiff_t limit)
 {
     if (space->rank == 0)

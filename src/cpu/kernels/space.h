@@ -38,6 +38,10 @@ void ac_space_merge(ac_space *space);
  * stands still on that side goes outermost. */
 void ac_space_simplify(ac_space *space, ac_space_order order);
 
+/* Adds an axis to a simplified space, in its place but with no merging, and returns that place. Its
+ * stride must not be negative on the side that is followed. */
+int ac_space_insert(ac_space *space, ac_axis axis, ac_space_order order);
+
 /* Folds an innermost axis that is contiguous on both sides into a wider element, unless that would
  * be `limit` bytes or more. */
 void ac_space_widen(ac_space *space, ptrdiff_t limit);
@@ -64,6 +68,15 @@ static inline ptrdiff_t ac_space_elements(const ac_space *space)
     for (int a = 0; a < space->rank; a++)
         elements *= space->axes[a].extent;
     return elements;
+}
+
+/* Whether every element has the same place, and size, on both sides. */
+static inline bool ac_has_same_strides(const ac_space *space)
+{
+    for (int a = 0; a < space->rank; a++)
+        if (space->axes[a].src != space->axes[a].dst)
+            return false;
+    return space->width.src == space->width.dst;
 }
 
 /* Removes and returns the innermost axis, or if there is none one of extent 1. */

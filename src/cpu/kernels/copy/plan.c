@@ -16,14 +16,6 @@ static void describe(const ac_plan_head *head, ac_text *text)
                    ac_backend_name(plan->choice.backend));
 }
 
-static bool has_same_strides(const ac_space *space)
-{
-    for (int a = 0; a < space->rank; a++)
-        if (space->axes[a].src != space->axes[a].dst)
-            return false;
-    return true;
-}
-
 /* Lays out the loops over the axes that the choice has left, and over its blocks. */
 static void plan_loops(ac_copy_plan_body *plan, const ac_space *outer)
 {
@@ -59,7 +51,8 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
     ac_copy_plan_body *copy = (ac_copy_plan_body *)plan;
     copy->bytes = elements * space.width.src;
     ac_plan_head_init(&copy->head, &space);
-    copy->head.identity = has_same_strides(&space);
+    if (ac_has_same_strides(&space))
+        copy->head.in_place = AC_IN_PLACE_DOES_NOTHING;
     copy->head.describe = describe;
     copy->space = space;
     ac_choose_copy(&space, features, &copy->choice);

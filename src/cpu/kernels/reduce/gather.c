@@ -6,7 +6,6 @@
 
 #include "core/arithmetic.h"
 #include "cpu/kernels/pieces.h"
-#include "cpu/kernels/reduce/box.h"
 
 enum {
     FEW_SUMS_BYTES =
@@ -44,10 +43,10 @@ static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choi
     const ptrdiff_t lanes = AC_VECTOR_BYTES / mean->width;
     const ptrdiff_t line = AC_LINE_BYTES / mean->width;
     const bool sums_lanes = by_columns || mean->count <= 4;
-    ac_axis_order kept =
-        ac_input_order(plan->axes, plan->kept_rank, sums_lanes ? lanes : 4, by_columns ? lanes : 1);
-    const ac_axis_order reduced =
-        ac_input_order(plan->axes + plan->kept_rank, plan->reduced_rank, by_columns ? 1 : lanes, 1);
+    ac_axis_order kept = ac_listed_order(plan->axes, plan->kept_rank, sums_lanes ? lanes : 4,
+                                         by_columns ? lanes : 1);
+    const ac_axis_order reduced = ac_listed_order(plan->axes + plan->kept_rank, plan->reduced_rank,
+                                                  by_columns ? 1 : lanes, 1);
     const ptrdiff_t across = ac_space_inner(&mean->kept, 0).src;
     if (by_columns) {
         grow_outputs(b, &kept, ac_max(line, choice->row.pitch));
@@ -61,7 +60,7 @@ static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choi
             kept.unit = 1;
     }
     if (mean->count <= AC_SHORT_MEAN_COUNT) {
-        const ac_axis_order output = ac_output_order(plan->axes, plan->kept_rank);
+        const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
         grow_outputs(b, &output, line / 2);
     }
     grow_outputs(b, &kept, b->capacity);

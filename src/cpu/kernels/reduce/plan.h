@@ -13,6 +13,7 @@
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
 #include "core/arithmetic.h"
+#include "cpu/kernels/box.h"
 #include "cpu/kernels/nest.h"
 #include "cpu/kernels/plan_head.h"
 #include "cpu/kernels/reduce/fold.h"
@@ -39,12 +40,6 @@ enum {
     AC_LEAST_PIECES = 4,  /* What a large mean offers them, however few its outputs. */
     AC_MAX_FOLDS = 2,
 };
-
-/* An axis of which a tile or a block takes `step` elements. */
-typedef struct ac_cut_axis {
-    ptrdiff_t extent, step;
-    ptrdiff_t src, dst;
-} ac_cut_axis;
 
 /* How a kernel reads a block where it lies in the input. */
 typedef struct ac_direct_reading {

@@ -6,7 +6,6 @@
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"
-#include "cpu/kernels/reduce/box.h"
 #include "cpu/kernels/reduce/costs.h"
 #include "cpu/kernels/reduce/totals.h"
 
@@ -82,8 +81,8 @@ static void cut_box(const ac_mean_problem *mean, const ac_wide_row *row, int ran
     /* A kernel that sums lane by lane needs a vector in each run. */
     const ptrdiff_t least =
         sums_lanes(plan) && lanes > row->span ? ac_divide_up(lanes - row->span, row->pitch) + 1 : 1;
-    const ac_axis_order input = ac_input_order(plan->axes, rank, unit, least);
-    const ac_axis_order output = ac_output_order(plan->axes, plan->kept_rank);
+    const ac_axis_order input = ac_listed_order(plan->axes, rank, unit, least);
+    const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
     const ptrdiff_t run_lanes = ac_min(input.at[0]->extent, COLUMN_RUN_BYTES) * row->pitch;
     const ptrdiff_t capacity =
         ac_max(tile_capacity(mean, plan, run_lanes, false) / row->pitch, 2 * least - 1);

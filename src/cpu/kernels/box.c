@@ -1,8 +1,8 @@
-#include "cpu/kernels/reduce/box.h"
+#include "cpu/kernels/box.h"
 
 #include "core/arithmetic.h"
 
-ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least)
+ac_axis_order ac_listed_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least)
 {
     ac_axis_order order;
     order.count = rank;
@@ -13,16 +13,22 @@ ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdif
     return order;
 }
 
-ac_axis_order ac_output_order(ac_cut_axis *axes, int rank)
+/* Stride 0 wraps around to the largest key. */
+static size_t sort_key(const ac_cut_axis *axis, ac_space_order side)
+{
+    return ac_magnitude(side == AC_FOLLOW_INPUT ? axis->src : axis->dst) - 1;
+}
+
+ac_axis_order ac_stride_order(ac_cut_axis *axes, int rank, ac_space_order side)
 {
     ac_axis_order order;
     order.count = rank;
-    order.unit = 1; /* A scatter that slides costs less than sums that do. */
+    order.unit = 1;
     order.least = 1;
     for (int i = 0; i < rank; i++) {
         ac_cut_axis *const axis = &axes[rank - 1 - i];
         int place = i;
-        for (; place > 0 && ac_abs(order.at[place - 1]->dst) > ac_abs(axis->dst); place--)
+        for (; place > 0 && sort_key(order.at[place - 1], side) > sort_key(axis, side); place--)
             order.at[place] = order.at[place - 1];
         order.at[place] = axis;
     }

@@ -1,8 +1,14 @@
-/* Growing the box that a tile, or a gathered block, takes of its axes. */
-#ifndef AC_CPU_KERNELS_REDUCE_BOX_H
-#define AC_CPU_KERNELS_REDUCE_BOX_H
+/* Growing the box that a tile, or a block, takes of its axes. */
+#ifndef AC_CPU_KERNELS_BOX_H
+#define AC_CPU_KERNELS_BOX_H
 
-#include "cpu/kernels/reduce/plan.h"
+#include "cpu/kernels/space.h"
+
+/* An axis of which a box takes `step` elements. */
+typedef struct ac_cut_axis {
+    ptrdiff_t extent, step;
+    ptrdiff_t src, dst;
+} ac_cut_axis;
 
 /* Some of a plan's axes, in the order in which one side of a move lays them out, innermost first.
  */
@@ -13,8 +19,11 @@ typedef struct ac_axis_order {
     ac_cut_axis *at[AC_MAX_RANK];
 } ac_axis_order;
 
-ac_axis_order ac_input_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least);
-ac_axis_order ac_output_order(ac_cut_axis *axes, int rank);
+/* The order in which the axes stand. */
+ac_axis_order ac_listed_order(ac_cut_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least);
+
+/* The order of the strides of one side, with a unit of 1. */
+ac_axis_order ac_stride_order(ac_cut_axis *axes, int rank, ac_space_order side);
 
 /* The extents of the box are the axes' steps, which start at 1 and only ever grow. An axis that is
  * whole from the start is no part of the volume. */

@@ -1,0 +1,13 @@
+/* The constants that a kernel takes, from the terms of a conversion. */
+#ifndef AC_CPU_KERNELS_CONVERT_CONSTANTS_H
+#define AC_CPU_KERNELS_CONVERT_CONSTANTS_H
+
+#include "cpu/kernels/convert/choose.h"
+
+ac_affine ac_affine_of(const ac_folded_terms *folded, const ac_convert_args *args);
+
+/* The constants of one channel. `tables` has a pointer for each term that is one. */
+ac_constants ac_constants_of(const ac_convert_choice *choice, const void *const *tables,
+                             ptrdiff_t channel);
+
+#endif

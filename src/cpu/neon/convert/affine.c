@@ -1,0 +1,125 @@
+/* y = (x - offset) x scale in f32, between the types that models use. The flags are tested in the
+ * loop: a branch that always goes one way takes nothing from the vector pipes, which bind it. */
+#include "cpu/neon/convert/kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "cpu/neon/convert/decode.h"
+
+/* Eight floats to nearest even. A high half goes up if its low half is above 0x8000, or is that and
+ * the high half is odd. */
+AC_INLINE ac_vector to_bf16(float32x4_t a, float32x4_t b)
+{
+    const uint16x8_t low = (uint16x8_t)ac_even_lanes(2, (ac_vector)a, (ac_vector)b);
+    const uint16x8_t high = (uint16x8_t)ac_odd_lanes(2, (ac_vector)a, (ac_vector)b);
+    const uint16x8_t odd = vandq_u16(high, vdupq_n_u16(1));
+    const uint16x8_t goes_up = vcgtq_u16(vorrq_u16(low, odd), vdupq_n_u16(0x8000));
+    const ac_vector is_number =
+        ac_even_lanes(2, (ac_vector)vceqq_f32(a, a), (ac_vector)vceqq_f32(b, b));
+    return vornq_u8((ac_vector)vsubq_u16(high, goes_up), is_number);
+}
+
+AC_INLINE ac_vector to_f16(float32x4_t a, float32x4_t b)
+{
+    return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(a), b);
+}
+
+/* Adding 1.5 x 2^23 leaves no bits for a fraction, so the fused operation rounds just once. */
+AC_INLINE float32x4_t nearest_whole_product(float32x4_t a, float32x4_t b)
+{
+    const float32x4_t big = vdupq_n_f32(0x1.8p23F);
+    return vsubq_f32(vfmaq_f32(big, a, b), big);
+}
+
+AC_INLINE int16x8_t narrowed(int32x4_t a, int32x4_t b)
+{
+    return vqmovn_high_s32(vqmovn_s32(a), b);
+}
+
+/* fcvtzs saturates, and gives 0 for a NaN. */
+AC_INLINE void store_narrow_integers(ac_type to, const float32x4_t *v, const int32x4_t *zero_point,
+                                     uint8_t *dst)
+{
+    int16x8_t halves[2];
+    AC_UNROLL
+    for (int h = 0; h < 2; h++) {
+        const int32x4_t a = vcvtq_s32_f32(v[2 * h]);
+        const int32x4_t b = vcvtq_s32_f32(v[2 * h + 1]);
+        const int32x4_t *zero = zero_point + 2 * h;
+        halves[h] = to == AC_TYPE_I16 ? narrowed(vqaddq_s32(a, zero[0]), vqaddq_s32(b, zero[1]))
+                                      : vqaddq_s16(narrowed(a, b), narrowed(zero[0], zero[1]));
+    }
+    if (to == AC_TYPE_I16) {
+        vst1q_u8(dst, (ac_vector)halves[0]);
+        vst1q_u8(dst + AC_VECTOR_BYTES, (ac_vector)halves[1]);
+    } else if (to == AC_TYPE_I8) {
+        vst1q_u8(dst, (ac_vector)vqmovn_high_s16(vqmovn_s16(halves[0]), halves[1]));
+    } else {
+        vst1q_u8(dst, vqmovun_high_s16(vqmovun_s16(halves[0]), halves[1]));
+    }
+}
+
+AC_INLINE void store(ac_type to, bool toward_zero, const ac_affine_lanes *k, const float32x4_t *v,
+                     uint8_t *dst)
+{
+    if (ac_is_narrow_integer(to)) {
+        store_narrow_integers(to, v, k->zero_point, dst);
+        return;
+    }
+    AC_UNROLL
+    for (int i = 0; i < ac_width_of(to); i++) {
+        const ac_vector encoded = to == AC_TYPE_F16    ? to_f16(v[2 * i], v[2 * i + 1])
+                                  : to == AC_TYPE_BF16 ? to_bf16(v[2 * i], v[2 * i + 1])
+                                  : to == AC_TYPE_F32  ? (ac_vector)v[i]
+                                  : toward_zero        ? (ac_vector)vcvtq_s32_f32(v[i])
+                                                       : (ac_vector)vcvtnq_s32_f32(v[i]);
+        vst1q_u8(dst + i * AC_VECTOR_BYTES, encoded);
+    }
+}
+
+AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
+                      const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
+{
+    const bool subtracts = args->subtracts;
+    const bool multiplies = args->multiplies;
+    const bool toward_zero = args->toward_zero;
+    ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
+    do {
+        const ac_affine_lanes k = ac_load_affine_lanes(from, subtracts, &at);
+        do {
+            float32x4_t v[AC_QUARTERS];
+            ac_load_differences(from, subtracts, &k, at.src, v);
+            if (ac_is_narrow_integer(to) && !toward_zero) {
+                AC_UNROLL
+                for (int q = 0; q < AC_QUARTERS; q++)
+                    v[q] = nearest_whole_product(v[q], k.scale[q]);
+            } else if (multiplies) {
+                AC_UNROLL
+                for (int q = 0; q < AC_QUARTERS; q++)
+                    v[q] = vmulq_f32(v[q], k.scale[q]);
+            }
+            store(to, toward_zero, &k, v, at.dst);
+        } while (ac_next_step(&at));
+    } while (ac_next_constants(&at));
+}
+
+// clang-format off
+#define FROM_ALL(X, to) AC_FROM_NARROW_INTEGERS(X, to) AC_FROM_FLOATS(X, to)
+#define FOR_EACH_PAIR(X)                                                                           \
+    FROM_ALL(X, I8) FROM_ALL(X, U8) FROM_ALL(X, I16)                                               \
+    FROM_ALL(X, F16) FROM_ALL(X, BF16) FROM_ALL(X, F32) X(F32, I32) X(I32, F32)
+// clang-format on
+#define DEFINE(to, from) AC_DEFINE_PAIR_KERNEL(affine, to, from)
+#define CASE(to, from)   AC_PAIR_KERNEL_CASE(affine, to, from)
+
+FOR_EACH_PAIR(DEFINE)
+
+ac_convert_kernel *ac_neon_affine_kernel(const ac_convert_args *args)
+{
+    switch (ac_pair_of_types(args)) {
+        FOR_EACH_PAIR(CASE)
+    default: return NULL;
+    }
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* The first half of the affine kernels: a step of any type as 16 floats, less their offsets. */
+#ifndef AC_CPU_NEON_CONVERT_DECODE_H
+#define AC_CPU_NEON_CONVERT_DECODE_H
+
+#include "cpu/neon/convert/sweeps.h"
+
+typedef struct ac_affine_lanes {
+    float32x4_t bias[AC_QUARTERS]; /* What a narrow integer loses first: see ac_load_biased(). */
+    float32x4_t offset[AC_QUARTERS], scale[AC_QUARTERS];
+    int32x4_t zero_point[AC_QUARTERS];
+} ac_affine_lanes;
+
+AC_INLINE bool ac_is_narrow_integer(ac_type type)
+{
+    return ac_is_integer(type) && ac_width_of(type) <= 2;
+}
+
+AC_INLINE ac_affine_lanes ac_load_affine_lanes(ac_type from, bool subtracts,
+                                               const ac_sweep_cursor *at)
+{
+    const ac_lane_words words = ac_load_lane_words(at);
+    const float32x4_t bias = vdupq_n_f32(0x1p23F - (float)ac_lowest(from));
+    const float32x4_t share = vdupq_n_f32(subtracts ? 0 : 1);
+    ac_affine_lanes k;
+    AC_UNROLL
+    for (int q = 0; q < AC_QUARTERS; q++) {
+        k.offset[q] = (float32x4_t)words.of[0][q];
+        k.scale[q] = (float32x4_t)words.of[1][q];
+        k.zero_point[q] = vcvtq_s32_f32((float32x4_t)words.of[2][q]);
+        k.bias[q] = vaddq_f32(bias, vmulq_f32(k.offset[q], share));
+    }
+    return k;
+}
+
+/* Makes 32-bit lanes of 16-bit ones, with `low` below `high`. */
+AC_INLINE void ac_zip_halves(ac_vector low, ac_vector high, float32x4_t *v)
+{
+    v[0] = (float32x4_t)ac_zip_low(2, low, high);
+    v[1] = (float32x4_t)ac_zip_high(2, low, high);
+}
+
+/* An integer from 0 to 65535, with the 16 bits 0x4b00 above it, is the float 2^23 + x. So zips and
+ * one subtraction convert it, which is cheaper than scvtf, and a whole offset comes free. A signed
+ * integer is first moved up, by a flip of its top bit. */
+AC_INLINE void ac_load_biased(ac_type from, const uint8_t *src, float32x4_t *v)
+{
+    const ac_vector exponent = (ac_vector)vdupq_n_u16(0x4b00);
+    ac_vector halves[2];
+    if (from == AC_TYPE_I16) {
+        halves[0] = veorq_u8(vld1q_u8(src), (ac_vector)vdupq_n_u16(0x8000));
+        halves[1] = veorq_u8(vld1q_u8(src + AC_VECTOR_BYTES), (ac_vector)vdupq_n_u16(0x8000));
+    } else {
+        const ac_vector bytes = veorq_u8(vld1q_u8(src), vdupq_n_u8(from == AC_TYPE_I8 ? 0x80 : 0));
+        halves[0] = ac_zip_low(1, bytes, vdupq_n_u8(0));
+        halves[1] = ac_zip_high(1, bytes, vdupq_n_u8(0));
+    }
+    ac_zip_halves(halves[0], exponent, v);
+    ac_zip_halves(halves[1], exponent, v + 2);
+}
+
+AC_INLINE void ac_load_floats(ac_type from, const uint8_t *src, float32x4_t *v)
+{
+    AC_UNROLL
+    for (int i = 0; i < ac_width_of(from); i++) {
+        const ac_vector loaded = vld1q_u8(src + i * AC_VECTOR_BYTES);
+        if (from == AC_TYPE_F16) {
+            v[2 * i] = vcvt_f32_f16(vget_low_f16((float16x8_t)loaded));
+            v[2 * i + 1] = vcvt_high_f32_f16((float16x8_t)loaded);
+        } else if (from == AC_TYPE_BF16) {
+            ac_zip_halves(vdupq_n_u8(0), loaded, v + 2 * i);
+        } else {
+            v[i] = from == AC_TYPE_I32 ? vcvtq_f32_s32((int32x4_t)loaded) : (float32x4_t)loaded;
+        }
+    }
+}
+
+/* v = x - offset. */
+AC_INLINE void ac_load_differences(ac_type from, bool subtracts, const ac_affine_lanes *k,
+                                   const uint8_t *src, float32x4_t *v)
+{
+    if (ac_is_narrow_integer(from)) {
+        ac_load_biased(from, src, v);
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++)
+            v[q] = vsubq_f32(v[q], k->bias[q]);
+    } else {
+        ac_load_floats(from, src, v);
+    }
+    if (subtracts) {
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++)
+            v[q] = vsubq_f32(v[q], k->offset[q]);
+    }
+}
+
+#endif

@@ -1,0 +1,50 @@
+#include "graph/plan_pass.h"
+
+#include "operators/convert.h"
+
+#include <arm_compute/copy.h>
+
+static ac_status plan_mean(const ac_recipe *from, const ac_tensor_info *output,
+                           const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    ac_tensor_info input =
+        ac_index_map_info(&from->elements, &ac_first_source(from->mean)->inferred);
+    ac_mean_desc desc = {.empty_means_none = true};
+    for (int i = 0; i < from->averaged.count; i++) {
+        const int axis = input.shape.rank++;
+        input.shape.extents[axis] = from->averaged.at[i].extent;
+        input.strides[axis] = from->averaged.at[i].stride;
+        desc.axes.at[desc.axes.count++] = axis;
+    }
+    return ac_mean_plan(&input, output, &desc, options, plan, error);
+}
+
+static ac_status plan_conversion(const ac_recipe *from, const ac_tensor_info *output,
+                                 const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    const ac_conversion *conversion = &from->converted.conversion;
+    const ac_tensor_info input =
+        ac_index_map_info(&from->elements, &(ac_tensor_info){.type = conversion->from});
+    ac_channel_axis channels = {.axis = -1};
+    if (ac_conversion_varies(conversion)) {
+        const ac_index_map *map = &from->converted.channels;
+        channels.first = map->offset;
+        for (int i = 0; i < map->count; i++)
+            if (map->at[i].stride != 0)
+                channels = (ac_channel_axis){i, map->offset, map->at[i].stride};
+    }
+    return ac_plan_convert_engine(&input, output, conversion, channels, options, plan, error);
+}
+
+ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_recipe *to,
+                       const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    const ac_tensor_info output = ac_index_map_info(&to->elements, &layer->inferred);
+    if (from->mean)
+        return ac_blame(from->mean, plan_mean(from, &output, options, plan, error), error);
+    if (from->converted.layer)
+        return ac_blame(from->converted.layer, plan_conversion(from, &output, options, plan, error),
+                        error);
+    const ac_tensor_info input = ac_index_map_info(&from->elements, &layer->inferred);
+    return ac_blame(layer, ac_copy_plan(&input, &output, options, plan, error), error);
+}
