@@ -8,6 +8,7 @@ file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@\n" @ONLY)
 
 add_library(ac_bench_harness STATIC
     harness/case_list.c
+    harness/conversion.c
     harness/elements.c
     harness/emulator.c
     harness/google_benchmark.cpp

@@ -100,7 +100,11 @@ static void mark_graph(const step_list *steps, const ac_tensor_info *input,
 {
     const ac_compile_options options = {.size = sizeof options, .unfolded = unfolded};
     ac_compiled_graph *graph;
-    check(chain_compile(steps, input, result, &options, &graph, &error), error.message);
+    chain c;
+    check(chain_make(steps, input, 1, &c, &error) &&
+              chain_compile(&c, result, &options, &graph, &error),
+          error.message);
+    chain_free(&c);
     region_begin();
     const ac_status status =
         ac_compiled_graph_run(graph, &(const void *){source}, &(void *){target}, workspace,

@@ -11,6 +11,8 @@ from pathlib import Path
 STANDARD = Path(__file__).resolve().parents[1] / "cases.tsv"
 MODELS = STANDARD.with_name("model_cases.tsv")
 MORE = STANDARD.with_name("more_cases.tsv")
+CONVERSIONS = STANDARD.with_name("convert_cases.tsv")
+LAYOUTS = STANDARD.with_name("convert_layout_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
 RACED = (MODELS, STANDARD, MORE)  # those for which the peers are recorded
 
@@ -18,9 +20,14 @@ RACED = (MODELS, STANDARD, MORE)  # those for which the peers are recorded
 @dataclass(frozen=True)
 class Case:
     name: str
-    type: str
+    type: str  # with several inputs, that of each: i8+f32
     shape: tuple[int, ...]
     steps: str
+    further_shapes: str = ""  # as they follow the first: +256
+
+    @property
+    def shapes(self) -> str:
+        return "x".join(map(str, self.shape)) + self.further_shapes
 
     @property
     def family(self) -> str:
@@ -28,7 +35,7 @@ class Case:
         return "chain" if "|" in self.steps else self.steps.split()[0]
 
     def __str__(self) -> str:
-        return "\t".join([self.name, self.type, "x".join(map(str, self.shape)), self.steps])
+        return "\t".join([self.name, self.type, self.shapes, self.steps])
 
 
 def read(path: Path, pattern: str = "") -> list[Case]:
@@ -44,9 +51,10 @@ def read(path: Path, pattern: str = "") -> list[Case]:
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.startswith("#"):
             continue
-        if not (fields := re.fullmatch(r"(\S+)\t(\w+)\t(\d+(?:x\d+)*)\t(\S.*)", line)):
+        if not (fields := re.fullmatch(r"(\S+)\t([\w+]+)\t(\d+(?:x\d+)*)((?:[x+]\d+)*)\t(\S.*)", line)):
             sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps, between tabs")
-        case = Case(fields[1], fields[2], tuple(map(int, fields[3].split("x"))), fields[4])
+        name, types, shape, further_shapes, steps = fields.groups()
+        case = Case(name, types, tuple(map(int, shape.split("x"))), steps, further_shapes)
         if wanted.search(case.name) or wanted.search(case.family):
             cases.append(case)
     if not cases:

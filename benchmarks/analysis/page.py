@@ -48,7 +48,7 @@ def every_case(results: list[Result]) -> str:
     rows = [
         [
             result.case.name,
-            f"{result.case.type} {'x'.join(map(str, result.case.shape))}",
+            f"{result.case.type} {result.case.shapes}",
             f"`{result.case.steps}`",
             result.best_peer("n1"),
             *(f"{result.speed_up(core):.2f}" for core in CORE_NAMES),

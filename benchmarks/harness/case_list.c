@@ -41,6 +41,48 @@ static bool parse_shape(const char *text, ac_shape *shape, ac_error *error)
                 AC_MAX_RANK);
 }
 
+static size_t count_parts(const char *text)
+{
+    size_t count = 1;
+    for (; *text; text++)
+        count += *text == '+';
+    return count;
+}
+
+/* Takes the text up to the next '+'. */
+static char *next_part(char **text)
+{
+    char *part = *text;
+    *text += strcspn(part, "+");
+    if (**text)
+        *(*text)++ = '\0';
+    return part;
+}
+
+static bool parse_inputs(char *types, char *shapes, bench_case *result, ac_error *error)
+{
+    result->input_count = count_parts(types);
+    if (result->input_count > STEPS_MAX_INPUTS)
+        return FAIL(error, "there are more than %d inputs", STEPS_MAX_INPUTS);
+    /* The shape of a single input may have signs, as in +2x+3. */
+    const bool is_single = result->input_count == 1;
+    if (!is_single && count_parts(shapes) != result->input_count)
+        return FAIL(error, "there are %zu types, but %zu shapes", result->input_count,
+                    count_parts(shapes));
+    result->inputs = calloc(result->input_count, sizeof *result->inputs);
+    if (!result->inputs)
+        return FAIL(error, "out of memory");
+    for (size_t i = 0; i < result->input_count; i++) {
+        ac_type type;
+        ac_shape shape;
+        if (!parse_type(next_part(&types), &type, error) ||
+            !parse_shape(is_single ? shapes : next_part(&shapes), &shape, error) ||
+            ac_tensor_info_dense(type, &shape, &result->inputs[i], error) != AC_OK)
+            return false;
+    }
+    return true;
+}
+
 /* Names become parts of labels such as NAME/ours. */
 static bool parse_name(const char *text, const case_list *earlier, bench_case *result,
                        ac_error *error)
@@ -72,11 +114,13 @@ static bool append_case(char *line, case_list *cases, ac_error *error)
     cases->at = grown;
 
     bench_case *added = &grown[cases->count];
+    *added = (bench_case){0};
     if (!parse_name(fields[NAME], cases, added, error) ||
-        !parse_type(fields[TYPE], &added->type, error) ||
-        !parse_shape(fields[SHAPE], &added->shape, error) ||
-        !steps_parse(fields[STEPS], &added->steps, error))
+        !parse_inputs(fields[TYPE], fields[SHAPE], added, error) ||
+        !steps_parse(fields[STEPS], &added->steps, error)) {
+        free(added->inputs);
         return false;
+    }
     cases->count++;
     return true;
 }
@@ -114,8 +158,10 @@ bool case_list_read(const char *path, case_list *cases, ac_error *error)
 
 void case_list_free(case_list *cases)
 {
-    for (size_t i = 0; i < cases->count; i++)
+    for (size_t i = 0; i < cases->count; i++) {
         steps_free(&cases->at[i].steps);
+        free(cases->at[i].inputs);
+    }
     free(cases->at);
     *cases = (case_list){0};
 }

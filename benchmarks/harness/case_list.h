@@ -1,5 +1,6 @@
-/* Case lists: one case a line, as name, type, input shape and steps with tabs between. Blank lines
- * and those that start with '#' are left out. */
+/* Case lists: one case a line, as name, type, input shape and steps with tabs between. The types
+ * of several inputs are joined by '+', as are their shapes. Blank lines and those that start with
+ * '#' are left out. */
 #ifndef BENCH_CASE_LIST_H
 #define BENCH_CASE_LIST_H
 
@@ -7,8 +8,8 @@
 
 typedef struct bench_case {
     char name[64];
-    ac_type type;
-    ac_shape shape;
+    size_t input_count;
+    ac_tensor_info *inputs; /* Dense. */
     step_list steps;
 } bench_case;
 

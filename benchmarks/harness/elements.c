@@ -64,12 +64,16 @@ static void store(ac_type type, void *data, size_t index, uint32_t random)
     }
 }
 
-void elements_fill(ac_type type, void *data, size_t count)
+void elements_fill(ac_type type, void *data, size_t count, bool is_table)
 {
+    const size_t width = ac_type_size(type);
     uint32_t random = 1;
     for (size_t i = 0; i < count; i++) {
         random = random * 1664525 + 1013904223;
-        store(type, data, i, random);
+        if (is_table && type < AC_TYPE_F16)
+            memcpy((char *)data + i * width, &(uint64_t){random >> 29}, width);
+        else
+            store(type, data, i, random | (uint32_t)is_table << 31);
     }
 }
 
@@ -85,8 +89,8 @@ double element_at(ac_type type, const void *data, size_t index)
     case AC_TYPE_U16: return ((const uint16_t *)data)[index];
     case AC_TYPE_I32: return ((const int32_t *)data)[index];
     case AC_TYPE_U32: return ((const uint32_t *)data)[index];
-    case AC_TYPE_I64:
-    case AC_TYPE_U64: return (double)((const int64_t *)data)[index];
+    case AC_TYPE_I64: return (double)((const int64_t *)data)[index];
+    case AC_TYPE_U64: return (double)((const uint64_t *)data)[index];
     default: return ((const uint8_t *)data)[index];
     }
 }

@@ -29,19 +29,20 @@ static void run_plan_marked(void *state, const void *input, void *output)
 static ac_status plan_step(const workload *work, const ac_plan_options *options, ac_plan *plan,
                            ac_error *error)
 {
-    const step *s = &work->source->steps.at[0];
+    const ac_layer_desc *desc = work->chain.descs;
     const ac_tensor_info *in = &work->input_info;
     const ac_tensor_info *out = &work->output_info;
-    switch (s->desc.type) {
+    switch (desc->type) {
     case AC_LAYER_TRANSPOSE:
-        return ac_permute_plan(in, out, &s->desc.transpose, options, plan, error);
+        return ac_permute_plan(in, out, &desc->transpose, options, plan, error);
     case AC_LAYER_STRIDED_SLICE:
-        return ac_strided_slice_plan(in, out, &s->desc.strided_slice, options, plan, error);
-    case AC_LAYER_MEAN: return ac_mean_plan(in, out, &s->desc.mean, options, plan, error);
+        return ac_strided_slice_plan(in, out, &desc->strided_slice, options, plan, error);
+    case AC_LAYER_MEAN: return ac_mean_plan(in, out, &desc->mean, options, plan, error);
     case AC_LAYER_UNSQUEEZE:
-        return ac_unsqueeze_plan(in, out, &s->desc.unsqueeze, options, plan, error);
-    case AC_LAYER_SQUEEZE: return ac_squeeze_plan(in, out, &s->desc.squeeze, options, plan, error);
-    default: return ac_reshape_plan(in, out, &s->desc.reshape, options, plan, error);
+        return ac_unsqueeze_plan(in, out, &desc->unsqueeze, options, plan, error);
+    case AC_LAYER_SQUEEZE: return ac_squeeze_plan(in, out, &desc->squeeze, options, plan, error);
+    case AC_LAYER_CONVERT: return ac_convert_plan(in, out, &desc->convert, options, plan, error);
+    default: return ac_reshape_plan(in, out, &desc->reshape, options, plan, error);
     }
 }
 
@@ -62,35 +63,39 @@ static bool prepare_step(const workload *work, const run_settings *settings, job
     return true;
 }
 
-typedef struct chain {
+typedef struct compiled {
     ac_compiled_graph *graph;
+    const void **inputs;
     void *workspace;
     size_t workspace_size;
     const ac_scheduler *scheduler;
-} chain;
+} compiled;
 
 static void run_chain(void *state, const void *input, void *output)
 {
-    const chain *c = state;
-    ac_compiled_graph_run(c->graph, &input, &output, c->workspace, c->workspace_size, c->scheduler,
-                          NULL);
+    const compiled *c = state;
+    c->inputs[0] = input;
+    ac_compiled_graph_run(c->graph, c->inputs, &output, c->workspace, c->workspace_size,
+                          c->scheduler, NULL);
 }
 
 static void release_chain(void *state)
 {
-    chain *c = state;
+    compiled *c = state;
     ac_compiled_graph_destroy(c->graph);
+    free(c->inputs);
     free(c->workspace);
     free(c);
 }
 
-static bool compile_chain(const workload *work, const ac_plan_options *plan_options, chain *c,
+static bool compile_chain(const workload *work, const ac_plan_options *plan_options, compiled *c,
                           ac_error *error)
 {
     const ac_compile_options options = {.size = sizeof options, .plan_options = plan_options};
-    if (!chain_compile(&work->source->steps, &work->input_info, &work->output_info.quantization,
-                       &options, &c->graph, error))
+    c->inputs = chain_inputs(&work->chain, error);
+    if (!c->inputs || !chain_compile(&work->chain, &work->after_mean, &options, &c->graph, error))
         return false;
+    memcpy(c->inputs, work->inputs, work->chain.input_count * sizeof *c->inputs);
     c->workspace_size = ac_compiled_graph_workspace_size(c->graph);
     c->workspace = tensor_allocate(c->workspace_size);
     return c->workspace ||
@@ -106,10 +111,10 @@ static void join_lines(char *text)
 static bool prepare_chain(const workload *work, const run_settings *settings, job *result,
                           ac_error *error)
 {
-    chain *c = malloc(sizeof *c);
+    compiled *c = malloc(sizeof *c);
     if (!c)
         return FAIL(error, "out of memory");
-    *c = (chain){.scheduler = settings->scheduler};
+    *c = (compiled){.scheduler = settings->scheduler};
     const ac_plan_options options = {.allowed_features = settings->allowed_features};
     if (!compile_chain(work, &options, c, error)) {
         release_chain(c);
@@ -124,8 +129,11 @@ static bool prepare_chain(const workload *work, const run_settings *settings, jo
 static bool prepare(const workload *work, const run_settings *settings, job *result,
                     ac_error *error)
 {
-    return work->source->steps.count == 1 ? prepare_step(work, settings, result, error)
-                                          : prepare_chain(work, settings, result, error);
+    const step_list *steps = &work->source->steps;
+    const bool is_one_operator = steps->count == 1 && steps->result.kind == REF_STEP &&
+                                 work->chain.input_count == 1 && steps->at[0].source_count == 1;
+    return is_one_operator ? prepare_step(work, settings, result, error)
+                           : prepare_chain(work, settings, result, error);
 }
 
 const contender ours_contender = {"ours", ROLE_SUBJECT, prepare};

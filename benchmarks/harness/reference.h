@@ -2,19 +2,21 @@
 #ifndef BENCH_REFERENCE_H
 #define BENCH_REFERENCE_H
 
+#include "harness/conversion.h"
 #include "harness/workload.h"
 
-/* How close a mean must come. Data movement is always exact. */
+/* How close a mean or a conversion must come. Data movement is always exact. */
 typedef enum accuracy {
     ACCURACY_PROMISED, /* As this library documents it. */
     ACCURACY_ROUGH,    /* Enough to show that another library did the same work. */
 } accuracy;
 
-/* Each element of the output, before any rounding. Needs free(). NULL if memory runs out. */
-double *reference_compute(const workload *work);
+/* What this library promises of each element of the output. Needs free(). NULL if memory runs out.
+ */
+bounds *reference_compute(const workload *work);
 
 /* Compares the workload's output with `expected`, and names the first element that differs. */
-bool reference_check(const workload *work, const double *expected, accuracy required,
+bool reference_check(const workload *work, const bounds *expected, accuracy required,
                      ac_error *error);
 
 #endif

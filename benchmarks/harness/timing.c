@@ -39,7 +39,9 @@ static void clear(track *t)
 static bool reserve_pools(track *t, ac_error *error)
 {
     enum { LEAST_TENSORS = 3 };
-    const size_t least = LEAST_TENSORS * ac_tensor_bytes(&t->trial.work.input_info);
+    const workload *work = &t->trial.work;
+    const size_t least = LEAST_TENSORS * (work->input_room > work->output_room ? work->input_room
+                                                                               : work->output_room);
     const size_t size = least > pool_usual_size() ? least : pool_usual_size();
     return (pool_reserve(&t->inputs, size) && pool_reserve(&t->outputs, size)) ||
            FAIL(error, "out of memory for the two pools of --cold, of %zu MiB each", size >> 20);
@@ -76,12 +78,11 @@ static double now(void)
 static double seconds_for(track *t, const job *j, int64_t runs)
 {
     const workload *work = &t->trial.work;
-    const size_t input_bytes = ac_tensor_bytes(&work->input_info);
     const double start = now();
     if (t->race->settings.cold)
         for (int64_t i = 0; i < runs; i++)
-            j->run(j->state, pool_next(&t->inputs, input_bytes),
-                   pool_next(&t->outputs, work->least_bytes / 2));
+            j->run(j->state, pool_next(&t->inputs, work->input_room),
+                   pool_next(&t->outputs, work->output_room));
     else
         for (int64_t i = 0; i < runs; i++)
             j->run(j->state, work->input, work->output);

@@ -3,11 +3,12 @@
 #define BENCH_TRIAL_H
 
 #include "harness/contender.h"
+#include "harness/conversion.h"
 
 /* Starts as zeros. */
 typedef struct trial {
     workload work;
-    double *expected;
+    bounds *expected;
 } trial;
 
 /* Makes `source` the trial's case, unless it already is. Jobs of another case must have been

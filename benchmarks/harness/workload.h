@@ -2,14 +2,15 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include "common/chain.h"
 #include "harness/case_list.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* A permute, a slice or a mean, with nothing left to resolve and an output of the input's rank. The
- * other steps only rename dense elements, and so have no stage. */
+/* A step with nothing left to resolve, and an output of the input's rank. One that only renames
+ * dense elements is an AC_LAYER_RESHAPE, with nothing else set. */
 typedef struct stage {
     ac_layer_type kind;
     ac_shape input_shape;
@@ -20,14 +21,18 @@ typedef struct stage {
 
 typedef struct workload {
     const bench_case *source;
-    /* Dense. i8 and u8 are quantized, and a mean changes their quantization. */
-    ac_tensor_info input_info;
+    /* If the first input is i8 or u8 and reaches a mean, it is quantized, and the mean changes its
+     * quantization to `after_mean`. */
+    chain chain;
+    ac_quantization after_mean;
+    ac_tensor_info input_info; /* Of the first. */
     ac_tensor_info output_info;
     void *input;
-    void *output; /* With room for half of `least_bytes` too, which memcpy writes there. */
-    size_t stage_count;
-    stage *stages;
-    size_t mean_length; /* The elements in each mean, or 0 if no step is a mean. */
+    void *output;
+    size_t input_room, output_room; /* Their bytes, which are also enough for memcpy's. */
+    const void **inputs;            /* As a run of the chain's graph takes them. */
+    stage *stages;                  /* One for each step. */
+    size_t mean_length;             /* The elements in each mean, or 0 if no step is a mean. */
     size_t least_bytes; /* What any implementation must read, plus what it must write. */
 } workload;
 

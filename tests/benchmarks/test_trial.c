@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 typedef struct fixture {
+    ac_tensor_info input;
     bench_case source;
     trial trial;
     ac_error error;
@@ -16,7 +17,8 @@ typedef struct fixture {
 
 static bool load(fixture *f, ac_type type, ac_shape shape, const char *steps)
 {
-    *f = (fixture){.source = {.name = "case", .type = type, .shape = shape}};
+    *f = (fixture){.source = {.name = "case", .input_count = 1, .inputs = &f->input}};
+    assert_int_equal(ac_tensor_info_dense(type, &shape, &f->input, NULL), AC_OK);
     assert_true(steps_parse(steps, &f->source.steps, &f->error));
     return trial_load(&f->trial, &f->source, &f->error);
 }

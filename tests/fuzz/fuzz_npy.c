@@ -25,6 +25,8 @@ static void check_round_trip(npy_array array)
     char *bytes;
     size_t size;
     FILE *stream = open_memstream(&bytes, &size);
+    if (array.info.type == AC_TYPE_BF16)
+        array.info.type = AC_TYPE_U16; /* As ac-run saves it. */
     if (!stream || ac_tensor_info_dense(array.info.type, &shape, &array.info, NULL) != AC_OK ||
         !npy_write(stream, &array, &error) || fclose(stream) != 0)
         abort();

@@ -16,7 +16,9 @@ enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 /* All that a run owns. */
 typedef struct job {
     step_list steps;
-    npy_array input;
+    ac_tensor_info *input_infos;
+    void **input_data;
+    chain chain;
     ac_compiled_graph *graph;
     npy_array output;
     void *workspace;
@@ -39,20 +41,48 @@ static bool check_options(const options *chosen, ac_error *error)
             check_scale("OUT_SCALE", chosen->output_quantization.scale, error));
 }
 
-static bool load(const char *path, npy_array *array, ac_error *error)
+/* NumPy has no bfloat16, so its bits travel as uint16, or as the void type of two bytes. */
+static bool apply_bf16(bool reads_bf16, ac_tensor_info *info, ac_error *error)
 {
+    if (info->type == AC_TYPE_BF16 && !reads_bf16)
+        return FAIL(error, "a void array (dtype 'V2') is not supported; if it holds bfloat16, give "
+                           "--bf16");
+    if (info->type == AC_TYPE_U16 && reads_bf16)
+        info->type = AC_TYPE_BF16;
+    return true;
+}
+
+static bool load(const options *chosen, size_t index, job *work, ac_error *error)
+{
+    const char *path = chosen->inputs[index];
     const bool standard = strcmp(path, "-") == 0;
     const char *name = standard ? "standard input" : path;
     FILE *stream = standard ? stdin : fopen(path, "rb");
     if (!stream)
         return FAIL(error, "%s: cannot read: %s", name, strerror(errno));
 
-    const bool loaded = npy_read(stream, array, error);
+    npy_array array = {0};
+    const bool loaded =
+        npy_read(stream, &array, error) && apply_bf16(chosen->reads_bf16, &array.info, error);
+    work->input_infos[index] = array.info;
+    work->input_data[index] = array.data;
     /* Only where looking ahead cannot block. */
     if (loaded && ftello(stream) >= 0 && getc(stream) != EOF)
         (void)fprintf(stderr, "ac-run: warning: %s: ignoring what follows the first array\n", name);
     (void)fclose(stream);
     return loaded || FAIL(error, "%s: %s", name, error->message);
+}
+
+static bool load_inputs(const options *chosen, job *work, ac_error *error)
+{
+    work->input_infos = calloc(chosen->input_count, sizeof *work->input_infos);
+    work->input_data = calloc(chosen->input_count, sizeof *work->input_data);
+    if (!work->input_infos || !work->input_data)
+        return FAIL(error, "out of memory");
+    for (size_t i = 0; i < chosen->input_count; i++)
+        if (!load(chosen, i, work, error))
+            return false;
+    return true;
 }
 
 /* Compiling finds the same faults, but speaks of layers and not of the option. */
@@ -70,13 +100,27 @@ static bool compile(const options *chosen, job *work, ac_error *error)
         .size = sizeof plan_options,
         .allowed_features = chosen->backend == BACKEND_PORTABLE ? AC_CPU_PORTABLE : 0,
     };
-    if (!check_quantization("input", work->input.info, chosen->input_quantization, error) ||
-        !check_quantization("output", work->input.info, chosen->output_quantization, error))
+    ac_tensor_info *first = work->input_infos;
+    if (!check_quantization("input", *first, chosen->input_quantization, error) ||
+        !check_quantization("output", *first, chosen->output_quantization, error))
         return false;
-    work->input.info.quantization = chosen->input_quantization;
+    first->quantization = chosen->input_quantization;
     const ac_compile_options compiling = {.size = sizeof compiling, .plan_options = &plan_options};
-    return chain_compile(&work->steps, &work->input.info, &chosen->output_quantization, &compiling,
-                         &work->graph, error);
+    return chain_make(&work->steps, first, chosen->input_count, &work->chain, error) &&
+           chain_compile(&work->chain, &chosen->output_quantization, &compiling, &work->graph,
+                         error);
+}
+
+static bool describe_output(const options *chosen, job *work, ac_error *error)
+{
+    ac_tensor_info *info = &work->output.info;
+    *info = *ac_compiled_graph_output_info(work->graph, 0);
+    if (info->type != AC_TYPE_BF16)
+        return true;
+    info->type = AC_TYPE_U16;
+    return chosen->writes_bf16 ||
+           FAIL(error, "the result is bf16, which NumPy lacks: end with 'cast f32', or give "
+                       "--bf16=out to save its bits as uint16");
 }
 
 static bool allocate(const char *purpose, size_t size, void **memory, ac_error *error)
@@ -100,21 +144,21 @@ static bool explain(const ac_compiled_graph *graph, FILE *stream, ac_error *erro
 
 static bool compute(size_t threads, job *work, ac_error *error)
 {
-    work->output.info = *ac_compiled_graph_output_info(work->graph, 0);
     const size_t workspace_size = ac_compiled_graph_workspace_size(work->graph);
     if (!allocate("result", ac_tensor_bytes(&work->output.info), &work->output.data, error) ||
         !allocate("workspace", workspace_size, &work->workspace, error))
         return false;
 
-    thread_pool *pool = thread_pool_create(threads, error);
-    if (!pool)
-        return false;
-    const void *input = work->input.data;
-    const ac_status status =
-        ac_compiled_graph_run(work->graph, &input, &work->output.data, work->workspace,
-                              workspace_size, thread_pool_scheduler(pool), error);
+    const void **inputs = chain_inputs(&work->chain, error);
+    for (size_t i = 0; inputs && i < work->chain.input_count; i++)
+        inputs[i] = work->input_data[i];
+    thread_pool *pool = inputs ? thread_pool_create(threads, error) : NULL;
+    const bool done =
+        pool && ac_compiled_graph_run(work->graph, inputs, &work->output.data, work->workspace,
+                                      workspace_size, thread_pool_scheduler(pool), error) == AC_OK;
     thread_pool_destroy(pool);
-    return status == AC_OK;
+    free(inputs);
+    return done;
 }
 
 static bool save(const char *path, const npy_array *array, ac_error *error)
@@ -135,13 +179,18 @@ static bool run(const options *chosen, ac_error *error)
     job work = {0};
     const bool done =
         check_options(chosen, error) && steps_parse(chosen->steps, &work.steps, error) &&
-        load(chosen->input, &work.input, error) && compile(chosen, &work, error) &&
+        load_inputs(chosen, &work, error) && compile(chosen, &work, error) &&
+        describe_output(chosen, &work, error) &&
         (!chosen->explain || explain(work.graph, report, error)) &&
         compute(chosen->threads, &work, error) && save(chosen->output, &work.output, error);
     free(work.workspace);
     free(work.output.data);
     ac_compiled_graph_destroy(work.graph);
-    free(work.input.data);
+    chain_free(&work.chain);
+    for (size_t i = 0; work.input_data && i < chosen->input_count; i++)
+        free(work.input_data[i]);
+    free(work.input_data);
+    free(work.input_infos);
     steps_free(&work.steps);
     return done;
 }

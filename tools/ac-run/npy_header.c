@@ -14,6 +14,7 @@ static const char *const type_codes[] = {
     [AC_TYPE_BOOL] = "b1", [AC_TYPE_I8] = "i1",  [AC_TYPE_U8] = "u1",  [AC_TYPE_I16] = "i2",
     [AC_TYPE_U16] = "u2",  [AC_TYPE_I32] = "i4", [AC_TYPE_U32] = "u4", [AC_TYPE_I64] = "i8",
     [AC_TYPE_U64] = "u8",  [AC_TYPE_F16] = "f2", [AC_TYPE_F32] = "f4", [AC_TYPE_F64] = "f8",
+    [AC_TYPE_BF16] = "V2", /* As NumPy saves the bfloat16 of ml_dtypes. */
 };
 enum { TYPE_CODE_COUNT = sizeof type_codes / sizeof *type_codes };
 
@@ -152,7 +153,7 @@ bool npy_header_parse(const char *text, size_t length, npy_header *header, ac_er
 bool npy_header_format(ac_type type, const ac_shape *shape, npy_header_text *result,
                        ac_error *error)
 {
-    if ((size_t)type >= TYPE_CODE_COUNT || !type_codes[type])
+    if ((size_t)type >= TYPE_CODE_COUNT || !type_codes[type] || type == AC_TYPE_BF16)
         return FAIL(error, "NumPy has no dtype for %s", ac_type_name(type));
 
     (void)snprintf(result->text, sizeof result->text,

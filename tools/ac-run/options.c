@@ -12,7 +12,7 @@
 const char options_usage[] =
     "usage: ac-run [--threads N] [--backend portable|neon]\n"
     "              [--quant IN_SCALE,IN_ZERO,OUT_SCALE,OUT_ZERO] [--explain]\n"
-    "              IN.npy OUT.npy 'STEPS'\n";
+    "              [--input FILE.npy]... [--bf16[=in|out]] IN.npy OUT.npy 'STEPS'\n";
 
 const char options_help[] =
     "Runs a chain of operators on a NumPy file. IN and OUT may be the same file, or -\n"
@@ -25,8 +25,18 @@ const char options_help[] =
     "  unsqueeze 0,-1                np.expand_dims\n"
     "  squeeze 1                     np.squeeze\n"
     "  reshape 1,-1,64               np.reshape\n"
+    "  cast f16                      astype; a float goes toward zero, and saturates\n"
+    "  normalize offset=(1,2,3) scale=0.5 axis=2       (x - offset) * scale, as f32\n"
+    "  quantize i8 scale=0.05 zero=3                   ONNX's QuantizeLinear\n"
+    "  dequantize scale=x1 zero=0 axis=0               ONNX's DequantizeLinear\n"
+    "\n"
+    "Chains are separated by ; and 'NAME =' before one names its result. A chain starts\n"
+    "from x, which is IN, or from the name that is its first step. The last is saved.\n"
     "\n"
     "Options:\n"
+    "  --input FILE.npy              one more input: x1, x2 and so on\n"
+    "  --bf16[=in|out]               uint16 files hold the bits of bfloat16: the inputs,\n"
+    "                                the output, or by default both\n"
     "  --threads N                   run on N threads (default 1)\n"
     "  --backend portable|neon       choose the kernels (default: the best there are)\n"
     "  --quant S,Z,S,Z               scale and zero point of an int8, uint8 or int16\n"
@@ -96,8 +106,38 @@ static bool parse_quant(const char *value, options *result, ac_error *error)
                 value);
 }
 
+static bool add_input(const char *path, options *result, ac_error *error)
+{
+    if (result->input_count == STEPS_MAX_INPUTS)
+        return FAIL(error, "there are more than %d inputs", STEPS_MAX_INPUTS);
+    result->inputs[result->input_count++] = path;
+    return true;
+}
+
+static bool parse_bf16(const char *value, options *result, ac_error *error)
+{
+    const bool in = !value || strcasecmp(value, "in") == 0;
+    const bool out = !value || strcasecmp(value, "out") == 0;
+    result->reads_bf16 |= in;
+    result->writes_bf16 |= out;
+    return in || out || FAIL(error, "--bf16 takes in, out or nothing, not '%s'", value);
+}
+
+static bool check_paths(const options *given, ac_error *error)
+{
+    size_t from_standard_input = 0;
+    for (size_t i = 0; i < given->input_count; i++) {
+        if (!*given->inputs[i])
+            return FAIL(error, "the name of the input file is empty");
+        from_standard_input += strcmp(given->inputs[i], "-") == 0;
+    }
+    if (from_standard_input > 1)
+        return FAIL(error, "only one input can be -, standard input");
+    return *given->output || FAIL(error, "the name of the output file is empty");
+}
+
 /* Above every character, so that `optopt` tells a long option from a short one. */
-enum { THREADS = 256, BACKEND, QUANT, EXPLAIN, HELP, VERSION };
+enum { THREADS = 256, BACKEND, QUANT, INPUT, BF16, EXPLAIN, HELP, VERSION };
 
 /* `word` is the last argument that getopt finished with. */
 static bool apply(int option, const char *word, options *result, ac_error *error)
@@ -106,6 +146,8 @@ static bool apply(int option, const char *word, options *result, ac_error *error
     case THREADS: return parse_threads(optarg, result, error);
     case BACKEND: return parse_backend(optarg, result, error);
     case QUANT: return parse_quant(optarg, result, error);
+    case INPUT: return add_input(optarg, result, error);
+    case BF16: return parse_bf16(optarg, result, error);
     case EXPLAIN: result->explain = true; return true;
     case 'h':
     case HELP: result->action = ACTION_HELP; return true;
@@ -126,6 +168,9 @@ bool options_parse(int argc, char **argv, options *result, ac_error *error)
     static const struct option known[] = {
         {"threads", required_argument, NULL, THREADS},
         {"backend", required_argument, NULL, BACKEND},
+        {"b", required_argument, NULL, BACKEND}, /* Version 1.0 took this abbreviation. */
+        {"input", required_argument, NULL, INPUT},
+        {"bf16", optional_argument, NULL, BF16},
         {"quant", required_argument, NULL, QUANT},
         {"explain", no_argument, NULL, EXPLAIN},
         {"help", no_argument, NULL, HELP},
@@ -133,7 +178,7 @@ bool options_parse(int argc, char **argv, options *result, ac_error *error)
         {0},
     };
 
-    *result = (options){.threads = 1};
+    *result = (options){.threads = 1, .input_count = 1};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (!apply(option, argv[optind - 1], result, error))
             return false;
@@ -145,10 +190,8 @@ bool options_parse(int argc, char **argv, options *result, ac_error *error)
     if (count != 3)
         return FAIL(error, "expected the 3 arguments IN.npy OUT.npy 'STEPS', but got %d%s", count,
                     count > 3 ? "; put the steps in quotes" : "");
-    result->input = argv[optind];
+    result->inputs[0] = argv[optind];
     result->output = argv[optind + 1];
     result->steps = argv[optind + 2];
-    if (!*result->input || !*result->output)
-        return FAIL(error, "the name of the %s file is empty", *result->input ? "output" : "input");
-    return true;
+    return check_paths(result, error);
 }

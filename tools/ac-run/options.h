@@ -2,7 +2,7 @@
 #ifndef AC_RUN_OPTIONS_H
 #define AC_RUN_OPTIONS_H
 
-#include <arm_compute/tensor.h>
+#include "common/steps.h"
 
 typedef enum action { ACTION_RUN, ACTION_HELP, ACTION_VERSION } action;
 
@@ -16,7 +16,9 @@ typedef struct options {
     ac_quantization input_quantization;
     ac_quantization output_quantization;
     bool explain;
-    const char *input;
+    bool reads_bf16, writes_bf16;
+    size_t input_count;
+    const char *inputs[STEPS_MAX_INPUTS]; /* IN, and then those of --input. */
     const char *output;
     const char *steps;
 } options;

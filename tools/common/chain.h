@@ -1,4 +1,4 @@
-/* Turns steps into a compiled graph with one input and one dense output. */
+/* Steps applied to inputs: the type and shape of each tensor, and the graph that computes them. */
 #ifndef AC_TOOLS_CHAIN_H
 #define AC_TOOLS_CHAIN_H
 
@@ -10,12 +10,40 @@
 extern "C" {
 #endif
 
-/* `input_info` must be sound. `output_quantization` is for the result of the last mean; NULL keeps
- * the input's. Only a mean can change it, so with no mean among the steps it must be NULL or the
- * input's. `options` may be NULL. On success `*compiled` needs ac_compiled_graph_destroy(). */
-bool chain_compile(const step_list *steps, const ac_tensor_info *input_info,
-                   const ac_quantization *output_quantization, const ac_compile_options *options,
-                   ac_compiled_graph **compiled, ac_error *error);
+/* Its tensors are numbered: the inputs, then the steps' lists, then the steps' results. */
+typedef struct chain {
+    const step_list *steps;
+    size_t input_count;
+    ac_tensor_info *infos; /* Of each tensor. Those of results are dense. */
+    ac_layer_desc *descs;  /* Of each step, with its tables filled in. */
+} chain;
+
+/* `input_infos` must be sound, and `steps` must outlive `result`, which needs chain_free() even
+ * after a failure. */
+bool chain_make(const step_list *steps, const ac_tensor_info *input_infos, size_t input_count,
+                chain *result, ac_error *error);
+
+void chain_free(chain *c);
+
+size_t chain_number(const chain *c, tensor_ref tensor);
+
+static inline const ac_tensor_info *chain_info(const chain *c, tensor_ref tensor)
+{
+    return &c->infos[chain_number(c, tensor)];
+}
+
+/* The graph has one dense output. Its inputs are those of the chain, and then the lists.
+ *
+ * `output_quantization` is for the result of the last mean; NULL keeps the first input's. With no
+ * mean among the steps it must be NULL or that. `options` may be NULL. On success `*compiled` needs
+ * ac_compiled_graph_destroy(). */
+bool chain_compile(const chain *c, const ac_quantization *output_quantization,
+                   const ac_compile_options *options, ac_compiled_graph **compiled,
+                   ac_error *error);
+
+/* The array of inputs for a run of that graph, with the lists filled in. It needs free(), and is
+ * NULL if memory runs out. */
+const void **chain_inputs(const chain *c, ac_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "common/scanner.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -33,12 +34,15 @@ bool scan_symbol(scanner *text, const char *symbol)
     return true;
 }
 
+static bool at_word_character(const scanner *text)
+{
+    return text->at < text->end && (isalnum((unsigned char)*text->at) || *text->at == '_');
+}
+
 bool scan_word(scanner *text, const char *word)
 {
     scanner rest = *text;
-    if (!scan_symbol(&rest, word))
-        return false;
-    if (rest.at < rest.end && (isalnum((unsigned char)*rest.at) || *rest.at == '_'))
+    if (!scan_symbol(&rest, word) || at_word_character(&rest))
         return false;
     *text = rest;
     return true;
@@ -64,6 +68,30 @@ bool scan_integer(scanner *text, int64_t *value)
     }
     *value = sum;
     *text = rest;
+    return true;
+}
+
+bool scan_real(scanner *text, double *value)
+{
+    if (scan_end(text))
+        return false;
+    char *end;
+    *value = strtod(text->at, &end);
+    const scanner rest = {end, text->end};
+    if (end == text->at || end > text->end || at_word_character(&rest))
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool scan_name(scanner *text, scanner *name)
+{
+    if (scan_end(text) || !at_word_character(text) || isdigit((unsigned char)*text->at))
+        return false;
+    name->at = text->at;
+    while (at_word_character(text))
+        text->at++;
+    name->end = text->at;
     return true;
 }
 

@@ -23,6 +23,12 @@ bool scan_word(scanner *text, const char *word);
 /* Takes a decimal integer with an optional sign right before it. One beyond 64 bits saturates. */
 bool scan_integer(scanner *text, int64_t *value);
 
+/* Takes a number as strtod() reads it. The text must lie in a string that has a terminator. */
+bool scan_real(scanner *text, double *value);
+
+/* Takes a name of letters, digits and underscores that starts with no digit. */
+bool scan_name(scanner *text, scanner *name);
+
 /* Takes a string in single or double quotes, and gives what lies between them. */
 bool scan_string(scanner *text, scanner *contents);
 

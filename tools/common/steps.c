@@ -1,253 +1,156 @@
+/* Splits text into chains and steps, and follows their names. */
 #include "common/steps.h"
 
-#include "common/failure.h"
-#include "common/scanner.h"
+#include "common/arguments.h"
+#include "common/convert_steps.h"
+#include "common/view_steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool expected(const char *what, scanner *text, ac_error *error)
+typedef struct step_name {
+    const char *name;
+    ac_layer_type type;
+    convert_step conversion;
+} step_name;
+
+static const step_name *scan_step_name(scanner *text)
 {
-    if (scan_end(text))
-        return FAIL(error, "expected %s at the end", what);
-    return FAIL(error, "expected %s at '%s'", what, scan_excerpt(*text).text);
-}
-
-/* Takes an opening bracket and returns the one that closes it, or NULL if there is none. */
-static const char *open_bracket(scanner *text)
-{
-    if (scan_symbol(text, "("))
-        return ")";
-    return scan_symbol(text, "[") ? "]" : NULL;
-}
-
-static bool close_bracket(scanner *text, const char *bracket, ac_error *error)
-{
-    if (!bracket || scan_symbol(text, bracket))
-        return true;
-    return expected(*bracket == ')' ? "')'" : "']'", text, error);
-}
-
-/* Whether the arguments end here. */
-static bool at_close(scanner text)
-{
-    return scan_end(&text) || scan_symbol(&text, ")") || scan_symbol(&text, "]");
-}
-
-/* The arguments of any step but a slice. */
-typedef struct number_list {
-    ac_axes numbers;
-    /* Whether no list was given. To NumPy, None means every axis and () means none. */
-    bool omitted;
-} number_list;
-
-/* Reads "1,2", "1 2", "(1, 2)" or "axis=[1, 2]". `bracketed` says that a bracket is open. */
-static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
-{
-    *list = (number_list){.omitted = true};
-    scanner named = *text;
-    if ((scan_word(&named, "axis") || scan_word(&named, "axes") || scan_word(&named, "shape")) &&
-        scan_symbol(&named, "=")) {
-        *text = named;
-        if (at_close(named))
-            return expected("a value", text, error);
-    }
-
-    if (scan_word(text, "all") || scan_word(text, "none"))
-        return true;
-
-    const char *bracket = open_bracket(text);
-    ac_axes *numbers = &list->numbers;
-    int64_t value;
-    while (scan_integer(text, &value)) {
-        if (numbers->count == AC_MAX_AXES)
-            return FAIL(error, "more than %d numbers", AC_MAX_AXES);
-        numbers->at[numbers->count++] = value;
-        /* "1-2" is a range or a difference to whoever typed it, not two numbers. */
-        if (text->at < text->end && (*text->at == '-' || *text->at == '+'))
-            return expected("','", text, error);
-        (void)scan_symbol(text, ",");
-    }
-    list->omitted = numbers->count == 0 && !bracket && !(bracketed && at_close(*text));
-    return close_bracket(text, bracket, error);
-}
-
-/* Reads "keepdims" or "keepdims=True", if it is there. */
-static bool parse_keep_dims(scanner *text, bool *keep_dims, ac_error *error)
-{
-    scanner rest = *text;
-    (void)scan_symbol(&rest, ",");
-    if (!scan_word(&rest, "keepdims") && !scan_word(&rest, "keep_dims"))
-        return true;
-    *text = rest;
-    *keep_dims = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
-    return *keep_dims || scan_word(text, "false") || scan_word(text, "0") ||
-           expected("True or False", text, error);
-}
-
-/* Reads the arguments of any step but a slice. */
-static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, ac_error *error)
-{
-    number_list list;
-    if (!parse_numbers(text, bracketed, &list, error))
-        return false;
-    const bool empty = !list.omitted && list.numbers.count == 0;
-
-    switch (desc->type) {
-    case AC_LAYER_TRANSPOSE: desc->transpose.order = list.numbers; return true;
-    case AC_LAYER_MEAN:
-        desc->mean.axes = list.numbers;
-        desc->mean.empty_means_none = empty;
-        return parse_keep_dims(text, &desc->mean.keep_dims, error);
-    case AC_LAYER_UNSQUEEZE:
-        desc->unsqueeze.axes = list.numbers;
-        return !list.omitted || expected("the new axes", text, error);
-    case AC_LAYER_SQUEEZE:
-        /* The library's squeeze cannot be told to remove nothing, but its unsqueeze can add it. */
-        if (empty)
-            desc->type = AC_LAYER_UNSQUEEZE;
-        else
-            desc->squeeze.axes = list.numbers;
-        return true;
-    default:
-        if (list.omitted)
-            return expected("the new shape", text, error);
-        return ac_shape_from_int64(list.numbers.at, (size_t)list.numbers.count,
-                                   &desc->reshape.shape, error) == AC_OK;
-    }
-}
-
-static bool scan_none(scanner *text)
-{
-    return scan_word(text, "none") || scan_word(text, "newaxis") || scan_word(text, "np.newaxis") ||
-           scan_word(text, "numpy.newaxis");
-}
-
-/* Takes one part of a range, and says whether it is a number, as against empty or None. */
-static bool scan_bound(scanner *text, int64_t *value)
-{
-    return !scan_none(text) && scan_integer(text, value);
-}
-
-static bool parse_slice_entry(scanner *text, ac_strided_slice_desc *slice, ac_error *error)
-{
-    if (slice->count == AC_MAX_SLICE_ENTRIES)
-        return FAIL(error, "too many indices: more than %d", AC_MAX_SLICE_ENTRIES);
-    const int entry = slice->count++;
-    const uint32_t bit = UINT32_C(1) << entry;
-    slice->strides[entry] = 1;
-
-    if (scan_symbol(text, "...") || scan_word(text, "ellipsis")) {
-        slice->ellipsis_mask |= bit;
-        return true;
-    }
-
-    const bool none = scan_none(text);
-    const bool number = !none && scan_integer(text, &slice->begin[entry]);
-    if (scan_symbol(text, ":")) {
-        if (!number)
-            slice->begin_mask |= bit;
-        if (!scan_bound(text, &slice->end[entry]))
-            slice->end_mask |= bit;
-        if (scan_symbol(text, ":"))
-            (void)scan_bound(text, &slice->strides[entry]);
-    } else if (number) {
-        slice->shrink_axis_mask |= bit;
-    } else if (none) {
-        slice->new_axis_mask |= bit;
-    } else {
-        return expected("an index, a range, None or ...", text, error);
-    }
-    return true;
-}
-
-static bool parse_slice(scanner *text, bool bracketed, ac_strided_slice_desc *slice,
-                        ac_error *error)
-{
-    if (bracketed && at_close(*text))
-        return true;
-    do {
-        if (!parse_slice_entry(text, slice, error))
-            return false;
-    } while (scan_symbol(text, ",") && !at_close(*text));
-    return true;
-}
-
-static bool parse_type(scanner *text, ac_layer_type *type, ac_error *error)
-{
-    static const struct {
-        const char *name;
-        ac_layer_type type;
-    } names[] = {
-        {"permute", AC_LAYER_TRANSPOSE},   {"transpose", AC_LAYER_TRANSPOSE},
-        {"slice", AC_LAYER_STRIDED_SLICE}, {"strided_slice", AC_LAYER_STRIDED_SLICE},
-        {"unsqueeze", AC_LAYER_UNSQUEEZE}, {"expand_dims", AC_LAYER_UNSQUEEZE},
-        {"squeeze", AC_LAYER_SQUEEZE},     {"reshape", AC_LAYER_RESHAPE},
-        {"mean", AC_LAYER_MEAN},
+    static const step_name known[] = {
+        {"permute", .type = AC_LAYER_TRANSPOSE},
+        {"transpose", .type = AC_LAYER_TRANSPOSE},
+        {"slice", .type = AC_LAYER_STRIDED_SLICE},
+        {"strided_slice", .type = AC_LAYER_STRIDED_SLICE},
+        {"unsqueeze", .type = AC_LAYER_UNSQUEEZE},
+        {"expand_dims", .type = AC_LAYER_UNSQUEEZE},
+        {"squeeze", .type = AC_LAYER_SQUEEZE},
+        {"reshape", .type = AC_LAYER_RESHAPE},
+        {"mean", .type = AC_LAYER_MEAN},
+        {"cast", AC_LAYER_CONVERT, STEP_CAST},
+        {"astype", AC_LAYER_CONVERT, STEP_CAST},
+        {"normalize", AC_LAYER_CONVERT, STEP_NORMALIZE},
+        {"normalise", AC_LAYER_CONVERT, STEP_NORMALIZE},
+        {"quantize", AC_LAYER_CONVERT, STEP_QUANTIZE},
+        {"quantise", AC_LAYER_CONVERT, STEP_QUANTIZE},
+        {"dequantize", AC_LAYER_CONVERT, STEP_DEQUANTIZE},
+        {"dequantise", AC_LAYER_CONVERT, STEP_DEQUANTIZE},
     };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (scan_word(text, names[i].name)) {
-            *type = names[i].type;
-            return true;
-        }
-    }
-    return expected("permute, slice, mean, unsqueeze, squeeze or reshape", text, error);
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (scan_word(text, known[i].name))
+            return &known[i];
+    return NULL;
 }
 
-static bool parse_step(scanner text, ac_layer_desc *desc, ac_error *error)
-{
-    if (!parse_type(&text, &desc->type, error))
-        return false;
+typedef struct parser {
+    step_list steps; /* Its result is that of the chain so far. */
+    size_t number;   /* Of the step that is being read, as a user would count. */
+    name_table names;
+} parser;
 
-    /* Followed by nothing, "mean()" and "squeeze()" are calls with no arguments. */
-    const bool call = text.at < text.end && *text.at == '(';
-    const char *bracket = open_bracket(&text);
-    const bool parsed = desc->type == AC_LAYER_STRIDED_SLICE
-                            ? parse_slice(&text, bracket, &desc->strided_slice, error)
-                            : parse_list_step(&text, bracket && !call, desc, error);
-    if (!parsed || !close_bracket(&text, bracket, error))
-        return false;
-    if (desc->type == AC_LAYER_MEAN && !parse_keep_dims(&text, &desc->mean.keep_dims, error))
-        return false;
-    return scan_end(&text) || expected("'|' or the end", &text, error);
+static bool parse_operator(scanner text, parser *p, step *result, ac_error *error)
+{
+    const step_name *found = scan_step_name(&text);
+    if (!found && scan_tensor(&(scanner){text.at, text.end}, &p->names, result->sources))
+        return FAIL(error, "the name of a tensor must stand alone, as the first step of a chain");
+    if (!found)
+        return expected("permute, slice, mean, unsqueeze, squeeze, reshape, cast, normalize, "
+                        "quantize or dequantize",
+                        &text, error);
+    result->desc.type = found->type;
+    result->sources[result->source_count++] = p->steps.result;
+    const bool parsed =
+        found->type == AC_LAYER_CONVERT
+            ? parse_convert_step(&text, found->conversion, &p->names, &p->steps, result, error)
+            : parse_view_step(&text, &result->desc, error);
+    return parsed && (scan_end(&text) || expected("'|' or the end", &text, error));
 }
 
-static bool parse_steps(const char *text, const step_list *steps, ac_error *error)
+static bool parse_step(scanner text, bool is_first, parser *p, ac_error *error)
 {
-    for (size_t i = 0; i < steps->count; i++) {
-        scanner source = {text, text + strcspn(text, "|")};
-        if (scan_end(&source))
-            return FAIL(error, "step %zu is empty", i + 1);
-        step *result = &steps->at[i];
-        (void)snprintf(result->label, sizeof result->label, "step %zu (%s)", i + 1,
-                       scan_excerpt(source).text);
-        if (!parse_step(source, &result->desc, error))
-            return FAIL(error, "%s: %s", result->label, error->message);
-        text = source.end + 1;
+    p->number++;
+    if (scan_end(&text))
+        return FAIL(error, "step %zu is empty", p->number);
+    scanner rest = text;
+    if (is_first && scan_tensor(&rest, &p->names, &p->steps.result) && scan_end(&rest))
+        return true;
+
+    step *result = &p->steps.at[p->steps.count];
+    (void)snprintf(result->label, sizeof result->label, "step %zu (%s)", p->number,
+                   scan_excerpt(text).text);
+    if (!parse_operator(text, p, result, error))
+        return FAIL(error, "%s: %s", result->label, error->message);
+    p->steps.result = (tensor_ref){REF_STEP, p->steps.count++};
+    return true;
+}
+
+/* Takes the text up to the next `separator`, and that too. False if there was none. */
+static bool scan_until(scanner *text, char separator, scanner *part)
+{
+    const char *found = memchr(text->at, separator, (size_t)(text->end - text->at));
+    *part = (scanner){text->at, found ? found : text->end};
+    text->at = found ? found + 1 : text->end;
+    return found;
+}
+
+static bool parse_chain(scanner text, parser *p, ac_error *error)
+{
+    scanner rest = text;
+    scanner name;
+    const bool is_named = scan_name(&rest, &name) && scan_symbol(&rest, "=");
+    if (is_named && scan_step_name(&(scanner){name.at, name.end}))
+        return FAIL(error, "'%s' is the name of a step, and cannot be given to a chain",
+                    scan_excerpt(name).text);
+    text = is_named ? rest : text;
+
+    p->steps.result = (tensor_ref){REF_INPUT, 0};
+    for (bool is_first = true, more = true; more; is_first = false) {
+        scanner part;
+        more = scan_until(&text, '|', &part);
+        if (!parse_step(part, is_first, p, error))
+            return false;
     }
+    return !is_named || names_add(&p->names, name, p->steps.result, error);
+}
+
+static bool parse_chains(const char *text, parser *p, ac_error *error)
+{
+    scanner rest = {text, text + strlen(text)};
+    size_t most = 1;
+    for (const char *at = rest.at; at < rest.end; at++)
+        most += *at == '|' || *at == ';';
+    if (most > STEPS_MAX_STEPS)
+        return FAIL(error, "there are %zu steps, and the most is %d", most, STEPS_MAX_STEPS);
+    p->steps.at = calloc(most, sizeof *p->steps.at);
+    p->steps.lists = calloc(most, (STEP_MAX_SOURCES - 1) * sizeof *p->steps.lists);
+    if (!p->steps.at || !p->steps.lists)
+        return FAIL(error, "out of memory for %zu steps", most);
+
+    do {
+        scanner chain;
+        (void)scan_until(&rest, ';', &chain);
+        if (!parse_chain(chain, p, error))
+            return false;
+    } while (!scan_end(&rest));
     return true;
 }
 
 bool steps_parse(const char *text, step_list *steps, ac_error *error)
 {
-    step_list list = {.count = 1};
-    for (const char *bar = strchr(text, '|'); bar; bar = strchr(bar + 1, '|'))
-        list.count++;
-    list.at = calloc(list.count, sizeof *list.at);
-    if (!list.at)
-        return FAIL(error, "out of memory for %zu steps", list.count);
-
-    if (!parse_steps(text, &list, error)) {
-        steps_free(&list);
+    parser p = {0};
+    if (!parse_chains(text, &p, error)) {
+        steps_free(&p.steps);
         return false;
     }
-    *steps = list;
+    *steps = p.steps;
     return true;
 }
 
 void steps_free(step_list *steps)
 {
+    for (size_t i = 0; i < steps->list_count; i++)
+        free(steps->lists[i].at);
+    free(steps->lists);
     free(steps->at);
     *steps = (step_list){0};
 }

@@ -1,6 +1,7 @@
-/* The notation for a chain of operators that ac-run and ac-bench share:
+/* The notation for chains of operators that ac-run and ac-bench share:
  *
  *     slice :,16:240,16:240,::-1 | permute 0,3,1,2 | mean 2,3 keepdims
+ *     s = x1 | slice ::2 ; dequantize scale=s axis=0
  *
  * docs/ac-run.md describes it in full. */
 #ifndef AC_TOOLS_STEPS_H
@@ -12,18 +13,48 @@
 extern "C" {
 #endif
 
+enum {
+    STEPS_MAX_STEPS = 100000,
+    STEPS_MAX_INPUTS = 1000,
+    STEPS_MAX_NAMES = 1000,
+    STEPS_MAX_LIST = 100000,
+    STEP_MAX_SOURCES = 3, /* A conversion's tensor, and its two constants. */
+};
+
+typedef enum tensor_kind { REF_INPUT, REF_LIST, REF_STEP } tensor_kind;
+
+/* A tensor that a step reads. */
+typedef struct tensor_ref {
+    tensor_kind kind;
+    size_t index; /* Among those of its kind. */
+} tensor_ref;
+
 typedef struct step {
-    ac_layer_desc desc; /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. */
-    char label[96];     /* Its place and its text, for messages: "step 2 (mean 1,2)". */
+    /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. A conversion's table has no type or count
+     * until it meets its tensor: see chain.h. */
+    ac_layer_desc desc;
+    bool has_axis; /* Whether a conversion was given one. */
+    size_t source_count;
+    tensor_ref sources[STEP_MAX_SOURCES];
+    char label[96]; /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
+
+/* Numbers that are too many for a descriptor, and so become a table. */
+typedef struct number_table {
+    size_t count;
+    float *at;
+} number_table;
 
 typedef struct step_list {
     size_t count;
-    step *at;
+    step *at; /* Each after those that it reads. */
+    size_t list_count;
+    number_table *lists;
+    tensor_ref result;
 } step_list;
 
-/* Reads one step or more. Only the notation is checked: whether the steps suit a tensor is for the
- * library to say. On failure `steps` is left alone; on success it needs steps_free(). */
+/* Only the notation is checked: whether the steps suit a tensor is for the library to say. On
+ * failure `steps` is left alone; on success it needs steps_free(). */
 bool steps_parse(const char *text, step_list *steps, ac_error *error);
 
 void steps_free(step_list *steps);

@@ -1,0 +1,34 @@
+/* What a conversion may give, by this library's promises and with none of its code. */
+#ifndef BENCH_CONVERSION_H
+#define BENCH_CONVERSION_H
+
+#include <arm_compute/convert.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The least and the greatest value that an element may have. */
+typedef struct bounds {
+    double low, high;
+} bounds;
+
+/* One channel of a conversion: (x - offset) x scale, and for an integer the zero point after it. */
+typedef struct affine {
+    double offset, scale, zero_point;
+} affine;
+
+/* The terms of a step's descriptor, whose input has no scale. `tables` holds that channel's value
+ * from each of its tables. */
+affine conversion_terms(const ac_convert_desc *desc, ptrdiff_t channel, const double *tables);
+
+/* The channel of the element with this row-major index; 0 if the conversion has none. */
+ptrdiff_t conversion_channel(const ac_convert_desc *desc, const ac_shape *shape, size_t index);
+
+bounds conversion_bounds(ac_type from, const ac_convert_desc *desc, affine terms, bounds x);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

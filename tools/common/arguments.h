@@ -1,0 +1,37 @@
+/* What the parsers of all steps share: brackets, and the wording of a mistake. */
+#ifndef AC_TOOLS_ARGUMENTS_H
+#define AC_TOOLS_ARGUMENTS_H
+
+#include "common/failure.h"
+#include "common/scanner.h"
+
+/* Words a failure, and returns false. */
+static inline bool expected(const char *what, scanner *text, ac_error *error)
+{
+    if (scan_end(text))
+        return FAIL(error, "expected %s at the end", what);
+    return FAIL(error, "expected %s at '%s'", what, scan_excerpt(*text).text);
+}
+
+/* Takes an opening bracket and returns the one that closes it, or NULL if there is none. */
+static inline const char *open_bracket(scanner *text)
+{
+    if (scan_symbol(text, "("))
+        return ")";
+    return scan_symbol(text, "[") ? "]" : NULL;
+}
+
+static inline bool close_bracket(scanner *text, const char *bracket, ac_error *error)
+{
+    if (!bracket || scan_symbol(text, bracket))
+        return true;
+    return expected(*bracket == ')' ? "')'" : "']'", text, error);
+}
+
+/* Whether the arguments end here. */
+static inline bool at_close(scanner text)
+{
+    return scan_end(&text) || scan_symbol(&text, ")") || scan_symbol(&text, "]");
+}
+
+#endif

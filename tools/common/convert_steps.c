@@ -1,0 +1,198 @@
+#include "common/convert_steps.h"
+
+#include "common/arguments.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type)
+{
+    static const char *const long_names[][2] = {
+        [AC_TYPE_BOOL] = {"bool", "bool_"},
+        [AC_TYPE_I8] = {"int8"},
+        [AC_TYPE_U8] = {"uint8"},
+        [AC_TYPE_I16] = {"int16"},
+        [AC_TYPE_U16] = {"uint16"},
+        [AC_TYPE_I32] = {"int32"},
+        [AC_TYPE_U32] = {"uint32"},
+        [AC_TYPE_I64] = {"int64"},
+        [AC_TYPE_U64] = {"uint64"},
+        [AC_TYPE_F16] = {"float16", "half"},
+        [AC_TYPE_BF16] = {"bfloat16"},
+        [AC_TYPE_F32] = {"float32", "single"},
+        [AC_TYPE_F64] = {"float64", "double"},
+    };
+    for (*type = AC_TYPE_BOOL; *type <= AC_TYPE_F64; ++*type) {
+        const char *const *names = long_names[*type];
+        if ((takes_short_names && scan_word(text, ac_type_name(*type))) ||
+            scan_word(text, names[0]) || (names[1] && scan_word(text, names[1])))
+            return true;
+    }
+    return false;
+}
+
+/* Reads "f16", "np.float16" or "'float16'". To NumPy, 'i8' is of 8 bytes, so that is refused. */
+static bool parse_type(scanner *text, ac_type *type, ac_error *error)
+{
+    scanner rest = *text;
+    scanner quoted;
+    const bool is_quoted = scan_string(&rest, &quoted);
+    const bool is_numpy = !is_quoted && (scan_symbol(&rest, "np.") || scan_symbol(&rest, "numpy."));
+    if (is_quoted ? !scan_type_name(&quoted, false, type) || !scan_end(&quoted)
+                  : !scan_type_name(&rest, !is_numpy, type))
+        return expected(is_quoted ? "a type in full, such as 'int8' or 'float32',"
+                                  : "a type such as u8, i32, f16 or float32",
+                        text, error);
+    *text = rest;
+    return true;
+}
+
+/* Takes "0.5" or "1/255". */
+static bool scan_number(scanner *text, float *number)
+{
+    double value;
+    if (!scan_real(text, &value))
+        return false;
+    scanner rest = *text;
+    double divisor;
+    if (scan_symbol(&rest, "/") && scan_real(&rest, &divisor)) {
+        value /= divisor;
+        *text = rest;
+    }
+    *number = (float)value;
+    return true;
+}
+
+/* Takes "1,2,3", and stores them if there is room. A comma that leads to no number is left. */
+static size_t scan_numbers(scanner *text, float *numbers, size_t room)
+{
+    size_t count = 0;
+    scanner rest = *text;
+    for (float number; scan_number(&rest, &number); count++) {
+        if (count < room)
+            numbers[count] = number;
+        *text = rest;
+        /* "1-2" is a difference to whoever typed it, not two numbers. */
+        if (rest.at < rest.end && (*rest.at == '-' || *rest.at == '+'))
+            return count + 1;
+        (void)scan_symbol(&rest, ",");
+    }
+    return count;
+}
+
+/* A constant as it is read. The step's sources must follow the descriptor's order, not the text's.
+ */
+typedef struct constant {
+    const char *names[2];
+    ac_channel_values *values;
+    tensor_ref table;
+} constant;
+
+static bool add_list(scanner text, size_t count, step_list *steps, constant *c, ac_error *error)
+{
+    if (count > STEPS_MAX_LIST)
+        return FAIL(error, "%s has more than %d numbers: give them in a file, by --input",
+                    c->names[0], STEPS_MAX_LIST);
+    float *numbers = malloc(count * sizeof *numbers);
+    if (!numbers)
+        return FAIL(error, "out of memory for %zu numbers", count);
+    scan_numbers(&text, numbers, count);
+    c->table = (tensor_ref){REF_LIST, steps->list_count};
+    steps->lists[steps->list_count++] = (number_table){count, numbers};
+    c->values->table = AC_TYPE_F32;
+    return true;
+}
+
+static bool parse_constant(scanner *text, const name_table *names, step_list *steps, constant *c,
+                           ac_error *error)
+{
+    if (c->values->count > 0 || c->values->table)
+        return FAIL(error, "%s is given twice", c->names[0]);
+    if (scan_tensor(text, names, &c->table)) {
+        c->values->table = AC_TYPE_F32;
+        return true;
+    }
+    const char *bracket = open_bracket(text);
+    const scanner start = *text;
+    const size_t count = scan_numbers(text, c->values->at, AC_MAX_LISTED_CHANNELS);
+    if (count == 0)
+        return expected(bracket ? "a number" : "a number, a list or the name of a tensor", text,
+                        error);
+    c->values->count = (ptrdiff_t)count;
+    if (bracket)
+        (void)scan_symbol(text, ",");
+    return close_bracket(text, bracket, error) &&
+           (count <= AC_MAX_LISTED_CHANNELS || add_list(start, count, steps, c, error));
+}
+
+static bool parse_axis(scanner *text, step *result, ac_error *error)
+{
+    int64_t axis;
+    if (result->has_axis)
+        return FAIL(error, "axis is given twice");
+    if (!scan_integer(text, &axis))
+        return expected("an axis", text, error);
+    result->desc.convert.axis = axis < INT_MIN ? INT_MIN : axis > INT_MAX ? INT_MAX : (int)axis;
+    result->has_axis = true;
+    return true;
+}
+
+/* Takes "NAME=", with either of two names. */
+static bool scan_key(scanner *text, const char *name, const char *other)
+{
+    scanner rest = *text;
+    if (!(scan_word(&rest, name) || (other && scan_word(&rest, other))) || !scan_symbol(&rest, "="))
+        return false;
+    *text = rest;
+    return true;
+}
+
+/* Reads the axis and two constants, in any order. */
+static bool parse_constants(scanner *text, constant *pair, const name_table *names,
+                            step_list *steps, step *result, ac_error *error)
+{
+    for ((void)scan_symbol(text, ","); !at_close(*text); (void)scan_symbol(text, ",")) {
+        constant *c = scan_key(text, pair[0].names[0], pair[0].names[1])   ? &pair[0]
+                      : scan_key(text, pair[1].names[0], pair[1].names[1]) ? &pair[1]
+                                                                           : NULL;
+        if (!c && !scan_key(text, "axis", NULL))
+            return FAIL(error, "expected %s=, %s= or axis= at '%s'", pair[0].names[0],
+                        pair[1].names[0], scan_excerpt(*text).text);
+        if (c ? !parse_constant(text, names, steps, c, error) : !parse_axis(text, result, error))
+            return false;
+    }
+    for (int i = 0; i < 2; i++)
+        if (pair[i].values->table)
+            result->sources[result->source_count++] = pair[i].table;
+    return true;
+}
+
+bool parse_convert_step(scanner *text, convert_step kind, const name_table *names, step_list *steps,
+                        step *result, ac_error *error)
+{
+    ac_convert_desc *desc = &result->desc.convert;
+    const char *bracket = open_bracket(text);
+    desc->type = AC_TYPE_F32;
+    if (kind == STEP_CAST || kind == STEP_QUANTIZE) {
+        (void)(scan_key(text, "type", "dtype") || scan_key(text, "to", NULL));
+        if (!parse_type(text, &desc->type, error))
+            return false;
+    }
+    if (kind == STEP_CAST) {
+        desc->toward_zero = desc->wrap = true;
+        return close_bracket(text, bracket, error);
+    }
+    if (kind == STEP_QUANTIZE && (desc->type < AC_TYPE_I8 || desc->type > AC_TYPE_U64))
+        return FAIL(error, "%s is not an integer type: use cast", ac_type_name(desc->type));
+
+    constant pairs[][2] = {
+        [STEP_NORMALIZE] = {{.names = {"offset"}, .values = &desc->offset},
+                            {.names = {"scale"}, .values = &desc->scale}},
+        [STEP_QUANTIZE] = {{.names = {"scale"}, .values = &desc->output_scale},
+                           {.names = {"zero", "zero_point"}, .values = &desc->output_zero_point}},
+        [STEP_DEQUANTIZE] = {{.names = {"zero", "zero_point"}, .values = &desc->input_zero_point},
+                             {.names = {"scale"}, .values = &desc->scale}},
+    };
+    return parse_constants(text, pairs[kind], names, steps, result, error) &&
+           close_bracket(text, bracket, error);
+}

@@ -1,0 +1,154 @@
+#include "common/view_steps.h"
+
+#include "common/arguments.h"
+
+/* The arguments of any step but a slice. */
+typedef struct number_list {
+    ac_axes numbers;
+    /* Whether no list was given. To NumPy, None means every axis and () means none. */
+    bool omitted;
+} number_list;
+
+/* Reads "1,2", "1 2", "(1, 2)" or "axis=[1, 2]". `bracketed` says that a bracket is open. */
+static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
+{
+    *list = (number_list){.omitted = true};
+    scanner named = *text;
+    if ((scan_word(&named, "axis") || scan_word(&named, "axes") || scan_word(&named, "shape")) &&
+        scan_symbol(&named, "=")) {
+        *text = named;
+        if (at_close(named))
+            return expected("a value", text, error);
+    }
+
+    if (scan_word(text, "all") || scan_word(text, "none"))
+        return true;
+
+    const char *bracket = open_bracket(text);
+    ac_axes *numbers = &list->numbers;
+    int64_t value;
+    while (scan_integer(text, &value)) {
+        if (numbers->count == AC_MAX_AXES)
+            return FAIL(error, "more than %d numbers", AC_MAX_AXES);
+        numbers->at[numbers->count++] = value;
+        /* "1-2" is a range or a difference to whoever typed it, not two numbers. */
+        if (text->at < text->end && (*text->at == '-' || *text->at == '+'))
+            return expected("','", text, error);
+        (void)scan_symbol(text, ",");
+    }
+    list->omitted = numbers->count == 0 && !bracket && !(bracketed && at_close(*text));
+    return close_bracket(text, bracket, error);
+}
+
+/* Reads "keepdims" or "keepdims=True", if it is there. */
+static bool parse_keep_dims(scanner *text, bool *keep_dims, ac_error *error)
+{
+    scanner rest = *text;
+    (void)scan_symbol(&rest, ",");
+    if (!scan_word(&rest, "keepdims") && !scan_word(&rest, "keep_dims"))
+        return true;
+    *text = rest;
+    *keep_dims = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
+    return *keep_dims || scan_word(text, "false") || scan_word(text, "0") ||
+           expected("True or False", text, error);
+}
+
+/* Reads the arguments of any step but a slice. */
+static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, ac_error *error)
+{
+    number_list list;
+    if (!parse_numbers(text, bracketed, &list, error))
+        return false;
+    const bool empty = !list.omitted && list.numbers.count == 0;
+
+    switch (desc->type) {
+    case AC_LAYER_TRANSPOSE: desc->transpose.order = list.numbers; return true;
+    case AC_LAYER_MEAN:
+        desc->mean.axes = list.numbers;
+        desc->mean.empty_means_none = empty;
+        return parse_keep_dims(text, &desc->mean.keep_dims, error);
+    case AC_LAYER_UNSQUEEZE:
+        desc->unsqueeze.axes = list.numbers;
+        return !list.omitted || expected("the new axes", text, error);
+    case AC_LAYER_SQUEEZE:
+        /* The library's squeeze cannot be told to remove nothing, but its unsqueeze can add it. */
+        if (empty)
+            desc->type = AC_LAYER_UNSQUEEZE;
+        else
+            desc->squeeze.axes = list.numbers;
+        return true;
+    default:
+        if (list.omitted)
+            return expected("the new shape", text, error);
+        return ac_shape_from_int64(list.numbers.at, (size_t)list.numbers.count,
+                                   &desc->reshape.shape, error) == AC_OK;
+    }
+}
+
+static bool scan_none(scanner *text)
+{
+    return scan_word(text, "none") || scan_word(text, "newaxis") || scan_word(text, "np.newaxis") ||
+           scan_word(text, "numpy.newaxis");
+}
+
+/* Takes one part of a range, and says whether it is a number, as against empty or None. */
+static bool scan_bound(scanner *text, int64_t *value)
+{
+    return !scan_none(text) && scan_integer(text, value);
+}
+
+static bool parse_slice_entry(scanner *text, ac_strided_slice_desc *slice, ac_error *error)
+{
+    if (slice->count == AC_MAX_SLICE_ENTRIES)
+        return FAIL(error, "too many indices: more than %d", AC_MAX_SLICE_ENTRIES);
+    const int entry = slice->count++;
+    const uint32_t bit = UINT32_C(1) << entry;
+    slice->strides[entry] = 1;
+
+    if (scan_symbol(text, "...") || scan_word(text, "ellipsis")) {
+        slice->ellipsis_mask |= bit;
+        return true;
+    }
+
+    const bool none = scan_none(text);
+    const bool number = !none && scan_integer(text, &slice->begin[entry]);
+    if (scan_symbol(text, ":")) {
+        if (!number)
+            slice->begin_mask |= bit;
+        if (!scan_bound(text, &slice->end[entry]))
+            slice->end_mask |= bit;
+        if (scan_symbol(text, ":"))
+            (void)scan_bound(text, &slice->strides[entry]);
+    } else if (number) {
+        slice->shrink_axis_mask |= bit;
+    } else if (none) {
+        slice->new_axis_mask |= bit;
+    } else {
+        return expected("an index, a range, None or ...", text, error);
+    }
+    return true;
+}
+
+static bool parse_slice(scanner *text, bool bracketed, ac_strided_slice_desc *slice,
+                        ac_error *error)
+{
+    if (bracketed && at_close(*text))
+        return true;
+    do {
+        if (!parse_slice_entry(text, slice, error))
+            return false;
+    } while (scan_symbol(text, ",") && !at_close(*text));
+    return true;
+}
+
+bool parse_view_step(scanner *text, ac_layer_desc *desc, ac_error *error)
+{
+    /* Followed by nothing, "mean()" and "squeeze()" are calls with no arguments. */
+    const bool call = text->at < text->end && *text->at == '(';
+    const char *bracket = open_bracket(text);
+    const bool parsed = desc->type == AC_LAYER_STRIDED_SLICE
+                            ? parse_slice(text, bracket, &desc->strided_slice, error)
+                            : parse_list_step(text, bracket && !call, desc, error);
+    return parsed && close_bracket(text, bracket, error) &&
+           (desc->type != AC_LAYER_MEAN || parse_keep_dims(text, &desc->mean.keep_dims, error));
+}
