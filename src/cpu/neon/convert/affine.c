@@ -1,5 +1,4 @@
-/* y = (x - offset) x scale in f32, between the types that models use. The flags are tested in the
- * loop: a branch that always goes one way takes nothing from the vector pipes, which bind it. */
+/* y = (x - offset) x scale in f32, between the types that models use. */
 #include "cpu/neon/convert/kernels.h"
 
 #if AC_HAVE_NEON
@@ -77,29 +76,43 @@ AC_INLINE void store(ac_type to, bool toward_zero, const ac_affine_lanes *k, con
     }
 }
 
+/* Takes all steps that have these constants. */
+AC_INLINE void convert_steps(ac_type from, ac_type to, bool subtracts, bool multiplies,
+                             bool toward_zero, const ac_affine_lanes *k, ac_sweep_cursor *at)
+{
+    ac_biased biased = ac_biased_zeros();
+    do {
+        float32x4_t v[AC_QUARTERS];
+        ac_load_differences(from, subtracts, k, at->src, &biased, v);
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++) {
+            if (ac_is_narrow_integer(to) && !toward_zero)
+                v[q] = nearest_whole_product(v[q], k->scale[q]);
+            else if (multiplies)
+                v[q] = vmulq_f32(v[q], k->scale[q]);
+        }
+        store(to, toward_zero, k, v, at->dst);
+    } while (ac_next_step(at));
+}
+
+/* A loop for each of the usual forms. To an integer, those are to quantize and to cast. */
 AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
                       const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
 {
     const bool subtracts = args->subtracts;
-    const bool multiplies = args->multiplies;
+    const bool is_cast = !subtracts && !args->multiplies;
     const bool toward_zero = args->toward_zero;
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     do {
-        const ac_affine_lanes k = ac_load_affine_lanes(from, subtracts, &at);
-        do {
-            float32x4_t v[AC_QUARTERS];
-            ac_load_differences(from, subtracts, &k, at.src, v);
-            if (ac_is_narrow_integer(to) && !toward_zero) {
-                AC_UNROLL
-                for (int q = 0; q < AC_QUARTERS; q++)
-                    v[q] = nearest_whole_product(v[q], k.scale[q]);
-            } else if (multiplies) {
-                AC_UNROLL
-                for (int q = 0; q < AC_QUARTERS; q++)
-                    v[q] = vmulq_f32(v[q], k.scale[q]);
-            }
-            store(to, toward_zero, &k, v, at.dst);
-        } while (ac_next_step(&at));
+        const ac_affine_lanes k = ac_load_affine_lanes(&at);
+        if (ac_is_integer(to) && !toward_zero)
+            convert_steps(from, to, subtracts, true, false, &k, &at);
+        else if (is_cast && !(ac_is_integer(from) && ac_is_integer(to)))
+            convert_steps(from, to, false, false, true, &k, &at);
+        else if (subtracts || ac_is_integer(to))
+            convert_steps(from, to, true, true, true, &k, &at);
+        else
+            convert_steps(from, to, false, true, true, &k, &at);
     } while (ac_next_constants(&at));
 }
 

@@ -5,7 +5,6 @@
 #include "cpu/neon/convert/sweeps.h"
 
 typedef struct ac_affine_lanes {
-    float32x4_t bias[AC_QUARTERS]; /* What a narrow integer loses first: see ac_load_biased(). */
     float32x4_t offset[AC_QUARTERS], scale[AC_QUARTERS];
     int32x4_t zero_point[AC_QUARTERS];
 } ac_affine_lanes;
@@ -15,19 +14,15 @@ AC_INLINE bool ac_is_narrow_integer(ac_type type)
     return ac_is_integer(type) && ac_width_of(type) <= 2;
 }
 
-AC_INLINE ac_affine_lanes ac_load_affine_lanes(ac_type from, bool subtracts,
-                                               const ac_sweep_cursor *at)
+AC_INLINE ac_affine_lanes ac_load_affine_lanes(const ac_sweep_cursor *at)
 {
     const ac_lane_words words = ac_load_lane_words(at);
-    const float32x4_t bias = vdupq_n_f32(0x1p23F - (float)ac_lowest(from));
-    const float32x4_t share = vdupq_n_f32(subtracts ? 0 : 1);
     ac_affine_lanes k;
     AC_UNROLL
     for (int q = 0; q < AC_QUARTERS; q++) {
         k.offset[q] = (float32x4_t)words.of[0][q];
         k.scale[q] = (float32x4_t)words.of[1][q];
         k.zero_point[q] = vcvtq_s32_f32((float32x4_t)words.of[2][q]);
-        k.bias[q] = vaddq_f32(bias, vmulq_f32(k.offset[q], share));
     }
     return k;
 }
@@ -39,23 +34,39 @@ AC_INLINE void ac_zip_halves(ac_vector low, ac_vector high, float32x4_t *v)
     v[1] = (float32x4_t)ac_zip_high(2, low, high);
 }
 
-/* An integer from 0 to 65535, with the 16 bits 0x4b00 above it, is the float 2^23 + x. So zips and
- * one subtraction convert it, which is cheaper than scvtf, and a whole offset comes free. A signed
- * integer is first moved up, by a flip of its top bit. */
-AC_INLINE void ac_load_biased(ac_type from, const uint8_t *src, float32x4_t *v)
+/* The float 2^23 + x has the integer x in its low bits. So a shuffle and one subtraction convert
+ * it, which is cheaper than scvtf, and a whole offset comes free. A signed integer is first moved
+ * up by half its range, by a flip of its top bit.
+ *
+ * A kernel keeps these from step to step, since tbx replaces their low bytes and leaves the rest.
+ */
+typedef struct ac_biased {
+    float32x4_t at[AC_QUARTERS];
+} ac_biased;
+
+AC_INLINE ac_biased ac_biased_zeros(void)
 {
-    const ac_vector exponent = (ac_vector)vdupq_n_u16(0x4b00);
-    ac_vector halves[2];
+    const float32x4_t zeros = vdupq_n_f32(0x1p23F);
+    return (ac_biased){{zeros, zeros, zeros, zeros}};
+}
+
+AC_INLINE void ac_load_biased(ac_type from, const uint8_t *src, ac_biased *biased)
+{
     if (from == AC_TYPE_I16) {
-        halves[0] = veorq_u8(vld1q_u8(src), (ac_vector)vdupq_n_u16(0x8000));
-        halves[1] = veorq_u8(vld1q_u8(src + AC_VECTOR_BYTES), (ac_vector)vdupq_n_u16(0x8000));
-    } else {
-        const ac_vector bytes = veorq_u8(vld1q_u8(src), vdupq_n_u8(from == AC_TYPE_I8 ? 0x80 : 0));
-        halves[0] = ac_zip_low(1, bytes, vdupq_n_u8(0));
-        halves[1] = ac_zip_high(1, bytes, vdupq_n_u8(0));
+        const ac_vector flip = (ac_vector)vdupq_n_u16(0x8000);
+        AC_UNROLL
+        for (int h = 0; h < 2; h++)
+            ac_zip_halves(veorq_u8(vld1q_u8(src + h * AC_VECTOR_BYTES), flip),
+                          (ac_vector)vdupq_n_u16(0x4b00), biased->at + 2 * h);
+        return;
     }
-    ac_zip_halves(halves[0], exponent, v);
-    ac_zip_halves(halves[1], exponent, v + 2);
+    const ac_vector bytes = veorq_u8(vld1q_u8(src), vdupq_n_u8(from == AC_TYPE_I8 ? 0x80 : 0));
+    AC_UNROLL
+    for (uint32_t q = 0; q < AC_QUARTERS; q++) {
+        const uint32x4_t indices = (uint32x4_t){0, 1, 2, 3} + (0xffffff00 + 4 * q);
+        biased->at[q] =
+            (float32x4_t)vqtbx1q_u8((ac_vector)biased->at[q], bytes, (ac_vector)indices);
+    }
 }
 
 AC_INLINE void ac_load_floats(ac_type from, const uint8_t *src, float32x4_t *v)
@@ -76,13 +87,14 @@ AC_INLINE void ac_load_floats(ac_type from, const uint8_t *src, float32x4_t *v)
 
 /* v = x - offset. */
 AC_INLINE void ac_load_differences(ac_type from, bool subtracts, const ac_affine_lanes *k,
-                                   const uint8_t *src, float32x4_t *v)
+                                   const uint8_t *src, ac_biased *biased, float32x4_t *v)
 {
     if (ac_is_narrow_integer(from)) {
-        ac_load_biased(from, src, v);
+        const float32x4_t bias = vdupq_n_f32(0x1p23F - (float)ac_lowest(from));
+        ac_load_biased(from, src, biased);
         AC_UNROLL
         for (int q = 0; q < AC_QUARTERS; q++)
-            v[q] = vsubq_f32(v[q], k->bias[q]);
+            v[q] = vsubq_f32(biased->at[q], subtracts ? bias : vaddq_f32(bias, k->offset[q]));
     } else {
         ac_load_floats(from, src, v);
     }

@@ -20,43 +20,55 @@ enum { START_BITS = 0x40008000, EXPECTED_BITS = 0x4000ffff };
 #define FOUR(x) x, x, x, x
 static const uint32_t starts[AC_CONVERT_LANES] = {FOUR(FOUR(START_BITS))};
 
+/* Takes all steps that have these constants. `seen` gathers the bits of all sums. */
+AC_INLINE void quantize_steps(ac_type from, ac_type to, bool subtracts, const ac_affine_lanes *k,
+                              ac_sweep_cursor *at, uint32x4_t *seen)
+{
+    float32x4_t scale[AC_QUARTERS];
+    uint16x8_t excess[2]; /* Of a low half over the result, if that were unsigned. */
+    AC_UNROLL
+    for (int q = 0; q < AC_QUARTERS; q++)
+        scale[q] = vmulq_n_f32(k->scale[q], 0x1p-22F);
+    AC_UNROLL
+    for (int h = 0; h < 2; h++)
+        excess[h] = vsubq_u16(vdupq_n_u16((uint16_t)(32768 + ac_lowest(to))),
+                              (uint16x8_t)ac_even_lanes(2, (ac_vector)k->zero_point[2 * h],
+                                                        (ac_vector)k->zero_point[2 * h + 1]));
+    const uint32_t *start = starts;
+    ac_biased biased = ac_biased_zeros();
+    do {
+        float32x4_t v[AC_QUARTERS];
+        ac_load_differences(from, subtracts, k, at->src, &biased, v);
+        /* fmla overwrites its addend. A load renews that, and leaves the vector pipes free. */
+        AC_OPAQUE(start);
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++)
+            v[q] = vfmaq_f32((float32x4_t)vld1q_u32(start + 4 * q), v[q], scale[q]);
+        uint16x8_t halves[2];
+        AC_UNROLL
+        for (int h = 0; h < 2; h++) {
+            const ac_vector a = (ac_vector)v[2 * h];
+            const ac_vector b = (ac_vector)v[2 * h + 1];
+            seen[h] = vorrq_u32(seen[h], (uint32x4_t)vorrq_u8(a, b));
+            halves[h] = vqsubq_u16((uint16x8_t)ac_even_lanes(2, a, b), excess[h]);
+        }
+        const ac_vector bytes = vqmovn_high_u16(vqmovn_u16(halves[0]), halves[1]);
+        vst1q_u8(at->dst, veorq_u8(bytes, vdupq_n_u8(to == AC_TYPE_I8 ? 0x80 : 0)));
+    } while (ac_next_step(at));
+}
+
 AC_INLINE void quantize(ac_type from, ac_type to, const ac_convert_args *args,
                         const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
 {
     const bool subtracts = args->subtracts;
-    const uint32_t *start = starts;
     uint32x4_t seen[2] = {vdupq_n_u32(0), vdupq_n_u32(0)};
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     do {
-        ac_affine_lanes k = ac_load_affine_lanes(from, subtracts, &at);
-        uint16x8_t excess[2]; /* Of a low half over the result, if that were unsigned. */
-        AC_UNROLL
-        for (int q = 0; q < AC_QUARTERS; q++)
-            k.scale[q] = vmulq_n_f32(k.scale[q], 0x1p-22F);
-        AC_UNROLL
-        for (int h = 0; h < 2; h++)
-            excess[h] = vsubq_u16(vdupq_n_u16((uint16_t)(32768 + ac_lowest(to))),
-                                  (uint16x8_t)ac_even_lanes(2, (ac_vector)k.zero_point[2 * h],
-                                                            (ac_vector)k.zero_point[2 * h + 1]));
-        do {
-            float32x4_t v[AC_QUARTERS];
-            ac_load_differences(from, subtracts, &k, at.src, v);
-            /* fmla overwrites its addend. A load renews that, and leaves the vector pipes free. */
-            AC_OPAQUE(start);
-            AC_UNROLL
-            for (int q = 0; q < AC_QUARTERS; q++)
-                v[q] = vfmaq_f32((float32x4_t)vld1q_u32(start + 4 * q), v[q], k.scale[q]);
-            uint16x8_t halves[2];
-            AC_UNROLL
-            for (int h = 0; h < 2; h++) {
-                const ac_vector a = (ac_vector)v[2 * h];
-                const ac_vector b = (ac_vector)v[2 * h + 1];
-                seen[h] = vorrq_u32(seen[h], (uint32x4_t)vorrq_u8(a, b));
-                halves[h] = vqsubq_u16((uint16x8_t)ac_even_lanes(2, a, b), excess[h]);
-            }
-            const ac_vector bytes = vqmovn_high_u16(vqmovn_u16(halves[0]), halves[1]);
-            vst1q_u8(at.dst, veorq_u8(bytes, vdupq_n_u8(to == AC_TYPE_I8 ? 0x80 : 0)));
-        } while (ac_next_step(&at));
+        const ac_affine_lanes k = ac_load_affine_lanes(&at);
+        if (subtracts)
+            quantize_steps(from, to, true, &k, &at, seen);
+        else
+            quantize_steps(from, to, false, &k, &at, seen);
     } while (ac_next_constants(&at));
 
     if (vmaxvq_u32(vbicq_u32(vorrq_u32(seen[0], seen[1]), vdupq_n_u32(EXPECTED_BITS))) != 0)

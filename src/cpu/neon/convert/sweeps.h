@@ -70,10 +70,8 @@ AC_INLINE ac_lane_words ac_load_lane_words(const ac_sweep_cursor *at)
         }
     } else {
         AC_UNROLL
-        for (int i = 0; i < 3 * AC_QUARTERS; i++) {
-            AC_OPAQUE(words); /* A load is cheaper than a copy of a vector. */
+        for (int i = 0; i < 3 * AC_QUARTERS; i++)
             lanes.of[i % 3][i / 3] = vld1q_dup_u32(words + i % 3);
-        }
     }
     return lanes;
 }
