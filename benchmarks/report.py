@@ -95,7 +95,14 @@ def main() -> None:
     missed += missed_by_clang(standard, by_clang)
     missed += overheads.missed_targets() + views.missed_targets()
 
-    headline = page.summary({"chains from real models": lists[MODELS], "standard cases": standard})
+    headline = page.summary(
+        {
+            "chains from real models": lists[MODELS],
+            "standard cases": standard,
+            "conversions": lists[case_list.CONVERSIONS],
+            "conversions with layout": lists[case_list.LAYOUTS],
+        }
+    )
     variants = {
         "As above": standard,
         "Built by Clang 14": by_clang,
@@ -117,7 +124,12 @@ def main() -> None:
         {
             "sample": f"The library's cycles come from {args.windows} windows a case.",
             **{path.name: page.every_case(results) for path, results in lists.items()},
-            "more summary": page.summary({"awkward cases": lists[MORE]}),
+            "more summary": page.summary(
+                {
+                    "awkward cases": lists[MORE],
+                    "other conversions": lists[case_list.MORE_CONVERSIONS],
+                }
+            ),
             "sweep model": page.families(sample),
             "planning": page.planning(overheads),
             "loops": page.loops(overheads),

@@ -5,11 +5,12 @@
  *     copy    TYPE 0           INPUT OUTPUT
  *     reshape TYPE 0           INPUT OUTPUT
  *     mean    TYPE REQUANTIZES INPUT OUTPUT    the output has extent 1 on the reduced axes
+ *     convert TYPE 0           INPUT OUTPUT TYPE AXIS    -1, or that of a scale for each channel
  *     chain   TYPE REQUANTIZES INPUT STEPS
  *
  * Each gives two regions. The first is the library's run, and is labelled with its description. The
  * second is a memcpy of half the bytes that it reads and writes, or for a chain its unfolded run.
- */
+ * For a conversion it is the copy of its views, and the same conversion between dense tensors. */
 #include "common/chain.h"
 #include "model/region.h"
 
@@ -40,19 +41,48 @@ static ptrdiff_t read_number(char **text)
     return (ptrdiff_t)number;
 }
 
-/* A view of a buffer that starts at the tensor's lowest element. */
-static ac_view read_tensor(char **text, ac_type type)
+static ac_tensor_info read_tensor(char **text, ac_type type)
 {
-    ac_view view = {.info = {.type = type, .shape.rank = (int)read_number(text)}};
-    check(view.info.shape.rank <= AC_MAX_RANK, "a tensor has too many axes");
-    for (int a = 0; a < view.info.shape.rank; a++) {
-        view.info.shape.extents[a] = read_number(text);
-        view.info.strides[a] = read_number(text) * (ptrdiff_t)ac_type_size(type);
-        if (view.info.strides[a] < 0)
-            view.offset -= (view.info.shape.extents[a] - 1) * view.info.strides[a];
+    ac_tensor_info info = {.type = type, .shape.rank = (int)read_number(text)};
+    check(info.shape.rank <= AC_MAX_RANK, "a tensor has too many axes");
+    for (int a = 0; a < info.shape.rank; a++) {
+        info.shape.extents[a] = read_number(text);
+        info.strides[a] = read_number(text) * (ptrdiff_t)ac_type_size(type);
     }
-    check(ac_tensor_bytes(&view.info) <= BUFFER_BYTES, "a tensor is larger than the buffers");
-    return view;
+    return info;
+}
+
+/* Where a tensor starts in a buffer that starts with its lowest element. */
+static ptrdiff_t first_element(const ac_tensor_info *info)
+{
+    ptrdiff_t offset = 0;
+    for (int a = 0; a < info->shape.rank; a++)
+        if (info->strides[a] < 0)
+            offset -= (info->shape.extents[a] - 1) * info->strides[a];
+    return offset;
+}
+
+/* A plan, and its tensors. */
+typedef struct job {
+    ac_plan plan;
+    const void *inputs[2];
+    void *output;
+} job;
+
+static void bind(job *j, const ac_tensor_info *input, const ac_tensor_info *output)
+{
+    check(ac_tensor_bytes(input) <= BUFFER_BYTES && ac_tensor_bytes(output) <= BUFFER_BYTES,
+          "a tensor is larger than the buffers");
+    j->inputs[0] = source + first_element(input);
+    j->output = target + first_element(output);
+}
+
+static void run(const job *j)
+{
+    const ac_status status =
+        j->inputs[1] ? ac_plan_run_inputs(&j->plan, j->inputs, 2, j->output, NULL, &error)
+                     : ac_plan_run(&j->plan, j->inputs[0], j->output, NULL, &error);
+    check(status == AC_OK, error.message);
 }
 
 static ac_status plan_operator(const char *name, const ac_tensor_info *input,
@@ -72,27 +102,79 @@ static ac_status plan_operator(const char *name, const ac_tensor_info *input,
     return ac_mean_plan(input, output, &mean, NULL, plan, &error);
 }
 
-static void mark_operator(const char *name, const ac_view *input, const ac_view *output)
+static void mark_operator(const char *name, const ac_tensor_info *input,
+                          const ac_tensor_info *output)
 {
-    ac_plan plan;
-    check(plan_operator(name, &input->info, &output->info, &plan) == AC_OK, error.message);
+    job j = {.output = NULL};
+    bind(&j, input, output);
+    check(plan_operator(name, input, output, &j.plan) == AC_OK, error.message);
     region_begin();
-    const ac_status status =
-        ac_plan_run(&plan, source + input->offset, target + output->offset, NULL, &error);
+    run(&j);
     region_end();
-    check(status == AC_OK, error.message);
 
     void *(*volatile copy)(void *, const void *, size_t) = memcpy;
-    const ptrdiff_t elements =
-        ac_shape_elements(&input->info.shape) + ac_shape_elements(&output->info.shape);
-    const size_t bytes = (size_t)elements * ac_type_size(input->info.type) / 2;
+    const ptrdiff_t elements = ac_shape_elements(&input->shape) + ac_shape_elements(&output->shape);
+    const size_t bytes = (size_t)elements * ac_type_size(input->type) / 2;
     region_begin();
     copy(target, source, bytes);
     region_end();
 
     char text[TEXT_BYTES];
-    ac_plan_describe(&plan, text, sizeof text);
+    ac_plan_describe(&j.plan, text, sizeof text);
     printf("region %s\nregion memcpy\n", text);
+}
+
+static ac_tensor_info retyped(ac_tensor_info info, ac_type type)
+{
+    for (int a = 0; a < info.shape.rank; a++)
+        info.strides[a] =
+            info.strides[a] / (ptrdiff_t)ac_type_size(info.type) * (ptrdiff_t)ac_type_size(type);
+    info.type = type;
+    return info;
+}
+
+static void mark_conversion(const ac_tensor_info *input, const ac_tensor_info *output, int axis)
+{
+    ac_convert_desc desc = {.axis = axis, .scale = {.count = 1, .at = {0.37F}}};
+    float *table = NULL;
+    if (axis >= 0) {
+        desc.scale = (ac_channel_values){.count = input->shape.extents[axis], .table = AC_TYPE_F32};
+        table = calloc((size_t)desc.scale.count, sizeof *table);
+        check(table, "out of memory");
+    }
+    ac_tensor_info dense_input;
+    ac_tensor_info dense_output;
+    check(!ac_copy_infer(input, &dense_input, &error) &&
+              !ac_copy_infer(output, &dense_output, &error),
+          error.message);
+    /* The copy moves the type of the side that is a view. */
+    const size_t stride_bytes = (size_t)input->shape.rank * sizeof *input->strides;
+    const bool reads_view = memcmp(input->strides, dense_input.strides, stride_bytes) != 0;
+    const ac_tensor_info from = retyped(*input, reads_view ? input->type : output->type);
+    const ac_tensor_info to = retyped(*output, from.type);
+
+    job whole = {.inputs[1] = table};
+    job copy = {.output = NULL};
+    job dense = whole;
+    bind(&whole, input, output);
+    bind(&copy, &from, &to);
+    bind(&dense, &dense_input, &dense_output);
+    check(!ac_convert_plan(input, output, &desc, NULL, &whole.plan, &error) &&
+              !ac_copy_plan(&from, &to, NULL, &copy.plan, &error) &&
+              !ac_convert_plan(&dense_input, &dense_output, &desc, NULL, &dense.plan, &error),
+          error.message);
+    region_begin();
+    run(&whole);
+    region_end();
+    region_begin();
+    run(&copy);
+    run(&dense);
+    region_end();
+    free(table);
+
+    char text[TEXT_BYTES];
+    ac_plan_describe(&whole.plan, text, sizeof text);
+    printf("region %s\nregion apart\n", text);
 }
 
 static void mark_graph(const step_list *steps, const ac_tensor_info *input,
@@ -120,8 +202,12 @@ static void mark_graph(const step_list *steps, const ac_tensor_info *input,
     ac_compiled_graph_destroy(graph);
 }
 
-static ac_type type_named(const char *name)
+static ac_type read_type(char **text)
 {
+    char name[16];
+    int length;
+    check(sscanf(*text, "%15s%n", name, &length) == 1, "a case lacks a type");
+    *text += length;
     ac_type type = AC_TYPE_F64;
     while (type != AC_TYPE_UNKNOWN && strcmp(ac_type_name(type), name) != 0)
         type--;
@@ -131,25 +217,31 @@ static ac_type type_named(const char *name)
 static void mark_case(char *line)
 {
     char name[16];
-    char type[16];
     int length;
-    check(sscanf(line, "%15s %15s%n", name, type, &length) == 2, "a case lacks its type");
+    check(sscanf(line, "%15s%n", name, &length) == 1, "a case lacks its operator");
     line += length;
+    const ac_type type = read_type(&line);
     const bool requantizes = read_number(&line);
     const ac_quantization result = requantizes ? (ac_quantization){0.04F, 2} : (ac_quantization){0};
-    ac_view input = read_tensor(&line, type_named(type));
+    ac_tensor_info input = read_tensor(&line, type);
     if (requantizes)
-        input.info.quantization = (ac_quantization){0.05F, 3};
+        input.quantization = (ac_quantization){0.05F, 3};
 
     if (strcmp(name, "chain") == 0) {
         step_list steps;
+        check(ac_tensor_bytes(&input) <= BUFFER_BYTES, "a tensor is larger than the buffers");
         check(steps_parse(line, &steps, &error), error.message);
-        mark_graph(&steps, &input.info, &result, false);
-        mark_graph(&steps, &input.info, &result, true);
+        mark_graph(&steps, &input, &result, false);
+        mark_graph(&steps, &input, &result, true);
         steps_free(&steps);
+        return;
+    }
+    ac_tensor_info output = read_tensor(&line, type);
+    output.quantization = result;
+    if (strcmp(name, "convert") == 0) {
+        output = retyped(output, read_type(&line));
+        mark_conversion(&input, &output, (int)read_number(&line));
     } else {
-        ac_view output = read_tensor(&line, input.info.type);
-        output.info.quantization = result;
         mark_operator(name, &input, &output);
     }
 }

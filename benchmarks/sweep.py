@@ -3,7 +3,8 @@
 
 An operator is set against a memcpy of half the bytes that it reads and writes. A good byte
 transpose scores 4, and a load and a store for each byte about 16. A folded chain is set against the
-same chain unfolded. The counts are exact. The exit status is 1 if a target is missed.
+same chain unfolded, and a conversion against its parts run apart: the copy of its views, and the
+conversion of a dense tensor. The counts are exact. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -24,7 +25,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=sweep.CASES, help="default: %(default)s")
-    parser.add_argument("--chains", type=int, default=sweep.CHAINS, help="default: %(default)s")
+    parser.add_argument(
+        "--chains",
+        type=int,
+        default=sweep.CHAINS,
+        help="and as many conversions (default: %(default)s)",
+    )
     parser.add_argument("--worst", type=int, default=5, help="how many of the slowest to list")
     parser.add_argument("--tsv", type=Path, metavar="FILE", help="write every run there")
     parser.add_argument(
@@ -45,7 +51,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     found = sweep.Sweep(args.program, args.seed, args.cases, args.chains)
-    ranked = [sorted(runs, key=lambda run: -run.cost) for runs in (found.operators, found.chains)]
+    kinds = (found.operators, found.chains, found.conversions)
+    ranked = [sorted(runs, key=lambda run: -run.cost) for runs in kinds]
     if args.tsv:
         args.tsv.write_text("".join(f"{run}\n" for runs in ranked for run in runs))
     for runs in ranked:

@@ -13,8 +13,10 @@ MODELS = STANDARD.with_name("model_cases.tsv")
 MORE = STANDARD.with_name("more_cases.tsv")
 CONVERSIONS = STANDARD.with_name("convert_cases.tsv")
 LAYOUTS = STANDARD.with_name("convert_layout_cases.tsv")
+MORE_CONVERSIONS = STANDARD.with_name("more_convert_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
-RACED = (MODELS, STANDARD, MORE)  # those for which the peers are recorded
+# Those for which the peers are recorded.
+RACED = (MODELS, STANDARD, MORE, CONVERSIONS, LAYOUTS, MORE_CONVERSIONS)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ def read(path: Path, pattern: str = "") -> list[Case]:
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.startswith("#"):
             continue
-        if not (fields := re.fullmatch(r"(\S+)\t([\w+]+)\t(\d+(?:x\d+)*)((?:[x+]\d+)*)\t(\S.*)", line)):
+        if not (
+            fields := re.fullmatch(r"(\S+)\t([\w+]+)\t(\d+(?:x\d+)*)((?:[x+]\d+)*)\t(\S.*)", line)
+        ):
             sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps, between tabs")
         name, types, shape, further_shapes, steps = fields.groups()
         case = Case(name, types, tuple(map(int, shape.split("x"))), steps, further_shapes)

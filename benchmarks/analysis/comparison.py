@@ -13,12 +13,17 @@ from .case_list import Case
 RECORDED = case_list.STANDARD.parent / "peers" / "recorded"
 
 TENSOR_PEERS = ("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool")
-IMAGE_PEERS = ("opencv", "libyuv")
+IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack")
 BIG_CORES = ("n1", "v2")
 ALL = "all"
 
 # Against every peer, on the big cores. A large case pays for prefetches, which the model only costs.
-LEAST_LIST_MEANS = {case_list.STANDARD: 1.45, case_list.MODELS: 1.5}
+LEAST_LIST_MEANS = {
+    case_list.STANDARD: 1.45,
+    case_list.MODELS: 1.5,
+    case_list.CONVERSIONS: 1.1,
+    case_list.LAYOUTS: 1.3,
+}
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
 
 # Against the tensor libraries alone.

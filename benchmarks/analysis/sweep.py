@@ -14,11 +14,13 @@ from model.cycles import CORES
 
 from .random_cases import Case, draw_cases
 from .random_chains import Chain, draw_chains
+from .random_conversions import Conversion, draw_conversions
 
 STATISTICS = ("mean", "median", "90%", "99%", "worst")
 # The targets, for any seed.
 MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"99%": 1.25}
+MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 1.8}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 MODEL_WINDOWS = 8
@@ -43,7 +45,9 @@ class Run:
         return f"{self.cost:.2f}\t{self.text}\t{self.ours.label}"
 
 
-def measure(program: Path, cases: Sequence[Case | Chain], windows: int = 1) -> list[Run]:
+def measure(
+    program: Path, cases: Sequence[Case | Chain | Conversion], windows: int = 1
+) -> list[Run]:
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{case.line}\n" for case in cases)
         file.flush()
@@ -100,12 +104,16 @@ class Sweep:
         self.cases = draw_cases(seed, cases)
         self.operators = measure(program, self.cases)
         self.chains = measure(program, draw_chains(seed, chains))
+        self.conversions = measure(program, draw_conversions(seed, chains))
 
     def summaries(self) -> Rows:
-        groups = by_family(self.cases, self.operators) | {"chains over unfolded": self.chains}
+        groups = by_family(self.cases, self.operators)
+        groups |= {"chains over unfolded": self.chains, "conversions over apart": self.conversions}
         return {name: summary(runs) for name, runs in groups.items()}
 
     def missed_targets(self, limits: Mapping[str, float] = MOST_OVER_MEMCPY) -> list[str]:
-        return missed("over memcpy", self.operators, limits) + missed(
-            "over unfolded", self.chains, MOST_OVER_UNFOLDED
-        )
+        return [
+            *missed("over memcpy", self.operators, limits),
+            *missed("over unfolded", self.chains, MOST_OVER_UNFOLDED),
+            *missed("over apart", self.conversions, MOST_OVER_APART),
+        ]

@@ -23,7 +23,7 @@ typedef struct workload {
     const bench_case *source;
     /* If the first input is i8 or u8 and reaches a mean, it is quantized, and the mean changes its
      * quantization to `after_mean`. */
-    chain chain;
+    struct chain chain;
     ac_quantization after_mean;
     ac_tensor_info input_info; /* Of the first. */
     ac_tensor_info output_info;

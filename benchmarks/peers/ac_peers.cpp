@@ -8,8 +8,36 @@ namespace
 
 struct Prepared {
     Pipeline pipeline;
+    StagedConversion conversion;
     Calls calls;
+
+    void add(const Calls &more)
+    {
+        calls.insert(calls.end(), more.begin(), more.end());
+    }
 };
+
+using Mover = Calls(const Pipeline &);
+using Converter = Calls(const Plane &);
+
+// With `is_mixed`, the two are of different libraries, and only a case that needs both is run.
+void set_up(const workload &work, Mover *move, Converter *convert, bool is_mixed, Prepared &result)
+{
+    if (!has_conversion(work) && !is_mixed) {
+        result.pipeline = pipeline_of(work);
+        result.calls = move(result.pipeline);
+        return;
+    }
+    const StagedConversion &staged = result.conversion = staged_conversion_of(work);
+    if (!convert || (is_mixed && staged.before.passes.empty() && staged.after.passes.empty()))
+        throw Unsupported();
+    if (!staged.before.passes.empty())
+        result.add(move(staged.before));
+    for (const Plane &plane : staged.planes)
+        result.add(convert(plane));
+    if (!staged.after.passes.empty())
+        result.add(move(staged.after));
+}
 
 // The calls were bound to the workload's tensors as they were set up.
 void run(void *state, const void * /*input*/, void * /*output*/)
@@ -23,7 +51,7 @@ void release(void *state)
     delete static_cast<Prepared *>(state);
 }
 
-template <Calls (*peer)(const Pipeline &)>
+template <Mover *move, Converter *convert, bool is_mixed = false>
 bool prepare(const workload *work, const run_settings *settings, job *result, ac_error *error)
 {
     if (settings->scheduler)
@@ -31,8 +59,8 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
     if (settings->cold)
         return FAIL(error, "the peers are set up for one pair of tensors");
     try {
-        auto prepared = std::make_unique<Prepared>(Prepared{pipeline_of(*work), {}});
-        prepared->calls = peer(prepared->pipeline);
+        auto prepared = std::make_unique<Prepared>();
+        set_up(*work, move, convert, is_mixed, *prepared);
         // What throws must do so here, and not through the harness's C.
         run(prepared.get(), work->input, work->output);
         *result = job{prepared.release(), run, nullptr, release, ""};
@@ -47,13 +75,15 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
 int main(int argc, char **argv)
 {
     const contender peers[] = {
-        {"acl", ROLE_PEER, prepare<acl>},
-        {"acl-merged", ROLE_PEER, prepare<acl_merged>},
-        {"xnnpack", ROLE_PEER, prepare<xnnpack>},
-        {"onnxruntime", ROLE_PEER, prepare<onnxruntime>},
-        {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool>},
-        {"opencv", ROLE_PEER, prepare<opencv>},
-        {"libyuv", ROLE_PEER, prepare<yuv>},
+        {"acl", ROLE_PEER, prepare<acl, acl_convert>},
+        {"acl-merged", ROLE_PEER, prepare<acl_merged, acl_convert>},
+        {"xnnpack", ROLE_PEER, prepare<xnnpack, xnnpack_convert>},
+        {"onnxruntime", ROLE_PEER, prepare<onnxruntime, onnxruntime_convert>},
+        {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool, nullptr>},
+        {"opencv", ROLE_PEER, prepare<opencv, opencv_convert>},
+        {"libyuv", ROLE_PEER, prepare<yuv, yuv_convert>},
+        {"opencv+xnnpack", ROLE_PEER, prepare<opencv, xnnpack_convert, true>},
+        {"libyuv+xnnpack", ROLE_PEER, prepare<yuv, xnnpack_convert, true>},
     };
     std::vector<const contender *> contenders{&ours_contender, &memcpy_contender};
     std::string defaults = ours_contender.name;

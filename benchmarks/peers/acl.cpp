@@ -1,7 +1,10 @@
 // Arm Compute Library, whose dimension 0 is the innermost.
 #include "peers/peers.h"
 
+#include <arm_compute/runtime/NEON/functions/NECast.h>
+#include <arm_compute/runtime/NEON/functions/NEDequantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEPermute.h>
+#include <arm_compute/runtime/NEON/functions/NEQuantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEReduceMean.h>
 #include <arm_compute/runtime/NEON/functions/NEStridedSlice.h>
 #include <arm_compute/runtime/Scheduler.h>
@@ -121,4 +124,22 @@ Calls acl_merged(const Pipeline &pipeline)
     for (Pass &pass : merged.passes)
         pass = with_merged_axes(pass);
     return acl(merged);
+}
+
+Calls acl_convert(const Plane &plane)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    const auto t = std::make_shared<Tensors>();
+    const Dims dims{static_cast<int64_t>(plane.count)};
+    import(t->in, plane.from, input_quantization(plane), dims, plane.input);
+    import(t->out, plane.to, output_quantization(plane), dims, plane.output);
+    const ITensorInfo *in = t->in.info(), *out = t->out.info();
+    if (is_byte(plane.to))
+        return {configured<NEQuantizationLayer>(NEQuantizationLayer::validate(in, out), t, &t->in,
+                                                &t->out)};
+    if (is_byte(plane.from))
+        return {configured<NEDequantizationLayer>(NEDequantizationLayer::validate(in, out), t,
+                                                  &t->in, &t->out)};
+    const auto policy = ConvertPolicy::SATURATE;
+    return {configured<NECast>(NECast::validate(in, out, policy), t, &t->in, &t->out, policy)};
 }

@@ -7,52 +7,6 @@
 namespace
 {
 
-// Those of a strided view's elements, in row-major order.
-Dims offsets_of(const Dims &extents, const Dims &strides, int64_t first = 0)
-{
-    Dims offsets{first};
-    for (size_t axis = extents.size(); axis-- > 0;) {
-        const size_t inner = offsets.size();
-        for (size_t i = 0; i < inner * static_cast<size_t>(extents[axis] - 1); i++)
-            offsets.push_back(offsets[i] + strides[axis]);
-    }
-    return offsets;
-}
-
-Dims dense_strides(const Dims &extents)
-{
-    Dims strides(extents.size(), 1);
-    for (size_t axis = extents.size(); axis-- > 1;)
-        strides[axis - 1] = strides[axis] * extents[axis];
-    return strides;
-}
-
-// For each output of a permute or a slice, the index of its input.
-Dims sources_of(const Pass &pass)
-{
-    const Dims dense = dense_strides(pass.in);
-    Dims strides(dense.size());
-    int64_t first = 0;
-    for (size_t axis = 0; axis < dense.size(); axis++) {
-        if (pass.kind == AC_LAYER_TRANSPOSE) {
-            strides[axis] = dense[static_cast<size_t>(pass.axes[axis])];
-        } else {
-            strides[axis] = dense[axis] * pass.stride[axis];
-            first += dense[axis] * pass.start[axis];
-        }
-    }
-    return offsets_of(pass.out, strides, first);
-}
-
-// For each input of a mean, the index of its output.
-Dims targets_of(const Pass &mean)
-{
-    Dims strides = dense_strides(mean.out);
-    for (const int64_t axis : mean.axes)
-        strides[static_cast<size_t>(axis)] = 0;
-    return offsets_of(mean.in, strides);
-}
-
 // Finds the axes along which `src` and `dst` both step evenly. The innermost lasts for as long as
 // the first step repeats, and the next one is found likewise among the starts of such runs.
 std::vector<Axis> axes_of(const Dims &src, const Dims &dst, int width)

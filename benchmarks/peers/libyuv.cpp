@@ -175,3 +175,13 @@ Calls yuv(const Pipeline &pipeline)
         throw Unsupported();
     return first_form(view, {convert_colour, halve, split, merge, mirror, transpose, copy});
 }
+
+Calls yuv_convert(const Plane &plane)
+{
+    if (plane.from != AC_TYPE_U8 || plane.to != AC_TYPE_F32 || plane.terms.offset != 0)
+        throw Unsupported();
+    return {[=] {
+        ByteToFloat(static_cast<uint8_t *>(plane.input), static_cast<float *>(plane.output),
+                    static_cast<float>(plane.terms.scale), static_cast<int>(plane.count));
+    }};
+}

@@ -93,11 +93,13 @@ std::string OnnxGraph::microsoft_domain()
     return field(NODE_DOMAIN, microsoft);
 }
 
-std::string OnnxGraph::model(int type, const Dims &input_shape, const Dims &output_shape) const
+std::string OnnxGraph::model(int input_type, const Dims &input_shape, int output_type,
+                             const Dims &output_shape) const
 {
-    const std::string graph = field(GRAPH_NAME, "case") + body +
-                              field(GRAPH_INPUT, value_info(input_name, type, input_shape)) +
-                              field(GRAPH_OUTPUT, value_info(last_value, type, output_shape));
+    const std::string graph =
+        field(GRAPH_NAME, "case") + body +
+        field(GRAPH_INPUT, value_info(input_name, input_type, input_shape)) +
+        field(GRAPH_OUTPUT, value_info(last_value, output_type, output_shape));
     return field(MODEL_IR_VERSION, ir_version) + field(MODEL_GRAPH, graph) +
            field(MODEL_OPSET, field(OPSET_VERSION, opset)) +
            field(MODEL_OPSET,

@@ -28,7 +28,8 @@ class OnnxGraph
         return last_value;
     }
 
-    std::string model(int type, const Dims &input_shape, const Dims &output_shape) const;
+    std::string model(int input_type, const Dims &input_shape, int output_type,
+                      const Dims &output_shape) const;
 
   private:
     std::string constant(int type, const std::string &dims, const void *data, size_t bytes);

@@ -12,7 +12,7 @@ namespace
 
 using AppendMean = void(OnnxGraph &graph, const Pipeline &pipeline, const Pass &pass);
 
-ONNXTensorElementDataType element_type(const Pipeline &pipeline)
+ONNXTensorElementDataType element_type(ac_type type)
 {
     const std::map<ac_type, ONNXTensorElementDataType> types{
         {AC_TYPE_U8, ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8},
@@ -24,15 +24,15 @@ ONNXTensorElementDataType element_type(const Pipeline &pipeline)
         {AC_TYPE_F32, ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT},
         {AC_TYPE_F64, ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE},
     };
-    return supported(types, pipeline.type);
+    return supported(types, type);
 }
 
-std::string quantization_inputs(OnnxGraph &graph, const Pipeline &pipeline, ac_quantization q)
+std::string quantization_inputs(OnnxGraph &graph, ac_type type, ac_quantization q)
 {
     const auto zero_point = static_cast<uint8_t>(q.zero_point);
     const std::string scale =
         graph.scalar_input(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, &q.scale, sizeof q.scale);
-    return scale + graph.scalar_input(element_type(pipeline), &zero_point, sizeof zero_point);
+    return scale + graph.scalar_input(element_type(type), &zero_point, sizeof zero_point);
 }
 
 void append_slice(OnnxGraph &graph, const Pass &pass)
@@ -52,10 +52,11 @@ void append_reduce_mean(OnnxGraph &graph, const Pipeline &pipeline, const Pass &
 {
     if (pipeline.quantized())
         graph.append("DequantizeLinear",
-                     quantization_inputs(graph, pipeline, pipeline.before_mean));
+                     quantization_inputs(graph, pipeline.type, pipeline.before_mean));
     graph.append("ReduceMean", OnnxGraph::attribute("axes", pass.axes));
     if (pipeline.quantized())
-        graph.append("QuantizeLinear", quantization_inputs(graph, pipeline, pipeline.after_mean));
+        graph.append("QuantizeLinear",
+                     quantization_inputs(graph, pipeline.type, pipeline.after_mean));
 }
 
 // Restates a mean as that of a rank-4 tensor over its height and width: NCHW if the reduced axis is
@@ -82,8 +83,8 @@ void append_global_pool(OnnxGraph &graph, const Pipeline &pipeline, const Pass &
         graph.append("GlobalAveragePool");
         return;
     }
-    std::string parts = quantization_inputs(graph, pipeline, pipeline.before_mean);
-    parts += quantization_inputs(graph, pipeline, pipeline.after_mean);
+    std::string parts = quantization_inputs(graph, pipeline.type, pipeline.before_mean);
+    parts += quantization_inputs(graph, pipeline.type, pipeline.after_mean);
     parts += OnnxGraph::attribute("channels_last", int64_t{pool.in.back() > 1});
     graph.append("QLinearGlobalAveragePool", parts + OnnxGraph::microsoft_domain());
 }
@@ -124,12 +125,18 @@ Ort::Session open_session(const std::string &model)
     return Ort::Session(environment, model.data(), model.size(), options);
 }
 
-Ort::Value tensor_at(void *data, const Pipeline &pipeline, const Dims &shape)
+struct Tensor {
+    ac_type type;
+    Dims shape;
+    void *data;
+};
+
+Ort::Value value_of(const Tensor &tensor)
 {
     const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
-    const size_t bytes = static_cast<size_t>(product(shape)) * ac_type_size(pipeline.type);
-    return Ort::Value::CreateTensor(memory, data, bytes, shape.data(), shape.size(),
-                                    element_type(pipeline));
+    const size_t bytes = static_cast<size_t>(product(tensor.shape)) * ac_type_size(tensor.type);
+    return Ort::Value::CreateTensor(memory, tensor.data, bytes, tensor.shape.data(),
+                                    tensor.shape.size(), element_type(tensor.type));
 }
 
 struct BoundSession {
@@ -142,17 +149,32 @@ struct BoundSession {
     Ort::RunOptions options;
 };
 
+Calls calls_of(const OnnxGraph &graph, const Tensor &input, const Tensor &output)
+{
+    const auto bound = std::make_shared<BoundSession>(graph.model(
+        element_type(input.type), input.shape, element_type(output.type), output.shape));
+    bound->binding.BindInput(OnnxGraph::input_name, value_of(input));
+    bound->binding.BindOutput(graph.output_name().c_str(), value_of(output));
+    return {[bound] { bound->session.Run(bound->options, bound->binding); }};
+}
+
 Calls calls_of(const Pipeline &pipeline, AppendMean *append_mean)
 {
     const Pass &first = pipeline.passes.front();
     const Pass &last = pipeline.passes.back();
-    const OnnxGraph graph = graph_of(pipeline, append_mean);
-    const auto bound =
-        std::make_shared<BoundSession>(graph.model(element_type(pipeline), first.in, last.out));
-    bound->binding.BindInput(OnnxGraph::input_name, tensor_at(first.input, pipeline, first.in));
-    bound->binding.BindOutput(graph.output_name().c_str(),
-                              tensor_at(last.output, pipeline, last.out));
-    return {[bound] { bound->session.Run(bound->options, bound->binding); }};
+    return calls_of(graph_of(pipeline, append_mean), {pipeline.type, first.in, first.input},
+                    {pipeline.type, last.out, last.output});
+}
+
+void append_with_scalar(OnnxGraph &graph, const char *op_type, double value)
+{
+    const auto scalar = static_cast<float>(value);
+    graph.append(op_type, graph.scalar_input(element_type(AC_TYPE_F32), &scalar, sizeof scalar));
+}
+
+void append_cast(OnnxGraph &graph, ac_type to)
+{
+    graph.append("Cast", OnnxGraph::attribute("to", int64_t{element_type(to)}));
 }
 
 } // namespace
@@ -172,4 +194,26 @@ Calls onnxruntime_pool(const Pipeline &pipeline)
         throw Unsupported();
     *mean = as_global_pool(pipeline, *mean);
     return calls_of(pooled, append_global_pool);
+}
+
+Calls onnxruntime_convert(const Plane &plane)
+{
+    OnnxGraph graph;
+    const ac_quantization from = input_quantization(plane);
+    const double fraction = plane.terms.offset - from.zero_point;
+    if (is_byte(plane.from))
+        graph.append("DequantizeLinear", quantization_inputs(graph, plane.from, from));
+    else if (plane.from != AC_TYPE_F32)
+        append_cast(graph, AC_TYPE_F32);
+    if (fraction != 0)
+        append_with_scalar(graph, "Sub", fraction * from.scale);
+    if (!is_byte(plane.from) && !is_byte(plane.to) && plane.terms.scale != 1)
+        append_with_scalar(graph, "Mul", plane.terms.scale);
+    if (is_byte(plane.to))
+        graph.append("QuantizeLinear",
+                     quantization_inputs(graph, plane.to, output_quantization(plane)));
+    else if (plane.to != AC_TYPE_F32)
+        append_cast(graph, plane.to);
+    const Dims shape{static_cast<int64_t>(plane.count)};
+    return calls_of(graph, {plane.from, shape, plane.input}, {plane.to, shape, plane.output});
 }

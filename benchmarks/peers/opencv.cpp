@@ -240,3 +240,16 @@ Calls opencv(const Pipeline &pipeline)
                           : first_form(view, {convert_colour, split, merge, mirror, transpose,
                                               subsample, copy});
 }
+
+Calls opencv_convert(const Plane &plane)
+{
+    cv::setNumThreads(0);
+    const std::map<ac_type, int> depths{
+        {AC_TYPE_U8, CV_8U},   {AC_TYPE_I8, CV_8S},   {AC_TYPE_U16, CV_16U}, {AC_TYPE_I16, CV_16S},
+        {AC_TYPE_I32, CV_32S}, {AC_TYPE_F16, CV_16F}, {AC_TYPE_F32, CV_32F}, {AC_TYPE_F64, CV_64F}};
+    const Mat from(1, static_cast<int>(plane.count), supported(depths, plane.from), plane.input);
+    const Mat to(1, static_cast<int>(plane.count), supported(depths, plane.to), plane.output);
+    const double gain = plane.terms.scale,
+                 bias = plane.terms.zero_point - plane.terms.offset * gain;
+    return {[=] { from.convertTo(to, to.type(), gain, bias); }};
+}

@@ -13,18 +13,12 @@ Dims dims_of(const ac_shape &shape)
     return Dims(shape.extents, shape.extents + shape.rank);
 }
 
-Pass pass_of(const stage &s)
+Dims dense_strides(const Dims &extents)
 {
-    Pass pass{};
-    pass.kind = s.kind;
-    pass.in = dims_of(s.input_shape);
-    pass.out = dims_of(s.output_shape);
-    pass.axes.assign(s.axes.at, s.axes.at + s.axes.count);
-    for (int axis = 0; s.kind == AC_LAYER_STRIDED_SLICE && axis < s.input_shape.rank; axis++) {
-        pass.start.push_back(s.bounds[axis].start);
-        pass.stride.push_back(s.bounds[axis].stride);
-    }
-    return pass;
+    Dims strides(extents.size(), 1);
+    for (size_t axis = extents.size(); axis-- > 1;)
+        strides[axis - 1] = strides[axis] * extents[axis];
+    return strides;
 }
 
 // The place of `axis` in the pass's list, or the list's length.
@@ -61,26 +55,90 @@ void fold_into_previous(Dims &extents, size_t axis)
 
 } // namespace
 
-Pipeline pipeline_of(const workload &work)
+Pass pass_of(const stage &s)
 {
-    if (work.stage_count == 0)
+    Pass pass{};
+    pass.kind = s.kind;
+    pass.in = dims_of(s.input_shape);
+    pass.out = dims_of(s.output_shape);
+    pass.axes.assign(s.axes.at, s.axes.at + s.axes.count);
+    for (int axis = 0; s.kind == AC_LAYER_STRIDED_SLICE && axis < s.input_shape.rank; axis++) {
+        pass.start.push_back(s.bounds[axis].start);
+        pass.stride.push_back(s.bounds[axis].stride);
+    }
+    return pass;
+}
+
+std::vector<size_t> working_steps(const workload &work)
+{
+    const step_list &steps = work.source->steps;
+    std::vector<size_t> indices;
+    tensor_ref from = steps.result;
+    for (; from.kind == REF_STEP; from = steps.at[from.index].sources[0])
+        if (work.stages[from.index].kind != AC_LAYER_RESHAPE)
+            indices.insert(indices.begin(), from.index);
+    if (indices.empty() || from.index != 0)
         throw Unsupported();
-    Pipeline pipeline{
-        work.input_info.type, work.input_info.quantization, work.output_info.quantization, {}, {}};
-    void *data = work.input;
-    for (size_t i = 0; i < work.stage_count; i++) {
-        Pass pass = pass_of(work.stages[i]);
-        pass.input = data;
-        data = work.output;
-        if (i + 1 < work.stage_count) {
-            const size_t bytes =
-                static_cast<size_t>(product(pass.out)) * ac_type_size(pipeline.type);
-            data = pipeline.buffers.emplace_back(allocate(bytes)).get();
-        }
-        pass.output = data;
-        pipeline.passes.push_back(pass);
+    return indices;
+}
+
+Pipeline pipeline_of(ac_type type, const std::vector<Pass> &passes, void *input, void *output)
+{
+    Pipeline pipeline{type, {}, {}, passes, {}};
+    for (Pass &pass : pipeline.passes) {
+        const size_t bytes = static_cast<size_t>(product(pass.out)) * ac_type_size(type);
+        const bool is_last = &pass == &pipeline.passes.back();
+        pass.input = input;
+        pass.output = input =
+            is_last ? output : pipeline.buffers.emplace_back(allocate(bytes)).get();
     }
     return pipeline;
+}
+
+Pipeline pipeline_of(const workload &work)
+{
+    std::vector<Pass> passes;
+    for (const size_t index : working_steps(work))
+        passes.push_back(pass_of(work.stages[index]));
+    Pipeline pipeline = pipeline_of(work.input_info.type, passes, work.input, work.output);
+    pipeline.before_mean = work.input_info.quantization;
+    pipeline.after_mean = work.after_mean;
+    return pipeline;
+}
+
+Dims offsets_of(const Dims &extents, const Dims &strides, int64_t first)
+{
+    Dims offsets{first};
+    for (size_t axis = extents.size(); axis-- > 0;) {
+        const size_t inner = offsets.size();
+        for (size_t i = 0; i < inner * static_cast<size_t>(extents[axis] - 1); i++)
+            offsets.push_back(offsets[i] + strides[axis]);
+    }
+    return offsets;
+}
+
+Dims sources_of(const Pass &pass)
+{
+    const Dims dense = dense_strides(pass.in);
+    Dims strides(dense.size());
+    int64_t first = 0;
+    for (size_t axis = 0; axis < dense.size(); axis++) {
+        if (pass.kind == AC_LAYER_TRANSPOSE) {
+            strides[axis] = dense[static_cast<size_t>(pass.axes[axis])];
+        } else {
+            strides[axis] = dense[axis] * pass.stride[axis];
+            first += dense[axis] * pass.start[axis];
+        }
+    }
+    return offsets_of(pass.out, strides, first);
+}
+
+Dims targets_of(const Pass &mean)
+{
+    Dims strides = dense_strides(mean.out);
+    for (const int64_t axis : mean.axes)
+        strides[static_cast<size_t>(axis)] = 0;
+    return offsets_of(mean.in, strides);
 }
 
 Pass with_merged_axes(Pass pass)

@@ -32,6 +32,7 @@ struct Pass {
     }
 };
 
+// Permutes, slices and a mean, of one type.
 struct Pipeline {
     ac_type type;
     ac_quantization before_mean, after_mean;
@@ -44,7 +45,27 @@ struct Pipeline {
     }
 };
 
+// The indices of the steps that lead to the result and that touch memory, in their order. Throws
+// Unsupported unless they start from the first input.
+std::vector<size_t> working_steps(const workload &work);
+
+// Its tensors are not set.
+Pass pass_of(const stage &s);
+
+// Runs passes from `input` to `output`, with buffers of its own between them.
+Pipeline pipeline_of(ac_type type, const std::vector<Pass> &passes, void *input, void *output);
+
+// Of a workload with no conversion.
 Pipeline pipeline_of(const workload &work);
+
+// For each output of a permute or a slice, the index of its input.
+Dims sources_of(const Pass &pass);
+
+// For each input of a mean, the index of its output.
+Dims targets_of(const Pass &mean);
+
+// Those of a strided view's elements, in row-major order.
+Dims offsets_of(const Dims &extents, const Dims &strides, int64_t first = 0);
 
 // The same work with neighbouring axes merged, as a careful caller would pass it.
 Pass with_merged_axes(Pass pass);

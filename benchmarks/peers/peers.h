@@ -2,7 +2,7 @@
 #ifndef BENCH_PEERS_PEERS_H
 #define BENCH_PEERS_PEERS_H
 
-#include "peers/passes.h"
+#include "peers/conversions.h"
 
 #include <functional>
 #include <map>
@@ -18,6 +18,14 @@ Calls onnxruntime(const Pipeline &pipeline);
 Calls onnxruntime_pool(const Pipeline &pipeline);
 Calls opencv(const Pipeline &pipeline);
 Calls yuv(const Pipeline &pipeline); // libyuv, whose own name is its namespace's.
+
+// The same for one plane of a conversion. One that a peer cannot spell may come out wrong, which
+// the harness finds.
+Calls acl_convert(const Plane &plane);
+Calls xnnpack_convert(const Plane &plane);
+Calls onnxruntime_convert(const Plane &plane);
+Calls opencv_convert(const Plane &plane);
+Calls yuv_convert(const Plane &plane);
 
 // A peer's own value for a key, such as its name for a type.
 template <typename Key, typename Value> Value supported(const std::map<Key, Value> &values, Key key)

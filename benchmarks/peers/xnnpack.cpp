@@ -64,16 +64,21 @@ void set_up_slice(Operator &op, size_t width, const Pass &pass)
     check(setup(handle, pass.input, pass.output));
 }
 
-void set_up_mean(Operator &op, const Pipeline &pipeline, const Pass &pass)
+xnn_datatype datatype_of(ac_type type)
 {
     const std::map<ac_type, xnn_datatype> types{{AC_TYPE_U8, xnn_datatype_quint8},
                                                 {AC_TYPE_I8, xnn_datatype_qint8},
                                                 {AC_TYPE_F16, xnn_datatype_fp16},
                                                 {AC_TYPE_F32, xnn_datatype_fp32}};
+    return supported(types, type);
+}
+
+void set_up_mean(Operator &op, const Pipeline &pipeline, const Pass &pass)
+{
     const xnn_quantization_params in{pipeline.before_mean.zero_point, pipeline.before_mean.scale};
     const xnn_quantization_params out{pipeline.after_mean.zero_point, pipeline.after_mean.scale};
-    xnn_operator_t handle = create(op, xnn_create_reduce_nd, xnn_reduce_mean,
-                                   supported(types, pipeline.type), &in, &out);
+    xnn_operator_t handle =
+        create(op, xnn_create_reduce_nd, xnn_reduce_mean, datatype_of(pipeline.type), &in, &out);
     size_t bytes = 0, alignment = 0;
     check(xnn_reshape_reduce_nd(handle, pass.axes.size(), pass.axes.data(), pass.in.size(),
                                 sizes(pass.in).data(), &bytes, &alignment, nullptr));
@@ -82,7 +87,75 @@ void set_up_mean(Operator &op, const Pipeline &pipeline, const Pass &pass)
     check(xnn_setup_reduce_nd(handle, op.workspace.get(), pass.input, pass.output));
 }
 
+Call call_of(const std::shared_ptr<Operator> &op)
+{
+    return [op] { xnn_run_operator(op->handle.get(), nullptr); };
+}
+
+Call convert(const Plane &plane)
+{
+    const auto op = std::make_shared<Operator>();
+    const ac_quantization from = input_quantization(plane), to = output_quantization(plane);
+    const xnn_quantization_params in{from.zero_point, from.scale}, out{to.zero_point, to.scale};
+    xnn_operator_t handle =
+        create(*op, xnn_create_unary_elementwise_nc, xnn_unary_convert, datatype_of(plane.from),
+               datatype_of(plane.to), nullptr, &in, &out);
+    check(xnn_reshape_unary_elementwise_nc(handle, 1, plane.count, plane.count, plane.count,
+                                           nullptr));
+    check(xnn_setup_unary_elementwise_nc(handle, plane.input, plane.output));
+    return call_of(op);
+}
+
+Call with_constant(xnn_binary_operator kind, size_t count, const void *input, double value,
+                   void *output)
+{
+    const auto op = std::make_shared<Operator>();
+    op->workspace = allocate(sizeof(float));
+    *static_cast<float *>(op->workspace.get()) = static_cast<float>(value);
+    xnn_operator_t handle = create(*op, xnn_create_binary_elementwise_nd, kind, xnn_datatype_fp32,
+                                   nullptr, nullptr, nullptr);
+    check(xnn_reshape_binary_elementwise_nd(handle, 1, &count, 0, nullptr, nullptr));
+    check(xnn_setup_binary_elementwise_nd(handle, input, op->workspace.get(), output));
+    return call_of(op);
+}
+
 } // namespace
+
+// Its conversions take an offset only as the zero point of bytes, and go to f16 well only from f32.
+// The rest is done in f32, in passes of its own.
+Calls xnnpack_convert(const Plane &plane)
+{
+    check(xnn_initialize(nullptr));
+    const affine terms = plane.terms;
+    const bool is_whole = terms.offset == input_quantization(plane).zero_point;
+    const bool is_direct = is_byte(plane.from)
+                               ? is_byte(plane.to) || (is_whole && plane.to == AC_TYPE_F32)
+                           : is_byte(plane.to) ? is_whole
+                                               : plane.is_cast();
+    if (is_direct)
+        return {convert(plane)};
+
+    const auto spare = allocate(plane.count * sizeof(float));
+    void *const floats = plane.to == AC_TYPE_F32 ? plane.output : spare.get();
+    Calls calls{[spare] {}};
+    const void *input = plane.input;
+    if (plane.from != AC_TYPE_F32) {
+        const affine first{0, is_byte(plane.from) ? terms.scale : 1, 0};
+        calls.push_back(
+            convert({plane.from, AC_TYPE_F32, first, plane.count, plane.input, floats}));
+        input = floats;
+    }
+    if (!is_byte(plane.from))
+        calls.push_back(
+            with_constant(xnn_binary_multiply, plane.count, input, terms.scale, floats));
+    if (terms.offset != 0)
+        calls.push_back(with_constant(xnn_binary_add, plane.count, floats,
+                                      -terms.offset * terms.scale, floats));
+    if (plane.to != AC_TYPE_F32)
+        calls.push_back(convert(
+            {AC_TYPE_F32, plane.to, {0, 1, terms.zero_point}, plane.count, floats, plane.output}));
+    return calls;
+}
 
 Calls xnnpack(const Pipeline &pipeline)
 {
@@ -96,7 +169,7 @@ Calls xnnpack(const Pipeline &pipeline)
             set_up_slice(*op, ac_type_size(pipeline.type), pass);
         else
             set_up_mean(*op, pipeline, pass);
-        calls.push_back([op] { xnn_run_operator(op->handle.get(), nullptr); });
+        calls.push_back(call_of(op));
     }
     return calls;
 }

@@ -6,16 +6,11 @@
 
 enum { LANES = AC_CONVERT_LANES, MOST_WIDTH = 8 };
 
-static ac_pair widths_of(const ac_convert_choice *choice)
-{
-    return (ac_pair){ac_width_of(choice->args.from), ac_width_of(choice->args.to)};
-}
-
 /* Converts `strips` steps of every row, from column `first` on. */
 static void convert_strips(const ac_convert_choice *choice, const ac_convert_block *block,
                            ptrdiff_t first, ptrdiff_t strips, const uint8_t *src, uint8_t *dst)
 {
-    const ac_pair width = widths_of(choice);
+    const ac_pair width = choice->width;
     const ac_pair across = {LANES * width.src, LANES * width.dst};
     const bool by_lane = block->spacing == AC_CONSTANTS_BY_LANE;
     const ac_constants *constants = block->constants + (by_lane ? first : 0);
@@ -31,7 +26,7 @@ static void convert_strips(const ac_convert_choice *choice, const ac_convert_blo
 static void convert_padded(const ac_convert_choice *choice, const ac_convert_block *block,
                            ptrdiff_t first, const uint8_t *src, uint8_t *dst)
 {
-    const ac_pair width = widths_of(choice);
+    const ac_pair width = choice->width;
     const ptrdiff_t count = block->columns - first;
     const bool by_lane = block->spacing == AC_CONSTANTS_BY_LANE;
     _Alignas(AC_VECTOR_BYTES) uint8_t input[LANES * MOST_WIDTH] = {0};
@@ -68,7 +63,7 @@ void ac_convert_rows(const ac_convert_choice *choice, const ac_convert_block *bl
         return;
     }
     /* A row is itself a matrix, with a period in each of its rows: RGB pixels have 48 columns. */
-    const ac_pair width = widths_of(choice);
+    const ac_pair width = choice->width;
     ac_convert_block whole = *block;
     whole.rows = block->columns / block->period;
     whole.columns = block->period;

@@ -7,7 +7,7 @@
 
 enum {
     /* With no tile to fit, a box need only repay its set-up, and leave threads enough to share. */
-    DIRECT_BOX_ELEMENTS = 8192,
+    DIRECT_BOX_ELEMENTS = 16384,
     LEAST_RUN = 4 * AC_CONVERT_LANES, /* What a box takes of a long run before anything else. */
 };
 
@@ -117,7 +117,8 @@ static ptrdiff_t volume_inside(const ac_convert_plan_body *plan, int axis, bool 
 static void grow_box(ac_pair width, staging s, ac_convert_plan_body *plan)
 {
     const ptrdiff_t staged = (s.gathers ? width.src : 0) + (s.scatters ? width.dst : 0);
-    const ptrdiff_t capacity = staged ? AC_CONVERT_TILE_BYTES / staged : DIRECT_BOX_ELEMENTS;
+    const ptrdiff_t room = AC_CONVERT_SCRATCH_BYTES - ac_constants_bytes(plan);
+    const ptrdiff_t capacity = staged ? room / staged : DIRECT_BOX_ELEMENTS;
     const bool follows_input = s.order == AC_FOLLOW_INPUT;
     const ac_axis_order tile = ac_listed_order(plan->axes, plan->rank, AC_CONVERT_LANES, 1);
     ac_axis_order other =

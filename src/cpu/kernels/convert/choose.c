@@ -147,6 +147,7 @@ ac_status ac_choose_convert(const ac_conversion *conversion, ptrdiff_t elements,
                       !ac_is_neutral(conversion, AC_OUTPUT_SCALE),
         .adds_zero_point = !ac_is_neutral(conversion, AC_OUTPUT_ZERO_POINT),
     };
+    choice->width = (ac_pair){ac_width_of(from), ac_width_of(to)};
     AC_TRY(list_constants(conversion, choice, error));
     const bool are_integers = !ac_is_float(from) && !ac_is_float(to);
     choice->pattern =

@@ -9,6 +9,7 @@
 typedef struct ac_convert_choice {
     ac_convert_kernel *kernel;
     ac_convert_args args;
+    ac_pair width; /* Of the two types. */
     uint8_t pattern, backend;
     bool has_tables;
     union {

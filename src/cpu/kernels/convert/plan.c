@@ -12,7 +12,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
         [AC_CONVERT_AFFINE] = "affine",
     };
     const ac_convert_plan_body *plan = (const ac_convert_plan_body *)head;
-    ac_space space = {.rank = plan->rank, .width.src = ac_width_of(plan->choice.args.from)};
+    ac_space space = {.rank = plan->rank, .width = plan->choice.width};
     ptrdiff_t steps[AC_MAX_RANK];
     for (int a = 0; a < plan->rank; a++) {
         space.axes[a] = (ac_axis){plan->axes[a].extent, plan->axes[a].src, plan->axes[a].dst};

@@ -14,8 +14,8 @@
 #include "cpu/kernels/plan_head.h"
 #include "cpu/kernels/staging.h"
 
-/* What a run keeps on the stack: its one or two staging tiles, and the constants of a box. */
-enum { AC_CONVERT_TILE_BYTES = 6 << 10, AC_MAX_BOX_CONSTANTS = 256 };
+/* What a run keeps on the stack: the constants of a box, and its staging tiles in the rest. */
+enum { AC_CONVERT_SCRATCH_BYTES = 9 << 10, AC_MAX_BOX_CONSTANTS = 256 };
 
 typedef struct AC_MAY_ALIAS ac_convert_plan_body {
     ac_plan_head head;
@@ -34,6 +34,13 @@ typedef struct AC_MAY_ALIAS ac_convert_plan_body {
 } ac_convert_plan_body;
 
 _Static_assert(sizeof(ac_convert_plan_body) <= sizeof(ac_plan), "it must fit in ac_plan");
+
+/* Room for those of a box, and for a step beyond them. */
+static inline ptrdiff_t ac_constants_bytes(const ac_convert_plan_body *plan)
+{
+    const ptrdiff_t count = plan->channels.axis < 0 ? 0 : AC_MAX_BOX_CONSTANTS;
+    return (count + AC_CONVERT_LANES) * (ptrdiff_t)sizeof(ac_constants);
+}
 
 /* boxes.c: sets the axes, their steps and the moves. `space` has all axes but that of `channels`,
  * which has extent 1 if there is none. */

@@ -47,10 +47,9 @@ static void locate(const ac_convert_plan_body *plan, const ac_loop *loop, box *b
     }
 }
 
-/* The constants of a box, with a step to spare. */
 typedef struct box_constants {
     ptrdiff_t first_channel, period;
-    ac_constants at[AC_MAX_BOX_CONSTANTS + AC_CONVERT_LANES];
+    ac_constants *at;
 } box_constants;
 
 static void fill_constants(const job *work, const box *b, box_constants *constants)
@@ -82,7 +81,7 @@ static void fill_constants(const job *work, const box *b, box_constants *constan
 static void convert_box(const ac_convert_plan_body *plan, const box *b,
                         const box_constants *constants, const uint8_t *src, uint8_t *dst)
 {
-    const ac_convert_args *args = &plan->choice.args;
+    const ac_pair width = plan->choice.width;
     ac_convert_block block = {.rows = 1, .columns = 1, .constants = constants->at};
     if (plan->repeat > 0) {
         block.spacing = AC_CONSTANTS_BY_LANE;
@@ -99,10 +98,9 @@ static void convert_box(const ac_convert_plan_body *plan, const box *b,
     for (ptrdiff_t inside = block.columns; a >= 0; inside *= b->extents[a--]) {
         if (b->extents[a] == 1)
             continue;
-        const ac_axis axis = {
-            b->extents[a],
-            plan->gather.kernel ? inside * ac_width_of(args->from) : plan->axes[a].src,
-            plan->scatter.kernel ? inside * ac_width_of(args->to) : plan->axes[a].dst};
+        const ac_axis axis = {b->extents[a],
+                              plan->gather.kernel ? inside * width.src : plan->axes[a].src,
+                              plan->scatter.kernel ? inside * width.dst : plan->axes[a].dst};
         if (block.rows == 1) {
             block.rows = axis.extent;
             block.row = (ac_pair){axis.src, axis.dst};
@@ -128,7 +126,7 @@ static void convert_box(const ac_convert_plan_body *plan, const box *b,
 static void keep_overlap(const ac_convert_plan_body *plan, const box *b, const uint8_t *gathered,
                          uint8_t *converted)
 {
-    const ptrdiff_t width = ac_width_of(plan->choice.args.to);
+    const ptrdiff_t width = plan->choice.width.dst;
     ptrdiff_t stride = width;
     for (int a = plan->rank - 1; a >= 0; stride *= b->extents[a--])
         for (ptrdiff_t i = 0; b->slid[a] > 0 && i < plan->volume * width;
@@ -141,15 +139,14 @@ static void convert_piece(const void *context, const ac_window *piece, const uin
 {
     const job *work = context;
     const ac_convert_plan_body *plan = work->plan;
-    /* The output's tile lies at the end, so that both are aligned to their elements. */
-    _Alignas(AC_LINE_BYTES) uint8_t tiles[AC_CONVERT_TILE_BYTES];
-    uint8_t *const input_tile = plan->gather.kernel ? tiles : NULL;
+    /* The constants come first. The output's tile lies at the end, and so is aligned too. */
+    _Alignas(AC_LINE_BYTES) ac_constants scratch[AC_CONVERT_SCRATCH_BYTES / sizeof(ac_constants)];
+    uint8_t *const bytes = (uint8_t *)scratch;
+    uint8_t *const input_tile = plan->gather.kernel ? bytes + ac_constants_bytes(plan) : NULL;
     uint8_t *const output_tile =
-        plan->scatter.kernel
-            ? tiles + sizeof tiles - plan->volume * ac_width_of(plan->choice.args.to)
-            : NULL;
-    box_constants constants;
-    constants.first_channel = -1;
+        plan->scatter.kernel ? bytes + sizeof scratch - plan->volume * plan->choice.width.dst
+                             : NULL;
+    box_constants constants = {.first_channel = -1, .at = scratch};
 
     AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0) {
         box b;
@@ -173,8 +170,8 @@ static void run_job(const job *work, const uint8_t *src, uint8_t *dst,
                     const ac_scheduler *scheduler)
 {
     const ac_convert_plan_body *plan = work->plan;
-    const ac_convert_args *args = &plan->choice.args;
-    ptrdiff_t bytes = ac_max(ac_width_of(args->from), ac_width_of(args->to));
+    const ac_pair width = plan->choice.width;
+    ptrdiff_t bytes = ac_max(width.src, width.dst);
     ac_window boxes;
     boxes.rank = plan->rank;
     for (int a = 0; a < plan->rank; a++) {
