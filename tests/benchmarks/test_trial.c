@@ -107,6 +107,22 @@ static void a_mean_beyond_its_promise_is_caught(void **state)
     }
 }
 
+static void a_conversion_beyond_its_promise_is_caught(void **state)
+{
+    (void)state;
+    const char *const chains[] = {"cast f16", "cast i8", "normalize offset=0.5 scale=0.3 | permute",
+                                  "dequantize scale=0.05 | quantize i8 scale=0.07 zero=-100",
+                                  "m = slice :,0 ; normalize offset=m axis=0 | mean 1 | cast bf16"};
+    spoiler.flipped = 0x80;
+    for (size_t i = 0; i < sizeof chains / sizeof *chains; i++) {
+        fixture f;
+        assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {3, 5}}, chains[i]));
+        assert_true(passes(&f, &ours_contender));
+        assert_false(passes(&f, &spoiled));
+        unload(&f);
+    }
+}
+
 static void an_answer_left_by_an_earlier_contender_does_not_count(void **state)
 {
     (void)state;
@@ -128,7 +144,9 @@ static void only_the_bytes_that_must_move_are_counted(void **state)
                 {"slice ::2", 30 + 30},
                 {"mean 1", 60 + 6},
                 {"slice 1: | mean 0", 50 + 10},
-                {"mean 1 | slice :2", 20 + 2}};
+                {"mean 1 | slice :2", 20 + 2},
+                {"slice ::2 | cast f16", 30 + 15},
+                {"normalize axis=0 scale=1,2,3,4,5,6", 60 + 6 + 60}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         fixture f;
         assert_true(load(&f, AC_TYPE_F32, (ac_shape){2, {6, 10}}, rows[i].steps));
@@ -156,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_wrong_bit_of_data_movement_is_caught_in_every_type),
         cmocka_unit_test(a_mean_beyond_its_promise_is_caught),
+        cmocka_unit_test(a_conversion_beyond_its_promise_is_caught),
         cmocka_unit_test(an_answer_left_by_an_earlier_contender_does_not_count),
         cmocka_unit_test(only_the_bytes_that_must_move_are_counted),
         cmocka_unit_test(tensors_are_aligned_and_quantized_as_the_peers_had_them),

@@ -37,6 +37,7 @@ void shuffles_match_their_twin(void **state);
 void transposes_match_their_twin(void **state);
 void large_transposes_match_their_twin(void **state);
 void deinterleaves_and_interleaves_match_their_twin(void **state);
+void conversions_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
 void mean_plans_keep_to_their_kernels_and_their_scratch(void **state);

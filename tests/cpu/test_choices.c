@@ -68,6 +68,77 @@ static void each_family_of_means_gets_its_kernel(void **state)
     assert_mean_kernel(STRIDED(type, SHAPE(3), 4000), 0, 0, "sum_elements_f32 (portable)");
 }
 
+static void describe_conversion(ac_tensor_info input, ac_tensor_info output,
+                                const ac_convert_desc *desc, char text[512])
+{
+    ac_plan plan;
+    assert_ok(ac_convert_plan(&input, &output, desc, NULL, &plan, &error));
+    ac_plan_describe(&plan, text, 512);
+}
+
+static void conversions_between_the_usual_types_run_on_vectors(void **state)
+{
+    (void)state;
+    const ac_type usual[] = {AC_TYPE_U8,   AC_TYPE_I8,  AC_TYPE_I16, AC_TYPE_F16,
+                             AC_TYPE_BF16, AC_TYPE_F32, AC_TYPE_I32};
+    const ac_convert_desc forms[] = {{.wrap = false},
+                                     {.toward_zero = true, .wrap = true},
+                                     {.offset = {.count = 1, .at = {0.5F}}},
+                                     {.scale = {.count = 99, .table = AC_TYPE_F32}}};
+    const char *backend = ac_cpu_features() & AC_CPU_NEON ? "(neon)" : "(portable)";
+    for (size_t pair = 0; pair < COUNT_OF(usual) * COUNT_OF(usual); pair++) {
+        const ac_type from = usual[pair / COUNT_OF(usual)];
+        const ac_type to = usual[pair % COUNT_OF(usual)];
+        if ((from == AC_TYPE_I32 && to != AC_TYPE_F32) ||
+            (to == AC_TYPE_I32 && from != AC_TYPE_F32))
+            continue;
+        for (size_t f = 0; f < COUNT_OF(forms); f++) {
+            char text[512];
+            describe_conversion(dense_info(from, SHAPE(99)), dense_info(to, SHAPE(99)), &forms[f],
+                                text);
+            assert_true(strstr(text, backend) || strncmp(text, "copy", 4) == 0);
+        }
+    }
+}
+
+static void a_conversion_moves_the_narrower_type(void **state)
+{
+    (void)state;
+    const ac_convert_desc plain = {0};
+    char text[512];
+    describe_conversion(STRIDED(AC_TYPE_U8, SHAPE(300, 200), 1, 300),
+                        dense_info(AC_TYPE_F32, SHAPE(300, 200)), &plain, text);
+    assert_true(strstr(text, "gather") && !strstr(text, "scatter"));
+    describe_conversion(STRIDED(AC_TYPE_F32, SHAPE(300, 200), 4, 1200),
+                        dense_info(AC_TYPE_U8, SHAPE(300, 200)), &plain, text);
+    assert_true(!strstr(text, "gather") && strstr(text, "scatter"));
+    describe_conversion(STRIDED(AC_TYPE_F32, SHAPE(300, 200), 900, 4),
+                        dense_info(AC_TYPE_U8, SHAPE(300, 200)), &plain, text);
+    assert_true(!strstr(text, "gather") && !strstr(text, "scatter"));
+}
+
+static void nearly_every_requantization_of_bytes_finds_a_fixed_point_line(void **state)
+{
+    (void)state;
+    test_random random = {1};
+    int fitted = 0;
+    for (int i = 0; i < 500; i++) {
+        ac_tensor_info input = dense_info(AC_TYPE_U8, SHAPE(4096));
+        ac_tensor_info output = dense_info(AC_TYPE_I8, SHAPE(4096));
+        const float unit = i % 2 ? 0.01F : 0.0001F; /* Round scales make ties, and near ties. */
+        const ptrdiff_t most = i % 2 ? 10 : 1000;
+        input.quantization = (ac_quantization){
+            unit * (float)random_between(&random, most / 10, most), random_below(&random, 256)};
+        output.quantization =
+            (ac_quantization){unit * (float)random_between(&random, most / 10, most),
+                              random_below(&random, 256) - 128};
+        char text[512];
+        describe_conversion(input, output, &(ac_convert_desc){0}, text);
+        fitted += strstr(text, "affine") == NULL;
+    }
+    assert_in_range(fitted, 490, 500);
+}
+
 static void the_feature_mask_and_the_cpu_both_limit_the_backend(void **state)
 {
     (void)state;
@@ -269,6 +340,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_family_of_copies_gets_its_kernel),
         cmocka_unit_test(each_family_of_means_gets_its_kernel),
+        cmocka_unit_test(conversions_between_the_usual_types_run_on_vectors),
+        cmocka_unit_test(a_conversion_moves_the_narrower_type),
+        cmocka_unit_test(nearly_every_requantization_of_bytes_finds_a_fixed_point_line),
         cmocka_unit_test(the_feature_mask_and_the_cpu_both_limit_the_backend),
         cmocka_unit_test(awkward_copies_run_on_vectors),
         cmocka_unit_test(awkward_means_run_on_vectors_and_name_each_stage),

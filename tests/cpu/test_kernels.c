@@ -39,6 +39,7 @@ int main(void)
         cmocka_unit_test(large_transposes_match_their_twin),
         cmocka_unit_test(deinterleaves_and_interleaves_match_their_twin),
         cmocka_unit_test(moves_of_random_boxes_match_naive_loops_and_use_every_kernel),
+        cmocka_unit_test(conversions_match_their_twin),
         cmocka_unit_test(sums_match_their_twin),
         cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
         cmocka_unit_test(folds_add_up_each_lane_and_those_after_it),

@@ -70,9 +70,30 @@ static ac_strided_slice_desc next_slice(reader *bytes)
     return slice;
 }
 
+static ac_convert_desc next_conversion(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_convert_desc desc = {
+        .type = (ac_type)(flags % 16), .toward_zero = flags & 16, .wrap = flags & 32};
+    ac_channel_values *const constants[] = {&desc.input_scale,  &desc.input_zero_point,
+                                            &desc.offset,       &desc.scale,
+                                            &desc.output_scale, &desc.output_zero_point};
+    for (int given = flags / 64; given > 0; given--) {
+        const int choice = next_byte(bytes);
+        ac_channel_values *constant = constants[choice % 6];
+        desc.axis = choice / 6 % 4 - 1;
+        constant->count = next_number(bytes);
+        if (choice >= 192)
+            constant->table = (ac_type)(next_byte(bytes) % 16);
+        for (int c = 0; c < constant->count && c < AC_MAX_LISTED_CHANNELS && !constant->table; c++)
+            constant->at[c] = (float)next_number(bytes);
+    }
+    return desc;
+}
+
 static ac_layer_desc next_desc(reader *bytes)
 {
-    ac_layer_desc desc = {.type = (ac_layer_type)(next_byte(bytes) % 10)};
+    ac_layer_desc desc = {.type = (ac_layer_type)(next_byte(bytes) % 11)};
     switch (desc.type) {
     case AC_LAYER_TRANSPOSE: desc.transpose = (ac_permute_desc){.order = next_axes(bytes)}; break;
     case AC_LAYER_INVERSE_PERMUTE:
@@ -85,6 +106,7 @@ static ac_layer_desc next_desc(reader *bytes)
         desc.reshape = (ac_reshape_desc){.shape = next_shape(bytes)};
         desc.reshape.zero_copies_extent = next_byte(bytes) & 1;
         break;
+    case AC_LAYER_CONVERT: desc.convert = next_conversion(bytes); break;
     case AC_LAYER_MEAN:
         desc.mean = (ac_mean_desc){.axes = next_axes(bytes)};
         desc.mean.keep_dims = next_byte(bytes) & 1;
@@ -138,6 +160,10 @@ static void build(ac_graph *graph, reader *bytes)
             succeeded(ac_layer_declare(layer, &info, &error), &error);
         }
         succeeded(ac_layer_connect(previous, layer, 0, &error), &error);
+        for (size_t slot = 1; slot < ac_layer_input_count(layer); slot++) {
+            ac_layer *table = ac_graph_layer(graph, (size_t)next_byte(bytes) % MOST_LAYERS);
+            succeeded(ac_layer_connect(table, layer, slot, &error), &error);
+        }
         if (flags >= 192) {
             const size_t ends = (size_t)next_byte(bytes);
             succeeded(ac_layer_connect(ac_graph_layer(graph, ends % MOST_LAYERS),
@@ -149,16 +175,22 @@ static void build(ac_graph *graph, reader *bytes)
     }
 }
 
-/* Float sums depend on their order, so only other graphs have one right answer. */
-static bool has_float_mean(const ac_graph *graph)
+/* Float sums depend on their order, and a conversion to f32 may merge with the next. Only other
+ * graphs have one right answer. */
+static bool has_one_answer(const ac_graph *graph)
 {
+    size_t conversions = 0;
+    bool may_merge = false;
     for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
         const ac_layer *layer = ac_graph_layer(graph, i);
-        if (ac_layer_descriptor(layer)->type == AC_LAYER_MEAN &&
-            ac_layer_inferred_info(layer)->type >= AC_TYPE_F16)
-            return true;
+        const ac_layer_type kind = ac_layer_descriptor(layer)->type;
+        const ac_type type = ac_layer_inferred_info(layer)->type;
+        if (kind == AC_LAYER_MEAN && type >= AC_TYPE_F16)
+            return false;
+        conversions += kind == AC_LAYER_CONVERT;
+        may_merge |= kind == AC_LAYER_CONVERT && type == AC_TYPE_F32;
     }
-    return false;
+    return !may_merge || conversions < 2;
 }
 
 static bool is_small(const ac_graph *graph)
@@ -248,7 +280,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         ac_compiled_graph_describe(folded, text, sizeof text);
         if (succeeded(ac_graph_compile(graph, &unfold, &unfolded, &error), &error) &&
             is_small(graph))
-            compare(folded, unfolded, !has_float_mean(graph));
+            compare(folded, unfolded, has_one_answer(graph));
     }
     ac_graph_to_dot(graph, text, sizeof text);
     ac_compiled_graph_destroy(unfolded);

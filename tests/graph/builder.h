@@ -21,6 +21,7 @@
 #define PERMUTE(...)                                                                               \
     ((ac_layer_desc){AC_LAYER_INVERSE_PERMUTE, .inverse_permute.order = LIST(__VA_ARGS__)})
 #define MEAN(...)      ((ac_layer_desc){AC_LAYER_MEAN, .mean.axes = LIST(__VA_ARGS__)})
+#define CONVERT(...)   ((ac_layer_desc){AC_LAYER_CONVERT, .convert = {__VA_ARGS__}})
 #define UNSQUEEZE(...) ((ac_layer_desc){AC_LAYER_UNSQUEEZE, .unsqueeze.axes = LIST(__VA_ARGS__)})
 #define SQUEEZE(...)   ((ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze.axes = LIST(__VA_ARGS__)})
 #define RESHAPE(...)   ((ac_layer_desc){AC_LAYER_RESHAPE, .reshape.shape = LIST(__VA_ARGS__)})

@@ -4,6 +4,8 @@ int main(void)
 {
     int failed = 0;
     failed += run_arguments_tests();
+    failed += run_convert_tests();
+    failed += run_convert_arguments_tests();
     failed += run_mean_tests();
     failed += run_overlap_tests();
     failed += run_permute_tests();

@@ -7,6 +7,7 @@ find_program(AC_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME test_ac_run
     COMMAND ${AC_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ac_run.py
         ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:ac-run>)
+set_property(TEST test_ac_run PROPERTY ENVIRONMENT AC_ONNX_NODE_TESTS=${AC_ONNX_NODE_TESTS})
 if(AC_SIMDE_INCLUDE_DIR)
-    set_property(TEST test_ac_run PROPERTY ENVIRONMENT AC_SIMDE=1)
+    set_property(TEST test_ac_run APPEND PROPERTY ENVIRONMENT AC_SIMDE=1)
 endif()

@@ -1,6 +1,9 @@
 #include "common/steps.h"
 #include "tools/suites.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static ac_layer_desc parse_one(const char *text)
 {
     step_list steps;
@@ -147,6 +150,31 @@ static void bad_notation_is_refused_by_place_and_cause(void **state)
     }
 }
 
+/* `count` parts, each of which is `format` with its number. */
+static void assert_limit(const char *start, const char *format, int count, const char *cause)
+{
+    char *text = malloc(strlen(start) + (size_t)count * 16 + 16);
+    char *end = text + sprintf(text, "%s", start);
+    for (int i = 0; i < count; i++)
+        end += sprintf(end, format, i);
+    step_list steps;
+    ac_error error;
+    assert_true(steps_parse(text, &steps, &error));
+    steps_free(&steps);
+    (void)sprintf(end, format, count);
+    assert_false(steps_parse(text, &steps, &error));
+    assert_mentions(error.message, cause);
+    free(text);
+}
+
+static void the_limits_are_reached_and_then_named(void **state)
+{
+    (void)state;
+    assert_limit("x", "|mean %d", STEPS_MAX_STEPS - 1, "the most is 100000");
+    assert_limit("x", ";a%d = x", STEPS_MAX_NAMES, "more than 1000 names");
+    assert_limit("normalize scale=", "%d,", STEPS_MAX_LIST, "more than 100000 numbers");
+}
+
 int run_steps_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +183,7 @@ int run_steps_tests(void)
         cmocka_unit_test(bounds_beyond_64_bits_saturate),
         cmocka_unit_test(other_spellings_mean_the_same),
         cmocka_unit_test(a_chain_keeps_its_order_and_labels),
+        cmocka_unit_test(the_limits_are_reached_and_then_named),
         cmocka_unit_test(bad_notation_is_refused_by_place_and_cause),
     };
     return cmocka_run_group_tests_name("steps", tests, NULL, NULL);

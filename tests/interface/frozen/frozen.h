@@ -1,4 +1,4 @@
-/* A program written against version 1.0, which uses every public name. Every later 1.x must build
+/* A program that uses every public name, each as its version offered it. Every later 1.x must build
  * and run it as it stands, so add to it and change nothing. It needs only the installed headers. */
 #ifndef FROZEN_H
 #define FROZEN_H
@@ -28,5 +28,6 @@ void use_windows(void);
 void use_operators(void);
 void use_graph(void);
 void use_adapters(void);
+void use_conversions(void);
 
 #endif

@@ -32,5 +32,8 @@ int main(void)
     use_operators();
     use_graph();
     use_adapters();
+#if AC_VERSION >= 10100
+    use_conversions();
+#endif
     return 0;
 }
