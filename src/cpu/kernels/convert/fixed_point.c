@@ -12,7 +12,9 @@
 enum {
     BYTES = 256,
     MOST_TRIES = 12,
-    MOST_MULTIPLIER = INT16_MAX - 256, /* Leaves the search some room. */
+    /* Of the multiplier and of the addend, which leaves the search some room in 16 bits. */
+    MOST_MAGNITUDE = INT16_MAX - 1024,
+    MOST_INTERCEPT = (INT16_MAX - 512) << 15,
 };
 
 /* The inputs in ascending order, and what the affine kernel makes of them. */
@@ -48,7 +50,7 @@ static interval intercepts(const problem *p, int multiplier, int bits)
 {
     const int flip = p->args.to == AC_TYPE_U8 ? 0x80 : 0;
     const int64_t unit = INT64_C(1) << bits;
-    interval found = {-(1 << 29), 1 << 29, 0, 0}; /* So much leaves the addend within 16 bits. */
+    interval found = {-MOST_INTERCEPT, MOST_INTERCEPT, 0, 0};
     for (int x = INT8_MIN; x <= INT8_MAX; x++) {
         const int y = (int8_t)(p->outputs[x - INT8_MIN] ^ flip);
         const int64_t low = y * unit - 256 * multiplier * x;
@@ -102,29 +104,29 @@ static bool search(const problem *p, ac_fixed_point *line)
 
 /* With a scale such as 0.5, n is exact. Its addend then stops just short of rounding half up, which
  * leaves a tie with all ones in its fraction, and those go up that would be odd otherwise. */
-static bool spell_with_ties(const problem *p, const ac_affine *affine, ac_fixed_point *line)
+static void spell_with_ties(double addend, const ac_affine *affine, ac_fixed_point *line)
 {
     const int one = 1 << (8 - line->shift);
-    const double offset = affine->offset - (p->args.from == AC_TYPE_U8 ? 128.0 : 0);
-    const int zero_point = (int)affine->zero_point - (p->args.to == AC_TYPE_U8 ? 128 : 0);
-    const double addend = (zero_point - offset * affine->scale + 0.5) * one - 1;
-    if (!(__builtin_fabs(addend) <= INT16_MAX))
-        return false;
-    line->addend = (int16_t)addend;
+    line->addend = (int16_t)(addend - 1);
     line->tie_mask = (int16_t)(2 * one - 1);
-    line->tie_bits = (int16_t)(zero_point % 2 ? one - 1 : 2 * one - 1);
-    return true;
+    line->tie_bits = (int16_t)((int)affine->zero_point % 2 ? one - 1 : 2 * one - 1);
 }
 
 bool ac_fit_fixed_point(const ac_convert_args *args, ac_convert_kernel *reference,
                         ac_convert_kernel *candidate, const ac_affine *affine,
                         ac_fixed_point *found)
 {
-    ac_fixed_point nearest = {.tie_bits = 1}; /* Which no lane matches under a mask of 0. */
+    const double offset = affine->offset - (args->from == AC_TYPE_U8 ? 128.0 : 0);
+    const double zero_point = affine->zero_point - (args->to == AC_TYPE_U8 ? 128.0 : 0);
     double multiplier = affine->scale * 0x1p15;
-    for (; __builtin_fabs(multiplier) > MOST_MULTIPLIER; multiplier /= 2)
+    double addend = (zero_point - offset * affine->scale + 0.5) * 0x1p8;
+    ac_fixed_point nearest = {.tie_bits = 1}; /* Which no lane matches under a mask of 0. */
+    while (__builtin_fabs(multiplier) > MOST_MAGNITUDE || __builtin_fabs(addend) > MOST_MAGNITUDE) {
         if (++nearest.shift > 8)
             return false;
+        multiplier /= 2;
+        addend /= 2;
+    }
     nearest.multiplier = (int16_t)(multiplier + __builtin_copysign(0.5, multiplier));
 
     problem p;
@@ -138,5 +140,6 @@ bool ac_fit_fixed_point(const ac_convert_args *args, ac_convert_kernel *referenc
     if (search(&p, found) && fits(&p, candidate, found))
         return true;
     *found = nearest;
-    return spell_with_ties(&p, affine, found) && fits(&p, candidate, found);
+    spell_with_ties(addend, affine, found);
+    return fits(&p, candidate, found);
 }
