@@ -17,7 +17,8 @@ IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack")
 BIG_CORES = ("n1", "v2")
 ALL = "all"
 
-# Against every peer, on the big cores. A large case pays for prefetches, which the model only costs.
+# Against every peer, on the big cores. A large case pays for prefetches, which the model only
+# costs.
 LEAST_LIST_MEANS = {
     case_list.STANDARD: 1.45,
     case_list.MODELS: 1.5,

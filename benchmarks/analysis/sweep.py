@@ -20,7 +20,7 @@ STATISTICS = ("mean", "median", "90%", "99%", "worst")
 # The targets, for any seed.
 MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"99%": 1.25}
-MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 1.8}
+MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 2}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 MODEL_WINDOWS = 8

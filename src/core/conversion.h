@@ -41,9 +41,14 @@ typedef struct ac_folded_terms {
 
 static inline ac_folded_terms ac_fold_terms(const double *terms)
 {
-    return (ac_folded_terms){terms[AC_INPUT_ZERO_POINT] + terms[AC_OFFSET] / terms[AC_INPUT_SCALE],
-                             terms[AC_INPUT_SCALE] * terms[AC_SCALE] / terms[AC_OUTPUT_SCALE],
-                             terms[AC_OUTPUT_ZERO_POINT]};
+    ac_folded_terms folded = {terms[AC_INPUT_ZERO_POINT], terms[AC_INPUT_SCALE] * terms[AC_SCALE],
+                              terms[AC_OUTPUT_ZERO_POINT]};
+    /* A run folds each channel of its tables, and seldom needs these divisions. */
+    if (terms[AC_OFFSET] != 0)
+        folded.offset += terms[AC_OFFSET] / terms[AC_INPUT_SCALE];
+    if (terms[AC_OUTPUT_SCALE] != 1)
+        folded.scale /= terms[AC_OUTPUT_SCALE];
+    return folded;
 }
 
 ac_folded_terms ac_fold_listed_terms(const ac_conversion *conversion, int channel);

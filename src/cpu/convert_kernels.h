@@ -35,16 +35,19 @@ typedef struct ac_affine {
     float offset, scale, zero_point;
 } ac_affine;
 
-/* A straight line in 16-bit lanes. An unsigned x or y is first moved down by 128.
+/* A straight line in 16-bit lanes. An unsigned x is first moved down by 128.
  *
- *     n = ((256 x + low_byte) x multiplier >> 15) + addend       saturated
- *     n = n + 1, if (n & tie_mask) == tie_bits                   saturated; only with `has_ties`
- *     y = n >> (8 - shift)                                       saturated */
+ *     low = x & tie_bit ? tie_low_byte : low_byte          only with `has_ties`
+ *     n = ((256 x + low) x multiplier >> 15) + addend      saturated
+ *     y = n >> fraction_bits                               saturated */
 typedef struct ac_fixed_point {
     int16_t low_byte, multiplier;
-    int16_t addend, shift;
-    int16_t tie_mask, tie_bits;
+    int16_t addend, tie_bit;
+    int16_t tie_low_byte;
 } ac_fixed_point;
+
+/* Expands `X(fraction_bits)`, the most precise first. With fewer, a line can be steeper. */
+#define AC_FOR_EACH_FRACTION_BITS(X) X(7) X(6) X(4)
 
 /* The constants of one channel: three words, whatever the pattern. */
 typedef union ac_constants {
@@ -54,8 +57,9 @@ typedef union ac_constants {
 
 typedef struct ac_convert_args {
     ac_type from, to;
-    bool wraps;       /* For integers: it keeps the low bits, and does not saturate. */
-    bool has_ties;    /* For fixed point. The rest are for the affine pattern. */
+    bool wraps;    /* For integers: it keeps the low bits, and does not saturate. */
+    bool has_ties; /* This and the next are for fixed point, and the rest for the affine pattern. */
+    uint8_t fraction_bits;
     bool toward_zero; /* How it rounds to an integer. */
     bool single;      /* Whether it computes in f32, not in f64. */
     /* If false, each offset is 0; or for an integer of 8 or 16 bits, whole and within 2^22. */

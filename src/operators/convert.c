@@ -35,7 +35,7 @@ static bool is_finite(double value)
 
 static bool is_value_of(ac_type type, float value)
 {
-    const double beyond = (double)(ac_highest(type) / 2 + 1) * 2;
+    const double beyond = (double)ac_highest(type) + 1;
     return value >= (double)ac_lowest(type) && value < beyond &&
            (value >= 0x1p62F || value == (float)(int64_t)value);
 }

@@ -25,8 +25,8 @@ static ac_constants random_constants(test_random *random, ac_convert_pattern pat
     if (pattern == AC_CONVERT_FIXED_POINT) {
         k.fixed_point = (ac_fixed_point){
             (int16_t)random_below(random, 256), (int16_t)random_between(random, -32767, 32767),
-            (int16_t)random_bits(random),       (int16_t)random_below(random, 9),
-            (int16_t)random_below(random, 4),   (int16_t)random_below(random, 4)};
+            (int16_t)random_bits(random), (int16_t)(1 << random_below(random, 8)),
+            (int16_t)random_below(random, 256)};
         return k;
     }
     const bool has_whole_offset = ac_is_integer(args->from) && ac_width_of(args->from) <= 2;
@@ -76,10 +76,12 @@ static bool suits(ac_convert_pattern pattern, ac_type from, ac_type to)
 
 static void try_pair(test_random *random, ac_type from, ac_type to)
 {
+#define LISTED(bits) bits,
+    const uint8_t fraction_bits[] = {AC_FOR_EACH_FRACTION_BITS(LISTED)};
     const int flags = random_below(random, 64);
     const bool has_zero_point = ac_is_integer(to) && flags & 32;
-    convert_trial t = {.args = {from, to, flags & 1, flags & 2, flags & 4, true, flags & 8,
-                                flags & 16, has_zero_point, 1}};
+    convert_trial t = {.args = {from, to, flags & 1, flags & 2, RANDOM_PICK(random, fraction_bits),
+                                flags & 4, true, flags & 8, flags & 16, has_zero_point, 1}};
     AC_FOR_EACH_BACKEND (backend, ac_convert_backends,
                          ac_cpu_features() & ~(uint64_t)AC_CPU_PORTABLE) {
         for (ac_convert_pattern pattern = 0; pattern < AC_CONVERT_PATTERNS; pattern++) {

@@ -214,6 +214,8 @@ bool same_but_for_nans(const test_tensor *a, const test_tensor *b)
     const ac_type type = a->info.type;
     tensor_cursor other = cursor_start(b);
     FOR_EACH_ELEMENT (cursor, a) {
+        if (!other.element)
+            return false;
         if (memcmp(cursor.element, other.element, element_size(type)) != 0 &&
             !(isnan(element_load(type, cursor.element)) &&
               isnan(element_load(type, other.element)))) {

@@ -33,14 +33,14 @@ def steps_of(node: Any, expected: Array) -> str:
 
 class Onnx(AcRunTest):
     def check(self, node: Any, data: Path) -> None:
-        first, *tables = (load(data / f"input_{i}.pb") for i in range(len(node.input)))
+        first, *tables = [load(data / f"input_{i}.pb") for i in range(len(node.input))]
         expected = load(data / "output_0.pb")
         flags = ["--bf16=in"]
         for index, table in enumerate(tables):
             np.save(self.folder / f"{index}.npy", table)
             flags.append(f"--input={self.folder}/{index}.npy")
-        for backend in ([], ["--backend=portable"]):
-            actual = self.apply(first, steps_of(node, expected), *flags, *backend)
+        for backend in ("--threads=1", "--backend=portable"):
+            actual = self.apply(first, steps_of(node, expected), *flags, backend)
             self.assertEqual((actual.shape, actual.dtype), (expected.shape, expected.dtype))
             np.testing.assert_array_equal(actual, expected)
 

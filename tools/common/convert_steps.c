@@ -185,14 +185,14 @@ bool parse_convert_step(scanner *text, convert_step kind, const name_table *name
     if (kind == STEP_QUANTIZE && (desc->type < AC_TYPE_I8 || desc->type > AC_TYPE_U64))
         return FAIL(error, "%s is not an integer type: use cast", ac_type_name(desc->type));
 
-    constant pairs[][2] = {
-        [STEP_NORMALIZE] = {{.names = {"offset"}, .values = &desc->offset},
-                            {.names = {"scale"}, .values = &desc->scale}},
-        [STEP_QUANTIZE] = {{.names = {"scale"}, .values = &desc->output_scale},
-                           {.names = {"zero", "zero_point"}, .values = &desc->output_zero_point}},
-        [STEP_DEQUANTIZE] = {{.names = {"zero", "zero_point"}, .values = &desc->input_zero_point},
-                             {.names = {"scale"}, .values = &desc->scale}},
-    };
-    return parse_constants(text, pairs[kind], names, steps, result, error) &&
+    constant pair[2] = {{.names = {"offset"}, .values = &desc->offset},
+                        {.names = {"scale"}, .values = &desc->scale}};
+    if (kind == STEP_DEQUANTIZE) {
+        pair[0] = (constant){.names = {"zero", "zero_point"}, .values = &desc->input_zero_point};
+    } else if (kind == STEP_QUANTIZE) {
+        pair[0] = (constant){.names = {"scale"}, .values = &desc->output_scale};
+        pair[1] = (constant){.names = {"zero", "zero_point"}, .values = &desc->output_zero_point};
+    }
+    return parse_constants(text, pair, names, steps, result, error) &&
            close_bracket(text, bracket, error);
 }

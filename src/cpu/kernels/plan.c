@@ -79,7 +79,7 @@ ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, siz
         src += head->offset.src;
     }
     uint8_t *dst = (uint8_t *)output + head->offset.dst;
-    if (head->further_inputs > 0)
+    if (!head->run)
         return head->run_inputs(head, src, inputs, dst, &known, error);
     head->run(head, src, dst, &known);
     return AC_OK;

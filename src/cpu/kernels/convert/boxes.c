@@ -42,7 +42,7 @@ static void list_axes(ac_space *space, ac_axis channels, ac_space_order order,
         place = ac_space_insert(space, channels, order);
     }
     plan->channels.axis = place;
-    plan->rank = (int8_t)space->rank;
+    plan->rank = (int16_t)space->rank;
     for (int a = 0; a < space->rank; a++) {
         const ac_axis *axis = &space->axes[a];
         plan->axes[a] = (ac_cut_axis){axis->extent, 1, axis->src, axis->dst};
@@ -113,7 +113,8 @@ static ptrdiff_t volume_inside(const ac_convert_plan_body *plan, int axis, bool 
     return volume;
 }
 
-/* Takes first a run for the kernel, then a cache line of the other side, then all that fits. */
+/* Takes first a run for the kernel, then a cache line or so of the other side, then all that fits.
+ */
 static void grow_box(ac_pair width, staging s, ac_convert_plan_body *plan)
 {
     const ptrdiff_t staged = (s.gathers ? width.src : 0) + (s.scatters ? width.dst : 0);
@@ -129,11 +130,9 @@ static void grow_box(ac_pair width, staging s, ac_convert_plan_body *plan)
     ac_box box = {1, AC_BOX_AXES};
     if (staged) {
         ac_grow_box(&box, &tile, LEAST_RUN, capacity);
-        ac_grow_box(&box, &other, AC_LINE_BYTES / other_width, capacity);
+        ac_grow_box(&box, &other, ac_min(3 * AC_LINE_BYTES / 2 / other_width, LEAST_RUN), capacity);
     }
     ac_grow_box(&box, &tile, capacity, capacity);
-    if (staged)
-        ac_grow_box(&box, &other, capacity, capacity);
     plan->volume = (int16_t)box.volume;
 }
 
@@ -172,7 +171,7 @@ static void cut_into_boxes(ac_pair width, staging s, ac_convert_plan_body *plan)
             (follows_cut && !is_staged))
             break;
     }
-    plan->run_rank = (int8_t)(plan->rank - 1 - a);
+    plan->run_rank = (int16_t)(plan->rank - 1 - a);
     plan->repeat = (int16_t)(channel > a ? volume_inside(plan, channel, true) : 0);
 }
 

@@ -104,6 +104,10 @@ static ac_status list_constants(const ac_conversion *conversion, ac_convert_choi
 /* Replaces the affine kernel, if every channel has a line that gives the same bytes. */
 static void try_fixed_point(int channels, uint32_t features, ac_convert_choice *choice)
 {
+    choice->args.fraction_bits =
+        ac_choose_fraction_bits(choice->args.from, choice->listed, channels);
+    if (choice->args.fraction_bits == 0)
+        return;
     uint8_t backend;
     ac_convert_kernel *kernel =
         find_kernel(AC_CONVERT_FIXED_POINT, &choice->args, features, &backend);
@@ -119,7 +123,7 @@ static void try_fixed_point(int channels, uint32_t features, ac_convert_choice *
     }
     for (int c = 0; c < channels; c++) {
         choice->listed[c].fixed_point = lines[c];
-        choice->args.has_ties |= lines[c].tie_mask != 0;
+        choice->args.has_ties |= lines[c].tie_bit != 0;
     }
     choice->pattern = AC_CONVERT_FIXED_POINT;
     choice->backend = backend;

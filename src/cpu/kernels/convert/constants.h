@@ -6,8 +6,9 @@
 
 ac_affine ac_affine_of(const ac_folded_terms *folded, const ac_convert_args *args);
 
-/* The constants of one channel. `tables` has a pointer for each term that is one. */
-ac_constants ac_constants_of(const ac_convert_choice *choice, const void *const *tables,
-                             ptrdiff_t channel);
+/* Gives the constants of `count` channels, which are `step` apart. `tables` has a pointer for each
+ * term that is one. */
+void ac_get_constants(const ac_convert_choice *choice, const void *const *tables, ptrdiff_t first,
+                      ptrdiff_t step, ptrdiff_t count, ac_constants *constants);
 
 #endif

@@ -1,7 +1,7 @@
 /* Without its ties and its saturation, an ac_fixed_point is
  *
  *     y = floor((256 x multiplier x X + intercept) / 2^bits),
- *     intercept = low_byte x multiplier + addend x 2^15,      bits = 23 - shift
+ *     intercept = low_byte x multiplier + addend x 2^15,      bits = 15 + fraction_bits
  *
  * For one multiplier, each of the 256 results confines the intercept to an interval. If those
  * intervals share no point, the two that conflict most tell whether the line is too steep. */
@@ -46,19 +46,19 @@ typedef struct interval {
     int low_input, high_input;
 } interval;
 
-static interval intercepts(const problem *p, int multiplier, int bits)
+static interval intercepts(const problem *p, int multiplier)
 {
-    const int flip = p->args.to == AC_TYPE_U8 ? 0x80 : 0;
-    const int64_t unit = INT64_C(1) << bits;
+    const int lowest = (int)ac_lowest(p->args.to);
+    const int64_t unit = INT64_C(1) << (15 + p->args.fraction_bits);
     interval found = {-MOST_INTERCEPT, MOST_INTERCEPT, 0, 0};
     for (int x = INT8_MIN; x <= INT8_MAX; x++) {
-        const int y = (int8_t)(p->outputs[x - INT8_MIN] ^ flip);
+        const int y = (uint8_t)(p->outputs[x - INT8_MIN] - lowest) + lowest;
         const int64_t low = y * unit - 256 * multiplier * x;
-        if (low > found.low && y > INT8_MIN) {
+        if (low > found.low && y > lowest) {
             found.low = low;
             found.low_input = x;
         }
-        if (low + unit - 1 < found.high && y < INT8_MAX) {
+        if (low + unit - 1 < found.high && y < lowest + UINT8_MAX) {
             found.high = low + unit - 1;
             found.high_input = x;
         }
@@ -89,7 +89,7 @@ static bool search(const problem *p, ac_fixed_point *line)
     int direction = 0;
     bool has_turned = false;
     for (int tries = 0; tries < MOST_TRIES && step > 0 && step <= 64; tries++) {
-        const interval allowed = intercepts(p, line->multiplier, 23 - line->shift);
+        const interval allowed = intercepts(p, line->multiplier);
         if (split_intercept(&allowed, line))
             return true;
         const int widens = allowed.low_input > allowed.high_input ? 1 : -1;
@@ -102,33 +102,59 @@ static bool search(const problem *p, ac_fixed_point *line)
     return false;
 }
 
-/* With a scale such as 0.5, n is exact. Its addend then stops just short of rounding half up, which
- * leaves a tie with all ones in its fraction, and those go up that would be odd otherwise. */
-static void spell_with_ties(double addend, const ac_affine *affine, ac_fixed_point *line)
+/* With a scale such as 3 / 4, n is exact, and every fourth x is a tie. Those alternate between up
+ * and down, as bit 2 of x does. So the addend stops just short of rounding half up, and that bit
+ * chooses a low byte that makes up the difference. Which way round is found by trial. */
+static bool fit_ties(const problem *p, ac_convert_kernel *kernel, ac_fixed_point *line)
 {
-    const int one = 1 << (8 - line->shift);
-    line->addend = (int16_t)(addend - 1);
-    line->tie_mask = (int16_t)(2 * one - 1);
-    line->tie_bits = (int16_t)((int)affine->zero_point % 2 ? one - 1 : 2 * one - 1);
+    const int last_bit = line->multiplier & -line->multiplier;
+    const int tie_bit = last_bit ? (1 << (7 + p->args.fraction_bits)) / last_bit : 0;
+    if (line->multiplier < 256 || tie_bit < 2 || tie_bit > 128)
+        return false;
+    const int16_t nudge = (int16_t)(((1 << 15) - 1) / line->multiplier + 1);
+    line->addend--;
+    line->tie_bit = (int16_t)tie_bit;
+    line->tie_low_byte = nudge;
+    if (fits(p, kernel, line))
+        return true;
+    line->tie_low_byte = 0;
+    line->low_byte = nudge;
+    return fits(p, kernel, line);
+}
+
+/* The multiplier and the addend of a line that rounds half up, before they are made integers. */
+typedef struct real_line {
+    double multiplier, addend;
+} real_line;
+
+static real_line real_line_of(ac_type from, const ac_affine *affine, int fraction_bits)
+{
+    const double one = 1 << fraction_bits;
+    const double offset = affine->offset - (from == AC_TYPE_U8 ? 128.0 : 0);
+    return (real_line){128 * one * affine->scale,
+                       (affine->zero_point - offset * affine->scale + 0.5) * one};
+}
+
+uint8_t ac_choose_fraction_bits(ac_type from, const ac_constants *affine, int channels)
+{
+#define LISTED(bits) bits,
+    static const uint8_t choices[] = {AC_FOR_EACH_FRACTION_BITS(LISTED) 0};
+    const uint8_t *bits = choices;
+    for (int c = 0; c < channels && *bits;) {
+        const real_line line = real_line_of(from, &affine[c].affine, *bits);
+        if (__builtin_fabs(line.multiplier) > MOST_MAGNITUDE ||
+            __builtin_fabs(line.addend) > MOST_MAGNITUDE)
+            bits++;
+        else
+            c++;
+    }
+    return *bits;
 }
 
 bool ac_fit_fixed_point(const ac_convert_args *args, ac_convert_kernel *reference,
                         ac_convert_kernel *candidate, const ac_affine *affine,
                         ac_fixed_point *found)
 {
-    const double offset = affine->offset - (args->from == AC_TYPE_U8 ? 128.0 : 0);
-    const double zero_point = affine->zero_point - (args->to == AC_TYPE_U8 ? 128.0 : 0);
-    double multiplier = affine->scale * 0x1p15;
-    double addend = (zero_point - offset * affine->scale + 0.5) * 0x1p8;
-    ac_fixed_point nearest = {.tie_bits = 1}; /* Which no lane matches under a mask of 0. */
-    while (__builtin_fabs(multiplier) > MOST_MAGNITUDE || __builtin_fabs(addend) > MOST_MAGNITUDE) {
-        if (++nearest.shift > 8)
-            return false;
-        multiplier /= 2;
-        addend /= 2;
-    }
-    nearest.multiplier = (int16_t)(multiplier + __builtin_copysign(0.5, multiplier));
-
     problem p;
     p.args = *args;
     p.args.has_ties = true;
@@ -136,10 +162,13 @@ bool ac_fit_fixed_point(const ac_convert_args *args, ac_convert_kernel *referenc
         p.inputs[i] = (uint8_t)(i + ac_lowest(args->from));
     convert_all(&p, reference, (ac_constants){.affine = *affine}, p.outputs);
 
+    const real_line real = real_line_of(args->from, affine, args->fraction_bits);
+    const ac_fixed_point nearest = {
+        .multiplier = (int16_t)(real.multiplier + __builtin_copysign(0.5, real.multiplier)),
+        .addend = (int16_t)real.addend};
     *found = nearest;
     if (search(&p, found) && fits(&p, candidate, found))
         return true;
     *found = nearest;
-    spell_with_ties(addend, affine, found);
-    return fits(&p, candidate, found);
+    return fit_ties(&p, candidate, found);
 }

@@ -20,9 +20,9 @@ enum { AC_CONVERT_SCRATCH_BYTES = 9 << 10, AC_MAX_BOX_CONSTANTS = 256 };
 typedef struct AC_MAY_ALIAS ac_convert_plan_body {
     ac_plan_head head;
     ac_convert_choice choice;
-    int8_t rank;
+    int16_t rank;
     /* The kernel takes a box as rows of contiguous runs. A run is this many innermost axes. */
-    int8_t run_rank;
+    int16_t run_rank;
     int16_t volume; /* Of a box. */
     /* If the channels lie inside a run, so many neighbours there share each. Else it is 0. */
     int16_t repeat;

@@ -57,17 +57,19 @@ static void fill_constants(const job *work, const box *b, box_constants *constan
     const ac_convert_plan_body *plan = work->plan;
     const ac_channel_axis *channels = &plan->channels;
     const ptrdiff_t count = channels->axis >= 0 ? b->extents[channels->axis] : 1;
-    ptrdiff_t filled = 0;
-    for (ptrdiff_t i = b->first_channel; i < b->first_channel + count; i++) {
-        const ac_constants found =
-            ac_constants_of(&plan->choice, work->tables, channels->first + i * channels->step);
-        for (ptrdiff_t copies = ac_max(plan->repeat, 1); copies > 0; copies--)
-            constants->at[filled++] = found;
-    }
+    ac_get_constants(&plan->choice, work->tables,
+                     channels->first + b->first_channel * channels->step, channels->step, count,
+                     constants->at);
     constants->first_channel = b->first_channel;
     if (plan->repeat == 0)
         return;
 
+    const ptrdiff_t filled = count * plan->repeat;
+    for (ptrdiff_t i = count - 1; i >= 0 && plan->repeat > 1; i--) {
+        const ac_constants shared = constants->at[i];
+        for (ptrdiff_t lane = i * plan->repeat; lane < (i + 1) * plan->repeat; lane++)
+            constants->at[lane] = shared;
+    }
     /* Doubling brings the period to a whole number of steps, if there is room. */
     ptrdiff_t period = filled;
     while (period % AC_CONVERT_LANES != 0 && 2 * period <= AC_MAX_BOX_CONSTANTS)

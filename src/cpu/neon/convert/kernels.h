@@ -29,7 +29,6 @@ static inline int ac_pair_of_types(const ac_convert_args *args)
 ac_convert_kernel *ac_neon_affine_kernel(const ac_convert_args *args);
 ac_convert_kernel *ac_neon_quantize_kernel(const ac_convert_args *args);
 ac_convert_kernel *ac_neon_integers_kernel(const ac_convert_args *args);
-
-ac_convert_kernel ac_neon_fixed_point;
+ac_convert_kernel *ac_neon_fixed_point_kernel(const ac_convert_args *args);
 
 #endif

@@ -97,29 +97,26 @@ static int clamp(int value, int lowest, int highest)
     return value < lowest ? lowest : value > highest ? highest : value;
 }
 
-static int fixed_point_value(const ac_fixed_point *k, bool has_ties, int x)
+static int fixed_point_value(const ac_convert_args *args, const ac_fixed_point *k, int x)
 {
-    int n = ((256 * x + k->low_byte) * k->multiplier >> 15) + k->addend;
-    n = clamp(n, INT16_MIN, INT16_MAX);
-    n += has_ties && (n & k->tie_mask) == k->tie_bits && n < INT16_MAX;
-    return clamp(n >> (8 - k->shift), INT8_MIN, INT8_MAX);
+    const int low = args->has_ties && (x & k->tie_bit) ? k->tie_low_byte : k->low_byte;
+    const int n = clamp(((256 * x + low) * k->multiplier >> 15) + k->addend, INT16_MIN, INT16_MAX);
+    const int lowest = args->to == AC_TYPE_I8 ? INT8_MIN : 0;
+    return clamp(n >> args->fraction_bits, lowest, lowest + UINT8_MAX);
 }
 
 static void fixed_point(const ac_convert_args *args, const ac_sweeps *sweeps, const uint8_t *src,
                         uint8_t *dst)
 {
-    const int flip_in = args->from == AC_TYPE_U8 ? 0x80 : 0;
-    const int flip_out = args->to == AC_TYPE_U8 ? 0x80 : 0;
+    const int flip = args->from == AC_TYPE_I8 ? 0x80 : 0;
     for (ptrdiff_t s = 0; s < sweeps->count; s++) {
         for (int lane = 0; lane < LANES; lane++) {
             const ac_fixed_point k = constants_of(sweeps, s, lane)->fixed_point;
             const uint8_t *from = src + s * sweeps->sweep.src + lane;
             uint8_t *to = dst + s * sweeps->sweep.dst + lane;
-            for (ptrdiff_t i = 0; i < sweeps->steps; i++) {
-                const int8_t x = (int8_t)(from[i * sweeps->step.src] ^ flip_in);
-                const int y = fixed_point_value(&k, args->has_ties, x);
-                to[i * sweeps->step.dst] = (uint8_t)(y ^ flip_out);
-            }
+            for (ptrdiff_t i = 0; i < sweeps->steps; i++)
+                to[i * sweeps->step.dst] =
+                    (uint8_t)fixed_point_value(args, &k, (from[i * sweeps->step.src] ^ flip) - 128);
         }
     }
 }
