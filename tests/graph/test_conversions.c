@@ -41,15 +41,16 @@ static void a_conversion_folds_with_the_views_on_both_sides(void **state)
 {
     (void)state;
     const ac_tensor_info frame = dense_info(AC_TYPE_U8, SHAPE(6, 8, 4));
-    const ac_layer_desc normalise = CONVERT(AC_TYPE_F32, .axis = 2, .scale = RGB);
+    const ac_layer_desc normalise = CONVERT(.type = AC_TYPE_F32, .axis = 2, .scale = RGB);
     assert_int_equal(passes_of(frame, STEPS(slice(2, 2, -5, -1), normalise, TRANSPOSE(2, 0, 1),
                                             slice(0, 1, 3, 1), RESHAPE(2, -1))),
                      1);
-    assert_int_equal(passes_of(frame, STEPS(slice(2, 0, 3, 1), normalise, TRANSPOSE(2, 0, 1),
-                                            CONVERT(AC_TYPE_F32, .offset = RGB),
-                                            CONVERT(AC_TYPE_I8, {0.5F, 3}))),
-                     1);
-    assert_int_equal(passes_of(frame, STEPS(CONVERT(AC_TYPE_U8), MEAN(0))), 1);
+    assert_int_equal(
+        passes_of(frame, STEPS(slice(2, 0, 3, 1), normalise, TRANSPOSE(2, 0, 1),
+                               CONVERT(.type = AC_TYPE_F32, .offset = RGB),
+                               CONVERT(.type = AC_TYPE_I8, .quantization = {0.5F, 3}))),
+        1);
+    assert_int_equal(passes_of(frame, STEPS(CONVERT(.type = AC_TYPE_U8), MEAN(0))), 1);
 }
 
 static void what_would_round_differently_is_stored(void **state)
@@ -57,21 +58,23 @@ static void what_would_round_differently_is_stored(void **state)
     (void)state;
     const ac_tensor_info floats = dense_info(AC_TYPE_F32, SHAPE(3, 3));
     const ac_tensor_info wide = dense_info(AC_TYPE_I32, SHAPE(3, 3));
-    const ac_layer_desc by_row = CONVERT(AC_TYPE_F32, .scale = RGB);
-    assert_int_equal(passes_of(floats, STEPS(CONVERT(AC_TYPE_F16), CONVERT(AC_TYPE_F32))), 2);
-    assert_int_equal(passes_of(wide, STEPS(CONVERT(AC_TYPE_F32), CONVERT(AC_TYPE_I32))), 2);
-    assert_int_equal(passes_of(floats, STEPS(by_row, CONVERT(AC_TYPE_F64))), 2);
+    const ac_layer_desc by_row = CONVERT(.type = AC_TYPE_F32, .scale = RGB);
+    assert_int_equal(
+        passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_F16), CONVERT(.type = AC_TYPE_F32))), 2);
+    assert_int_equal(
+        passes_of(wide, STEPS(CONVERT(.type = AC_TYPE_F32), CONVERT(.type = AC_TYPE_I32))), 2);
+    assert_int_equal(passes_of(floats, STEPS(by_row, CONVERT(.type = AC_TYPE_F64))), 2);
     assert_int_equal(passes_of(floats, STEPS(by_row, TRANSPOSE(1, 0), by_row)), 2);
-    assert_int_equal(passes_of(floats, STEPS(CONVERT(AC_TYPE_F32, .scale = ONE(0)),
-                                             CONVERT(AC_TYPE_F32, .offset = RGB))),
+    assert_int_equal(passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_F32, .scale = ONE(0)),
+                                             CONVERT(.type = AC_TYPE_F32, .offset = RGB))),
                      2);
     assert_int_equal(passes_of(floats, STEPS(by_row, MEAN(0), by_row)), 3);
 }
 
 static void a_merged_cast_from_a_float_still_saturates(void **state)
 {
-    const ac_layer_desc to_float = CONVERT(AC_TYPE_F32, .toward_zero = true, .wrap = true);
-    const ac_layer_desc to_byte = CONVERT(AC_TYPE_I8, .toward_zero = true, .wrap = true);
+    const ac_layer_desc to_float = CONVERT(.type = AC_TYPE_F32, .toward_zero = true, .wrap = true);
+    const ac_layer_desc to_byte = CONVERT(.type = AC_TYPE_I8, .toward_zero = true, .wrap = true);
     add_chain(*state, add_input(*state, dense_info(AC_TYPE_U8, SHAPE(2))),
               STEPS(to_float, to_byte, OUTPUT));
     ac_compiled_graph *compiled = compile(*state, NULL);
@@ -100,7 +103,7 @@ static void a_table_has_a_slot_that_validation_checks(void **state)
 {
     ac_graph *graph = *state;
     ac_layer *x = add_input(graph, dense_info(AC_TYPE_I8, SHAPE(5, 2)));
-    ac_layer *layer = add(graph, x, CONVERT(AC_TYPE_F32, .scale = TABLE(5)), "w");
+    ac_layer *layer = add(graph, x, CONVERT(.type = AC_TYPE_F32, .scale = TABLE(5)), "w");
     add(graph, layer, OUTPUT, "y");
     assert_int_equal(ac_layer_input_count(layer), 2);
     assert_fails(ac_graph_validate(graph, 0, &error), AC_ERROR_INVALID,
@@ -134,7 +137,7 @@ static void a_table_may_be_computed_and_lives_until_its_pass(void **state)
     ac_layer *centred = add(graph, x, CONVERT(.offset = TABLE(5)), "centred");
     connect(add(graph, x, MEAN(1), "means"), centred, 1);
     add_chain(graph, centred,
-              STEPS(TRANSPOSE(1, 0), slice(1, 4, 1, -1), CONVERT(AC_TYPE_I16), OUTPUT));
+              STEPS(TRANSPOSE(1, 0), slice(1, 4, 1, -1), CONVERT(.type = AC_TYPE_I16), OUTPUT));
     ac_compiled_graph *compiled = compile(graph, NULL);
     assert_int_equal(ac_compiled_graph_pass_count(compiled), 2);
     int16_t result[6];

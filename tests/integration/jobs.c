@@ -84,10 +84,11 @@ const job *first_job(void)
         {"long means of many columns", dense_info(AC_TYPE_U8, SHAPE(2053, 787)), MEAN(0)},
         {"colour means", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)), MEAN(0, 1)},
         {"means of axes apart", dense_info(AC_TYPE_F32, SHAPE(31, 5, 29, 11)), MEAN(0, 2)},
-        {"cast", dense_info(AC_TYPE_F32, SHAPE(70001)), CONVERT(AC_TYPE_F16)},
-        {"quantize columns", column_major(AC_TYPE_F32, 211, 197), CONVERT(AC_TYPE_I8, {0.05F, 3})},
+        {"cast", dense_info(AC_TYPE_F32, SHAPE(70001)), CONVERT(.type = AC_TYPE_F16)},
+        {"quantize columns", column_major(AC_TYPE_F32, 211, 197),
+         CONVERT(.type = AC_TYPE_I8, .quantization = {0.05F, 3})},
         {"planes to normalised pixels", column_major(AC_TYPE_U8, 50021, 3),
-         CONVERT(AC_TYPE_I8, .axis = 1, .scale = {.count = 3, .at = {0.3F, 0.4F, 0.5F}})},
+         CONVERT(.type = AC_TYPE_I8, .axis = 1, .scale = {.count = 3, .at = {0.3F, 0.4F, 0.5F}})},
     };
     static job jobs[COUNT_OF(list) + 1];
     if (jobs[0].name)
