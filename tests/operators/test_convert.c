@@ -233,6 +233,9 @@ static void wide_integers_round_once_to_a_float(void **state)
     expect_bits(&plain, I64(-above_a_tie), of(AC_TYPE_F32), &(float){-0x1.000002p60F});
     expect_bits(&plain, U64(UINT64_MAX), of(AC_TYPE_F32), &(float){0x1p64F});
     expect_bits(&plain, I64((INT64_C(1) << 53) + 1), F64(0x1p53));
+    /* Arithmetic between such integers goes through the nearest f64. */
+    expect_bits(&(ac_convert_desc){.output_zero_point = ONE(1024)}, I64((INT64_C(1) << 60) + 1),
+                U64((UINT64_C(1) << 60) + 1024));
     expect(&plain, of(AC_TYPE_I32), 0x1p30 + 0x1p22 + 1, of(AC_TYPE_BF16), 0x1p30 + 0x1p23);
 }
 

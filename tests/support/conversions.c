@@ -198,8 +198,9 @@ bool oracle_accepts_conversion(const test_conversion *conversion, const test_ten
         const double y = element_load(to, result.element);
         if (wraps ? !has_low_bits(from, cursor.element, to, result.element)
                   : !accepts(desc, k, from, cursor.element, to, y)) {
-            printf("(%.17g - %.17g) x %.17g + %g gave %.17g, in channel %td\n",
-                   element_load(from, cursor.element), k.offset, k.scale, k.zero_point, y, channel);
+            (void)fprintf(stderr, "(%.17g - %.17g) x %.17g + %g gave %.17g, in channel %td\n",
+                          element_load(from, cursor.element), k.offset, k.scale, k.zero_point, y,
+                          channel);
             print_info("input", &input->info);
             print_info("output", &output->info);
             return false;
@@ -219,8 +220,8 @@ bool same_but_for_nans(const test_tensor *a, const test_tensor *b)
         if (memcmp(cursor.element, other.element, element_size(type)) != 0 &&
             !(isnan(element_load(type, cursor.element)) &&
               isnan(element_load(type, other.element)))) {
-            printf("%a is not %a\n", element_load(type, cursor.element),
-                   element_load(type, other.element));
+            (void)fprintf(stderr, "%a is not %a\n", element_load(type, cursor.element),
+                          element_load(type, other.element));
             print_info("the first", &a->info);
             return false;
         }

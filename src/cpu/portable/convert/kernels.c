@@ -192,7 +192,7 @@ static void affine_step(const ac_convert_args *args, const affine_lanes *k, cons
                         uint8_t *dst)
 {
     double values[LANES];
-    const bool rounds_again = args->to != AC_TYPE_F64;
+    const bool rounds_again = ac_is_float(args->to) && args->to != AC_TYPE_F64;
     const bool toward_zero = args->toward_zero;
 #define LOAD(type)                                                                                 \
     case type:                                                                                     \
