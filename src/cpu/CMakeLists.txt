@@ -86,3 +86,12 @@ endif()
 # stride of hundreds of megabytes, that step can wrap.
 set_source_files_properties(portable/copy/kernels.c portable/reduce/kernels.c TARGET_DIRECTORY arm_compute_c
     PROPERTIES COMPILE_OPTIONS -fno-strict-overflow)
+
+# Micro-kernels count on the optimiser to keep their arrays in registers. Without it, one can take
+# 60 KiB of stack, so a debug build optimises them too. No stack is promised under a sanitizer.
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+    get_target_property(micro_kernels arm_compute_c SOURCES)
+    list(FILTER micro_kernels INCLUDE REGEX "/src/cpu/(neon|portable)/")
+    set_property(SOURCE ${micro_kernels} TARGET_DIRECTORY arm_compute_c
+        APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
