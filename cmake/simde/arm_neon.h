@@ -23,4 +23,18 @@
 #define vcvt_f16_f32(f)           _mm_cvtps_ph((__m128)(f), 0)
 #define vcvt_high_f16_f32(low, f) _mm_unpacklo_epi64(low, vcvt_f16_f32(f))
 
+/* SIMDe's does not saturate, and turns a NaN into the least integer. */
+#undef vcvtnq_s32_f32
+#define vcvtnq_s32_f32(f) vcvtq_s32_f32((float32x4_t)_mm_round_ps((__m128)(f), _MM_FROUND_NINT))
+
+/* SIMDe's shifts a negative number to the left, which UBSan reports. */
+static inline int16x8_t ac_simde_qdmulh(int16x8_t a, int16x8_t b)
+{
+    const int32x4_t low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
+    const int32x4_t high = vmull_s16(vget_high_s16(a), vget_high_s16(b));
+    return vcombine_s16(vqmovn_s32(vshrq_n_s32(low, 15)), vqmovn_s32(vshrq_n_s32(high, 15)));
+}
+#undef vqdmulhq_s16
+#define vqdmulhq_s16 ac_simde_qdmulh
+
 #endif
