@@ -76,7 +76,8 @@ static ac_shape awkward_shape(test_random *random)
     static const ptrdiff_t extents[] = {2, 2,  2,  3,  3,  3,  4,   5,   7,
                                         9, 11, 13, 16, 17, 33, 100, 700, 5000};
     ac_shape shape = {.rank = (int)random_between(random, 1, AC_MAX_RANK)};
-    ptrdiff_t room = 30000000;
+    /* With its gaps and steps, the tensor must still fit the address space. */
+    ptrdiff_t room = sizeof room > 4 ? 30000000 : 300000;
     for (int a = 0; a < shape.rank; a++) {
         const ptrdiff_t extent = RANDOM_PICK(random, extents);
         room /= shape.extents[a] = extent <= room ? extent : 1;
