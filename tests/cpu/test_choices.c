@@ -235,6 +235,20 @@ static void awkward_means_run_on_vectors_and_name_each_stage(void **state)
                       dense_info(AC_TYPE_F32, SHAPE(1, 500)), "totals and finish (portable)");
 }
 
+/* With no gaps, but with the axes in memory rotated by any number of places. */
+static ac_tensor_info rotated_info(test_random *random, ac_type type, ac_shape shape)
+{
+    ac_tensor_info info = {.shape = shape, .type = type};
+    const int innermost = (int)random_below(random, shape.rank);
+    ptrdiff_t stride = (ptrdiff_t)element_size(type);
+    for (int i = shape.rank; i > 0; i--) {
+        const int axis = (innermost + i) % shape.rank;
+        info.strides[axis] = stride;
+        stride *= shape.extents[axis];
+    }
+    return info;
+}
+
 /* Planning multiplies extents and strides, and under a sanitizer this shows that nothing overflows.
  */
 static void views_as_large_as_the_address_space_are_planned(void **state)
@@ -255,7 +269,7 @@ static void views_as_large_as_the_address_space_are_planned(void **state)
         for (int a = 0; a < shape.rank && element_is_float(type); a++)
             result.extents[a] = random_one_in(random, 4) ? 1 : shape.extents[a];
         const ac_tensor_info input =
-            is_dense ? dense_info(type, shape) : random_layout(random, type, shape, true);
+            is_dense ? rotated_info(random, type, shape) : random_layout(random, type, shape, true);
         const ac_tensor_info output =
             is_dense ? dense_info(type, result) : random_layout(random, type, result, false);
         ac_plan plan;

@@ -202,7 +202,7 @@ static float nested_cost(chooser *c)
 
 static bool match_large_transpose(chooser *c)
 {
-    if (!is_transpose(c) || 2 * ac_space_elements(c->space) * c->width < AC_UNCACHED_BYTES)
+    if (!is_transpose(c) || ac_space_elements(c->space) * c->width < AC_UNCACHED_BYTES / 2)
         return false;
     ac_axis rows = c->space->axes[c->crossing];
     const ac_axis columns = ac_space_inner(c->space, 0);
