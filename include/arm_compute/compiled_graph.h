@@ -2,9 +2,10 @@
  *  Compiled graphs: a graph of layers turned into as few passes over memory as it needs.
  *
  *  Compiling folds each chain of view layers into the copy, the conversion or the mean that is
- *  next to it, and leaves out the layers that no output depends on. Tensors between passes share
- * one workspace of the caller's. A compiled graph outlives the graph that it came from. Many
- * threads may run it at once, each with its own outputs and workspace.
+ *  next to it, has the inputs of a concat or a pad written straight into their places, and leaves
+ *  out the layers that no output depends on. Tensors between passes share one workspace of the
+ *  caller's. A compiled graph outlives the graph that it came from. Many threads may run it at
+ *  once, each with its own outputs and workspace.
  *
  *  Functions that return no status take a compiled graph that is not NULL, unless they say so. */
 #ifndef AC_COMPILED_GRAPH_H
@@ -33,11 +34,11 @@ typedef struct ac_workload {
 typedef struct ac_workload_factory {
     /** `sizeof(ac_workload_factory)`. 0 stands for its size in version 1.0. */
     size_t size;
-    /** Is offered each layer that an output depends on, other than inputs and outputs, with the
-     *  dense infos of the tensors that the workload would get. It takes the layer over by setting
-     *  `workload->run`, and declines by returning #AC_OK with `workload` untouched. Any other
-     *  status ends the compile, with no call of this workload's `destroy`. It must not change the
-     *  graph, nor keep its arguments' addresses. `error` is never NULL. */
+    /** Is offered each layer that an output depends on, other than inputs, constants and outputs,
+     *  with the dense infos of the tensors that the workload would get. It takes the layer over by
+     *  setting `workload->run`, and declines by returning #AC_OK with `workload` untouched. Any
+     *  other status ends the compile, with no call of this workload's `destroy`. It must not change
+     *  the graph, nor keep its arguments' addresses. `error` is never NULL. */
     ac_status (*create)(void *context, const ac_layer *layer, const ac_layer_desc *desc,
                         const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
                         ac_workload *workload, ac_error *error);
@@ -89,9 +90,9 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  All pointers are checked before anything is written. Each must be aligned to its element, and
  *  may be NULL only if nothing of it is needed. Inputs may overlap each other. No output, from its
  *  lowest to its highest byte, may meet another output, the workspace or the span of what is read
- *  from an input, and nor may the workspace (#AC_ERROR_OVERLAP). The one exception is that of
- *  ac_plan_run(), for a graph of one pass. After that only a caller's workload can fail, which
- *  leaves the outputs unspecified.
+ *  from an input or a constant, and nor may the workspace (#AC_ERROR_OVERLAP). The one exception is
+ *  that of ac_plan_run(), for a graph of one pass. After that only a caller's workload or a
+ *  gather's bad index can fail, which leaves the outputs unspecified.
  *
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].

@@ -7,18 +7,25 @@
 #ifndef AC_LAYER_H
 #define AC_LAYER_H
 
+#include <arm_compute/broadcast.h>
+#include <arm_compute/concat.h>
 #include <arm_compute/convert.h>
+#include <arm_compute/depth_space.h>
+#include <arm_compute/gather.h>
 #include <arm_compute/mean.h>
+#include <arm_compute/pad.h>
 #include <arm_compute/permute.h>
 #include <arm_compute/reshape.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
+#include <arm_compute/tile.h>
 #include <arm_compute/unsqueeze.h>
 
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
 
-/** What a layer does. An input layer has no input slot; the others have one unless they say so. */
+/** What a layer does. Inputs and constants have no input slot; the others have one unless they say
+ *  so. */
 typedef enum ac_layer_type {
     AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
     AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
@@ -31,7 +38,32 @@ typedef enum ac_layer_type {
     AC_LAYER_RESHAPE = 9,         /**< ac_reshape(). */
     /** ac_convert(). Each table has one more slot, for a tensor of its type and count. */
     AC_LAYER_CONVERT = 10,
+    AC_LAYER_CONSTANT = 11,       /**< A tensor that every run shares: see #ac_constant_desc. */
+    AC_LAYER_CONCAT = 12,         /**< ac_concat(), with a slot for each input. */
+    AC_LAYER_PAD = 13,            /**< ac_pad(). */
+    AC_LAYER_BROADCAST = 14,      /**< ac_broadcast(). */
+    AC_LAYER_TILE = 15,           /**< ac_tile(). */
+    AC_LAYER_GATHER = 16,         /**< ac_gather(), with the indices in a second slot. */
+    AC_LAYER_DEPTH_TO_SPACE = 17, /**< The result, of rank 4, of ac_depth_to_space_view(). */
+    AC_LAYER_SPACE_TO_DEPTH = 18, /**< The result, of rank 4, of ac_space_to_depth_view(). */
+    AC_LAYER_CUSTOM = 19,         /**< The caller's own: see #ac_custom_desc. */
 } ac_layer_type;
+
+/** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
+typedef struct ac_constant_desc {
+    /** Its element [0, ..., 0]. The tensor is not copied, and must outlive every compiled graph
+     *  that reads it. */
+    const void *data;
+    uint64_t reserved[2]; /**< Must be zero. */
+} ac_constant_desc;
+
+/** A layer of the caller's own. It declares its whole shape, its type and any quantization, and the
+ *  #ac_workload_factory must take it over. */
+typedef struct ac_custom_desc {
+    size_t input_count;   /**< Its input slots: any number. */
+    void *context;        /**< For the factory. The library does not look at it. */
+    uint64_t reserved[2]; /**< Must be zero. */
+} ac_custom_desc;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
 typedef struct ac_layer_desc {
@@ -43,9 +75,18 @@ typedef struct ac_layer_desc {
         ac_mean_desc mean;                   /**< For #AC_LAYER_MEAN. */
         /** For #AC_LAYER_UNSQUEEZE. ac_axes_from_tensor() copies a constant tensor into it. */
         ac_unsqueeze_desc unsqueeze;
-        ac_squeeze_desc squeeze; /**< For #AC_LAYER_SQUEEZE. */
-        ac_reshape_desc reshape; /**< For #AC_LAYER_RESHAPE. */
-        ac_convert_desc convert; /**< For #AC_LAYER_CONVERT. */
+        ac_squeeze_desc squeeze;            /**< For #AC_LAYER_SQUEEZE. */
+        ac_reshape_desc reshape;            /**< For #AC_LAYER_RESHAPE. */
+        ac_convert_desc convert;            /**< For #AC_LAYER_CONVERT. */
+        ac_constant_desc constant;          /**< For #AC_LAYER_CONSTANT. */
+        ac_concat_desc concat;              /**< For #AC_LAYER_CONCAT. */
+        ac_pad_desc pad;                    /**< For #AC_LAYER_PAD. */
+        ac_broadcast_desc broadcast;        /**< For #AC_LAYER_BROADCAST. */
+        ac_tile_desc tile;                  /**< For #AC_LAYER_TILE. */
+        ac_gather_desc gather;              /**< For #AC_LAYER_GATHER. */
+        ac_depth_space_desc depth_to_space; /**< For #AC_LAYER_DEPTH_TO_SPACE. */
+        ac_depth_space_desc space_to_depth; /**< For #AC_LAYER_SPACE_TO_DEPTH. */
+        ac_custom_desc custom;              /**< For #AC_LAYER_CUSTOM. */
     };
 } ac_layer_desc;
 
@@ -53,7 +94,7 @@ typedef struct ac_layer_desc {
 typedef struct ac_layer ac_layer;
 
 /** Works out a layer's output shape from the shapes at its `input_count` slots, with no graph.
- *  An input layer has none to infer. */
+ *  Inputs, constants and custom layers have none to infer. */
 AC_API ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_shapes,
                                       size_t input_count, ac_shape *output_shape, ac_error *error);
 
@@ -63,15 +104,16 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
 
 /** Declares the tensor in a layer's output slot. NULL takes the declaration back.
  *
- *  An **input** layer needs a whole info, such as ac_tensor_info_dense() gives. Strides that are
- *  left at 0 broadcast its first element; they do not mean dense.
+ *  An **input** or a **constant** needs a whole info, such as ac_tensor_info_dense() gives. Strides
+ *  that are left at 0 broadcast its first element; they do not mean dense. A **custom** layer needs
+ *  its whole shape and its type.
  *
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation
  *  checks the rest, and ignores the layout and the valid region. Only a **mean** may declare a
  *  quantization other than the inferred one. An **output** layer that declares a rank and strides
- * that are not all 0 is written with those strides, and is otherwise dense. Other layers' strides
- * are ignored. */
+ *  that are not all 0 is written with those strides, and is otherwise dense. Other layers' strides
+ *  are ignored. */
 AC_API ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error);
 
 /** The declared info. With no declaration its rank and type are unknown. */
@@ -119,6 +161,15 @@ typedef struct ac_layer_visitor {
     ac_layer_callback *squeeze;         /**< For #AC_LAYER_SQUEEZE. */
     ac_layer_callback *reshape;         /**< For #AC_LAYER_RESHAPE. */
     ac_layer_callback *convert;         /**< For #AC_LAYER_CONVERT. */
+    ac_layer_callback *constant;        /**< For #AC_LAYER_CONSTANT. */
+    ac_layer_callback *concat;          /**< For #AC_LAYER_CONCAT. */
+    ac_layer_callback *pad;             /**< For #AC_LAYER_PAD. */
+    ac_layer_callback *broadcast;       /**< For #AC_LAYER_BROADCAST. */
+    ac_layer_callback *tile;            /**< For #AC_LAYER_TILE. */
+    ac_layer_callback *gather;          /**< For #AC_LAYER_GATHER. */
+    ac_layer_callback *depth_to_space;  /**< For #AC_LAYER_DEPTH_TO_SPACE. */
+    ac_layer_callback *space_to_depth;  /**< For #AC_LAYER_SPACE_TO_DEPTH. */
+    ac_layer_callback *custom;          /**< For #AC_LAYER_CUSTOM. */
 } ac_layer_visitor;
 
 /** Calls the visitor's callback for this layer, if there is one, and returns its status. */

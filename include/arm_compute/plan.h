@@ -5,7 +5,7 @@
  *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
  *    input's type and quantization unless it converts them.
  *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. A plan that was made
- *    fails to run only for a bad pointer or scheduler.
+ *    fails to run only for a bad pointer or scheduler, or a gather's bad index.
  *  - `ac_X` plans on the stack with the default options, and runs.
  *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
  *
@@ -49,8 +49,9 @@ typedef union ac_plan {
 AC_API ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
                              const ac_scheduler *scheduler, ac_error *error);
 
-/** Runs any plan, with a pointer for each of its inputs: first the tensor, and then the tables of
- *  a conversion. All are checked as ac_plan_run() checks its one. */
+/** Runs any plan, with a pointer for each of its inputs: those of a concat, or else the tensor and
+ *  then a conversion's tables or a gather's indices. All are checked as ac_plan_run() checks its
+ *  one. */
 AC_API ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs,
                                     size_t input_count, void *output, const ac_scheduler *scheduler,
                                     ac_error *error);

@@ -1,6 +1,7 @@
 target_sources(
     arm_compute_c
     PRIVATE api.c
+            borders.c
             checks.c
             conversion.c
             error.c

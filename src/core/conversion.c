@@ -1,6 +1,27 @@
 #include "core/conversion.h"
 
+#include "core/checks.h"
 #include "core/type_traits.h"
+
+ac_term ac_uniform_term(float value)
+{
+    ac_term term = {.varies = false};
+    for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
+        term.at[c] = value;
+    return term;
+}
+
+ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_info *output)
+{
+    const ac_quantization from = ac_effective_quantization(input);
+    const ac_quantization to = ac_effective_quantization(output);
+    const float values[AC_TERMS] = {from.scale, (float)from.zero_point, 0, 1,
+                                    to.scale,   (float)to.zero_point};
+    ac_conversion conversion = {.from = input->type, .to = output->type};
+    for (ac_term_name name = 0; name < AC_TERMS; name++)
+        conversion.terms[name] = ac_uniform_term(values[name]);
+    return conversion;
+}
 
 ac_folded_terms ac_fold_listed_terms(const ac_conversion *conversion, int channel)
 {

@@ -1,7 +1,7 @@
 /* A conversion with nothing left to look up: its types, and the terms of
  *
- *     y = ((x - input_zero_point) x input_scale - offset) x scale / output_scale +
- * output_zero_point
+ *     real = (x - input_zero_point) x input_scale
+ *     y    = (real - offset) x scale / output_scale + output_zero_point
  *
  * It knows nothing of shapes, so the graph can carry one through views, and merge two. */
 #ifndef AC_CORE_CONVERSION_H
@@ -71,6 +71,12 @@ static inline int ac_listed_channels(const ac_conversion *conversion)
 {
     return ac_conversion_varies(conversion) ? AC_MAX_LISTED_CHANNELS : 1;
 }
+
+/* The term that is `value` in every channel. */
+ac_term ac_uniform_term(float value);
+
+/* The conversion between two tensors' types that keeps what their elements stand for. */
+ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_info *output);
 
 /* Whether every value is kept, as it is between two tensors of one quantization. */
 bool ac_has_no_arithmetic(const ac_conversion *conversion);

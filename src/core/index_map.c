@@ -12,6 +12,24 @@ ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes)
     return map;
 }
 
+ptrdiff_t ac_index_map_elements(const ac_index_map *map)
+{
+    ptrdiff_t elements = 1;
+    for (int i = 0; i < map->count; i++)
+        elements *= map->at[i].extent;
+    return elements;
+}
+
+ac_bounds ac_index_map_bounds(const ac_index_map *map)
+{
+    ac_bounds bounds = {map->offset, map->offset};
+    for (int i = 0; i < map->count; i++) {
+        const ptrdiff_t reach = (map->at[i].extent - 1) * map->at[i].stride;
+        *(reach < 0 ? &bounds.low : &bounds.high) += reach;
+    }
+    return bounds;
+}
+
 void ac_index_map_merge(ac_index_map *map)
 {
     int count = 0;
@@ -53,10 +71,7 @@ typedef struct composition {
 /* Starts at the lowest index that is picked, so that all steps can go upward. */
 static composition begin_composition(const ac_index_map *tensor, const ac_index_map *picks)
 {
-    ptrdiff_t lowest = picks->offset;
-    for (int i = 0; i < picks->count; i++)
-        lowest += ac_min(0, (picks->at[i].extent - 1) * picks->at[i].stride);
-
+    ptrdiff_t lowest = ac_index_map_bounds(picks).low;
     composition state = {.tensor = tensor, .result.offset = tensor->offset};
     for (int digit = tensor->count - 1; digit >= 0; digit--) {
         const ac_factor factor = tensor->at[digit];
@@ -67,21 +82,30 @@ static composition begin_composition(const ac_index_map *tensor, const ac_index_
     return state;
 }
 
+static bool add_factor(composition *state, ac_factor factor)
+{
+    if (state->result.count == AC_MAX_RANK)
+        return false;
+    state->result.at[state->result.count++] = factor;
+    return true;
+}
+
 /* Adds `count` positions that are `step` apart in one digit. */
 static bool add_steps(composition *state, int digit, ptrdiff_t count, ptrdiff_t step, bool backward)
 {
     state->room[digit] -= (count - 1) * step;
-    if (state->room[digit] < 0 || state->result.count == AC_MAX_RANK)
+    if (state->room[digit] < 0)
         return false;
     const ptrdiff_t stride = step * state->tensor->at[digit].stride;
     if (backward)
         state->result.offset += (count - 1) * stride;
-    state->result.at[state->result.count++] = (ac_factor){count, backward ? -stride : stride};
-    return true;
+    return add_factor(state, (ac_factor){count, backward ? -stride : stride});
 }
 
 static bool add_pick(composition *state, ac_factor pick)
 {
+    if (pick.stride == 0)
+        return add_factor(state, pick);
     const bool backward = pick.stride < 0;
     ptrdiff_t count = pick.extent;
     ptrdiff_t step = ac_abs(pick.stride);

@@ -32,6 +32,35 @@ typedef struct ac_index_map {
 /* The fewest factors for those axes of a tensor, which is not empty, whose bits are in `axes`. */
 ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes);
 
+/* The same for all axes of a view, with its offset. */
+static inline ac_index_map ac_index_map_of_view(const ac_view *view)
+{
+    ac_index_map map = ac_index_map_of(&view->info, AC_ALL_AXES);
+    map.offset = view->offset;
+    return map;
+}
+
+/* `count` elements, at least one, that are `stride` apart. */
+static inline ac_index_map ac_index_map_run(ptrdiff_t count, ptrdiff_t stride)
+{
+    return (ac_index_map){.count = count > 1, .at = {{count, stride}}};
+}
+
+ptrdiff_t ac_index_map_elements(const ac_index_map *map);
+
+/* The lowest and the highest address. */
+typedef struct ac_bounds {
+    ptrdiff_t low, high;
+} ac_bounds;
+
+ac_bounds ac_index_map_bounds(const ac_index_map *map);
+
+/* Whether a merged map steps through its addresses by `stride` alone. */
+static inline bool ac_index_map_is_run(const ac_index_map *map, ptrdiff_t stride)
+{
+    return map->count == 0 || (map->count == 1 && map->at[0].stride == stride);
+}
+
 /* Joins the neighbours that one stride can serve. */
 void ac_index_map_merge(ac_index_map *map);
 

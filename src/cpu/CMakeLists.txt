@@ -23,6 +23,14 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/row_major.c
     kernels/copy/run.c
     kernels/copy/shuffle.c
+    kernels/place/backends.c
+    kernels/place/concat.c
+    kernels/place/gather.c
+    kernels/place/indices.c
+    kernels/place/mix.c
+    kernels/place/mix_step.c
+    kernels/place/pad.c
+    kernels/place/table.c
     kernels/reduce/blocks.c
     kernels/reduce/choose.c
     kernels/reduce/costs.c
@@ -36,6 +44,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/totals.c
     portable/convert/kernels.c
     portable/copy/kernels.c
+    portable/place/kernels.c
     portable/reduce/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/convert/affine.c
@@ -52,6 +61,10 @@ target_sources(arm_compute_c PRIVATE
     neon/copy/short_runs.c
     neon/copy/shuffle.c
     neon/copy/transpose.c
+    neon/copy/upsample.c
+    neon/place/kernels.c
+    neon/place/mix.c
+    neon/place/table.c
     neon/reduce/dotprod.c
     neon/reduce/finish.c
     neon/reduce/kernels.c

@@ -5,8 +5,8 @@
  *     for (b < batch) for (r < rows) for (c < columns)
  *         copy `width` bytes, at b x args.batch + r x args.row + c x args.column on each side
  *
- * They differ in the strides and the least extents that they assume, which a pattern names. Two
- * patterns take further short axes inside these three, from their arguments. A kernel reads only
+ * They differ in the strides and the least extents that they assume, which a pattern names. Three
+ * patterns take further short axes among these three, from their arguments. A kernel reads only
  * between the block's lowest and highest element, and writes only the block's elements. */
 #ifndef AC_CPU_COPY_KERNELS_H
 #define AC_CPU_COPY_KERNELS_H
@@ -20,6 +20,9 @@
 typedef enum ac_copy_pattern {
     /* The columns are contiguous on both sides. */
     AC_COPY_MEMCPY,
+    /* Each row repeats one element a few times, and a matrix is contiguous on both sides. It has at
+     * least a vector of input, and the width is at most a vector. */
+    AC_COPY_UPSAMPLE,
     /* Each row repeats one element, over at least a vector of contiguous output. */
     AC_COPY_REPEAT,
     /* A matrix's output is contiguous, and its rows are small and close together. */
@@ -77,6 +80,21 @@ AC_INLINE ptrdiff_t ac_least_pixels(ptrdiff_t width, ptrdiff_t channels)
 {
     return ac_vectors_per_channel(channels) * AC_VECTOR_BYTES / width;
 }
+
+enum { AC_UPSAMPLE_MAX_VECTORS = 8 };
+
+/* For AC_COPY_UPSAMPLE: nearest resize by a whole factor. One load has several rows, and a TBL for
+ * each store makes them. The last store slides back to end with them. RGB, twice:
+ *
+ *     load      a a a b b b c c c d d d e e e .
+ *     stores    a a a a a a b b b b b b c c c c     c c c c d d d d d d e e e e e e
+ *
+ * Each matrix is written `copies` times, as the lines of an image are. */
+typedef struct ac_upsample {
+    uint8_t indices[AC_UPSAMPLE_MAX_VECTORS][AC_VECTOR_BYTES];
+    int vectors;
+    ptrdiff_t copies, copy_stride;
+} ac_upsample;
 
 /* For AC_COPY_SHUFFLE: one TBL that makes several rows of output from neighbouring vectors of
  * input. BGR to RGB makes 5 rows from one vector:
@@ -179,6 +197,7 @@ typedef struct ac_copy_args {
     ac_pair batch, row, column; /* Strides. */
     bool sweep_rows; /* Whether the innermost loop should run down the rows. Only speed differs. */
     union {
+        ac_upsample upsample;
         ac_shuffle shuffle;
         ac_lookup lookup;
         ac_panels panels;

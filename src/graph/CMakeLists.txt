@@ -1,25 +1,36 @@
 target_sources(arm_compute_c PRIVATE
     buffers.c
+    clip.c
     compile.c
     compiled_graph.c
     dot.c
+    emit.c
     fold.c
     label.c
     layer.c
     layer_graph.c
     layer_kind.c
+    layers/broadcast.c
+    layers/concat.c
+    layers/constant.c
     layers/convert.c
+    layers/custom.c
+    layers/depth_space.c
+    layers/gather.c
     layers/input.c
+    layers/inverse_permute.c
     layers/mean.c
     layers/output.c
-    layers/inverse_permute.c
+    layers/pad.c
     layers/reshape.c
     layers/squeeze.c
     layers/strided_slice.c
+    layers/tile.c
     layers/transpose.c
     layers/unsqueeze.c
     memory.c
     order.c
+    parts.c
     plan_pass.c
     run.c
     validate.c

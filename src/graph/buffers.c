@@ -20,15 +20,15 @@ struct ac_sorting_room {
 
 static size_t workspace_number(const ac_buffers *run)
 {
-    return run->compiled->input_count + run->compiled->output_count;
+    return run->compiled->read_count + run->compiled->output_count;
 }
 
 static const void *pointer_of(const ac_buffers *run, size_t number)
 {
-    const size_t inputs = run->compiled->input_count;
+    const size_t read = run->compiled->read_count;
     if (number == workspace_number(run))
         return run->workspace;
-    return number < inputs ? run->inputs[number] : run->outputs[number - inputs];
+    return number < read ? ac_read_buffer(run, number) : run->outputs[number - read];
 }
 
 static span span_of(const ac_buffers *run, size_t number)
@@ -47,14 +47,17 @@ typedef struct buffer_name {
 AC_COLD static buffer_name name_of(const ac_buffers *run, size_t number)
 {
     const size_t inputs = run->compiled->input_count;
+    const size_t read = run->compiled->read_count;
     buffer_name name;
     ac_text text = {name.text, sizeof name.text, 0};
     if (number == workspace_number(run))
         ac_text_append(&text, "workspace");
     else if (number < inputs)
         ac_text_append(&text, "inputs[%zu]", number);
+    else if (number < read)
+        ac_text_append(&text, "constant %zu", number - inputs);
     else
-        ac_text_append(&text, "outputs[%zu]", number - inputs);
+        ac_text_append(&text, "outputs[%zu]", number - read);
     return name;
 }
 
@@ -76,9 +79,11 @@ static ac_status report_overlap(const ac_buffers *run, size_t one, size_t other,
 {
     const size_t later = one > other ? one : other;
     const size_t earlier = one > other ? other : one;
-    return AC_FAIL(error, AC_ERROR_OVERLAP, "%s, at %p, overlaps %s, at %p",
-                   name_of(run, later).text, pointer_of(run, later), name_of(run, earlier).text,
-                   pointer_of(run, earlier));
+    const bool outputs = earlier >= run->compiled->read_count && later < workspace_number(run);
+    return AC_FAIL(
+        error, AC_ERROR_OVERLAP, "%s, at %p, overlaps %s, at %p%s", name_of(run, later).text,
+        pointer_of(run, later), name_of(run, earlier).text, pointer_of(run, earlier),
+        outputs ? "; to interleave two results in one buffer, join them with a concat layer" : "");
 }
 
 /* Puts `moved` where it belongs in a heap, starting from the empty place `hole`. */
@@ -146,7 +151,7 @@ static AC_NOINLINE ac_status check_apart_on_stack(const ac_buffers *run, ac_erro
 {
     span spans[SPANS_ON_STACK];
     const size_t end = workspace_number(run) + 1;
-    for (size_t first = run->compiled->input_count; first < end; first += SPANS_ON_STACK)
+    for (size_t first = run->compiled->read_count; first < end; first += SPANS_ON_STACK)
         AC_TRY(check_apart(run, first, end - first < SPANS_ON_STACK ? end : first + SPANS_ON_STACK,
                            spans, error));
     return AC_OK;
@@ -176,7 +181,7 @@ ac_status ac_check_buffers(const ac_buffers *run, ac_error *error)
     struct ac_sorting_room *room = run->compiled->sorting_room;
     if (!room || atomic_flag_test_and_set_explicit(&room->taken, memory_order_acquire))
         return check_apart_on_stack(run, error);
-    const ac_status status = check_apart(run, run->compiled->input_count, end, room->spans, error);
+    const ac_status status = check_apart(run, run->compiled->read_count, end, room->spans, error);
     atomic_flag_clear_explicit(&room->taken, memory_order_release);
     return status;
 }

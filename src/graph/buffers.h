@@ -2,15 +2,25 @@
 #ifndef AC_GRAPH_BUFFERS_H
 #define AC_GRAPH_BUFFERS_H
 
+#include "core/compiler.h"
 #include "graph/passes.h"
 
-/* Buffers are numbered: inputs, outputs, then the workspace. */
+/* Buffers are numbered as the ports are, and the last is the workspace. */
 typedef struct ac_buffers {
     const ac_compiled_graph *compiled;
     const void *const *inputs;
     void *const *outputs;
     void *workspace;
 } ac_buffers;
+
+/* The pointer to an input or a constant. */
+static inline const void *ac_read_buffer(const ac_buffers *run, size_t number)
+{
+    if (number >= run->compiled->input_count)
+        return run->compiled->ports[number].constant;
+    AC_ASSUME(run->inputs != NULL);
+    return run->inputs[number];
+}
 
 /* Gives a graph with many outputs the room to sort them in. Its `ports` must be counted. */
 ac_status ac_reserve_sorting_room(ac_compiled_graph *compiled, ac_error *error);

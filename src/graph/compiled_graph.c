@@ -23,7 +23,7 @@ const ac_tensor_info *ac_compiled_graph_input_info(const ac_compiled_graph *comp
 
 const ac_tensor_info *ac_compiled_graph_output_info(const ac_compiled_graph *compiled, size_t index)
 {
-    const ac_port *outputs = compiled->ports + compiled->input_count;
+    const ac_port *outputs = compiled->ports + compiled->read_count;
     return index < compiled->output_count ? &outputs[index].info : NULL;
 }
 
@@ -37,13 +37,25 @@ size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled)
     return compiled->pass_count;
 }
 
-static void append_place(ac_text *text, const ac_place *place)
+static void append_address(ac_text *text, const ac_compiled_graph *compiled,
+                           const ac_address *address)
 {
-    switch (place->storage) {
+    const size_t index = address->index;
+    switch (address->storage) {
     case AC_NOWHERE: ac_text_append(text, "nothing"); break;
-    case AC_IN_INPUT: ac_text_append(text, "input %zu", place->index); break;
-    case AC_IN_OUTPUT: ac_text_append(text, "output %zu", place->index); break;
-    case AC_IN_WORKSPACE: ac_text_append(text, "workspace+%td", place->offset); break;
+    case AC_IN_ADDRESS: ac_text_append(text, "a value"); break;
+    case AC_IN_INPUT:
+        if (index < compiled->input_count)
+            ac_text_append(text, "input %zu", index);
+        else
+            ac_text_append(text, "constant %zu", index - compiled->input_count);
+        break;
+    case AC_IN_OUTPUT:
+        ac_text_append(text, "output %zu", index);
+        if (address->offset != 0)
+            ac_text_append(text, "%+td", address->offset);
+        break;
+    case AC_IN_WORKSPACE: ac_text_append(text, "workspace+%td", address->offset); break;
     }
 }
 
@@ -62,10 +74,11 @@ size_t ac_compiled_graph_describe(const ac_compiled_graph *compiled, char *text,
     for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
         ac_text_append(&lines, "pass %zu: ", ++number);
         for (size_t i = 0; i < pass->input_count; i++) {
-            append_place(&lines, &pass->from[i]);
-            ac_text_append(&lines, i + 1 < pass->input_count ? ", " : " -> ");
+            append_address(&lines, compiled, &pass->from[i]);
+            ac_text_append(&lines, i + 1 < pass->input_count ? ", " : " ");
         }
-        append_place(&lines, &pass->to);
+        ac_text_append(&lines, "-> ");
+        append_address(&lines, compiled, &pass->to);
         ac_text_append(&lines, " for %s: ", pass->label.text);
         if (pass->workload.run)
             ac_text_append(&lines, "the caller's workload");

@@ -1,30 +1,34 @@
 #include "graph/fold.h"
 
+#include "core/checks.h"
+#include "core/error.h"
 #include "operators/convert.h"
 
-static bool is_empty(const ac_tensor_info *info)
+ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored)
 {
-    return ac_shape_elements(&info->shape) == 0;
+    return (ac_part){{.stored = stored, .elements = ac_index_map_of(info, AC_ALL_AXES)},
+                     ac_index_map_run(ac_shape_elements(&info->shape), 1)};
 }
 
-ac_recipe ac_recipe_stored(const ac_tensor_info *info, ac_storage storage, size_t index)
+ac_part ac_filled_part(const ac_index_map *place, ac_element value)
 {
-    if (is_empty(info))
-        return (ac_recipe){.storage = AC_NOWHERE};
-    return (ac_recipe){storage, index, .elements = ac_index_map_of(info, AC_ALL_AXES)};
+    return (ac_part){{.stored = {.storage = AC_IN_ADDRESS, .value = value},
+                      .elements = ac_index_map_run(ac_index_map_elements(place), 0)},
+                     *place};
 }
 
-bool ac_recipe_is_dense(const ac_recipe *recipe, const ac_tensor_info *info)
+ac_part ac_mean_of_nothing(const ac_layer *mean)
 {
-    const ac_index_map *elements = &recipe->elements;
-    const ptrdiff_t size = (ptrdiff_t)ac_type_size(info->type);
-    return !recipe->mean && !recipe->converted.layer &&
-           (elements->count == 0 || (elements->count == 1 && elements->at[0].stride == size));
+    const ptrdiff_t results = ac_elements_of(mean);
+    return (ac_part){{.elements = ac_index_map_run(results, 0),
+                      .mean = mean,
+                      .averaged = {.count = 1, .at = {{0, 0}}}},
+                     ac_index_map_run(results, 1)};
 }
 
 static bool has_channels(const ac_recipe *recipe)
 {
-    return recipe->converted.layer && ac_conversion_varies(&recipe->converted.conversion);
+    return ac_converts(recipe) && ac_conversion_varies(&recipe->converted.conversion);
 }
 
 /* Splits two maps alike. A pass has only one axis of channels. */
@@ -38,23 +42,20 @@ static bool match_channels(ac_index_map *elements, ac_index_map *channels)
     return axes <= 1;
 }
 
-bool ac_line_up(ac_recipe *from, ac_recipe *to)
+bool ac_line_up(ac_recipe *from, ac_index_map *to)
 {
-    if (!ac_index_map_match(&from->elements, &to->elements))
+    if (!ac_index_map_match(&from->elements, to))
         return false;
     if (has_channels(from))
         return match_channels(&from->elements, &from->converted.channels) &&
-               ac_index_map_match(&from->elements, &to->elements);
-    return from->elements.count + from->averaged.count <= AC_MAX_RANK;
+               ac_index_map_match(&from->elements, to);
+    return !from->mean || from->elements.count + from->averaged.count <= AC_MAX_RANK;
 }
 
-/* Whether one pass can still make a dense tensor of the recipe. */
-static bool is_one_pass(const ac_recipe *recipe)
+static ac_meeting meets_if_one_pass(const ac_part *part)
 {
-    ac_index_map elements = recipe->elements;
-    ac_index_map channels = recipe->converted.channels;
-    return has_channels(recipe) ? match_channels(&elements, &channels)
-                                : elements.count + recipe->averaged.count <= AC_MAX_RANK;
+    ac_part trial = *part;
+    return ac_line_up(&trial.recipe, &trial.place) ? AC_MEETS : AC_CUTS_ACROSS;
 }
 
 static bool pick(ac_index_map *map, const ac_index_map *picks)
@@ -65,34 +66,41 @@ static bool pick(ac_index_map *map, const ac_index_map *picks)
     return true;
 }
 
-static bool fold_view(const ac_layer *layer, ac_view *indices, ac_recipe *recipe)
+ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part)
 {
-    if (layer->kind->view(indices, &layer->desc, NULL) != AC_OK)
-        return false;
-    ac_index_map picks = ac_index_map_of(&indices->info, AC_ALL_AXES);
-    picks.offset = indices->offset;
-    return pick(&recipe->elements, &picks) &&
-           (!has_channels(recipe) || pick(&recipe->converted.channels, &picks)) &&
-           is_one_pass(recipe);
+    ac_clipped clipped;
+    const ac_meeting meeting = ac_clip(&part->place, elements, &route->picks, &clipped);
+    if (meeting != AC_MEETS)
+        return meeting;
+    ac_index_map_merge(&clipped.taken);
+    ac_recipe *recipe = &part->recipe;
+    part->place = route->place;
+    if (!pick(&part->place, &clipped.kept) || !pick(&recipe->elements, &clipped.taken) ||
+        (has_channels(recipe) && !pick(&recipe->converted.channels, &clipped.taken)))
+        return AC_CUTS_ACROSS;
+    return meets_if_one_pass(part);
 }
 
-static ac_pending_conversion conversion_of(const ac_layer *layer)
+ac_status ac_conversion_at(const ac_layer *layer, size_t slot, ac_pending_conversion *pending,
+                           ac_error *error)
 {
-    const ac_tensor_info *input = &ac_first_source(layer)->inferred;
-    ac_pending_conversion pending = {.layer = layer};
-    ac_channel_axis channels;
-    if (ac_resolve_conversion(input, &layer->inferred, &layer->desc.convert, &pending.conversion,
-                              &channels, NULL) != AC_OK)
-        return (ac_pending_conversion){0};
-    size_t slot = 0;
+    const ac_tensor_info *input = &layer->slots[slot].source->inferred;
+    *pending = (ac_pending_conversion){.conversion = ac_requantization(input, &layer->inferred)};
+    ac_channel_axis channels = {.axis = -1};
+    if (layer->desc.type == AC_LAYER_CONVERT)
+        AC_TRY(ac_resolve_conversion(input, &layer->inferred, &layer->desc.convert,
+                                     &pending->conversion, &channels, error));
+    else if (layer->kind->reduce || ac_same_quantization(input, &layer->inferred))
+        return AC_OK;
+    pending->layer = ac_is_copy(&pending->conversion) ? NULL : layer;
     for (ac_term_name name = 0; name < AC_TERMS; name++)
-        if (pending.conversion.terms[name].table)
-            pending.tables[name] = layer->slots[++slot].source;
+        if (pending->conversion.terms[name].table)
+            pending->tables[name] = layer->slots[++slot].source;
     ac_tensor_info indices = {.shape = input->shape};
     if (channels.axis >= 0)
         indices.strides[channels.axis] = 1;
-    pending.channels = ac_index_map_of(&indices, AC_ALL_AXES);
-    return pending;
+    pending->channels = ac_index_map_of(&indices, AC_ALL_AXES);
+    return AC_OK;
 }
 
 static bool merge(const ac_pending_conversion *first, ac_pending_conversion *second)
@@ -112,70 +120,82 @@ static bool merge(const ac_pending_conversion *first, ac_pending_conversion *sec
     return true;
 }
 
-static bool fold_conversion(const ac_layer *layer, ac_recipe *recipe)
+ac_meeting ac_fold_conversion(const ac_pending_conversion *conversion, ac_part *part)
 {
-    ac_pending_conversion pending = conversion_of(layer);
-    if (!pending.layer || recipe->mean)
-        return false;
-    if (ac_is_copy(&pending.conversion))
-        return true;
-    if (recipe->converted.layer && !merge(&recipe->converted, &pending))
-        return false;
+    ac_recipe *recipe = &part->recipe;
+    ac_pending_conversion pending = *conversion;
+    if (recipe->mean ||
+        (ac_conversion_varies(&pending.conversion) && !pick(&pending.channels, &part->place)) ||
+        (recipe->converted.layer && !merge(&recipe->converted, &pending)))
+        return AC_CUTS_ACROSS;
     recipe->converted = pending;
-    return is_one_pass(recipe);
+    return meets_if_one_pass(part);
 }
 
-static bool fold_mean(const ac_layer *layer, const ac_tensor_info *indices, ac_recipe *recipe)
+/* Turns the numbers of some terms, of which each result has `terms` in a row, into the numbers of
+ * those results. False unless they are all the terms of those results. */
+static bool results_of(ac_index_map *kept, ptrdiff_t terms)
 {
-    if (recipe->mean || recipe->converted.layer)
-        return false; /* One pass would round once where the graph says twice. */
-    recipe->mean = layer;
-
-    const ptrdiff_t results = ac_shape_elements(&layer->inferred.shape);
-    if (is_empty(indices)) {
-        recipe->elements = (ac_index_map){.count = results > 1, .at = {{results, 0}}};
-        recipe->averaged = (ac_index_map){.count = 1, .at = {{0, 0}}};
+    if (terms == 1)
         return true;
-    }
-
-    ac_shape shape;
-    unsigned axes = 0;
-    if (layer->kind->reduce(indices, &layer->desc, &shape, &axes, NULL) != AC_OK)
+    if (kept->count == 0 || kept->offset % terms != 0)
         return false;
-
-    /* Composed as one list, since the kept and the averaged steps add up in the same digits. */
-    ac_index_map picks = ac_index_map_of(indices, ~axes);
-    const ac_index_map averaged = ac_index_map_of(indices, axes);
-    ac_index_map all;
-    if (!ac_index_map_append(&picks, &averaged) ||
-        !ac_index_map_compose(&recipe->elements, &picks, &all))
+    ac_factor *inner = &kept->at[kept->count - 1];
+    if (inner->stride != 1 || inner->extent % terms != 0)
         return false;
-
-    recipe->elements = (ac_index_map){.offset = all.offset};
-    ptrdiff_t covered = 1;
-    for (int i = 0; i < all.count; i++) {
-        ac_index_map *part = covered < results ? &recipe->elements : &recipe->averaged;
-        part->at[part->count++] = all.at[i];
-        covered *= all.at[i].extent;
+    for (ac_factor *outer = kept->at; outer < inner; outer++) {
+        if (outer->stride % terms != 0)
+            return false;
+        outer->stride /= terms;
     }
-    ac_index_map_merge(&recipe->elements);
+    kept->offset /= terms;
+    inner->extent /= terms;
+    kept->count -= inner->extent == 1;
     return true;
 }
 
-bool ac_fold(const ac_layer *layer, const ac_recipe *input, ac_recipe *output)
+/* Picks the elements of the input by result, and within a result by term. */
+static bool pick_terms(const ac_layer *mean, ac_index_map *picks)
 {
-    if (is_empty(&layer->inferred)) {
-        *output = (ac_recipe){.storage = AC_NOWHERE};
-        return true;
-    }
-    *output = *input;
-    if (layer->desc.type == AC_LAYER_CONVERT)
-        return fold_conversion(layer, output);
-    /* Applied to a dense tensor of bytes, a layer shows which row-major indices it picks. */
-    ac_view indices = {0};
-    if (ac_tensor_info_dense(AC_TYPE_U8, &ac_first_source(layer)->inferred.shape, &indices.info,
-                             NULL))
+    ac_tensor_info indices;
+    ac_shape shape;
+    unsigned axes = 0;
+    if (ac_tensor_info_dense(AC_TYPE_U8, &ac_first_source(mean)->inferred.shape, &indices, NULL) !=
+            AC_OK ||
+        mean->kind->reduce(&indices, &mean->desc, &shape, &axes, NULL) != AC_OK)
         return false;
-    return layer->kind->reduce ? fold_mean(layer, &indices.info, output)
-                               : fold_view(layer, &indices, output);
+    *picks = ac_index_map_of(&indices, ~axes);
+    const ac_index_map terms = ac_index_map_of(&indices, axes);
+    return ac_index_map_append(picks, &terms);
+}
+
+ac_meeting ac_fold_mean(const ac_layer *mean, ac_part *part)
+{
+    ac_recipe *recipe = &part->recipe;
+    if (!ac_only_moves(recipe))
+        return AC_CUTS_ACROSS; /* One pass would round once where the graph says twice. */
+
+    /* Composed as one list, since the kept and the averaged steps add up in the same digits. */
+    const ptrdiff_t elements = ac_elements_of(ac_first_source(mean));
+    ac_index_map picks;
+    ac_clipped clipped;
+    ac_index_map all;
+    if (!pick_terms(mean, &picks) ||
+        ac_clip(&part->place, elements, &picks, &clipped) != AC_MEETS ||
+        !results_of(&clipped.kept, elements / ac_elements_of(mean)) ||
+        !ac_index_map_compose(&recipe->elements, &clipped.taken, &all))
+        return AC_CUTS_ACROSS;
+
+    part->place = clipped.kept;
+    recipe->mean = mean;
+    recipe->elements = (ac_index_map){.offset = all.offset};
+    recipe->averaged = (ac_index_map){0};
+    const ptrdiff_t results = ac_index_map_elements(&part->place);
+    for (int i = 0; i < all.count; i++) {
+        ac_index_map *map = ac_index_map_elements(&recipe->elements) < results ? &recipe->elements
+                                                                               : &recipe->averaged;
+        map->at[map->count++] = all.at[i];
+    }
+    ac_index_map_merge(&recipe->elements);
+    return meets_if_one_pass(part);
 }

@@ -1,10 +1,10 @@
-/* Folding: a layer's result is kept as a recipe over stored memory for as long as one pass could
- * still produce it. */
+/* Folding: each part of a layer's result is kept as a recipe over stored memory, for as long as one
+ * pass could still produce it. */
 #ifndef AC_GRAPH_FOLD_H
 #define AC_GRAPH_FOLD_H
 
 #include "core/conversion.h"
-#include "core/index_map.h"
+#include "graph/clip.h"
 #include "graph/graph.h"
 #include "graph/passes.h"
 
@@ -22,26 +22,62 @@ typedef struct ac_pending_conversion {
  * mean edits `elements` like any other, and what it leaves out is never computed. Or else the
  * element may be `converted`. */
 typedef struct ac_recipe {
-    ac_storage storage;
-    size_t index; /* As in an ac_place. */
+    ac_address stored; /* Its offset is 0. */
     ac_index_map elements;
     const ac_layer *mean;
-    ac_index_map averaged;
-    ac_pending_conversion converted;
+    union {
+        ac_pending_conversion converted; /* If there is no mean. */
+        ac_index_map averaged;
+    };
 } ac_recipe;
 
-/* The recipe of a tensor that lies in memory as `info` says. */
-ac_recipe ac_recipe_stored(const ac_tensor_info *info, ac_storage storage, size_t index);
+/* Some elements of a tensor. `place` gives their row-major indices, and ascends. One pass can write
+ * any part into its place in dense memory. */
+typedef struct ac_part {
+    ac_recipe recipe;
+    ac_index_map place;
+} ac_part;
 
-/* Whether the recipe's tensor, which `info` describes, lies in memory as a dense one would. */
-bool ac_recipe_is_dense(const ac_recipe *recipe, const ac_tensor_info *info);
+/* All of a tensor, which is not empty, that lies in memory as `info` says. */
+ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored);
 
-/* Whether one pass can go from a recipe to a stored one. If so, it splits their factors until the
- * extents are the same. Dense memory takes any recipe. */
-bool ac_line_up(ac_recipe *from, ac_recipe *to);
+/* A place that is filled with one value. */
+ac_part ac_filled_part(const ac_index_map *place, ac_element value);
 
-/* Folds a layer of a validated graph into the recipe of its first input. False if one pass cannot
- * do both, which never happens to a dense input. */
-bool ac_fold(const ac_layer *layer, const ac_recipe *input, ac_recipe *output);
+/* All of a mean whose input is empty. */
+ac_part ac_mean_of_nothing(const ac_layer *mean);
+
+static inline bool ac_converts(const ac_recipe *recipe)
+{
+    return !recipe->mean && recipe->converted.layer;
+}
+
+static inline bool ac_only_moves(const ac_recipe *recipe)
+{
+    return !recipe->mean && !recipe->converted.layer;
+}
+
+static inline ac_address ac_first_address(const ac_recipe *recipe)
+{
+    ac_address address = recipe->stored;
+    address.offset = recipe->elements.offset;
+    return address;
+}
+
+/* Whether one pass can write a recipe to the addresses `to`. If so, it splits their factors until
+ * the extents are the same. */
+bool ac_line_up(ac_recipe *from, ac_index_map *to);
+
+/* Each of these turns a part of the layer's input, a tensor of `elements`, into a part of its
+ * result. They cut across it where one pass could not make that, which never happens to a dense
+ * tensor that is one part. */
+ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part);
+ac_meeting ac_fold_mean(const ac_layer *mean, ac_part *part);
+ac_meeting ac_fold_conversion(const ac_pending_conversion *conversion, ac_part *part);
+
+/* The conversion that a layer makes of the input at `slot`, with its channels over all of that
+ * input. Its `layer` is NULL if it makes none. */
+ac_status ac_conversion_at(const ac_layer *layer, size_t slot, ac_pending_conversion *pending,
+                           ac_error *error);
 
 #endif

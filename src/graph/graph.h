@@ -45,6 +45,11 @@ static inline ac_layer *ac_first_source(const ac_layer *layer)
     return layer->slots[0].source;
 }
 
+static inline ptrdiff_t ac_elements_of(const ac_layer *layer)
+{
+    return ac_shape_elements(&layer->inferred.shape);
+}
+
 struct ac_graph {
     ac_allocator allocator;
     ac_layer **layers; /* In the order of addition. */

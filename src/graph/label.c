@@ -34,13 +34,21 @@ ac_label ac_label_of(const ac_layer *layer)
     return label;
 }
 
-ac_status ac_blame(const ac_layer *layer, ac_status status, ac_error *error)
+ac_status ac_blame_label(const ac_label *label, ac_status status, ac_error *error)
 {
     if (status != AC_OK && error) {
         const ac_error cause = *error;
-        ac_set_error(error, "%s: %s", ac_label_of(layer).text, cause.message);
+        ac_set_error(error, "%s: %s", label->text, cause.message);
     }
     return status;
+}
+
+ac_status ac_blame(const ac_layer *layer, ac_status status, ac_error *error)
+{
+    if (status == AC_OK)
+        return status;
+    const ac_label label = ac_label_of(layer);
+    return ac_blame_label(&label, status, error);
 }
 
 ac_status ac_blame_callback(const ac_label *label, const char *callback, ac_status status,

@@ -53,8 +53,8 @@ ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const c
 
     const size_t length = name ? strlen(name) : 0;
     const size_t slots = ac_slot_count(desc);
-    ac_layer *added = ac_allocate(&graph->allocator, sizeof *added + slots * sizeof(ac_slot),
-                                  length + 1, 1, error);
+    ac_layer *added =
+        ac_allocate(&graph->allocator, sizeof *added + length + 1, slots, sizeof(ac_slot), error);
     if (!added)
         return AC_ERROR_OUT_OF_MEMORY;
     added->graph = graph;

@@ -4,6 +4,7 @@
 #include "core/checks.h"
 #include "core/error.h"
 #include "core/sized.h"
+#include "graph/graph.h"
 
 const ac_layer_kind *ac_layer_kind_of(ac_layer_type type)
 {
@@ -45,14 +46,36 @@ const char *ac_layer_type_name(ac_layer_type type)
     return kind ? kind->name : "unknown";
 }
 
+const ac_shape *ac_shape_at(const ac_input_shapes *inputs, size_t slot)
+{
+    return inputs->layer ? &inputs->layer->slots[slot].source->inferred.shape
+                         : &inputs->listed[slot];
+}
+
+ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
+                               ac_shape *output, ac_error *error)
+{
+    const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
+    if (kind->shape)
+        return kind->shape(inputs, desc, output, error);
+    ac_view view = {0};
+    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, ac_shape_at(inputs, 0), &view.info, error));
+    if (kind->reduce)
+        return kind->reduce(&view.info, desc, output, &(unsigned){0}, error);
+    if (kind->view)
+        AC_TRY(kind->view(&view, desc, error));
+    *output = view.info.shape;
+    return AC_OK;
+}
+
 ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_shapes,
                                size_t input_count, ac_shape *output_shape, ac_error *error)
 {
     AC_TRY(ac_check_layer_desc(desc, error));
     const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
-    if (kind->input_count == 0)
+    if (kind->accept)
         return AC_FAIL(error, AC_ERROR_INVALID,
-                       "the shape of an %s layer is declared, not inferred", kind->name);
+                       "the shapes of %s layers are declared, not inferred", kind->name);
     if (input_count != ac_slot_count(desc))
         return AC_FAIL(error, AC_ERROR_INVALID, "input_count is %zu, but %s layers take %zu%s",
                        input_count, kind->name, ac_slot_count(desc),
@@ -60,19 +83,10 @@ ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_
     AC_REQUIRE(input_shapes, error);
     for (size_t slot = 0; slot < input_count; slot++)
         AC_TRY(ac_check_shape(&input_shapes[slot], "input_shapes", error));
-    if (kind->check_shapes)
-        AC_TRY(kind->check_shapes(input_shapes, desc, error));
     AC_REQUIRE(output_shape, error);
-
-    ac_view view = {0};
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, input_shapes, &view.info, error));
-    if (kind->reduce) {
-        unsigned axes = 0;
-        return kind->reduce(&view.info, desc, output_shape, &axes, error);
-    }
-    if (kind->view)
-        AC_TRY(kind->view(&view, desc, error));
-    *output_shape = view.info.shape;
+    ac_shape shape;
+    AC_TRY(ac_infer_layer_shape(desc, &(ac_input_shapes){.listed = input_shapes}, &shape, error));
+    *output_shape = shape;
     return AC_OK;
 }
 

@@ -1,10 +1,12 @@
-/* What the graph knows of each layer type. A type is a file in layers/ and a row in this table. */
+/* What the graph knows of each layer type. A type has a file in layers/ and a row in this table. */
 #ifndef AC_GRAPH_LAYER_KIND_H
 #define AC_GRAPH_LAYER_KIND_H
 
+#include "core/index_map.h"
+
 #include <arm_compute/layer.h>
 
-/* The type, and the name of its file, of its ac_NAME_layer and of its callback in a visitor. */
+/* The type, and the name of its ac_NAME_layer and of its callback in a visitor. */
 #define AC_LAYER_TABLE(ROW)                                                                        \
     ROW(AC_LAYER_INPUT, input)                                                                     \
     ROW(AC_LAYER_OUTPUT, output)                                                                   \
@@ -15,29 +17,74 @@
     ROW(AC_LAYER_UNSQUEEZE, unsqueeze)                                                             \
     ROW(AC_LAYER_SQUEEZE, squeeze)                                                                 \
     ROW(AC_LAYER_RESHAPE, reshape)                                                                 \
-    ROW(AC_LAYER_CONVERT, convert)
+    ROW(AC_LAYER_CONVERT, convert)                                                                 \
+    ROW(AC_LAYER_CONSTANT, constant)                                                               \
+    ROW(AC_LAYER_CONCAT, concat)                                                                   \
+    ROW(AC_LAYER_PAD, pad)                                                                         \
+    ROW(AC_LAYER_BROADCAST, broadcast)                                                             \
+    ROW(AC_LAYER_TILE, tile)                                                                       \
+    ROW(AC_LAYER_GATHER, gather)                                                                   \
+    ROW(AC_LAYER_DEPTH_TO_SPACE, depth_to_space)                                                   \
+    ROW(AC_LAYER_SPACE_TO_DEPTH, space_to_depth)                                                   \
+    ROW(AC_LAYER_CUSTOM, custom)
 
-enum { AC_MAX_LAYER_INPUTS = 7 }; /* A conversion's tensor, and its tables. */
+/* The shapes at a layer's slots: those of its sources, or else a list. */
+typedef struct ac_input_shapes {
+    const ac_layer *layer;
+    const ac_shape *listed;
+} ac_input_shapes;
 
-/* Shape inference and folding both follow from `view` or `reduce`; a type has at most one of them.
- * Each gets a dense tensor of bytes, in which a stride or an offset is a count of elements. A type
- * with neither keeps its input's shape. */
+const ac_shape *ac_shape_at(const ac_input_shapes *inputs, size_t slot);
+
+/* A tensor that stands for a shape alone. */
+static inline ac_tensor_info ac_any_tensor(const ac_shape *shape)
+{
+    return (ac_tensor_info){.shape = *shape, .type = AC_TYPE_U8};
+}
+
+/* Some elements of an input, and where a layer puts them. Both maps give row-major indices, and the
+ * place ascends. */
+typedef struct ac_route {
+    ac_index_map picks, place;
+    bool fills; /* It puts a value there, and picks nothing. */
+} ac_route;
+
+/* A pad of three axes: the inside, and its faces, edges and corners. */
+enum { AC_MAX_ROUTES = 27 };
+
+/* All that a layer does with one input. */
+typedef struct ac_routes {
+    int count;
+    ac_route at[AC_MAX_ROUTES];
+    ac_element value;
+} ac_routes;
+
+/* The output's shape follows from `shape`, or else from `view` or `reduce`, or else is the input's.
+ * Folding goes by `routes`, `view` or `reduce`. Those two get a dense tensor of bytes, in which a
+ * stride or an offset is a count of elements. */
 typedef struct ac_layer_kind {
     const char *name;
     /* The input slots: so many, and any more that the descriptor asks for. */
     size_t input_count;
     size_t (*further_inputs)(const ac_layer_desc *desc);
-    /* Checks the shapes at all slots against the descriptor. */
-    ac_status (*check_shapes)(const ac_shape *inputs, const ac_layer_desc *desc, ac_error *error);
+    /* For a layer whose output is declared: checks the descriptor, and sets the layer's info. */
+    ac_status (*accept)(ac_layer *layer, ac_error *error);
+    ac_status (*shape)(const ac_input_shapes *inputs, const ac_layer_desc *desc, ac_shape *output,
+                       ac_error *error);
     /* Checks the types at all slots, and sets the type and quantization of `output`, which has
      * those of the first. */
-    ac_status (*retype)(const ac_tensor_info *const *inputs, const ac_layer_desc *desc,
-                        ac_tensor_info *output, ac_error *error);
-    /* Edits the view of the input into that of the output. */
+    ac_status (*retype)(const ac_layer *layer, ac_tensor_info *output, ac_error *error);
+    /* Edits the view of the input into one with the output's elements, in row-major order. */
     ac_status (*view)(ac_view *view, const ac_layer_desc *desc, ac_error *error);
     /* Gives the output's shape, and a bit for each input axis that is averaged. */
     ac_status (*reduce)(const ac_tensor_info *input, const ac_layer_desc *desc, ac_shape *shape,
                         unsigned *axes, ac_error *error);
+    /* Finds the routes from one slot into an output that is not empty. The slots before it hold
+     * `earlier` elements. It is unsupported if they would be too many. */
+    ac_status (*routes)(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes);
+    /* Plans a pass of the layer's own, where it has no routes. */
+    ac_status (*plan)(const ac_layer *layer, const ac_tensor_info *inputs,
+                      const ac_plan_options *options, ac_plan *plan, ac_error *error);
 } ac_layer_kind;
 
 #define AC_DECLARE_LAYER_KIND(type, name) extern const ac_layer_kind ac_##name##_layer;
@@ -48,6 +95,10 @@ const ac_layer_kind *ac_layer_kind_of(ac_layer_type type);
 
 /* The input slots of a layer whose type is known. */
 size_t ac_slot_count(const ac_layer_desc *desc);
+
+/* ac_layer_infer_shape() of sound shapes, one for each slot. */
+ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
+                               ac_shape *output, ac_error *error);
 
 /* The descriptor is there and has a known type. */
 ac_status ac_check_layer_desc(const ac_layer_desc *desc, ac_error *error);

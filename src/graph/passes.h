@@ -5,37 +5,44 @@
 #include "graph/label.h"
 
 #include <arm_compute/compiled_graph.h>
+#include <arm_compute/fill.h>
+
+/* The most pointers to the inputs of one pass that a run keeps on its stack. */
+enum { AC_INPUTS_ON_STACK = 16 };
 
 typedef enum ac_storage {
-    AC_NOWHERE, /* Where an empty tensor lies. */
-    AC_IN_INPUT,
+    AC_NOWHERE,  /* Where an empty tensor lies. */
+    AC_IN_INPUT, /* Or in a constant. */
     AC_IN_OUTPUT,
     AC_IN_WORKSPACE,
+    AC_IN_ADDRESS, /* One element, such as a pad's constant, which the address itself holds. */
 } ac_storage;
 
-typedef struct ac_place {
+typedef struct ac_address {
     ac_storage storage;
-    size_t index;     /* Of the input, of the output, or of the tensor in the workspace. */
+    size_t index;     /* Of the port among its kind, or of the tensor in the workspace. */
     ptrdiff_t offset; /* In bytes from the pointer that a run is given. */
-} ac_place;
+    ac_element value;
+} ac_address;
 
 typedef struct ac_pass {
     struct ac_pass *next;
-    ac_place to;
+    ac_address to;
     ac_workload workload; /* If it has no `run`, the plan counts. */
     ac_plan plan;
     ac_label label; /* Of the layer whose tensor it writes. */
     size_t input_count;
-    ac_place from[];
+    ac_address from[];
 } ac_pass;
 
-/* An input or an output. */
+/* An input, a constant or an output. */
 typedef struct ac_port {
     ac_tensor_info info;
     /* The bytes that passes touch lie in low..high - 1 from the caller's pointer. None if equal. */
     ptrdiff_t low;
     ptrdiff_t high;
     uintptr_t alignment_mask;
+    const void *constant;
 } ac_port;
 
 struct ac_compiled_graph {
@@ -45,9 +52,11 @@ struct ac_compiled_graph {
     bool is_one_plan; /* From an input to an output, so that the plan's own checks are enough. */
     size_t workspace_size;
     struct ac_sorting_room *sorting_room; /* See buffers.h. NULL unless there are many outputs. */
+    ptrdiff_t pointers_offset; /* Where the workspace has room for more input pointers. */
     size_t input_count;
+    size_t read_count; /* The inputs and the constants. */
     size_t output_count;
-    ac_port ports[]; /* The inputs, then the outputs. */
+    ac_port ports[]; /* The inputs, the constants, then the outputs. */
 };
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <arm_compute/copy.h>
 
-static ac_status plan_mean(const ac_recipe *from, const ac_tensor_info *output,
+static ac_status plan_mean(const ac_recipe *from, const ac_index_map *to,
                            const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     ac_tensor_info input =
@@ -16,10 +16,11 @@ static ac_status plan_mean(const ac_recipe *from, const ac_tensor_info *output,
         input.strides[axis] = from->averaged.at[i].stride;
         desc.axes.at[desc.axes.count++] = axis;
     }
-    return ac_mean_plan(&input, output, &desc, options, plan, error);
+    const ac_tensor_info output = ac_index_map_info(to, &from->mean->inferred);
+    return ac_mean_plan(&input, &output, &desc, options, plan, error);
 }
 
-static ac_status plan_conversion(const ac_recipe *from, const ac_tensor_info *output,
+static ac_status plan_conversion(const ac_recipe *from, const ac_index_map *to,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     const ac_conversion *conversion = &from->converted.conversion;
@@ -33,18 +34,19 @@ static ac_status plan_conversion(const ac_recipe *from, const ac_tensor_info *ou
             if (map->at[i].stride != 0)
                 channels = (ac_channel_axis){i, map->offset, map->at[i].stride};
     }
-    return ac_plan_convert_engine(&input, output, conversion, channels, options, plan, error);
+    const ac_tensor_info output = ac_index_map_info(to, &(ac_tensor_info){.type = conversion->to});
+    return ac_plan_convert_engine(&input, &output, conversion, channels, options, plan, error);
 }
 
-ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_recipe *to,
+ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_index_map *to,
                        const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    const ac_tensor_info output = ac_index_map_info(&to->elements, &layer->inferred);
     if (from->mean)
-        return ac_blame(from->mean, plan_mean(from, &output, options, plan, error), error);
+        return ac_blame(from->mean, plan_mean(from, to, options, plan, error), error);
     if (from->converted.layer)
-        return ac_blame(from->converted.layer, plan_conversion(from, &output, options, plan, error),
+        return ac_blame(from->converted.layer, plan_conversion(from, to, options, plan, error),
                         error);
     const ac_tensor_info input = ac_index_map_info(&from->elements, &layer->inferred);
+    const ac_tensor_info output = ac_index_map_info(to, &layer->inferred);
     return ac_blame(layer, ac_copy_plan(&input, &output, options, plan, error), error);
 }

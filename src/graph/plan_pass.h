@@ -4,8 +4,8 @@
 
 #include "graph/fold.h"
 
-/* Both recipes are of the tensor of `layer`, and have been lined up. A failure names a layer. */
-ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_recipe *to,
+/* The recipe is of a part of `layer`, and has been lined up with `to`. A failure names a layer. */
+ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_index_map *to,
                        const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 #endif

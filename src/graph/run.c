@@ -2,22 +2,24 @@
  * has a large frame is kept out of line. */
 #include "core/error.h"
 #include "core/sized.h"
+#include "cpu/kernels/plan_head.h"
 #include "graph/buffers.h"
-#include "graph/layer_kind.h"
 
-static void *writable_at(const ac_buffers *run, const ac_place *place)
+static void *writable_at(const ac_buffers *run, const ac_address *address)
 {
-    if (place->storage == AC_NOWHERE)
+    if (address->storage == AC_NOWHERE)
         return NULL;
-    char *base = place->storage == AC_IN_OUTPUT ? run->outputs[place->index] : run->workspace;
-    return base + place->offset;
+    char *base = address->storage == AC_IN_OUTPUT ? run->outputs[address->index] : run->workspace;
+    return base + address->offset;
 }
 
-static const void *readable_at(const ac_buffers *run, const ac_place *place)
+static const void *readable_at(const ac_buffers *run, const ac_address *address)
 {
-    if (place->storage == AC_IN_INPUT)
-        return (const char *)run->inputs[place->index] + place->offset;
-    return writable_at(run, place);
+    if (address->storage == AC_IN_ADDRESS)
+        return &address->value;
+    if (address->storage == AC_IN_INPUT)
+        return (const char *)ac_read_buffer(run, address->index) + address->offset;
+    return writable_at(run, address);
 }
 
 AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *const *inputs,
@@ -38,7 +40,8 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
                                         const ac_scheduler *scheduler, ac_error *error)
 {
     AC_REQUIRE(compiled, error);
-    AC_REQUIRE(inputs, error);
+    if (compiled->input_count > 0)
+        AC_REQUIRE(inputs, error);
     AC_REQUIRE(outputs, error);
     if (workspace_size < compiled->workspace_size)
         return AC_FAIL(error, AC_ERROR_INVALID, "workspace_size is %zu, but the graph needs %zu",
@@ -49,15 +52,19 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     AC_TRY(ac_check_buffers(&run, error));
 
     for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
-        const void *read[AC_MAX_LAYER_INPUTS];
+        const void *few[AC_INPUTS_ON_STACK];
+        const void **read =
+            pass->input_count <= AC_INPUTS_ON_STACK
+                ? few
+                : (const void **)(void *)((char *)workspace + compiled->pointers_offset);
         for (size_t i = 0; i < pass->input_count; i++)
             read[i] = readable_at(&run, &pass->from[i]);
         void *output = writable_at(&run, &pass->to);
-        AC_TRY(pass->workload.run ? run_workload(pass, read, output, scheduler, error)
-               : pass->input_count == 1
-                   ? ac_plan_run(&pass->plan, read[0], output, scheduler, error)
-                   : ac_plan_run_inputs(&pass->plan, read, pass->input_count, output, scheduler,
-                                        error));
+        if (pass->workload.run)
+            AC_TRY(run_workload(pass, read, output, scheduler, error));
+        else
+            AC_TRY(ac_blame_label(
+                &pass->label, ac_run_checked(&pass->plan, read, output, &checked, error), error));
     }
     return AC_OK;
 }

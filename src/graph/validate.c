@@ -61,10 +61,7 @@ static ac_status infer_shape(const ac_layer *layer, ac_validation mode, ac_shape
                              ac_error *error)
 {
     const ac_shape *declared = &layer->declared.shape;
-    ac_shape inputs[AC_MAX_LAYER_INPUTS];
-    for (size_t slot = 0; slot < layer->slot_count; slot++)
-        inputs[slot] = layer->slots[slot].source->inferred.shape;
-    AC_TRY(ac_layer_infer_shape(&layer->desc, inputs, layer->slot_count, shape, error));
+    AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, shape, error));
     if (shape->rank == 0 && declared->rank == 1 && declared->extents[0] == 1)
         *shape = (ac_shape){1, {1}};
     if (!agrees(declared, shape))
@@ -90,12 +87,7 @@ static bool declares_strides(const ac_layer *layer)
 static ac_status infer_type(const ac_layer *layer, ac_tensor_info *result, ac_error *error)
 {
     *result = ac_first_source(layer)->inferred;
-    if (!layer->kind->retype)
-        return AC_OK;
-    const ac_tensor_info *inputs[AC_MAX_LAYER_INPUTS];
-    for (size_t slot = 0; slot < layer->slot_count; slot++)
-        inputs[slot] = &layer->slots[slot].source->inferred;
-    return layer->kind->retype(inputs, &layer->desc, result, error);
+    return layer->kind->retype ? layer->kind->retype(layer, result, error) : AC_OK;
 }
 
 static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
@@ -122,22 +114,22 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
     const ac_quantization from = ac_effective_quantization(&result);
     const ac_quantization to = ac_effective_quantization(output);
     if (!layer->kind->reduce && !ac_same_quantization(&result, output))
-        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                       "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
-                       "and %ld; only a mean, or a convert layer by its descriptor, requantizes",
-                       (double)to.scale, (long)to.zero_point, (double)from.scale,
-                       (long)from.zero_point);
+        return AC_FAIL(
+            error, AC_ERROR_UNSUPPORTED,
+            "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
+            "and %ld; only a mean, or a convert or a concat by its descriptor, requantizes",
+            (double)to.scale, (long)to.zero_point, (double)from.scale, (long)from.zero_point);
     return AC_OK;
 }
 
-static ac_status accept_input(ac_layer *layer, ac_error *error)
+static ac_status accept_declared(ac_layer *layer, ac_error *error)
 {
     if (!is_whole(&layer->declared.shape))
         return AC_FAIL(error, AC_ERROR_INVALID,
-                       "an input must declare its whole shape, but the declared one is %s",
+                       "%s must declare its whole shape, but the declared one is %s",
+                       layer->desc.type == AC_LAYER_INPUT ? "an input" : "it",
                        format_declared(&layer->declared.shape).text);
-    layer->inferred = layer->declared;
-    return ac_check_info(&layer->declared, "the declared info", error);
+    return layer->kind->accept(layer, error);
 }
 
 ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error)
@@ -151,7 +143,7 @@ ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error
     AC_TRY(ac_sort_layers(graph, error));
     for (ac_layer *layer = graph->first; layer; layer = layer->next) {
         const ac_status status =
-            layer->slot_count > 0 ? infer(layer, mode, error) : accept_input(layer, error);
+            layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
         AC_TRY(ac_blame(layer, status, error));
     }
     graph->validated = true;

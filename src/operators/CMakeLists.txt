@@ -1,14 +1,22 @@
 target_sources(
   arm_compute_c
   PRIVATE axes.c
+          broadcast.c
+          concat.c
           convert.c
           copy.c
+          depth_space.c
+          fill.c
+          gather.c
           mean.c
           movement.c
           operator.c
+          pad.c
           permute.c
           reshape.c
           slice_dialects.c
+          split.c
           squeeze.c
           strided_slice.c
+          tile.c
           unsqueeze.c)

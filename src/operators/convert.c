@@ -72,8 +72,7 @@ ac_status ac_check_constant_counts(const ac_shape *shape, const ac_convert_desc 
         const char *member = constants[name].name;
         if (!is_given(given) || given->count == 1)
             continue;
-        uint32_t seen = 0;
-        AC_TRY(ac_take_axis(desc->axis, shape->rank, AC_ALLOW_REPEATS, member, &seen, axis, error));
+        AC_TRY(ac_resolve_axis(desc->axis, shape->rank, member, axis, error));
         if (given->count != shape->extents[*axis])
             return AC_FAIL(error, AC_ERROR_INVALID, "%s has %td values, but axis %d has extent %td",
                            member, given->count, desc->axis, shape->extents[*axis]);
@@ -85,14 +84,6 @@ ac_status ac_check_constant_counts(const ac_shape *shape, const ac_convert_desc 
     return AC_OK;
 }
 
-static ac_term repeated(float value)
-{
-    ac_term term = {.varies = false};
-    for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
-        term.at[c] = value;
-    return term;
-}
-
 /* Replaces a term by what the descriptor gives, whose count is sound. */
 static ac_status take_constant(const ac_channel_values *given, ac_term_name name,
                                const ac_tensor_info *side, ac_term *term, ac_error *error)
@@ -101,7 +92,7 @@ static ac_status take_constant(const ac_channel_values *given, ac_term_name name
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "%s is given for type %s, but only integers are quantized",
                        constants[name].name, ac_type_name(side->type));
-    *term = repeated(ac_neutral_value(name));
+    *term = ac_uniform_term(ac_neutral_value(name));
     if (given->table) {
         if (ac_width_of(given->table) == 0)
             return AC_FAIL(error, AC_ERROR_INVALID, "%s.table is %d, which is not an element type",
@@ -123,14 +114,9 @@ ac_status ac_resolve_conversion(const ac_tensor_info *input_info, const ac_tenso
                                 const ac_convert_desc *desc, ac_conversion *conversion,
                                 ac_channel_axis *channels, ac_error *error)
 {
-    const ac_quantization from = ac_effective_quantization(input_info);
-    const ac_quantization to = ac_effective_quantization(output_info);
-    const float defaults[AC_TERMS] = {from.scale, (float)from.zero_point, 0, 1,
-                                      to.scale,   (float)to.zero_point};
     const ac_tensor_info *const sides[AC_TERMS] = {input_info, input_info,  NULL,
                                                    NULL,       output_info, output_info};
-    conversion->from = input_info->type;
-    conversion->to = output_info->type;
+    *conversion = ac_requantization(input_info, output_info);
     conversion->toward_zero = desc->toward_zero;
     conversion->wrap = desc->wrap;
     int axis;
@@ -139,8 +125,6 @@ ac_status ac_resolve_conversion(const ac_tensor_info *input_info, const ac_tenso
         const ac_channel_values *given = ac_constant_of(desc, name);
         if (is_given(given))
             AC_TRY(take_constant(given, name, sides[name], &conversion->terms[name], error));
-        else
-            conversion->terms[name] = repeated(defaults[name]);
     }
     *channels = (ac_channel_axis){.axis = ac_conversion_varies(conversion) ? axis : -1, .step = 1};
     return AC_OK;

@@ -2,7 +2,8 @@
 
 A case is its name, its operator, its input, its expected output, and then its parameters: a count,
 and for each a name, a length and the integers. A tensor is its rank, its extents and its values.
-ONNX has moved some parameters from attributes to inputs; both are written alike.
+ONNX has moved some parameters from attributes to inputs; both are written alike. A node with
+several outputs is a case for each, with the parameter "output": its index, and their number.
 """
 
 import argparse
@@ -17,10 +18,13 @@ from onnx import numpy_helper
 
 # The names of each operator's inputs, after the data.
 PARAMETERS: dict[str, list[str]] = {
+    "DepthToSpace": [],
     "GlobalAveragePool": [],
     "ReduceMean": ["axes"],
     "Reshape": ["shape"],
     "Slice": ["starts", "ends", "axes", "steps"],
+    "SpaceToDepth": [],
+    "Split": ["split"],
     "Squeeze": ["axes"],
     "Transpose": [],
     "Unsqueeze": ["axes"],
@@ -44,14 +48,19 @@ def case_lines(node: Any, data: Path) -> Iterator[str]:
     given = [name for name, source in zip(PARAMETERS[node.op_type], node.input[1:]) if source]
     for index, name in enumerate(given, start=1):
         parameters[name] = load_tensor(data / f"input_{index}.pb")
+    if "mode" in parameters:
+        parameters["mode"] = ["DCR", "CRD"].index(parameters["mode"].decode())
 
-    yield f"{data.parent.name} {node.op_type}"
-    yield tensor_line(data / "input_0.pb")
-    yield tensor_line(data / "output_0.pb")
-    yield str(len(parameters))
-    for name, value in parameters.items():
-        integers = np.ravel(value).tolist()
-        yield " ".join(map(str, [name, len(integers), *integers]))
+    for index in range(len(node.output)):
+        if len(node.output) > 1:
+            parameters["output"] = [index, len(node.output)]
+        yield f"{data.parent.name} {node.op_type}"
+        yield tensor_line(data / "input_0.pb")
+        yield tensor_line(data / f"output_{index}.pb")
+        yield str(len(parameters))
+        for name, value in parameters.items():
+            integers = np.ravel(value).tolist()
+            yield " ".join(map(str, [name, len(integers), *integers]))
 
 
 def main() -> None:

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* In ONNX 1.12. Later releases add more. */
-enum { KNOWN_CASES = 45, MOST_PARAMETERS = 4 };
+enum { KNOWN_CASES = 68, MOST_PARAMETERS = 4 };
 
 typedef struct word {
     char text[128];
@@ -141,6 +141,45 @@ static void expect_mean(const operator_call *call, test_tensor input, test_tenso
     tensor_free(&input);
 }
 
+/* Strides cannot express the reshape of a helper's view, so it is only planned. Frees both. */
+static void expect_elements(test_tensor input, ac_shape shape, test_tensor expected)
+{
+    test_tensor output = tensor_dense(input.info.type, shape);
+    FOR_EACH_BACKEND (backend) {
+        run_on(backend, RESHAPE(.shape = shape), &input, &output);
+        assert_true(tensors_match(&output, &expected));
+    }
+    tensor_free(&output);
+    tensor_free(&expected);
+    tensor_free(&input);
+}
+
+/* For the operators that give views. False if the node is another. */
+static bool edit_view(const onnx_node *node, ac_view *view, ac_shape *shape)
+{
+    const char *type = node->type.text;
+    if (strcmp(type, "Split") == 0) {
+        const ac_axes sizes = parameter(node, "split");
+        const ac_axes output = parameter(node, "output");
+        ac_view parts[AC_MAX_RANK];
+        assert_ok(ac_split_views(view, (int)parameter(node, "axis").at[0],
+                                 sizes.count ? sizes.at : NULL, (size_t)output.at[1], parts,
+                                 &error));
+        *view = parts[output.at[0]];
+        *shape = view->info.shape;
+        return true;
+    }
+    const ac_depth_space_desc desc = {.block = parameter(node, "blocksize").at[0],
+                                      .layout = AC_LAYOUT_NCHW,
+                                      .order =
+                                          flag(node, "mode", false) ? AC_DEPTH_CRD : AC_DEPTH_DCR};
+    if (strcmp(type, "DepthToSpace") == 0)
+        assert_ok(ac_depth_to_space_view(view, &desc, shape, &error));
+    else if (strcmp(type, "SpaceToDepth") == 0)
+        assert_ok(ac_space_to_depth_view(view, &desc, shape, &error));
+    return desc.block > 0;
+}
+
 static void every_node_test_passes(void **path)
 {
     FILE *file = fopen(*path, "r");
@@ -149,9 +188,17 @@ static void every_node_test_passes(void **path)
     for (word name; try_word(file, &name); cases++) {
         print_message("%s\n", name.text);
         onnx_node node = {.type = read_word(file)};
-        const test_tensor input = read_tensor(file);
+        test_tensor input = read_tensor(file);
         const test_tensor expected = read_tensor(file);
         read_parameters(file, &node);
+        ac_view view = {input.info, 0};
+        ac_shape shape;
+        if (edit_view(&node, &view, &shape)) {
+            input.info = view.info;
+            input.data = (char *)input.data + view.offset;
+            expect_elements(input, shape, expected);
+            continue;
+        }
         const operator_call call = call_for(&node, &input.info.shape);
         if (call.kind == CALL_MEAN)
             expect_mean(&call, input, expected);

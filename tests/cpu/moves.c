@@ -127,3 +127,33 @@ void moves_of_random_boxes_match_naive_loops_and_use_every_kernel(void **state)
             if ((store_sizes[form] & bytes) && lookups[form][bytes] == 0)
                 fail_msg("no lookup had form %zu and stores of %u bytes", form, bytes);
 }
+
+void upsamples_of_every_width_and_factor_match_naive_loops(void **state)
+{
+    (void)state;
+    if (!AC_HAVE_NEON)
+        skip();
+    unsigned vectors = 0;
+    for (ptrdiff_t width = 1; width <= AC_VECTOR_BYTES; width++) {
+        for (ptrdiff_t repeats = 2; repeats <= AC_UPSAMPLE_MAX_VECTORS; repeats++) {
+            for (ptrdiff_t rows = 2; rows * width <= 200; rows += 1 + rows / 16 * 6) {
+                const ptrdiff_t line = (rows * repeats + 1) * width;
+                box b = {.space = {.rank = 4,
+                                   .width = {width, width},
+                                   .axes = {{3, rows * width, 2 * line},
+                                            {2, 0, line},
+                                            {rows, width, repeats * width},
+                                            {repeats, 0, width}}}};
+                ac_space used = b.space;
+                ac_plan_move(&used, (uint32_t)ac_cpu_features(), &b.move);
+                if (b.move.pattern != AC_COPY_UPSAMPLE)
+                    continue;
+                vectors |= 1U << b.move.args.upsample.vectors;
+                assert_true(matches_twin(&(kernel_trial){call, &b, harness_noise(), NULL,
+                                                         (size_t)(3 * rows * width),
+                                                         (size_t)(6 * line - width), 4, 4}));
+            }
+        }
+    }
+    assert_int_equal(vectors, (2U << AC_UPSAMPLE_MAX_VECTORS) - 4);
+}

@@ -91,10 +91,61 @@ static ac_convert_desc next_conversion(reader *bytes)
     return desc;
 }
 
+static ac_pad_desc next_pad(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_pad_desc desc = {
+        .count = flags % 8, .mode = (ac_pad_mode)(flags / 8 % 6), .has_value = flags >= 192};
+    for (int axis = 0; axis < desc.count; axis++) {
+        desc.before[axis] = next_number(bytes);
+        desc.after[axis] = next_number(bytes);
+    }
+    desc.value.u64 = desc.has_value ? (uint64_t)next_number(bytes) : 0;
+    return desc;
+}
+
+static ac_tile_desc next_tile(reader *bytes)
+{
+    const ac_axes repeats = next_axes(bytes);
+    ac_tile_desc desc = {.count = repeats.count, .each_element = next_byte(bytes) & 1};
+    memcpy(desc.repeats, repeats.at, sizeof desc.repeats);
+    return desc;
+}
+
+static ac_depth_space_desc next_regrouping(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    return (ac_depth_space_desc){.block = next_number(bytes),
+                                 .layout = flags & 1 ? AC_LAYOUT_NCHW : AC_LAYOUT_NHWC,
+                                 .order = (ac_depth_order)(flags / 2 % 2)};
+}
+
+/* Constants lie in the middle of this, so that strides of either sign stay inside. */
+static uint64_t constants[2 * MOST_BYTES / sizeof(uint64_t) + 1];
+
 static ac_layer_desc next_desc(reader *bytes)
 {
-    ac_layer_desc desc = {.type = (ac_layer_type)(next_byte(bytes) % 11)};
+    const int type = next_byte(bytes) % 24; /* The spare values are more concats. */
+    ac_layer_desc desc = {.type = type <= AC_LAYER_CUSTOM ? (ac_layer_type)type : AC_LAYER_CONCAT};
     switch (desc.type) {
+    case AC_LAYER_CONSTANT:
+        desc.constant = (ac_constant_desc){.data = constants + MOST_BYTES / sizeof *constants};
+        break;
+    case AC_LAYER_CONCAT:
+        desc.concat = (ac_concat_desc){.input_count = (size_t)next_byte(bytes) % 6};
+        desc.concat.axis = (int)(next_number(bytes) % 16) - 1;
+        break;
+    case AC_LAYER_PAD: desc.pad = next_pad(bytes); break;
+    case AC_LAYER_BROADCAST:
+        desc.broadcast = (ac_broadcast_desc){.shape = next_shape(bytes)};
+        break;
+    case AC_LAYER_TILE: desc.tile = next_tile(bytes); break;
+    case AC_LAYER_GATHER: desc.gather = (ac_gather_desc){.axis = (int)next_number(bytes)}; break;
+    case AC_LAYER_DEPTH_TO_SPACE: desc.depth_to_space = next_regrouping(bytes); break;
+    case AC_LAYER_SPACE_TO_DEPTH: desc.space_to_depth = next_regrouping(bytes); break;
+    case AC_LAYER_CUSTOM:
+        desc.custom = (ac_custom_desc){.input_count = (size_t)next_byte(bytes) % 3};
+        break;
     case AC_LAYER_TRANSPOSE: desc.transpose = (ac_permute_desc){.order = next_axes(bytes)}; break;
     case AC_LAYER_INVERSE_PERMUTE:
         desc.inverse_permute = (ac_permute_desc){.order = next_axes(bytes)};
@@ -155,14 +206,15 @@ static void build(ac_graph *graph, reader *bytes)
         ac_layer *layer = NULL;
         if (!succeeded(ac_graph_add_layer(graph, &desc, name, &layer, &error), &error))
             continue;
-        if (desc.type == AC_LAYER_INPUT || flags % 8 == 7) {
+        if (desc.type == AC_LAYER_INPUT || desc.type == AC_LAYER_CONSTANT || flags % 8 == 7) {
             const ac_tensor_info info = next_info(bytes);
             succeeded(ac_layer_declare(layer, &info, &error), &error);
         }
         succeeded(ac_layer_connect(previous, layer, 0, &error), &error);
         for (size_t slot = 1; slot < ac_layer_input_count(layer); slot++) {
-            ac_layer *table = ac_graph_layer(graph, (size_t)next_byte(bytes) % MOST_LAYERS);
-            succeeded(ac_layer_connect(table, layer, slot, &error), &error);
+            const size_t back = (size_t)next_byte(bytes) % MOST_LAYERS;
+            ac_layer *source = ac_graph_layer(graph, ac_layer_index(layer) - 1 - back);
+            succeeded(ac_layer_connect(source, layer, slot, &error), &error);
         }
         if (flags >= 192) {
             const size_t ends = (size_t)next_byte(bytes);
@@ -238,25 +290,29 @@ static void release(const buffers *all)
         free(all->blocks[i]);
 }
 
-/* Returns the outputs. */
-static buffers run(const ac_compiled_graph *compiled)
+/* False if a gather met a bad index, which is the only way to fail. */
+static bool run(const ac_compiled_graph *compiled, const buffers *outputs)
 {
     const buffers inputs = allocate(compiled, ac_compiled_graph_input_info);
-    const buffers outputs = allocate(compiled, ac_compiled_graph_output_info);
     const size_t size = ac_compiled_graph_workspace_size(compiled);
     void *workspace = size ? malloc(size) : NULL;
-    require(ac_compiled_graph_run(compiled, (const void *const *)inputs.pointers, outputs.pointers,
-                                  workspace, size, NULL, NULL) == AC_OK);
+    ac_error error = {{0}};
+    const bool ran =
+        ac_compiled_graph_run(compiled, (const void *const *)inputs.pointers, outputs->pointers,
+                              workspace, size, NULL, &error) == AC_OK;
+    require(ran || strstr(error.message, "out of range for an axis"));
     free(workspace);
     release(&inputs);
-    return outputs;
+    return ran;
 }
 
 static void compare(const ac_compiled_graph *folded, const ac_compiled_graph *unfolded, bool exact)
 {
-    const buffers a = run(folded);
-    const buffers b = run(unfolded);
-    for (size_t i = 0; exact && i < a.count; i++)
+    const buffers a = allocate(folded, ac_compiled_graph_output_info);
+    const buffers b = allocate(unfolded, ac_compiled_graph_output_info);
+    const bool ran_folded = run(folded, &a);
+    const bool ran = run(unfolded, &b) && ran_folded;
+    for (size_t i = 0; ran && exact && i < a.count; i++)
         require(a.sizes[i] == 0 || memcmp(a.blocks[i], b.blocks[i], a.sizes[i]) == 0);
     release(&a);
     release(&b);

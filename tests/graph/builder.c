@@ -1,5 +1,6 @@
 #include "graph/builder.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +46,14 @@ ac_layer *add(ac_graph *graph, ac_layer *source, ac_layer_desc desc, const char 
     return layer;
 }
 
+ac_layer *add_join(ac_graph *graph, ac_layer *const *sources, ac_layer_desc desc, const char *name)
+{
+    ac_layer *layer = add(graph, NULL, desc, name);
+    for (size_t slot = 0; sources[slot]; slot++)
+        succeed(ac_layer_connect(sources[slot], layer, slot, &error));
+    return layer;
+}
+
 ac_layer *add_input(ac_graph *graph, ac_tensor_info info)
 {
     ac_layer *input = add(graph, NULL, INPUT, "x");
@@ -71,11 +80,54 @@ ac_compiled_graph *compile(ac_graph *graph, const ac_compile_options *options)
     return compiled;
 }
 
+typedef struct compilation {
+    ac_graph *graph;
+    const ac_compile_options *options;
+    ac_compiled_graph *compiled;
+} compilation;
+
+static void *compile_and_destroy(void *argument)
+{
+    compilation *self = argument;
+    (void)ac_graph_compile(self->graph, self->options, &self->compiled, NULL);
+    ac_graph_destroy(self->graph);
+    return NULL;
+}
+
+ac_compiled_graph *compile_on_small_stack(ac_graph *graph, const ac_compile_options *options)
+{
+    compilation job = {graph, options, NULL};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, (size_t)128 << 10), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, compile_and_destroy, &job), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
+    assert_non_null(job.compiled);
+    return job.compiled;
+}
+
+void assert_compiles_to(ac_graph *graph, const ac_compile_options *options, size_t passes,
+                        size_t workspace)
+{
+    ac_compiled_graph *compiled = compile(graph, options);
+    assert_int_equal(ac_compiled_graph_pass_count(compiled), passes);
+    assert_int_equal(ac_compiled_graph_workspace_size(compiled), workspace);
+    ac_compiled_graph_destroy(compiled);
+}
+
 void run(const ac_compiled_graph *compiled, const void *const *inputs, void *const *outputs)
+{
+    run_on_threads(compiled, inputs, outputs, NULL);
+}
+
+void run_on_threads(const ac_compiled_graph *compiled, const void *const *inputs,
+                    void *const *outputs, const ac_scheduler *scheduler)
 {
     const size_t size = ac_compiled_graph_workspace_size(compiled);
     void *workspace = size ? malloc(size) : NULL;
-    succeed(ac_compiled_graph_run(compiled, inputs, outputs, workspace, size, NULL, &error));
+    succeed(ac_compiled_graph_run(compiled, inputs, outputs, workspace, size, scheduler, &error));
     free(workspace);
 }
 

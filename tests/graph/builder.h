@@ -25,6 +25,14 @@
 #define UNSQUEEZE(...) ((ac_layer_desc){AC_LAYER_UNSQUEEZE, .unsqueeze.axes = LIST(__VA_ARGS__)})
 #define SQUEEZE(...)   ((ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze.axes = LIST(__VA_ARGS__)})
 #define RESHAPE(...)   ((ac_layer_desc){AC_LAYER_RESHAPE, .reshape.shape = LIST(__VA_ARGS__)})
+#define CONCAT(count, along)                                                                       \
+    ((ac_layer_desc){AC_LAYER_CONCAT, .concat = {.input_count = (count), .axis = (along)}})
+#define PAD(rank, ...) ((ac_layer_desc){AC_LAYER_PAD, .pad = {.count = (rank), __VA_ARGS__}})
+#define TILE(...)                                                                                  \
+    ((ac_layer_desc){AC_LAYER_TILE, .tile = {.count = COUNT_OF_ARGUMENTS(__VA_ARGS__),             \
+                                             .repeats = {__VA_ARGS__}}})
+
+#define SOURCES(...) ((ac_layer *const[]){__VA_ARGS__, NULL})
 
 /* A list of descriptors, as the two arguments that add_chain() takes. */
 #define STEPS(...) (const ac_layer_desc[]){__VA_ARGS__}, COUNT_OF(((ac_layer_desc[]){__VA_ARGS__}))
@@ -39,14 +47,25 @@ int destroy_graph(void **state);
 
 /* Adds a layer that reads `source`, or whose slot stays open if that is NULL. */
 ac_layer *add(ac_graph *graph, ac_layer *source, ac_layer_desc desc, const char *name);
+/* Adds a layer that reads all of `sources`, which end with NULL. */
+ac_layer *add_join(ac_graph *graph, ac_layer *const *sources, ac_layer_desc desc, const char *name);
 ac_layer *add_input(ac_graph *graph, ac_tensor_info info);
 /* Returns the last layer. */
 ac_layer *add_chain(ac_graph *graph, ac_layer *source, const ac_layer_desc *steps, size_t count);
 void declare(ac_layer *layer, ac_tensor_info info);
 ac_compiled_graph *compile(ac_graph *graph, const ac_compile_options *options);
 
+/* Compiles the graph and destroys it, on 128 KiB of stack. With 10,000 layers, a recursion of even
+ * 16 bytes a layer would overflow that. */
+ac_compiled_graph *compile_on_small_stack(ac_graph *graph, const ac_compile_options *options);
+
+void assert_compiles_to(ac_graph *graph, const ac_compile_options *options, size_t passes,
+                        size_t workspace);
+
 /* Runs with a workspace of exactly the size that is needed. */
 void run(const ac_compiled_graph *compiled, const void *const *inputs, void *const *outputs);
+void run_on_threads(const ac_compiled_graph *compiled, const void *const *inputs,
+                    void *const *outputs, const ac_scheduler *scheduler);
 void run_one(const ac_compiled_graph *compiled, const void *input, void *output);
 
 void fill_iota(float *values, size_t count);

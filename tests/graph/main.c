@@ -8,6 +8,8 @@ int main(void)
     failures += test_compile();
     failures += test_conversions();
     failures += test_run();
+    failures += test_joins();
     failures += test_random_graphs();
+    failures += test_random_joins();
     return failures > 0;
 }

@@ -8,6 +8,8 @@ int test_validate(void);
 int test_compile(void);
 int test_conversions(void);
 int test_run(void);
+int test_joins(void);
 int test_random_graphs(void);
+int test_random_joins(void);
 
 #endif

@@ -2,18 +2,8 @@
 #include "graph/suites.h"
 #include "support/random.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void assert_compiles_to(ac_graph *graph, const ac_compile_options *options, size_t passes,
-                               size_t workspace)
-{
-    ac_compiled_graph *compiled = compile(graph, options);
-    assert_int_equal(ac_compiled_graph_pass_count(compiled), passes);
-    assert_int_equal(ac_compiled_graph_workspace_size(compiled), workspace);
-    ac_compiled_graph_destroy(compiled);
-}
 
 static void *run_chain(ac_graph *graph, bool unfolded, const void *input, size_t *bytes)
 {
@@ -290,49 +280,25 @@ static void malformed_options_and_a_graph_with_no_output_are_refused(void **stat
     assert_null(compiled);
 }
 
-typedef struct long_chain {
-    ac_graph *graph;
-    ac_compile_options options;
-    ac_status status;
-    size_t workspace;
-} long_chain;
-
-static void *compile_and_destroy(void *argument)
-{
-    long_chain *chain = argument;
-    ac_compiled_graph *compiled = NULL;
-    chain->status = ac_graph_compile(chain->graph, &chain->options, &compiled, NULL);
-    chain->workspace = compiled ? ac_compiled_graph_workspace_size(compiled) : 0;
-    ac_compiled_graph_destroy(compiled);
-    ac_graph_destroy(chain->graph);
-    return NULL;
-}
-
-/* The bytes that building and compiling a chain allocate. It is compiled on 128 KiB of stack, which
- * a recursion of even 16 bytes a layer would overflow. */
+/* The bytes that building and compiling a chain allocate. */
 static size_t bytes_for_chain(size_t length, bool unfolded)
 {
     ledger memory = {0};
     const ac_allocator allocator = ledger_allocator(&memory);
-    long_chain chain = {.options.unfolded = unfolded};
-    assert_int_equal(ac_graph_create(&allocator, &chain.graph, NULL), AC_OK);
-    ac_layer *reader = add(chain.graph, NULL, OUTPUT, NULL);
+    ac_graph *graph = NULL;
+    assert_int_equal(ac_graph_create(&allocator, &graph, NULL), AC_OK);
+    ac_layer *reader = add(graph, NULL, OUTPUT, NULL);
     for (size_t i = 0; i <= length; i++) { /* Backward, so that the order has to be found. */
-        ac_layer *source = i < length ? add(chain.graph, NULL, TRANSPOSE(1, 0), NULL)
-                                      : add_input(chain.graph, dense_info(AC_TYPE_U8, SHAPE(2, 8)));
+        ac_layer *source = i < length ? add(graph, NULL, TRANSPOSE(1, 0), NULL)
+                                      : add_input(graph, dense_info(AC_TYPE_U8, SHAPE(2, 8)));
         assert_int_equal(ac_layer_connect(source, reader, 0, NULL), AC_OK);
         reader = source;
     }
 
-    pthread_attr_t attributes;
-    pthread_t thread;
-    assert_int_equal(pthread_attr_init(&attributes), 0);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, 128 * 1024), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, compile_and_destroy, &chain), 0);
-    assert_int_equal(pthread_join(thread, NULL), 0);
-    pthread_attr_destroy(&attributes);
-    assert_int_equal(chain.status, AC_OK);
-    assert_int_equal(chain.workspace, unfolded ? 32 : 0);
+    ac_compiled_graph *compiled =
+        compile_on_small_stack(graph, &(ac_compile_options){.unfolded = unfolded});
+    assert_int_equal(ac_compiled_graph_workspace_size(compiled), unfolded ? 32 : 0);
+    ac_compiled_graph_destroy(compiled);
     return memory.bytes;
 }
 

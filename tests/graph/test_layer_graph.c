@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Every type of layer, a branch, and a layer that is added before its source. */
+/* Every view and a mean, a branch, and a layer that is added before its source. */
 static void build_sample(ac_graph *graph)
 {
     ac_layer *late = add(graph, NULL, OUTPUT, "moved");
@@ -31,14 +31,14 @@ static void assert_runs_like_the_sample(ac_graph *graph)
 static void connect_like(const ac_graph *original, ac_graph *copy)
 {
     for (size_t i = 0; i < ac_graph_layer_count(original); i++) {
-        const ac_layer *source = ac_layer_source(ac_graph_layer(original, i), 0);
+        const ac_layer *model = ac_graph_layer(original, i);
         ac_layer *layer = ac_graph_layer(copy, i);
-        assert_null(ac_layer_source(layer, 0));
-        assert_string_equal(ac_layer_name(layer), ac_layer_name(ac_graph_layer(original, i)));
-        if (source)
-            assert_int_equal(
-                ac_layer_connect(ac_graph_layer(copy, ac_layer_index(source)), layer, 0, NULL),
-                AC_OK);
+        assert_string_equal(ac_layer_name(layer), ac_layer_name(model));
+        for (size_t slot = 0; slot < ac_layer_input_count(model); slot++) {
+            assert_null(ac_layer_source(layer, slot));
+            const size_t source = ac_layer_index(ac_layer_source(model, slot));
+            assert_ok(ac_layer_connect(ac_graph_layer(copy, source), layer, slot, &error));
+        }
     }
 }
 
@@ -100,7 +100,19 @@ static void each_callback_gets_the_layers_of_its_own_type(void **state)
         [AC_LAYER_UNSQUEEZE] = &visitor.unsqueeze,
         [AC_LAYER_SQUEEZE] = &visitor.squeeze,
         [AC_LAYER_RESHAPE] = &visitor.reshape,
+        [AC_LAYER_CONVERT] = &visitor.convert,
+        [AC_LAYER_CONSTANT] = &visitor.constant,
+        [AC_LAYER_CONCAT] = &visitor.concat,
+        [AC_LAYER_PAD] = &visitor.pad,
+        [AC_LAYER_BROADCAST] = &visitor.broadcast,
+        [AC_LAYER_TILE] = &visitor.tile,
+        [AC_LAYER_GATHER] = &visitor.gather,
+        [AC_LAYER_DEPTH_TO_SPACE] = &visitor.depth_to_space,
+        [AC_LAYER_SPACE_TO_DEPTH] = &visitor.space_to_depth,
+        [AC_LAYER_CUSTOM] = &visitor.custom,
     };
+    for (ac_layer_type type = AC_LAYER_CONVERT; type < COUNT_OF(callbacks); type++)
+        add(*state, NULL, (ac_layer_desc){.type = type}, NULL);
     for (size_t type = AC_LAYER_INPUT; type < COUNT_OF(callbacks); type++) {
         seen = 0;
         *callbacks[type] = note_type;
@@ -232,6 +244,13 @@ static void each_allocation_may_fail_with_no_leak_and_no_harm(void **state)
     ac_layer *last = add_input(model, dense_info(AC_TYPE_F32, SHAPE(2, 3, 4)));
     for (int i = 0; i < 3; i++)
         last = add(model, add(model, last, TRANSPOSE(0, 2, 1), NULL), TRANSPOSE(0, 2, 1), "mine");
+    /* Many parts, then too many, and at last the tensor again. */
+    last = add_chain(model, last,
+                     STEPS(PAD(3, .before = {1, 1, 1}, .after = {1, 1, 1}, .mode = AC_PAD_EDGE)));
+    last = add_join(model, SOURCES(last, last), CONCAT(2, 0), NULL);
+    last = add_chain(model, last,
+                     STEPS(PAD(3, .before = {-1, -1, -1}, .after = {-5, -1, -1}),
+                           PAD(3, .after = {9}, .mode = AC_PAD_WRAP), slice(0, 0, 2, 1)));
     add_chain(model, last, STEPS(MEAN(2), MEAN(1), OUTPUT));
 
     float output[2];

@@ -1,73 +1,13 @@
-/* Seeded random graphs against the oracle, which applies one layer at a time. */
+/* Seeded random trees of views and means against the oracle, which applies one layer at a time. */
 #include "graph/builder.h"
+#include "graph/random_layers.h"
 #include "graph/suites.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_INPUTS = 2, MOST_STEPS = 10, MOST_NODES = MOST_INPUTS + MOST_STEPS };
-
-static test_tensor oracle_layer(const test_tensor *input, const ac_layer_desc *desc,
-                                ac_quantization of_mean)
-{
-    const int rank = desc->inverse_permute.order.count;
-    ac_permute_desc inverse = {.order.count = rank};
-    switch (desc->type) {
-    case AC_LAYER_TRANSPOSE: return oracle_permute(input, &desc->transpose);
-    case AC_LAYER_STRIDED_SLICE: return oracle_strided_slice(input, &desc->strided_slice);
-    case AC_LAYER_UNSQUEEZE: return oracle_unsqueeze(input, &desc->unsqueeze);
-    case AC_LAYER_SQUEEZE: return oracle_squeeze(input, &desc->squeeze);
-    case AC_LAYER_RESHAPE: return oracle_reshape(input, &desc->reshape);
-    case AC_LAYER_MEAN: return oracle_mean(input, &desc->mean, of_mean);
-    default:
-        for (int axis = 0; axis < rank; axis++)
-            inverse.order.at[(desc->inverse_permute.order.at[axis] + rank) % rank] = axis;
-        return oracle_permute(input, &inverse);
-    }
-}
-
-static ac_layer_desc random_view_layer(test_random *random, const ac_shape *shape)
-{
-    switch (random_below(random, 10)) {
-    case 0: return (ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze = random_squeeze(random, shape)};
-    case 1:
-        return (ac_layer_desc){AC_LAYER_UNSQUEEZE, .unsqueeze = random_unsqueeze(random, shape)};
-    case 2:
-        return (ac_layer_desc){AC_LAYER_INVERSE_PERMUTE,
-                               .inverse_permute = random_permute(random, shape)};
-    case 3:
-    case 4: return (ac_layer_desc){AC_LAYER_TRANSPOSE, .transpose = random_permute(random, shape)};
-    case 5:
-        return (ac_layer_desc){AC_LAYER_STRIDED_SLICE,
-                               .strided_slice = random_strided_slice(random, shape)};
-    case 6:
-        if (shape->rank > 0) { /* One long range, which is what tests the factors. */
-            const int axis = random_below(random, shape->rank);
-            const ptrdiff_t a = random_between(random, 0, shape->extents[axis] / 2);
-            const ptrdiff_t b = random_between(random, a + 1, shape->extents[axis] + 1);
-            const ptrdiff_t step = random_between(random, 1, 4);
-            return random_one_in(random, 3) ? slice(axis, b, a, -step) : slice(axis, a, b, step);
-        }
-        return RESHAPE(1);
-    default: return (ac_layer_desc){AC_LAYER_RESHAPE, .reshape = random_reshape(random, shape)};
-    }
-}
-
-/* Mostly extents with many divisors, so that reshapes regroup them. */
-static ac_shape random_input_shape(test_random *random)
-{
-    if (random_one_in(random, 4))
-        return random_shape(random, 300);
-    static const ptrdiff_t extents[] = {1, 2, 2, 3, 4, 4, 6, 12};
-    ac_shape shape = {0};
-    const int rank = (int)random_between(random, 2, AC_MAX_RANK);
-    while (shape.rank < rank && shape_count(&shape) < 100)
-        shape.extents[shape.rank++] = RANDOM_PICK(random, extents);
-    return shape;
-}
 
 /* A layer, and what the oracle says of its tensor. */
 typedef struct node {
@@ -225,49 +165,15 @@ static void assert_model_runs(const model *self, const ac_compile_options *optio
     ac_compiled_graph_destroy(compiled);
 }
 
-typedef struct oracle_workload {
-    ac_layer_desc desc;
-    ac_tensor_info input;
-    ac_tensor_info output;
-} oracle_workload;
-
-static ac_status run_oracle(void *context, const void *const *inputs, void *output,
-                            const ac_scheduler *scheduler, ac_error *error)
-{
-    (void)scheduler;
-    (void)error;
-    const oracle_workload *self = context;
-    const test_tensor input = {.info = self->input, .data = (void *)inputs[0]};
-    test_tensor result = oracle_layer(&input, &self->desc, self->output.quantization);
-    oracle_assign(&result, &(test_tensor){.info = self->output, .data = output});
-    tensor_free(&result);
-    return AC_OK;
-}
-
-static ac_status create_oracle(void *context, const ac_layer *layer, const ac_layer_desc *desc,
-                               const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
-                               ac_workload *workload, ac_error *error)
-{
-    (void)context;
-    (void)error;
-    if (strcmp(ac_layer_name(layer), "mine") == 0) {
-        oracle_workload *self = allocate_or_exit(1, sizeof *self);
-        *self = (oracle_workload){*desc, *input_infos, *output_info};
-        *workload = (ac_workload){workload->size, run_oracle, free, self};
-    }
-    return AC_OK;
-}
-
 static void folded_unfolded_and_partly_taken_over_graphs_agree_with_the_oracle(void **state)
 {
     (void)state;
-    const ac_workload_factory factory = {.create = create_oracle};
     FOR_EACH_ROUND (random, 1000) {
         model self = {0};
         build_model(&self, random);
         assert_model_runs(&self, NULL);
         assert_model_runs(&self, &(ac_compile_options){.unfolded = true});
-        assert_model_runs(&self, &(ac_compile_options){.factory = &factory});
+        assert_model_runs(&self, &(ac_compile_options){.factory = &oracle_factory});
         free_model(&self);
     }
 }

@@ -20,6 +20,8 @@
     case AC_LAYER_SQUEEZE: return ac_squeeze##form(UNWRAP before, &(desc).squeeze, __VA_ARGS__);   \
     case AC_LAYER_RESHAPE: return ac_reshape##form(UNWRAP before, &(desc).reshape, __VA_ARGS__);   \
     case AC_LAYER_CONVERT: return ac_convert##form(UNWRAP before, &(desc).convert, __VA_ARGS__);   \
+    case AC_LAYER_PAD: return ac_pad##form(UNWRAP before, &(desc).pad, __VA_ARGS__);               \
+    case AC_LAYER_TILE: return ac_tile##form(UNWRAP before, &(desc).tile, __VA_ARGS__);            \
     default: break;                                                                                \
     }                                                                                              \
     return ac_copy##form(UNWRAP before, __VA_ARGS__)
@@ -89,6 +91,11 @@ const job *first_job(void)
          CONVERT(.type = AC_TYPE_I8, .quantization = {0.05F, 3})},
         {"planes to normalised pixels", column_major(AC_TYPE_U8, 50021, 3),
          CONVERT(.type = AC_TYPE_I8, .axis = 1, .scale = {.count = 3, .at = {0.3F, 0.4F, 0.5F}})},
+        {"reflect", dense_info(AC_TYPE_F32, SHAPE(211, 197)),
+         PAD(2, .before = {3, 300}, .mode = AC_PAD_REFLECT)},
+        {"pad columns", column_major(AC_TYPE_F32, 211, 197), PAD(2, .after = {1, 1})},
+        {"add alpha", dense_info(AC_TYPE_U8, SHAPE(50021, 3)), PAD(2, .after = {0, 1})},
+        {"tile", dense_info(AC_TYPE_F32, SHAPE(211, 97)), TILE(2, 3)},
     };
     static job jobs[COUNT_OF(list) + 1];
     if (jobs[0].name)

@@ -5,6 +5,7 @@
 #include "integration/footprint.h"
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
+#include "operators/placements.h"
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/random_operators.h"
@@ -125,6 +126,45 @@ static void random_shapes_and_strides_stay_within_the_limits(void **state)
     }
 }
 
+static struct {
+    placement call;
+    placement_plan plan;
+    test_tensor output;
+} placed;
+
+static void place_in_every_form(void *argument)
+{
+    trial *self = argument;
+    self->status = placement_call(&placed.call, &placed.output, self->scheduler, &self->error);
+    if (self->status == AC_OK)
+        self->status = placement_make_plan(&placed.call, &placed.output.info, NULL, &placed.plan,
+                                           &self->error);
+    if (self->status != AC_OK)
+        return;
+    ac_plan_describe(placed.plan.plans, self->text, sizeof self->text);
+    self->status = placement_run(&placed.call, &placed.plan, placed.output.data, self->scheduler,
+                                 &self->error);
+}
+
+static void random_concats_pads_and_gathers_stay_within_the_limits(void **state)
+{
+    (void)state;
+    const ac_layer_type types[] = {AC_LAYER_CONCAT, AC_LAYER_CONCAT, AC_LAYER_PAD, AC_LAYER_GATHER};
+    FOR_EACH_ROUND (random, 150) {
+        placed.call = random_placement(random, RANDOM_PICK(random, types),
+                                       random_one_in(random, 3) ? 30000 : 2000);
+        ac_tensor_info info;
+        assert_ok(placement_infer(&placed.call, &info, &error));
+        placed.output = random_output(random, &info);
+        test_scheduler pool;
+        trial self = {.work.name = ac_layer_type_name(placed.call.desc.type),
+                      .scheduler = reversed_scheduler(&pool, 32)};
+        assert_within_limits(place_in_every_form, &self, AC_OK);
+        tensor_free(&placed.output);
+        placement_free(&placed.call);
+    }
+}
+
 /* A message goes through printf, which for a float takes more stack than any kernel. */
 static void wording_an_error_stays_within_the_limits(void **state)
 {
@@ -185,6 +225,7 @@ int main(void)
         cmocka_unit_test(the_measure_sees_a_deep_frame_and_an_allocation_inside_libc),
         cmocka_unit_test(every_operator_stays_within_the_limits_alone_and_in_pieces),
         cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
+        cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
         cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
     };

@@ -1,16 +1,17 @@
 # Any operator as one value, and the checks that are made of each. The conformance tests and the
 # planners' fuzz target use them too.
-add_library(ac_test_calls STATIC calls.c expectations.c)
+add_library(ac_test_calls STATIC calls.c expectations.c placements.c)
 target_link_libraries(ac_test_calls PUBLIC ac_test_support)
 ac_warnings(ac_test_calls)
 
 ac_add_test(test_operators
     SOURCES main.c test_arguments.c test_convert.c test_convert_arguments.c test_mean.c
-        test_overlap.c test_permute.c test_reshape.c
+        test_overlap.c test_permute.c test_placement.c test_reshape.c
         test_slice_dialects.c test_squeeze.c test_strided_slice.c test_views.c
     LIBRARIES ac_test_calls)
 ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
 ac_add_test(test_convert_properties SOURCES test_convert_properties.c)
+ac_add_test(test_placement_properties SOURCES test_placement_properties.c LIBRARIES ac_test_calls)
 
 ac_add_test(test_mean_accuracy SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls)
 target_compile_definitions(test_mean_accuracy PRIVATE THOROUGH=0)

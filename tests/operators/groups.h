@@ -8,6 +8,7 @@ int run_convert_arguments_tests(void);
 int run_mean_tests(void);
 int run_overlap_tests(void);
 int run_permute_tests(void);
+int run_placement_tests(void);
 int run_reshape_tests(void);
 int run_slice_dialects_tests(void);
 int run_squeeze_tests(void);

@@ -9,6 +9,7 @@ int main(void)
     failed += run_mean_tests();
     failed += run_overlap_tests();
     failed += run_permute_tests();
+    failed += run_placement_tests();
     failed += run_reshape_tests();
     failed += run_slice_dialects_tests();
     failed += run_squeeze_tests();

@@ -1,6 +1,6 @@
 add_library(ac_test_support STATIC
-    assertions.c backends.c conversions.c elements.c oracle.c oracle_mean.c random.c
-    random_operators.c random_tensors.c schedulers.c tensors.c)
+    assertions.c backends.c conversions.c elements.c oracle.c oracle_mean.c oracle_placement.c
+    random.c random_operators.c random_tensors.c schedulers.c tensors.c)
 target_include_directories(ac_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ac_test_support PUBLIC ac_internal cmocka::cmocka Threads::Threads m)
 ac_strict_warnings(ac_test_support)

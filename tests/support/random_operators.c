@@ -1,5 +1,7 @@
 #include "support/random_operators.h"
 
+#include "support/random_tensors.h"
+
 /* An axis or an index, counted from either end. */
 static int64_t from_either_end(test_random *random, int64_t index, int64_t count)
 {
@@ -144,4 +146,89 @@ ac_mean_desc random_mean(test_random *random, const ac_shape *shape)
     desc.keep_dims = random_one_in(random, 2);
     desc.empty_means_none = random_one_in(random, 3);
     return desc;
+}
+
+/* Mostly none or narrow; else a crop, or wider than the axis. */
+static int64_t random_width(test_random *random, ptrdiff_t *kept)
+{
+    switch (random_below(random, 8)) {
+    case 0: {
+        const ptrdiff_t cropped = random_between(random, 0, *kept);
+        *kept -= cropped;
+        return -cropped;
+    }
+    case 1: return random_between(random, 0, *kept < 10 ? 25 : 2 * *kept);
+    case 2:
+    case 3: return 0;
+    default: return random_between(random, 1, 3);
+    }
+}
+
+ac_pad_desc random_pad(test_random *random, const ac_tensor_info *info)
+{
+    ac_pad_desc desc = {.count = info->shape.rank};
+    desc.mode = random_one_in(random, 3) ? AC_PAD_CONSTANT : (ac_pad_mode)random_below(random, 5);
+    int order[AC_MAX_RANK];
+    random_shuffle(random, desc.count, order);
+    const ptrdiff_t axes = random_between(random, 1, 4);
+    ptrdiff_t growth = 1;
+    for (int i = 0; i < desc.count && i < axes && growth < 8; i++) {
+        const int axis = i == 0 && random_one_in(random, 3) ? desc.count - 1 : order[i];
+        const ptrdiff_t extent = info->shape.extents[axis];
+        ptrdiff_t kept = extent;
+        desc.before[axis] = random_width(random, &kept);
+        desc.after[axis] = random_width(random, &kept);
+        growth *= 1 + (ptrdiff_t)(desc.before[axis] + desc.after[axis]) / (extent + 1);
+        if (kept == 0)
+            desc.mode = AC_PAD_CONSTANT;
+    }
+    desc.has_value = desc.mode == AC_PAD_CONSTANT && random_one_in(random, 2);
+    if (desc.has_value)
+        element_store(info->type, &desc.value, (double)random_between(random, 1, 99));
+    return desc;
+}
+
+ac_broadcast_desc random_broadcast(test_random *random, const ac_shape *shape)
+{
+    static const ptrdiff_t extents[] = {0, 1, 1, 2, 2, 2, 3, 3, 4, 5, 17};
+    const int added = shape->rank < AC_MAX_RANK && random_one_in(random, 2);
+    ac_broadcast_desc desc = {.shape.rank = shape->rank + added};
+    ptrdiff_t growth = 1;
+    for (int axis = desc.shape.rank - 1; axis >= 0; axis--) {
+        ptrdiff_t extent = axis < added ? 1 : shape->extents[axis - added];
+        if (extent == 1 && growth < 4)
+            growth *= extent = RANDOM_PICK(random, extents);
+        desc.shape.extents[axis] = extent;
+    }
+    return desc;
+}
+
+ac_tile_desc random_tile(test_random *random, const ac_shape *shape)
+{
+    static const int64_t repeats[] = {0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 7, 8, 9};
+    ac_tile_desc desc = {.count = random_below(random, shape->rank + 2) % (AC_MAX_RANK + 1),
+                         .each_element = random_one_in(random, 2)};
+    int axes = shape->rank;
+    int64_t growth = 1;
+    for (int i = desc.count - 1; i >= 0; i--) {
+        desc.repeats[i] = axes < AC_MAX_RANK && growth < 8 ? RANDOM_PICK(random, repeats) : 1;
+        axes += desc.repeats[i] > 1;
+        growth *= desc.repeats[i];
+    }
+    return desc;
+}
+
+test_tensor random_indices(test_random *random, const ac_shape *shape, int axis)
+{
+    const ptrdiff_t extent = shape->extents[axis];
+    ac_shape of_indices;
+    do
+        of_indices = extent == 0 ? SHAPE(0) : random_shape(random, 4 * extent + 4);
+    while (shape->rank - 1 + of_indices.rank > AC_MAX_RANK);
+    test_tensor indices =
+        random_input(random, random_one_in(random, 2) ? AC_TYPE_I32 : AC_TYPE_I64, of_indices);
+    FOR_EACH_ELEMENT (cursor, &indices)
+        element_store(indices.info.type, cursor.element,
+                      (double)random_between(random, -extent, extent - 1));
+    return indices;
 }

@@ -6,7 +6,9 @@
 #ifndef AC_CPU_KERNELS_ENGINES_H
 #define AC_CPU_KERNELS_ENGINES_H
 
+#include "core/borders.h"
 #include "core/conversion.h"
+#include "core/index_map.h"
 
 /* Plans a copy between two tensors of one shape. */
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
@@ -32,6 +34,45 @@ typedef struct ac_channel_axis {
 ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                                  const ac_conversion *conversion, ac_channel_axis channels,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Inputs that follow each other along an axis of the output, and fill it. */
+typedef struct ac_concatenation {
+    const ac_tensor_info *inputs;
+    size_t count;
+    int axis;
+    const ac_tensor_info *output;
+} ac_concatenation;
+
+/* Plans a concat into `count` + 1 plans. */
+ac_status ac_plan_concat_engine(const ac_concatenation *concat, const ac_plan_options *options,
+                                ac_plan *plans, ac_error *error);
+
+/* Checks the pointers and runs a concat, with room for only one plan at a time. */
+ac_status ac_run_concat_engine(const ac_concatenation *concat, const void *const *inputs,
+                               void *output, const ac_scheduler *scheduler, ac_error *error);
+
+/* A copy between two maps with the same extents. Only the offset of `to` counts. */
+typedef struct ac_mapped_copy {
+    ac_index_map from, to;
+} ac_mapped_copy;
+
+enum { AC_MAX_MIXED_COPIES = 8 };
+
+/* Plans one pass for several copies into one output, if they write the channels of the same narrow
+ * pixels. It takes an input for each, whose pointer it does not check. The options must be sound.
+ */
+bool ac_plan_mixed_copies(const ac_mapped_copy *copies, size_t count, ac_type type,
+                          const ac_plan_options *options, ac_plan *plan);
+
+/* Plans a pad. The output has the padded shape. */
+ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                             const ac_padding *padding, const ac_plan_options *options,
+                             ac_plan *plan, ac_error *error);
+
+/* Plans a gather at indices of i32 or i64. In the output, their axes replace `axis`. */
+ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_info *indices,
+                                int axis, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Whether there is a mean of this type; if not, it is unsupported. */
 ac_status ac_check_mean_type(ac_type type, ac_error *error);

@@ -5,18 +5,18 @@
 #include "cpu/kernels/plan_head.h"
 
 /* How far a span that is read starts above the span that is written, modulo the address space. */
-static uintptr_t distance(const ac_plan_head *head, const ac_operand *reads, const void *input,
+static uintptr_t distance(const ac_operand *reads, const void *input, const ac_operand *writes,
                           const void *output)
 {
     return ((uintptr_t)input + (uintptr_t)reads->low) -
-           ((uintptr_t)output + (uintptr_t)head->writes.low);
+           ((uintptr_t)output + (uintptr_t)writes->low);
 }
 
-static bool spans_meet(const ac_plan_head *head, const ac_operand *reads, const void *input,
+static bool spans_meet(const ac_operand *reads, const void *input, const ac_operand *writes,
                        const void *output)
 {
-    const uintptr_t above = distance(head, reads, input, output);
-    return above < head->writes.size || 0 - above < reads->size;
+    const uintptr_t above = distance(reads, input, writes, output);
+    return above < writes->size || 0 - above < reads->size;
 }
 
 static ac_status check_pointer(const ac_operand *operand, const void *pointer, const char *name,
@@ -30,26 +30,52 @@ static ac_status check_pointer(const ac_operand *operand, const void *pointer, c
     return AC_OK;
 }
 
-static ac_status check_input(const ac_plan_head *head, const ac_operand *reads, const void *input,
-                             const char *name, const void *output, ac_error *error)
+static ac_status check_input(const ac_operand *reads, const void *input, const char *name,
+                             const ac_operand *writes, const void *output, ac_error *error)
 {
+    if (reads->size == 0)
+        return AC_OK;
     AC_TRY(check_pointer(reads, input, name, error));
-    if (spans_meet(head, reads, input, output))
+    if (spans_meet(reads, input, writes, output))
         return AC_FAIL(error, AC_ERROR_OVERLAP,
                        "%s %p (spanning %zu bytes) overlaps output %p (spanning %zu bytes)", name,
-                       input, reads->size, output, head->writes.size);
+                       input, reads->size, output, writes->size);
     return AC_OK;
 }
 
-ac_status ac_check_further_input(const ac_plan_head *head, const void *const *inputs, size_t index,
-                                 const ac_operand *operand, const uint8_t *dst, ac_error *error)
+ac_status ac_check_input(const ac_operand *reads, const void *const *inputs, size_t index,
+                         const ac_operand *writes, const void *output, ac_error *error)
 {
-    const void *output = dst - head->offset.dst;
-    if (check_input(head, operand, inputs[index], "", output, NULL) == AC_OK)
+    if (check_input(reads, inputs[index], "", writes, output, NULL) == AC_OK)
         return AC_OK;
     char name[32];
     ac_text_append(&(ac_text){name, sizeof name, 0}, "inputs[%zu]", index);
-    return check_input(head, operand, inputs[index], name, output, error);
+    return check_input(reads, inputs[index], name, writes, output, error);
+}
+
+ac_status ac_check_output_pointer(const ac_operand *writes, const void *output, ac_error *error)
+{
+    return check_pointer(writes, output, "output", error);
+}
+
+bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *output)
+{
+    return head->in_place != AC_IN_PLACE_FAILS && head->reads.size > 0 &&
+           distance(&head->reads, input, &head->writes, output) == 0;
+}
+
+ac_status ac_run_checked(const ac_plan *plan, const void *const *inputs, void *output,
+                         const ac_scheduler *scheduler, ac_error *error)
+{
+    const ac_plan_head *head = (const ac_plan_head *)plan;
+    if (head->writes.size == 0)
+        return AC_OK;
+    if (!head->run)
+        return head->run_inputs(head, inputs, output, scheduler, error);
+    if (head->in_place != AC_IN_PLACE_DOES_NOTHING || !ac_is_in_place(head, inputs[0], output))
+        head->run(head, head->reads.size > 0 ? (const uint8_t *)inputs[0] + head->offset.src : NULL,
+                  (uint8_t *)output + head->offset.dst, scheduler);
+    return AC_OK;
 }
 
 ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, size_t input_count,
@@ -62,27 +88,18 @@ ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, siz
         return AC_FAIL(error, AC_ERROR_INVALID, "plan is empty: no operator was planned into it");
     if (input_count != head->further_inputs + 1)
         return AC_FAIL(error, AC_ERROR_INVALID,
-                       "the run has %zu input%s, but the plan takes %u: see ac_plan_run_inputs()",
+                       "the run has %zu input%s, but the plan takes %zu: see ac_plan_run_inputs()",
                        input_count, input_count == 1 ? "" : "s", head->further_inputs + 1);
     ac_scheduler known;
     AC_TRY(ac_read_scheduler(scheduler, &known, error));
     if (head->writes.size == 0)
         return AC_OK;
-    AC_TRY(check_pointer(&head->writes, output, "output", error));
-
-    const uint8_t *src = inputs[0];
-    if (head->reads.size > 0) {
-        if (head->in_place == AC_IN_PLACE_FAILS || distance(head, &head->reads, src, output) != 0)
-            AC_TRY(check_input(head, &head->reads, src, "input", output, error));
-        else if (head->in_place == AC_IN_PLACE_DOES_NOTHING)
-            return AC_OK;
-        src += head->offset.src;
-    }
-    uint8_t *dst = (uint8_t *)output + head->offset.dst;
+    AC_TRY(ac_check_output_pointer(&head->writes, output, error));
+    if (!ac_is_in_place(head, inputs[0], output))
+        AC_TRY(check_input(&head->reads, inputs[0], "input", &head->writes, output, error));
     if (!head->run)
-        return head->run_inputs(head, src, inputs, dst, &known, error);
-    head->run(head, src, dst, &known);
-    return AC_OK;
+        AC_TRY(head->check_inputs(head, inputs, output, error));
+    return ac_run_checked(plan, inputs, output, &known, error);
 }
 
 /* Out of line, so that the usual call needs no frame for `input`. */
@@ -106,7 +123,7 @@ ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
     if (!head || !head->run || !input || !output || !is_plain(scheduler) ||
         (((uintptr_t)input & head->reads.misalignment) |
          ((uintptr_t)output & head->writes.misalignment)) ||
-        spans_meet(head, &head->reads, input, output))
+        spans_meet(&head->reads, input, &head->writes, output))
         return check_and_run(plan, input, output, scheduler, error);
     head->run(head, (const uint8_t *)input + head->offset.src, (uint8_t *)output + head->offset.dst,
               scheduler);

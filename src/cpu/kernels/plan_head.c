@@ -36,6 +36,16 @@ void ac_plan_head_init(ac_plan_head *head, const ac_space *space)
     head->further_inputs = 0;
 }
 
+ac_operand ac_operand_of(const ac_tensor_info *info)
+{
+    ac_space space;
+    if (ac_space_begin(&space, info, info) == 0)
+        return (ac_operand){0};
+    ac_plan_head head;
+    ac_plan_head_init(&head, &space);
+    return head.reads;
+}
+
 static void describe_nothing(const ac_plan_head *head, ac_text *text)
 {
     (void)head;

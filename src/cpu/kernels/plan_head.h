@@ -19,11 +19,12 @@ typedef struct ac_plan_head ac_plan_head;
 typedef void ac_plan_runner(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                             const ac_scheduler *scheduler);
 
-/* The same for a plan with more inputs than `src`. It checks those with ac_check_further_input().
- */
-typedef ac_status ac_inputs_runner(const ac_plan_head *head, const uint8_t *src,
-                                   const void *const *inputs, uint8_t *dst,
-                                   const ac_scheduler *scheduler, ac_error *error);
+/* For a plan with more than one input: one function checks the caller's pointers to the inputs that
+ * `reads` does not stand for, and another runs it on those pointers. */
+typedef ac_status ac_inputs_checker(const ac_plan_head *head, const void *const *inputs,
+                                    const void *output, ac_error *error);
+typedef ac_status ac_inputs_runner(const ac_plan_head *head, const void *const *inputs,
+                                   void *output, const ac_scheduler *scheduler, ac_error *error);
 
 /* What a run does if the span that it reads is the one that it writes. */
 typedef enum ac_in_place {
@@ -35,13 +36,14 @@ typedef enum ac_in_place {
 /* A plan reaches its engine only through these pointers, so a static link takes in only the engines
  * that the program plans. */
 struct AC_MAY_ALIAS ac_plan_head {
-    ac_plan_runner *run; /* NULL if the plan has further inputs, or writes nothing. */
+    ac_plan_runner *run; /* If it is NULL, the next two count, or the plan writes nothing. */
+    ac_inputs_checker *check_inputs;
     ac_inputs_runner *run_inputs;
     void (*describe)(const ac_plan_head *head, ac_text *text);
     ac_pair offset; /* From the tensors' pointers to those that `run` takes. */
     ac_operand reads, writes;
     ac_in_place in_place;
-    unsigned further_inputs;
+    size_t further_inputs;
 };
 
 /* Checks the options and gives the CPU features that kernels may use. */
@@ -51,9 +53,23 @@ ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features
  * has one input, and fails in place, until its engine says otherwise. */
 void ac_plan_head_init(ac_plan_head *head, const ac_space *space);
 
-/* Checks `inputs[index]`, of which a run that writes from `dst` reads `operand`. */
-ac_status ac_check_further_input(const ac_plan_head *head, const void *const *inputs, size_t index,
-                                 const ac_operand *operand, const uint8_t *dst, ac_error *error);
+/* What a plan touches of a tensor of which it needs every element. */
+ac_operand ac_operand_of(const ac_tensor_info *info);
+
+/* Checks `inputs[index]`, of which a run reads `reads`, against the output that it `writes`. */
+ac_status ac_check_input(const ac_operand *reads, const void *const *inputs, size_t index,
+                         const ac_operand *writes, const void *output, ac_error *error);
+
+/* Checks the pointer to an output that is not empty. */
+ac_status ac_check_output_pointer(const ac_operand *writes, const void *output, ac_error *error);
+
+/* Whether every element that a plan reads already lies at its destination. */
+bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *output);
+
+/* Runs a plan on pointers and a scheduler that are known to be sound. What it reads and what it
+ * writes may interleave, as long as they share no byte. Only a gather can fail. */
+ac_status ac_run_checked(const ac_plan *plan, const void *const *inputs, void *output,
+                         const ac_scheduler *scheduler, ac_error *error);
 
 /* The plan for an empty output. */
 void ac_plan_nothing(ac_plan *plan);

@@ -29,5 +29,6 @@ void use_operators(void);
 void use_graph(void);
 void use_adapters(void);
 void use_conversions(void);
+void use_placement(void);
 
 #endif

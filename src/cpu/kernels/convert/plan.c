@@ -76,8 +76,9 @@ ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_in
         ac_plan_convert_boxes(&space, axis, features, convert);
         convert->head.offset = space.offset;
     }
-    convert->head.further_inputs = (unsigned)ac_table_count(conversion);
+    convert->head.further_inputs = ac_table_count(conversion);
     convert->head.run = convert->head.further_inputs > 0 || elements == 0 ? NULL : ac_run_convert;
+    convert->head.check_inputs = ac_check_convert_tables;
     convert->head.run_inputs = ac_run_convert_with_tables;
     return AC_OK;
 }

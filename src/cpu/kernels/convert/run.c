@@ -190,22 +190,33 @@ void ac_run_convert(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
     run_job(&(job){.plan = (const ac_convert_plan_body *)head}, src, dst, scheduler);
 }
 
-ac_status ac_run_convert_with_tables(const ac_plan_head *head, const uint8_t *src,
-                                     const void *const *inputs, uint8_t *dst,
-                                     const ac_scheduler *scheduler, ac_error *error)
+ac_status ac_check_convert_tables(const ac_plan_head *head, const void *const *inputs,
+                                  const void *output, ac_error *error)
 {
-    job work = {.plan = (const ac_convert_plan_body *)head};
+    const ac_convert_plan_body *plan = (const ac_convert_plan_body *)head;
     size_t index = 0;
     for (ac_term_name name = 0; name < AC_TERMS; name++) {
-        const ac_term *term = &work.plan->choice.terms[name];
+        const ac_term *term = &plan->choice.terms[name];
         if (!term->table)
             continue;
         const size_t width = (size_t)ac_width_of(term->table);
-        const size_t length = term->varies ? (size_t)work.plan->table_length : 1;
+        const size_t length = term->varies ? (size_t)plan->table_length : 1;
         const ac_operand table = {0, length * width, width - 1};
-        AC_TRY(ac_check_further_input(head, inputs, ++index, &table, dst, error));
-        work.tables[name] = inputs[index];
+        AC_TRY(ac_check_input(&table, inputs, ++index, &head->writes, output, error));
     }
-    run_job(&work, src, dst, scheduler);
+    return AC_OK;
+}
+
+ac_status ac_run_convert_with_tables(const ac_plan_head *head, const void *const *inputs,
+                                     void *output, const ac_scheduler *scheduler, ac_error *error)
+{
+    (void)error;
+    job work = {.plan = (const ac_convert_plan_body *)head};
+    size_t index = 0;
+    for (ac_term_name name = 0; name < AC_TERMS; name++)
+        if (work.plan->choice.terms[name].table)
+            work.tables[name] = inputs[++index];
+    run_job(&work, (const uint8_t *)inputs[0] + head->offset.src,
+            (uint8_t *)output + head->offset.dst, scheduler);
     return AC_OK;
 }

@@ -10,6 +10,7 @@
 #include "cpu/kernels/copy/shuffle.h"
 
 #include <float.h>
+#include <string.h>
 
 enum {
     /* From here on the call costs little, and the C library knows the machine's memory best. */
@@ -95,6 +96,42 @@ static bool match_memcpy(chooser *c)
         return false;
     ac_space_pop(c->space);
     set_block(c, ac_space_pop(c->space), inner);
+    return true;
+}
+
+static void fill_upsample(ptrdiff_t width, ptrdiff_t repeats, ac_upsample *upsample)
+{
+    uint8_t *const indices = (uint8_t *)upsample->indices;
+    ptrdiff_t bytes = 0;
+    for (ptrdiff_t first = 0; first + width <= AC_VECTOR_BYTES; first += width)
+        for (ptrdiff_t repeat = 0; repeat < repeats; repeat++)
+            for (ptrdiff_t byte = first; byte < first + width; byte++)
+                indices[bytes++] = (uint8_t)byte;
+    upsample->vectors = (int)ac_divide_up(bytes, AC_VECTOR_BYTES);
+    memmove(upsample->indices[upsample->vectors - 1], indices + bytes - AC_VECTOR_BYTES,
+            AC_VECTOR_BYTES);
+}
+
+static bool match_upsample(chooser *c)
+{
+    const ac_axis columns = ac_space_inner(c->space, 0);
+    if (columns.src != 0 || columns.dst != c->width || columns.extent > AC_UPSAMPLE_MAX_VECTORS)
+        return false;
+    const ac_axis rows = ac_space_inner(c->space, 1);
+    const ac_axis above = ac_space_inner(c->space, 2);
+    const bool has_copies = above.src == 0 && above.extent <= AC_UPSAMPLE_MAX_VECTORS;
+    if (c->width > AC_VECTOR_BYTES || rows.src != c->width ||
+        rows.dst != columns.extent * c->width || rows.extent * c->width < AC_VECTOR_BYTES ||
+        !beats_lookup(c, ac_upsample_cost(c->width, rows.extent, columns.extent,
+                                          batch_at(c->space, 2 + has_copies))))
+        return false;
+    c->space->rank -= 2;
+    const ac_axis copies = has_copies ? ac_space_pop(c->space) : (ac_axis){1, 0, 0};
+    ac_upsample *upsample = &c->choice->args.upsample;
+    upsample->copies = copies.extent;
+    upsample->copy_stride = copies.dst;
+    fill_upsample(c->width, columns.extent, upsample);
+    set_block(c, rows, columns);
     return true;
 }
 
@@ -334,6 +371,7 @@ static const struct {
     bool (*match)(chooser *c);
 } matchers[AC_COPY_PATTERNS] = {
     [AC_COPY_MEMCPY] = {"memcpy", match_memcpy},
+    [AC_COPY_UPSAMPLE] = {"upsample", match_upsample},
     [AC_COPY_REPEAT] = {"repeat", match_repeat},
     [AC_COPY_SHUFFLE] = {"shuffle", match_shuffle},
     [AC_COPY_DEINTERLEAVE] = {"deinterleave", match_deinterleave},

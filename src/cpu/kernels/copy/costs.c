@@ -39,6 +39,14 @@ float ac_lookup_cost(const ac_space *space)
     return (float)per_lookup * vectors * AC_VECTOR_BYTES;
 }
 
+float ac_upsample_cost(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t repeats, ptrdiff_t batch)
+{
+    const ptrdiff_t each = AC_VECTOR_BYTES / width;
+    const float per_load = 5 + 2 * parts_of(each * repeats * width, AC_VECTOR_BYTES);
+    return per_vector(6 + parts_of(rows, each) * per_load, CALL_COST, rows * repeats * width,
+                      batch);
+}
+
 float ac_repeat_cost(ptrdiff_t row_bytes, ptrdiff_t rows, ptrdiff_t batch)
 {
     const float per_row = 16 + 1.6F * (float)row_bytes / AC_VECTOR_BYTES;

@@ -14,6 +14,9 @@
 /* Of a whole space. Only the input's strides count: it takes the output to be dense. */
 float ac_lookup_cost(const ac_space *space);
 
+/* Of lines of `rows` elements, each of which is written `repeats` times. */
+float ac_upsample_cost(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t repeats, ptrdiff_t batch);
+
 float ac_repeat_cost(ptrdiff_t row_bytes, ptrdiff_t rows, ptrdiff_t batch);
 
 float ac_shuffle_cost(const ac_shuffle *shuffle, const ac_axis *rows, ptrdiff_t batch);

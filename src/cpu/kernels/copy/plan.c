@@ -33,6 +33,19 @@ static void plan_loops(ac_copy_plan_body *plan, const ac_space *outer)
         one_block && plan->bytes < AC_PARALLEL_BYTES ? ac_run_copy_of_one_block : ac_run_copy;
 }
 
+void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_copy_plan_body *copy)
+{
+    ac_space_simplify(space, AC_FOLLOW_OUTPUT);
+    copy->bytes = ac_space_elements(space) * space->width.src;
+    ac_plan_head_init(&copy->head, space);
+    if (ac_has_same_strides(space))
+        copy->head.in_place = AC_IN_PLACE_DOES_NOTHING;
+    copy->head.describe = describe;
+    copy->space = *space;
+    ac_choose_copy(space, features, &copy->choice);
+    plan_loops(copy, space);
+}
+
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
                               const ac_tensor_info *output, const ac_plan_options *options,
                               ac_plan *plan, ac_error *error)
@@ -40,23 +53,12 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
     ac_space space;
-    const ptrdiff_t elements = ac_space_begin(&space, input, output);
-    if (elements == 0) {
+    if (ac_space_begin(&space, input, output) == 0) {
         ac_plan_nothing(plan);
         return AC_OK;
     }
     space.offset.src = offset;
-    ac_space_simplify(&space, AC_FOLLOW_OUTPUT);
-
-    ac_copy_plan_body *copy = (ac_copy_plan_body *)plan;
-    copy->bytes = elements * space.width.src;
-    ac_plan_head_init(&copy->head, &space);
-    if (ac_has_same_strides(&space))
-        copy->head.in_place = AC_IN_PLACE_DOES_NOTHING;
-    copy->head.describe = describe;
-    copy->space = space;
-    ac_choose_copy(&space, features, &copy->choice);
-    plan_loops(copy, &space);
+    ac_plan_copy_of_space(&space, features, (ac_copy_plan_body *)plan);
     return AC_OK;
 }
 

@@ -20,6 +20,9 @@ typedef struct AC_MAY_ALIAS ac_copy_plan_body {
 
 _Static_assert(sizeof(ac_copy_plan_body) <= sizeof(ac_plan), "a copy plan must fit in ac_plan");
 
+/* Plans the copy of a space that is not empty, and uses the space up. */
+void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_copy_plan_body *copy);
+
 ac_plan_runner ac_run_copy;
 ac_plan_runner ac_run_copy_of_one_block; /* On the calling thread. */
 ac_plan_runner ac_run_fill;

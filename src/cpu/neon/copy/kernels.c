@@ -4,6 +4,7 @@
 
 const ac_copy_kernels ac_copy_neon = {
     {
+        [AC_COPY_UPSAMPLE] = ac_neon_upsample,
         [AC_COPY_REPEAT] = ac_neon_repeat,
         [AC_COPY_SHUFFLE] = ac_neon_shuffle,
         [AC_COPY_DEINTERLEAVE] = ac_neon_deinterleave,

@@ -4,6 +4,7 @@
 
 #include "cpu/copy_kernels.h"
 
+ac_copy_kernel ac_neon_upsample;
 ac_copy_kernel ac_neon_repeat;
 ac_copy_kernel ac_neon_shuffle;
 ac_copy_kernel ac_neon_deinterleave;

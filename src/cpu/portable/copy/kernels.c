@@ -1,26 +1,5 @@
-/* The portable copy kernels. A memcpy of constant size is how C spells an unaligned move. */
-#include "cpu/copy_loops.h"
-
-#include <string.h>
-
-AC_INLINE void move_one_chunk(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk)
-{
-    (void)width;
-    memcpy(dst, src, (size_t)chunk);
-}
-
-/* For a width between one chunk and two, which then overlap. */
-AC_INLINE void move_two_chunks(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk)
-{
-    memcpy(dst, src, (size_t)chunk);
-    memcpy(dst + width - chunk, src + width - chunk, (size_t)chunk);
-}
-
-AC_INLINE void move_any_width(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptrdiff_t chunk)
-{
-    (void)chunk;
-    memcpy(dst, src, (size_t)width);
-}
+/* The portable copy kernels. */
+#include "cpu/portable/moves.h"
 
 static void copy_elements(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
                           ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
@@ -28,27 +7,7 @@ static void copy_elements(const ac_copy_args *args, const uint8_t *src, uint8_t 
 #define MOVE(move, chunk, unroll)                                                                  \
     ac_for_each_element(move, chunk, unroll, args, src, dst, batch, rows, columns)
 
-    const ptrdiff_t width = args->width;
-    if (width == 1)
-        MOVE(move_one_chunk, 1, 4);
-    else if (width == 2)
-        MOVE(move_one_chunk, 2, 4);
-    else if (width == 3)
-        MOVE(move_one_chunk, 3, 4);
-    else if (width == 4)
-        MOVE(move_one_chunk, 4, 4);
-    else if (width < 8)
-        MOVE(move_two_chunks, 4, 2);
-    else if (width == 8)
-        MOVE(move_one_chunk, 8, 4);
-    else if (width <= 16)
-        MOVE(move_two_chunks, 8, 2);
-    else if (width <= 32)
-        MOVE(move_two_chunks, 16, 1);
-    else if (width <= 64)
-        MOVE(move_two_chunks, 32, 1);
-    else
-        MOVE(move_any_width, 0, 1);
+    AC_WITH_MOVE_OF(args->width, MOVE);
 #undef MOVE
 }
 

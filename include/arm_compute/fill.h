@@ -1,0 +1,30 @@
+/** @file
+ *  Fill: one value into every element of any view. See plan.h for the forms. */
+#ifndef AC_FILL_H
+#define AC_FILL_H
+
+#include <arm_compute/plan.h>
+
+/** One element, as it is stored: `{.f32 = 0.5f}`. The tensor's type says which member counts. */
+typedef union ac_element {
+    uint64_t u64; /**< For #AC_TYPE_U64. It is the first, so that `{0}` is zero in every type. */
+    int64_t i64;  /**< For #AC_TYPE_I64. */
+    uint32_t u32; /**< For #AC_TYPE_U32. */
+    int32_t i32;  /**< For #AC_TYPE_I32. */
+    uint16_t u16; /**< For #AC_TYPE_U16, and the bits of an f16 or a bf16. */
+    int16_t i16;  /**< For #AC_TYPE_I16. */
+    uint8_t u8;   /**< For #AC_TYPE_U8 and #AC_TYPE_BOOL. */
+    int8_t i8;    /**< For #AC_TYPE_I8. */
+    float f32;    /**< For #AC_TYPE_F32. */
+    double f64;   /**< For #AC_TYPE_F64. */
+} ac_element;
+
+/** Plans a fill. Like any plan it takes an input, but it reads none, so that may be NULL. */
+AC_API ac_status ac_fill_plan(const ac_tensor_info *output_info, const ac_element *value,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/** Fills in one call. */
+AC_API ac_status ac_fill(const ac_tensor_info *output_info, void *output, const ac_element *value,
+                         const ac_scheduler *scheduler, ac_error *error);
+
+#endif

@@ -1,0 +1,251 @@
+/* The gather engine. Each index picks a *slice*: the input without the gathered axis.
+ *
+ * Where a slice is made of long runs, or the indices are the output's inner loop, one kernel takes
+ * a block of indices and moves a run for each. Any other slice is a copy of its own, which is
+ * planned once for all indices. */
+#include "core/arithmetic.h"
+#include "core/error.h"
+#include "core/type_traits.h"
+#include "cpu/kernels/copy/plan.h"
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/pieces.h"
+#include "cpu/kernels/place/table.h"
+
+enum {
+    FEW = 8,            /* A loop of fewer turns spends more on its set-up than on them. */
+    CALL_ELEMENTS = 32, /* As many as `take` moves in the time that a copy needs to start. */
+};
+
+typedef struct AC_MAY_ALIAS gather_plan {
+    ac_plan_head head;
+    ac_operand reads_indices;
+    uint32_t features;
+    ac_backend backend;
+    ac_take_kernel *take; /* NULL if each slice is a copy. */
+    ac_table table;       /* It may do most of the rows of `take`. */
+    ac_indices indices;
+    ac_space slice; /* For `take`, its elements are its runs. */
+} gather_plan;
+
+_Static_assert(sizeof(gather_plan) <= sizeof(ac_plan), "it must fit in ac_plan");
+
+typedef struct job {
+    const gather_plan *plan;
+    const uint8_t *indices;
+    ac_nest nest; /* The axes of the indices, and for `take` then those of the slice. */
+    const ac_copy_plan_body *copy;
+    const ac_scheduler *scheduler; /* For each copy. */
+} job;
+
+/* Takes the rows and the outer axes of a piece of the slices, at one block of indices. */
+static void take_block(const job *work, const ac_window *piece, const uint8_t *src,
+                       const ptrdiff_t *offsets, ptrdiff_t count, uint8_t *dst)
+{
+    const gather_plan *plan = work->plan;
+    const int first = plan->indices.space.rank;
+    ac_window slice = {.rank = piece->rank - first};
+    for (int a = 0; a < slice.rank; a++)
+        slice.ranges[a] = piece->ranges[first + a];
+    ptrdiff_t rows = 1;
+    if (slice.rank > 0) {
+        ac_range *inner = &slice.ranges[slice.rank - 1];
+        rows = inner->step = inner->end - inner->start;
+    }
+    const ac_axis row = ac_space_inner(&plan->slice, 0);
+    const ac_take_args args = {
+        plan->slice.width.src, {row.src, row.dst}, work->nest.dst_strides[first - 1]};
+    ac_iterator at[AC_SIDES] = {
+        ac_iterator_from_strides(work->nest.src_strides + first, src, &slice),
+        ac_iterator_from_strides(work->nest.dst_strides + first, dst, &slice)};
+    AC_EXECUTE_WINDOW_LOOP (loop, &slice, at, AC_SIDES) {
+        const uint8_t *from = ac_iterator_ptr(&at[AC_SRC]);
+        uint8_t *to = ac_iterator_ptr(&at[AC_DST]);
+        const ptrdiff_t done =
+            plan->table.kernel ? ac_run_table(&plan->table, &args, from, offsets, to, rows, count)
+                               : 0;
+        if (done < rows)
+            plan->take(&args, from + done * row.src, offsets, to + done * row.dst, rows - done,
+                       count);
+    }
+}
+
+static void copy_block(const job *work, const uint8_t *src, const ptrdiff_t *offsets,
+                       ptrdiff_t count, uint8_t *dst)
+{
+    const ac_plan_head *copy = &work->copy->head;
+    const ptrdiff_t step = ac_space_inner(&work->plan->indices.space, 0).dst;
+    for (ptrdiff_t i = 0; i < count; i++)
+        copy->run(copy, src + offsets[i] + copy->offset.src, dst + i * step + copy->offset.dst,
+                  work->scheduler);
+}
+
+static void gather_piece(const void *context, const ac_window *piece, const uint8_t *src,
+                         uint8_t *dst)
+{
+    const job *work = context;
+    const ac_indices *indices = &work->plan->indices;
+    ac_window blocks = *piece;
+    blocks.rank = indices->space.rank;
+    blocks.ranges[blocks.rank - 1].step = AC_BLOCK_INDICES;
+    ac_iterator at[AC_SIDES] = {
+        ac_iterator_from_strides(work->nest.src_strides, work->indices, &blocks),
+        ac_iterator_from_strides(work->nest.dst_strides, dst, &blocks)};
+    AC_EXECUTE_WINDOW_LOOP (loop, &blocks, at, AC_SIDES) {
+        ptrdiff_t offsets[AC_BLOCK_INDICES];
+        const ptrdiff_t count = ac_loop_extent(&loop, blocks.rank - 1);
+        ac_offsets_of(indices, ac_iterator_ptr(&at[AC_SRC]), count, offsets);
+        if (work->copy)
+            copy_block(work, src, offsets, count, ac_iterator_ptr(&at[AC_DST]));
+        else
+            take_block(work, piece, src, offsets, count, ac_iterator_ptr(&at[AC_DST]));
+    }
+}
+
+static ptrdiff_t slice_bytes(const gather_plan *plan)
+{
+    return ac_space_elements(&plan->slice) * plan->slice.width.src;
+}
+
+static ac_status run(const ac_plan_head *head, const void *const *inputs, void *output,
+                     const ac_scheduler *scheduler, ac_error *error)
+{
+    const gather_plan *plan = (const gather_plan *)head;
+    AC_TRY(ac_check_indices(&plan->indices, inputs[1], error));
+
+    job work = {.plan = plan, .indices = inputs[1]};
+    ac_nest_begin(&work.nest, &plan->indices.space);
+    ac_copy_plan_body copy; /* It would not fit in the plan beside the indices. */
+    ac_space slice = plan->slice;
+    slice.offset = (ac_pair){0, 0};
+    if (plan->take) {
+        /* Threads that shared one row would write the same cache lines. */
+        if (slice.rank > 0 && slice.axes[0].dst > ac_abs(plan->indices.space.axes[0].dst))
+            work.nest.window.ranges[work.nest.window.rank - 1].step = AC_BLOCK_INDICES;
+        for (int a = 0; a < slice.rank; a++)
+            ac_nest_append(&work.nest, slice.axes[a], 1);
+    } else {
+        ac_plan_copy_of_space(&slice, plan->features, &copy);
+        work.copy = &copy;
+        if (ac_worth_sharing(scheduler, slice_bytes(plan))) {
+            work.scheduler = scheduler;
+            scheduler = NULL;
+        }
+    }
+    ac_run_in_pieces(gather_piece, &work, &work.nest.window,
+                     (const uint8_t *)inputs[0] + plan->slice.offset.src,
+                     (uint8_t *)output + plan->slice.offset.dst,
+                     slice_bytes(plan) * ac_space_elements(&plan->indices.space), scheduler);
+    return AC_OK;
+}
+
+static ac_status check_indices_pointer(const ac_plan_head *head, const void *const *inputs,
+                                       const void *output, ac_error *error)
+{
+    return ac_check_input(&((const gather_plan *)head)->reads_indices, inputs, 1, &head->writes,
+                          output, error);
+}
+
+static void describe(const ac_plan_head *head, ac_text *text)
+{
+    const gather_plan *plan = (const gather_plan *)head;
+    ac_space slice = plan->slice;
+    ac_text_append(text, "gather at %td indices, of ", ac_space_elements(&plan->indices.space));
+    if (plan->take) {
+        ac_space_describe(&slice, text);
+        if (plan->table.kernel)
+            ac_text_append(text, ", kernel table (%s), last rows by",
+                           ac_backend_name(plan->table.backend));
+        ac_text_append(text, plan->table.kernel ? " take (%s)" : ", kernel take (%s)",
+                       ac_backend_name(plan->backend));
+        return;
+    }
+    ac_copy_plan_body copy;
+    ac_plan_copy_of_space(&slice, plan->features, &copy);
+    copy.head.describe(&copy.head, text);
+}
+
+/* `runs` is the slice, with its contiguous runs as elements. */
+static bool suits_take(const ac_space *runs, const ac_space *indices)
+{
+    const ac_axis block = ac_space_inner(indices, 0);
+    if (ac_space_elements(runs) < CALL_ELEMENTS)
+        return true;
+    return block.extent >= FEW && ac_abs(block.dst) < ac_space_inner(runs, 0).dst;
+}
+
+static void choose_kernel(gather_plan *plan)
+{
+    ac_space runs = plan->slice;
+    ac_space_widen(&runs, AC_PARALLEL_BYTES);
+    plan->take = NULL;
+    plan->table =
+        ac_plan_table(&plan->indices, ac_space_inner(&runs, 0), runs.width.src, plan->features);
+    if (runs.rank + plan->indices.space.rank > AC_MAX_RANK ||
+        !(plan->table.kernel || suits_take(&runs, &plan->indices.space)))
+        return;
+    plan->slice = runs;
+    AC_FOR_EACH_BACKEND (backend, ac_place_backends, plan->features) {
+        plan->backend = backend;
+        plan->take = ac_place_backends[backend]->take;
+        if (plan->take)
+            break;
+    }
+}
+
+/* Shares the output's axes out between the indices and the slice. */
+static void plan_spaces(const ac_tensor_info *input, const ac_tensor_info *indices, int axis,
+                        const ac_tensor_info *output, gather_plan *plan)
+{
+    /* No index is good for an empty input, whose strides may be anything. */
+    const bool readable = plan->head.reads.size > 0;
+    const int rank = indices->shape.rank;
+    const ptrdiff_t width = ac_width_of(input->type);
+    ac_space *at = &plan->indices.space;
+    *at = (ac_space){.width = {ac_width_of(indices->type), width}};
+    plan->slice = (ac_space){.width = {width, width}};
+    for (int a = 0; a < output->shape.rank; a++) {
+        const ptrdiff_t extent = output->shape.extents[a];
+        if (extent == 1)
+            continue;
+        if (a >= axis && a < axis + rank)
+            at->axes[at->rank++] =
+                (ac_axis){extent, indices->strides[a - axis], output->strides[a]};
+        else
+            plan->slice.axes[plan->slice.rank++] =
+                (ac_axis){extent, readable ? input->strides[a < axis ? a : a + 1 - rank] : 0,
+                          output->strides[a]};
+    }
+    ac_space_merge(at);
+    if (at->rank == 0)
+        at->axes[at->rank++] = (ac_axis){1, 0, 0};
+    ac_space_simplify(&plan->slice, AC_FOLLOW_OUTPUT);
+    plan->indices.shape = indices->shape;
+    plan->indices.extent = input->shape.extents[axis];
+    plan->indices.stride = readable && plan->indices.extent > 1 ? input->strides[axis] : 0;
+}
+
+ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_info *indices,
+                                int axis, const ac_tensor_info *output,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    uint32_t features;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    gather_plan *gather = (gather_plan *)plan;
+    const ac_operand writes = ac_operand_of(output);
+    if (writes.size == 0) {
+        ac_plan_nothing(plan);
+        gather->head.further_inputs = 1;
+        return AC_OK;
+    }
+    gather->head = (ac_plan_head){.check_inputs = check_indices_pointer,
+                                  .run_inputs = run,
+                                  .describe = describe,
+                                  .reads = ac_operand_of(input),
+                                  .writes = writes,
+                                  .further_inputs = 1};
+    gather->reads_indices = ac_operand_of(indices);
+    gather->features = features;
+    plan_spaces(input, indices, axis, output, gather);
+    choose_kernel(gather);
+    return AC_OK;
+}

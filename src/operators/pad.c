@@ -1,0 +1,101 @@
+#include "operators/pad.h"
+
+#include "cpu/kernels/engines.h"
+#include "operators/movement.h"
+
+#include <inttypes.h>
+
+static ac_status check_desc(const ac_pad_desc *desc, int rank, ac_error *error)
+{
+    AC_REQUIRE_DESC(desc, error);
+    if (desc->count != rank)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not the input's rank, %d",
+                       desc->count, rank);
+    if ((unsigned)desc->mode > AC_PAD_WRAP)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc: mode %d is not an ac_pad_mode",
+                       (int)desc->mode);
+    if (!desc->has_value && desc->value.u64 != 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc: value is set, but has_value is not");
+    return AC_OK;
+}
+
+static ac_status resolve_axis(const ac_pad_desc *desc, int axis, ptrdiff_t extent,
+                              ac_padded_axis *padded, ac_error *error)
+{
+    const int64_t widths[AC_BOTH_SIDES] = {desc->before[axis], desc->after[axis]};
+    *padded = (ac_padded_axis){.kept = extent};
+    ptrdiff_t total = extent;
+    for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
+        if (widths[side] < -(int64_t)padded->kept)
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "desc: the widths %" PRId64 " and %" PRId64
+                           " crop more than the extent %td of axis %d",
+                           widths[AC_BEFORE], widths[AC_AFTER], extent, axis);
+        if (__builtin_add_overflow(total, widths[side], &total))
+            return AC_FAIL(error, AC_ERROR_OVERFLOW,
+                           "desc: the widths %" PRId64 " and %" PRId64 " of axis %d overflow",
+                           widths[AC_BEFORE], widths[AC_AFTER], axis);
+        padded->border[side] = ac_max((ptrdiff_t)widths[side], 0);
+        padded->kept += ac_min((ptrdiff_t)widths[side], 0);
+    }
+    padded->cropped = -ac_min((ptrdiff_t)widths[AC_BEFORE], 0);
+    if (desc->mode != AC_PAD_CONSTANT && padded->kept == 0 && total > 0)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "desc: axis %d keeps no element, so only a constant can pad it", axis);
+    return AC_OK;
+}
+
+static ac_element stored_zero(const ac_tensor_info *info)
+{
+    ac_element zero = {0};
+    if (info->type == AC_TYPE_I16)
+        zero.i16 = (int16_t)info->quantization.zero_point;
+    else
+        zero.u8 = (uint8_t)info->quantization.zero_point;
+    return zero;
+}
+
+ac_status ac_resolve_padding(const ac_tensor_info *input_info, const ac_pad_desc *desc,
+                             ac_padding *padding, ac_shape *shape, ac_error *error)
+{
+    AC_TRY(ac_check_info(input_info, "input_info", error));
+    AC_TRY(check_desc(desc, input_info->shape.rank, error));
+    padding->mode = desc->mode;
+    padding->value = desc->has_value ? desc->value : stored_zero(input_info);
+    *shape = input_info->shape;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        AC_TRY(resolve_axis(desc, axis, shape->extents[axis], &padding->axes[axis], error));
+        shape->extents[axis] = ac_padded_extent(&padding->axes[axis]);
+    }
+    return ac_check_shape(shape, "the result", error);
+}
+
+ac_status ac_pad_infer(const ac_tensor_info *input_info, const ac_pad_desc *desc,
+                       ac_tensor_info *output_info, ac_error *error)
+{
+    ac_padding padding;
+    ac_shape shape;
+    AC_TRY(ac_resolve_padding(input_info, desc, &padding, &shape, error));
+    return ac_describe_output(input_info, &shape, output_info, error);
+}
+
+ac_status ac_pad_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
+                      const ac_pad_desc *desc, const ac_plan_options *options, ac_plan *plan,
+                      ac_error *error)
+{
+    AC_REQUIRE(plan, error);
+    ac_padding padding;
+    ac_shape shape;
+    AC_TRY(ac_resolve_padding(input_info, desc, &padding, &shape, error));
+    AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
+    return ac_plan_pad_engine(input_info, output_info, &padding, options, plan, error);
+}
+
+ac_status ac_pad(const ac_tensor_info *input_info, const void *input,
+                 const ac_tensor_info *output_info, void *output, const ac_pad_desc *desc,
+                 const ac_scheduler *scheduler, ac_error *error)
+{
+    ac_plan plan;
+    AC_TRY(ac_pad_plan(input_info, output_info, desc, NULL, &plan, error));
+    return ac_plan_run(&plan, input, output, scheduler, error);
+}
