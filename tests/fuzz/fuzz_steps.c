@@ -1,4 +1,5 @@
-/* Any text is refused with a message, or gives steps; and steps that compile also run. */
+/* Any text is refused with a message, or gives steps; and steps that compile also run, but for a
+ * bad index. */
 #include "common/chain.h"
 
 #include <stdlib.h>
@@ -15,8 +16,10 @@ static void run(const ac_compiled_graph *graph, const void *const *inputs)
         return;
     void *output = output_size ? malloc(output_size) : NULL;
     void *workspace = workspace_size ? malloc(workspace_size) : NULL;
-    if (ac_compiled_graph_run(graph, inputs, &output, workspace, workspace_size, NULL, NULL) !=
-        AC_OK)
+    ac_error error;
+    if (ac_compiled_graph_run(graph, inputs, &output, workspace, workspace_size, NULL, &error) !=
+            AC_OK &&
+        !strstr(error.message, "out of range for an axis"))
         abort();
     free(workspace);
     free(output);

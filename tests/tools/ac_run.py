@@ -52,6 +52,12 @@ class AcRunTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr.decode(errors="replace"))
         return result
 
+    def given(self, *arrays: Array) -> list[str]:
+        """The flags that make these x1, x2 and so on."""
+        for index, array in enumerate(arrays):
+            np.save(self.folder / f"x{index + 1}.npy", array)
+        return [f"--input={self.folder}/x{index + 1}.npy" for index in range(len(arrays))]
+
     def result(self) -> Array:
         return np.asarray(np.load(self.output))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ac_run import AcRunTest, Array, has_neon, random_array
+from ac_run import AcRunTest, has_neon, random_array
 from test_ac_run_cases import CASES, dtype_of
 
 PIXELS = random_array((5, 7, 3), np.uint8)
@@ -57,11 +57,6 @@ MISTAKES = {
 
 
 class Conversions(AcRunTest):
-    def given(self, *arrays: Array) -> list[str]:
-        for index, array in enumerate(arrays):
-            np.save(self.folder / f"x{index + 1}.npy", array)
-        return [f"--input={self.folder}/x{index + 1}.npy" for index in range(len(arrays))]
-
     def test_each_step_gives_what_numpy_gives(self) -> None:
         for steps, expected in MEANINGS.items():
             with self.subTest(steps):

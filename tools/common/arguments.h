@@ -1,9 +1,11 @@
-/* What the parsers of all steps share: brackets, and the wording of a mistake. */
+/* What the parsers of all steps share: brackets, keys, lists, and the wording of a mistake. */
 #ifndef AC_TOOLS_ARGUMENTS_H
 #define AC_TOOLS_ARGUMENTS_H
 
 #include "common/failure.h"
 #include "common/scanner.h"
+
+#include <arm_compute/shape.h>
 
 /* Words a failure, and returns false. */
 static inline bool expected(const char *what, scanner *text, ac_error *error)
@@ -33,5 +35,13 @@ static inline bool at_close(scanner text)
 {
     return scan_end(&text) || scan_symbol(&text, ")") || scan_symbol(&text, "]");
 }
+
+/* Takes "NAME=", with either of two names. `other` may be NULL. */
+bool scan_key(scanner *text, const char *name, const char *other);
+
+bool parse_axis(scanner *text, int *axis, ac_error *error);
+
+/* Reads "1,2", "1 2", "(1, 2)" or "[1, 2,]". There may be no number. */
+bool parse_integers(scanner *text, ac_axes *numbers, ac_error *error);
 
 #endif

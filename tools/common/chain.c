@@ -1,5 +1,6 @@
 #include "common/chain.h"
 
+#include "common/completion.h"
 #include "common/extents.h"
 #include "common/failure.h"
 
@@ -23,51 +24,42 @@ static bool check_source(const chain *c, tensor_ref tensor, ac_error *error)
                 c->input_count == 1 ? " is" : "s are");
 }
 
-/* Steps work on the stored values, whatever quantization the input has for its mean. */
-static bool complete_conversion(const chain *c, const step *s, ac_convert_desc *desc,
-                                ac_error *error)
+static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
+                       ac_tensor_info *result, ac_error *error)
 {
-    ac_channel_values *const constants[] = {&desc->input_zero_point, &desc->offset, &desc->scale,
-                                            &desc->output_scale, &desc->output_zero_point};
-    const tensor_ref *source = s->sources;
-    const ac_tensor_info *input = chain_info(c, *source);
-    for (size_t i = 0; i < sizeof constants / sizeof constants[0]; i++) {
-        if (constants[i]->table) {
-            const ac_tensor_info *table = chain_info(c, *++source);
-            constants[i]->table = table->type;
-            constants[i]->count = ac_shape_elements(&table->shape);
-        }
-        if (constants[i]->count > 1 && !s->has_axis)
-            return FAIL(error,
-                        "a constant has %td values, so axis= must say where the channels lie",
-                        constants[i]->count);
+    switch (desc->type) {
+    case AC_LAYER_CONVERT: return ac_convert_infer(inputs, &desc->convert, result, error);
+    case AC_LAYER_CONCAT: return ac_concat_infer(inputs, &desc->concat, result, error);
+    case AC_LAYER_GATHER: return ac_gather_infer(inputs, inputs + 1, &desc->gather, result, error);
+    default: break;
     }
-    if (input->type < AC_TYPE_I8 || input->type > AC_TYPE_U64) {
-        if (desc->input_zero_point.count > 0)
-            desc->offset = desc->input_zero_point; /* Only an integer has a zero point. */
-        desc->input_zero_point = (ac_channel_values){0};
-    } else if (input->quantization.scale != 0) {
-        desc->input_scale = (ac_channel_values){.count = 1, .at = {1}};
-        if (!desc->input_zero_point.table && desc->input_zero_point.count == 0)
-            desc->input_zero_point.count = 1;
-    }
-    return true;
+    ac_shape shape;
+    ac_status status = ac_layer_infer_shape(desc, &inputs->shape, 1, &shape, error);
+    if (status == AC_OK)
+        status = ac_tensor_info_dense(inputs->type, &shape, result, error);
+    result->quantization = inputs->quantization;
+    return status;
 }
 
-static bool infer(const chain *c, const step *s, ac_layer_desc *desc, ac_tensor_info *result,
-                  ac_error *error)
+ac_tensor_info *chain_source_infos(const chain *c, const step *s, ac_error *error)
 {
-    const ac_tensor_info *input = chain_info(c, s->sources[0]);
-    *desc = s->desc;
-    if (desc->type == AC_LAYER_CONVERT)
-        return complete_conversion(c, s, &desc->convert, error) &&
-               ac_convert_infer(input, &desc->convert, result, error) == AC_OK;
-    ac_shape shape;
-    if (ac_layer_infer_shape(desc, &input->shape, 1, &shape, error) != AC_OK ||
-        ac_tensor_info_dense(input->type, &shape, result, error) != AC_OK)
-        return false;
-    result->quantization = input->quantization;
-    return true;
+    ac_tensor_info *infos = calloc(s->source_count, sizeof *infos);
+    if (!infos)
+        set_failure(error, "out of memory");
+    for (size_t k = 0; infos && k < s->source_count; k++)
+        infos[k] = *chain_info(c, s->sources[k]);
+    return infos;
+}
+
+static bool infer_step(const chain *c, size_t index, ac_error *error)
+{
+    const step *s = &c->steps->at[index];
+    ac_tensor_info *inputs = chain_source_infos(c, s, error);
+    ac_tensor_info *result = &c->infos[chain_number(c, (tensor_ref){REF_STEP, index})];
+    const bool inferred = inputs && complete_step(s, inputs, &c->descs[index], error) &&
+                          infer(&c->descs[index], inputs, result, error) == AC_OK;
+    free(inputs);
+    return inferred;
 }
 
 /* Compiling finds the same faults, but does not say what shape had reached the step. */
@@ -78,8 +70,7 @@ static bool infer_steps(const chain *c, ac_error *error)
         for (size_t k = 0; k < s->source_count; k++)
             if (!check_source(c, s->sources[k], error))
                 return FAIL(error, "%s: %s", s->label, error->message);
-        if (!infer(c, s, &c->descs[i], &c->infos[chain_number(c, (tensor_ref){REF_STEP, i})],
-                   error))
+        if (!infer_step(c, i, error))
             return FAIL(error, "%s on shape (%s): %s", s->label,
                         format_extents(&chain_info(c, s->sources[0])->shape).text, error->message);
     }
@@ -94,8 +85,11 @@ bool chain_make(const step_list *steps, const ac_tensor_info *input_infos, size_
     result->descs = calloc(steps->count + 1, sizeof *result->descs);
     if (!result->infos || !result->descs)
         return FAIL(error, "out of memory for %zu steps", steps->count);
-    for (size_t i = 0; i < input_count; i++)
+    for (size_t i = 0; i < input_count; i++) {
         result->infos[i] = input_infos[i];
+        if (input_infos[i].type == input_infos->type)
+            result->infos[i].quantization = input_infos->quantization;
+    }
     for (size_t i = 0; i < steps->list_count; i++) {
         const ac_shape shape = {1, {(ptrdiff_t)steps->lists[i].count}};
         if (ac_tensor_info_dense(AC_TYPE_F32, &shape, &result->infos[input_count + i], error))

@@ -15,11 +15,11 @@ typedef struct chain {
     const step_list *steps;
     size_t input_count;
     ac_tensor_info *infos; /* Of each tensor. Those of results are dense. */
-    ac_layer_desc *descs;  /* Of each step, with its tables filled in. */
+    ac_layer_desc *descs;  /* Of each step, made whole. */
 } chain;
 
 /* `input_infos` must be sound, and `steps` must outlive `result`, which needs chain_free() even
- * after a failure. */
+ * after a failure. Inputs of the first one's type take its quantization. */
 bool chain_make(const step_list *steps, const ac_tensor_info *input_infos, size_t input_count,
                 chain *result, ac_error *error);
 
@@ -31,6 +31,10 @@ static inline const ac_tensor_info *chain_info(const chain *c, tensor_ref tensor
 {
     return &c->infos[chain_number(c, tensor)];
 }
+
+/* An array with the info of each of a step's sources. It needs free(), and is NULL if memory runs
+ * out. */
+ac_tensor_info *chain_source_infos(const chain *c, const step *s, ac_error *error);
 
 /* The graph has one dense output. Its inputs are those of the chain, and then the lists.
  *

@@ -2,7 +2,6 @@
 
 #include "common/arguments.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 static bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type)
@@ -125,26 +124,12 @@ static bool parse_constant(scanner *text, const name_table *names, step_list *st
            (count <= AC_MAX_LISTED_CHANNELS || add_list(start, count, steps, c, error));
 }
 
-static bool parse_axis(scanner *text, step *result, ac_error *error)
+static bool parse_channel_axis(scanner *text, step *result, ac_error *error)
 {
-    int64_t axis;
     if (result->has_axis)
         return FAIL(error, "axis is given twice");
-    if (!scan_integer(text, &axis))
-        return expected("an axis", text, error);
-    result->desc.convert.axis = axis < INT_MIN ? INT_MIN : axis > INT_MAX ? INT_MAX : (int)axis;
     result->has_axis = true;
-    return true;
-}
-
-/* Takes "NAME=", with either of two names. */
-static bool scan_key(scanner *text, const char *name, const char *other)
-{
-    scanner rest = *text;
-    if (!(scan_word(&rest, name) || (other && scan_word(&rest, other))) || !scan_symbol(&rest, "="))
-        return false;
-    *text = rest;
-    return true;
+    return parse_axis(text, &result->desc.convert.axis, error);
 }
 
 /* Reads the axis and two constants, in any order. */
@@ -158,12 +143,13 @@ static bool parse_constants(scanner *text, constant *pair, const name_table *nam
         if (!c && !scan_key(text, "axis", NULL))
             return FAIL(error, "expected %s=, %s= or axis= at '%s'", pair[0].names[0],
                         pair[1].names[0], scan_excerpt(*text).text);
-        if (c ? !parse_constant(text, names, steps, c, error) : !parse_axis(text, result, error))
+        if (c ? !parse_constant(text, names, steps, c, error)
+              : !parse_channel_axis(text, result, error))
             return false;
     }
     for (int i = 0; i < 2; i++)
-        if (pair[i].values->table)
-            result->sources[result->source_count++] = pair[i].table;
+        if (pair[i].values->table && !step_add_source(result, pair[i].table, error))
+            return false;
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/arguments.h"
 #include "common/convert_steps.h"
+#include "common/place_steps.h"
 #include "common/view_steps.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ typedef struct step_name {
     const char *name;
     ac_layer_type type;
     convert_step conversion;
+    bool resizes;
 } step_name;
 
 static const step_name *scan_step_name(scanner *text)
@@ -27,14 +29,23 @@ static const step_name *scan_step_name(scanner *text)
         {"squeeze", .type = AC_LAYER_SQUEEZE},
         {"reshape", .type = AC_LAYER_RESHAPE},
         {"mean", .type = AC_LAYER_MEAN},
-        {"cast", AC_LAYER_CONVERT, STEP_CAST},
-        {"astype", AC_LAYER_CONVERT, STEP_CAST},
-        {"normalize", AC_LAYER_CONVERT, STEP_NORMALIZE},
-        {"normalise", AC_LAYER_CONVERT, STEP_NORMALIZE},
-        {"quantize", AC_LAYER_CONVERT, STEP_QUANTIZE},
-        {"quantise", AC_LAYER_CONVERT, STEP_QUANTIZE},
-        {"dequantize", AC_LAYER_CONVERT, STEP_DEQUANTIZE},
-        {"dequantise", AC_LAYER_CONVERT, STEP_DEQUANTIZE},
+        {"cast", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
+        {"astype", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
+        {"normalize", .type = AC_LAYER_CONVERT, .conversion = STEP_NORMALIZE},
+        {"normalise", .type = AC_LAYER_CONVERT, .conversion = STEP_NORMALIZE},
+        {"quantize", .type = AC_LAYER_CONVERT, .conversion = STEP_QUANTIZE},
+        {"quantise", .type = AC_LAYER_CONVERT, .conversion = STEP_QUANTIZE},
+        {"dequantize", .type = AC_LAYER_CONVERT, .conversion = STEP_DEQUANTIZE},
+        {"dequantise", .type = AC_LAYER_CONVERT, .conversion = STEP_DEQUANTIZE},
+        {"concat", .type = AC_LAYER_CONCAT},
+        {"concatenate", .type = AC_LAYER_CONCAT},
+        {"pad", .type = AC_LAYER_PAD},
+        {"broadcast", .type = AC_LAYER_BROADCAST},
+        {"broadcast_to", .type = AC_LAYER_BROADCAST},
+        {"tile", .type = AC_LAYER_TILE},
+        {"resize", .type = AC_LAYER_TILE, .resizes = true},
+        {"gather", .type = AC_LAYER_GATHER},
+        {"take", .type = AC_LAYER_GATHER},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (scan_word(text, known[i].name))
@@ -48,22 +59,48 @@ typedef struct parser {
     name_table names;
 } parser;
 
-static bool parse_operator(scanner text, parser *p, step *result, ac_error *error)
+bool step_add_source(step *s, tensor_ref tensor, ac_error *error)
+{
+    tensor_ref *grown = realloc(s->sources, (s->source_count + 1) * sizeof *grown);
+    if (!grown)
+        return FAIL(error, "out of memory");
+    s->sources = grown;
+    grown[s->source_count++] = tensor;
+    return true;
+}
+
+static bool parse_arguments(scanner *text, const step_name *name, parser *p, step *result,
+                            ac_error *error)
+{
+    if (name->resizes)
+        return parse_resize_step(text, result, error);
+    switch (name->type) {
+    case AC_LAYER_CONVERT:
+        return parse_convert_step(text, name->conversion, &p->names, &p->steps, result, error);
+    case AC_LAYER_CONCAT: return parse_concat_step(text, &p->names, result, error);
+    case AC_LAYER_GATHER: return parse_gather_step(text, &p->names, result, error);
+    case AC_LAYER_PAD: return parse_pad_step(text, result, error);
+    default: return parse_view_step(text, &result->desc, error);
+    }
+}
+
+static bool parse_operator(scanner text, bool is_first, parser *p, step *result, ac_error *error)
 {
     const step_name *found = scan_step_name(&text);
-    if (!found && scan_tensor(&(scanner){text.at, text.end}, &p->names, result->sources))
+    if (!found &&
+        scan_tensor(&(scanner){text.at, text.end}, &p->names, &(tensor_ref){REF_INPUT, 0}))
         return FAIL(error, "the name of a tensor must stand alone, as the first step of a chain");
     if (!found)
         return expected("permute, slice, mean, unsqueeze, squeeze, reshape, cast, normalize, "
-                        "quantize or dequantize",
+                        "quantize, dequantize, concat, pad, broadcast, tile, resize or gather",
                         &text, error);
     result->desc.type = found->type;
-    result->sources[result->source_count++] = p->steps.result;
-    const bool parsed =
-        found->type == AC_LAYER_CONVERT
-            ? parse_convert_step(&text, found->conversion, &p->names, &p->steps, result, error)
-            : parse_view_step(&text, &result->desc, error);
-    return parsed && (scan_end(&text) || expected("'|' or the end", &text, error));
+    if (found->type == AC_LAYER_CONCAT && !is_first)
+        return FAIL(error, "a concat names all its tensors, so it must start a chain: name the "
+                           "steps before it, as in 'a = slice 1: ; concat a,x'");
+    return (found->type == AC_LAYER_CONCAT || step_add_source(result, p->steps.result, error)) &&
+           parse_arguments(&text, found, p, result, error) &&
+           (scan_end(&text) || expected("'|' or the end", &text, error));
 }
 
 static bool parse_step(scanner text, bool is_first, parser *p, ac_error *error)
@@ -75,12 +112,12 @@ static bool parse_step(scanner text, bool is_first, parser *p, ac_error *error)
     if (is_first && scan_tensor(&rest, &p->names, &p->steps.result) && scan_end(&rest))
         return true;
 
-    step *result = &p->steps.at[p->steps.count];
+    step *result = &p->steps.at[p->steps.count++];
     (void)snprintf(result->label, sizeof result->label, "step %zu (%s)", p->number,
                    scan_excerpt(text).text);
-    if (!parse_operator(text, p, result, error))
+    if (!parse_operator(text, is_first, p, result, error))
         return FAIL(error, "%s: %s", result->label, error->message);
-    p->steps.result = (tensor_ref){REF_STEP, p->steps.count++};
+    p->steps.result = (tensor_ref){REF_STEP, p->steps.count - 1};
     return true;
 }
 
@@ -122,7 +159,7 @@ static bool parse_chains(const char *text, parser *p, ac_error *error)
     if (most > STEPS_MAX_STEPS)
         return FAIL(error, "there are %zu steps, and the most is %d", most, STEPS_MAX_STEPS);
     p->steps.at = calloc(most, sizeof *p->steps.at);
-    p->steps.lists = calloc(most, (STEP_MAX_SOURCES - 1) * sizeof *p->steps.lists);
+    p->steps.lists = calloc(most, STEP_MAX_TABLES * sizeof *p->steps.lists);
     if (!p->steps.at || !p->steps.lists)
         return FAIL(error, "out of memory for %zu steps", most);
 
@@ -150,6 +187,8 @@ void steps_free(step_list *steps)
 {
     for (size_t i = 0; i < steps->list_count; i++)
         free(steps->lists[i].at);
+    for (size_t i = 0; i < steps->count; i++)
+        free(steps->at[i].sources);
     free(steps->lists);
     free(steps->at);
     *steps = (step_list){0};

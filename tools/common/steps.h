@@ -18,7 +18,7 @@ enum {
     STEPS_MAX_INPUTS = 1000,
     STEPS_MAX_NAMES = 1000,
     STEPS_MAX_LIST = 100000,
-    STEP_MAX_SOURCES = 3, /* A conversion's tensor, and its two constants. */
+    STEP_MAX_TABLES = 2, /* The constants of a conversion. */
 };
 
 typedef enum tensor_kind { REF_INPUT, REF_LIST, REF_STEP } tensor_kind;
@@ -30,12 +30,15 @@ typedef struct tensor_ref {
 } tensor_ref;
 
 typedef struct step {
-    /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. A conversion's table has no type or count
-     * until it meets its tensor: see chain.h. */
+    /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. What depends on the tensors is left out
+     * until the step meets them: see chain.h. That is the type and count of a conversion's table,
+     * and all that the next three members stand for. */
     ac_layer_desc desc;
-    bool has_axis; /* Whether a conversion was given one. */
+    bool has_axis;      /* Whether a conversion was given one. */
+    ac_axes lists[2];   /* A pad's widths before and after; a resize's axes and sizes. */
+    ac_type value_type; /* In which a pad's value was written. */
     size_t source_count;
-    tensor_ref sources[STEP_MAX_SOURCES];
+    tensor_ref *sources;
     char label[96]; /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
 
@@ -58,6 +61,9 @@ typedef struct step_list {
 bool steps_parse(const char *text, step_list *steps, ac_error *error);
 
 void steps_free(step_list *steps);
+
+/* For the parsers of steps. */
+bool step_add_source(step *s, tensor_ref tensor, ac_error *error);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,8 @@
 
 #include "common/arguments.h"
 
+#include <string.h>
+
 /* The arguments of any step but a slice. */
 typedef struct number_list {
     ac_axes numbers;
@@ -13,31 +15,16 @@ typedef struct number_list {
 static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
 {
     *list = (number_list){.omitted = true};
-    scanner named = *text;
-    if ((scan_word(&named, "axis") || scan_word(&named, "axes") || scan_word(&named, "shape")) &&
-        scan_symbol(&named, "=")) {
-        *text = named;
-        if (at_close(named))
-            return expected("a value", text, error);
-    }
-
+    if ((scan_key(text, "axis", "axes") || scan_key(text, "shape", "reps")) && at_close(*text))
+        return expected("a value", text, error);
     if (scan_word(text, "all") || scan_word(text, "none"))
         return true;
 
-    const char *bracket = open_bracket(text);
-    ac_axes *numbers = &list->numbers;
-    int64_t value;
-    while (scan_integer(text, &value)) {
-        if (numbers->count == AC_MAX_AXES)
-            return FAIL(error, "more than %d numbers", AC_MAX_AXES);
-        numbers->at[numbers->count++] = value;
-        /* "1-2" is a range or a difference to whoever typed it, not two numbers. */
-        if (text->at < text->end && (*text->at == '-' || *text->at == '+'))
-            return expected("','", text, error);
-        (void)scan_symbol(text, ",");
-    }
-    list->omitted = numbers->count == 0 && !bracket && !(bracketed && at_close(*text));
-    return close_bracket(text, bracket, error);
+    const bool is_enclosed = open_bracket(&(scanner){text->at, text->end});
+    if (!parse_integers(text, &list->numbers, error))
+        return false;
+    list->omitted = list->numbers.count == 0 && !is_enclosed && !(bracketed && at_close(*text));
+    return true;
 }
 
 /* Reads "keepdims" or "keepdims=True", if it is there. */
@@ -77,11 +64,19 @@ static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, 
         else
             desc->squeeze.axes = list.numbers;
         return true;
+    case AC_LAYER_TILE:
+        if (list.numbers.count > AC_MAX_RANK)
+            return FAIL(error, "more than %d repeats", AC_MAX_RANK);
+        desc->tile.count = list.numbers.count;
+        memcpy(desc->tile.repeats, list.numbers.at, sizeof desc->tile.repeats);
+        return !list.omitted || expected("the repeats", text, error);
     default:
         if (list.omitted)
             return expected("the new shape", text, error);
         return ac_shape_from_int64(list.numbers.at, (size_t)list.numbers.count,
-                                   &desc->reshape.shape, error) == AC_OK;
+                                   desc->type == AC_LAYER_RESHAPE ? &desc->reshape.shape
+                                                                  : &desc->broadcast.shape,
+                                   error) == AC_OK;
     }
 }
 

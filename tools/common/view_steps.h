@@ -1,4 +1,5 @@
-/* The arguments of the steps that NumPy spells with axes or indices: the views, and the mean. */
+/* The arguments of the steps that NumPy spells with axes or indices: the views, tile and the mean.
+ */
 #ifndef AC_TOOLS_VIEW_STEPS_H
 #define AC_TOOLS_VIEW_STEPS_H
 

@@ -1,0 +1,237 @@
+#include "common/place_steps.h"
+
+#include "common/arguments.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* Reads "axis=1" or ", 1", if the arguments go on. */
+static bool parse_last_axis(scanner *text, int *axis, ac_error *error)
+{
+    (void)scan_symbol(text, ",");
+    return (!scan_key(text, "axis", "dim") && at_close(*text)) || parse_axis(text, axis, error);
+}
+
+static bool parse_tensors(scanner *text, const name_table *names, step *result, ac_error *error)
+{
+    /* A chain may be called "axis" too. */
+    for (tensor_ref tensor; !scan_key(&(scanner){text->at, text->end}, "axis", "dim") &&
+                            scan_tensor(text, names, &tensor);
+         (void)scan_symbol(text, ",")) {
+        if (result->source_count == STEPS_MAX_LIST)
+            return FAIL(error, "more than %d tensors", STEPS_MAX_LIST);
+        if (!step_add_source(result, tensor, error))
+            return false;
+    }
+    scanner rest = *text;
+    const bool is_unknown = scan_name(&rest, &(scanner){0}) && !scan_symbol(&rest, "=");
+    return (result->source_count > 0 && !is_unknown) ||
+           expected("the name of a tensor", text, error);
+}
+
+/* Either bracket of "concatenate((a, b), 1)" may be missing, as in "concat (a, b) axis=1". */
+bool parse_concat_step(scanner *text, const name_table *names, step *result, ac_error *error)
+{
+    const char *outer = open_bracket(text);
+    const char *inner = open_bracket(text);
+    if (!parse_tensors(text, names, result, error) || !close_bracket(text, inner, error))
+        return false;
+    if (outer && scan_symbol(text, outer))
+        outer = NULL;
+    result->desc.concat.input_count = result->source_count;
+    return parse_last_axis(text, &result->desc.concat.axis, error) &&
+           close_bracket(text, outer, error);
+}
+
+bool parse_gather_step(scanner *text, const name_table *names, step *result, ac_error *error)
+{
+    const char *bracket = open_bracket(text);
+    (void)scan_key(text, "indices", NULL);
+    tensor_ref indices;
+    if (!scan_tensor(text, names, &indices))
+        return expected("the name of a tensor of indices", text, error);
+    return step_add_source(result, indices, error) &&
+           parse_last_axis(text, &result->desc.gather.axis, error) &&
+           close_bracket(text, bracket, error);
+}
+
+/* Takes one of some words, in quotes or not, and gives its place among them; -1 if there is none.
+ */
+static int scan_choice(scanner *text, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++) {
+        scanner rest = *text;
+        scanner quoted;
+        if (scan_string(&rest, &quoted) ? scan_word(&quoted, words[i]) && scan_end(&quoted)
+                                        : scan_word(&rest, words[i])) {
+            *text = rest;
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* The arguments of a step that are given by key, in any order. */
+typedef struct keys {
+    const char *listed; /* For a message. */
+    const char *names[4][2];
+    bool (*parse_value)(scanner *text, int key, step *result, ac_error *error);
+} keys;
+
+/* `given` has a bit for each key that has been read. */
+static bool parse_keys(scanner *text, const keys *known, unsigned *given, step *result,
+                       ac_error *error)
+{
+    for ((void)scan_symbol(text, ","); !at_close(*text); (void)scan_symbol(text, ",")) {
+        int key = 0;
+        while (key < COUNT_OF(known->names) &&
+               !scan_key(text, known->names[key][0], known->names[key][1]))
+            key++;
+        if (key == COUNT_OF(known->names))
+            return expected(known->listed, text, error);
+        if (*given >> key & 1)
+            return FAIL(error, "%s is given twice", known->names[key][0]);
+        *given |= 1U << key;
+        if (!known->parse_value(text, key, result, error))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_list(scanner *text, ac_axes *numbers, ac_error *error)
+{
+    const char *start = text->at;
+    return parse_integers(text, numbers, error) &&
+           (!scan_end(&(scanner){start, text->at}) || expected("a number or a list", text, error));
+}
+
+/* A whole number keeps all its 64 bits. */
+static bool parse_pad_value(scanner *text, step *result, ac_error *error)
+{
+    ac_pad_desc *desc = &result->desc.pad;
+    (void)scan_end(text);
+    const char *start = text->at;
+    const bool is_true = scan_word(text, "true");
+    double real = is_true;
+    if (!is_true && !scan_word(text, "false") && !scan_real(text, &real))
+        return expected("a number", text, error);
+    char *end;
+    errno = 0;
+    if (real < 0)
+        desc->value.i64 = strtoll(start, &end, 10);
+    else
+        desc->value.u64 = strtoull(start, &end, 10);
+    const bool is_whole = real != 0 && end == text->at && errno == 0;
+    result->value_type = !is_whole ? AC_TYPE_F64 : real < 0 ? AC_TYPE_I64 : AC_TYPE_U64;
+    if (!is_whole)
+        desc->value.f64 = real;
+    desc->has_value = true;
+    return true;
+}
+
+enum { PAD_BEFORE, PAD_AFTER, PAD_MODE, PAD_VALUE };
+
+static bool parse_pad_argument(scanner *text, int key, step *result, ac_error *error)
+{
+    static const char *const modes[] = {"constant", "edge", "reflect", "symmetric", "wrap"};
+    if (key == PAD_VALUE)
+        return parse_pad_value(text, result, error);
+    if (key != PAD_MODE)
+        return parse_list(text, &result->lists[key], error);
+    const int mode = scan_choice(text, modes, COUNT_OF(modes));
+    result->desc.pad.mode = (ac_pad_mode)mode;
+    return mode >= 0 || expected("constant, edge, reflect, symmetric or wrap", text, error);
+}
+
+/* Adds "1" or "(1, 2)" to the widths before and after. */
+static bool parse_width_pair(scanner *text, ac_axes *widths, ac_error *error)
+{
+    ac_axes pair;
+    if (!parse_integers(text, &pair, error))
+        return false;
+    if (pair.count < 1 || pair.count > 2)
+        return FAIL(error, "expected the widths as before= and after=, or as pairs of those two");
+    if (widths->count == AC_MAX_AXES)
+        return FAIL(error, "more than %d pairs", AC_MAX_AXES);
+    widths[PAD_BEFORE].at[widths[PAD_BEFORE].count++] = pair.at[0];
+    widths[PAD_AFTER].at[widths[PAD_AFTER].count++] = pair.at[pair.count - 1];
+    return true;
+}
+
+static bool at_bracket(scanner text)
+{
+    return open_bracket(&text);
+}
+
+/* Reads NumPy's widths: "1", "(1, 2)" or "((0, 0), (1, 2))". */
+static bool parse_numpy_widths(scanner *text, ac_axes *widths, ac_error *error)
+{
+    scanner inside = *text;
+    const char *bracket = open_bracket(&inside);
+    if (bracket && at_bracket(inside))
+        *text = inside;
+    else
+        bracket = NULL;
+    do {
+        if (!parse_width_pair(text, widths, error))
+            return false;
+        (void)scan_symbol(text, ",");
+    } while (at_bracket(*text));
+    return close_bracket(text, bracket, error);
+}
+
+bool parse_pad_step(scanner *text, step *result, ac_error *error)
+{
+    static const keys known = {"before=, after=, mode= or value=",
+                               {{"before"}, {"after"}, {"mode"}, {"value", "constant_values"}},
+                               parse_pad_argument};
+    const unsigned widths = 1U << PAD_BEFORE | 1U << PAD_AFTER;
+    unsigned given = 0;
+    const char *bracket = open_bracket(text);
+    if (scan_key(text, "pad_width", NULL) ||
+        !scan_name(&(scanner){text->at, text->end}, &(scanner){0})) {
+        if (!parse_numpy_widths(text, result->lists, error))
+            return false;
+        given = widths;
+        if (bracket && scan_symbol(text, bracket))
+            bracket = NULL;
+    }
+    if (!parse_keys(text, &known, &given, result, error) || !close_bracket(text, bracket, error))
+        return false;
+    if (result->desc.pad.has_value && result->desc.pad.mode != AC_PAD_CONSTANT)
+        return FAIL(error, "only mode=constant takes a value");
+    return (given & widths) || expected("before= or after=", text, error);
+}
+
+enum { RESIZE_AXES, RESIZE_SIZES, RESIZE_MODE, RESIZE_GRID };
+
+/* By a whole factor, these two grids take the same elements. */
+static bool parse_resize_argument(scanner *text, int key, step *result, ac_error *error)
+{
+    static const char *const modes[] = {"nearest"};
+    static const char *const grids[] = {"half_pixel", "asymmetric"};
+    if (key == RESIZE_MODE)
+        return scan_choice(text, modes, COUNT_OF(modes)) >= 0 || expected("nearest", text, error);
+    if (key == RESIZE_GRID)
+        return scan_choice(text, grids, COUNT_OF(grids)) >= 0 ||
+               expected("half_pixel or asymmetric", text, error);
+    return parse_list(text, &result->lists[key], error);
+}
+
+bool parse_resize_step(scanner *text, step *result, ac_error *error)
+{
+    static const keys known = {"axis=, size=, mode= or grid=",
+                               {{"axis", "axes"}, {"size", "sizes"}, {"mode"}, {"grid"}},
+                               parse_resize_argument};
+    unsigned given = 0;
+    const char *bracket = open_bracket(text);
+    if (!parse_keys(text, &known, &given, result, error) || !close_bracket(text, bracket, error))
+        return false;
+    const ac_axes *lists = result->lists;
+    if (lists[RESIZE_AXES].count == 0 || lists[RESIZE_AXES].count != lists[RESIZE_SIZES].count)
+        return FAIL(error, "axis= and size= must give one size for each axis");
+    result->desc.tile.each_element = true;
+    return (given >> RESIZE_MODE & 1) || expected("mode=nearest", text, error);
+}
