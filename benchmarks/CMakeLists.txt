@@ -15,11 +15,13 @@ add_library(ac_bench_harness STATIC
     harness/memcpy.c
     harness/options.c
     harness/ours.c
+    harness/placement.c
     harness/pool.c
     harness/program.c
     harness/reference.c
     harness/regions.c
     harness/timing.c
+    harness/traffic.c
     harness/trial.c
     harness/workload.c)
 target_include_directories(ac_bench_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

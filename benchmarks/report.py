@@ -44,6 +44,13 @@ def model(compiler: str, path: Path, pattern: str, windows: int) -> list[Result]
     return comparison.results_of(cases, figures.table_of(regions))
 
 
+def model_fused(pattern: str, windows: int) -> list[Result]:
+    cases = case_list.read(case_list.FUSED, pattern)
+    both = ("--contenders", "ours,memcpy")
+    regions = comparison.trace_cases(built("ac-bench"), cases, *both, windows=windows)
+    return comparison.results_of(cases, figures.table_of(regions))
+
+
 def missed_by_clang(gcc: list[Result], clang: list[Result]) -> list[str]:
     return [
         f"compiler: on {core} Clang's mean is {share:.3f} of GCC's, below {LEAST_CLANG_SHARE}"
@@ -87,12 +94,13 @@ def main() -> None:
     lists = {path: model("GCC", path, args.only, args.windows) for path in case_list.RACED}
     standard = lists[STANDARD]
     by_clang = model("Clang", STANDARD, args.only, args.windows)
+    fused = model_fused(args.only, args.windows)
     overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
     views = sweep.Sweep(built("ac-sweep"))
     sample = sweep.modelled(built("ac-sweep"), views.cases, 1 if args.only else SWEEP_SAMPLE)
 
     missed = [miss for path in lists for miss in comparison.missed_by_list(path, lists[path])]
-    missed += missed_by_clang(standard, by_clang)
+    missed += comparison.missed_by_fused(fused) + missed_by_clang(standard, by_clang)
     missed += overheads.missed_targets() + views.missed_targets()
 
     headline = page.summary(
@@ -101,6 +109,7 @@ def main() -> None:
             "standard cases": standard,
             "conversions": lists[case_list.CONVERSIONS],
             "conversions with layout": lists[case_list.LAYOUTS],
+            "concats, pads, resizes and gathers": lists[case_list.PLACEMENT],
         }
     )
     variants = {
@@ -114,6 +123,7 @@ def main() -> None:
         {
             "summary": headline,
             "variants": page.means(variants, "The standard cases"),
+            "fused": page.beside_memcpy(fused),
             "sweep": page.families(views.summaries()),
             "misses": page.misses(missed),
         },
@@ -128,6 +138,7 @@ def main() -> None:
                 {
                     "awkward cases": lists[MORE],
                     "other conversions": lists[case_list.MORE_CONVERSIONS],
+                    "other placements": lists[case_list.MORE_PLACEMENT],
                 }
             ),
             "sweep model": page.families(sample),

@@ -6,6 +6,7 @@
  *     reshape TYPE 0           INPUT OUTPUT
  *     mean    TYPE REQUANTIZES INPUT OUTPUT    the output has extent 1 on the reduced axes
  *     convert TYPE 0           INPUT OUTPUT TYPE AXIS    -1, or that of a scale for each channel
+ *     place   TYPE 0           INPUT COUNT STEPS         x1 has COUNT indices
  *     chain   TYPE REQUANTIZES INPUT STEPS
  *
  * Each gives two regions. The first is the library's run, and is labelled with its description. The
@@ -102,6 +103,17 @@ static ac_status plan_operator(const char *name, const ac_tensor_info *input,
     return ac_mean_plan(input, output, &mean, NULL, plan, &error);
 }
 
+/* Moves half the bytes of so many elements. */
+static void mark_memcpy(ptrdiff_t elements, ac_type type)
+{
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    const size_t bytes = (size_t)elements * ac_type_size(type) / 2;
+    region_begin();
+    copy(target, source, bytes);
+    region_end();
+    printf("region memcpy\n");
+}
+
 static void mark_operator(const char *name, const ac_tensor_info *input,
                           const ac_tensor_info *output)
 {
@@ -112,16 +124,10 @@ static void mark_operator(const char *name, const ac_tensor_info *input,
     run(&j);
     region_end();
 
-    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
-    const ptrdiff_t elements = ac_shape_elements(&input->shape) + ac_shape_elements(&output->shape);
-    const size_t bytes = (size_t)elements * ac_type_size(input->type) / 2;
-    region_begin();
-    copy(target, source, bytes);
-    region_end();
-
     char text[TEXT_BYTES];
     ac_plan_describe(&j.plan, text, sizeof text);
-    printf("region %s\nregion memcpy\n", text);
+    printf("region %s\n", text);
+    mark_memcpy(ac_shape_elements(&input->shape) + ac_shape_elements(&output->shape), input->type);
 }
 
 static ac_tensor_info retyped(ac_tensor_info info, ac_type type)
@@ -177,19 +183,26 @@ static void mark_conversion(const ac_tensor_info *input, const ac_tensor_info *o
     printf("region %s\nregion apart\n", text);
 }
 
-static void mark_graph(const step_list *steps, const ac_tensor_info *input,
-                       const ac_quantization *result, bool unfolded)
+/* Returns the number of elements in the output. The source holds zeros, which are good indices. */
+static ptrdiff_t mark_graph(const char *text_of_steps, const ac_tensor_info *input,
+                            ptrdiff_t indices, const ac_quantization *result, bool unfolded)
 {
     const ac_compile_options options = {.size = sizeof options, .unfolded = unfolded};
+    const ac_tensor_info inputs[] = {
+        *input, {.shape = {1, {indices}}, .strides = {4}, .type = AC_TYPE_I32}};
     ac_compiled_graph *graph;
+    step_list steps;
     chain c;
-    check(chain_make(steps, input, 1, &c, &error) &&
+    check(ac_tensor_bytes(input) <= BUFFER_BYTES, "a tensor is larger than the buffers");
+    check(steps_parse(text_of_steps, &steps, &error) && chain_make(&steps, inputs, 2, &c, &error) &&
               chain_compile(&c, result, &options, &graph, &error),
           error.message);
+    const ptrdiff_t elements = ac_shape_elements(&chain_info(&c, steps.result)->shape);
     chain_free(&c);
+    steps_free(&steps);
     region_begin();
     const ac_status status =
-        ac_compiled_graph_run(graph, &(const void *){source}, &(void *){target}, workspace,
+        ac_compiled_graph_run(graph, (const void *[]){source, source}, &(void *){target}, workspace,
                               sizeof workspace, NULL, &error);
     region_end();
     check(status == AC_OK, error.message);
@@ -200,6 +213,7 @@ static void mark_graph(const step_list *steps, const ac_tensor_info *input,
         *end = ' ';
     printf("region %s\n", text);
     ac_compiled_graph_destroy(graph);
+    return elements;
 }
 
 static ac_type read_type(char **text)
@@ -228,12 +242,15 @@ static void mark_case(char *line)
         input.quantization = (ac_quantization){0.05F, 3};
 
     if (strcmp(name, "chain") == 0) {
-        step_list steps;
-        check(ac_tensor_bytes(&input) <= BUFFER_BYTES, "a tensor is larger than the buffers");
-        check(steps_parse(line, &steps, &error), error.message);
-        mark_graph(&steps, &input, &result, false);
-        mark_graph(&steps, &input, &result, true);
-        steps_free(&steps);
+        mark_graph(line, &input, 0, &result, false);
+        mark_graph(line, &input, 0, &result, true);
+        return;
+    }
+    if (strcmp(name, "place") == 0) {
+        const ptrdiff_t indices = read_number(&line);
+        const ptrdiff_t written = mark_graph(line, &input, indices, NULL, false);
+        const ptrdiff_t given = ac_shape_elements(&input.shape);
+        mark_memcpy(written + (given < written ? given : written), type);
         return;
     }
     ac_tensor_info output = read_tensor(&line, type);

@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
         "--chains",
         type=int,
         default=sweep.CHAINS,
-        help="and as many conversions (default: %(default)s)",
+        help="and as many conversions and placements (default: %(default)s)",
     )
     parser.add_argument("--worst", type=int, default=5, help="how many of the slowest to list")
     parser.add_argument("--tsv", type=Path, metavar="FILE", help="write every run there")
@@ -51,7 +51,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     found = sweep.Sweep(args.program, args.seed, args.cases, args.chains)
-    kinds = (found.operators, found.chains, found.conversions)
+    kinds = (found.operators, found.placements, found.chains, found.conversions)
     ranked = [sorted(runs, key=lambda run: -run.cost) for runs in kinds]
     if args.tsv:
         args.tsv.write_text("".join(f"{run}\n" for runs in ranked for run in runs))

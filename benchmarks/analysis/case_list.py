@@ -14,9 +14,12 @@ MORE = STANDARD.with_name("more_cases.tsv")
 CONVERSIONS = STANDARD.with_name("convert_cases.tsv")
 LAYOUTS = STANDARD.with_name("convert_layout_cases.tsv")
 MORE_CONVERSIONS = STANDARD.with_name("more_convert_cases.tsv")
+PLACEMENT = STANDARD.with_name("placement_cases.tsv")
+MORE_PLACEMENT = STANDARD.with_name("more_placement_cases.tsv")
+FUSED = STANDARD.with_name("fused_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
 # Those for which the peers are recorded.
-RACED = (MODELS, STANDARD, MORE, CONVERSIONS, LAYOUTS, MORE_CONVERSIONS)
+RACED = (MODELS, STANDARD, MORE, CONVERSIONS, LAYOUTS, MORE_CONVERSIONS, PLACEMENT, MORE_PLACEMENT)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Case:
     @property
     def family(self) -> str:
         """The operator of a single step, or "chain"."""
-        return "chain" if "|" in self.steps else self.steps.split()[0]
+        return "chain" if re.search("[|;]", self.steps) else self.steps.split()[0]
 
     def __str__(self) -> str:
         return "\t".join([self.name, self.type, self.shapes, self.steps])

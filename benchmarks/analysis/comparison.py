@@ -24,8 +24,12 @@ LEAST_LIST_MEANS = {
     case_list.MODELS: 1.5,
     case_list.CONVERSIONS: 1.1,
     case_list.LAYOUTS: 1.3,
+    case_list.PLACEMENT: 1.25,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
+
+# No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
+MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
 
 # Against the tensor libraries alone.
 BIG_CORE_MEANS = {ALL: 3.0, "permute": 1.7, "slice": 6.0, "mean": 1.6, "chain": 8.0}
@@ -159,3 +163,13 @@ def missed_by_list(path: Path, results: list[Result]) -> list[str]:
     if path in (case_list.STANDARD, case_list.MORE):
         missed += missed_by_families(results)
     return [f"{path.name}, {miss}" for miss in missed + missed_by_cases(results)]
+
+
+def missed_by_fused(results: list[Result]) -> list[str]:
+    costs = [(result.case.name, result.times_memcpy("n1"), MOST_FUSED) for result in results]
+    costs.append(("the mean", geometric_mean(cost for _, cost, _ in costs), MOST_FUSED_MEAN))
+    return [
+        f"{case_list.FUSED.name}: {name} on n1 is {cost:.2f} times memcpy, above {most}"
+        for name, cost, most in costs
+        if cost > most
+    ]

@@ -60,6 +60,13 @@ def every_case(results: list[Result]) -> str:
     return table(heads, rows, words=4)
 
 
+def beside_memcpy(results: list[Result]) -> str:
+    costs = {r.case.name: [r.times_memcpy(core) for core in CORE_NAMES] for r in results}
+    costs["**geometric mean**"] = [geometric_mean(column) for column in zip(*costs.values())]
+    rows = [[name, *(f"{cost:.2f}" for cost in row)] for name, row in costs.items()]
+    return table(["Time over `memcpy`", *(core.upper() for core in CORE_NAMES)], rows)
+
+
 def families(rows: dict[str, dict[str, float]]) -> str:
     heads = [head.upper() if head in CORES else head for head in rows["all"]]
     cells = [

@@ -15,6 +15,7 @@ from model.cycles import CORES
 from .random_cases import Case, draw_cases
 from .random_chains import Chain, draw_chains
 from .random_conversions import Conversion, draw_conversions
+from .random_placements import Placement, draw_placements
 
 STATISTICS = ("mean", "median", "90%", "99%", "worst")
 # The targets, for any seed.
@@ -46,7 +47,7 @@ class Run:
 
 
 def measure(
-    program: Path, cases: Sequence[Case | Chain | Conversion], windows: int = 1
+    program: Path, cases: Sequence[Case | Chain | Conversion | Placement], windows: int = 1
 ) -> list[Run]:
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{case.line}\n" for case in cases)
@@ -62,11 +63,11 @@ def summary(runs: list[Run]) -> dict[str, float]:
     return dict(zip(STATISTICS, values))
 
 
-def by_family(cases: list[Case], runs: list[Run]) -> dict[str, list[Run]]:
+def by_family(cases: Sequence[Case | Placement], runs: list[Run]) -> dict[str, list[Run]]:
     groups = defaultdict(list)
     for case, run in zip(cases, runs):
         groups[case.family].append(run)
-    return groups | {"all": runs}
+    return groups
 
 
 def missed(what: str, runs: list[Run], limits: Mapping[str, float]) -> list[str]:
@@ -105,15 +106,19 @@ class Sweep:
         self.operators = measure(program, self.cases)
         self.chains = measure(program, draw_chains(seed, chains))
         self.conversions = measure(program, draw_conversions(seed, chains))
+        self.placed = draw_placements(seed, chains)
+        self.placements = measure(program, self.placed)
 
     def summaries(self) -> Rows:
-        groups = by_family(self.cases, self.operators)
+        groups = by_family(self.cases, self.operators) | {"all": self.operators}
+        groups |= by_family(self.placed, self.placements)
         groups |= {"chains over unfolded": self.chains, "conversions over apart": self.conversions}
         return {name: summary(runs) for name, runs in groups.items()}
 
     def missed_targets(self, limits: Mapping[str, float] = MOST_OVER_MEMCPY) -> list[str]:
         return [
             *missed("over memcpy", self.operators, limits),
+            *missed("placements over memcpy", self.placements, MOST_OVER_MEMCPY),
             *missed("over unfolded", self.chains, MOST_OVER_UNFOLDED),
             *missed("over apart", self.conversions, MOST_OVER_APART),
         ]

@@ -64,10 +64,10 @@ static void store(ac_type type, void *data, size_t index, uint32_t random)
     }
 }
 
-void elements_fill(ac_type type, void *data, size_t count, bool is_table)
+void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, bool is_table)
 {
     const size_t width = ac_type_size(type);
-    uint32_t random = 1;
+    uint32_t random = 1 + seed * 0x9e3779b9;
     for (size_t i = 0; i < count; i++) {
         random = random * 1664525 + 1013904223;
         if (is_table && type < AC_TYPE_F16)
@@ -75,6 +75,13 @@ void elements_fill(ac_type type, void *data, size_t count, bool is_table)
         else
             store(type, data, i, random | (uint32_t)is_table << 31);
     }
+}
+
+void elements_fill_indices(ac_type type, void *data, size_t count, size_t extent)
+{
+    const size_t width = ac_type_size(type);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)data + i * width, &(uint64_t){(i * UINT64_C(773) + 5) % extent}, width);
 }
 
 double element_at(ac_type type, const void *data, size_t index)

@@ -8,9 +8,12 @@
 extern "C" {
 #endif
 
-/* The same pseudo-random values on every call. Floats are multiples of 1/256 in [0, 1).
+/* Pseudo-random values, which depend on the seed alone. Floats are multiples of 1/256 in [0, 1).
  * Those of a table suit a scale or a zero point: floats are from 1/2 on, and integers below 8. */
-void elements_fill(ac_type type, void *data, size_t count, bool is_table);
+void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, bool is_table);
+
+/* Integers below `extent`, scattered over all of it. */
+void elements_fill_indices(ac_type type, void *data, size_t count, size_t extent);
 
 double element_at(ac_type type, const void *data, size_t index);
 

@@ -1,4 +1,4 @@
-/* A single step is planned by its own operator, and a chain is compiled as a graph. */
+/* A single step on one tensor is planned by its own operator. The rest is compiled as a graph. */
 #include "common/chain.h"
 #include "common/failure.h"
 #include "harness/contender.h"
@@ -42,6 +42,10 @@ static ac_status plan_step(const workload *work, const ac_plan_options *options,
         return ac_unsqueeze_plan(in, out, &desc->unsqueeze, options, plan, error);
     case AC_LAYER_SQUEEZE: return ac_squeeze_plan(in, out, &desc->squeeze, options, plan, error);
     case AC_LAYER_CONVERT: return ac_convert_plan(in, out, &desc->convert, options, plan, error);
+    case AC_LAYER_PAD: return ac_pad_plan(in, out, &desc->pad, options, plan, error);
+    case AC_LAYER_BROADCAST:
+        return ac_broadcast_plan(in, out, &desc->broadcast, options, plan, error);
+    case AC_LAYER_TILE: return ac_tile_plan(in, out, &desc->tile, options, plan, error);
     default: return ac_reshape_plan(in, out, &desc->reshape, options, plan, error);
     }
 }
@@ -83,7 +87,6 @@ static void release_chain(void *state)
 {
     compiled *c = state;
     ac_compiled_graph_destroy(c->graph);
-    free(c->inputs);
     free(c->workspace);
     free(c);
 }
@@ -92,10 +95,9 @@ static bool compile_chain(const workload *work, const ac_plan_options *plan_opti
                           ac_error *error)
 {
     const ac_compile_options options = {.size = sizeof options, .plan_options = plan_options};
-    c->inputs = chain_inputs(&work->chain, error);
-    if (!c->inputs || !chain_compile(&work->chain, &work->after_mean, &options, &c->graph, error))
+    c->inputs = work->next_inputs;
+    if (!chain_compile(&work->chain, &work->after_mean, &options, &c->graph, error))
         return false;
-    memcpy(c->inputs, work->inputs, work->chain.input_count * sizeof *c->inputs);
     c->workspace_size = ac_compiled_graph_workspace_size(c->graph);
     c->workspace = tensor_allocate(c->workspace_size);
     return c->workspace ||
@@ -131,7 +133,8 @@ static bool prepare(const workload *work, const run_settings *settings, job *res
 {
     const step_list *steps = &work->source->steps;
     const bool is_one_operator = steps->count == 1 && steps->result.kind == REF_STEP &&
-                                 work->chain.input_count == 1 && steps->at[0].source_count == 1;
+                                 work->chain.input_count == 1 && steps->at[0].source_count == 1 &&
+                                 steps->at[0].desc.type != AC_LAYER_CONCAT;
     return is_one_operator ? prepare_step(work, settings, result, error)
                            : prepare_chain(work, settings, result, error);
 }

@@ -2,6 +2,7 @@
 
 #include "common/failure.h"
 #include "harness/elements.h"
+#include "harness/placement.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static size_t count_of(const ac_shape *shape)
     return (size_t)ac_shape_elements(shape);
 }
 
-static void gather(const stage *s, const bounds *input, bounds *output)
+static void copy_view(const stage *s, const bounds *input, bounds *output)
 {
     const walk dense = dense_walk(&s->input_shape);
     walk from = {.shape = s->output_shape};
@@ -124,7 +125,7 @@ static void convert(const workload *work, size_t index, bounds *const *tensors, 
         const ptrdiff_t channel = conversion_channel(desc, &info->shape, i);
         output[i] = (bounds){INFINITY, -INFINITY};
         for (unsigned ends = 0; ends < 1U << (s->source_count - 1); ends++) {
-            double values[STEP_MAX_SOURCES];
+            double values[STEP_MAX_TABLES];
             for (size_t k = 1; k < s->source_count; k++) {
                 const bool varies = count_of(&chain_info(c, s->sources[k])->shape) > 1;
                 const bounds value = tensors[chain_number(c, s->sources[k])][varies ? channel : 0];
@@ -158,7 +159,9 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     case AC_LAYER_RESHAPE:
         memcpy(output, input, count_of(&info->shape) * sizeof *output);
         return true;
-    default: gather(s, input, output); return true;
+    case AC_LAYER_TRANSPOSE:
+    case AC_LAYER_STRIDED_SLICE: copy_view(s, input, output); return true;
+    default: place_elements(c, index, tensors, output); return true;
     }
 }
 

@@ -40,8 +40,11 @@ static bool reserve_pools(track *t, ac_error *error)
 {
     enum { LEAST_TENSORS = 3 };
     const workload *work = &t->trial.work;
-    const size_t least = LEAST_TENSORS * (work->input_room > work->output_room ? work->input_room
-                                                                               : work->output_room);
+    size_t all_inputs = work->input_room;
+    for (size_t i = 1; i < work->chain.input_count; i++)
+        all_inputs += ac_tensor_bytes(&work->chain.infos[i]);
+    const size_t least =
+        LEAST_TENSORS * (all_inputs > work->output_room ? all_inputs : work->output_room);
     const size_t size = least > pool_usual_size() ? least : pool_usual_size();
     return (pool_reserve(&t->inputs, size) && pool_reserve(&t->outputs, size)) ||
            FAIL(error, "out of memory for the two pools of --cold, of %zu MiB each", size >> 20);
@@ -75,14 +78,23 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static void run_cold(track *t, const job *j)
+{
+    const workload *work = &t->trial.work;
+    for (size_t i = 1; i < work->chain.input_count; i++)
+        if (work->holds_any_values[i])
+            work->next_inputs[i] = pool_next(&t->inputs, ac_tensor_bytes(&work->chain.infos[i]));
+    j->run(j->state, pool_next(&t->inputs, work->input_room),
+           pool_next(&t->outputs, work->output_room));
+}
+
 static double seconds_for(track *t, const job *j, int64_t runs)
 {
     const workload *work = &t->trial.work;
     const double start = now();
     if (t->race->settings.cold)
         for (int64_t i = 0; i < runs; i++)
-            j->run(j->state, pool_next(&t->inputs, work->input_room),
-                   pool_next(&t->outputs, work->output_room));
+            run_cold(t, j);
     else
         for (int64_t i = 0; i < runs; i++)
             j->run(j->state, work->input, work->output);

@@ -26,6 +26,7 @@ bool trial_enter(const trial *t, const contender *who, const run_settings *setti
     *result = (job){0};
     if (!who->prepare(&t->work, settings, result, error))
         return false;
+    memcpy(t->work.next_inputs, t->work.inputs, t->work.chain.input_count * sizeof(void *));
     memset(t->work.output, POISON, ac_tensor_bytes(&t->work.output_info));
     result->run(result->state, t->work.input, t->work.output);
     const accuracy required = who->role == ROLE_PEER ? ACCURACY_ROUGH : ACCURACY_PROMISED;

@@ -2,6 +2,7 @@
 
 #include "common/failure.h"
 #include "harness/elements.h"
+#include "harness/traffic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,33 +61,36 @@ static bool add_stage(workload *work, size_t index, ac_error *error)
     const ac_layer_desc *desc = &work->chain.descs[index];
     const ac_shape *before =
         &chain_info(&work->chain, work->source->steps.at[index].sources[0])->shape;
-    const ptrdiff_t outputs =
-        ac_shape_elements(&chain_info(&work->chain, (tensor_ref){REF_STEP, index})->shape);
+    const ac_shape *after = &chain_info(&work->chain, (tensor_ref){REF_STEP, index})->shape;
+    const ptrdiff_t outputs = ac_shape_elements(after);
     if (outputs == 0)
         return FAIL(error, "it leaves no element to measure");
 
     stage *result = &work->stages[index];
+    *result = (stage){.kind = desc->type, .input_shape = *before, .output_shape = *after};
     switch (desc->type) {
     case AC_LAYER_TRANSPOSE: *result = permute_stage(before, &desc->transpose); break;
     case AC_LAYER_STRIDED_SLICE: *result = slice_stage(before, &desc->strided_slice); break;
-    case AC_LAYER_CONVERT:
-        *result =
-            (stage){.kind = AC_LAYER_CONVERT, .input_shape = *before, .output_shape = *before};
-        break;
     case AC_LAYER_MEAN:
         if (work->mean_length)
             return FAIL(error, "a case may have only one mean");
         *result = mean_stage(before, &desc->mean);
         work->mean_length = (size_t)(ac_shape_elements(before) / outputs);
         break;
-    default: result->kind = AC_LAYER_RESHAPE;
+    case AC_LAYER_SQUEEZE:
+    case AC_LAYER_UNSQUEEZE: result->kind = AC_LAYER_RESHAPE; break;
+    default: break;
     }
     return true;
 }
 
-/* Whether a mean gets elements of the first input that nothing has converted. */
+/* Whether a mean gets elements of the first input that nothing has converted. A concat or a pad
+ * would act on the quantization too, so beside those there is none. */
 static bool averages_first_input(const step_list *steps)
 {
+    for (const step *s = steps->at; s < steps->at + steps->count; s++)
+        if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD)
+            return false;
     for (const step *s = steps->at; s < steps->at + steps->count; s++) {
         if (s->desc.type != AC_LAYER_MEAN)
             continue;
@@ -115,20 +119,63 @@ static bool make_chain(workload *work, ac_error *error)
     return made;
 }
 
-/* Each output needs its own elements of the tensor that its chain starts from, and all tables. */
-static size_t count_least_bytes(const workload *work)
+/* Whether a tensor is that input, or the result of a chain that starts from it. */
+static bool comes_from(const step_list *steps, tensor_ref tensor, size_t input)
+{
+    while (tensor.kind == REF_STEP)
+        tensor = steps->at[tensor.index].sources[0];
+    return tensor.kind == REF_INPUT && tensor.index == input;
+}
+
+/* The least extent that a gather indexes with this input; 0 if none does. */
+static ptrdiff_t indexed_extent(const workload *work, size_t input)
 {
     const step_list *steps = &work->source->steps;
-    size_t bytes = ac_tensor_bytes(&work->output_info);
-    size_t elements = (size_t)ac_shape_elements(&work->output_info.shape);
-    tensor_ref from = steps->result;
-    for (; from.kind == REF_STEP; from = steps->at[from.index].sources[0]) {
-        const step *s = &steps->at[from.index];
-        elements *= s->desc.type == AC_LAYER_MEAN ? work->mean_length : 1;
-        for (size_t k = 1; k < s->source_count; k++)
-            bytes += ac_tensor_bytes(chain_info(&work->chain, s->sources[k]));
+    ptrdiff_t least = 0;
+    for (size_t i = 0; i < steps->count; i++) {
+        if (steps->at[i].desc.type != AC_LAYER_GATHER)
+            continue;
+        const ac_shape *shape = &work->stages[i].input_shape;
+        const ptrdiff_t extent =
+            shape->extents[ac_wrap_around(steps->at[i].desc.gather.axis, shape->rank)];
+        if (comes_from(steps, steps->at[i].sources[1], input) && (least == 0 || extent < least))
+            least = extent;
     }
-    return bytes + elements * ac_type_size(chain_info(&work->chain, from)->type);
+    return least;
+}
+
+static bool is_table(const step_list *steps, size_t input)
+{
+    for (const step *s = steps->at; s < steps->at + steps->count; s++)
+        for (size_t k = 1; s->desc.type == AC_LAYER_CONVERT && k < s->source_count; k++)
+            if (comes_from(steps, s->sources[k], input))
+                return true;
+    return false;
+}
+
+static bool make_inputs(workload *work, ac_error *error)
+{
+    work->inputs = chain_inputs(&work->chain, error);
+    work->next_inputs = chain_inputs(&work->chain, error);
+    work->holds_any_values = calloc(work->chain.input_count, sizeof(bool));
+    if (!work->inputs || !work->next_inputs || !work->holds_any_values)
+        return FAIL(error, "out of memory");
+    for (size_t i = 0; i < work->chain.input_count; i++) {
+        const ac_tensor_info *info = &work->chain.infos[i];
+        void *data = tensor_allocate(ac_tensor_bytes(info));
+        if (!data)
+            return FAIL(error, "out of memory for an input of %zu bytes", ac_tensor_bytes(info));
+        work->inputs[i] = data;
+        const size_t count = (size_t)ac_shape_elements(&info->shape);
+        const ptrdiff_t extent = indexed_extent(work, i);
+        const bool has_terms = is_table(&work->source->steps, i);
+        work->holds_any_values[i] = extent == 0 && !has_terms;
+        if (extent > 0)
+            elements_fill_indices(info->type, data, count, (size_t)extent);
+        else
+            elements_fill(info->type, data, count, (uint32_t)i, has_terms);
+    }
+    return true;
 }
 
 static size_t room_for(const workload *work, const ac_tensor_info *info)
@@ -137,24 +184,21 @@ static size_t room_for(const workload *work, const ac_tensor_info *info)
     return bytes > work->least_bytes / 2 ? bytes : work->least_bytes / 2;
 }
 
-static bool make_tensors(workload *work, ac_error *error)
+/* Moves the first input into room that is enough for memcpy's too. */
+static bool make_room(workload *work, ac_error *error)
 {
-    work->inputs = chain_inputs(&work->chain, error);
     work->input_room = room_for(work, &work->input_info);
     work->output_room = room_for(work, &work->output_info);
+    void *input = tensor_allocate(work->input_room);
     work->output = tensor_allocate(work->output_room);
-    if (!work->inputs || !work->output)
+    if (!input || !work->output) {
+        free(input);
         return FAIL(error, "out of memory for an output of %zu bytes",
                     ac_tensor_bytes(&work->output_info));
-    for (size_t i = 0; i < work->chain.input_count; i++) {
-        const ac_tensor_info *info = &work->chain.infos[i];
-        void *data = tensor_allocate(i == 0 ? work->input_room : ac_tensor_bytes(info));
-        if (!data)
-            return FAIL(error, "out of memory for an input of %zu bytes", ac_tensor_bytes(info));
-        elements_fill(info->type, data, (size_t)ac_shape_elements(&info->shape), i > 0);
-        work->inputs[i] = data;
-        work->input = i == 0 ? data : work->input;
     }
+    memcpy(input, work->inputs[0], ac_tensor_bytes(&work->input_info));
+    free((void *)work->inputs[0]);
+    work->inputs[0] = work->input = input;
     return true;
 }
 
@@ -172,8 +216,8 @@ bool workload_make(const bench_case *source, workload *result, ac_error *error)
     result->output_info = *chain_info(&result->chain, steps->result);
     if (result->output_info.quantization.scale != 0)
         result->output_info.quantization = result->after_mean;
-    result->least_bytes = count_least_bytes(result);
-    return make_tensors(result, error);
+    return make_inputs(result, error) && count_least_bytes(result, &result->least_bytes, error) &&
+           make_room(result, error);
 }
 
 void workload_free(workload *work)
@@ -181,6 +225,8 @@ void workload_free(workload *work)
     for (size_t i = 0; work->inputs && i < work->chain.input_count; i++)
         free((void *)work->inputs[i]);
     free(work->inputs);
+    free(work->next_inputs);
+    free(work->holds_any_values);
     free(work->output);
     free(work->stages);
     chain_free(&work->chain);

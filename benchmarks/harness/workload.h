@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-/* A step with nothing left to resolve, and an output of the input's rank. One that only renames
- * dense elements is an AC_LAYER_RESHAPE, with nothing else set. */
+/* A step with nothing left to resolve. A permute, a slice or a mean has an output of the input's
+ * rank. One that only renames dense elements is an AC_LAYER_RESHAPE. */
 typedef struct stage {
     ac_layer_type kind;
     ac_shape input_shape;
@@ -31,9 +31,12 @@ typedef struct workload {
     void *output;
     size_t input_room, output_room; /* Their bytes, which are also enough for memcpy's. */
     const void **inputs;            /* As a run of the chain's graph takes them. */
-    stage *stages;                  /* One for each step. */
-    size_t mean_length;             /* The elements in each mean, or 0 if no step is a mean. */
-    size_t least_bytes; /* What any implementation must read, plus what it must write. */
+    /* What the next run reads: the same, until --cold replaces those that may hold any values. */
+    const void **next_inputs;
+    bool *holds_any_values; /* For each input: whether it is neither a table nor indices. */
+    stage *stages;          /* One for each step. */
+    size_t mean_length;     /* The elements in each mean, or 0 if no step is a mean. */
+    size_t least_bytes;     /* What any implementation must read, plus what it must write. */
 } workload;
 
 /* `source` must outlive `result`, which needs workload_free() even after a failure. */

@@ -19,10 +19,18 @@ struct Prepared {
 
 using Mover = Calls(const Pipeline &);
 using Converter = Calls(const Plane &);
+using Placer = Calls(const Placement &);
 
 // With `is_mixed`, the two are of different libraries, and only a case that needs both is run.
-void set_up(const workload &work, Mover *move, Converter *convert, bool is_mixed, Prepared &result)
+void set_up(const workload &work, Mover *move, Converter *convert, Placer *place, bool is_mixed,
+            Prepared &result)
 {
+    if (has_placement(work)) {
+        if (!place)
+            throw Unsupported();
+        result.calls = place(placement_of(work));
+        return;
+    }
     if (!has_conversion(work) && !is_mixed) {
         result.pipeline = pipeline_of(work);
         result.calls = move(result.pipeline);
@@ -51,7 +59,7 @@ void release(void *state)
     delete static_cast<Prepared *>(state);
 }
 
-template <Mover *move, Converter *convert, bool is_mixed = false>
+template <Mover *move, Converter *convert, Placer *place = nullptr, bool is_mixed = false>
 bool prepare(const workload *work, const run_settings *settings, job *result, ac_error *error)
 {
     if (settings->scheduler)
@@ -60,7 +68,7 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
         return FAIL(error, "the peers are set up for one pair of tensors");
     try {
         auto prepared = std::make_unique<Prepared>();
-        set_up(*work, move, convert, is_mixed, *prepared);
+        set_up(*work, move, convert, place, is_mixed, *prepared);
         // What throws must do so here, and not through the harness's C.
         run(prepared.get(), work->input, work->output);
         *result = job{prepared.release(), run, nullptr, release, ""};
@@ -75,15 +83,15 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
 int main(int argc, char **argv)
 {
     const contender peers[] = {
-        {"acl", ROLE_PEER, prepare<acl, acl_convert>},
+        {"acl", ROLE_PEER, prepare<acl, acl_convert, acl_place>},
         {"acl-merged", ROLE_PEER, prepare<acl_merged, acl_convert>},
-        {"xnnpack", ROLE_PEER, prepare<xnnpack, xnnpack_convert>},
-        {"onnxruntime", ROLE_PEER, prepare<onnxruntime, onnxruntime_convert>},
+        {"xnnpack", ROLE_PEER, prepare<xnnpack, xnnpack_convert, xnnpack_place>},
+        {"onnxruntime", ROLE_PEER, prepare<onnxruntime, onnxruntime_convert, onnxruntime_place>},
         {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool, nullptr>},
-        {"opencv", ROLE_PEER, prepare<opencv, opencv_convert>},
-        {"libyuv", ROLE_PEER, prepare<yuv, yuv_convert>},
-        {"opencv+xnnpack", ROLE_PEER, prepare<opencv, xnnpack_convert, true>},
-        {"libyuv+xnnpack", ROLE_PEER, prepare<yuv, xnnpack_convert, true>},
+        {"opencv", ROLE_PEER, prepare<opencv, opencv_convert, opencv_place>},
+        {"libyuv", ROLE_PEER, prepare<yuv, yuv_convert, yuv_place>},
+        {"opencv+xnnpack", ROLE_PEER, prepare<opencv, xnnpack_convert, nullptr, true>},
+        {"libyuv+xnnpack", ROLE_PEER, prepare<yuv, xnnpack_convert, nullptr, true>},
     };
     std::vector<const contender *> contenders{&ours_contender, &memcpy_contender};
     std::string defaults = ours_contender.name;

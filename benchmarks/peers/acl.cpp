@@ -2,13 +2,19 @@
 #include "peers/peers.h"
 
 #include <arm_compute/runtime/NEON/functions/NECast.h>
+#include <arm_compute/runtime/NEON/functions/NEConcatenateLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEDequantizationLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEGather.h>
+#include <arm_compute/runtime/NEON/functions/NEPadLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEPermute.h>
 #include <arm_compute/runtime/NEON/functions/NEQuantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEReduceMean.h>
+#include <arm_compute/runtime/NEON/functions/NEScale.h>
 #include <arm_compute/runtime/NEON/functions/NEStridedSlice.h>
 #include <arm_compute/runtime/Scheduler.h>
 #include <arm_compute/runtime/Tensor.h>
+
+#include <deque>
 
 namespace
 {
@@ -17,6 +23,7 @@ using namespace arm_compute;
 
 struct Tensors {
     Tensor in, out;
+    std::deque<Tensor> others;
 };
 
 void import(Tensor &tensor, ac_type type, ac_quantization quantization, const Dims &dims,
@@ -107,6 +114,73 @@ Call call_of(const Pipeline &pipeline, const Pass &pass)
                                              : slice(pass, t);
 }
 
+Tensor &add_tensor(Tensors &t, const Operand &operand, const Dims &dims)
+{
+    import(t.others.emplace_back(), operand.type, {1, 0}, dims, operand.data);
+    return t.others.back();
+}
+
+Call concatenate(const Placement &placement, const std::shared_ptr<Tensors> &t)
+{
+    std::vector<const ITensor *> inputs;
+    std::vector<const ITensorInfo *> infos;
+    for (const Operand &input : placement.inputs) {
+        inputs.push_back(&add_tensor(*t, input, rows_and_columns(input, placement.axis)));
+        infos.push_back(inputs.back()->info());
+    }
+    Tensor &out =
+        add_tensor(*t, placement.output, rows_and_columns(placement.output, placement.axis));
+    return configured<NEConcatenateLayer>(NEConcatenateLayer::validate(infos, out.info(), 0), t,
+                                          inputs, &out, size_t{0});
+}
+
+Call pad(const Placement &placement, const std::shared_ptr<Tensors> &t)
+{
+    const ac_pad_desc &desc = placement.desc.pad;
+    const std::map<ac_pad_mode, PaddingMode> modes{{AC_PAD_CONSTANT, PaddingMode::CONSTANT},
+                                                   {AC_PAD_REFLECT, PaddingMode::REFLECT},
+                                                   {AC_PAD_SYMMETRIC, PaddingMode::SYMMETRIC}};
+    Tensor &in = add_tensor(*t, placement.inputs[0], placement.inputs[0].dims);
+    Tensor &out = add_tensor(*t, placement.output, placement.output.dims);
+    PaddingList widths;
+    for (int axis = desc.count - 1; widths.size() < out.info()->num_dimensions(); axis--) {
+        if (desc.before[axis] < 0 || desc.after[axis] < 0)
+            throw Unsupported();
+        widths.emplace_back(desc.before[axis], desc.after[axis]);
+    }
+    const PixelValue value(desc.value.u64);
+    const PaddingMode mode = supported(modes, desc.mode);
+    return configured<NEPadLayer>(NEPadLayer::validate(in.info(), out.info(), widths, value, mode),
+                                  t, &in, &out, widths, value, mode);
+}
+
+Call resize(const Placement &placement, const std::shared_ptr<Tensors> &t)
+{
+    Images images = images_of(placement);
+    const DataLayout layout = images.from.back() > 1 ? DataLayout::NHWC : DataLayout::NCHW;
+    if (layout == DataLayout::NCHW) {
+        images.from.pop_back();
+        images.to.pop_back();
+    }
+    Tensor &in = add_tensor(*t, placement.inputs[0], images.from);
+    Tensor &out = add_tensor(*t, placement.output, images.to);
+    in.info()->set_data_layout(layout);
+    out.info()->set_data_layout(layout);
+    const ScaleKernelInfo info(InterpolationPolicy::NEAREST_NEIGHBOR, BorderMode::REPLICATE,
+                               PixelValue(), SamplingPolicy::CENTER, false);
+    return configured<NEScale>(NEScale::validate(in.info(), out.info(), info), t, &in, &out, info);
+}
+
+Call gather(const Placement &placement, const std::shared_ptr<Tensors> &t)
+{
+    Tensor &in = add_tensor(*t, placement.inputs[0], placement.inputs[0].dims);
+    Tensor &indices = add_tensor(*t, placement.inputs[1], placement.inputs[1].dims);
+    Tensor &out = add_tensor(*t, placement.output, placement.output.dims);
+    const auto axis = static_cast<int>(placement.inputs[0].dims.size() - 1 - placement.axis);
+    return configured<NEGather>(NEGather::validate(in.info(), indices.info(), out.info(), axis), t,
+                                &in, &indices, &out, axis);
+}
+
 } // namespace
 
 Calls acl(const Pipeline &pipeline)
@@ -142,4 +216,14 @@ Calls acl_convert(const Plane &plane)
                                                   &t->in, &t->out)};
     const auto policy = ConvertPolicy::SATURATE;
     return {configured<NECast>(NECast::validate(in, out, policy), t, &t->in, &t->out, policy)};
+}
+
+Calls acl_place(const Placement &placement)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    const std::map<ac_layer_type, decltype(&pad)> forms{{AC_LAYER_CONCAT, concatenate},
+                                                        {AC_LAYER_PAD, pad},
+                                                        {AC_LAYER_TILE, resize},
+                                                        {AC_LAYER_GATHER, gather}};
+    return {supported(forms, placement.desc.type)(placement, std::make_shared<Tensors>())};
 }

@@ -21,7 +21,7 @@ affine terms_of(const workload &work, size_t index, size_t element)
     const step &s = work.source->steps.at[index];
     const ac_convert_desc &desc = work.chain.descs[index].convert;
     const ptrdiff_t channel = conversion_channel(&desc, &work.stages[index].input_shape, element);
-    double values[STEP_MAX_SOURCES];
+    double values[STEP_MAX_TABLES];
     for (size_t k = 1; k < s.source_count; k++) {
         if (s.sources[k].kind == REF_STEP)
             throw Unsupported();

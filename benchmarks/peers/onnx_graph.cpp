@@ -8,10 +8,16 @@ enum { MODEL_IR_VERSION = 1, MODEL_GRAPH = 7, MODEL_OPSET = 8 };
 enum { OPSET_DOMAIN = 1, OPSET_VERSION = 2 };
 enum { GRAPH_NODE = 1, GRAPH_NAME = 2, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT = 12 };
 enum { NODE_INPUT = 1, NODE_OUTPUT = 2, NODE_OP_TYPE = 4, NODE_ATTRIBUTE = 5, NODE_DOMAIN = 7 };
-enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INT = 3, ATTRIBUTE_INTS = 8, ATTRIBUTE_TYPE = 20 };
-enum { ATTRIBUTE_TYPE_INT = 2, ATTRIBUTE_TYPE_INTS = 7 };
+enum {
+    ATTRIBUTE_NAME = 1,
+    ATTRIBUTE_INT = 3,
+    ATTRIBUTE_STRING = 4,
+    ATTRIBUTE_INTS = 8,
+    ATTRIBUTE_TYPE = 20
+};
+enum { ATTRIBUTE_TYPE_INT = 2, ATTRIBUTE_TYPE_STRING = 3, ATTRIBUTE_TYPE_INTS = 7 };
 enum { TENSOR_DIMS = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_RAW_DATA = 9 };
-enum { TENSOR_TYPE_INT64 = 7 };
+enum { TENSOR_TYPE_FLOAT = 1, TENSOR_TYPE_INT64 = 7 };
 enum { VALUE_NAME = 1, VALUE_TYPE = 2, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE = 2 };
 enum { SHAPE_DIM = 1, DIM_VALUE = 1 };
 
@@ -71,6 +77,30 @@ std::string OnnxGraph::list_input(const Dims &values)
 {
     const std::string dims = field(TENSOR_DIMS, static_cast<int64_t>(values.size()));
     return constant(TENSOR_TYPE_INT64, dims, values.data(), values.size() * sizeof(int64_t));
+}
+
+std::string OnnxGraph::floats_input(const std::vector<float> &values)
+{
+    const std::string dims = field(TENSOR_DIMS, static_cast<int64_t>(values.size()));
+    return constant(TENSOR_TYPE_FLOAT, dims, values.data(), values.size() * sizeof(float));
+}
+
+std::string OnnxGraph::omitted_input()
+{
+    return field(NODE_INPUT, std::string());
+}
+
+std::string OnnxGraph::bound_input(const std::string &name, int type, const Dims &shape)
+{
+    body += field(GRAPH_INPUT, value_info(name, type, shape));
+    return field(NODE_INPUT, name);
+}
+
+std::string OnnxGraph::text_attribute(const std::string &name, const std::string &value)
+{
+    return field(NODE_ATTRIBUTE, field(ATTRIBUTE_NAME, name) +
+                                     field(ATTRIBUTE_TYPE, ATTRIBUTE_TYPE_STRING) +
+                                     field(ATTRIBUTE_STRING, value));
 }
 
 std::string OnnxGraph::attribute(const std::string &name, const Dims &values)

@@ -18,9 +18,14 @@ class OnnxGraph
     // Further inputs of a node. Types are values of TensorProto.DataType.
     std::string scalar_input(int type, const void *data, size_t bytes);
     std::string list_input(const Dims &values);
+    std::string floats_input(const std::vector<float> &values);
+    static std::string omitted_input();
+    // One that a run is given, under this name.
+    std::string bound_input(const std::string &name, int type, const Dims &shape);
 
     static std::string attribute(const std::string &name, const Dims &values);
     static std::string attribute(const std::string &name, int64_t value);
+    static std::string text_attribute(const std::string &name, const std::string &value);
     static std::string microsoft_domain();
 
     const std::string &output_name() const

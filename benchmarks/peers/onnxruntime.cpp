@@ -125,18 +125,12 @@ Ort::Session open_session(const std::string &model)
     return Ort::Session(environment, model.data(), model.size(), options);
 }
 
-struct Tensor {
-    ac_type type;
-    Dims shape;
-    void *data;
-};
-
-Ort::Value value_of(const Tensor &tensor)
+Ort::Value value_of(const Operand &tensor)
 {
     const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
-    const size_t bytes = static_cast<size_t>(product(tensor.shape)) * ac_type_size(tensor.type);
-    return Ort::Value::CreateTensor(memory, tensor.data, bytes, tensor.shape.data(),
-                                    tensor.shape.size(), element_type(tensor.type));
+    const size_t bytes = static_cast<size_t>(product(tensor.dims)) * ac_type_size(tensor.type);
+    return Ort::Value::CreateTensor(memory, tensor.data, bytes, tensor.dims.data(),
+                                    tensor.dims.size(), element_type(tensor.type));
 }
 
 struct BoundSession {
@@ -149,11 +143,14 @@ struct BoundSession {
     Ort::RunOptions options;
 };
 
-Calls calls_of(const OnnxGraph &graph, const Tensor &input, const Tensor &output)
+Calls calls_of(const OnnxGraph &graph, const Operand &input, const Operand &output,
+               const std::map<std::string, Operand> &others = {})
 {
-    const auto bound = std::make_shared<BoundSession>(graph.model(
-        element_type(input.type), input.shape, element_type(output.type), output.shape));
+    const auto bound = std::make_shared<BoundSession>(
+        graph.model(element_type(input.type), input.dims, element_type(output.type), output.dims));
     bound->binding.BindInput(OnnxGraph::input_name, value_of(input));
+    for (const auto &[name, other] : others)
+        bound->binding.BindInput(name.c_str(), value_of(other));
     bound->binding.BindOutput(graph.output_name().c_str(), value_of(output));
     return {[bound] { bound->session.Run(bound->options, bound->binding); }};
 }
@@ -175,6 +172,27 @@ void append_with_scalar(OnnxGraph &graph, const char *op_type, double value)
 void append_cast(OnnxGraph &graph, ac_type to)
 {
     graph.append("Cast", OnnxGraph::attribute("to", int64_t{element_type(to)}));
+}
+
+void append_pad(OnnxGraph &graph, const ac_pad_desc &desc, ac_type type)
+{
+    const std::map<ac_pad_mode, std::string> modes{
+        {AC_PAD_CONSTANT, "constant"}, {AC_PAD_EDGE, "edge"}, {AC_PAD_REFLECT, "reflect"}};
+    Dims widths(desc.before, desc.before + desc.count);
+    widths.insert(widths.end(), desc.after, desc.after + desc.count);
+    std::string parts = graph.list_input(widths);
+    parts += graph.scalar_input(element_type(type), &desc.value, ac_type_size(type));
+    graph.append("Pad", parts + OnnxGraph::text_attribute("mode", supported(modes, desc.mode)));
+}
+
+// It has a fast path for this grid and this rounding.
+void append_resize(OnnxGraph &graph, const ac_tile_desc &desc)
+{
+    graph.append("Resize",
+                 OnnxGraph::omitted_input() +
+                     graph.floats_input({desc.repeats, desc.repeats + desc.count}) +
+                     OnnxGraph::text_attribute("coordinate_transformation_mode", "asymmetric") +
+                     OnnxGraph::text_attribute("nearest_mode", "floor"));
 }
 
 } // namespace
@@ -216,4 +234,23 @@ Calls onnxruntime_convert(const Plane &plane)
         append_cast(graph, plane.to);
     const Dims shape{static_cast<int64_t>(plane.count)};
     return calls_of(graph, {plane.from, shape, plane.input}, {plane.to, shape, plane.output});
+}
+
+Calls onnxruntime_place(const Placement &placement)
+{
+    OnnxGraph graph;
+    std::map<std::string, Operand> others;
+    std::string parts = OnnxGraph::attribute("axis", static_cast<int64_t>(placement.axis));
+    for (size_t k = 1; k < placement.inputs.size(); k++) {
+        const std::string name = OnnxGraph::input_name + std::to_string(k);
+        const Operand &input = others[name] = placement.inputs[k];
+        parts += graph.bound_input(name, element_type(input.type), input.dims);
+    }
+    if (placement.desc.type == AC_LAYER_PAD)
+        append_pad(graph, placement.desc.pad, placement.output.type);
+    else if (placement.desc.type == AC_LAYER_TILE)
+        append_resize(graph, placement.desc.tile);
+    else
+        graph.append(placement.desc.type == AC_LAYER_CONCAT ? "Concat" : "Gather", parts);
+    return calls_of(graph, placement.inputs[0], placement.output, others);
 }

@@ -3,6 +3,7 @@
 #define BENCH_PEERS_PEERS_H
 
 #include "peers/conversions.h"
+#include "peers/placement.h"
 
 #include <functional>
 #include <map>
@@ -26,6 +27,12 @@ Calls xnnpack_convert(const Plane &plane);
 Calls onnxruntime_convert(const Plane &plane);
 Calls opencv_convert(const Plane &plane);
 Calls yuv_convert(const Plane &plane);
+
+Calls acl_place(const Placement &placement);
+Calls xnnpack_place(const Placement &placement);
+Calls onnxruntime_place(const Placement &placement);
+Calls opencv_place(const Placement &placement);
+Calls yuv_place(const Placement &placement);
 
 // A peer's own value for a key, such as its name for a type.
 template <typename Key, typename Value> Value supported(const std::map<Key, Value> &values, Key key)

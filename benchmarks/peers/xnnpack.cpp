@@ -119,6 +119,48 @@ Call with_constant(xnn_binary_operator kind, size_t count, const void *input, do
     return call_of(op);
 }
 
+// Its own concatenation is a copy with a row pitch for each input.
+Calls concatenate(const Placement &placement, size_t width)
+{
+    const std::map<size_t, decltype(FUNCTIONS(copy_nc_x8))> widths{
+        {1, FUNCTIONS(copy_nc_x8)}, {2, FUNCTIONS(copy_nc_x16)}, {4, FUNCTIONS(copy_nc_x32)}};
+    const auto [make, reshape, setup] = supported(widths, width);
+    const size_t pitch = sizes(rows_and_columns(placement.output, placement.axis))[1];
+    auto *place = static_cast<uint8_t *>(placement.output.data);
+    Calls calls;
+    for (const Operand &input : placement.inputs) {
+        const auto op = std::make_shared<Operator>();
+        const auto matrix = sizes(rows_and_columns(input, placement.axis));
+        xnn_operator_t handle = create(*op, make);
+        check(reshape(handle, matrix[0], matrix[1], matrix[1], pitch, nullptr));
+        check(setup(handle, input.data, place));
+        place += matrix[1] * width;
+        calls.push_back(call_of(op));
+    }
+    return calls;
+}
+
+Call pad(const Placement &placement, size_t width)
+{
+    const std::map<size_t, decltype(FUNCTIONS(constant_pad_nd_x8))> widths{
+        {1, FUNCTIONS(constant_pad_nd_x8)},
+        {2, FUNCTIONS(constant_pad_nd_x16)},
+        {4, FUNCTIONS(constant_pad_nd_x32)}};
+    const auto [make, reshape, setup] = supported(widths, width);
+    const ac_pad_desc &desc = placement.desc.pad;
+    const Dims before(desc.before, desc.before + desc.count),
+        after(desc.after, desc.after + desc.count);
+    if (desc.mode != AC_PAD_CONSTANT || *std::min_element(before.begin(), before.end()) < 0 ||
+        *std::min_element(after.begin(), after.end()) < 0)
+        throw Unsupported();
+    const auto op = std::make_shared<Operator>();
+    xnn_operator_t handle = create(*op, make, &desc.value);
+    check(reshape(handle, before.size(), sizes(placement.inputs[0].dims).data(),
+                  sizes(before).data(), sizes(after).data(), nullptr));
+    check(setup(handle, placement.inputs[0].data, placement.output.data));
+    return call_of(op);
+}
+
 } // namespace
 
 // Its conversions take an offset only as the zero point of bytes, and go to f16 well only from f32.
@@ -172,4 +214,15 @@ Calls xnnpack(const Pipeline &pipeline)
         calls.push_back(call_of(op));
     }
     return calls;
+}
+
+Calls xnnpack_place(const Placement &placement)
+{
+    check(xnn_initialize(nullptr));
+    const size_t width = ac_type_size(placement.output.type);
+    if (placement.desc.type == AC_LAYER_CONCAT)
+        return concatenate(placement, width);
+    if (placement.desc.type == AC_LAYER_PAD)
+        return {pad(placement, width)};
+    throw Unsupported();
 }

@@ -146,6 +146,10 @@ static void only_the_bytes_that_must_move_are_counted(void **state)
                 {"slice 1: | mean 0", 50 + 10},
                 {"mean 1 | slice :2", 20 + 2},
                 {"slice ::2 | cast f16", 30 + 15},
+                {"pad after=(0,2)", 60 + 72},
+                {"tile 1,3 | slice :3", 30 + 90},
+                {"a = slice :2 ; b = slice 4: ; concat a,b", 40 + 40},
+                {"concat x,x", 60 + 120},
                 {"normalize axis=0 scale=1,2,3,4,5,6", 60 + 6 + 60}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         fixture f;

@@ -1,0 +1,52 @@
+#include "harness/traffic.h"
+
+#include "common/failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double elements_of(const chain *c, tensor_ref tensor)
+{
+    return (double)ac_shape_elements(&chain_info(c, tensor)->shape);
+}
+
+/* How many elements of its source at `slot` a step needs for `needed` of its own. */
+static double needed_of_source(const workload *work, size_t index, size_t slot, double needed)
+{
+    const chain *c = &work->chain;
+    const step *s = &c->steps->at[index];
+    const double source = elements_of(c, s->sources[slot]);
+    const double result = elements_of(c, (tensor_ref){REF_STEP, index});
+    switch (s->desc.type) {
+    case AC_LAYER_MEAN: return needed * (double)work->mean_length;
+    case AC_LAYER_CONCAT:
+    case AC_LAYER_PAD:
+    case AC_LAYER_BROADCAST:
+    case AC_LAYER_TILE: return needed * fmin(source / result, 1);
+    default: return slot == 0 || needed == 0 ? needed : source; /* A table, or indices. */
+    }
+}
+
+bool count_least_bytes(const workload *work, size_t *bytes, ac_error *error)
+{
+    const chain *c = &work->chain;
+    const step_list *steps = c->steps;
+    double *needed = calloc(chain_number(c, (tensor_ref){REF_STEP, steps->count}), sizeof *needed);
+    if (!needed)
+        return FAIL(error, "out of memory");
+    needed[chain_number(c, steps->result)] = elements_of(c, steps->result);
+    for (size_t i = steps->count; i-- > 0;) {
+        const double of_result = needed[chain_number(c, (tensor_ref){REF_STEP, i})];
+        for (size_t slot = 0; slot < steps->at[i].source_count; slot++) {
+            const tensor_ref source = steps->at[i].sources[slot];
+            double *of_source = &needed[chain_number(c, source)];
+            *of_source = fmin(*of_source + needed_of_source(work, i, slot, of_result),
+                              elements_of(c, source));
+        }
+    }
+    *bytes = ac_tensor_bytes(&work->output_info);
+    for (size_t i = 0; i < c->input_count + steps->list_count; i++)
+        *bytes += (size_t)llround(needed[i]) * ac_type_size(c->infos[i].type);
+    free(needed);
+    return true;
+}
