@@ -176,13 +176,22 @@ static node *add_regrouping(model *self, node *source)
                      RANDOM_PICK(random, layers));
 }
 
+/* An empty axis counts as 1, since a pad or a concat may fill it. */
+static ptrdiff_t bulk(const ac_shape *shape)
+{
+    ptrdiff_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        count *= shape->extents[axis] ? shape->extents[axis] : 1;
+    return count;
+}
+
 static node *add_random_step(model *self, node *source)
 {
     test_random *random = self->random;
     const ac_tensor_info *info = &source->expected.info;
     const ac_shape *shape = &info->shape;
     const int choice =
-        shape->rank == 0 || shape_count(shape) > self->budget ? -1 : random_below(random, 20);
+        shape->rank == 0 || bulk(shape) > self->budget ? -1 : random_below(random, 20);
     if (choice >= 0 && choice <= 4)
         return add_concat(self, source);
     if (choice == 5 || choice == 6)
