@@ -5,4 +5,9 @@ target_include_directories(ac_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ac_test_support PUBLIC ac_internal cmocka::cmocka Threads::Threads m)
 ac_strict_warnings(ac_test_support)
 
+# The judges visit every element and never call the library. Under a sanitizer they would take most
+# of a test's time, and add nothing to what it sees of the library.
+set_source_files_properties(elements.c oracle.c oracle_mean.c oracle_placement.c tensors.c
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+
 ac_add_test(test_oracle SOURCES test_oracle.c)

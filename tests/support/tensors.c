@@ -134,6 +134,33 @@ void print_info(const char *name, const ac_tensor_info *info)
                   (int)info->quantization.zero_point);
 }
 
+/* Drops the inner axes that are dense in both of two tensors of one type and shape, and returns the
+ * bytes that they span. A cursor then steps from one such run of bytes to the next. */
+static size_t split_into_runs(test_tensor *a, test_tensor *b)
+{
+    ptrdiff_t bytes = (ptrdiff_t)element_size(a->info.type);
+    for (int axis = a->info.shape.rank - 1; axis >= 0; axis--) {
+        const ptrdiff_t extent = a->info.shape.extents[axis];
+        const bool is_dense = a->info.strides[axis] == bytes && b->info.strides[axis] == bytes;
+        if (extent == 0 || (extent > 1 && !is_dense))
+            break;
+        bytes *= extent;
+        a->info.shape.rank = b->info.shape.rank = axis;
+    }
+    return (size_t)bytes;
+}
+
+static void print_first_difference(const test_tensor *actual, const test_tensor *expected)
+{
+    const size_t size = element_size(expected->info.type);
+    ptrdiff_t index = 0;
+    while (memcmp(tensor_element(actual, index), tensor_element(expected, index), size) == 0)
+        index++;
+    print_info("actual", &actual->info);
+    (void)fprintf(stderr, "element %td is %.17g, not %.17g\n", index, tensor_value(actual, index),
+                  tensor_value(expected, index));
+}
+
 bool tensors_match(const test_tensor *actual, const test_tensor *expected)
 {
     const ac_type type = expected->info.type;
@@ -142,20 +169,16 @@ bool tensors_match(const test_tensor *actual, const test_tensor *expected)
         print_info("expected", &expected->info);
         return false;
     }
-    const size_t size = element_size(type);
-    tensor_cursor wanted = cursor_start(expected);
-    tensor_cursor found = cursor_start(actual);
-    for (ptrdiff_t index = 0; found.element && wanted.element; index++) {
-        for (size_t i = 0; i < size; i++) {
-            if (found.element[i] == wanted.element[i])
-                continue;
-            print_info("actual", &actual->info);
-            (void)fprintf(stderr, "element %td is %.17g, not %.17g\n", index,
-                          element_load(type, found.element), element_load(type, wanted.element));
+    test_tensor actual_runs = *actual;
+    test_tensor expected_runs = *expected;
+    const size_t bytes = split_into_runs(&actual_runs, &expected_runs);
+    tensor_cursor wanted = cursor_start(&expected_runs);
+    tensor_cursor found = cursor_start(&actual_runs);
+    for (; found.element && wanted.element; cursor_advance(&found), cursor_advance(&wanted)) {
+        if (memcmp(found.element, wanted.element, bytes) != 0) {
+            print_first_difference(actual, expected);
             return false;
         }
-        cursor_advance(&wanted);
-        cursor_advance(&found);
     }
     return true;
 }
@@ -179,9 +202,10 @@ bool tensor_gaps_intact(const test_tensor *tensor)
     test_tensor gaps = *tensor;
     gaps.block = memcpy(allocate_or_exit(tensor->block_size, 1), tensor->block, tensor->block_size);
     gaps.data = gaps.block + ((unsigned char *)tensor->data - tensor->block);
-    const size_t size = element_size(tensor->info.type);
-    FOR_EACH_ELEMENT (cursor, &gaps)
-        memset(cursor.element, gaps.canary, size);
+    test_tensor runs = gaps;
+    const size_t bytes = split_into_runs(&runs, &runs);
+    FOR_EACH_ELEMENT (cursor, &runs)
+        memset(cursor.element, gaps.canary, bytes);
     const bool intact = tensor_untouched(&gaps);
     tensor_free(&gaps);
     return intact;

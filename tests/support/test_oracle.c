@@ -79,6 +79,26 @@ static void a_write_into_a_gap_or_a_wrong_element_is_noticed(void **state)
     tensor_free(&tensor);
 }
 
+/* Dense rows are judged whole, so the fault goes to each byte of the rows and of the gaps. */
+static void a_wrong_byte_is_noticed_anywhere_in_or_between_rows(void **state)
+{
+    (void)state;
+    enum { ROWS = 3, ROW_BYTES = 16, PITCH = 20 };
+    test_tensor tensor = tensor_create(&STRIDED(AC_TYPE_U16, SHAPE(ROWS, 2, 1, 4), PITCH, 8, 0, 2));
+    test_tensor copy = oracle_copy(&tensor);
+    uint8_t *bytes = tensor.data;
+    for (int i = -1; i < ROWS * PITCH; i++) {
+        const bool is_element = i >= 0 && i % PITCH < ROW_BYTES;
+        bytes[i] = 0;
+        assert_int_equal(tensors_match(&tensor, &copy), !is_element);
+        assert_int_equal(tensors_match(&copy, &tensor), !is_element);
+        assert_int_equal(tensor_gaps_intact(&tensor), is_element);
+        tensor_reset(&tensor);
+    }
+    tensor_free(&copy);
+    tensor_free(&tensor);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +106,7 @@ int main(void)
         cmocka_unit_test(every_short_float_survives_and_every_tie_goes_to_even),
         cmocka_unit_test(a_mean_is_accepted_up_to_its_bound_and_no_further),
         cmocka_unit_test(a_write_into_a_gap_or_a_wrong_element_is_noticed),
+        cmocka_unit_test(a_wrong_byte_is_noticed_anywhere_in_or_between_rows),
     };
     return cmocka_run_group_tests_name("oracle", tests, NULL, NULL);
 }
