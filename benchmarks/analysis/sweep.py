@@ -3,7 +3,10 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from os import cpu_count
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -103,11 +106,11 @@ class Sweep:
         self, program: Path, seed: int = 1, cases: int = CASES, chains: int = CHAINS
     ) -> None:
         self.cases = draw_cases(seed, cases)
-        self.operators = measure(program, self.cases)
-        self.chains = measure(program, draw_chains(seed, chains))
-        self.conversions = measure(program, draw_conversions(seed, chains))
         self.placed = draw_placements(seed, chains)
-        self.placements = measure(program, self.placed)
+        kinds = (self.cases, draw_chains(seed, chains), draw_conversions(seed, chains), self.placed)
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            runs = pool.map(partial(measure, program), kinds)
+        self.operators, self.chains, self.conversions, self.placements = runs
 
     def summaries(self) -> Rows:
         groups = by_family(self.cases, self.operators) | {"all": self.operators}
