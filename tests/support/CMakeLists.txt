@@ -6,7 +6,7 @@ target_link_libraries(ac_test_support PUBLIC ac_internal cmocka::cmocka Threads:
 ac_strict_warnings(ac_test_support)
 
 # The judges visit every element and never call the library. Under a sanitizer they would take most
-# of a test's time, and add nothing to what it sees of the library.
+# of a test's time. It still sees the library's own accesses, and the judges' calls to libc.
 set_source_files_properties(elements.c oracle.c oracle_mean.c oracle_placement.c tensors.c
     PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
