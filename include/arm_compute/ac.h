@@ -21,10 +21,12 @@
 #include <arm_compute/pad.h>
 #include <arm_compute/permute.h>
 #include <arm_compute/plan.h>
+#include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
 #include <arm_compute/scale.h>
 #include <arm_compute/scheduler.h>
 #include <arm_compute/shape.h>
+#include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/status.h>
 #include <arm_compute/strided_slice.h>

@@ -38,6 +38,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/fold.c
     kernels/reduce/gather.c
     kernels/reduce/plan.c
+    kernels/reduce/reductions.c
     kernels/reduce/run.c
     kernels/reduce/streams.c
     kernels/reduce/tiles.c

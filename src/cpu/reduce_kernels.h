@@ -15,28 +15,28 @@
 #include "core/type_traits.h"
 #include "cpu/backends.h"
 
-typedef enum ac_sum_pattern {
+typedef enum ac_reduce_pattern {
     /* Any strides. The portable one is the twin of every other kernel. */
-    AC_SUM_ELEMENTS,
+    AC_BY_ELEMENTS,
     /* The outputs' elements are neighbours, so vectors add lane by lane. They fill a vector, or
      * else they are accumulated, and the kernel may touch the whole vector that ends with them, in
      * the input and in the sums. A sum's order of additions does not depend on its place. */
-    AC_SUM_COLUMNS,
+    AC_BY_COLUMNS,
     /* At least four runs of such columns, each at least a vector wide, that are summed side by
      * side. An "output" is a run of `args.run_lanes`, whose sums lie `args.run_pitch` after those
      * of the run before. It never accumulates. */
-    AC_SUM_NARROW_COLUMNS,
+    AC_BY_NARROW_COLUMNS,
     /* Rows of 2 to 4 contiguous elements, less than a vector, follow each other with no gap from
      * one output to the next. The outputs fill a vector. */
-    AC_SUM_CHANNELS,
+    AC_BY_CHANNELS,
     /* Rows are contiguous. If one is shorter than a vector, the kernel may read the whole vector
      * that ends with it. There are at least four outputs, which are summed at once, and at most
      * AC_COLUMN_DEPTH rows. */
-    AC_SUM_SHORT_ROWS,
+    AC_BY_SHORT_ROWS,
     /* The same rows, for any number of outputs, which are summed one by one. */
-    AC_SUM_LONG_ROWS,
-    AC_SUM_PATTERNS
-} ac_sum_pattern;
+    AC_BY_LONG_ROWS,
+    AC_REDUCE_PATTERNS
+} ac_reduce_pattern;
 
 /* How large a block may be. A kernel adds to each of its accumulators at most once for each step
  * along a row, and a block has at most `depth` steps. That bounds the error of an f32 accumulator,
@@ -50,7 +50,7 @@ enum {
     AC_COLUMN_DEPTH = 64,
 };
 
-/* AC_SUM_COLUMNS of bytes may go twice as deep: their sums are exact, and cost more to store. */
+/* AC_BY_COLUMNS of bytes may go twice as deep: their sums are exact, and cost more to store. */
 AC_INLINE ptrdiff_t ac_column_depth(ptrdiff_t usual_depth, ptrdiff_t width)
 {
     return width == 1 ? 2 * usual_depth : usual_depth;
@@ -80,7 +80,7 @@ AC_INLINE ac_type ac_sum_type(ac_type type)
     }
 }
 
-/* The elements in a step of AC_SUM_LONG_ROWS. */
+/* The elements in a step of AC_BY_LONG_ROWS. */
 AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
 {
     const ptrdiff_t width = ac_width_of(type);
@@ -88,20 +88,20 @@ AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
     return AC_LONG_ROW_STEP_BYTES / width / (ac_sum_type(type) == type ? 1 : 2);
 }
 
-typedef struct ac_sum_args ac_sum_args;
+typedef struct ac_reduce_args ac_reduce_args;
 
 /* Stores the block's sums in the dense array `sums`, or with `accumulate` adds them to it. */
-typedef void ac_sum_kernel(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
-                           ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate);
+typedef void ac_reduce_kernel(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,
+                              ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate);
 
-struct ac_sum_args {
+struct ac_reduce_args {
     ptrdiff_t output, row, element; /* Byte strides, none negative. */
     union {
         struct {
-            int32_t run_lanes, run_pitch; /* For AC_SUM_NARROW_COLUMNS, in sums. */
+            int32_t run_lanes, run_pitch; /* For AC_BY_NARROW_COLUMNS, in sums. */
         };
         struct {
-            ac_sum_kernel *columns; /* For the engine's ac_sum_in_streams(). */
+            ac_reduce_kernel *columns; /* For the engine's ac_sum_in_streams(). */
             ptrdiff_t streams;
         };
     };
@@ -133,13 +133,13 @@ typedef void ac_finish_kernel(const ac_finish_args *args, const void *sums, ptrd
 
 /* NULL where the backend has none. */
 typedef struct ac_mean_kernels {
-    ac_sum_kernel *sum[AC_SUM_PATTERNS];
+    ac_reduce_kernel *sum[AC_REDUCE_PATTERNS];
     ac_finish_kernel *finish;
 } ac_mean_kernels;
 
 /* One backend's kernels. */
 typedef struct ac_reduce_kernels {
-    /* The depth, up to AC_COLUMN_DEPTH, at which its AC_SUM_COLUMNS does best. A deep block stores
+    /* The depth, up to AC_COLUMN_DEPTH, at which its AC_BY_COLUMNS does best. A deep block stores
      * its sums less often; a shallow one reads fewer streams at once, which suits a prefetcher. */
     ptrdiff_t column_depth;
     ac_mean_kernels types[AC_TYPES];
@@ -150,8 +150,8 @@ extern const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS];
 
 /* Defines the sum kernel `name` as an always-inline `body`, which takes the constants that follow
  * it here before the kernel's own arguments. */
-#define AC_DEFINE_SUM_KERNEL(linkage, name, body, ...)                                             \
-    linkage void name(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,              \
+#define AC_DEFINE_REDUCE_KERNEL(linkage, name, body, ...)                                          \
+    linkage void name(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,           \
                       ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate)               \
     {                                                                                              \
         body(__VA_ARGS__, args, src, outputs, rows, length, sums, accumulate);                     \

@@ -13,7 +13,8 @@ target_sources(
           operator.c
           pad.c
           permute.c
-          reshape.c
+          reduce.c
+    reshape.c
           slice_dialects.c
           split.c
           squeeze.c

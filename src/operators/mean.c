@@ -1,8 +1,7 @@
 #include <arm_compute/mean.h>
 
 #include "cpu/kernels/engines.h"
-#include "operators/axes.h"
-#include "operators/operator.h"
+#include "operators/reduced_axes.h"
 
 /* Checks the input and the descriptor, and finds the reduced axes and the result's shape. */
 static ac_status resolve(const ac_tensor_info *input_info, const ac_mean_desc *desc,
@@ -10,18 +9,9 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_mean_desc *d
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_REQUIRE_DESC(desc, error);
-    const int rank = input_info->shape.rank;
-    AC_TRY(ac_axis_set(&desc->axes, rank, AC_ALLOW_REPEATS, "axes", reduced, error));
-    if (desc->axes.count == 0 && !desc->empty_means_none)
-        *reduced = (1U << rank) - 1;
-
-    *shape = (ac_shape){0};
-    for (int axis = 0; axis < rank; axis++) {
-        if (!ac_has_bit(*reduced, axis))
-            shape->extents[shape->rank++] = input_info->shape.extents[axis];
-        else if (desc->keep_dims)
-            shape->extents[shape->rank++] = 1;
-    }
+    AC_TRY(
+        ac_reduced_axes(&input_info->shape, &desc->axes, desc->empty_means_none, reduced, error));
+    *shape = ac_reduced_shape(&input_info->shape, *reduced, desc->keep_dims);
     return AC_OK;
 }
 
@@ -46,12 +36,10 @@ ac_status ac_mean_plan(const ac_tensor_info *input_info, const ac_tensor_info *o
     AC_TRY(ac_check_output(output_info, &shape, input_info->type, error));
     AC_TRY(ac_check_mean_type(input_info->type, error));
     AC_TRY(ac_check_disjoint(output_info, error));
-    if (desc->keep_dims)
-        return ac_plan_reduce_engine(input_info, output_info, options, plan, error);
-
-    ac_tensor_info kept = {.type = output_info->type, .quantization = output_info->quantization};
-    ac_insert_unit_axes(output_info, reduced, input_info->shape.rank, &kept);
-    return ac_plan_reduce_engine(input_info, &kept, options, plan, error);
+    ac_tensor_info room;
+    return ac_plan_mean_engine(input_info,
+                               ac_with_reduced_axes(input_info, output_info, reduced, &room),
+                               options, plan, error);
 }
 
 ac_status ac_mean(const ac_tensor_info *input_info, const void *input,

@@ -19,7 +19,7 @@ static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
     return volume;
 }
 
-static bool kernel_can_take(const ac_reduce_plan *plan)
+static bool kernel_can_take(const ac_reduce_plan_body *plan)
 {
     const ptrdiff_t width = ac_width_of(plan->type);
     const ptrdiff_t outputs = plan->ragged_axis >= 0 ? plan->least_outputs : plan->outputs;
@@ -29,25 +29,25 @@ static bool kernel_can_take(const ac_reduce_plan *plan)
     if (outputs > plan->outputs)
         return false;
     switch (plan->pattern) {
-    case AC_SUM_COLUMNS:
+    case AC_BY_COLUMNS:
         return (plan->copies > 1 ? plan->lanes : outputs) * width >= AC_VECTOR_BYTES &&
                steps <= ac_column_depth(AC_COLUMN_DEPTH, width);
-    case AC_SUM_NARROW_COLUMNS:
+    case AC_BY_NARROW_COLUMNS:
         return outputs >= 4 && plan->sum_args.run_lanes * width >= AC_VECTOR_BYTES &&
                plan->block_count == 1;
-    case AC_SUM_CHANNELS:
+    case AC_BY_CHANNELS:
         return outputs * width >= AC_VECTOR_BYTES && plan->length >= 2 && plan->length <= 4 &&
                plan->sum_args.output == row_bytes && steps <= AC_COLUMN_DEPTH;
-    case AC_SUM_SHORT_ROWS:
+    case AC_BY_SHORT_ROWS:
         return outputs >= 4 && plan->rows <= AC_COLUMN_DEPTH &&
                plan->rows * ((row_bytes - 1) / AC_SHORT_ROW_STEP_BYTES + 1) <= AC_ROW_DEPTH;
-    case AC_SUM_LONG_ROWS:
+    case AC_BY_LONG_ROWS:
         return plan->rows * ((plan->length - 1) / ac_long_row_step(plan->type) + 1) <= AC_ROW_DEPTH;
     default: return steps <= AC_COLUMN_DEPTH;
     }
 }
 
-static bool boxes_and_scratch_suffice(const ac_reduce_plan *plan)
+static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
 {
     const ptrdiff_t width = ac_width_of(plan->type);
     int kept = 0;
@@ -65,7 +65,7 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan *plan)
                plan->staging_offset + outputs * terms * width <= scratch;
 
     ptrdiff_t lanes =
-        plan->outputs * (plan->pattern == AC_SUM_NARROW_COLUMNS ? plan->sum_args.run_lanes : 1);
+        plan->outputs * (plan->pattern == AC_BY_NARROW_COLUMNS ? plan->sum_args.run_lanes : 1);
     for (int a = 0; a < AC_BOX_LOOPS; a++)
         lanes *= plan->direct.runs.axes[a].extent;
     return kept <= AC_BOX_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);
@@ -108,7 +108,7 @@ void mean_plans_keep_to_their_kernels_and_their_scratch(void **state)
             ac_plan plan;
             char text[512];
             assert_ok(ac_mean_plan(&input, &output, &desc, &backend->options, &plan, &error));
-            const ac_reduce_plan *mean = (const ac_reduce_plan *)&plan;
+            const ac_reduce_plan_body *mean = (const ac_reduce_plan_body *)&plan;
             if ((!kernel_can_take(mean) || !boxes_and_scratch_suffice(mean)) &&
                 ac_plan_describe(&plan, text, sizeof text))
                 fail_msg("%s: %s", kernel_can_take(mean) ? "too little room" : "a bad block", text);

@@ -20,19 +20,19 @@ static const ac_type types[] = {AC_FOR_EACH_MEAN_TYPE(AS_ENTRY)};
 
 typedef struct block {
     ac_type type;
-    ac_sum_pattern pattern;
-    ac_sum_args args;
+    ac_reduce_pattern pattern;
+    ac_reduce_args args;
     ptrdiff_t outputs, rows, length;
     bool accumulate;
     /* The elements before the input, and the sums before the first, that the pattern lets it touch.
      */
     ptrdiff_t input_lead, sums_lead;
-    ac_sum_kernel *kernel;
+    ac_reduce_kernel *kernel;
 } block;
 
 static ptrdiff_t lanes_of(const block *b)
 {
-    return b->pattern == AC_SUM_NARROW_COLUMNS ? b->args.run_lanes : 1;
+    return b->pattern == AC_BY_NARROW_COLUMNS ? b->args.run_lanes : 1;
 }
 
 static ptrdiff_t offset_of(const block *b, ptrdiff_t output, ptrdiff_t lane, ptrdiff_t row,
@@ -44,7 +44,7 @@ static ptrdiff_t offset_of(const block *b, ptrdiff_t output, ptrdiff_t lane, ptr
 
 static ptrdiff_t sum_offset_of(const block *b, ptrdiff_t output, ptrdiff_t lane)
 {
-    const ptrdiff_t pitch = b->pattern == AC_SUM_NARROW_COLUMNS ? b->args.run_pitch : 1;
+    const ptrdiff_t pitch = b->pattern == AC_BY_NARROW_COLUMNS ? b->args.run_pitch : 1;
     return (b->sums_lead + output * pitch + lane) * ac_width_of(ac_sum_type(b->type));
 }
 
@@ -64,11 +64,11 @@ static void sum_naively(const block *b, const uint8_t *src, uint8_t *sums)
 static void call_sum(const void *context, bool twin, const uint8_t *input, uint8_t *output)
 {
     const block *b = context;
-    ac_sum_kernel *const portable = ac_reduce_portable.types[b->type].sum[AC_SUM_ELEMENTS];
+    ac_reduce_kernel *const portable = ac_reduce_portable.types[b->type].sum[AC_BY_ELEMENTS];
     if (twin && b->kernel == portable && b->input_lead == 0) {
         sum_naively(b, input, output);
-    } else if (twin && b->pattern == AC_SUM_NARROW_COLUMNS) {
-        const ac_sum_args run = {
+    } else if (twin && b->pattern == AC_BY_NARROW_COLUMNS) {
+        const ac_reduce_args run = {
             .output = ac_width_of(b->type), .row = b->args.row, .element = b->args.element};
         for (ptrdiff_t o = 0; o < b->outputs; o++)
             portable(&run, input + offset_of(b, o, 0, 0, 0), lanes_of(b), b->rows, b->length,
@@ -130,7 +130,7 @@ static void check_sum(block b, const palette *values)
 }
 
 /* Lays out a block as its pattern demands, with `gap` elements wherever it allows a gap. */
-static block block_of(ac_type type, ac_sum_pattern pattern, ptrdiff_t outputs, ptrdiff_t rows,
+static block block_of(ac_type type, ac_reduce_pattern pattern, ptrdiff_t outputs, ptrdiff_t rows,
                       ptrdiff_t length, ptrdiff_t gap)
 {
     const ptrdiff_t width = (ptrdiff_t)element_size(type);
@@ -142,21 +142,21 @@ static block block_of(ac_type type, ac_sum_pattern pattern, ptrdiff_t outputs, p
                rows,
                length,
                .accumulate = (outputs + length) % 2};
-    if (pattern == AC_SUM_COLUMNS) {
+    if (pattern == AC_BY_COLUMNS) {
         b.args.output = width;
         b.args.element = (outputs + gap) * width;
-    } else if (pattern == AC_SUM_ELEMENTS) {
+    } else if (pattern == AC_BY_ELEMENTS) {
         b.args.element = (1 + gap) * width;
         b.args.output = length * b.args.element;
     } else {
-        b.args.output = (length + (pattern == AC_SUM_CHANNELS ? 0 : gap)) * width;
+        b.args.output = (length + (pattern == AC_BY_CHANNELS ? 0 : gap)) * width;
     }
     b.args.row = offset_of(&b, outputs - 1, 0, 0, length - 1) + (1 + gap) * width;
 
-    if (pattern == AC_SUM_COLUMNS && outputs < lanes) {
+    if (pattern == AC_BY_COLUMNS && outputs < lanes) {
         b.input_lead = b.sums_lead = lanes - outputs;
         b.accumulate = true;
-    } else if (pattern == AC_SUM_SHORT_ROWS || pattern == AC_SUM_LONG_ROWS) {
+    } else if (pattern == AC_BY_SHORT_ROWS || pattern == AC_BY_LONG_ROWS) {
         b.input_lead = ac_max(lanes - length, 0);
     }
     return b;
@@ -166,10 +166,10 @@ static block narrow_block_of(ac_type type, ptrdiff_t runs, ptrdiff_t lanes, ptrd
                              ptrdiff_t length)
 {
     const ptrdiff_t element = (lanes + runs % 2) * ac_width_of(type);
-    const ac_sum_args args = {rows * length * element, length * element, element,
-                              .run_lanes = (int32_t)lanes,
-                              .run_pitch = (int32_t)(lanes + length % 2)};
-    return (block){type, AC_SUM_NARROW_COLUMNS, args, runs, rows, length, .accumulate = false};
+    const ac_reduce_args args = {rows * length * element, length * element, element,
+                                 .run_lanes = (int32_t)lanes,
+                                 .run_pitch = (int32_t)(lanes + length % 2)};
+    return (block){type, AC_BY_NARROW_COLUMNS, args, runs, rows, length, .accumulate = false};
 }
 
 static void check_sums_of(ac_type type)
@@ -182,18 +182,18 @@ static void check_sums_of(ac_type type)
         if (n > 3 * lanes && (n + 1) % lanes > 2)
             continue; /* Further on, only next to whole vectors. */
         const ptrdiff_t rows = 1 + (n % 3 == 0);
-        check_sum(block_of(type, AC_SUM_COLUMNS, n, rows, 1 + n / 2 % 9, n % 2), &values);
-        check_sum(block_of(type, AC_SUM_LONG_ROWS, 1 + n / 2 % 2, rows, n, n % 2), &values);
+        check_sum(block_of(type, AC_BY_COLUMNS, n, rows, 1 + n / 2 % 9, n % 2), &values);
+        check_sum(block_of(type, AC_BY_LONG_ROWS, 1 + n / 2 % 2, rows, n, n % 2), &values);
         if (n > 6 * lanes)
             continue;
         for (ptrdiff_t outputs = 4 + n % 2; outputs <= 9; outputs += 2 - n / 2 % 2)
-            check_sum(block_of(type, AC_SUM_SHORT_ROWS, outputs, rows, n, n % 2), &values);
-        check_sum(block_of(type, AC_SUM_ELEMENTS, n, rows, 3, n % 2), &values);
+            check_sum(block_of(type, AC_BY_SHORT_ROWS, outputs, rows, n, n % 2), &values);
+        check_sum(block_of(type, AC_BY_ELEMENTS, n, rows, 3, n % 2), &values);
         if (n < lanes)
             continue;
         check_sum(narrow_block_of(type, 4 + n % 7, n, rows, 1 + n / 2 % 3), &values);
         for (ptrdiff_t length = 2; length <= 4 && length < lanes; length++)
-            check_sum(block_of(type, AC_SUM_CHANNELS, n, rows, length, 1), &values);
+            check_sum(block_of(type, AC_BY_CHANNELS, n, rows, length, 1), &values);
     }
 }
 
@@ -218,13 +218,13 @@ void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state)
         const ptrdiff_t long_step = ac_long_row_step(type);
         const ptrdiff_t short_step = AC_SHORT_ROW_STEP_BYTES / width;
         const ptrdiff_t column_depth = ac_column_depth(AC_COLUMN_DEPTH, width);
-        check_sum(block_of(type, AC_SUM_COLUMNS, 33, 1, column_depth, 0), &values);
+        check_sum(block_of(type, AC_BY_COLUMNS, 33, 1, column_depth, 0), &values);
         check_sum(narrow_block_of(type, 4, 17, 1, AC_COLUMN_DEPTH), &values);
-        check_sum(block_of(type, AC_SUM_CHANNELS, 17, AC_COLUMN_DEPTH / 2, 2, 0), &values);
-        check_sum(block_of(type, AC_SUM_LONG_ROWS, 1, 1, AC_ROW_DEPTH * long_step, 0), &values);
-        check_sum(block_of(type, AC_SUM_LONG_ROWS, 1, AC_ROW_DEPTH, long_step - 1, 0), &values);
-        check_sum(block_of(type, AC_SUM_SHORT_ROWS, 5, 1, AC_ROW_DEPTH * short_step, 0), &values);
-        check_sum(block_of(type, AC_SUM_SHORT_ROWS, 5, AC_COLUMN_DEPTH, short_step, 0), &values);
+        check_sum(block_of(type, AC_BY_CHANNELS, 17, AC_COLUMN_DEPTH / 2, 2, 0), &values);
+        check_sum(block_of(type, AC_BY_LONG_ROWS, 1, 1, AC_ROW_DEPTH * long_step, 0), &values);
+        check_sum(block_of(type, AC_BY_LONG_ROWS, 1, AC_ROW_DEPTH, long_step - 1, 0), &values);
+        check_sum(block_of(type, AC_BY_SHORT_ROWS, 5, 1, AC_ROW_DEPTH * short_step, 0), &values);
+        check_sum(block_of(type, AC_BY_SHORT_ROWS, 5, AC_COLUMN_DEPTH, short_step, 0), &values);
     }
 }
 

@@ -1,14 +1,17 @@
 /* The engines, as operators see them.
  *
  * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and only a
- * conversion takes two types. The engines check the options and what they can compute, and write
- * the plan only when all is well. `offset` is added to the input pointer of each run. */
+ * conversion or a reduction takes two types. The engines check the options and what they can
+ * compute, and write the plan only when all is well. `offset` is added to the input pointer of each
+ * run. */
 #ifndef AC_CPU_KERNELS_ENGINES_H
 #define AC_CPU_KERNELS_ENGINES_H
 
 #include "core/borders.h"
 #include "core/conversion.h"
 #include "core/index_map.h"
+
+#include <arm_compute/reduce.h>
 
 /* Plans a copy between two tensors of one shape. */
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
@@ -79,7 +82,14 @@ ac_status ac_check_mean_type(ac_type type, ac_error *error);
 
 /* Plans a mean of such a type. The output has the input's rank, and extent 1 on the axes to reduce.
  */
+ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Likewise any reduction, between types that ac_reduce_plan_body() allows. It does not read the
+ * axes or the type in `desc`. An argmax or an argmin reduces at most one axis, which is not empty.
+ */
 ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
+                                const ac_reduce_desc *desc, const ac_plan_options *options,
+                                ac_plan *plan, ac_error *error);
 
 #endif

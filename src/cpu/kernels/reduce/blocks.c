@@ -12,12 +12,12 @@ enum {
 };
 
 /* The elements of a row that make one step of the kernel, and the steps that a block may have. */
-static ptrdiff_t step_and_depth(const ac_reduce_plan *plan, ptrdiff_t width, ptrdiff_t *depth)
+static ptrdiff_t step_and_depth(const ac_reduce_plan_body *plan, ptrdiff_t width, ptrdiff_t *depth)
 {
     switch (plan->pattern) {
-    case AC_SUM_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
-    case AC_SUM_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
-    case AC_SUM_COLUMNS:
+    case AC_BY_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
+    case AC_BY_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
+    case AC_BY_COLUMNS:
         *depth = ac_column_depth(ac_reduce_backends[plan->sum_backend]->column_depth, width);
         return plan->copies;
     default: *depth = AC_COLUMN_DEPTH; return 1;
@@ -35,38 +35,39 @@ static int8_t loop_axis(const ac_cut_axis *axes, int rank, int taken)
 }
 
 /* Gives the wide row its reduced axes, which are folded after the kernel. */
-static void plan_folds(const ac_mean_problem *mean, const ac_wide_row *row, ac_reduce_plan *plan)
+static void plan_folds(const ac_reduce_problem *problem, const ac_wide_row *row,
+                       ac_reduce_plan_body *plan)
 {
-    ac_cut_axis *const whole = plan->axes + mean->all.rank - row->reduced_axes;
+    ac_cut_axis *const whole = plan->axes + problem->all.rank - row->reduced_axes;
     plan->copies = (int16_t)row->copies;
     plan->pitch = (int16_t)row->pitch;
     for (int i = 0; i < row->reduced_axes; i++) {
         whole[i].step = whole[i].extent;
         plan->direct.folds[i] =
-            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / mean->width)};
+            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / problem->width)};
     }
 }
 
-void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                    ac_reduce_plan *plan)
+void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                    ac_reduce_plan_body *plan)
 {
     plan->pattern = (uint8_t)choice->pattern;
-    if (choice->pattern == AC_SUM_SHORT_ROWS)
+    if (choice->pattern == AC_BY_SHORT_ROWS)
         plan->pattern = (uint8_t)ac_row_pattern(
-            ac_space_inner(&mean->reduced, 0).extent * mean->width, mean->outputs);
-    plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
-    plan_folds(mean, &choice->row, plan);
+            ac_space_inner(&problem->reduced, 0).extent * problem->width, problem->outputs);
+    plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
+    plan_folds(problem, &choice->row, plan);
 
     ac_cut_axis *const axes = plan->axes + plan->kept_rank;
     const int rank = plan->reduced_rank - choice->row.reduced_axes;
     const bool any_length = choice->row.copies == 1 &&
-                            (plan->pattern == AC_SUM_COLUMNS || plan->pattern == AC_SUM_ELEMENTS);
+                            (plan->pattern == AC_BY_COLUMNS || plan->pattern == AC_BY_ELEMENTS);
     plan->length_axis = (int8_t)(any_length ? loop_axis(axes, rank, -1) : rank - 1);
     plan->row_axis = loop_axis(axes, rank, plan->length_axis);
 
     ptrdiff_t depth;
-    const ptrdiff_t step = step_and_depth(plan, mean->width, &depth);
-    const ptrdiff_t streams = ac_streams_for(mean, choice);
+    const ptrdiff_t step = step_and_depth(plan, problem->width, &depth);
+    const ptrdiff_t streams = ac_streams_for(problem, choice);
     if (streams > 0) {
         depth = streams;
         plan->passes = (uint8_t)ac_min(ac_passes_for(axes[plan->length_axis].src),
@@ -90,19 +91,20 @@ void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
         plan->rows = (int32_t)rows->step;
         plan->sum_args.row = rows->src;
     }
-    ac_count_blocks(mean, choice->row.folded * plan->rows * plan->length, plan);
+    ac_count_blocks(problem, choice->row.folded * plan->rows * plan->length, plan);
 }
 
-void ac_count_blocks(const ac_mean_problem *mean, ptrdiff_t elements, ac_reduce_plan *plan)
+void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
+                     ac_reduce_plan_body *plan)
 {
     plan->block_count = ac_count_steps(plan->axes + plan->kept_rank, plan->reduced_rank);
     ptrdiff_t most =
         ac_has_streams(plan) ? MAX_PASSES_PER_TOTAL / plan->passes : MAX_BLOCKS_PER_TOTAL;
-    if (mean->count <= AC_SHORT_MEAN_COUNT)
+    if (problem->count <= AC_SHORT_MEAN_COUNT)
         most = AC_SHORT_MEAN_COUNT;
-    if (!ac_is_float(mean->type)) {
+    if (!ac_is_float(problem->type)) {
         /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
-        const ptrdiff_t largest_element = mean->width == 1 ? UINT8_MAX : -INT16_MIN;
+        const ptrdiff_t largest_element = problem->width == 1 ? UINT8_MAX : -INT16_MIN;
         most = ac_min(INT32_MAX / largest_element / elements, INT16_MAX);
     }
     plan->blocks_per_total = (int16_t)most;

@@ -24,11 +24,12 @@ const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS] = {
 #endif
 };
 
-ac_sum_kernel *ac_find_sum_kernel(const ac_mean_problem *mean, ac_sum_pattern pattern,
-                                  uint8_t *backend)
+ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern,
+                                        uint8_t *backend)
 {
-    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, mean->features) {
-        ac_sum_kernel *const kernel = ac_reduce_backends[candidate]->types[mean->type].sum[pattern];
+    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, problem->features) {
+        ac_reduce_kernel *const kernel =
+            ac_reduce_backends[candidate]->types[problem->type].sum[pattern];
         if (kernel) {
             *backend = (uint8_t)candidate;
             return kernel;
@@ -37,10 +38,10 @@ ac_sum_kernel *ac_find_sum_kernel(const ac_mean_problem *mean, ac_sum_pattern pa
     return NULL;
 }
 
-ac_finish_kernel *ac_find_finish_kernel(const ac_mean_problem *mean, uint8_t *backend)
+ac_finish_kernel *ac_find_finish_kernel(const ac_reduce_problem *problem, uint8_t *backend)
 {
-    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, mean->features) {
-        ac_finish_kernel *const kernel = ac_reduce_backends[candidate]->types[mean->type].finish;
+    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, problem->features) {
+        ac_finish_kernel *const kernel = ac_reduce_backends[candidate]->types[problem->type].finish;
         if (kernel) {
             *backend = (uint8_t)candidate;
             return kernel;
@@ -49,56 +50,56 @@ ac_finish_kernel *ac_find_finish_kernel(const ac_mean_problem *mean, uint8_t *ba
     return NULL;
 }
 
-ac_sum_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs)
+ac_reduce_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs)
 {
     if (bytes >= LONG_ROW_BYTES || outputs < 4)
-        return AC_SUM_LONG_ROWS;
+        return AC_BY_LONG_ROWS;
     /* In fours, the last few outputs are summed twice. Alone, each costs as much as 100 bytes more.
      */
     const ptrdiff_t twice = -outputs & 3;
-    return twice * bytes / 100 >= outputs ? AC_SUM_LONG_ROWS : AC_SUM_SHORT_ROWS;
+    return twice * bytes / 100 >= outputs ? AC_BY_LONG_ROWS : AC_BY_SHORT_ROWS;
 }
 
-bool ac_are_channels(const ac_mean_problem *mean, ptrdiff_t length, ptrdiff_t outputs)
+bool ac_are_channels(const ac_reduce_problem *problem, ptrdiff_t length, ptrdiff_t outputs)
 {
-    return length >= 2 && length <= 4 && length * mean->width < AC_VECTOR_BYTES &&
-           outputs * mean->width >= AC_VECTOR_BYTES;
+    return length >= 2 && length <= 4 && length * problem->width < AC_VECTOR_BYTES &&
+           outputs * problem->width >= AC_VECTOR_BYTES;
 }
 
 /* The most lanes in one step of a wide row's last axis. Threads cannot cut a step, so where there
  * are only three of them, their totals must leave room for two segments. */
-static ptrdiff_t most_pitch(const ac_mean_problem *mean)
+static ptrdiff_t most_pitch(const ac_reduce_problem *problem)
 {
-    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / ac_total_words(mean->type);
+    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / ac_total_words(problem->type);
 }
 
 /* Out of cache a wide row is one or two strips, so that the kernel reads it nearly in order. The
  * types that are quick to add need the second to repay the kernel's call. */
-static ptrdiff_t wide_enough(const ac_mean_problem *mean)
+static ptrdiff_t wide_enough(const ac_reduce_problem *problem)
 {
-    if (!ac_is_uncached(mean))
+    if (!ac_is_uncached(problem))
         return WIDE_ROW_BYTES;
-    return mean->width >= 4 ? WIDE_ROW_BYTES / 2 : WIDE_ROW_BYTES / 4;
+    return problem->width >= 4 ? WIDE_ROW_BYTES / 2 : WIDE_ROW_BYTES / 4;
 }
 
-ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff_t pitch,
+ptrdiff_t ac_copies_in_row(const ac_reduce_problem *problem, ptrdiff_t steps, ptrdiff_t pitch,
                            ptrdiff_t capacity)
 {
     ptrdiff_t copies = 1;
     for (; 2 * copies * pitch <= capacity; copies *= 2) {
         /* Enough wide rows must be left to repay folding them: more once they fill a line. */
-        const ptrdiff_t bytes = copies * pitch * mean->width;
+        const ptrdiff_t bytes = copies * pitch * problem->width;
         const bool is_narrow = bytes < AC_LINE_BYTES;
         if (steps < 2 * copies * (is_narrow ? 1 : 4) ||
-            mean->count < 2 * copies * (is_narrow ? 2 : 32) ||
-            (bytes >= wide_enough(mean) && bytes % AC_LINE_BYTES == 0))
+            problem->count < 2 * copies * (is_narrow ? 2 : 32) ||
+            (bytes >= wide_enough(problem) && bytes % AC_LINE_BYTES == 0))
             break;
     }
     return copies;
 }
 
 typedef struct chooser {
-    const ac_mean_problem *mean;
+    const ac_reduce_problem *problem;
     ac_reduce_choice best;
     float best_cost;
 } chooser;
@@ -114,62 +115,62 @@ static void offer(chooser *c, const ac_reduce_choice *choice, float cost)
     }
 }
 
-static void offer_direct(chooser *c, ac_sum_pattern pattern, float cost)
+static void offer_direct(chooser *c, ac_reduce_pattern pattern, float cost)
 {
     offer(c, &(ac_reduce_choice){.pattern = pattern, .row = one_lane}, cost);
 }
 
 /* The elements of the reduced axis that is contiguous, or 0 if none is. */
-static ptrdiff_t row_length(const ac_mean_problem *mean)
+static ptrdiff_t row_length(const ac_reduce_problem *problem)
 {
-    const ac_axis along = ac_space_inner(&mean->reduced, 0);
-    return along.src == mean->width ? along.extent : 0;
+    const ac_axis along = ac_space_inner(&problem->reduced, 0);
+    return along.src == problem->width ? along.extent : 0;
 }
 
 static void match_rows(chooser *c)
 {
-    const ac_mean_problem *mean = c->mean;
-    const ptrdiff_t length = row_length(mean);
-    if (length * mean->width >= AC_VECTOR_BYTES)
-        offer_direct(c, AC_SUM_SHORT_ROWS,
-                     ac_rows_cost(mean, length * mean->width, mean->count / length));
+    const ac_reduce_problem *problem = c->problem;
+    const ptrdiff_t length = row_length(problem);
+    if (length * problem->width >= AC_VECTOR_BYTES)
+        offer_direct(c, AC_BY_SHORT_ROWS,
+                     ac_rows_cost(problem, length * problem->width, problem->count / length));
 }
 
 static void match_channels(chooser *c)
 {
-    const ac_mean_problem *mean = c->mean;
-    const ptrdiff_t length = row_length(mean);
-    const ac_axis across = ac_input_run(&mean->kept);
-    if (ac_are_channels(mean, length, across.extent) && across.src == length * mean->width)
-        offer_direct(c, AC_SUM_CHANNELS, ac_channels_cost(mean, across.extent));
+    const ac_reduce_problem *problem = c->problem;
+    const ptrdiff_t length = row_length(problem);
+    const ac_axis across = ac_input_run(&problem->kept);
+    if (ac_are_channels(problem, length, across.extent) && across.src == length * problem->width)
+        offer_direct(c, AC_BY_CHANNELS, ac_channels_cost(problem, across.extent));
 }
 
 /* Offers the wide row that has the whole axes of `whole`, and ends with a part of `last`. */
 static void offer_wide_row(chooser *c, const ac_wide_row *whole, const ac_axis *last)
 {
-    const ac_mean_problem *mean = c->mean;
-    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_width_of(ac_sum_type(mean->type));
-    ac_reduce_choice choice = {.pattern = AC_SUM_COLUMNS, .row = *whole};
+    const ac_reduce_problem *problem = c->problem;
+    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_width_of(ac_sum_type(problem->type));
+    ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = *whole};
     ac_wide_row *row = &choice.row;
-    row->pitch = last->src / mean->width;
+    row->pitch = last->src / problem->width;
     const bool is_reduced = last->dst == 0;
     if (is_reduced)
-        row->copies = ac_copies_in_row(mean, last->extent, row->pitch, capacity);
+        row->copies = ac_copies_in_row(problem, last->extent, row->pitch, capacity);
     const ptrdiff_t lanes =
         ((is_reduced ? row->copies : last->extent) - 1) * row->pitch + row->span;
-    if (lanes * mean->width >= AC_VECTOR_BYTES && (!is_reduced || row->copies > 1))
-        offer(c, &choice, ac_wide_row_cost(mean, row, last));
+    if (lanes * problem->width >= AC_VECTOR_BYTES && (!is_reduced || row->copies > 1))
+        offer(c, &choice, ac_wide_row_cost(problem, row, last));
 }
 
 /* Tries the wide rows that end in each of the input's axes, from the innermost outwards. */
 static void match_columns(chooser *c)
 {
-    const ac_mean_problem *mean = c->mean;
+    const ac_reduce_problem *problem = c->problem;
     ac_wide_row row = one_lane;
-    for (int a = mean->all.rank - 1; a >= 0; a--) {
-        const ac_axis *axis = &mean->all.axes[a];
-        const ptrdiff_t pitch = axis->src / mean->width;
-        if (pitch < row.span || pitch > most_pitch(mean))
+    for (int a = problem->all.rank - 1; a >= 0; a--) {
+        const ac_axis *axis = &problem->all.axes[a];
+        const ptrdiff_t pitch = axis->src / problem->width;
+        if (pitch < row.span || pitch > most_pitch(problem))
             return;
         offer_wide_row(c, &row, axis);
 
@@ -181,9 +182,9 @@ static void match_columns(chooser *c)
         } else {
             row.folded *= axis->extent;
             if (++row.reduced_axes > AC_MAX_FOLDS || row.folded > MAX_FOLDED ||
-                row.span > most_pitch(mean))
+                row.span > most_pitch(problem))
                 return;
-            offer_wide_row(c, &row, &(ac_axis){1, row.span * mean->width, mean->width});
+            offer_wide_row(c, &row, &(ac_axis){1, row.span * problem->width, problem->width});
         }
     }
 }
@@ -195,48 +196,48 @@ static void offer_gather(chooser *c, ac_reduce_choice choice, const ac_space *in
 {
     const float dear = 24;
     const float out_of_order = 4; /* For the lines that it fetches more than once. */
-    if (c->mean->features == AC_CPU_PORTABLE)
+    if (c->problem->features == AC_CPU_PORTABLE)
         return; /* A gather pays only if vectors do it. */
     choice.gathers = true;
     choice.innermost = inner->rank - 1;
-    offer(c, &choice, ac_gather_cost(c->mean, inner, outer) + sum_cost);
+    offer(c, &choice, ac_gather_cost(c->problem, inner, outer) + sum_cost);
     while (--choice.innermost >= 0 && c->best_cost > dear + sum_cost && choice.row.pitch == 1) {
         ac_space turned = *inner;
         const ac_axis axis = ac_space_take(&turned, choice.innermost);
         turned.axes[turned.rank++] = axis;
-        offer(c, &choice, ac_gather_cost(c->mean, &turned, outer) + out_of_order + sum_cost);
+        offer(c, &choice, ac_gather_cost(c->problem, &turned, outer) + out_of_order + sum_cost);
     }
 }
 
 static void match_gathered_columns(chooser *c)
 {
-    const ac_mean_problem *mean = c->mean;
-    ac_reduce_choice choice = {.pattern = AC_SUM_COLUMNS, .row = one_lane};
-    ptrdiff_t bytes = mean->outputs * mean->width;
+    const ac_reduce_problem *problem = c->problem;
+    ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = one_lane};
+    ptrdiff_t bytes = problem->outputs * problem->width;
     /* Of a few outputs, several terms go in one wide row. */
-    if (mean->outputs > 1 && bytes < 2 * AC_LINE_BYTES && mean->count >= AC_SHORT_MEAN_COUNT &&
-        mean->kept.rank <= AC_BOX_AXES - 2) {
-        choice.row.pitch = mean->outputs;
+    if (problem->outputs > 1 && bytes < 2 * AC_LINE_BYTES &&
+        problem->count >= AC_SHORT_MEAN_COUNT && problem->kept.rank <= AC_BOX_AXES - 2) {
+        choice.row.pitch = problem->outputs;
         bytes = WIDE_ROW_BYTES;
     }
     if (bytes >= AC_VECTOR_BYTES)
-        offer_gather(c, choice, &mean->kept, &mean->reduced, ac_columns_cost(mean, bytes));
+        offer_gather(c, choice, &problem->kept, &problem->reduced, ac_columns_cost(problem, bytes));
 }
 
 static void match_gathered_rows(chooser *c)
 {
-    const ac_mean_problem *mean = c->mean;
-    const float sum_cost = ac_are_channels(mean, mean->count, mean->outputs)
-                               ? ac_channels_cost(mean, mean->outputs)
-                               : ac_rows_cost(mean, mean->count * mean->width, 1);
-    if (mean->count > 1)
-        offer_gather(c, (ac_reduce_choice){.pattern = AC_SUM_SHORT_ROWS, .row = one_lane},
-                     &mean->reduced, &mean->kept, sum_cost);
+    const ac_reduce_problem *problem = c->problem;
+    const float sum_cost = ac_are_channels(problem, problem->count, problem->outputs)
+                               ? ac_channels_cost(problem, problem->outputs)
+                               : ac_rows_cost(problem, problem->count * problem->width, 1);
+    if (problem->count > 1)
+        offer_gather(c, (ac_reduce_choice){.pattern = AC_BY_SHORT_ROWS, .row = one_lane},
+                     &problem->reduced, &problem->kept, sum_cost);
 }
 
 static void match_elements(chooser *c)
 {
-    offer_direct(c, AC_SUM_ELEMENTS, ac_elements_cost(c->mean));
+    offer_direct(c, AC_BY_ELEMENTS, ac_elements_cost(c->problem));
 }
 
 static void (*const matchers[])(chooser *c) = {
@@ -244,10 +245,10 @@ static void (*const matchers[])(chooser *c) = {
     match_gathered_rows, match_elements,
 };
 
-ac_reduce_choice ac_choose_reduction(const ac_mean_problem *mean)
+ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
 {
-    chooser c = {.mean = mean, .best_cost = FLT_MAX};
-    const float good_enough = ac_least_mean_cost(mean) + LEAST_GATHER_COST;
+    chooser c = {.problem = problem, .best_cost = FLT_MAX};
+    const float good_enough = ac_least_mean_cost(problem) + LEAST_GATHER_COST;
     for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
         matchers[i](&c);
     return c.best;

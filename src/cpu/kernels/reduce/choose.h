@@ -5,7 +5,7 @@
 #include "cpu/kernels/reduce/plan.h"
 
 /* What is to be planned. */
-typedef struct ac_mean_problem {
+typedef struct ac_reduce_problem {
     ac_type type;
     uint32_t features;
     ptrdiff_t width;
@@ -13,11 +13,11 @@ typedef struct ac_mean_problem {
     ac_space kept, reduced;   /* The same axes, by kind. */
     ptrdiff_t outputs, count; /* The products of their extents. */
     ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
-} ac_mean_problem;
+} ac_reduce_problem;
 
-static inline bool ac_is_uncached(const ac_mean_problem *mean)
+static inline bool ac_is_uncached(const ac_reduce_problem *problem)
 {
-    return mean->outputs * mean->count * mean->width >= AC_UNCACHED_BYTES;
+    return problem->outputs * problem->count * problem->width >= AC_UNCACHED_BYTES;
 }
 
 /* The row that a column kernel sums: the input's innermost axes, whole and with their gaps, and
@@ -33,7 +33,8 @@ typedef struct ac_wide_row {
 } ac_wide_row;
 
 typedef struct ac_reduce_choice {
-    ac_sum_pattern pattern; /* AC_SUM_COLUMNS stands for its narrow form too, and so on for rows. */
+    ac_reduce_pattern
+        pattern; /* AC_BY_COLUMNS stands for its narrow form too, and so on for rows. */
     /* For other kernels, one lane and no axes. A gathered one has only a pitch: all the outputs. */
     ac_wide_row row;
     bool gathers;
@@ -41,23 +42,23 @@ typedef struct ac_reduce_choice {
     int innermost;
 } ac_reduce_choice;
 
-ac_reduce_choice ac_choose_reduction(const ac_mean_problem *mean);
+ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem);
 
 /* The fastest kernel that the features allow; NULL if no backend has the pattern. */
-ac_sum_kernel *ac_find_sum_kernel(const ac_mean_problem *mean, ac_sum_pattern pattern,
-                                  uint8_t *backend);
+ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern,
+                                        uint8_t *backend);
 
-ac_finish_kernel *ac_find_finish_kernel(const ac_mean_problem *mean, uint8_t *backend);
+ac_finish_kernel *ac_find_finish_kernel(const ac_reduce_problem *problem, uint8_t *backend);
 
 /* How many of the `steps` of a reduced axis, `pitch` lanes apart, to put in a wide row of at most
  * `capacity` lanes. */
-ptrdiff_t ac_copies_in_row(const ac_mean_problem *mean, ptrdiff_t steps, ptrdiff_t pitch,
+ptrdiff_t ac_copies_in_row(const ac_reduce_problem *problem, ptrdiff_t steps, ptrdiff_t pitch,
                            ptrdiff_t capacity);
 
-/* Whether a run of so many packed rows, each of `length`, suits AC_SUM_CHANNELS. */
-bool ac_are_channels(const ac_mean_problem *mean, ptrdiff_t length, ptrdiff_t outputs);
+/* Whether a run of so many packed rows, each of `length`, suits AC_BY_CHANNELS. */
+bool ac_are_channels(const ac_reduce_problem *problem, ptrdiff_t length, ptrdiff_t outputs);
 
 /* The pattern for contiguous rows of `bytes`. */
-ac_sum_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs);
+ac_reduce_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs);
 
 #endif

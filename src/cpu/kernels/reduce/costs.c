@@ -42,74 +42,76 @@ static float covering(ptrdiff_t bytes)
     return shared((float)ac_divide_up(bytes, AC_VECTOR_BYTES), (float)bytes);
 }
 
-static float finishing(const ac_mean_problem *mean)
+static float finishing(const ac_reduce_problem *problem)
 {
-    return costs[mean->type].finish / (float)mean->count;
+    return costs[problem->type].finish / (float)problem->count;
 }
 
-float ac_least_mean_cost(const ac_mean_problem *mean)
+float ac_least_mean_cost(const ac_reduce_problem *problem)
 {
-    return costs[mean->type].add + finishing(mean);
+    return costs[problem->type].add + finishing(problem);
 }
 
-float ac_rows_cost(const ac_mean_problem *mean, ptrdiff_t bytes, ptrdiff_t rows)
+float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t rows)
 {
     /* Each row has a loop, which four outputs can share, and each output has its lanes added up. */
     const bool has_loop = bytes > 2 * AC_VECTOR_BYTES;
-    const float per_row = (has_loop ? 3.0F : 2.0F) + (mean->outputs < 4 ? 12.0F : 0.0F);
+    const float per_row = (has_loop ? 3.0F : 2.0F) + (problem->outputs < 4 ? 12.0F : 0.0F);
     const float per_output = has_loop ? 6 : 4;
-    return costs[mean->type].add * covering(bytes) +
-           shared(per_row + per_output / (float)rows, (float)bytes) + finishing(mean);
+    return costs[problem->type].add * covering(bytes) +
+           shared(per_row + per_output / (float)rows, (float)bytes) + finishing(problem);
 }
 
-float ac_channels_cost(const ac_mean_problem *mean, ptrdiff_t outputs)
+float ac_channels_cost(const ac_reduce_problem *problem, ptrdiff_t outputs)
 {
-    const float per_call = at_most(outputs, 1024) * at_most(mean->count, AC_COLUMN_DEPTH);
-    return (costs[mean->type].add + 3) * covering(outputs * mean->width) + finishing(mean) +
-           shared(CALL_COST, per_call * (float)mean->width);
+    const float per_call = at_most(outputs, 1024) * at_most(problem->count, AC_COLUMN_DEPTH);
+    return (costs[problem->type].add + 3) * covering(outputs * problem->width) +
+           finishing(problem) + shared(CALL_COST, per_call * (float)problem->width);
 }
 
 /* A narrow strip spends more on its loop than on its additions. */
-static float strips_cost(const ac_mean_problem *mean, ptrdiff_t bytes)
+static float strips_cost(const ac_reduce_problem *problem, ptrdiff_t bytes)
 {
     const float loop = 4 / at_most(ac_divide_up(bytes, AC_VECTOR_BYTES), 8);
-    return (costs[mean->type].add + loop) * covering(bytes);
+    return (costs[problem->type].add + loop) * covering(bytes);
 }
 
-float ac_columns_cost(const ac_mean_problem *mean, ptrdiff_t bytes)
+float ac_columns_cost(const ac_reduce_problem *problem, ptrdiff_t bytes)
 {
-    return strips_cost(mean, bytes) + finishing(mean);
+    return strips_cost(problem, bytes) + finishing(problem);
 }
 
-float ac_wide_row_cost(const ac_mean_problem *mean, const ac_wide_row *row, const ac_axis *last)
+float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
+                       const ac_axis *last)
 {
     const ptrdiff_t steps = row->copies > 1 ? row->copies : ac_min(last->extent, 512);
-    const ptrdiff_t bytes = ((steps - 1) * row->pitch + row->span) * mean->width;
-    const ptrdiff_t terms = mean->count / (row->folded * row->copies);
-    const float lanes_per_element = (float)bytes / (float)(steps * row->elements * mean->width);
+    const ptrdiff_t bytes = ((steps - 1) * row->pitch + row->span) * problem->width;
+    const ptrdiff_t terms = problem->count / (row->folded * row->copies);
+    const float lanes_per_element = (float)bytes / (float)(steps * row->elements * problem->width);
 
     /* After the last term every lane is folded and finished, gaps and all, and then scattered. */
-    const float growth = (float)ac_width_of(ac_sum_type(mean->type)) / (float)mean->width;
+    const float growth = (float)ac_width_of(ac_sum_type(problem->type)) / (float)problem->width;
     const float folding = row->folded > 1 ? growth * (float)(2 * row->folded + 2) : 0;
     const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
-    float once = folding + costs[mean->type].finish + scattering;
+    float once = folding + costs[problem->type].finish + scattering;
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
         once = growth * 8 + once / (float)row->copies + shared(4 * CALL_COST, (float)bytes);
         /* A block is a few rows of wide rows, and takes a second call for what those leave. */
         terms_per_call = smaller(terms_per_call, 2 * (float)ac_max(last->extent / row->copies, 4));
         terms_per_call /= last->extent % row->copies != 0 ? 2 : 1;
-    } else if (terms <= AC_COLUMN_DEPTH && mean->kept.rank > row->kept_axes + 1) {
+    } else if (terms <= AC_COLUMN_DEPTH && problem->kept.rank > row->kept_axes + 1) {
         terms_per_call *= 8; /* As narrow columns, a call takes many runs. */
     }
-    return lanes_per_element * (strips_cost(mean, bytes) + covering(bytes) * once / (float)terms +
-                                shared(CALL_COST, (float)bytes * terms_per_call));
+    return lanes_per_element *
+           (strips_cost(problem, bytes) + covering(bytes) * once / (float)terms +
+            shared(CALL_COST, (float)bytes * terms_per_call));
 }
 
-float ac_elements_cost(const ac_mean_problem *mean)
+float ac_elements_cost(const ac_reduce_problem *problem)
 {
-    const float per_element = costs[mean->type].scalar * (1 + 2 / (float)mean->count);
-    return shared(per_element, (float)mean->width) + finishing(mean);
+    const float per_element = costs[problem->type].scalar * (1 + 2 / (float)problem->count);
+    return shared(per_element, (float)problem->width) + finishing(problem);
 }
 
 /* What a shuffle or a transpose would take to gather the run `along`, beside the run `across`. */
@@ -129,7 +131,7 @@ static float special_gather_cost(ptrdiff_t width, ac_axis along, ac_axis across,
     return smaller(otherwise, 10 * covering(bytes) * covering(across.extent * width));
 }
 
-float ac_gather_cost(const ac_mean_problem *mean, const ac_space *inner, const ac_space *outer)
+float ac_gather_cost(const ac_reduce_problem *problem, const ac_space *inner, const ac_space *outer)
 {
     /* A vector has at most four axes. */
     ac_space tile;
@@ -139,9 +141,10 @@ float ac_gather_cost(const ac_mean_problem *mean, const ac_space *inner, const a
         tile.axes[tile.rank - 1 - depth] = depth < inner->rank
                                                ? ac_space_inner(inner, depth)
                                                : ac_space_inner(outer, depth - inner->rank);
-    const float move = special_gather_cost(mean->width, ac_input_run(inner), ac_input_run(outer),
+    const float move = special_gather_cost(problem->width, ac_input_run(inner), ac_input_run(outer),
                                            ac_lookup_cost(&tile));
     const float sliding = 1.15F; /* Boxes overlap by about so much. */
     return sliding * move +
-           shared(3 * CALL_COST, at_most(mean->outputs * mean->count * mean->width, STAGED_BYTES));
+           shared(3 * CALL_COST,
+                  at_most(problem->outputs * problem->count * problem->width, STAGED_BYTES));
 }

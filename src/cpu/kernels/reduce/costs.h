@@ -7,23 +7,25 @@
 #include "cpu/kernels/reduce/choose.h"
 
 /* To add each vector once and to finish each output, which no way avoids. */
-float ac_least_mean_cost(const ac_mean_problem *mean);
+float ac_least_mean_cost(const ac_reduce_problem *problem);
 
 /* Of contiguous rows of `bytes`, `rows` of them to an output. */
-float ac_rows_cost(const ac_mean_problem *mean, ptrdiff_t bytes, ptrdiff_t rows);
+float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t rows);
 
 /* Of packed channels, with `outputs` in a run. */
-float ac_channels_cost(const ac_mean_problem *mean, ptrdiff_t outputs);
+float ac_channels_cost(const ac_reduce_problem *problem, ptrdiff_t outputs);
 
 /* Of dense columns that are `bytes` wide. */
-float ac_columns_cost(const ac_mean_problem *mean, ptrdiff_t bytes);
+float ac_columns_cost(const ac_reduce_problem *problem, ptrdiff_t bytes);
 
 /* Of a wide row that ends with a part of the axis `last`. */
-float ac_wide_row_cost(const ac_mean_problem *mean, const ac_wide_row *row, const ac_axis *last);
+float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
+                       const ac_axis *last);
 
-float ac_elements_cost(const ac_mean_problem *mean);
+float ac_elements_cost(const ac_reduce_problem *problem);
 
 /* To gather a staging tile in which the axes of `inner` lie inside those of `outer`. */
-float ac_gather_cost(const ac_mean_problem *mean, const ac_space *inner, const ac_space *outer);
+float ac_gather_cost(const ac_reduce_problem *problem, const ac_space *inner,
+                     const ac_space *outer);
 
 #endif

@@ -36,18 +36,18 @@ static void grow_terms(block_box *b, const ac_axis_order *order, ptrdiff_t wante
 
 /* Takes first what the kernel needs, then whole lines of the input and the output, then all that
  * fits. */
-static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                       ac_reduce_plan *plan, block_box *b)
+static void grow_block(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                       ac_reduce_plan_body *plan, block_box *b)
 {
-    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
-    const ptrdiff_t lanes = AC_VECTOR_BYTES / mean->width;
-    const ptrdiff_t line = AC_LINE_BYTES / mean->width;
-    const bool sums_lanes = by_columns || mean->count <= 4;
+    const bool by_columns = choice->pattern == AC_BY_COLUMNS;
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
+    const ptrdiff_t line = AC_LINE_BYTES / problem->width;
+    const bool sums_lanes = by_columns || problem->count <= 4;
     ac_axis_order kept = ac_listed_order(plan->axes, plan->kept_rank, sums_lanes ? lanes : 4,
                                          by_columns ? lanes : 1);
     const ac_axis_order reduced = ac_listed_order(plan->axes + plan->kept_rank, plan->reduced_rank,
                                                   by_columns ? 1 : lanes, 1);
-    const ptrdiff_t across = ac_space_inner(&mean->kept, 0).src;
+    const ptrdiff_t across = ac_space_inner(&problem->kept, 0).src;
     if (by_columns) {
         grow_outputs(b, &kept, ac_max(line, choice->row.pitch));
         grow_terms(b, &reduced, LEAST_COLUMN_TERMS);
@@ -56,10 +56,10 @@ static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choi
         if (across > 0 && across < AC_LINE_BYTES)
             grow_outputs(b, &kept, AC_LINE_BYTES / across);
         grow_terms(b, &reduced, b->capacity);
-        if (ac_row_pattern(b->terms * mean->width, mean->outputs) == AC_SUM_LONG_ROWS)
+        if (ac_row_pattern(b->terms * problem->width, problem->outputs) == AC_BY_LONG_ROWS)
             kept.unit = 1;
     }
-    if (mean->count <= AC_SHORT_MEAN_COUNT) {
+    if (problem->count <= AC_SHORT_MEAN_COUNT) {
         const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
         grow_outputs(b, &output, line / 2);
     }
@@ -69,33 +69,34 @@ static void grow_block(const ac_mean_problem *mean, const ac_reduce_choice *choi
 
 /* Cuts the axes so that the partial sums and the staging tile fit in the scratch of a long mean, or
  * else in all of it. */
-static block_box cut_axes(const ac_mean_problem *mean, const ac_reduce_choice *choice, bool is_long,
-                          ac_reduce_plan *plan)
+static block_box cut_axes(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                          bool is_long, ac_reduce_plan_body *plan)
 {
-    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
-    const bool many_sums = mean->count < 16;
+    const bool by_columns = choice->pattern == AC_BY_COLUMNS;
+    const bool many_sums = problem->count < 16;
     plan->may_segment = is_long;
     plan->staging_offset = many_sums ? AC_LONG_SCRATCH_BYTES : FEW_SUMS_BYTES;
-    const ptrdiff_t sums = plan->staging_offset / ac_width_of(ac_sum_type(mean->type));
+    const ptrdiff_t sums = plan->staging_offset / ac_width_of(ac_sum_type(problem->type));
     plan->pitch = (int16_t)choice->row.pitch;
     plan->copies =
-        (int16_t)(plan->pitch > 1 ? ac_copies_in_row(mean, mean->count, plan->pitch, sums) : 1);
-    for (int a = 0; a < mean->all.rank; a++)
+        (int16_t)(plan->pitch > 1 ? ac_copies_in_row(problem, problem->count, plan->pitch, sums)
+                                  : 1);
+    for (int a = 0; a < problem->all.rank; a++)
         plan->axes[a].step = 1;
     block_box b = {
         .box = {1, AC_BOX_AXES},
         .capacity = ((is_long ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES) - plan->staging_offset) /
-                    mean->width,
+                    problem->width,
         .outputs = 1,
-        .most_outputs = plan->pitch > 1 ? plan->pitch : ac_limit_tile(mean, sums, is_long),
+        .most_outputs = plan->pitch > 1 ? plan->pitch : ac_limit_tile(problem, sums, is_long),
         .terms = 1,
         .most_terms = by_columns ? AC_COLUMN_DEPTH * plan->copies
-                                 : AC_ROW_DEPTH * AC_SHORT_ROW_STEP_BYTES / mean->width,
+                                 : AC_ROW_DEPTH * AC_SHORT_ROW_STEP_BYTES / problem->width,
     };
-    grow_block(mean, choice, plan, &b);
+    grow_block(problem, choice, plan, &b);
     while (plan->copies > b.terms)
         plan->copies /= 2;
-    ac_count_blocks(mean, b.terms, plan);
+    ac_count_blocks(problem, b.terms, plan);
     return b;
 }
 
@@ -117,31 +118,31 @@ static void add_to_move(const ac_cut_axis *axes, int rank, ptrdiff_t stride, ac_
     }
 }
 
-ac_tile_layout ac_plan_gather(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                              ac_reduce_plan *plan)
+ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                              ac_reduce_plan_body *plan)
 {
-    const ptrdiff_t width = mean->width;
-    const bool by_columns = choice->pattern == AC_SUM_COLUMNS;
+    const ptrdiff_t width = problem->width;
+    const bool by_columns = choice->pattern == AC_BY_COLUMNS;
     ac_cut_axis *const reduced = plan->axes + plan->kept_rank;
     move_innermost(by_columns ? plan->axes : reduced,
                    by_columns ? plan->kept_rank : plan->reduced_rank, choice->innermost);
     const bool needs_segments = plan->bytes >= AC_PARALLEL_BYTES &&
-                                mean->outputs < AC_TOTAL_WORDS / AC_LEAST_PIECES &&
-                                mean->count > AC_SHORT_MEAN_COUNT;
-    block_box b =
-        cut_axes(mean, choice, needs_segments || mean->count > MOST_TERMS_IN_WHOLE_SCRATCH, plan);
+                                problem->outputs < AC_TOTAL_WORDS / AC_LEAST_PIECES &&
+                                problem->count > AC_SHORT_MEAN_COUNT;
+    block_box b = cut_axes(problem, choice,
+                           needs_segments || problem->count > MOST_TERMS_IN_WHOLE_SCRATCH, plan);
     if (!plan->may_segment && ac_has_totals(plan))
-        b = cut_axes(mean, choice, true, plan);
+        b = cut_axes(problem, choice, true, plan);
 
     plan->pattern = (uint8_t)choice->pattern;
     if (!by_columns) {
-        const bool packed = plan->block_count == 1 && ac_are_channels(mean, b.terms, b.outputs);
+        const bool packed = plan->block_count == 1 && ac_are_channels(problem, b.terms, b.outputs);
         plan->pattern =
-            (uint8_t)(packed ? AC_SUM_CHANNELS : ac_row_pattern(b.terms * width, b.outputs));
+            (uint8_t)(packed ? AC_BY_CHANNELS : ac_row_pattern(b.terms * width, b.outputs));
     }
-    plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
-    plan->sum_args = by_columns ? (ac_sum_args){.output = width, .element = b.outputs * width}
-                                : (ac_sum_args){.output = b.terms * width, .element = width};
+    plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
+    plan->sum_args = by_columns ? (ac_reduce_args){.output = width, .element = b.outputs * width}
+                                : (ac_reduce_args){.output = b.terms * width, .element = width};
     plan->outputs = (int32_t)b.outputs;
     plan->slots = (int16_t)b.outputs;
     plan->lanes = (int16_t)(b.outputs * plan->copies);
@@ -157,7 +158,7 @@ ac_tile_layout ac_plan_gather(const ac_mean_problem *mean, const ac_reduce_choic
     ac_space moved = {.width = {width, width}};
     add_to_move(plan->axes, plan->kept_rank, plan->sum_args.output, &moved);
     add_to_move(reduced, plan->reduced_rank, plan->sum_args.element, &moved);
-    ac_plan_move(&moved, mean->features, &plan->gather);
+    ac_plan_move(&moved, problem->features, &plan->gather);
     plan->sum_args.element *= plan->copies;
 
     ac_tile_layout layout;

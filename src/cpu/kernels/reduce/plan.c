@@ -20,49 +20,51 @@ enum {
     MAX_PIECES = 64,           /* Of tiles times segments: eight for each of eight threads. */
 };
 
-static void split_axes(ac_mean_problem *mean)
+static void split_axes(ac_reduce_problem *problem)
 {
-    mean->kept.rank = mean->reduced.rank = 0;
-    mean->kept.width = mean->reduced.width = mean->all.width;
-    mean->outputs = mean->count = 1;
-    for (const ac_axis *axis = mean->all.axes; axis != mean->all.axes + mean->all.rank; axis++) {
+    problem->kept.rank = problem->reduced.rank = 0;
+    problem->kept.width = problem->reduced.width = problem->all.width;
+    problem->outputs = problem->count = 1;
+    for (const ac_axis *axis = problem->all.axes; axis != problem->all.axes + problem->all.rank;
+         axis++) {
         if (axis->dst == 0) {
-            mean->reduced.axes[mean->reduced.rank++] = *axis;
-            mean->count *= axis->extent;
+            problem->reduced.axes[problem->reduced.rank++] = *axis;
+            problem->count *= axis->extent;
         } else {
-            mean->kept.axes[mean->kept.rank++] = *axis;
-            mean->outputs *= axis->extent;
+            problem->kept.axes[problem->kept.rank++] = *axis;
+            problem->outputs *= axis->extent;
         }
     }
 }
 
 /* Starts with tiles and blocks of one element, and no stage that can be left out. */
-static void begin_plan(const ac_mean_problem *mean, ac_reduce_plan *plan)
+static void begin_plan(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
-    plan->type = (uint8_t)mean->type;
-    plan->bytes = mean->outputs * mean->count * mean->width;
-    plan->kept_rank = (int8_t)mean->kept.rank;
-    plan->reduced_rank = (int8_t)mean->reduced.rank;
-    for (int a = 0; a < mean->all.rank; a++) {
-        const ac_axis *axis =
-            a < mean->kept.rank ? &mean->kept.axes[a] : &mean->reduced.axes[a - mean->kept.rank];
+    plan->type = (uint8_t)problem->type;
+    plan->bytes = problem->outputs * problem->count * problem->width;
+    plan->kept_rank = (int8_t)problem->kept.rank;
+    plan->reduced_rank = (int8_t)problem->reduced.rank;
+    for (int a = 0; a < problem->all.rank; a++) {
+        const ac_axis *axis = a < problem->kept.rank
+                                  ? &problem->kept.axes[a]
+                                  : &problem->reduced.axes[a - problem->kept.rank];
         plan->axes[a] = (ac_cut_axis){axis->extent, 1, axis->src, axis->dst};
     }
     plan->ragged_axis = -1;
     plan->staging_offset = 0;
     plan->scatter.kernel = NULL;
-    plan->may_segment = mean->count > AC_SHORT_MEAN_COUNT;
+    plan->may_segment = problem->count > AC_SHORT_MEAN_COUNT;
     plan->passes = 0;
     plan->segments = 1;
 }
 
 /* A tile is finished straight into the output if it lies there as among the partial sums. */
-static void plan_scatter(const ac_mean_problem *mean, const ac_tile_layout *layout,
-                         ac_reduce_plan *plan)
+static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout *layout,
+                         ac_reduce_plan_body *plan)
 {
     ac_space moved;
     moved.rank = 0;
-    moved.width = mean->all.width;
+    moved.width = problem->all.width;
     moved.offset = (ac_pair){0, 0};
     ptrdiff_t outputs = 1;
     bool alike = true;
@@ -70,16 +72,16 @@ static void plan_scatter(const ac_mean_problem *mean, const ac_tile_layout *layo
         const ac_cut_axis *axis = &plan->axes[a];
         if (axis->step == 1)
             continue;
-        const ptrdiff_t stride = layout->strides[a] * mean->width;
+        const ptrdiff_t stride = layout->strides[a] * problem->width;
         moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst};
         alike = alike && stride == axis->dst;
         outputs *= axis->step;
     }
     if (!alike || outputs != plan->slots)
-        ac_plan_move(&moved, mean->features, &plan->scatter);
+        ac_plan_move(&moved, problem->features, &plan->scatter);
 }
 
-static void plan_segments(const ac_mean_problem *mean, ac_reduce_plan *plan)
+static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     if (plan->bytes < AC_PARALLEL_BYTES || !plan->may_segment)
         return;
@@ -89,10 +91,10 @@ static void plan_segments(const ac_mean_problem *mean, ac_reduce_plan *plan)
     const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * ac_total_words(plan->type));
     if (ac_can_narrow(plan) && room < AC_LEAST_PIECES)
         return;
-    const ptrdiff_t repaid = mean->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
-                                                          : plan->bytes / SEGMENT_BYTES + 1;
+    const ptrdiff_t repaid = problem->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
+                                                             : plan->bytes / SEGMENT_BYTES + 1;
     const ptrdiff_t wanted =
-        ac_min(ac_min(repaid, MAX_PIECES) / tiles, mean->count / SEGMENT_TERMS);
+        ac_min(ac_min(repaid, MAX_PIECES) / tiles, problem->count / SEGMENT_TERMS);
     if (ac_min(room, wanted) > 1) {
         const ac_window blocks = ac_whole_blocks(plan);
         plan->segments = (uint8_t)ac_cut_window(&blocks, ac_min(room, wanted)).pieces;
@@ -101,12 +103,12 @@ static void plan_segments(const ac_mean_problem *mean, ac_reduce_plan *plan)
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
-    static const char *const names[AC_SUM_PATTERNS] = {
-        [AC_SUM_ELEMENTS] = "elements",     [AC_SUM_COLUMNS] = "columns",
-        [AC_SUM_CHANNELS] = "channels",     [AC_SUM_NARROW_COLUMNS] = "narrow_columns",
-        [AC_SUM_SHORT_ROWS] = "short_rows", [AC_SUM_LONG_ROWS] = "long_rows",
+    static const char *const names[AC_REDUCE_PATTERNS] = {
+        [AC_BY_ELEMENTS] = "elements",     [AC_BY_COLUMNS] = "columns",
+        [AC_BY_CHANNELS] = "channels",     [AC_BY_NARROW_COLUMNS] = "narrow_columns",
+        [AC_BY_SHORT_ROWS] = "short_rows", [AC_BY_LONG_ROWS] = "long_rows",
     };
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     ac_space space = {.rank = plan->kept_rank + plan->reduced_rank,
                       .width.src = ac_width_of(plan->type)};
     for (int a = 0; a < space.rank; a++)
@@ -143,7 +145,7 @@ static ptrdiff_t count_parts(const ac_cut_axis *axes, int rank)
     return parts;
 }
 
-static bool has_enough_pieces(const ac_reduce_plan *plan)
+static bool has_enough_pieces(const ac_reduce_plan_body *plan)
 {
     if (plan->bytes < LARGE_BYTES)
         return true;
@@ -152,28 +154,29 @@ static bool has_enough_pieces(const ac_reduce_plan *plan)
     return ac_count_steps(plan->axes, plan->kept_rank) * plan->segments >= AC_LEAST_PIECES;
 }
 
-static void plan_stages(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                        ac_reduce_plan *plan)
+static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                        ac_reduce_plan_body *plan)
 {
-    begin_plan(mean, plan);
+    begin_plan(problem, plan);
     if (!choice->gathers)
-        ac_plan_blocks(mean, choice, plan);
-    const ac_tile_layout layout =
-        choice->gathers ? ac_plan_gather(mean, choice, plan) : ac_plan_tiles(mean, choice, plan);
-    plan_scatter(mean, &layout, plan);
-    plan_segments(mean, plan);
+        ac_plan_blocks(problem, choice, plan);
+    const ac_tile_layout layout = choice->gathers ? ac_plan_gather(problem, choice, plan)
+                                                  : ac_plan_tiles(problem, choice, plan);
+    plan_scatter(problem, &layout, plan);
+    plan_segments(problem, plan);
 }
 
-static void plan_mean(ac_mean_problem *mean, ac_reduce_plan *plan)
+static void plan_mean(ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
-    const ac_reduce_choice choice = ac_choose_reduction(mean);
-    mean->most_lanes = INT16_MAX;
+    const ac_reduce_choice choice = ac_choose_reduction(problem);
+    problem->most_lanes = INT16_MAX;
     do {
-        plan_stages(mean, &choice, plan);
-        mean->most_lanes = ac_min(mean->most_lanes, plan->lanes) / 2;
-    } while (!has_enough_pieces(plan) && mean->most_lanes * mean->width >= 2 * AC_VECTOR_BYTES);
-    plan->finish = ac_find_finish_kernel(mean, &plan->finish_backend);
-    ac_plan_head_init(&plan->head, &mean->all);
+        plan_stages(problem, &choice, plan);
+        problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
+    } while (!has_enough_pieces(plan) &&
+             problem->most_lanes * problem->width >= 2 * AC_VECTOR_BYTES);
+    plan->finish = ac_find_finish_kernel(problem, &plan->finish_backend);
+    ac_plan_head_init(&plan->head, &problem->all);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
 }
@@ -203,23 +206,23 @@ static ac_status plan_empty_mean(const ac_tensor_info *output, const ac_plan_opt
     return ac_plan_fill_engine(&element, output, options, plan, error);
 }
 
-ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
+ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    ac_mean_problem mean;
-    if (ac_space_begin(&mean.all, input, output) == 0)
+    ac_reduce_problem problem;
+    if (ac_space_begin(&problem.all, input, output) == 0)
         return plan_empty_mean(output, options, plan, error);
-    AC_TRY(ac_allowed_features(options, &mean.features, error));
-    mean.type = input->type;
-    mean.width = mean.all.width.src;
-    ac_space_simplify(&mean.all, AC_FOLLOW_INPUT);
-    split_axes(&mean);
-    if (mean.count == 1 && ac_same_quantization(input, output))
+    AC_TRY(ac_allowed_features(options, &problem.features, error));
+    problem.type = input->type;
+    problem.width = problem.all.width.src;
+    ac_space_simplify(&problem.all, AC_FOLLOW_INPUT);
+    split_axes(&problem);
+    if (problem.count == 1 && ac_same_quantization(input, output))
         return ac_plan_copy_engine(input, 0, output, options, plan, error);
 
     ac_finish_args finish_args;
-    AC_TRY(ac_plan_finish(input, output, mean.count, &finish_args, error));
-    ((ac_reduce_plan *)plan)->finish_args = finish_args;
-    plan_mean(&mean, (ac_reduce_plan *)plan);
+    AC_TRY(ac_plan_finish(input, output, problem.count, &finish_args, error));
+    ((ac_reduce_plan_body *)plan)->finish_args = finish_args;
+    plan_mean(&problem, (ac_reduce_plan_body *)plan);
     return AC_OK;
 }

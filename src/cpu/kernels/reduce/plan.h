@@ -48,11 +48,11 @@ typedef struct ac_direct_reading {
     ac_fold folds[AC_MAX_FOLDS]; /* For the reduced axes that are whole in a wide row. */
 } ac_direct_reading;
 
-typedef struct AC_MAY_ALIAS ac_reduce_plan {
+typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_plan_head head;
-    ac_sum_kernel *sum;
+    ac_reduce_kernel *sum;
     ac_finish_kernel *finish;
-    ac_sum_args sum_args;
+    ac_reduce_args sum_args;
     ac_finish_args finish_args;
     ptrdiff_t bytes;       /* That are summed, in all. */
     ptrdiff_t block_count; /* For each tile. */
@@ -83,12 +83,12 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan {
         ac_move gather;
     };
     ac_move scatter;
-} ac_reduce_plan;
+} ac_reduce_plan_body;
 
-_Static_assert(sizeof(ac_reduce_plan) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
+_Static_assert(sizeof(ac_reduce_plan_body) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
 
 /* The blocks, as segments are cut from them: a last one that is short counts as whole. */
-static inline ac_window ac_whole_blocks(const ac_reduce_plan *plan)
+static inline ac_window ac_whole_blocks(const ac_reduce_plan_body *plan)
 {
     ac_window blocks = {.rank = plan->reduced_rank};
     for (int a = 0; a < blocks.rank; a++) {
@@ -98,26 +98,26 @@ static inline ac_window ac_whole_blocks(const ac_reduce_plan *plan)
     return blocks;
 }
 
-static inline bool ac_gathers(const ac_reduce_plan *plan)
+static inline bool ac_gathers(const ac_reduce_plan_body *plan)
 {
     return plan->staging_offset > 0;
 }
 
-static inline bool ac_has_streams(const ac_reduce_plan *plan)
+static inline bool ac_has_streams(const ac_reduce_plan_body *plan)
 {
     return plan->passes > 0;
 }
 
-static inline bool ac_has_totals(const ac_reduce_plan *plan)
+static inline bool ac_has_totals(const ac_reduce_plan_body *plan)
 {
     return plan->block_count > plan->blocks_per_total || plan->segments > 1;
 }
 
 /* Whether threads may take narrower tiles than the plan's, as a column's sum does not depend on its
  * place in a tile. They do if there are no segments. */
-static inline bool ac_can_narrow(const ac_reduce_plan *plan)
+static inline bool ac_can_narrow(const ac_reduce_plan_body *plan)
 {
-    return plan->ragged_axis >= 0 && plan->pattern == AC_SUM_COLUMNS;
+    return plan->ragged_axis >= 0 && plan->pattern == AC_BY_COLUMNS;
 }
 
 /* Some axes as the loops take them. A plan has no room to keep them so. */
@@ -138,6 +138,6 @@ static inline ptrdiff_t ac_count_steps(const ac_cut_axis *axes, int rank)
 }
 
 /* The function that runs a plan that is otherwise complete. */
-ac_plan_runner *ac_reduce_runner(const ac_reduce_plan *plan);
+ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan);
 
 #endif

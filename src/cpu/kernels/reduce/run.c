@@ -17,7 +17,7 @@
 
 /* A plan, with its axes as the loops take them. */
 typedef struct job {
-    const ac_reduce_plan *plan;
+    const ac_reduce_plan_body *plan;
     ac_nest tiles, blocks;
 } job;
 
@@ -30,8 +30,8 @@ typedef struct tile {
 
 /* The rows of a wide row's last axis that are left over go into its last lanes. If they fill no
  * vector, the one that ends with them then still lies within the input and the partial sums. */
-static AC_NOINLINE void sum_copies(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t rows,
-                                   ptrdiff_t length, uint8_t *sums, bool accumulate)
+static AC_NOINLINE void sum_copies(const ac_reduce_plan_body *plan, const uint8_t *src,
+                                   ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
     const ptrdiff_t copies = plan->copies;
     const ptrdiff_t wide_rows = length / copies;
@@ -47,8 +47,9 @@ static AC_NOINLINE void sum_copies(const ac_reduce_plan *plan, const uint8_t *sr
     }
 }
 
-static AC_NOINLINE void sum_runs(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t outputs,
-                                 ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+static AC_NOINLINE void sum_runs(const ac_reduce_plan_body *plan, const uint8_t *src,
+                                 ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
+                                 bool accumulate)
 {
     ac_box_cursor run = {0};
     do
@@ -58,7 +59,7 @@ static AC_NOINLINE void sum_runs(const ac_reduce_plan *plan, const uint8_t *src,
 }
 
 /* Adds a block to the partial sums. Of a gathered one, only the last `length` terms are new. */
-AC_INLINE void sum_block(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff_t outputs,
+AC_INLINE void sum_block(const ac_reduce_plan_body *plan, const uint8_t *src, ptrdiff_t outputs,
                          ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
     if (ac_gathers(plan)) {
@@ -75,7 +76,7 @@ AC_INLINE void sum_block(const ac_reduce_plan *plan, const uint8_t *src, ptrdiff
     }
 }
 
-static void fold(const ac_reduce_plan *plan, uint8_t *sums)
+static void fold(const ac_reduce_plan_body *plan, uint8_t *sums)
 {
     ptrdiff_t lanes = plan->lanes;
     /* Four terms at a time, which keeps the roundings few. */
@@ -89,7 +90,7 @@ static void fold(const ac_reduce_plan *plan, uint8_t *sums)
         lanes = ac_fold_lanes(plan->type, *whole, sums, lanes);
 }
 
-static inline void fold_if_needed(const ac_reduce_plan *plan, uint8_t *sums)
+static inline void fold_if_needed(const ac_reduce_plan_body *plan, uint8_t *sums)
 {
     if (plan->lanes > plan->slots)
         fold(plan, sums);
@@ -100,7 +101,7 @@ static inline void fold_if_needed(const ac_reduce_plan *plan, uint8_t *sums)
 static void sum_blocks(const job *work, const ac_window *window, const tile *t, uint8_t *sums,
                        ac_total *totals)
 {
-    const ac_reduce_plan *plan = work->plan;
+    const ac_reduce_plan_body *plan = work->plan;
     if (totals)
         memset(totals, 0, (size_t)(t->slots * ac_total_words(plan->type)) * sizeof *totals);
     ptrdiff_t pending = 0;
@@ -129,7 +130,7 @@ static void sum_blocks(const job *work, const ac_window *window, const tile *t, 
 }
 
 /* Writes a tile's means from its totals, or if that is NULL from `sums`, which it may overwrite. */
-static inline void finish(const ac_reduce_plan *plan, const tile *t, uint8_t *sums,
+static inline void finish(const ac_reduce_plan_body *plan, const tile *t, uint8_t *sums,
                           const ac_total *totals)
 {
     uint8_t *const means = plan->scatter.kernel ? sums : t->dst;
@@ -141,7 +142,7 @@ static inline void finish(const ac_reduce_plan *plan, const tile *t, uint8_t *su
         ac_run_move(&plan->scatter, means, t->dst);
 }
 
-static inline void mean_of_block(const ac_reduce_plan *plan, const tile *t, uint8_t *sums)
+static inline void mean_of_block(const ac_reduce_plan_body *plan, const tile *t, uint8_t *sums)
 {
     sum_block(plan, t->src, t->outputs, plan->rows, plan->length, sums, false);
     fold_if_needed(plan, sums);
@@ -150,7 +151,7 @@ static inline void mean_of_block(const ac_reduce_plan *plan, const tile *t, uint
 
 static inline tile tile_at(const job *work, const ac_loop *loop, const ac_iterator *at)
 {
-    const ac_reduce_plan *plan = work->plan;
+    const ac_reduce_plan_body *plan = work->plan;
     tile t = {ac_iterator_ptr(&at[AC_SRC]), ac_iterator_ptr(&at[AC_DST]), plan->outputs,
               plan->slots};
     ac_pair back = {0, 0};
@@ -175,7 +176,7 @@ static void mean_of_tiles(const void *context, const ac_window *window, const ui
                           uint8_t *dst)
 {
     const job *work = context;
-    const ac_reduce_plan *plan = work->plan;
+    const ac_reduce_plan_body *plan = work->plan;
     union {
         SCRATCH(AC_SCRATCH_BYTES) whole;
         struct {
@@ -198,7 +199,7 @@ static void mean_of_tiles(const void *context, const ac_window *window, const ui
 
 static void begin_job(job *work, const ac_plan_head *head)
 {
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     work->plan = plan;
     ac_nest_of(plan->axes, plan->kept_rank, &work->tiles);
     ac_nest_of(plan->axes + plan->kept_rank, plan->reduced_rank, &work->blocks);
@@ -207,7 +208,7 @@ static void begin_job(job *work, const ac_plan_head *head)
 /* Threads get narrower tiles than suit one alone: of whole cache lines, if that leaves enough. */
 static void narrow_for_threads(job *work)
 {
-    const ac_reduce_plan *plan = work->plan;
+    const ac_reduce_plan_body *plan = work->plan;
     const ptrdiff_t tiles = ac_window_total_steps(&work->tiles.window);
     if (!ac_can_narrow(plan) || tiles >= AC_AMPLE_PIECES)
         return;
@@ -236,7 +237,7 @@ static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t 
                           const ac_scheduler *scheduler)
 {
     (void)scheduler;
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_SCRATCH_BYTES) scratch;
     mean_of_block(plan, &(tile){src, dst, plan->outputs, plan->slots}, (uint8_t *)&scratch);
 }
@@ -246,7 +247,7 @@ static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *
                          const ac_scheduler *scheduler)
 {
     (void)scheduler;
-    const ac_reduce_plan *plan = (const ac_reduce_plan *)head;
+    const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
     plan->sum(&plan->sum_args, src, plan->outputs, plan->rows, plan->length, &sums, false);
     plan->finish(&plan->finish_args, &sums, plan->slots, dst);
@@ -304,7 +305,7 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     segment_job all;
     all.work = (job){0};
     begin_job(&all.work, head);
-    const ac_reduce_plan *plan = all.work.plan;
+    const ac_reduce_plan_body *plan = all.work.plan;
     all.src = src;
     all.dst = dst;
     all.blocks = ac_whole_blocks(plan);
@@ -320,7 +321,7 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     finish_segments(&all);
 }
 
-ac_plan_runner *ac_reduce_runner(const ac_reduce_plan *plan)
+ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan)
 {
     if (plan->segments > 1)
         return run_segments;

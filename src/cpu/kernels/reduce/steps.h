@@ -10,22 +10,23 @@ typedef struct ac_tile_layout {
 } ac_tile_layout;
 
 /* blocks.c: sets the kernel, and cuts the reduced axes for one that reads the input in place. */
-void ac_plan_blocks(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                    ac_reduce_plan *plan);
+void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                    ac_reduce_plan_body *plan);
 
 /* blocks.c: counts the blocks, of `elements` for each output, and how many make a total. */
-void ac_count_blocks(const ac_mean_problem *mean, ptrdiff_t elements, ac_reduce_plan *plan);
+void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
+                     ac_reduce_plan_body *plan);
 
 /* tiles.c: after ac_plan_blocks(), cuts the kept axes and lays out the partial sums. */
-ac_tile_layout ac_plan_tiles(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                             ac_reduce_plan *plan);
+ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                             ac_reduce_plan_body *plan);
 
 /* tiles.c: the most lanes that a tile of at most `lanes` may have, for its totals and for threads.
  */
-ptrdiff_t ac_limit_tile(const ac_mean_problem *mean, ptrdiff_t lanes, bool has_totals);
+ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals);
 
 /* gather.c: in place of those two, cuts both kinds of axes to fit the staging tile. */
-ac_tile_layout ac_plan_gather(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                              ac_reduce_plan *plan);
+ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                              ac_reduce_plan_body *plan);
 
 #endif

@@ -12,13 +12,13 @@ enum {
     LEAST_ROW_BYTES = 512,
 };
 
-ptrdiff_t ac_streams_for(const ac_mean_problem *mean, const ac_reduce_choice *choice)
+ptrdiff_t ac_streams_for(const ac_reduce_problem *problem, const ac_reduce_choice *choice)
 {
-    if (!ac_is_uncached(mean) || choice->pattern != AC_SUM_COLUMNS || choice->row.copies > 1)
+    if (!ac_is_uncached(problem) || choice->pattern != AC_BY_COLUMNS || choice->row.copies > 1)
         return 0;
-    const ac_axis row = ac_space_inner(&mean->kept, 0);
-    const ptrdiff_t streams = mean->width == 1 ? STREAMS_OF_BYTES : STREAMS;
-    return row.extent * row.src >= LEAST_ROW_BYTES && mean->count > streams ? streams : 0;
+    const ac_axis row = ac_space_inner(&problem->kept, 0);
+    const ptrdiff_t streams = problem->width == 1 ? STREAMS_OF_BYTES : STREAMS;
+    return row.extent * row.src >= LEAST_ROW_BYTES && problem->count > streams ? streams : 0;
 }
 
 ptrdiff_t ac_passes_for(ptrdiff_t pitch)
@@ -26,11 +26,11 @@ ptrdiff_t ac_passes_for(ptrdiff_t pitch)
     return ac_divide_up(STREAM_BYTES, ac_max(pitch, LEAST_ROW_BYTES));
 }
 
-void ac_sum_in_streams(const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
+void ac_sum_in_streams(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,
                        ptrdiff_t rows, ptrdiff_t length, void *sums, bool accumulate)
 {
     const ptrdiff_t passes = ac_divide_up(length, args->streams);
-    ac_sum_args spread = *args;
+    ac_reduce_args spread = *args;
     spread.element *= passes;
     for (ptrdiff_t pass = 0; pass < passes; pass++, src += args->element)
         args->columns(&spread, src, outputs, rows, length / passes + (pass < length % passes), sums,

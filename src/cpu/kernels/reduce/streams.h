@@ -13,12 +13,12 @@
 #include "cpu/kernels/reduce/choose.h"
 
 /* The rows that a pass should take, or 0 if the mean is better summed without passes. */
-ptrdiff_t ac_streams_for(const ac_mean_problem *mean, const ac_reduce_choice *choice);
+ptrdiff_t ac_streams_for(const ac_reduce_problem *problem, const ac_reduce_choice *choice);
 
 /* The passes that a block should have, if its rows lie `pitch` bytes apart. */
 ptrdiff_t ac_passes_for(ptrdiff_t pitch);
 
 /* Stands in for `args->columns`, and calls it on `args->streams` steps of the length at a time. */
-ac_sum_kernel ac_sum_in_streams;
+ac_reduce_kernel ac_sum_in_streams;
 
 #endif

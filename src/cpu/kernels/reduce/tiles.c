@@ -17,66 +17,69 @@ enum {
     LEAST_TILE_COST = 2000,     /* Instructions, of which a tile's set-up is then under a tenth. */
 };
 
-ptrdiff_t ac_limit_tile(const ac_mean_problem *mean, ptrdiff_t lanes, bool has_totals)
+ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals)
 {
-    const ptrdiff_t totals = AC_TOTAL_WORDS / ac_total_words(mean->type);
-    return ac_min(ac_min(lanes, mean->most_lanes), has_totals ? totals : lanes);
+    const ptrdiff_t totals = AC_TOTAL_WORDS / ac_total_words(problem->type);
+    return ac_min(ac_min(lanes, problem->most_lanes), has_totals ? totals : lanes);
 }
 
-static bool sums_lanes(const ac_reduce_plan *plan)
+static bool sums_lanes(const ac_reduce_plan_body *plan)
 {
-    return plan->pattern == AC_SUM_COLUMNS || plan->pattern == AC_SUM_CHANNELS;
+    return plan->pattern == AC_BY_COLUMNS || plan->pattern == AC_BY_CHANNELS;
 }
 
 /* The most lanes in a tile whose first run could have `run_lanes`. */
-static ptrdiff_t tile_capacity(const ac_mean_problem *mean, const ac_reduce_plan *plan,
+static ptrdiff_t tile_capacity(const ac_reduce_problem *problem, const ac_reduce_plan_body *plan,
                                ptrdiff_t run_lanes, bool ragged)
 {
-    const bool is_short = mean->count <= AC_SHORT_MEAN_COUNT && !ragged;
+    const bool is_short = problem->count <= AC_SHORT_MEAN_COUNT && !ragged;
     const ptrdiff_t room = (is_short ? AC_SCRATCH_BYTES - (1 << 10) : AC_LONG_SCRATCH_BYTES) /
-                           ac_width_of(ac_sum_type(mean->type));
-    ptrdiff_t wanted = TILE_INPUT_BYTES / (mean->count * mean->width);
-    if (plan->pattern == AC_SUM_COLUMNS) {
+                           ac_width_of(ac_sum_type(problem->type));
+    ptrdiff_t wanted = TILE_INPUT_BYTES / (problem->count * problem->width);
+    if (plan->pattern == AC_BY_COLUMNS) {
         const ptrdiff_t run =
-            ac_min(run_lanes, (ac_has_streams(plan) ? 2 : 1) * COLUMN_RUN_BYTES / mean->width);
+            ac_min(run_lanes, (ac_has_streams(plan) ? 2 : 1) * COLUMN_RUN_BYTES / problem->width);
         /* A box that is scattered needs room for several long runs. */
-        wanted = ragged ? run : ac_max(wanted, is_short ? 2 * COLUMN_RUN_BYTES / mean->width : run);
+        wanted =
+            ragged ? run : ac_max(wanted, is_short ? 2 * COLUMN_RUN_BYTES / problem->width : run);
     } else {
-        wanted = ac_max(wanted, plan->pattern == AC_SUM_LONG_ROWS ? 1 : 2 * AC_VECTOR_BYTES);
+        wanted = ac_max(wanted, plan->pattern == AC_BY_LONG_ROWS ? 1 : 2 * AC_VECTOR_BYTES);
     }
-    return ac_limit_tile(mean, ac_min(room, wanted), ac_has_totals(plan));
+    return ac_limit_tile(problem, ac_min(room, wanted), ac_has_totals(plan));
 }
 
-static bool one_run_is_enough(const ac_mean_problem *mean, const ac_wide_row *row,
-                              const ac_reduce_plan *plan)
+static bool one_run_is_enough(const ac_reduce_problem *problem, const ac_wide_row *row,
+                              const ac_reduce_plan_body *plan)
 {
-    const ac_axis across = ac_space_inner(&mean->kept, 0);
-    const float vectors = (float)(across.extent * mean->count * mean->width) / AC_VECTOR_BYTES;
-    const bool fills_kernel = !sums_lanes(plan) || across.extent * mean->width >= AC_VECTOR_BYTES;
-    return fills_kernel && row->pitch == 1 && across.dst == mean->width &&
-           (mean->kept.rank == 1 || vectors * ac_least_mean_cost(mean) >= LEAST_TILE_COST);
+    const ac_axis across = ac_space_inner(&problem->kept, 0);
+    const float vectors =
+        (float)(across.extent * problem->count * problem->width) / AC_VECTOR_BYTES;
+    const bool fills_kernel =
+        !sums_lanes(plan) || across.extent * problem->width >= AC_VECTOR_BYTES;
+    return fills_kernel && row->pitch == 1 && across.dst == problem->width &&
+           (problem->kept.rank == 1 || vectors * ac_least_mean_cost(problem) >= LEAST_TILE_COST);
 }
 
-static void cut_one_run(const ac_mean_problem *mean, ac_reduce_plan *plan)
+static void cut_one_run(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     plan->ragged_axis = (int8_t)(plan->kept_rank - 1);
     ac_cut_axis *const axis = &plan->axes[plan->ragged_axis];
-    const ptrdiff_t unit = plan->pattern == AC_SUM_COLUMNS     ? 4 * AC_LINE_BYTES / mean->width
-                           : plan->pattern == AC_SUM_LONG_ROWS ? 1
-                                                               : AC_VECTOR_BYTES;
-    axis->step = ac_even_step(axis->extent, tile_capacity(mean, plan, axis->extent, true), unit);
-    plan->least_outputs = (uint8_t)(sums_lanes(plan) ? AC_VECTOR_BYTES / mean->width
-                                    : plan->pattern == AC_SUM_SHORT_ROWS ? ac_min(axis->step, 4)
-                                                                         : 1);
+    const ptrdiff_t unit = plan->pattern == AC_BY_COLUMNS     ? 4 * AC_LINE_BYTES / problem->width
+                           : plan->pattern == AC_BY_LONG_ROWS ? 1
+                                                              : AC_VECTOR_BYTES;
+    axis->step = ac_even_step(axis->extent, tile_capacity(problem, plan, axis->extent, true), unit);
+    plan->least_outputs = (uint8_t)(sums_lanes(plan) ? AC_VECTOR_BYTES / problem->width
+                                    : plan->pattern == AC_BY_SHORT_ROWS ? ac_min(axis->step, 4)
+                                                                        : 1);
 }
 
 /* Grows the box over the `rank` kept axes that are not whole within a wide row. It takes lines of
  * the input and of the output first, so that a scatter can transpose them. */
-static void cut_box(const ac_mean_problem *mean, const ac_wide_row *row, int rank,
-                    ac_reduce_plan *plan)
+static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
+                    ac_reduce_plan_body *plan)
 {
-    const ptrdiff_t line = AC_LINE_BYTES / mean->width;
-    const ptrdiff_t lanes = AC_VECTOR_BYTES / mean->width;
+    const ptrdiff_t line = AC_LINE_BYTES / problem->width;
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
     const ptrdiff_t unit = !sums_lanes(plan) ? 4 : row->pitch == 1 ? lanes : 1;
     /* A kernel that sums lane by lane needs a vector in each run. */
     const ptrdiff_t least =
@@ -85,18 +88,18 @@ static void cut_box(const ac_mean_problem *mean, const ac_wide_row *row, int ran
     const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
     const ptrdiff_t run_lanes = ac_min(input.at[0]->extent, COLUMN_RUN_BYTES) * row->pitch;
     const ptrdiff_t capacity =
-        ac_max(tile_capacity(mean, plan, run_lanes, false) / row->pitch, 2 * least - 1);
+        ac_max(tile_capacity(problem, plan, run_lanes, false) / row->pitch, 2 * least - 1);
     /* The first run takes one of the axes, unless it is a wide row that none carries on. */
     const bool joins =
-        plan->pattern != AC_SUM_COLUMNS || input.at[0]->src == row->pitch * mean->width;
+        plan->pattern != AC_BY_COLUMNS || input.at[0]->src == row->pitch * problem->width;
     ac_box box = {1, (int)ac_min(AC_BOX_AXES - row->kept_axes, AC_BOX_LOOPS + joins)};
     ac_grow_box(&box, &input, ac_divide_up(ac_max(2 * line, 64), row->pitch), capacity);
-    if (mean->count <= AC_SHORT_MEAN_COUNT)
+    if (problem->count <= AC_SHORT_MEAN_COUNT)
         ac_grow_box(&box, &output, line, capacity);
     ac_grow_box(&box, &input, capacity, capacity);
 }
 
-static int longest_step(const ac_reduce_plan *plan, int rank)
+static int longest_step(const ac_reduce_plan_body *plan, int rank)
 {
     int longest = rank - 1;
     for (int a = rank - 2; a >= 0; a--)
@@ -108,7 +111,7 @@ static int longest_step(const ac_reduce_plan *plan, int rank)
 /* Takes into the first run the kept axes from `rank` - 1 outwards, for as long as each carries on
  * where the last ends: the first at `pitch` lanes, which lie `spacing` bytes apart in the input.
  * Adds to `*lanes`, and returns how many axes are left. */
-static int join_axes(const ac_reduce_plan *plan, int rank, ptrdiff_t pitch, ptrdiff_t spacing,
+static int join_axes(const ac_reduce_plan_body *plan, int rank, ptrdiff_t pitch, ptrdiff_t spacing,
                      ptrdiff_t *lanes, ac_tile_layout *layout)
 {
     for (; rank > 0 && plan->axes[rank - 1].src == pitch * spacing; rank--) {
@@ -120,40 +123,41 @@ static int join_axes(const ac_reduce_plan *plan, int rank, ptrdiff_t pitch, ptrd
 }
 
 /* Has one call take all the runs along the longest axis of `runs`, if they are narrow columns. */
-static void join_narrow_runs(const ac_mean_problem *mean, ac_space *runs, ac_reduce_plan *plan)
+static void join_narrow_runs(const ac_reduce_problem *problem, ac_space *runs,
+                             ac_reduce_plan_body *plan)
 {
     if (runs->rank == 0 || plan->block_count > 1 || ac_has_streams(plan) ||
-        plan->outputs * mean->width >= (mean->count < 8 ? 2 : 1) * NARROW_RUN_BYTES)
+        plan->outputs * problem->width >= (problem->count < 8 ? 2 : 1) * NARROW_RUN_BYTES)
         return;
     int longest = 0;
     for (int a = 1; a < runs->rank; a++)
         if (runs->axes[a].extent > runs->axes[longest].extent)
             longest = a;
     uint8_t backend;
-    ac_sum_kernel *const kernel = ac_find_sum_kernel(mean, AC_SUM_NARROW_COLUMNS, &backend);
+    ac_reduce_kernel *const kernel = ac_find_reduce_kernel(problem, AC_BY_NARROW_COLUMNS, &backend);
     if (!kernel || runs->axes[longest].extent < 4)
         return;
     const ac_axis axis = ac_space_take(runs, longest);
-    plan->pattern = AC_SUM_NARROW_COLUMNS;
+    plan->pattern = AC_BY_NARROW_COLUMNS;
     plan->sum = kernel;
     plan->sum_backend = backend;
     plan->sum_args.output = axis.src;
     plan->sum_args.run_lanes = plan->outputs;
-    plan->sum_args.run_pitch = (int32_t)(axis.dst / ac_width_of(ac_sum_type(mean->type)));
+    plan->sum_args.run_pitch = (int32_t)(axis.dst / ac_width_of(ac_sum_type(problem->type)));
     plan->outputs = (int32_t)axis.extent;
 }
 
 /* Gives the first run the first lanes, and the other runs those after it. */
-static ac_tile_layout lay_out(const ac_mean_problem *mean, const ac_wide_row *row, int rank,
-                              ac_reduce_plan *plan)
+static ac_tile_layout lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
+                              ac_reduce_plan_body *plan)
 {
     ac_tile_layout layout;
     int run_axis = -1;
     ptrdiff_t lanes = row->span;
     for (int a = rank; a < plan->kept_rank; a++)
-        layout.strides[a] = plan->axes[a].src / mean->width;
-    const bool by_columns = plan->pattern == AC_SUM_COLUMNS;
-    plan->sum_args.output = by_columns ? mean->width : ac_space_inner(&mean->kept, 0).src;
+        layout.strides[a] = plan->axes[a].src / problem->width;
+    const bool by_columns = plan->pattern == AC_BY_COLUMNS;
+    plan->sum_args.output = by_columns ? problem->width : ac_space_inner(&problem->kept, 0).src;
     if (row->copies == 1) {
         const int left = join_axes(plan, rank, row->pitch, plan->sum_args.output, &lanes, &layout);
         /* Rows may lie anywhere, so a longer axis may serve them better. */
@@ -169,7 +173,7 @@ static ac_tile_layout lay_out(const ac_mean_problem *mean, const ac_wide_row *ro
     }
     plan->outputs = (int32_t)lanes;
 
-    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(mean->type));
+    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(problem->type));
     ac_space runs = {0};
     for (int a = rank - 1; a >= 0; a--) {
         const ac_cut_axis *axis = &plan->axes[a];
@@ -179,11 +183,11 @@ static ac_tile_layout lay_out(const ac_mean_problem *mean, const ac_wide_row *ro
         runs.axes[runs.rank++] = (ac_axis){axis->step, axis->src, lanes * sum_width};
         lanes *= axis->step;
     }
-    if (plan->pattern == AC_SUM_COLUMNS)
-        join_narrow_runs(mean, &runs, plan);
-    if (plan->pattern == AC_SUM_SHORT_ROWS) { /* Any block of these suits long rows too. */
-        plan->pattern = (uint8_t)ac_row_pattern(plan->length * mean->width, plan->outputs);
-        plan->sum = ac_find_sum_kernel(mean, plan->pattern, &plan->sum_backend);
+    if (plan->pattern == AC_BY_COLUMNS)
+        join_narrow_runs(problem, &runs, plan);
+    if (plan->pattern == AC_BY_SHORT_ROWS) { /* Any block of these suits long rows too. */
+        plan->pattern = (uint8_t)ac_row_pattern(plan->length * problem->width, plan->outputs);
+        plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
     }
     plan->direct.runs = ac_box_loops_of(&runs);
 
@@ -194,18 +198,18 @@ static ac_tile_layout lay_out(const ac_mean_problem *mean, const ac_wide_row *ro
     return layout;
 }
 
-ac_tile_layout ac_plan_tiles(const ac_mean_problem *mean, const ac_reduce_choice *choice,
-                             ac_reduce_plan *plan)
+ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                             ac_reduce_plan_body *plan)
 {
     const ac_wide_row *row = &choice->row;
     const int rank = plan->kept_rank - row->kept_axes;
     for (int a = rank; a < plan->kept_rank; a++)
         plan->axes[a].step = plan->axes[a].extent;
     if (rank > 0 && row->copies == 1) {
-        if (one_run_is_enough(mean, row, plan))
-            cut_one_run(mean, plan);
+        if (one_run_is_enough(problem, row, plan))
+            cut_one_run(problem, plan);
         else
-            cut_box(mean, row, rank, plan);
+            cut_box(problem, row, rank, plan);
     }
-    return lay_out(mean, row, rank, plan);
+    return lay_out(problem, row, rank, plan);
 }

@@ -5,7 +5,7 @@
 #include "cpu/reduce_kernels.h"
 
 #define AC_DECLARE_NEON_KERNELS(suffix, type)                                                      \
-    ac_sum_kernel ac_neon_sum_columns_##suffix, ac_neon_sum_narrow_columns_##suffix,               \
+    ac_reduce_kernel ac_neon_sum_columns_##suffix, ac_neon_sum_narrow_columns_##suffix,            \
         ac_neon_sum_channels_##suffix, ac_neon_sum_short_rows_##suffix,                            \
         ac_neon_sum_long_rows_##suffix;                                                            \
     ac_finish_kernel ac_neon_finish_##suffix;

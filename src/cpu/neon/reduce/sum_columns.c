@@ -103,7 +103,7 @@ AC_INLINE void add_row(ac_type type, strip s, const uint8_t *first, const uint8_
     }
 }
 
-AC_INLINE void sum_strip(ac_type type, strip s, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_strip(ac_type type, strip s, const ac_reduce_args *args, const uint8_t *src,
                          ptrdiff_t rows, ptrdiff_t length, ac_accumulator *sum)
 {
     /* A few floats would wait on their additions, so their rows are first added in pairs. Wide
@@ -144,7 +144,7 @@ AC_INLINE void put_strip(ac_type type, strip s, uint8_t *sums, const ac_accumula
         put_column(type, sums + place_in(s, i) * growth(type), &sum[i * halves(type)], accumulate);
 }
 
-AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_reduce_args *args, const uint8_t *src,
                               ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
     ac_accumulator sum[2 * WIDEST_STRIP];
@@ -162,11 +162,11 @@ AC_INLINE ac_vector slid_lanes(ptrdiff_t rest, bool accumulate)
     return ac_last_bytes(accumulate ? rest : AC_VECTOR_BYTES);
 }
 
-AC_INLINE void sum_columns(ac_type type, const ac_sum_args *given, const uint8_t *src,
+AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint8_t *src,
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                            bool accumulate)
 {
-    const ac_sum_args args = *given; /* Which the stores cannot alias. */
+    const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = outputs * ac_width_of(type);
 #define STRIP(count, last, mask)                                                                   \
     sum_neighbours(type, (strip){count, AC_VECTOR_BYTES, last, mask}, &args, src + at, rows,       \
@@ -196,13 +196,13 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_args *given, const uint8_t
 
 /* A vector from each of four runs at a time. The last vector of a run, and the last four runs,
  * slide back. */
-AC_INLINE void sum_narrow_columns(ac_type type, const ac_sum_args *given, const uint8_t *src,
+AC_INLINE void sum_narrow_columns(ac_type type, const ac_reduce_args *given, const uint8_t *src,
                                   ptrdiff_t runs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                                   bool accumulate)
 {
     enum { RUNS = 4 };
     (void)accumulate;
-    const ac_sum_args args = *given; /* Which the stores cannot alias. */
+    const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = args.run_lanes * ac_width_of(type);
     const ptrdiff_t pitch = args.run_pitch * ac_width_of(ac_sum_type(type));
     const strip s = {RUNS, args.output, (RUNS - 1) * args.output, NULL};
@@ -254,7 +254,7 @@ AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *s
     }
 }
 
-AC_INLINE void sum_channels(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_channels(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                             bool accumulate)
 {
@@ -269,9 +269,9 @@ AC_INLINE void sum_channels(ac_type type, const ac_sum_args *args, const uint8_t
 }
 
 #define DEFINE_KERNELS(suffix, type)                                                               \
-    AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_columns_##suffix, sum_columns, type)                  \
-    AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_narrow_columns_##suffix, sum_narrow_columns, type)    \
-    AC_DEFINE_SUM_KERNEL(extern, ac_neon_sum_channels_##suffix, sum_channels, type)
+    AC_DEFINE_REDUCE_KERNEL(extern, ac_neon_sum_columns_##suffix, sum_columns, type)               \
+    AC_DEFINE_REDUCE_KERNEL(extern, ac_neon_sum_narrow_columns_##suffix, sum_narrow_columns, type) \
+    AC_DEFINE_REDUCE_KERNEL(extern, ac_neon_sum_channels_##suffix, sum_channels, type)
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
 

@@ -130,13 +130,13 @@ AC_INLINE ac_vector ac_sum_one_output(ac_type type, const uint8_t *src, ptrdiff_
     return ac_width_of(ac_sum_type(type)) == 4 ? ac_add_pairs(type, total, total) : total;
 }
 
-AC_INLINE void ac_sum_long_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void ac_sum_long_rows(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                                 ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                                 bool accumulate)
 {
     const ptrdiff_t sum_width = ac_width_of(ac_sum_type(type));
     const ptrdiff_t bytes = length * ac_width_of(type);
-    const ac_sum_args stride = *args;
+    const ac_reduce_args stride = *args;
     for (; outputs > 0; outputs--, src += stride.output, sums += sum_width) {
         ac_vector total = ac_sum_one_output(type, src, rows, stride.row, bytes);
         if (accumulate)
@@ -156,7 +156,7 @@ typedef struct ac_row_cut {
  * into two if those are 64 bits wide. A row has `vectors`, or if that is 0 as many as `cut` says.
  */
 AC_INLINE void ac_sum_four_outputs(ac_type type, ptrdiff_t vectors, const ac_row_cut *cut,
-                                   const ac_sum_args *args, const uint8_t *src, ptrdiff_t rows,
+                                   const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
                                    ac_vector *result)
 {
     const ptrdiff_t next = args->output;
@@ -195,7 +195,7 @@ AC_INLINE void ac_sum_four_outputs(ac_type type, ptrdiff_t vectors, const ac_row
 }
 
 AC_INLINE void ac_sum_in_fours(ac_type type, ptrdiff_t vectors, const ac_row_cut *cut,
-                               const ac_sum_args *args, const uint8_t *src, ptrdiff_t outputs,
+                               const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,
                                ptrdiff_t rows, uint8_t *sums, bool accumulate)
 {
     const ptrdiff_t sum_width = ac_width_of(ac_sum_type(type));
@@ -223,11 +223,11 @@ AC_INLINE void ac_sum_in_fours(ac_type type, ptrdiff_t vectors, const ac_row_cut
     }
 }
 
-AC_INLINE void ac_sum_short_rows(ac_type type, const ac_sum_args *given, const uint8_t *src,
+AC_INLINE void ac_sum_short_rows(ac_type type, const ac_reduce_args *given, const uint8_t *src,
                                  ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
                                  bool accumulate)
 {
-    const ac_sum_args args = *given; /* Which the stores cannot alias. */
+    const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = length * ac_width_of(type);
     const ptrdiff_t whole = (bytes - 1) & -AC_VECTOR_BYTES;
     const ac_row_cut cut = {whole & -AC_SHORT_ROW_STEP_BYTES, bytes - AC_VECTOR_BYTES,
@@ -242,7 +242,7 @@ AC_INLINE void ac_sum_short_rows(ac_type type, const ac_sum_args *given, const u
 
 /* Defines the two kernels of one type, as `prefix##long_rows_##suffix` and so on. */
 #define AC_DEFINE_ROW_KERNELS(linkage, prefix, suffix, type)                                       \
-    AC_DEFINE_SUM_KERNEL(linkage, prefix##long_rows_##suffix, ac_sum_long_rows, type)              \
-    AC_DEFINE_SUM_KERNEL(linkage, prefix##short_rows_##suffix, ac_sum_short_rows, type)
+    AC_DEFINE_REDUCE_KERNEL(linkage, prefix##long_rows_##suffix, ac_sum_long_rows, type)           \
+    AC_DEFINE_REDUCE_KERNEL(linkage, prefix##short_rows_##suffix, ac_sum_short_rows, type)
 
 #endif

@@ -31,9 +31,9 @@ AC_INLINE void add_elements(ac_type type, accumulators *sums, const uint8_t *src
 }
 
 /* Adds a block to `count` sums from `sums[first]` on, whose elements lie `spacing` bytes apart. */
-AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing, const ac_sum_args *args,
-                         const uint8_t *src, ptrdiff_t rows, ptrdiff_t length, void *sums,
-                         ptrdiff_t first)
+AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing,
+                         const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
+                         ptrdiff_t length, void *sums, ptrdiff_t first)
 {
     accumulators strip;
     clear(type, &strip, count);
@@ -46,7 +46,7 @@ AC_INLINE void sum_strip(ac_type type, ptrdiff_t count, ptrdiff_t spacing, const
         ac_add_sum(type, sums, first + i, &strip, i);
 }
 
-AC_INLINE void sum_elements(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_elements(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                             bool accumulate)
 {
@@ -59,7 +59,7 @@ AC_INLINE void sum_elements(ac_type type, const ac_sum_args *args, const uint8_t
         sum_strip(type, 1, args->output, args, src, rows, length, sums, first);
 }
 
-AC_INLINE void sum_columns(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                            bool accumulate)
 {
@@ -70,7 +70,7 @@ AC_INLINE void sum_columns(ac_type type, const ac_sum_args *args, const uint8_t 
     for (; outputs - first >= STRIP; first += STRIP)
         sum_strip(type, STRIP, width, args, src, rows, length, sums, first);
     if (first < outputs)
-        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](
+        ac_reduce_portable.types[type].sum[AC_BY_ELEMENTS](
             args, src + first * width, outputs - first, rows, length,
             (uint8_t *)sums + first * ac_width_of(ac_sum_type(type)), true);
 }
@@ -85,9 +85,9 @@ AC_INLINE void add_halves(ac_type type, accumulators *sums, ptrdiff_t count)
 }
 
 /* Sums each output in as many accumulators as a step has elements. */
-AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_args *args, const uint8_t *src,
-                        ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
-                        bool accumulate)
+AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_reduce_args *args,
+                        const uint8_t *src, ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
+                        void *sums, bool accumulate)
 {
     const ptrdiff_t width = ac_width_of(type);
 
@@ -110,19 +110,19 @@ AC_INLINE void sum_rows(ac_type type, ptrdiff_t step, const ac_sum_args *args, c
     }
 }
 
-AC_INLINE void sum_short_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_short_rows(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                               bool accumulate)
 {
     if (length * ac_width_of(type) < AC_SHORT_ROW_STEP_BYTES && rows * length <= AC_ROW_DEPTH)
-        ac_reduce_portable.types[type].sum[AC_SUM_ELEMENTS](args, src, outputs, rows, length, sums,
-                                                            accumulate);
+        ac_reduce_portable.types[type].sum[AC_BY_ELEMENTS](args, src, outputs, rows, length, sums,
+                                                           accumulate);
     else
         sum_rows(type, AC_SHORT_ROW_STEP_BYTES / ac_width_of(type), args, src, outputs, rows,
                  length, sums, accumulate);
 }
 
-AC_INLINE void sum_long_rows(ac_type type, const ac_sum_args *args, const uint8_t *src,
+AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                              ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
                              bool accumulate)
 {
@@ -142,18 +142,18 @@ AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums
 }
 
 #define DEFINE_KERNELS(suffix, type)                                                               \
-    AC_DEFINE_SUM_KERNEL(static, elements_##suffix, sum_elements, type)                            \
-    AC_DEFINE_SUM_KERNEL(static, columns_##suffix, sum_columns, type)                              \
-    AC_DEFINE_SUM_KERNEL(static, short_rows_##suffix, sum_short_rows, type)                        \
-    AC_DEFINE_SUM_KERNEL(static, long_rows_##suffix, sum_long_rows, type)                          \
+    AC_DEFINE_REDUCE_KERNEL(static, elements_##suffix, sum_elements, type)                         \
+    AC_DEFINE_REDUCE_KERNEL(static, columns_##suffix, sum_columns, type)                           \
+    AC_DEFINE_REDUCE_KERNEL(static, short_rows_##suffix, sum_short_rows, type)                     \
+    AC_DEFINE_REDUCE_KERNEL(static, long_rows_##suffix, sum_long_rows, type)                       \
     AC_DEFINE_FINISH_KERNEL(static, finish_##suffix, finish, type)
 
 #define TABLE_ROW(suffix, type)                                                                    \
-    [type] = {{[AC_SUM_ELEMENTS] = elements_##suffix,                                              \
-               [AC_SUM_COLUMNS] = columns_##suffix,                                                \
-               [AC_SUM_CHANNELS] = elements_##suffix,                                              \
-               [AC_SUM_SHORT_ROWS] = short_rows_##suffix,                                          \
-               [AC_SUM_LONG_ROWS] = long_rows_##suffix},                                           \
+    [type] = {{[AC_BY_ELEMENTS] = elements_##suffix,                                               \
+               [AC_BY_COLUMNS] = columns_##suffix,                                                 \
+               [AC_BY_CHANNELS] = elements_##suffix,                                               \
+               [AC_BY_SHORT_ROWS] = short_rows_##suffix,                                           \
+               [AC_BY_LONG_ROWS] = long_rows_##suffix},                                            \
               finish_##suffix},
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
