@@ -1,7 +1,7 @@
 /** @file
  *  Compiled graphs: a graph of layers turned into as few passes over memory as it needs.
  *
- *  Compiling folds each chain of view layers into the copy, the conversion or the mean that is
+ *  Compiling folds each chain of view layers into the copy, the conversion or the reduction that is
  *  next to it, has the inputs of a concat or a pad written straight into their places, and leaves
  *  out the layers that no output depends on. Tensors between passes share one workspace of the
  *  caller's. A compiled graph outlives the graph that it came from. Many threads may run it at

@@ -15,7 +15,9 @@
 #include <arm_compute/mean.h>
 #include <arm_compute/pad.h>
 #include <arm_compute/permute.h>
+#include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
+#include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
 #include <arm_compute/tile.h>
@@ -38,15 +40,17 @@ typedef enum ac_layer_type {
     AC_LAYER_RESHAPE = 9,         /**< ac_reshape(). */
     /** ac_convert(). Each table has one more slot, for a tensor of its type and count. */
     AC_LAYER_CONVERT = 10,
-    AC_LAYER_CONSTANT = 11,       /**< A tensor that every run shares: see #ac_constant_desc. */
-    AC_LAYER_CONCAT = 12,         /**< ac_concat(), with a slot for each input. */
-    AC_LAYER_PAD = 13,            /**< ac_pad(). */
-    AC_LAYER_BROADCAST = 14,      /**< ac_broadcast(). */
-    AC_LAYER_TILE = 15,           /**< ac_tile(). */
-    AC_LAYER_GATHER = 16,         /**< ac_gather(), with the indices in a second slot. */
-    AC_LAYER_DEPTH_TO_SPACE = 17, /**< The result, of rank 4, of ac_depth_to_space_view(). */
-    AC_LAYER_SPACE_TO_DEPTH = 18, /**< The result, of rank 4, of ac_space_to_depth_view(). */
-    AC_LAYER_CUSTOM = 19,         /**< The caller's own: see #ac_custom_desc. */
+    AC_LAYER_CONSTANT = 11,        /**< A tensor that every run shares: see #ac_constant_desc. */
+    AC_LAYER_CONCAT = 12,          /**< ac_concat(), with a slot for each input. */
+    AC_LAYER_PAD = 13,             /**< ac_pad(). */
+    AC_LAYER_BROADCAST = 14,       /**< ac_broadcast(). */
+    AC_LAYER_TILE = 15,            /**< ac_tile(). */
+    AC_LAYER_GATHER = 16,          /**< ac_gather(), with the indices in a second slot. */
+    AC_LAYER_DEPTH_TO_SPACE = 17,  /**< The result, of rank 4, of ac_depth_to_space_view(). */
+    AC_LAYER_SPACE_TO_DEPTH = 18,  /**< The result, of rank 4, of ac_space_to_depth_view(). */
+    AC_LAYER_CUSTOM = 19,          /**< The caller's own: see #ac_custom_desc. */
+    AC_LAYER_REDUCE = 20,          /**< ac_reduce(). */
+    AC_LAYER_SLIDING_WINDOWS = 21, /**< ac_sliding_windows(). */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -75,18 +79,20 @@ typedef struct ac_layer_desc {
         ac_mean_desc mean;                   /**< For #AC_LAYER_MEAN. */
         /** For #AC_LAYER_UNSQUEEZE. ac_axes_from_tensor() copies a constant tensor into it. */
         ac_unsqueeze_desc unsqueeze;
-        ac_squeeze_desc squeeze;            /**< For #AC_LAYER_SQUEEZE. */
-        ac_reshape_desc reshape;            /**< For #AC_LAYER_RESHAPE. */
-        ac_convert_desc convert;            /**< For #AC_LAYER_CONVERT. */
-        ac_constant_desc constant;          /**< For #AC_LAYER_CONSTANT. */
-        ac_concat_desc concat;              /**< For #AC_LAYER_CONCAT. */
-        ac_pad_desc pad;                    /**< For #AC_LAYER_PAD. */
-        ac_broadcast_desc broadcast;        /**< For #AC_LAYER_BROADCAST. */
-        ac_tile_desc tile;                  /**< For #AC_LAYER_TILE. */
-        ac_gather_desc gather;              /**< For #AC_LAYER_GATHER. */
-        ac_depth_space_desc depth_to_space; /**< For #AC_LAYER_DEPTH_TO_SPACE. */
-        ac_depth_space_desc space_to_depth; /**< For #AC_LAYER_SPACE_TO_DEPTH. */
-        ac_custom_desc custom;              /**< For #AC_LAYER_CUSTOM. */
+        ac_squeeze_desc squeeze;                 /**< For #AC_LAYER_SQUEEZE. */
+        ac_reshape_desc reshape;                 /**< For #AC_LAYER_RESHAPE. */
+        ac_convert_desc convert;                 /**< For #AC_LAYER_CONVERT. */
+        ac_constant_desc constant;               /**< For #AC_LAYER_CONSTANT. */
+        ac_concat_desc concat;                   /**< For #AC_LAYER_CONCAT. */
+        ac_pad_desc pad;                         /**< For #AC_LAYER_PAD. */
+        ac_broadcast_desc broadcast;             /**< For #AC_LAYER_BROADCAST. */
+        ac_tile_desc tile;                       /**< For #AC_LAYER_TILE. */
+        ac_gather_desc gather;                   /**< For #AC_LAYER_GATHER. */
+        ac_depth_space_desc depth_to_space;      /**< For #AC_LAYER_DEPTH_TO_SPACE. */
+        ac_depth_space_desc space_to_depth;      /**< For #AC_LAYER_SPACE_TO_DEPTH. */
+        ac_custom_desc custom;                   /**< For #AC_LAYER_CUSTOM. */
+        ac_reduce_desc reduce;                   /**< For #AC_LAYER_REDUCE. */
+        ac_sliding_windows_desc sliding_windows; /**< For #AC_LAYER_SLIDING_WINDOWS. */
     };
 } ac_layer_desc;
 
@@ -110,10 +116,10 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
  *
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation
- *  checks the rest, and ignores the layout and the valid region. Only a **mean** may declare a
- *  quantization other than the inferred one. An **output** layer that declares a rank and strides
- *  that are not all 0 is written with those strides, and is otherwise dense. Other layers' strides
- *  are ignored. */
+ *  checks the rest, and ignores the layout and the valid region. Only a **mean** or a **reduce**
+ *  may declare a quantization other than the inferred one. An **output** layer that declares a rank
+ *  and strides that are not all 0 is written with those strides, and is otherwise dense. Other
+ *  layers' strides are ignored. */
 AC_API ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error);
 
 /** The declared info. With no declaration its rank and type are unknown. */
@@ -170,6 +176,8 @@ typedef struct ac_layer_visitor {
     ac_layer_callback *depth_to_space;  /**< For #AC_LAYER_DEPTH_TO_SPACE. */
     ac_layer_callback *space_to_depth;  /**< For #AC_LAYER_SPACE_TO_DEPTH. */
     ac_layer_callback *custom;          /**< For #AC_LAYER_CUSTOM. */
+    ac_layer_callback *reduce;          /**< For #AC_LAYER_REDUCE. */
+    ac_layer_callback *sliding_windows; /**< For #AC_LAYER_SLIDING_WINDOWS. */
 } ac_layer_visitor;
 
 /** Calls the visitor's callback for this layer, if there is one, and returns its status. */

@@ -73,6 +73,34 @@ bool ac_is_copy(const ac_conversion *conversion)
     return ((from == to && from != AC_TYPE_BOOL) || keeps_bits) && ac_has_no_arithmetic(conversion);
 }
 
+/* Whether `to` is wider, and holds every value of `from`. */
+static bool widens(ac_type from, ac_type to)
+{
+    if (from == AC_TYPE_BOOL || ac_width_of(to) <= ac_width_of(from))
+        return false;
+    return ac_is_float(to) ||
+           (ac_is_integer(from) && (ac_is_signed_integer(to) || !ac_is_signed_integer(from)));
+}
+
+bool ac_only_decodes(const ac_conversion *conversion, ac_quantization *quantization)
+{
+    const ac_type from = conversion->from;
+    *quantization = (ac_quantization){0};
+    if (ac_has_no_arithmetic(conversion))
+        return widens(from, conversion->to);
+    if (conversion->to != AC_TYPE_F32 || ac_conversion_varies(conversion) ||
+        ac_table_count(conversion) > 0 ||
+        (from != AC_TYPE_I8 && from != AC_TYPE_U8 && from != AC_TYPE_I16))
+        return false;
+    /* With such a scale no product overflows, and f32 has 8 bits to spare between neighbours. */
+    const ac_folded_terms folded = ac_fold_listed_terms(conversion, 0);
+    if (!(folded.scale > 0 && ac_is_moderate(folded.scale) &&
+          folded.offset >= (double)ac_lowest(from) && folded.offset <= (double)ac_highest(from)))
+        return false;
+    *quantization = (ac_quantization){(float)folded.scale, (int32_t)folded.offset};
+    return quantization->scale == folded.scale && quantization->zero_point == folded.offset;
+}
+
 /* ((x - b) x m - offset) x scale is (x - (b + offset / m)) x (m x scale). */
 static bool absorb_offset_and_scale(const ac_conversion *first, const ac_conversion *second,
                                     ac_conversion *merged)

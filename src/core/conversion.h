@@ -84,6 +84,10 @@ bool ac_has_no_arithmetic(const ac_conversion *conversion);
 /* Whether it also keeps every bit. */
 bool ac_is_copy(const ac_conversion *conversion);
 
+/* Whether it is a widening cast, or dequantizes i8, u8 or i16 to f32, and so keeps the order of
+ * any two elements that differ. If so, it gives the quantization that the input then has. */
+bool ac_only_decodes(const ac_conversion *conversion, ac_quantization *quantization);
+
 /* Finds one conversion that does both, within the bound of each. It takes the tables of `first`,
  * and those of the output's terms of `second`. False if there is none. Where both vary, they must
  * have the same channels. */

@@ -22,7 +22,9 @@ target_sources(arm_compute_c PRIVATE
     layers/mean.c
     layers/output.c
     layers/pad.c
+    layers/reduce.c
     layers/reshape.c
+    layers/sliding_windows.c
     layers/squeeze.c
     layers/strided_slice.c
     layers/tile.c
@@ -30,6 +32,7 @@ target_sources(arm_compute_c PRIVATE
     layers/unsqueeze.c
     memory.c
     order.c
+    origin.c
     parts.c
     plan_pass.c
     run.c

@@ -59,7 +59,8 @@ static ac_status view_of(ac_compiler *c, const ac_layer *layer, ac_tensor_info *
 {
     const ac_node *node = ac_node_of(c, layer);
     *view = layer->inferred;
-    if (node->count == 1 && ac_only_moves(&node->only.recipe) &&
+    AC_TRY(ac_store_origin(c, layer));
+    if (ac_lies_in_memory(node) &&
         ac_index_map_strides(&node->only.recipe.elements, &view->shape, view->strides))
         return AC_OK;
     AC_TRY(ac_store(c, layer));
@@ -79,10 +80,10 @@ static ac_status add_planned_pass(ac_compiler *c, const ac_layer *layer)
         layer, layer->kind->plan(layer, inputs, &c->plan_options, &pass->plan, c->error), c->error);
 }
 
-static bool has_pending_mean(const ac_node *node)
+static bool has_pending_reduction(const ac_node *node)
 {
     for (size_t i = 0; i < node->count; i++)
-        if (ac_parts_of(node)[i].recipe.mean)
+        if (ac_parts_of(node)[i].recipe.reduction)
             return true;
     return false;
 }
@@ -100,10 +101,11 @@ static ac_status compile_operator(ac_compiler *c, const ac_layer *layer)
     AC_TRY(ac_fold_layer(c, layer, &done));
     if (!done)
         return add_planned_pass(c, layer);
-    /* Each reader of a pending mean would compute it again. */
+    /* Each reader of a pending reduction would compute it again. */
     const ac_node *node = ac_node_of(c, layer);
-    return c->options.unfolded || (node->readers > 1 && has_pending_mean(node)) ? ac_store(c, layer)
-                                                                                : AC_OK;
+    return c->options.unfolded || (node->readers > 1 && has_pending_reduction(node))
+               ? ac_store(c, layer)
+               : AC_OK;
 }
 
 static ac_status compile_output(ac_compiler *c, const ac_layer *layer)
@@ -202,17 +204,28 @@ static ac_status compile_layers(ac_compiler *c, const ac_graph *graph)
     return ac_reserve_sorting_room(c->compiled, c->error);
 }
 
+static size_t count_layers(const ac_graph *graph, ac_layer_type type)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < graph->count; i++)
+        count += graph->layers[i]->desc.type == type;
+    return count;
+}
+
 static ac_status compile_with_scratch(ac_compiler *c, const ac_graph *graph)
 {
     const ac_allocator *allocator = &graph->allocator;
+    const size_t temporaries = graph->count + count_layers(graph, AC_LAYER_CONVERT);
     c->nodes = ac_allocate(allocator, 0, graph->count, sizeof *c->nodes, c->error);
     if (c->nodes)
-        c->temporaries.at = ac_allocate(allocator, 0, graph->count, sizeof(ac_temporary), c->error);
+        c->temporaries.at = ac_allocate(allocator, 0, temporaries, sizeof(ac_temporary), c->error);
     if (c->temporaries.at)
         c->draft = ac_allocate(allocator, sizeof *c->draft, 0, 0, c->error);
     const ac_status status = c->draft ? compile_layers(c, graph) : AC_ERROR_OUT_OF_MEMORY;
-    for (size_t i = 0; c->nodes && i < graph->count; i++)
+    for (size_t i = 0; c->nodes && i < graph->count; i++) {
         forget_parts(c, &c->nodes[i]);
+        ac_release(allocator, c->nodes[i].origin);
+    }
     ac_release(allocator, c->draft);
     ac_release(allocator, c->temporaries.at);
     ac_release(allocator, c->nodes);
@@ -228,14 +241,6 @@ static ac_status read_options(ac_compiler *c, const ac_compile_options *given)
     if (c->options.factory && !c->factory.create)
         return AC_FAIL(c->error, AC_ERROR_INVALID, "options->factory->create is NULL");
     return AC_OK;
-}
-
-static size_t count_layers(const ac_graph *graph, ac_layer_type type)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < graph->count; i++)
-        count += graph->layers[i]->desc.type == type;
-    return count;
 }
 
 ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *options,

@@ -12,13 +12,22 @@ enum { AC_MAX_PARTS = 32 };
 
 _Static_assert((int)AC_MAX_ROUTES <= (int)AC_MAX_PARTS, "any layer must fold into a stored input");
 
+/* A smaller tensor that holds all of a layer's elements, but for a conversion. */
+typedef struct ac_origin {
+    const ac_layer *layer;
+    ac_index_map picks;        /* The row-major index there of each element. */
+    const ac_layer *converter; /* The one convert layer on the way from there, or NULL. */
+    ac_address converted;      /* For that layer alone: where the origin lies once converted. */
+} ac_origin;
+
 /* What the compiler knows of a layer's tensor. Its parts cover it, and share no element. */
 typedef struct ac_node {
-    size_t count;
+    unsigned count;
+    bool written;     /* Whether passes of its own have stored it. */
     ac_part *several; /* Allocated, if there is more than one. */
     ac_part only;     /* Otherwise. An empty tensor has none, and this lies nowhere. */
     size_t readers;   /* The slots of needed layers that it feeds, and that are not compiled yet. */
-    bool written;     /* Whether passes of its own have stored it. */
+    ac_origin *origin; /* Allocated, if one is known. */
 } ac_node;
 
 /* The layer that is being folded. */
@@ -35,7 +44,7 @@ typedef struct ac_compiler {
     ac_compiled_graph *compiled;
     ac_pass **end;              /* Of the list of passes. */
     ac_node *nodes;             /* By layer index. */
-    ac_temporaries temporaries; /* At most one for each layer. */
+    ac_temporaries temporaries; /* At most one for each layer, and one more for a convert layer. */
     ac_draft *draft;
     ac_error *error;
 } ac_compiler;
@@ -50,16 +59,30 @@ static inline const ac_part *ac_parts_of(const ac_node *node)
     return node->several ? node->several : &node->only;
 }
 
+/* Whether the tensor is a view of memory, with nothing left to compute or to join. */
+static inline bool ac_lies_in_memory(const ac_node *node)
+{
+    return node->count == 1 && ac_only_moves(&node->only.recipe);
+}
+
 /* parts.c */
 
 /* Folds a layer into the parts of its inputs, and stores those that it cannot be folded into. It
  * leaves `*folded` false if the layer needs a pass of its own. */
 ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded);
 
+/* origin.c */
+
+/* Notes the origin of a convert layer, or of a view that takes `picks` from its input. */
+ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_index_map *picks);
+
+/* Makes a layer's tensor a view of memory, if storing its origin does that. */
+ac_status ac_store_origin(ac_compiler *c, const ac_layer *layer);
+
 /* emit.c */
 
-/* Finds dense memory for the tensor of a layer, which is not empty. */
-ac_part ac_find_room(ac_compiler *c, const ac_layer *layer);
+/* Finds dense memory for some elements of a layer's type. */
+ac_part ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements);
 
 /* Has the readers of a layer start from the memory that holds all of it. */
 void ac_settle(ac_compiler *c, const ac_layer *layer, const ac_part *memory);

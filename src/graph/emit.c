@@ -18,7 +18,7 @@ static ac_address read_from(const ac_compiler *c, const ac_recipe *recipe)
         ac_port *port = &c->compiled->ports[recipe->stored.index];
         const ac_bounds elements = ac_index_map_bounds(&recipe->elements);
         const ac_bounds terms =
-            recipe->mean ? ac_index_map_bounds(&recipe->averaged) : (ac_bounds){0, 0};
+            recipe->reduction ? ac_index_map_bounds(&recipe->terms.addresses) : (ac_bounds){0, 0};
         const ptrdiff_t low = elements.low + terms.low;
         const ptrdiff_t high =
             elements.high + terms.high + (ptrdiff_t)ac_type_size(port->info.type);
@@ -134,9 +134,8 @@ ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *p
     return AC_OK;
 }
 
-ac_part ac_find_room(ac_compiler *c, const ac_layer *layer)
+ac_part ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements)
 {
-    const ptrdiff_t elements = ac_elements_of(layer);
     const size_t bytes = (size_t)(elements * width_of(layer));
     return (ac_part){{.stored = ac_add_temporary(&c->temporaries, bytes),
                       .elements = ac_index_map_run(elements, width_of(layer))},
@@ -147,7 +146,10 @@ void ac_settle(ac_compiler *c, const ac_layer *layer, const ac_part *memory)
 {
     ac_node *node = ac_node_of(c, layer);
     ac_release(&c->compiled->allocator, node->several);
-    *node = (ac_node){.count = 1, .only = *memory, .readers = node->readers, .written = true};
+    node->several = NULL;
+    node->count = 1;
+    node->only = *memory;
+    node->written = true;
 }
 
 ac_status ac_store(ac_compiler *c, const ac_layer *layer)
@@ -155,7 +157,7 @@ ac_status ac_store(ac_compiler *c, const ac_layer *layer)
     const ac_node *node = ac_node_of(c, layer);
     if (node->count == 0 || node->written)
         return AC_OK;
-    const ac_part room = ac_find_room(c, layer);
+    const ac_part room = ac_find_room(c, layer, ac_elements_of(layer));
     AC_TRY(ac_write_parts(c, layer, ac_parts_of(node), node->count, &room));
     ac_settle(c, layer, &room);
     return AC_OK;
@@ -164,9 +166,8 @@ ac_status ac_store(ac_compiler *c, const ac_layer *layer)
 ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer)
 {
     const ac_node *node = ac_node_of(c, layer);
-    const ac_recipe *recipe = &node->only.recipe;
-    if (node->count == 1 && ac_only_moves(recipe) &&
-        ac_index_map_is_run(&recipe->elements, width_of(layer)))
+    if (ac_lies_in_memory(node) &&
+        ac_index_map_is_run(&node->only.recipe.elements, width_of(layer)))
         return AC_OK;
     return ac_store(c, layer);
 }
@@ -174,7 +175,7 @@ ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer)
 ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer)
 {
     if (ac_elements_of(layer) > 0) {
-        const ac_part room = ac_find_room(c, layer);
+        const ac_part room = ac_find_room(c, layer, ac_elements_of(layer));
         ac_settle(c, layer, &room);
     }
     ac_pass *pass = add_pass(c, layer, layer->slot_count, ac_node_of(c, layer)->only.recipe.stored);

@@ -2,7 +2,9 @@
 
 #include "core/checks.h"
 #include "core/error.h"
+#include "core/reduction.h"
 #include "operators/convert.h"
+#include "operators/reduced_axes.h"
 
 ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored)
 {
@@ -17,12 +19,13 @@ ac_part ac_filled_part(const ac_index_map *place, ac_element value)
                      *place};
 }
 
-ac_part ac_mean_of_nothing(const ac_layer *mean)
+ac_part ac_reduction_of_nothing(const ac_layer *layer)
 {
-    const ptrdiff_t results = ac_elements_of(mean);
+    const ac_tensor_info *input = &ac_first_source(layer)->inferred;
+    const ptrdiff_t results = ac_elements_of(layer);
     return (ac_part){{.elements = ac_index_map_run(results, 0),
-                      .mean = mean,
-                      .averaged = {.count = 1, .at = {{0, 0}}}},
+                      .reduction = layer,
+                      .terms = {{.count = 1, .at = {{0, 0}}}, input->type, input->quantization}},
                      ac_index_map_run(results, 1)};
 }
 
@@ -49,7 +52,7 @@ bool ac_line_up(ac_recipe *from, ac_index_map *to)
     if (has_channels(from))
         return match_channels(&from->elements, &from->converted.channels) &&
                ac_index_map_match(&from->elements, to);
-    return !from->mean || from->elements.count + from->averaged.count <= AC_MAX_RANK;
+    return !from->reduction || from->elements.count + from->terms.addresses.count <= AC_MAX_RANK;
 }
 
 static ac_meeting meets_if_one_pass(const ac_part *part)
@@ -124,7 +127,7 @@ ac_meeting ac_fold_conversion(const ac_pending_conversion *conversion, ac_part *
 {
     ac_recipe *recipe = &part->recipe;
     ac_pending_conversion pending = *conversion;
-    if (recipe->mean ||
+    if (recipe->reduction ||
         (ac_conversion_varies(&pending.conversion) && !pick(&pending.channels, &part->place)) ||
         (recipe->converted.layer && !merge(&recipe->converted, &pending)))
         return AC_CUTS_ACROSS;
@@ -155,47 +158,68 @@ static bool results_of(ac_index_map *kept, ptrdiff_t terms)
 }
 
 /* Picks the elements of the input by result, and within a result by term. */
-static bool pick_terms(const ac_layer *mean, ac_index_map *picks)
+static bool pick_terms(const ac_shape *input, const ac_reduce_desc *desc, ac_index_map *picks)
 {
     ac_tensor_info indices;
-    ac_shape shape;
-    unsigned axes = 0;
-    if (ac_tensor_info_dense(AC_TYPE_U8, &ac_first_source(mean)->inferred.shape, &indices, NULL) !=
-            AC_OK ||
-        mean->kind->reduce(&indices, &mean->desc, &shape, &axes, NULL) != AC_OK)
+    uint32_t axes;
+    if (ac_tensor_info_dense(AC_TYPE_U8, input, &indices, NULL) != AC_OK ||
+        ac_reduced_axes(input, &desc->axes, desc->empty_means_none, &axes, NULL) != AC_OK)
         return false;
     *picks = ac_index_map_of(&indices, ~axes);
     const ac_index_map terms = ac_index_map_of(&indices, axes);
     return ac_index_map_append(picks, &terms);
 }
 
-ac_meeting ac_fold_mean(const ac_layer *mean, ac_part *part)
+/* Has a reduction read the elements from before their conversion, if that changes no bit: the
+ * highest of some dequantized bytes is the highest byte, dequantized. In a sum, one pass would
+ * round once where the graph says twice. */
+static bool skip_conversion(ac_reduction reduction, const ac_conversion *conversion,
+                            ac_terms *terms)
 {
-    ac_recipe *recipe = &part->recipe;
-    if (!ac_only_moves(recipe))
-        return AC_CUTS_ACROSS; /* One pass would round once where the graph says twice. */
+    terms->type = conversion->from;
+    return (ac_finds_index(reduction) ||
+            (ac_finds_extreme(reduction) && conversion->to == AC_TYPE_F32)) &&
+           ac_only_decodes(conversion, &terms->quantization);
+}
 
-    /* Composed as one list, since the kept and the averaged steps add up in the same digits. */
-    const ptrdiff_t elements = ac_elements_of(ac_first_source(mean));
+ac_meeting ac_fold_reduction(const ac_layer *layer, ac_part *part)
+{
+    const ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
+    const ac_tensor_info *input = &ac_first_source(layer)->inferred;
+    ac_recipe *recipe = &part->recipe;
+    ac_terms terms = {.type = input->type, .quantization = input->quantization};
+    if (recipe->reduction ||
+        (ac_converts(recipe) &&
+         !skip_conversion(desc.reduction, &recipe->converted.conversion, &terms)))
+        return AC_CUTS_ACROSS;
+
+    /* Composed as one list, since the kept and the reduced steps add up in the same digits. */
+    const ptrdiff_t elements = ac_shape_elements(&input->shape);
     ac_index_map picks;
     ac_clipped clipped;
     ac_index_map all;
-    if (!pick_terms(mean, &picks) ||
+    if (!pick_terms(&input->shape, &desc, &picks) ||
         ac_clip(&part->place, elements, &picks, &clipped) != AC_MEETS ||
-        !results_of(&clipped.kept, elements / ac_elements_of(mean)) ||
+        !results_of(&clipped.kept, elements / ac_elements_of(layer)) ||
         !ac_index_map_compose(&recipe->elements, &clipped.taken, &all))
         return AC_CUTS_ACROSS;
 
     part->place = clipped.kept;
-    recipe->mean = mean;
     recipe->elements = (ac_index_map){.offset = all.offset};
-    recipe->averaged = (ac_index_map){0};
     const ptrdiff_t results = ac_index_map_elements(&part->place);
     for (int i = 0; i < all.count; i++) {
         ac_index_map *map = ac_index_map_elements(&recipe->elements) < results ? &recipe->elements
-                                                                               : &recipe->averaged;
+                                                                               : &terms.addresses;
         map->at[map->count++] = all.at[i];
     }
     ac_index_map_merge(&recipe->elements);
+    if (ac_finds_index(desc.reduction)) { /* An index counts steps of one stride. */
+        if (terms.addresses.count > 1)
+            return AC_CUTS_ACROSS;
+        if (terms.addresses.count == 0)
+            terms.addresses = (ac_index_map){.count = 1, .at = {{1, 0}}};
+    }
+    recipe->reduction = layer;
+    recipe->terms = terms;
     return meets_if_one_pass(part);
 }

@@ -17,17 +17,24 @@ typedef struct ac_pending_conversion {
     ac_index_map channels;
 } ac_pending_conversion;
 
-/* `elements` gives each element's address in a stored tensor. If there is a `mean`, the element is
- * instead the mean of the `averaged` ones that start at that address. So a view that follows a
- * mean edits `elements` like any other, and what it leaves out is never computed. Or else the
+/* The elements that go into each result of a reduction. */
+typedef struct ac_terms {
+    ac_index_map addresses; /* From the first. An argmax or an argmin has one factor, even of 1. */
+    ac_type type;           /* As they are stored, which may be before a conversion. */
+    ac_quantization quantization;
+} ac_terms;
+
+/* `elements` gives each element's address in a stored tensor. If there is a `reduction`, the
+ * element is instead that of the `terms` that start at that address. So a view that follows a
+ * reduction edits `elements` like any other, and what it leaves out is never computed. Or else the
  * element may be `converted`. */
 typedef struct ac_recipe {
     ac_address stored; /* Its offset is 0. */
     ac_index_map elements;
-    const ac_layer *mean;
+    const ac_layer *reduction;
     union {
-        ac_pending_conversion converted; /* If there is no mean. */
-        ac_index_map averaged;
+        ac_pending_conversion converted; /* If there is no reduction. */
+        ac_terms terms;
     };
 } ac_recipe;
 
@@ -44,17 +51,17 @@ ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored);
 /* A place that is filled with one value. */
 ac_part ac_filled_part(const ac_index_map *place, ac_element value);
 
-/* All of a mean whose input is empty. */
-ac_part ac_mean_of_nothing(const ac_layer *mean);
+/* All of a reduction whose input is empty. */
+ac_part ac_reduction_of_nothing(const ac_layer *layer);
 
 static inline bool ac_converts(const ac_recipe *recipe)
 {
-    return !recipe->mean && recipe->converted.layer;
+    return !recipe->reduction && recipe->converted.layer;
 }
 
 static inline bool ac_only_moves(const ac_recipe *recipe)
 {
-    return !recipe->mean && !recipe->converted.layer;
+    return !recipe->reduction && !recipe->converted.layer;
 }
 
 static inline ac_address ac_first_address(const ac_recipe *recipe)
@@ -72,7 +79,7 @@ bool ac_line_up(ac_recipe *from, ac_index_map *to);
  * result. They cut across it where one pass could not make that, which never happens to a dense
  * tensor that is one part. */
 ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part);
-ac_meeting ac_fold_mean(const ac_layer *mean, ac_part *part);
+ac_meeting ac_fold_reduction(const ac_layer *layer, ac_part *part);
 ac_meeting ac_fold_conversion(const ac_pending_conversion *conversion, ac_part *part);
 
 /* The conversion that a layer makes of the input at `slot`, with its channels over all of that

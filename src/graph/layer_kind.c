@@ -60,8 +60,11 @@ ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes 
         return kind->shape(inputs, desc, output, error);
     ac_view view = {0};
     AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, ac_shape_at(inputs, 0), &view.info, error));
-    if (kind->reduce)
-        return kind->reduce(&view.info, desc, output, &(unsigned){0}, error);
+    if (kind->reduce) {
+        const ac_reduce_desc reduction = kind->reduce(desc);
+        const ac_tensor_info input = view.info;
+        AC_TRY(ac_reduce_infer(&input, &reduction, &view.info, error));
+    }
     if (kind->view)
         AC_TRY(kind->view(&view, desc, error));
     *output = view.info.shape;

@@ -26,7 +26,9 @@
     ROW(AC_LAYER_GATHER, gather)                                                                   \
     ROW(AC_LAYER_DEPTH_TO_SPACE, depth_to_space)                                                   \
     ROW(AC_LAYER_SPACE_TO_DEPTH, space_to_depth)                                                   \
-    ROW(AC_LAYER_CUSTOM, custom)
+    ROW(AC_LAYER_CUSTOM, custom)                                                                   \
+    ROW(AC_LAYER_REDUCE, reduce)                                                                   \
+    ROW(AC_LAYER_SLIDING_WINDOWS, sliding_windows)
 
 /* The shapes at a layer's slots: those of its sources, or else a list. */
 typedef struct ac_input_shapes {
@@ -60,7 +62,7 @@ typedef struct ac_routes {
 } ac_routes;
 
 /* The output's shape follows from `shape`, or else from `view` or `reduce`, or else is the input's.
- * Folding goes by `routes`, `view` or `reduce`. Those two get a dense tensor of bytes, in which a
+ * Folding goes by `routes`, `view` or `reduce`. `view` gets a dense tensor of bytes, in which a
  * stride or an offset is a count of elements. */
 typedef struct ac_layer_kind {
     const char *name;
@@ -76,9 +78,8 @@ typedef struct ac_layer_kind {
     ac_status (*retype)(const ac_layer *layer, ac_tensor_info *output, ac_error *error);
     /* Edits the view of the input into one with the output's elements, in row-major order. */
     ac_status (*view)(ac_view *view, const ac_layer_desc *desc, ac_error *error);
-    /* Gives the output's shape, and a bit for each input axis that is averaged. */
-    ac_status (*reduce)(const ac_tensor_info *input, const ac_layer_desc *desc, ac_shape *shape,
-                        unsigned *axes, ac_error *error);
+    /* The reduction that the layer is. It leaves the type to `retype`. */
+    ac_reduce_desc (*reduce)(const ac_layer_desc *desc);
     /* Finds the routes from one slot into an output that is not empty. The slots before it hold
      * `earlier` elements. It is unsupported if they would be too many. */
     ac_status (*routes)(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* A mean, a conversion or a view has one route, which gives all of its result. */
+/* A reduction, a conversion or a view has one route, which gives all of its result. */
 static ac_status route_whole(const ac_layer *layer, ac_routes *routes, ac_error *error)
 {
     /* Applied to a dense tensor of bytes, a layer shows which row-major indices it picks. */
@@ -39,9 +39,9 @@ static bool repeats(const step *s)
 static ac_meeting fold_part(const step *s, const ac_route *route, ac_part *part)
 {
     if (s->layer->kind->reduce)
-        return ac_fold_mean(s->layer, part);
-    if (part->recipe.mean && repeats(s))
-        return AC_CUTS_ACROSS; /* Each repeat would compute the mean again. */
+        return ac_fold_reduction(s->layer, part);
+    if (part->recipe.reduction && repeats(s))
+        return AC_CUTS_ACROSS; /* Each repeat would compute it again. */
     if (s->conversion.layer && ac_fold_conversion(&s->conversion, part) != AC_MEETS)
         return AC_CUTS_ACROSS;
     return ac_fold_route(route, ac_elements_of(s->source), part);
@@ -77,6 +77,9 @@ static ac_status fold_slot(ac_compiler *c, const ac_layer *layer, size_t slot)
         AC_TRY(ac_blame(layer, ac_conversion_at(layer, slot, &s.conversion, c->error), c->error));
     if (fold_step(c, &s))
         return AC_OK;
+    AC_TRY(ac_store_origin(c, s.source));
+    if (fold_step(c, &s))
+        return AC_OK;
     AC_TRY(ac_store(c, s.source));
     if (fold_step(c, &s))
         return AC_OK;
@@ -96,7 +99,7 @@ static ac_status keep_draft(ac_compiler *c, const ac_layer *layer)
     }
     memcpy(node->several ? node->several : &node->only, draft->parts,
            draft->count * sizeof(ac_part));
-    node->count = draft->count;
+    node->count = (unsigned)draft->count;
     return AC_OK;
 }
 
@@ -116,7 +119,7 @@ static ac_status fold_all_slots(ac_compiler *c, const ac_layer *layer, bool *fol
         if (!stored && draft->count <= AC_MAX_PARTS)
             continue;
         if (!stored)
-            room = ac_find_room(c, layer);
+            room = ac_find_room(c, layer, ac_elements_of(layer));
         stored = true;
         AC_TRY(ac_write_parts(c, layer, draft->parts, draft->count, &room));
         draft->count = 0;
@@ -139,10 +142,12 @@ ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded)
     for (size_t slot = 1; slot < layer->slot_count; slot++) /* A conversion's tables. */
         AC_TRY(ac_make_dense(c, layer->slots[slot].source));
     if (ac_elements_of(ac_first_source(layer)) == 0) {
-        draft->parts[draft->count++] = ac_mean_of_nothing(layer);
+        draft->parts[draft->count++] = ac_reduction_of_nothing(layer);
     } else {
         AC_TRY(ac_blame(layer, route_whole(layer, &draft->routes, c->error), c->error));
         AC_TRY(fold_slot(c, layer, 0));
+        if (!layer->kind->reduce)
+            AC_TRY(ac_trace_origin(c, layer, &draft->routes.at[0].picks));
     }
     return keep_draft(c, layer);
 }

@@ -1,23 +1,30 @@
 #include "graph/plan_pass.h"
 
 #include "operators/convert.h"
+#include "operators/operator.h"
 
 #include <arm_compute/copy.h>
 
-static ac_status plan_mean(const ac_recipe *from, const ac_index_map *to,
-                           const ac_plan_options *options, ac_plan *plan, ac_error *error)
+static ac_status plan_reduction(const ac_recipe *from, const ac_index_map *to,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
+    const ac_layer *layer = from->reduction;
+    const ac_terms *terms = &from->terms;
+    if (layer->desc.type == AC_LAYER_MEAN)
+        AC_TRY(ac_check_mean_type(terms->type, error));
     ac_tensor_info input =
-        ac_index_map_info(&from->elements, &ac_first_source(from->mean)->inferred);
-    ac_mean_desc desc = {.empty_means_none = true};
-    for (int i = 0; i < from->averaged.count; i++) {
-        const int axis = input.shape.rank++;
-        input.shape.extents[axis] = from->averaged.at[i].extent;
-        input.strides[axis] = from->averaged.at[i].stride;
-        desc.axes.at[desc.axes.count++] = axis;
+        ac_index_map_info(&from->elements, &(ac_tensor_info){.type = terms->type,
+                                                             .quantization = terms->quantization});
+    ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
+    desc.keep_dims = false;
+    desc.empty_means_none = true;
+    desc.axes.count = terms->addresses.count;
+    for (int i = 0; i < desc.axes.count; i++) {
+        desc.axes.at[i] = input.shape.rank;
+        ac_append_axis(&input, terms->addresses.at[i].extent, terms->addresses.at[i].stride);
     }
-    const ac_tensor_info output = ac_index_map_info(to, &from->mean->inferred);
-    return ac_mean_plan(&input, &output, &desc, options, plan, error);
+    const ac_tensor_info output = ac_index_map_info(to, &layer->inferred);
+    return ac_reduce_plan(&input, &output, &desc, options, plan, error);
 }
 
 static ac_status plan_conversion(const ac_recipe *from, const ac_index_map *to,
@@ -41,8 +48,8 @@ static ac_status plan_conversion(const ac_recipe *from, const ac_index_map *to,
 ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_index_map *to,
                        const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    if (from->mean)
-        return ac_blame(from->mean, plan_mean(from, to, options, plan, error), error);
+    if (from->reduction)
+        return ac_blame(from->reduction, plan_reduction(from, to, options, plan, error), error);
     if (from->converted.layer)
         return ac_blame(from->converted.layer, plan_conversion(from, to, options, plan, error),
                         error);

@@ -114,11 +114,12 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
     const ac_quantization from = ac_effective_quantization(&result);
     const ac_quantization to = ac_effective_quantization(output);
     if (!layer->kind->reduce && !ac_same_quantization(&result, output))
-        return AC_FAIL(
-            error, AC_ERROR_UNSUPPORTED,
-            "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
-            "and %ld; only a mean, or a convert or a concat by its descriptor, requantizes",
-            (double)to.scale, (long)to.zero_point, (double)from.scale, (long)from.zero_point);
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "the declared scale %.9g and zero point %ld differ from the inferred %.9g "
+                       "and %ld; only a mean or a reduce, or a convert or a concat by its "
+                       "descriptor, requantizes",
+                       (double)to.scale, (long)to.zero_point, (double)from.scale,
+                       (long)from.zero_point);
     return AC_OK;
 }
 

@@ -16,6 +16,7 @@ target_sources(
           reduce.c
     reshape.c
           slice_dialects.c
+          sliding_windows.c
           split.c
           squeeze.c
           strided_slice.c

@@ -110,6 +110,8 @@ static void each_callback_gets_the_layers_of_its_own_type(void **state)
         [AC_LAYER_DEPTH_TO_SPACE] = &visitor.depth_to_space,
         [AC_LAYER_SPACE_TO_DEPTH] = &visitor.space_to_depth,
         [AC_LAYER_CUSTOM] = &visitor.custom,
+        [AC_LAYER_REDUCE] = &visitor.reduce,
+        [AC_LAYER_SLIDING_WINDOWS] = &visitor.sliding_windows,
     };
     for (ac_layer_type type = AC_LAYER_CONVERT; type < COUNT_OF(callbacks); type++)
         add(*state, NULL, (ac_layer_desc){.type = type}, NULL);

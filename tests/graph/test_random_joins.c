@@ -191,7 +191,7 @@ static node *add_random_step(model *self, node *source)
     const ac_tensor_info *info = &source->expected.info;
     const ac_shape *shape = &info->shape;
     const int choice =
-        shape->rank == 0 || bulk(shape) > self->budget ? -1 : random_below(random, 20);
+        shape->rank == 0 || bulk(shape) > self->budget ? -1 : random_below(random, 24);
     if (choice >= 0 && choice <= 4)
         return add_concat(self, source);
     if (choice == 5 || choice == 6)
@@ -208,12 +208,16 @@ static node *add_random_step(model *self, node *source)
         return add_gather(self, source);
     if (choice == 10 && shape_count(shape) % 32 == 0)
         return add_regrouping(self, source);
-    if (choice == 11 && !element_is_float(info->type) && info->type != AC_TYPE_I64 &&
-        shape_count(shape) > 0)
+    if ((choice == 11 || choice == 17) && !element_is_float(info->type) &&
+        info->type != AC_TYPE_I64 && shape_count(shape) > 0)
         return add_after(self, source,
                          (ac_layer_desc){AC_LAYER_MEAN, .mean = random_mean(random, shape)});
     if ((choice == 12 || choice == 13) && self->conversions++ < MOST_CONVERSIONS)
         return add_after(self, source, random_conversion_layer(random, shape));
+    if (choice >= 14 && choice <= 16)
+        return add_after(self, source,
+                         (ac_layer_desc){AC_LAYER_SLIDING_WINDOWS,
+                                         .sliding_windows = random_sliding_windows(random, shape)});
     return add_after(self, source, random_view_layer(random, shape));
 }
 

@@ -235,3 +235,49 @@ test_tensor oracle_reshape(const test_tensor *input, const ac_reshape_desc *desc
     }
     return shape_count(&shape) == count ? copy_as(input, shape) : refused;
 }
+
+static int64_t or_one(int64_t distance)
+{
+    return distance ? distance : 1;
+}
+
+/* Tries every start. A window's last element is found in f64, which no size can overflow. */
+static ptrdiff_t count_windows(const ac_sliding_windows_desc *desc, int i, ptrdiff_t extent)
+{
+    if (desc->sizes[i] < 1 || desc->steps[i] < 0 || desc->dilations[i] < 0)
+        return 0;
+    const double reach = (double)(desc->sizes[i] - 1) * (double)or_one(desc->dilations[i]);
+    ptrdiff_t count = 0;
+    for (ptrdiff_t start = 0; (double)start + reach < (double)extent; start++)
+        count += start % or_one(desc->steps[i]) == 0;
+    return count;
+}
+
+test_tensor oracle_sliding_windows(const test_tensor *input, const ac_sliding_windows_desc *desc)
+{
+    ac_shape shape = input->info.shape;
+    const int rank = shape.rank;
+    int marks[AC_MAX_RANK] = {0};
+    if (!mark_distinct_axes(&desc->axes, rank, marks) || rank + desc->axes.count > AC_MAX_RANK)
+        return refused;
+    int axes[AC_MAX_RANK] = {0};
+    for (int i = 0; i < desc->axes.count; i++) {
+        axes[i] = (int)((desc->axes.at[i] + rank) % rank);
+        shape.extents[axes[i]] = count_windows(desc, i, shape.extents[axes[i]]);
+        if (shape.extents[axes[i]] == 0)
+            return refused;
+        shape.extents[shape.rank++] = (ptrdiff_t)desc->sizes[i];
+    }
+    const test_tensor result = result_like(input, shape);
+    FOR_EACH_ELEMENT (to, &result) {
+        tensor_cursor from = to;
+        for (int i = 0; i < desc->axes.count; i++)
+            from.at[axes[i]] = (ptrdiff_t)(to.at[axes[i]] * or_one(desc->steps[i]) +
+                                           to.at[rank + i] * or_one(desc->dilations[i]));
+        from.element = input->data;
+        for (int axis = 0; axis < rank; axis++)
+            from.element += from.at[axis] * input->info.strides[axis];
+        memcpy(to.element, from.element, element_size(input->info.type));
+    }
+    return result;
+}

@@ -10,6 +10,7 @@
 #include <arm_compute/mean.h>
 #include <arm_compute/permute.h>
 #include <arm_compute/reshape.h>
+#include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
 #include <arm_compute/unsqueeze.h>
@@ -23,6 +24,7 @@ test_tensor oracle_strided_slice(const test_tensor *input, const ac_strided_slic
 test_tensor oracle_unsqueeze(const test_tensor *input, const ac_unsqueeze_desc *desc);
 test_tensor oracle_squeeze(const test_tensor *input, const ac_squeeze_desc *desc);
 test_tensor oracle_reshape(const test_tensor *input, const ac_reshape_desc *desc);
+test_tensor oracle_sliding_windows(const test_tensor *input, const ac_sliding_windows_desc *desc);
 
 /* The exact mean, rounded once, in the quantization `output`. */
 test_tensor oracle_mean(const test_tensor *input, const ac_mean_desc *desc, ac_quantization output);

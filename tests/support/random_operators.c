@@ -218,6 +218,29 @@ ac_tile_desc random_tile(test_random *random, const ac_shape *shape)
     return desc;
 }
 
+ac_sliding_windows_desc random_sliding_windows(test_random *random, const ac_shape *shape)
+{
+    static const int64_t sizes[] = {1, 2, 2, 2, 3, 3, 3, 4, 5, 7};
+    static const int64_t distances[] = {0, 0, 1, 1, 1, 2, 2, 3, 4};
+    const ac_axes all = distinct_axes(random, shape->rank, shape->rank);
+    const ptrdiff_t wanted = random_between(random, 1, 3);
+    ac_sliding_windows_desc desc = {.axes.count = 0};
+    int64_t growth = 1;
+    for (int i = 0; i < all.count && i < wanted && shape->rank + i < AC_MAX_RANK; i++) {
+        const ptrdiff_t extent = shape->extents[(all.at[i] + all.count) % all.count];
+        if (extent == 0 || growth >= 8)
+            break;
+        desc.axes.at[desc.axes.count++] = all.at[i];
+        desc.steps[i] = RANDOM_PICK(random, distances);
+        do {
+            desc.sizes[i] = RANDOM_PICK(random, sizes);
+            desc.dilations[i] = random_one_in(random, 2) ? RANDOM_PICK(random, distances) : 1;
+        } while ((desc.sizes[i] - 1) * (desc.dilations[i] ? desc.dilations[i] : 1) >= extent);
+        growth *= desc.sizes[i];
+    }
+    return desc;
+}
+
 test_tensor random_indices(test_random *random, const ac_shape *shape, int axis)
 {
     const ptrdiff_t extent = shape->extents[axis];

@@ -18,6 +18,7 @@ ac_mean_desc random_mean(test_random *random, const ac_shape *shape);
 ac_pad_desc random_pad(test_random *random, const ac_tensor_info *info);
 ac_broadcast_desc random_broadcast(test_random *random, const ac_shape *shape);
 ac_tile_desc random_tile(test_random *random, const ac_shape *shape);
+ac_sliding_windows_desc random_sliding_windows(test_random *random, const ac_shape *shape);
 
 /* Good indices of any layout, for an axis of a shape. They are empty if that axis is. */
 test_tensor random_indices(test_random *random, const ac_shape *shape, int axis);

@@ -1,23 +1,13 @@
-#include "core/error.h"
 #include "graph/layer_kind.h"
 
-static ac_status mean(const ac_tensor_info *input, const ac_layer_desc *desc, ac_shape *shape,
-                      unsigned *axes, ac_error *error)
+static ac_reduce_desc as_reduction(const ac_layer_desc *desc)
 {
-    ac_mean_desc keeping = desc->mean;
-    keeping.keep_dims = true;
-    ac_tensor_info output;
-    AC_TRY(ac_mean_infer(input, &keeping, &output, error));
-
-    /* An axis whose extent is 1 already gives the same result, averaged or not. */
-    *axes = 0;
-    for (int axis = 0; axis < input->shape.rank; axis++)
-        if (output.shape.extents[axis] != input->shape.extents[axis])
-            *axes |= 1U << axis;
-
-    AC_TRY(ac_mean_infer(input, &desc->mean, &output, error));
-    *shape = output.shape;
-    return AC_OK;
+    const ac_mean_desc *mean = &desc->mean;
+    return (ac_reduce_desc){.reduction = AC_REDUCE_MEAN,
+                            .axes = mean->axes,
+                            .keep_dims = mean->keep_dims,
+                            .empty_means_none = mean->empty_means_none,
+                            .reserved = {mean->reserved[0], mean->reserved[1]}};
 }
 
-const ac_layer_kind ac_mean_layer = {.name = "mean", .input_count = 1, .reduce = mean};
+const ac_layer_kind ac_mean_layer = {.name = "mean", .input_count = 1, .reduce = as_reduction};
