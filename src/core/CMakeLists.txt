@@ -9,6 +9,7 @@ target_sources(
             layout.c
             padding.c
             ratio.c
+    resampling.c
             scale.c
             shape.c
             sized.c

@@ -43,10 +43,16 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/streams.c
     kernels/reduce/tiles.c
     kernels/reduce/totals.c
+    kernels/resize/boxes.c
+    kernels/resize/converted.c
+    kernels/resize/plan.c
+    kernels/resize/run.c
+    kernels/resize/tables.c
     portable/convert/kernels.c
     portable/copy/kernels.c
     portable/place/kernels.c
     portable/reduce/kernels.c
+    portable/resize/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/convert/affine.c
     neon/convert/fixed_point.c
@@ -66,6 +72,7 @@ target_sources(arm_compute_c PRIVATE
     neon/place/kernels.c
     neon/place/mix.c
     neon/place/table.c
+    neon/resize/kernels.c
     neon/reduce/dotprod.c
     neon/reduce/finish.c
     neon/reduce/kernels.c

@@ -15,6 +15,7 @@ target_sources(
           permute.c
           reduce.c
     reshape.c
+          resize.c
           slice_dialects.c
           sliding_windows.c
           split.c

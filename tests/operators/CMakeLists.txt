@@ -18,3 +18,8 @@ target_compile_definitions(test_mean_accuracy PRIVATE THOROUGH=0)
 ac_add_test(test_mean_accuracy_thorough
     SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls LABELS slow)
 target_compile_definitions(test_mean_accuracy_thorough PRIVATE THOROUGH=1)
+
+add_library(ac_test_resizes STATIC resizes.c)
+target_link_libraries(ac_test_resizes PUBLIC ac_test_support)
+ac_warnings(ac_test_resizes)
+ac_add_test(test_resize_properties SOURCES test_resize_properties.c LIBRARIES ac_test_resizes)

@@ -10,6 +10,7 @@
 #include "core/borders.h"
 #include "core/conversion.h"
 #include "core/index_map.h"
+#include "core/resampling.h"
 
 #include <arm_compute/reduce.h>
 
@@ -37,6 +38,18 @@ typedef struct ac_channel_axis {
 ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                                  const ac_conversion *conversion, ac_channel_axis channels,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Plans a resize of at least one axis, into an output that is not empty. */
+ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_resampling *resampling, const ac_plan_options *options,
+                                ac_plan *plan, ac_error *error);
+
+/* Likewise, and converts the result. The conversion has no tables, and its channels are on no
+ * resized axis. */
+ac_status ac_plan_converted_resize(const ac_tensor_info *input, const ac_tensor_info *output,
+                                   const ac_resampling *resampling, const ac_conversion *conversion,
+                                   ac_channel_axis channels, const ac_plan_options *options,
+                                   ac_plan *plan, ac_error *error);
 
 /* Inputs that follow each other along an axis of the output, and fill it. */
 typedef struct ac_concatenation {

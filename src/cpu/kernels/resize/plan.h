@@ -1,0 +1,91 @@
+/* The plan of a resize. It sees a tensor as a batch of images, with rows, columns and channels. The
+ * columns are the resized axis that is denser in the input, and the rows are the other, or else any
+ * axis. An image is cut into *strips* of columns, and each strip goes from top to bottom:
+ *
+ *     for each strip:  make the table of its taps
+ *         for each image, for each row of the output:
+ *             horizontal, of the rows that it samples, unless a line still holds them
+ *             vertical -> [split] -> [convert] -> [scatter]
+ *
+ * The stages in brackets work on staging tiles, and are left out where they can be. A line keeps
+ * the input's layout, of packed pixels or of planes. As in a conversion, a change of layout falls
+ * to a move of the narrower type: pixels are split into planes before they are widened. */
+#ifndef AC_CPU_KERNELS_RESIZE_PLAN_H
+#define AC_CPU_KERNELS_RESIZE_PLAN_H
+
+#include "cpu/kernels/box.h"
+#include "cpu/kernels/convert/choose.h"
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/plan_head.h"
+#include "cpu/kernels/staging.h"
+#include "cpu/resize_kernels.h"
+
+/* What a run keeps on the stack: a strip's table, its lines and its staging tiles. */
+enum { AC_RESIZE_SCRATCH_BYTES = 9 << 10 };
+
+/* Where the last stages take a row, on its way from the vertical pass to the output. */
+typedef enum ac_resize_move { AC_NO_MOVE, AC_SPLIT_MOVE, AC_SCATTER_MOVE } ac_resize_move;
+
+typedef struct AC_MAY_ALIAS ac_resize_plan_body {
+    ac_plan_head head;
+    ac_blend blend;
+    ac_backend backend;
+    ac_pair width; /* Of the input's elements and of the output's. */
+
+    /* The columns, the batch, the channels and the rows, with the output's extents. Their steps are
+     * those of a box. The last box on an axis slides back. */
+    int rank;
+    ac_cut_axis axes[AC_MAX_RANK];
+    ac_sampler column_sampler, row_sampler;
+
+    bool is_packed;  /* Whether a line has the channels innermost. */
+    int windows;     /* Of a lookup; 0 if the pixels are wide enough to do without. */
+    int step_pixels; /* Those that one entry of the table stands for. */
+    /* What a lookup may read of one plane of a row: the bytes from `low` up to `high`. */
+    ptrdiff_t low, high;
+    ac_runs horizontal, vertical;
+
+    ac_convert_choice conversion;  /* Its kernel is NULL if there is none. */
+    ac_channel_axis constant_axis; /* That of its channels, among `axes`. */
+    ac_runs converted;             /* In elements. */
+    ac_resize_move move_kind;
+    ac_move move;
+
+    /* Offsets in the scratch, which starts with the table. Nearest has one line, and so no pitch.
+     */
+    ptrdiff_t lines, line_pitch, blended_tile, move_tile;
+} ac_resize_plan_body;
+
+_Static_assert(sizeof(ac_resize_plan_body) <= sizeof(ac_plan), "it must fit in ac_plan");
+
+static inline int ac_channels_place(const ac_resize_plan_body *plan)
+{
+    return plan->rank - 2;
+}
+
+static inline int ac_rows_place(const ac_resize_plan_body *plan)
+{
+    return plan->rank - 1;
+}
+
+/* Whether each channel of a box has constants of its own. */
+static inline bool ac_varies_in_box(const ac_resize_plan_body *plan)
+{
+    return plan->constant_axis.axis == ac_channels_place(plan);
+}
+
+/* plan.c. `conversion` may be NULL. */
+void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
+                    const ac_resampling *resampling, const ac_convert_choice *conversion,
+                    ac_channel_axis channels, uint32_t features, ac_resize_plan_body *plan);
+
+/* boxes.c: from the axes, the samplers and the conversion, sets all that follows them. */
+void ac_plan_resize_boxes(uint32_t features, ac_resize_plan_body *plan);
+
+/* tables.c: makes the table of the strip that starts at column `first`. */
+void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void *table);
+
+/* run.c */
+ac_plan_runner ac_run_resize;
+
+#endif

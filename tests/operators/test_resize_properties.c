@@ -1,0 +1,80 @@
+/* Resize against the oracle, between random views and on all backends. */
+#include "operators/resizes.h"
+#include "support/assertions.h"
+#include "support/oracle_resize.h"
+#include "support/random_tensors.h"
+#include "support/schedulers.h"
+
+static void any_view_resizes_into_any_view(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {
+        "linear|packed|lookup",  "linear|planar|lookup",  "linear|packed|pixels",
+        "nearest|packed|lookup", "nearest|planar|lookup", "nearest|packed|pixels",
+        "packed|scatter",        "planar|scatter",        "copy",
+    };
+    bool seen[COUNT_OF(paths)] = {false};
+    int rounds = 0;
+    size_t pieces = 0;
+    FOR_EACH_ROUND (random, 1500) {
+        const ptrdiff_t budget = random_one_in(random, 30) ? 30000 : 500;
+        test_tensor input =
+            random_input(random, random_resize_type(random), random_image_shape(random, budget));
+        input.info.quantization = random_quantization(random, input.info.type);
+        const ac_resize_desc desc = random_resize(random, &input.info, budget);
+        if (desc.interpolation == AC_INTERPOLATION_BILINEAR)
+            fill_random_values(random, &input);
+        ac_tensor_info inferred;
+        assert_ok(ac_resize_infer(&input.info, &desc, &inferred, &error));
+        test_tensor output = random_output(random, &inferred);
+        test_scheduler pool;
+        expect_resize(&input, &desc, &output,
+                      (random_one_in(random, 2) ? threaded_scheduler : reversed_scheduler)(
+                          &pool, (size_t)random_between(random, 1, 5)));
+
+        ac_plan plan;
+        char text[256];
+        assert_ok(ac_resize_plan(&input.info, &output.info, &desc, NULL, &plan, &error));
+        ac_plan_describe(&plan, text, sizeof text);
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            seen[i] = seen[i] || mentions_all(text, paths[i]);
+        pieces += pool.pieces;
+        rounds++;
+        tensor_free(&output);
+        tensor_free(&input);
+    }
+    assert_true(rounds == 1 || pieces > 0);
+    for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
+        if (!seen[i])
+            fail_msg("no plan mentions %s", paths[i]);
+}
+
+static void every_small_pair_of_extents_has_exact_nearest_indices(void **state)
+{
+    (void)state;
+    enum { MOST = 13, GRIDS = 3, ROUNDINGS = 5 };
+    for (ptrdiff_t n = 1; n <= MOST; n++) {
+        test_tensor input = tensor_iota(AC_TYPE_I16, SHAPE(n));
+        for (ptrdiff_t m = 1; m <= MOST; m++) {
+            test_tensor output = tensor_dense(AC_TYPE_I16, SHAPE(m));
+            for (int mode = 0; mode < GRIDS * ROUNDINGS; mode++) {
+                const ac_resize_desc desc = {.axes = AXES(0),
+                                             .sizes = {m},
+                                             .grid = (ac_resize_grid)(mode % GRIDS),
+                                             .rounding = (ac_nearest_rounding)(mode / GRIDS)};
+                expect_resize(&input, &desc, &output, NULL);
+            }
+            tensor_free(&output);
+        }
+        tensor_free(&input);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_view_resizes_into_any_view),
+        cmocka_unit_test(every_small_pair_of_extents_has_exact_nearest_indices),
+    };
+    return cmocka_run_group_tests_name("resize properties", tests, NULL, NULL);
+}
