@@ -17,6 +17,7 @@
 #include <arm_compute/permute.h>
 #include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
+#include <arm_compute/resize.h>
 #include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
@@ -51,6 +52,7 @@ typedef enum ac_layer_type {
     AC_LAYER_CUSTOM = 19,          /**< The caller's own: see #ac_custom_desc. */
     AC_LAYER_REDUCE = 20,          /**< ac_reduce(). */
     AC_LAYER_SLIDING_WINDOWS = 21, /**< ac_sliding_windows(). */
+    AC_LAYER_RESIZE = 22,          /**< ac_resize(). */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -93,6 +95,7 @@ typedef struct ac_layer_desc {
         ac_custom_desc custom;                   /**< For #AC_LAYER_CUSTOM. */
         ac_reduce_desc reduce;                   /**< For #AC_LAYER_REDUCE. */
         ac_sliding_windows_desc sliding_windows; /**< For #AC_LAYER_SLIDING_WINDOWS. */
+        ac_resize_desc resize;                   /**< For #AC_LAYER_RESIZE. */
     };
 } ac_layer_desc;
 

@@ -73,11 +73,6 @@ MISTAKES = {
     "gather": "the name of a tensor of indices",
     "gather x1": "not i32 or i64",
     "slice :1 | gather x2": "indices[0,0] is 1",
-    "resize axis=0 size=6": "expected mode=nearest",
-    "resize axis=0 size=7 mode=nearest": "from 3 to 7",
-    "resize axis=(0,1) size=6 mode=nearest": "one size for each axis",
-    "resize axis=(0,-3) size=(6,6) mode=nearest": "axis 0 is given twice",
-    "resize axis=3 size=6 mode=nearest": "axis 3 is out of range",
 }
 
 

@@ -26,8 +26,9 @@ static void each_step_fills_its_descriptor(void **state)
     assert_memory_equal(desc.transpose.order.at, ((int64_t[]){0, -1, 1}), 3 * sizeof(int64_t));
 
     desc = parse_one("mean -1 keepdims");
-    assert_int_equal(desc.type, AC_LAYER_MEAN);
-    assert_true(desc.mean.axes.count == 1 && desc.mean.axes.at[0] == -1 && desc.mean.keep_dims);
+    assert_true(desc.type == AC_LAYER_REDUCE && desc.reduce.reduction == AC_REDUCE_MEAN);
+    assert_true(desc.reduce.axes.count == 1 && desc.reduce.axes.at[0] == -1 &&
+                desc.reduce.keep_dims);
 
     desc = parse_one("unsqueeze 4");
     assert_int_equal(desc.type, AC_LAYER_UNSQUEEZE);
@@ -87,6 +88,12 @@ static void other_spellings_mean_the_same(void **state)
         {"mean 1,2 keepdims", "MEAN [1, 2] KEEP_DIMS"},
         {"mean 1,2 keepdims", "mean (1, 2), keepdims=1"},
         {"mean 1,2 keepdims", "mean(axis=(1, 2), keepdims=True)"},
+        {"max 1", "amax(axis=1)"},
+        {"sum 1 keepdims type=f32", "sum(dim=1, dtype=np.float32, keepdim=True)"},
+        {"var all ddof=1", "variance(correction=1)"},
+        {"argmin -1 last", "argmin axis=-1 select_last_index=1"},
+        {"windows axis=0 size=3 step=2", "sliding_window_view(window_shape=3, axis=0, strides=2)"},
+        {"resize axis=0 size=3", "resize(sizes=[3], axes=[0], mode='bilinear', grid=half_pixel)"},
         {"unsqueeze 0", "expand_dims(axis=0)"},
         {"squeeze", "squeeze()"},
         {"reshape ()", "reshape(())"},

@@ -5,7 +5,9 @@
 #include "common/failure.h"
 #include "common/scanner.h"
 
-#include <arm_compute/shape.h>
+#include <arm_compute/tensor.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Words a failure, and returns false. */
 static inline bool expected(const char *what, scanner *text, ac_error *error)
@@ -30,6 +32,13 @@ static inline bool close_bracket(scanner *text, const char *bracket, ac_error *e
     return expected(*bracket == ')' ? "')'" : "']'", text, error);
 }
 
+/* Whether a bracket follows a step's name at once. "mean()" is a call with no arguments, while
+ * "mean ()" has an empty list. */
+static inline bool at_call(scanner text)
+{
+    return text.at < text.end && *text.at == '(';
+}
+
 /* Whether the arguments end here. */
 static inline bool at_close(scanner text)
 {
@@ -43,5 +52,17 @@ bool parse_axis(scanner *text, int *axis, ac_error *error);
 
 /* Reads "1,2", "1 2", "(1, 2)" or "[1, 2,]". There may be no number. */
 bool parse_integers(scanner *text, ac_axes *numbers, ac_error *error);
+
+typedef struct number_list {
+    ac_axes numbers;
+    /* Whether no list was given. To NumPy, None means every axis and () means none. */
+    bool omitted;
+} number_list;
+
+/* The same, or "axis=[1, 2]", "all" or "None". `bracketed` says that a bracket is open. */
+bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error);
+
+/* Reads "f16", "np.float16" or "'float16'". */
+bool parse_type(scanner *text, ac_type *type, ac_error *error);
 
 #endif

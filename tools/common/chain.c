@@ -31,6 +31,8 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     case AC_LAYER_CONVERT: return ac_convert_infer(inputs, &desc->convert, result, error);
     case AC_LAYER_CONCAT: return ac_concat_infer(inputs, &desc->concat, result, error);
     case AC_LAYER_GATHER: return ac_gather_infer(inputs, inputs + 1, &desc->gather, result, error);
+    case AC_LAYER_REDUCE: return ac_reduce_infer(inputs, &desc->reduce, result, error);
+    case AC_LAYER_RESIZE: return ac_resize_infer(inputs, &desc->resize, result, error);
     default: break;
     }
     ac_shape shape;
@@ -127,8 +129,8 @@ static bool requantize(ac_layer *mean, const ac_quantization *from, const ac_qua
     if (!mean)
         return FAIL(error,
                     "the output's quantization (scale %g, zero point %ld) differs from the "
-                    "input's, but only a mean can requantize and the steps have none; for other "
-                    "steps, use dequantize and quantize",
+                    "input's, but only a mean can requantize, and the steps have none that keeps "
+                    "its type; for other steps, use dequantize and quantize",
                     (double)to->scale, (long)to->zero_point);
     const ac_tensor_info info = {.shape.rank = AC_UNKNOWN_RANK, .quantization = *to};
     return ac_layer_declare(mean, &info, error) == AC_OK;

@@ -1,8 +1,12 @@
 #include "common/completion.h"
 
 #include "common/failure.h"
+#include "common/reduce_steps.h"
 
-#include <inttypes.h>
+static bool is_integer(ac_type type)
+{
+    return type >= AC_TYPE_I8 && type <= AC_TYPE_U64;
+}
 
 /* Steps work on the stored values, whatever quantization the input has for its mean. */
 static bool complete_conversion(const step *s, const ac_tensor_info *input, ac_convert_desc *desc,
@@ -22,7 +26,7 @@ static bool complete_conversion(const step *s, const ac_tensor_info *input, ac_c
                         "a constant has %td values, so axis= must say where the channels lie",
                         constants[i]->count);
     }
-    if (input->type < AC_TYPE_I8 || input->type > AC_TYPE_U64) {
+    if (!is_integer(input->type)) {
         if (desc->input_zero_point.count > 0)
             desc->offset = desc->input_zero_point; /* Only an integer has a zero point. */
         desc->input_zero_point = (ac_channel_values){0};
@@ -72,27 +76,60 @@ static bool complete_pad(const step *s, const ac_tensor_info *input, ac_pad_desc
     return !desc->has_value || store_pad_value(s->value_type, input->type, &desc->value, error);
 }
 
-static bool complete_resize(const step *s, const ac_shape *shape, ac_tile_desc *desc,
-                            ac_error *error)
+/* As in NumPy, a sum of integers does not keep their type, which it would soon overflow. */
+static ac_type default_type(ac_reduction reduction, ac_type input)
 {
-    const ac_axes *axes = &s->lists[0];
-    desc->count = shape->rank;
-    for (int i = 0; i < axes->count; i++) {
-        const int64_t axis = axes->at[i] < 0 ? axes->at[i] + shape->rank : axes->at[i];
-        if (axis < 0 || axis >= shape->rank)
-            return FAIL(error, "axis %" PRId64 " is out of range for rank %d", axes->at[i],
-                        shape->rank);
-        if (desc->repeats[axis] > 0)
-            return FAIL(error, "axis %" PRId64 " is given twice", axis);
+    switch (reduction) {
+    case AC_REDUCE_SUM:
+    case AC_REDUCE_SUM_OF_SQUARES: return is_integer(input) ? AC_TYPE_I64 : input;
+    case AC_REDUCE_MEAN_OF_SQUARES:
+    case AC_REDUCE_VARIANCE: return is_integer(input) ? AC_TYPE_F32 : input;
+    default: return finds_index(reduction) ? AC_TYPE_I64 : input;
+    }
+}
+
+/* A mean goes to ac_mean() if that has its type. */
+static bool complete_reduction(const ac_tensor_info *input, ac_layer_desc *desc, ac_error *error)
+{
+    ac_reduce_desc *reduce = &desc->reduce;
+    if (reduce->type == AC_TYPE_UNKNOWN)
+        reduce->type = default_type(reduce->reduction, input->type);
+    if (finds_index(reduce->reduction) && reduce->axes.count == 0 && !reduce->empty_means_none) {
+        reduce->axes.count = 1;
+        return input->shape.rank == 1 ||
+               FAIL(error, "give one axis, or for NumPy's flat index put 'reshape -1' before it");
+    }
+    const ac_mean_desc mean = {.axes = reduce->axes,
+                               .keep_dims = reduce->keep_dims,
+                               .empty_means_none = reduce->empty_means_none};
+    if (reduce->reduction == AC_REDUCE_MEAN && reduce->type == input->type &&
+        ac_mean_infer(input, &mean, &(ac_tensor_info){0}, NULL) != AC_ERROR_UNSUPPORTED)
+        *desc = (ac_layer_desc){.type = AC_LAYER_MEAN, .mean = mean};
+    return true;
+}
+
+/* Whether a resize only repeats each element, as nearest does by whole factors on two of the grids.
+ * A tile does that along any number of axes. */
+static bool repeats_elements(const step *s, const ac_shape *shape, ac_tile_desc *tile)
+{
+    const ac_resize_desc *resize = &s->desc.resize;
+    if (resize->interpolation != AC_INTERPOLATION_NEAREST ||
+        resize->grid == AC_GRID_ALIGN_CORNERS || resize->rounding != AC_NEAREST_DEFAULT)
+        return false;
+    *tile = (ac_tile_desc){.count = shape->rank, .each_element = true};
+    for (int i = 0; i < resize->axes.count; i++) {
+        const int64_t given = resize->axes.at[i];
+        const int64_t axis = given < 0 ? given + shape->rank : given;
+        if (axis < 0 || axis >= shape->rank || tile->repeats[axis] > 0)
+            return false;
         const int64_t size = s->lists[1].at[i];
         const ptrdiff_t extent = shape->extents[axis];
         if (extent == 0 || size < extent || size % extent != 0)
-            return FAIL(error, "from %td to %" PRId64 " is not an enlargement by a whole factor",
-                        extent, size);
-        desc->repeats[axis] = size / extent;
+            return false;
+        tile->repeats[axis] = size / extent;
     }
     for (int axis = 0; axis < shape->rank; axis++)
-        desc->repeats[axis] += desc->repeats[axis] == 0;
+        tile->repeats[axis] += tile->repeats[axis] == 0;
     return true;
 }
 
@@ -100,11 +137,15 @@ bool complete_step(const step *s, const ac_tensor_info *inputs, ac_layer_desc *d
                    ac_error *error)
 {
     *desc = s->desc;
+    ac_tile_desc tile;
     switch (desc->type) {
     case AC_LAYER_CONVERT: return complete_conversion(s, inputs, &desc->convert, error);
     case AC_LAYER_PAD: return complete_pad(s, inputs, &desc->pad, error);
-    case AC_LAYER_TILE:
-        return !desc->tile.each_element || complete_resize(s, &inputs->shape, &desc->tile, error);
+    case AC_LAYER_REDUCE: return complete_reduction(inputs, desc, error);
+    case AC_LAYER_RESIZE:
+        if (repeats_elements(s, &inputs->shape, &tile))
+            *desc = (ac_layer_desc){.type = AC_LAYER_TILE, .tile = tile};
+        return true;
     default: return true;
     }
 }

@@ -4,48 +4,6 @@
 
 #include <stdlib.h>
 
-static bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type)
-{
-    static const char *const long_names[][2] = {
-        [AC_TYPE_BOOL] = {"bool", "bool_"},
-        [AC_TYPE_I8] = {"int8"},
-        [AC_TYPE_U8] = {"uint8"},
-        [AC_TYPE_I16] = {"int16"},
-        [AC_TYPE_U16] = {"uint16"},
-        [AC_TYPE_I32] = {"int32"},
-        [AC_TYPE_U32] = {"uint32"},
-        [AC_TYPE_I64] = {"int64"},
-        [AC_TYPE_U64] = {"uint64"},
-        [AC_TYPE_F16] = {"float16", "half"},
-        [AC_TYPE_BF16] = {"bfloat16"},
-        [AC_TYPE_F32] = {"float32", "single"},
-        [AC_TYPE_F64] = {"float64", "double"},
-    };
-    for (*type = AC_TYPE_BOOL; *type <= AC_TYPE_F64; ++*type) {
-        const char *const *names = long_names[*type];
-        if ((takes_short_names && scan_word(text, ac_type_name(*type))) ||
-            scan_word(text, names[0]) || (names[1] && scan_word(text, names[1])))
-            return true;
-    }
-    return false;
-}
-
-/* Reads "f16", "np.float16" or "'float16'". To NumPy, 'i8' is of 8 bytes, so that is refused. */
-static bool parse_type(scanner *text, ac_type *type, ac_error *error)
-{
-    scanner rest = *text;
-    scanner quoted;
-    const bool is_quoted = scan_string(&rest, &quoted);
-    const bool is_numpy = !is_quoted && (scan_symbol(&rest, "np.") || scan_symbol(&rest, "numpy."));
-    if (is_quoted ? !scan_type_name(&quoted, false, type) || !scan_end(&quoted)
-                  : !scan_type_name(&rest, !is_numpy, type))
-        return expected(is_quoted ? "a type in full, such as 'int8' or 'float32',"
-                                  : "a type such as u8, i32, f16 or float32",
-                        text, error);
-    *text = rest;
-    return true;
-}
-
 /* Takes "0.5" or "1/255". */
 static bool scan_number(scanner *text, float *number)
 {

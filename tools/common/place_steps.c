@@ -1,11 +1,10 @@
 #include "common/place_steps.h"
 
 #include "common/arguments.h"
+#include "common/keys.h"
 
 #include <errno.h>
 #include <stdlib.h>
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Reads "axis=1" or ", 1", if the arguments go on. */
 static bool parse_last_axis(scanner *text, int *axis, ac_error *error)
@@ -55,56 +54,6 @@ bool parse_gather_step(scanner *text, const name_table *names, step *result, ac_
     return step_add_source(result, indices, error) &&
            parse_last_axis(text, &result->desc.gather.axis, error) &&
            close_bracket(text, bracket, error);
-}
-
-/* Takes one of some words, in quotes or not, and gives its place among them; -1 if there is none.
- */
-static int scan_choice(scanner *text, const char *const *words, int count)
-{
-    for (int i = 0; i < count; i++) {
-        scanner rest = *text;
-        scanner quoted;
-        if (scan_string(&rest, &quoted) ? scan_word(&quoted, words[i]) && scan_end(&quoted)
-                                        : scan_word(&rest, words[i])) {
-            *text = rest;
-            return i;
-        }
-    }
-    return -1;
-}
-
-/* The arguments of a step that are given by key, in any order. */
-typedef struct keys {
-    const char *listed; /* For a message. */
-    const char *names[4][2];
-    bool (*parse_value)(scanner *text, int key, step *result, ac_error *error);
-} keys;
-
-/* `given` has a bit for each key that has been read. */
-static bool parse_keys(scanner *text, const keys *known, unsigned *given, step *result,
-                       ac_error *error)
-{
-    for ((void)scan_symbol(text, ","); !at_close(*text); (void)scan_symbol(text, ",")) {
-        int key = 0;
-        while (key < COUNT_OF(known->names) &&
-               !scan_key(text, known->names[key][0], known->names[key][1]))
-            key++;
-        if (key == COUNT_OF(known->names))
-            return expected(known->listed, text, error);
-        if (*given >> key & 1)
-            return FAIL(error, "%s is given twice", known->names[key][0]);
-        *given |= 1U << key;
-        if (!known->parse_value(text, key, result, error))
-            return false;
-    }
-    return true;
-}
-
-static bool parse_list(scanner *text, ac_axes *numbers, ac_error *error)
-{
-    const char *start = text->at;
-    return parse_integers(text, numbers, error) &&
-           (!scan_end(&(scanner){start, text->at}) || expected("a number or a list", text, error));
 }
 
 /* A whole number keeps all its 64 bits. */
@@ -203,35 +152,4 @@ bool parse_pad_step(scanner *text, step *result, ac_error *error)
     if (result->desc.pad.has_value && result->desc.pad.mode != AC_PAD_CONSTANT)
         return FAIL(error, "only mode=constant takes a value");
     return (given & widths) || expected("before= or after=", text, error);
-}
-
-enum { RESIZE_AXES, RESIZE_SIZES, RESIZE_MODE, RESIZE_GRID };
-
-/* By a whole factor, these two grids take the same elements. */
-static bool parse_resize_argument(scanner *text, int key, step *result, ac_error *error)
-{
-    static const char *const modes[] = {"nearest"};
-    static const char *const grids[] = {"half_pixel", "asymmetric"};
-    if (key == RESIZE_MODE)
-        return scan_choice(text, modes, COUNT_OF(modes)) >= 0 || expected("nearest", text, error);
-    if (key == RESIZE_GRID)
-        return scan_choice(text, grids, COUNT_OF(grids)) >= 0 ||
-               expected("half_pixel or asymmetric", text, error);
-    return parse_list(text, &result->lists[key], error);
-}
-
-bool parse_resize_step(scanner *text, step *result, ac_error *error)
-{
-    static const keys known = {"axis=, size=, mode= or grid=",
-                               {{"axis", "axes"}, {"size", "sizes"}, {"mode"}, {"grid"}},
-                               parse_resize_argument};
-    unsigned given = 0;
-    const char *bracket = open_bracket(text);
-    if (!parse_keys(text, &known, &given, result, error) || !close_bracket(text, bracket, error))
-        return false;
-    const ac_axes *lists = result->lists;
-    if (lists[RESIZE_AXES].count == 0 || lists[RESIZE_AXES].count != lists[RESIZE_SIZES].count)
-        return FAIL(error, "axis= and size= must give one size for each axis");
-    result->desc.tile.each_element = true;
-    return (given >> RESIZE_MODE & 1) || expected("mode=nearest", text, error);
 }

@@ -4,6 +4,8 @@
 #include "common/arguments.h"
 #include "common/convert_steps.h"
 #include "common/place_steps.h"
+#include "common/reduce_steps.h"
+#include "common/spatial_steps.h"
 #include "common/view_steps.h"
 
 #include <stdio.h>
@@ -14,7 +16,7 @@ typedef struct step_name {
     const char *name;
     ac_layer_type type;
     convert_step conversion;
-    bool resizes;
+    ac_reduction reduction;
 } step_name;
 
 static const step_name *scan_step_name(scanner *text)
@@ -28,7 +30,20 @@ static const step_name *scan_step_name(scanner *text)
         {"expand_dims", .type = AC_LAYER_UNSQUEEZE},
         {"squeeze", .type = AC_LAYER_SQUEEZE},
         {"reshape", .type = AC_LAYER_RESHAPE},
-        {"mean", .type = AC_LAYER_MEAN},
+        {"windows", .type = AC_LAYER_SLIDING_WINDOWS},
+        {"sliding_window_view", .type = AC_LAYER_SLIDING_WINDOWS},
+        {"sum", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_SUM},
+        {"mean", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MEAN},
+        {"min", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MIN},
+        {"amin", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MIN},
+        {"max", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MAX},
+        {"amax", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MAX},
+        {"sumsq", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_SUM_OF_SQUARES},
+        {"meansq", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MEAN_OF_SQUARES},
+        {"var", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_VARIANCE},
+        {"variance", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_VARIANCE},
+        {"argmin", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_ARGMIN},
+        {"argmax", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_ARGMAX},
         {"cast", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
         {"astype", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
         {"normalize", .type = AC_LAYER_CONVERT, .conversion = STEP_NORMALIZE},
@@ -43,7 +58,7 @@ static const step_name *scan_step_name(scanner *text)
         {"broadcast", .type = AC_LAYER_BROADCAST},
         {"broadcast_to", .type = AC_LAYER_BROADCAST},
         {"tile", .type = AC_LAYER_TILE},
-        {"resize", .type = AC_LAYER_TILE, .resizes = true},
+        {"resize", .type = AC_LAYER_RESIZE},
         {"gather", .type = AC_LAYER_GATHER},
         {"take", .type = AC_LAYER_GATHER},
     };
@@ -72,14 +87,17 @@ bool step_add_source(step *s, tensor_ref tensor, ac_error *error)
 static bool parse_arguments(scanner *text, const step_name *name, parser *p, step *result,
                             ac_error *error)
 {
-    if (name->resizes)
-        return parse_resize_step(text, result, error);
     switch (name->type) {
     case AC_LAYER_CONVERT:
         return parse_convert_step(text, name->conversion, &p->names, &p->steps, result, error);
     case AC_LAYER_CONCAT: return parse_concat_step(text, &p->names, result, error);
     case AC_LAYER_GATHER: return parse_gather_step(text, &p->names, result, error);
     case AC_LAYER_PAD: return parse_pad_step(text, result, error);
+    case AC_LAYER_REDUCE:
+        result->desc.reduce.reduction = name->reduction;
+        return parse_reduce_step(text, &result->desc.reduce, error);
+    case AC_LAYER_SLIDING_WINDOWS: return parse_windows_step(text, result, error);
+    case AC_LAYER_RESIZE: return parse_resize_step(text, result, error);
     default: return parse_view_step(text, &result->desc, error);
     }
 }
@@ -91,9 +109,9 @@ static bool parse_operator(scanner text, bool is_first, parser *p, step *result,
         scan_tensor(&(scanner){text.at, text.end}, &p->names, &(tensor_ref){REF_INPUT, 0}))
         return FAIL(error, "the name of a tensor must stand alone, as the first step of a chain");
     if (!found)
-        return expected("permute, slice, mean, unsqueeze, squeeze, reshape, cast, normalize, "
-                        "quantize, dequantize, concat, pad, broadcast, tile, resize or gather",
-                        &text, error);
+        return FAIL(error,
+                    "expected permute, slice, mean or another step of 'ac-run --help' at '%s'",
+                    scan_excerpt(text).text);
     result->desc.type = found->type;
     if (found->type == AC_LAYER_CONCAT && !is_first)
         return FAIL(error, "a concat names all its tensors, so it must start a chain: name the "

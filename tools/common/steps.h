@@ -32,10 +32,11 @@ typedef struct tensor_ref {
 typedef struct step {
     /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. What depends on the tensors is left out
      * until the step meets them: see chain.h. That is the type and count of a conversion's table,
-     * and all that the next three members stand for. */
+     * a reduction's default type, and all that the next three members stand for. Only then may a
+     * reduction turn out to be an AC_LAYER_MEAN, or a resize an AC_LAYER_TILE. */
     ac_layer_desc desc;
     bool has_axis;      /* Whether a conversion was given one. */
-    ac_axes lists[2];   /* A pad's widths before and after; a resize's axes and sizes. */
+    ac_axes lists[4];   /* Those given by key, such as a pad's widths before and after. */
     ac_type value_type; /* In which a pad's value was written. */
     size_t source_count;
     tensor_ref *sources;

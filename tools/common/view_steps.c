@@ -4,42 +4,6 @@
 
 #include <string.h>
 
-/* The arguments of any step but a slice. */
-typedef struct number_list {
-    ac_axes numbers;
-    /* Whether no list was given. To NumPy, None means every axis and () means none. */
-    bool omitted;
-} number_list;
-
-/* Reads "1,2", "1 2", "(1, 2)" or "axis=[1, 2]". `bracketed` says that a bracket is open. */
-static bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error)
-{
-    *list = (number_list){.omitted = true};
-    if ((scan_key(text, "axis", "axes") || scan_key(text, "shape", "reps")) && at_close(*text))
-        return expected("a value", text, error);
-    if (scan_word(text, "all") || scan_word(text, "none"))
-        return true;
-
-    const bool is_enclosed = open_bracket(&(scanner){text->at, text->end});
-    if (!parse_integers(text, &list->numbers, error))
-        return false;
-    list->omitted = list->numbers.count == 0 && !is_enclosed && !(bracketed && at_close(*text));
-    return true;
-}
-
-/* Reads "keepdims" or "keepdims=True", if it is there. */
-static bool parse_keep_dims(scanner *text, bool *keep_dims, ac_error *error)
-{
-    scanner rest = *text;
-    (void)scan_symbol(&rest, ",");
-    if (!scan_word(&rest, "keepdims") && !scan_word(&rest, "keep_dims"))
-        return true;
-    *text = rest;
-    *keep_dims = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
-    return *keep_dims || scan_word(text, "false") || scan_word(text, "0") ||
-           expected("True or False", text, error);
-}
-
 /* Reads the arguments of any step but a slice. */
 static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, ac_error *error)
 {
@@ -50,10 +14,6 @@ static bool parse_list_step(scanner *text, bool bracketed, ac_layer_desc *desc, 
 
     switch (desc->type) {
     case AC_LAYER_TRANSPOSE: desc->transpose.order = list.numbers; return true;
-    case AC_LAYER_MEAN:
-        desc->mean.axes = list.numbers;
-        desc->mean.empty_means_none = empty;
-        return parse_keep_dims(text, &desc->mean.keep_dims, error);
     case AC_LAYER_UNSQUEEZE:
         desc->unsqueeze.axes = list.numbers;
         return !list.omitted || expected("the new axes", text, error);
@@ -138,12 +98,10 @@ static bool parse_slice(scanner *text, bool bracketed, ac_strided_slice_desc *sl
 
 bool parse_view_step(scanner *text, ac_layer_desc *desc, ac_error *error)
 {
-    /* Followed by nothing, "mean()" and "squeeze()" are calls with no arguments. */
-    const bool call = text->at < text->end && *text->at == '(';
+    const bool call = at_call(*text);
     const char *bracket = open_bracket(text);
     const bool parsed = desc->type == AC_LAYER_STRIDED_SLICE
                             ? parse_slice(text, bracket, &desc->strided_slice, error)
                             : parse_list_step(text, bracket && !call, desc, error);
-    return parsed && close_bracket(text, bracket, error) &&
-           (desc->type != AC_LAYER_MEAN || parse_keep_dims(text, &desc->mean.keep_dims, error));
+    return parsed && close_bracket(text, bracket, error);
 }

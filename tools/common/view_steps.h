@@ -1,5 +1,4 @@
-/* The arguments of the steps that NumPy spells with axes or indices: the views, tile and the mean.
- */
+/* The arguments of the steps that NumPy spells with axes or indices: the views and tile. */
 #ifndef AC_TOOLS_VIEW_STEPS_H
 #define AC_TOOLS_VIEW_STEPS_H
 
