@@ -18,8 +18,10 @@ add_library(ac_bench_harness STATIC
     harness/placement.c
     harness/pool.c
     harness/program.c
+    harness/reduction.c
     harness/reference.c
     harness/regions.c
+    harness/resizing.c
     harness/timing.c
     harness/traffic.c
     harness/trial.c

@@ -24,9 +24,9 @@ LEAST_CLANG_SHARE = 0.85
 SWEEP_SAMPLE = 12  # cases of each family that are also modelled
 
 
-def record_peers(root: Path | None) -> None:
+def record_peers(root: Path | None, names: list[str]) -> None:
     run("benchmarks/peers/build-peers", *([str(root.resolve())] if root else []))
-    for path in case_list.RACED:
+    for path in [STANDARD.with_name(name) for name in names] or case_list.RACED:
         print(f"== Modelling the peers on {path.name}", file=sys.stderr)
         cases = case_list.read(path)
         peers = ",".join(["memcpy", *TENSOR_PEERS, *(() if path == MODELS else IMAGE_PEERS)])
@@ -68,7 +68,11 @@ def rewrite(path: Path, parts: dict[str, str], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--measure-peers", action="store_true", help="measure the peers again, and record them"
+        "--measure-peers",
+        nargs="*",
+        choices=[path.name for path in case_list.RACED],
+        metavar="LIST",
+        help="measure the peers again and record them: on all the lists, or those of these names",
     )
     parser.add_argument(
         "--peers-root", type=Path, metavar="DIR", help="where get-peers has put the peers"
@@ -88,8 +92,8 @@ def main() -> None:
     require_suitable()
     for preset in PRESETS.values():
         build(preset, "ac-bench", "ac-overheads", "ac-sweep")
-    if args.measure_peers:
-        record_peers(args.peers_root)
+    if args.measure_peers is not None:
+        record_peers(args.peers_root, args.measure_peers)
 
     lists = {path: model("GCC", path, args.only, args.windows) for path in case_list.RACED}
     standard = lists[STANDARD]

@@ -16,10 +16,21 @@ LAYOUTS = STANDARD.with_name("convert_layout_cases.tsv")
 MORE_CONVERSIONS = STANDARD.with_name("more_convert_cases.tsv")
 PLACEMENT = STANDARD.with_name("placement_cases.tsv")
 MORE_PLACEMENT = STANDARD.with_name("more_placement_cases.tsv")
+REDUCTIONS = STANDARD.with_name("reduce_cases.tsv")
+MORE_REDUCTIONS = STANDARD.with_name("more_reduce_cases.tsv")
+RESIZES = STANDARD.with_name("resize_cases.tsv")
+FEATURE_MAPS = STANDARD.with_name("resize_float_cases.tsv")
+MORE_RESIZES = STANDARD.with_name("more_resize_cases.tsv")
 FUSED = STANDARD.with_name("fused_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
 # Those for which the peers are recorded.
-RACED = (MODELS, STANDARD, MORE, CONVERSIONS, LAYOUTS, MORE_CONVERSIONS, PLACEMENT, MORE_PLACEMENT)
+RACED = (
+    *(MODELS, STANDARD, MORE),
+    *(CONVERSIONS, LAYOUTS, MORE_CONVERSIONS),
+    *(PLACEMENT, MORE_PLACEMENT),
+    *(REDUCTIONS, MORE_REDUCTIONS),
+    *(RESIZES, FEATURE_MAPS, MORE_RESIZES),
+)
 
 
 @dataclass(frozen=True)

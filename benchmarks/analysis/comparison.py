@@ -13,7 +13,7 @@ from .case_list import Case
 RECORDED = case_list.STANDARD.parent / "peers" / "recorded"
 
 TENSOR_PEERS = ("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool")
-IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack")
+IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack", "libyuv+opencv")
 BIG_CORES = ("n1", "v2")
 ALL = "all"
 
@@ -25,6 +25,8 @@ LEAST_LIST_MEANS = {
     case_list.CONVERSIONS: 1.1,
     case_list.LAYOUTS: 1.3,
     case_list.PLACEMENT: 1.25,
+    case_list.REDUCTIONS: 1.7,
+    case_list.RESIZES: 1.2,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
 

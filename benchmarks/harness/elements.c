@@ -38,20 +38,20 @@ static double bf16_value(uint16_t bits)
     return value;
 }
 
-static float fraction_of(uint32_t random)
+static float fraction_of(uint32_t random, int bits)
 {
-    return (float)(random >> 24) * 0x1p-8F;
+    return (float)(random >> (32 - bits)) / (float)(1 << bits);
 }
 
-static void store(ac_type type, void *data, size_t index, uint32_t random)
+static void store(ac_type type, void *data, size_t index, uint32_t random, bool is_fine)
 {
+    const int bits = !is_fine || type == AC_TYPE_BF16 ? 8 : type == AC_TYPE_F16 ? 11 : 24;
+    const float fraction = fraction_of(random, bits);
     switch (type) {
-    case AC_TYPE_F16: ((uint16_t *)data)[index] = f16_from(fraction_of(random)); break;
-    case AC_TYPE_BF16:
-        ((uint16_t *)data)[index] = (uint16_t)(bits_of(fraction_of(random)) >> 16);
-        break;
-    case AC_TYPE_F32: ((float *)data)[index] = fraction_of(random); break;
-    case AC_TYPE_F64: ((double *)data)[index] = fraction_of(random); break;
+    case AC_TYPE_F16: ((uint16_t *)data)[index] = f16_from(fraction); break;
+    case AC_TYPE_BF16: ((uint16_t *)data)[index] = (uint16_t)(bits_of(fraction) >> 16); break;
+    case AC_TYPE_F32: ((float *)data)[index] = fraction; break;
+    case AC_TYPE_F64: ((double *)data)[index] = fraction; break;
     case AC_TYPE_I16:
     case AC_TYPE_U16: ((uint16_t *)data)[index] = (uint16_t)(random >> 16); break;
     case AC_TYPE_I32:
@@ -64,8 +64,9 @@ static void store(ac_type type, void *data, size_t index, uint32_t random)
     }
 }
 
-void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, bool is_table)
+void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, filling kind)
 {
+    const bool is_table = kind == FILL_TABLE;
     const size_t width = ac_type_size(type);
     uint32_t random = 1 + seed * 0x9e3779b9;
     for (size_t i = 0; i < count; i++) {
@@ -73,7 +74,7 @@ void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, bool i
         if (is_table && type < AC_TYPE_F16)
             memcpy((char *)data + i * width, &(uint64_t){random >> 29}, width);
         else
-            store(type, data, i, random | (uint32_t)is_table << 31);
+            store(type, data, i, random | (uint32_t)is_table << 31, kind == FILL_FINE);
     }
 }
 

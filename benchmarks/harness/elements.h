@@ -8,9 +8,15 @@
 extern "C" {
 #endif
 
-/* Pseudo-random values, which depend on the seed alone. Floats are multiples of 1/256 in [0, 1).
- * Those of a table suit a scale or a zero point: floats are from 1/2 on, and integers below 8. */
-void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, bool is_table);
+/* Floats are in [0, 1). */
+typedef enum filling {
+    FILL_COARSE, /* Multiples of 1/256. */
+    FILL_FINE,   /* As many values as the type has room for, or an argmax would end too early. */
+    FILL_TABLE,  /* For a scale or a zero point: floats from 1/2 on, and integers below 8. */
+} filling;
+
+/* Pseudo-random values, which depend on the seed alone. */
+void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, filling kind);
 
 /* Integers below `extent`, scattered over all of it. */
 void elements_fill_indices(ac_type type, void *data, size_t count, size_t extent);

@@ -46,6 +46,10 @@ static ac_status plan_step(const workload *work, const ac_plan_options *options,
     case AC_LAYER_BROADCAST:
         return ac_broadcast_plan(in, out, &desc->broadcast, options, plan, error);
     case AC_LAYER_TILE: return ac_tile_plan(in, out, &desc->tile, options, plan, error);
+    case AC_LAYER_REDUCE: return ac_reduce_plan(in, out, &desc->reduce, options, plan, error);
+    case AC_LAYER_SLIDING_WINDOWS:
+        return ac_sliding_windows_plan(in, out, &desc->sliding_windows, options, plan, error);
+    case AC_LAYER_RESIZE: return ac_resize_plan(in, out, &desc->resize, options, plan, error);
     default: return ac_reshape_plan(in, out, &desc->reshape, options, plan, error);
     }
 }

@@ -1,116 +1,51 @@
 #include "harness/reference.h"
 
 #include "common/failure.h"
+#include "common/reduce_steps.h"
 #include "harness/elements.h"
 #include "harness/placement.h"
+#include "harness/reduction.h"
+#include "harness/resizing.h"
+#include "harness/walk.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Visits a shape in row-major order, and keeps an offset in elements. */
-typedef struct walk {
-    ac_shape shape;
-    ptrdiff_t strides[AC_MAX_RANK];
-    ptrdiff_t index[AC_MAX_RANK];
-    ptrdiff_t offset;
-} walk;
-
-static walk dense_walk(const ac_shape *shape)
-{
-    walk result = {.shape = *shape};
-    ptrdiff_t stride = 1;
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        result.strides[axis] = stride;
-        stride *= shape->extents[axis];
-    }
-    return result;
-}
-
-static void advance(walk *w)
-{
-    for (int axis = w->shape.rank - 1; axis >= 0; axis--) {
-        w->offset += w->strides[axis];
-        if (++w->index[axis] < w->shape.extents[axis])
-            return;
-        w->offset -= w->strides[axis] * w->shape.extents[axis];
-        w->index[axis] = 0;
-    }
-}
-
-static size_t count_of(const ac_shape *shape)
-{
-    return (size_t)ac_shape_elements(shape);
-}
-
-static void copy_view(const stage *s, const bounds *input, bounds *output)
+/* The elements of a permute, a slice or windows, among those of its input. */
+static walk view_of(const stage *s, const ac_layer_desc *desc)
 {
     const walk dense = dense_walk(&s->input_shape);
-    walk from = {.shape = s->output_shape};
-    for (int axis = 0; axis < from.shape.rank; axis++) {
+    walk view = dense;
+    view.shape = s->output_shape;
+    if (s->kind == AC_LAYER_SLIDING_WINDOWS) {
+        const ac_sliding_windows_desc *windows = &desc->sliding_windows;
+        for (int i = 0; i < windows->axes.count; i++) {
+            const int axis = (int)ac_wrap_around(windows->axes.at[i], dense.shape.rank);
+            const int own = dense.shape.rank + i;
+            view.strides[own] = dense.strides[axis];
+            if (view.shape.extents[own] > 1 && windows->dilations[i] > 1)
+                view.strides[own] *= (ptrdiff_t)windows->dilations[i];
+            if (view.shape.extents[axis] > 1 && windows->steps[i] > 1)
+                view.strides[axis] *= (ptrdiff_t)windows->steps[i];
+        }
+        return view;
+    }
+    for (int axis = 0; axis < view.shape.rank; axis++) {
         if (s->kind == AC_LAYER_TRANSPOSE) {
-            from.strides[axis] = dense.strides[s->axes.at[axis]];
+            view.strides[axis] = dense.strides[s->axes.at[axis]];
         } else {
-            from.strides[axis] = dense.strides[axis] * (ptrdiff_t)s->bounds[axis].stride;
-            from.offset += dense.strides[axis] * s->bounds[axis].start;
+            view.strides[axis] *= (ptrdiff_t)s->bounds[axis].stride;
+            view.offset += dense.strides[axis] * s->bounds[axis].start;
         }
     }
-    const size_t count = count_of(&s->output_shape);
-    for (size_t i = 0; i < count; i++, advance(&from))
+    return view;
+}
+
+static void copy_view(walk from, const bounds *input, bounds *output)
+{
+    for (size_t i = 0, count = count_of(&from.shape); i < count; i++, advance(&from))
         output[i] = input[from.offset];
-}
-
-static double requantize(const workload *work, double value)
-{
-    const ac_quantization from = work->input_info.quantization;
-    const ac_quantization to = work->after_mean;
-    if (from.scale == 0)
-        return value;
-    const double lowest = work->input_info.type == AC_TYPE_U8 ? 0 : INT8_MIN;
-    const double exact = (value - from.zero_point) * from.scale / to.scale + to.zero_point;
-    return fmin(fmax(exact, lowest), lowest + UINT8_MAX);
-}
-
-/* Of a mean whose terms have this mean magnitude. */
-static double promised_error(ac_type type, double magnitude)
-{
-    switch (type) {
-    case AC_TYPE_F16: return magnitude * (1e-5 + 0x1p-11) + 0x1p-24;
-    case AC_TYPE_BF16: return magnitude * (1e-5 + 0x1p-8);
-    case AC_TYPE_F32: return magnitude * 1e-5;
-    case AC_TYPE_F64: return magnitude * 1e-13;
-    case AC_TYPE_I32: return 1;
-    default: return 0.5 + 0x1p-10;
-    }
-}
-
-/* `output` must hold zeros. */
-static bool average(const workload *work, const stage *s, ac_type type, const bounds *input,
-                    bounds *output)
-{
-    const size_t count = count_of(&s->output_shape);
-    double *magnitudes = calloc(count, sizeof *magnitudes);
-    if (!magnitudes)
-        return false;
-    walk to = dense_walk(&s->output_shape);
-    to.shape = s->input_shape;
-    for (int i = 0; i < s->axes.count; i++)
-        to.strides[s->axes.at[i]] = 0;
-    for (size_t i = 0; i < count * work->mean_length; i++, advance(&to)) {
-        output[to.offset].low += input[i].low;
-        output[to.offset].high += input[i].high;
-        magnitudes[to.offset] += fmax(-input[i].low, input[i].high);
-    }
-    const double length = (double)work->mean_length;
-    for (size_t i = 0; i < count; i++) {
-        const double error = promised_error(type, magnitudes[i] / length);
-        output[i].low = requantize(work, output[i].low / length) - error;
-        output[i].high = requantize(work, output[i].high / length) + error;
-        if (type < AC_TYPE_F16)
-            output[i] = (bounds){ceil(output[i].low), floor(output[i].high)};
-    }
-    free(magnitudes);
-    return true;
 }
 
 /* A table's values may be uncertain too, so it tries each at both of its ends. */
@@ -154,13 +89,18 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     const stage *s = &work->stages[index];
     const bounds *input = tensors[chain_number(c, c->steps->at[index].sources[0])];
     switch (s->kind) {
-    case AC_LAYER_MEAN: return average(work, s, info->type, input, output);
+    case AC_LAYER_MEAN:
+    case AC_LAYER_REDUCE: return reduce_elements(work, index, input, output);
+    case AC_LAYER_RESIZE: resize_elements(work, index, input, output); return true;
     case AC_LAYER_CONVERT: convert(work, index, tensors, output); return true;
     case AC_LAYER_RESHAPE:
         memcpy(output, input, count_of(&info->shape) * sizeof *output);
         return true;
     case AC_LAYER_TRANSPOSE:
-    case AC_LAYER_STRIDED_SLICE: copy_view(s, input, output); return true;
+    case AC_LAYER_STRIDED_SLICE:
+    case AC_LAYER_SLIDING_WINDOWS:
+        copy_view(view_of(s, &c->descs[index]), input, output);
+        return true;
     default: place_elements(c, index, tensors, output); return true;
     }
 }
@@ -193,12 +133,28 @@ static double rough_error(ac_type type)
     }
 }
 
-static bool only_moves(const workload *work)
+static double spread_of(const bounds *values, size_t count)
 {
-    for (size_t i = 0; i < work->source->steps.count; i++)
-        if (work->stages[i].kind == AC_LAYER_MEAN || work->stages[i].kind == AC_LAYER_CONVERT)
-            return false;
-    return true;
+    bounds all = values[0];
+    for (size_t i = 1; i < count; i++)
+        all = (bounds){fmin(all.low, values[i].low), fmax(all.high, values[i].high)};
+    return all.high - all.low;
+}
+
+/* How much further off a peer may be. A step that only moves or picks elements allows nothing. */
+static double rough_slack(const workload *work, const bounds *expected)
+{
+    double slack = 0;
+    for (size_t i = 0; i < work->source->steps.count; i++) {
+        const ac_layer_desc *desc = &work->chain.descs[i];
+        if (desc->type == AC_LAYER_MEAN || desc->type == AC_LAYER_CONVERT ||
+            (desc->type == AC_LAYER_REDUCE && !picks_element(desc->reduce.reduction)))
+            slack = fmax(slack, rough_error(work->output_info.type));
+        /* libyuv's weights have 7 bits, so it is up to 4 levels of 255 off. */
+        if (desc->type == AC_LAYER_RESIZE && desc->resize.interpolation != AC_INTERPOLATION_NEAREST)
+            return spread_of(expected, count_of(&work->output_info.shape)) * 4 / 255;
+    }
+    return slack;
 }
 
 bool reference_check(const workload *work, const bounds *expected, accuracy required,
@@ -206,7 +162,7 @@ bool reference_check(const workload *work, const bounds *expected, accuracy requ
 {
     const ac_type type = work->output_info.type;
     const size_t count = count_of(&work->output_info.shape);
-    const double slack = required == ACCURACY_ROUGH && !only_moves(work) ? rough_error(type) : 0;
+    const double slack = required == ACCURACY_ROUGH ? rough_slack(work, expected) : 0;
     for (size_t i = 0; i < count; i++) {
         const double actual = element_at(type, work->output, i);
         if (!(actual >= expected[i].low - slack && actual <= expected[i].high + slack))

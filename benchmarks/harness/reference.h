@@ -5,7 +5,7 @@
 #include "harness/conversion.h"
 #include "harness/workload.h"
 
-/* How close a mean or a conversion must come. Data movement is always exact. */
+/* How close arithmetic must come. Data movement is always exact. */
 typedef enum accuracy {
     ACCURACY_PROMISED, /* As this library documents it. */
     ACCURACY_ROUGH,    /* Enough to show that another library did the same work. */

@@ -10,6 +10,17 @@ static double elements_of(const chain *c, tensor_ref tensor)
     return (double)ac_shape_elements(&chain_info(c, tensor)->shape);
 }
 
+/* For each output: a resize skips the elements that lie between its taps. */
+static double read_by_resize(const stage *s, const ac_resize_desc *desc)
+{
+    const double taps = desc->interpolation == AC_INTERPOLATION_NEAREST ? 1 : 2;
+    double share = 1;
+    for (int axis = 0; axis < s->input_shape.rank; axis++)
+        share *= fmin((double)s->input_shape.extents[axis] / (double)s->output_shape.extents[axis],
+                      taps);
+    return share;
+}
+
 /* How many elements of its source at `slot` a step needs for `needed` of its own. */
 static double needed_of_source(const workload *work, size_t index, size_t slot, double needed)
 {
@@ -17,8 +28,11 @@ static double needed_of_source(const workload *work, size_t index, size_t slot, 
     const step *s = &c->steps->at[index];
     const double source = elements_of(c, s->sources[slot]);
     const double result = elements_of(c, (tensor_ref){REF_STEP, index});
-    switch (s->desc.type) {
-    case AC_LAYER_MEAN: return needed * (double)work->mean_length;
+    switch (c->descs[index].type) {
+    case AC_LAYER_MEAN:
+    case AC_LAYER_REDUCE: return needed * (source / result);
+    case AC_LAYER_RESIZE:
+        return needed * read_by_resize(&work->stages[index], &c->descs[index].resize);
     case AC_LAYER_CONCAT:
     case AC_LAYER_PAD:
     case AC_LAYER_BROADCAST:

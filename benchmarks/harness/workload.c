@@ -1,6 +1,7 @@
 #include "harness/workload.h"
 
 #include "common/failure.h"
+#include "common/reduce_steps.h"
 #include "harness/elements.h"
 #include "harness/traffic.h"
 
@@ -41,9 +42,9 @@ static stage slice_stage(const ac_shape *shape, const ac_strided_slice_desc *des
     return result;
 }
 
-static stage mean_stage(const ac_shape *shape, const ac_mean_desc *desc)
+static stage reduce_stage(ac_layer_type kind, const ac_shape *shape, const ac_reduce_desc *desc)
 {
-    stage result = {.kind = AC_LAYER_MEAN, .input_shape = *shape, .output_shape = *shape};
+    stage result = {.kind = kind, .input_shape = *shape, .output_shape = *shape};
     for (int axis = 0; axis < shape->rank; axis++) {
         bool reduced = desc->axes.count == 0 && !desc->empty_means_none;
         for (int i = 0; i < desc->axes.count; i++)
@@ -56,14 +57,21 @@ static stage mean_stage(const ac_shape *shape, const ac_mean_desc *desc)
     return result;
 }
 
+static bool follows_mean(const workload *work, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (work->stages[i].kind == AC_LAYER_MEAN)
+            return true;
+    return false;
+}
+
 static bool add_stage(workload *work, size_t index, ac_error *error)
 {
     const ac_layer_desc *desc = &work->chain.descs[index];
-    const ac_shape *before =
-        &chain_info(&work->chain, work->source->steps.at[index].sources[0])->shape;
+    const step *s = &work->source->steps.at[index];
+    const ac_shape *before = &chain_info(&work->chain, s->sources[0])->shape;
     const ac_shape *after = &chain_info(&work->chain, (tensor_ref){REF_STEP, index})->shape;
-    const ptrdiff_t outputs = ac_shape_elements(after);
-    if (outputs == 0)
+    if (ac_shape_elements(after) == 0)
         return FAIL(error, "it leaves no element to measure");
 
     stage *result = &work->stages[index];
@@ -72,11 +80,11 @@ static bool add_stage(workload *work, size_t index, ac_error *error)
     case AC_LAYER_TRANSPOSE: *result = permute_stage(before, &desc->transpose); break;
     case AC_LAYER_STRIDED_SLICE: *result = slice_stage(before, &desc->strided_slice); break;
     case AC_LAYER_MEAN:
-        if (work->mean_length)
+        if (follows_mean(work, index))
             return FAIL(error, "a case may have only one mean");
-        *result = mean_stage(before, &desc->mean);
-        work->mean_length = (size_t)(ac_shape_elements(before) / outputs);
+        *result = reduce_stage(desc->type, before, &s->desc.reduce);
         break;
+    case AC_LAYER_REDUCE: *result = reduce_stage(desc->type, before, &desc->reduce); break;
     case AC_LAYER_SQUEEZE:
     case AC_LAYER_UNSQUEEZE: result->kind = AC_LAYER_RESHAPE; break;
     default: break;
@@ -84,15 +92,22 @@ static bool add_stage(workload *work, size_t index, ac_error *error)
     return true;
 }
 
-/* Whether a mean gets elements of the first input that nothing has converted. A concat or a pad
- * would act on the quantization too, so beside those there is none. */
+static bool is_plain_mean(const step *s)
+{
+    return s->desc.type == AC_LAYER_REDUCE && s->desc.reduce.reduction == AC_REDUCE_MEAN &&
+           s->desc.reduce.type == AC_TYPE_UNKNOWN;
+}
+
+/* Whether a mean gets elements of the first input that nothing has converted. A concat, a pad or
+ * another reduction would act on the quantization too, so beside those there is none. */
 static bool averages_first_input(const step_list *steps)
 {
     for (const step *s = steps->at; s < steps->at + steps->count; s++)
-        if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD)
+        if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD ||
+            (s->desc.type == AC_LAYER_REDUCE && !is_plain_mean(s)))
             return false;
     for (const step *s = steps->at; s < steps->at + steps->count; s++) {
-        if (s->desc.type != AC_LAYER_MEAN)
+        if (!is_plain_mean(s))
             continue;
         tensor_ref from = s->sources[0];
         while (from.kind == REF_STEP && steps->at[from.index].desc.type != AC_LAYER_CONVERT)
@@ -153,6 +168,14 @@ static bool is_table(const step_list *steps, size_t input)
     return false;
 }
 
+static bool seeks_index(const step_list *steps)
+{
+    for (const step *s = steps->at; s < steps->at + steps->count; s++)
+        if (s->desc.type == AC_LAYER_REDUCE && finds_index(s->desc.reduce.reduction))
+            return true;
+    return false;
+}
+
 static bool make_inputs(workload *work, ac_error *error)
 {
     work->inputs = chain_inputs(&work->chain, error);
@@ -168,12 +191,14 @@ static bool make_inputs(workload *work, ac_error *error)
         work->inputs[i] = data;
         const size_t count = (size_t)ac_shape_elements(&info->shape);
         const ptrdiff_t extent = indexed_extent(work, i);
-        const bool has_terms = is_table(&work->source->steps, i);
-        work->holds_any_values[i] = extent == 0 && !has_terms;
+        const filling kind = is_table(&work->source->steps, i)   ? FILL_TABLE
+                             : seeks_index(&work->source->steps) ? FILL_FINE
+                                                                 : FILL_COARSE;
+        work->holds_any_values[i] = extent == 0 && kind != FILL_TABLE;
         if (extent > 0)
             elements_fill_indices(info->type, data, count, (size_t)extent);
         else
-            elements_fill(info->type, data, count, (uint32_t)i, has_terms);
+            elements_fill(info->type, data, count, (uint32_t)i, kind);
     }
     return true;
 }

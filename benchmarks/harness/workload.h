@@ -9,13 +9,13 @@
 extern "C" {
 #endif
 
-/* A step with nothing left to resolve. A permute, a slice or a mean has an output of the input's
- * rank. One that only renames dense elements is an AC_LAYER_RESHAPE. */
+/* A step with nothing left to resolve. A permute, a slice or a reduction has an output of the
+ * input's rank. One that only renames dense elements is an AC_LAYER_RESHAPE. */
 typedef struct stage {
     ac_layer_type kind;
     ac_shape input_shape;
     ac_shape output_shape;
-    ac_axes axes;                        /* A permute's order; a mean's axes, ascending. */
+    ac_axes axes;                        /* A permute's order; a reduction's axes, ascending. */
     ac_slice_bounds bounds[AC_MAX_RANK]; /* A slice's. */
 } stage;
 
@@ -35,7 +35,6 @@ typedef struct workload {
     const void **next_inputs;
     bool *holds_any_values; /* For each input: whether it is neither a table nor indices. */
     stage *stages;          /* One for each step. */
-    size_t mean_length;     /* The elements in each mean, or 0 if no step is a mean. */
     size_t least_bytes;     /* What any implementation must read, plus what it must write. */
 } workload;
 

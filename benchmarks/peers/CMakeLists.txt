@@ -1,8 +1,9 @@
 set(libraries ${AC_PEERS_ROOT}/usr/lib/aarch64-linux-gnu)
 set(headers ${AC_PEERS_ROOT}/usr/include)
 
-add_executable(ac-peers ac_peers.cpp acl.cpp conversions.cpp image_placement.cpp image_view.cpp
-    libyuv.cpp onnx_graph.cpp onnxruntime.cpp opencv.cpp passes.cpp placement.cpp xnnpack.cpp)
+add_executable(ac-peers ac_peers.cpp acl.cpp conversions.cpp image_arithmetic.cpp
+    image_placement.cpp image_view.cpp libyuv.cpp onnx_graph.cpp onnxruntime.cpp opencv.cpp
+    passes.cpp placement.cpp reductions.cpp resizing.cpp xnnpack.cpp)
 target_link_libraries(ac-peers PRIVATE ac_bench_harness)
 foreach(name arm_compute onnxruntime opencv_core opencv_imgproc XNNPACK yuv)
     target_link_libraries(ac-peers PRIVATE ${libraries}/lib${name}.so)

@@ -8,6 +8,7 @@ namespace
 
 struct Prepared {
     Pipeline pipeline;
+    Resizing resizing;
     StagedConversion conversion;
     Calls calls;
 
@@ -17,34 +18,78 @@ struct Prepared {
     }
 };
 
-using Mover = Calls(const Pipeline &);
-using Converter = Calls(const Plane &);
-using Placer = Calls(const Placement &);
+// What a contender calls for each kind of work. It refuses a case that needs one that is null.
+struct Peer {
+    Calls (*move)(const Pipeline &) = nullptr;
+    Calls (*convert)(const Plane &) = nullptr;
+    Calls (*resize)(const Resizing &) = nullptr;
+    Calls (*place)(const Placement &) = nullptr;
+    Calls (*reduce)(const Reduction &) = nullptr;
+    Calls (*pool)(const Pooling &) = nullptr;
+    // Whether it converts by another library, and so runs only the cases that need both.
+    bool is_mixed = false;
+};
 
-// With `is_mixed`, the two are of different libraries, and only a case that needs both is run.
-void set_up(const workload &work, Mover *move, Converter *convert, Placer *place, bool is_mixed,
-            Prepared &result)
+constexpr Peer mixed(const Peer &first, const Peer &converter)
 {
-    if (has_placement(work)) {
-        if (!place)
-            throw Unsupported();
-        result.calls = place(placement_of(work));
-        return;
-    }
-    if (!has_conversion(work) && !is_mixed) {
-        result.pipeline = pipeline_of(work);
-        result.calls = move(result.pipeline);
-        return;
-    }
-    const StagedConversion &staged = result.conversion = staged_conversion_of(work);
-    if (!convert || (is_mixed && staged.before.passes.empty() && staged.after.passes.empty()))
+    return {first.move, converter.convert, first.resize, nullptr, nullptr, nullptr, true};
+}
+
+constexpr Peer acl_peer{acl, acl_convert, acl_resize, acl_place, acl_reduce, acl_pool};
+constexpr Peer acl_merged_peer{acl_merged, acl_convert};
+constexpr Peer xnnpack_peer{xnnpack,       xnnpack_convert, xnnpack_resize,
+                            xnnpack_place, xnnpack_reduce,  xnnpack_pool};
+constexpr Peer onnxruntime_peer{onnxruntime,       onnxruntime_convert, onnxruntime_resize,
+                                onnxruntime_place, onnxruntime_reduce,  onnxruntime_pool_windows};
+constexpr Peer onnxruntime_pool_peer{onnxruntime_pool, nullptr, nullptr, nullptr,
+                                     onnxruntime_reduce_by_pool};
+constexpr Peer opencv_peer{opencv, opencv_convert, opencv_resize, opencv_place, opencv_reduce};
+constexpr Peer libyuv_peer{yuv, yuv_convert, yuv_resize, yuv_place};
+constexpr Peer opencv_xnnpack = mixed(opencv_peer, xnnpack_peer);
+constexpr Peer libyuv_xnnpack = mixed(libyuv_peer, xnnpack_peer);
+constexpr Peer libyuv_opencv = mixed(libyuv_peer, opencv_peer);
+
+template <typename Work> Calls calls_for(Calls (*function)(const Work &), const Work &work)
+{
+    if (!function)
+        throw Unsupported();
+    return function(work);
+}
+
+void add_conversion(const workload &work, void *input, const Peer &peer, Prepared &result)
+{
+    const StagedConversion &staged = result.conversion = staged_conversion_of(work, input);
+    if (peer.is_mixed && result.calls.empty() && staged.before.passes.empty() &&
+        staged.after.passes.empty())
         throw Unsupported();
     if (!staged.before.passes.empty())
-        result.add(move(staged.before));
+        result.add(peer.move(staged.before));
     for (const Plane &plane : staged.planes)
-        result.add(convert(plane));
+        result.add(calls_for(peer.convert, plane));
     if (!staged.after.passes.empty())
-        result.add(move(staged.after));
+        result.add(peer.move(staged.after));
+}
+
+void set_up(const workload &work, const Peer &peer, Prepared &result)
+{
+    if (has_placement(work)) {
+        result.calls = calls_for(peer.place, placement_of(work));
+    } else if (has_reduction(work)) {
+        const auto form = reduction_of(work);
+        result.calls = std::holds_alternative<Pooling>(form)
+                           ? calls_for(peer.pool, std::get<Pooling>(form))
+                           : calls_for(peer.reduce, std::get<Reduction>(form));
+    } else if (has_stage(work, AC_LAYER_RESIZE)) {
+        const Resizing &resizing = result.resizing = resizing_of(work);
+        result.calls = calls_for(peer.resize, resizing);
+        if (resizing.buffer || peer.is_mixed)
+            add_conversion(work, resizing.output.data, peer, result);
+    } else if (has_stage(work, AC_LAYER_CONVERT) || peer.is_mixed) {
+        add_conversion(work, work.input, peer, result);
+    } else {
+        result.pipeline = pipeline_of(work);
+        result.calls = peer.move(result.pipeline);
+    }
 }
 
 // The calls were bound to the workload's tensors as they were set up.
@@ -59,7 +104,7 @@ void release(void *state)
     delete static_cast<Prepared *>(state);
 }
 
-template <Mover *move, Converter *convert, Placer *place = nullptr, bool is_mixed = false>
+template <const Peer &peer>
 bool prepare(const workload *work, const run_settings *settings, job *result, ac_error *error)
 {
     if (settings->scheduler)
@@ -68,7 +113,7 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
         return FAIL(error, "the peers are set up for one pair of tensors");
     try {
         auto prepared = std::make_unique<Prepared>();
-        set_up(*work, move, convert, place, is_mixed, *prepared);
+        set_up(*work, peer, *prepared);
         // What throws must do so here, and not through the harness's C.
         run(prepared.get(), work->input, work->output);
         *result = job{prepared.release(), run, nullptr, release, ""};
@@ -83,15 +128,16 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
 int main(int argc, char **argv)
 {
     const contender peers[] = {
-        {"acl", ROLE_PEER, prepare<acl, acl_convert, acl_place>},
-        {"acl-merged", ROLE_PEER, prepare<acl_merged, acl_convert>},
-        {"xnnpack", ROLE_PEER, prepare<xnnpack, xnnpack_convert, xnnpack_place>},
-        {"onnxruntime", ROLE_PEER, prepare<onnxruntime, onnxruntime_convert, onnxruntime_place>},
-        {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool, nullptr>},
-        {"opencv", ROLE_PEER, prepare<opencv, opencv_convert, opencv_place>},
-        {"libyuv", ROLE_PEER, prepare<yuv, yuv_convert, yuv_place>},
-        {"opencv+xnnpack", ROLE_PEER, prepare<opencv, xnnpack_convert, nullptr, true>},
-        {"libyuv+xnnpack", ROLE_PEER, prepare<yuv, xnnpack_convert, nullptr, true>},
+        {"acl", ROLE_PEER, prepare<acl_peer>},
+        {"acl-merged", ROLE_PEER, prepare<acl_merged_peer>},
+        {"xnnpack", ROLE_PEER, prepare<xnnpack_peer>},
+        {"onnxruntime", ROLE_PEER, prepare<onnxruntime_peer>},
+        {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool_peer>},
+        {"opencv", ROLE_PEER, prepare<opencv_peer>},
+        {"libyuv", ROLE_PEER, prepare<libyuv_peer>},
+        {"opencv+xnnpack", ROLE_PEER, prepare<opencv_xnnpack>},
+        {"libyuv+xnnpack", ROLE_PEER, prepare<libyuv_xnnpack>},
+        {"libyuv+opencv", ROLE_PEER, prepare<libyuv_opencv>},
     };
     std::vector<const contender *> contenders{&ours_contender, &memcpy_contender};
     std::string defaults = ours_contender.name;

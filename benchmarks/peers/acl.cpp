@@ -1,14 +1,17 @@
 // Arm Compute Library, whose dimension 0 is the innermost.
 #include "peers/peers.h"
 
+#include <arm_compute/runtime/NEON/functions/NEActivationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NECast.h>
 #include <arm_compute/runtime/NEON/functions/NEConcatenateLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEDequantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEGather.h>
 #include <arm_compute/runtime/NEON/functions/NEPadLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEPermute.h>
+#include <arm_compute/runtime/NEON/functions/NEPoolingLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEQuantizationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEReduceMean.h>
+#include <arm_compute/runtime/NEON/functions/NEReductionOperation.h>
 #include <arm_compute/runtime/NEON/functions/NEScale.h>
 #include <arm_compute/runtime/NEON/functions/NEStridedSlice.h>
 #include <arm_compute/runtime/Scheduler.h>
@@ -154,21 +157,30 @@ Call pad(const Placement &placement, const std::shared_ptr<Tensors> &t)
                                   t, &in, &out, widths, value, mode);
 }
 
+// Planes of one channel go as NCHW.
+Tensor &add_images(Tensors &t, const Operand &operand, Dims images)
+{
+    const DataLayout layout = images.back() > 1 ? DataLayout::NHWC : DataLayout::NCHW;
+    if (layout == DataLayout::NCHW)
+        images.pop_back();
+    Tensor &tensor = add_tensor(t, operand, images);
+    tensor.info()->set_data_layout(layout);
+    return tensor;
+}
+
+Call scale(Tensor &in, Tensor &out, InterpolationPolicy policy, const std::shared_ptr<Tensors> &t)
+{
+    const ScaleKernelInfo info(policy, BorderMode::REPLICATE, PixelValue(), SamplingPolicy::CENTER,
+                               false);
+    return configured<NEScale>(NEScale::validate(in.info(), out.info(), info), t, &in, &out, info);
+}
+
 Call resize(const Placement &placement, const std::shared_ptr<Tensors> &t)
 {
-    Images images = images_of(placement);
-    const DataLayout layout = images.from.back() > 1 ? DataLayout::NHWC : DataLayout::NCHW;
-    if (layout == DataLayout::NCHW) {
-        images.from.pop_back();
-        images.to.pop_back();
-    }
-    Tensor &in = add_tensor(*t, placement.inputs[0], images.from);
-    Tensor &out = add_tensor(*t, placement.output, images.to);
-    in.info()->set_data_layout(layout);
-    out.info()->set_data_layout(layout);
-    const ScaleKernelInfo info(InterpolationPolicy::NEAREST_NEIGHBOR, BorderMode::REPLICATE,
-                               PixelValue(), SamplingPolicy::CENTER, false);
-    return configured<NEScale>(NEScale::validate(in.info(), out.info(), info), t, &in, &out, info);
+    const Images images = images_of(placement);
+    Tensor &in = add_images(*t, placement.inputs[0], images.from);
+    Tensor &out = add_images(*t, placement.output, images.to);
+    return scale(in, out, InterpolationPolicy::NEAREST_NEIGHBOR, t);
 }
 
 Call gather(const Placement &placement, const std::shared_ptr<Tensors> &t)
@@ -226,4 +238,62 @@ Calls acl_place(const Placement &placement)
                                                         {AC_LAYER_TILE, resize},
                                                         {AC_LAYER_GATHER, gather}};
     return {supported(forms, placement.desc.type)(placement, std::make_shared<Tensors>())};
+}
+
+Calls acl_reduce(const Reduction &r)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    const std::map<ac_reduction, ReductionOperation> operations{
+        {AC_REDUCE_SUM, ReductionOperation::SUM},
+        {AC_REDUCE_MIN, ReductionOperation::MIN},
+        {AC_REDUCE_MAX, ReductionOperation::MAX},
+        {AC_REDUCE_SUM_OF_SQUARES, ReductionOperation::SUM_SQUARE},
+        {AC_REDUCE_MEAN_OF_SQUARES, ReductionOperation::SUM_SQUARE},
+        {AC_REDUCE_ARGMIN, ReductionOperation::ARG_IDX_MIN},
+        {AC_REDUCE_ARGMAX, ReductionOperation::ARG_IDX_MAX}};
+    const ReductionOperation operation = supported(operations, r.kind);
+    const unsigned axis = r.inner() > 1;
+    const auto t = std::make_shared<Tensors>();
+    Tensor &in = add_tensor(*t, r.input, r.input.dims);
+    Tensor &out = add_tensor(*t, r.output, r.output.dims);
+    const Status status = NEReductionOperation::validate(in.info(), out.info(), axis, operation);
+    Calls calls{configured<NEReductionOperation>(status, t, &in, &out, axis, operation)};
+    if (r.kind == AC_REDUCE_MEAN_OF_SQUARES) {
+        Tensor &sums = add_tensor(*t, r.output, {product(r.output.dims)});
+        const ActivationLayerInfo divide(ActivationFunction::LINEAR,
+                                         1 / static_cast<float>(r.length()), 0);
+        calls.push_back(configured<NEActivationLayer>(
+            NEActivationLayer::validate(sums.info(), nullptr, divide), t, &sums, nullptr, divide));
+    }
+    return calls;
+}
+
+Calls acl_pool(const Pooling &pooling)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    const std::map<ac_reduction, PoolingType> types{{AC_REDUCE_MAX, PoolingType::MAX},
+                                                    {AC_REDUCE_MEAN, PoolingType::AVG}};
+    const auto t = std::make_shared<Tensors>();
+    Tensor &in = add_images(*t, pooling.input, pooling.input.dims);
+    Tensor &out = add_images(*t, pooling.output, pooling.output.dims);
+    const std::vector<unsigned> window(pooling.window.begin(), pooling.window.end()),
+        stride(pooling.step.begin(), pooling.step.end());
+    const PoolingLayerInfo info(supported(types, pooling.kind), Size2D(window[1], window[0]),
+                                in.info()->data_layout(), PadStrideInfo(stride[1], stride[0]));
+    return {configured<NEPoolingLayer>(NEPoolingLayer::validate(in.info(), out.info(), info), t,
+                                       &in, &out, info)};
+}
+
+// Its kernels for plain bytes are faster than those for quantized ones.
+Calls acl_resize(const Resizing &resizing)
+{
+    Scheduler::set(Scheduler::Type::ST);
+    const auto t = std::make_shared<Tensors>();
+    Tensor &in = add_images(*t, resizing.input, resizing.input.dims);
+    Tensor &out = add_images(*t, resizing.output, resizing.output.dims);
+    if (resizing.input.type == AC_TYPE_U8) {
+        in.info()->set_data_type(DataType::U8);
+        out.info()->set_data_type(DataType::U8);
+    }
+    return {scale(in, out, InterpolationPolicy::BILINEAR, t)};
 }

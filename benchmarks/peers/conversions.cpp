@@ -81,23 +81,21 @@ std::vector<Plane> planes_of(const Terms &terms, Plane whole)
 
 } // namespace
 
-bool has_conversion(const workload &work)
+StagedConversion staged_conversion_of(const workload &work, void *input)
 {
-    return std::any_of(work.stages, work.stages + work.source->steps.count,
-                       [](const stage &s) { return s.kind == AC_LAYER_CONVERT; });
-}
-
-StagedConversion staged_conversion_of(const workload &work)
-{
-    Plane whole{work.input_info.type, work.output_info.type, {}, 0, work.input, work.output};
+    Plane whole{work.input_info.type, work.output_info.type, {}, 0, input, work.output};
     const bool narrows = ac_type_size(whole.to) < ac_type_size(whole.from);
     std::vector<Pass> before, after;
     Terms terms;
     ac_type type = whole.from;
-    for (const size_t index : working_steps(work)) {
+    std::vector<size_t> steps = working_steps(work);
+    if (work.stages[steps[0]].kind == AC_LAYER_RESIZE)
+        steps.erase(steps.begin());
+    for (const size_t index : steps) {
         const stage &s = work.stages[index];
         const bool is_second = s.kind == AC_LAYER_CONVERT && !terms.empty();
-        if (s.kind == AC_LAYER_MEAN || (is_second && (type != AC_TYPE_F32 || !after.empty())))
+        if (s.kind == AC_LAYER_MEAN || s.kind == AC_LAYER_RESIZE ||
+            (is_second && (type != AC_TYPE_F32 || !after.empty())))
             throw Unsupported();
         if (s.kind == AC_LAYER_CONVERT) {
             merge_step(work, index, terms);
@@ -125,7 +123,7 @@ StagedConversion staged_conversion_of(const workload &work)
     if (!after.empty())
         whole.output =
             staged.buffers.emplace_back(allocate(terms.size() * ac_type_size(whole.to))).get();
-    staged.before = pipeline_of(whole.from, before, work.input, whole.input);
+    staged.before = pipeline_of(whole.from, before, input, whole.input);
     staged.after = pipeline_of(whole.to, after, whole.output, work.output);
     staged.planes = planes_of(terms, whole);
     return staged;

@@ -30,10 +30,9 @@ struct StagedConversion {
     std::vector<std::shared_ptr<void>> buffers;
 };
 
-bool has_conversion(const workload &work);
-
-// Throws Unsupported for a mean, a table that a step makes, or two conversions that do not merge.
-StagedConversion staged_conversion_of(const workload &work);
+// Of the steps after the resize, if one comes first; `input` is then its result. Throws Unsupported
+// for a mean, a table that a step makes, or two conversions that do not merge.
+StagedConversion staged_conversion_of(const workload &work, void *input);
 
 bool is_byte(ac_type type);
 

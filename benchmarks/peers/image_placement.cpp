@@ -1,6 +1,6 @@
 // Concats, pads and nearest resizes by the two image libraries.
 #include "harness/elements.h"
-#include "peers/peers.h"
+#include "peers/mats.h"
 
 #include <libyuv.h>
 #include <opencv2/imgproc.hpp>
@@ -9,17 +9,6 @@ namespace
 {
 
 using cv::Mat;
-
-Mat mat(const Operand &tensor, int64_t rows, int64_t columns, int64_t channels)
-{
-    const std::map<ac_type, int> depths{
-        {AC_TYPE_U8, CV_8U},   {AC_TYPE_I8, CV_8S},   {AC_TYPE_I16, CV_16S}, {AC_TYPE_F16, CV_16U},
-        {AC_TYPE_I32, CV_32S}, {AC_TYPE_F32, CV_32F}, {AC_TYPE_F64, CV_64F}};
-    if (channels > CV_CN_MAX)
-        throw Unsupported();
-    return {static_cast<int>(rows), static_cast<int>(columns),
-            CV_MAKETYPE(supported(depths, tensor.type), static_cast<int>(channels)), tensor.data};
-}
 
 // Its merge is on vectors only for single channels, so the others are split first.
 Calls merge_channels(const Placement &placement, int64_t pixels, int64_t channels)
@@ -53,12 +42,6 @@ Calls concatenate(const Placement &placement)
     return {[=] { cv::hconcat(matrices.data(), matrices.size(), joined); }};
 }
 
-// All the planes, one below the other.
-Mat stacked(const Operand &tensor, const Dims &images)
-{
-    return mat(tensor, images[0] * images[1], images[2], images[3]);
-}
-
 Calls pad(const Placement &placement)
 {
     const std::map<ac_pad_mode, int> borders{{AC_PAD_CONSTANT, cv::BORDER_CONSTANT},
@@ -76,17 +59,10 @@ Calls pad(const Placement &placement)
                            static_cast<int>(desc.after[h + 1]));
     const Mat from = stacked(placement.inputs[0], images.from),
               to = stacked(placement.output, images.to);
-    const auto planes = static_cast<int>(images.from[0]);
-    Calls calls;
-    for (int i = 0; i < planes; i++) {
-        const Mat inside = from.rowRange(from.rows / planes * i, from.rows / planes * (i + 1));
-        const Mat padded = to.rowRange(to.rows / planes * i, to.rows / planes * (i + 1));
-        calls.emplace_back([=] {
-            cv::copyMakeBorder(inside, padded, widths[0], widths[1], widths[2], widths[3], border,
-                               value);
-        });
-    }
-    return calls;
+    return each_plane(images.from[0], from, to, [=](const Mat &inside, const Mat &padded) {
+        cv::copyMakeBorder(inside, padded, widths[0], widths[1], widths[2], widths[3], border,
+                           value);
+    });
 }
 
 // libyuv has no call for RGB and alpha, but one to part RGB and one to join four planes.

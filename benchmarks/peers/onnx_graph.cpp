@@ -90,6 +90,11 @@ std::string OnnxGraph::omitted_input()
     return field(NODE_INPUT, std::string());
 }
 
+std::string OnnxGraph::named_input(const std::string &name)
+{
+    return field(NODE_INPUT, name);
+}
+
 std::string OnnxGraph::bound_input(const std::string &name, int type, const Dims &shape)
 {
     body += field(GRAPH_INPUT, value_info(name, type, shape));

@@ -20,6 +20,8 @@ class OnnxGraph
     std::string list_input(const Dims &values);
     std::string floats_input(const std::vector<float> &values);
     static std::string omitted_input();
+    // The graph's input, or an earlier output_name().
+    static std::string named_input(const std::string &name);
     // One that a run is given, under this name.
     std::string bound_input(const std::string &name, int type, const Dims &shape);
 

@@ -1,4 +1,5 @@
 // ONNX Runtime. It gets the whole case as one model, so that its graph optimizer can work.
+#include "common/reduce_steps.h"
 #include "peers/onnx_graph.h"
 #include "peers/peers.h"
 
@@ -195,6 +196,40 @@ void append_resize(OnnxGraph &graph, const ac_tile_desc &desc)
                      OnnxGraph::text_attribute("nearest_mode", "floor"));
 }
 
+// A variance is the mean square of the differences from the mean.
+void append_reduction(OnnxGraph &graph, const Reduction &r)
+{
+    const std::string axes = OnnxGraph::attribute("axes", Dims{1});
+    const std::string axis = OnnxGraph::attribute("axis", int64_t{1});
+    switch (r.kind) {
+    case AC_REDUCE_SUM: graph.append("ReduceSum", graph.list_input({1})); break;
+    case AC_REDUCE_MEAN: graph.append("ReduceMean", axes); break;
+    case AC_REDUCE_MIN: graph.append("ReduceMin", axes); break;
+    case AC_REDUCE_MAX: graph.append("ReduceMax", axes); break;
+    case AC_REDUCE_ARGMIN: graph.append("ArgMin", axis); break;
+    case AC_REDUCE_ARGMAX: graph.append("ArgMax", axis); break;
+    case AC_REDUCE_SUM_OF_SQUARES: graph.append("ReduceSumSquare", axes); break;
+    case AC_REDUCE_MEAN_OF_SQUARES:
+        graph.append("ReduceSumSquare", axes);
+        append_with_scalar(graph, "Mul", 1 / static_cast<double>(r.length()));
+        break;
+    case AC_REDUCE_VARIANCE:
+        graph.append("ReduceMean", axes);
+        graph.append("Sub", OnnxGraph::named_input(OnnxGraph::input_name));
+        graph.append("Mul", OnnxGraph::named_input(graph.output_name()));
+        graph.append("ReduceMean", axes);
+        break;
+    }
+}
+
+// Planes of one channel go as NCHW.
+Operand as_tensor(Operand images)
+{
+    const Dims dims = images.dims;
+    images.dims = dims[3] == 1 ? Dims{1, dims[0], dims[1], dims[2]} : dims;
+    return images;
+}
+
 } // namespace
 
 Calls onnxruntime(const Pipeline &pipeline)
@@ -253,4 +288,50 @@ Calls onnxruntime_place(const Placement &placement)
     else
         graph.append(placement.desc.type == AC_LAYER_CONCAT ? "Concat" : "Gather", parts);
     return calls_of(graph, placement.inputs[0], placement.output, others);
+}
+
+Calls onnxruntime_reduce(const Reduction &r)
+{
+    OnnxGraph graph;
+    append_reduction(graph, r);
+    if (r.output.type == AC_TYPE_I32 && finds_index(r.kind))
+        append_cast(graph, AC_TYPE_I32);
+    return calls_of(graph, r.input, r.output);
+}
+
+Calls onnxruntime_reduce_by_pool(const Reduction &r)
+{
+    if (r.kind != AC_REDUCE_MAX || r.inner() > 1)
+        throw Unsupported();
+    OnnxGraph graph;
+    graph.append("GlobalMaxPool");
+    return calls_of(graph, {r.input.type, {1, r.outer(), r.length(), 1}, r.input.data},
+                    {r.output.type, {1, r.outer(), 1, 1}, r.output.data});
+}
+
+// Only its pool for bytes takes NHWC.
+Calls onnxruntime_pool_windows(const Pooling &p)
+{
+    const std::map<ac_reduction, std::string> planar{{AC_REDUCE_MAX, "MaxPool"},
+                                                     {AC_REDUCE_MEAN, "AveragePool"}};
+    const std::string parts =
+        OnnxGraph::attribute("kernel_shape", p.window) + OnnxGraph::attribute("strides", p.step);
+    OnnxGraph graph;
+    if (p.input.dims[3] == 1)
+        graph.append(supported(planar, p.kind), parts);
+    else if (p.kind == AC_REDUCE_MAX && is_byte(p.input.type))
+        graph.append("NhwcMaxPool", parts + OnnxGraph::microsoft_domain());
+    else
+        throw Unsupported();
+    return calls_of(graph, as_tensor(p.input), as_tensor(p.output));
+}
+
+Calls onnxruntime_resize(const Resizing &resizing)
+{
+    const Operand output = as_tensor(resizing.output);
+    OnnxGraph graph;
+    graph.append("Resize", OnnxGraph::omitted_input() + OnnxGraph::omitted_input() +
+                               graph.list_input(output.dims) +
+                               OnnxGraph::text_attribute("mode", "linear"));
+    return calls_of(graph, as_tensor(resizing.input), output);
 }

@@ -37,7 +37,7 @@ bool joins_previous(const Pass &pass, size_t axis)
 {
     if (pass.kind == AC_LAYER_TRANSPOSE)
         return place_of(pass, axis) == place_of(pass, axis - 1) + 1;
-    if (pass.kind == AC_LAYER_MEAN)
+    if (pass.kind == AC_LAYER_MEAN || pass.kind == AC_LAYER_REDUCE)
         return is_listed(pass, axis) == is_listed(pass, axis - 1);
     return pass.out[axis] == pass.in[axis] && pass.stride[axis] == 1 && pass.stride[axis - 1] == 1;
 }
@@ -54,6 +54,35 @@ void fold_into_previous(Dims &extents, size_t axis)
 }
 
 } // namespace
+
+Operand operand_of(const ac_tensor_info &info, const void *data)
+{
+    return {info.type, dims_of(info.shape), const_cast<void *>(data)};
+}
+
+Dims as_images(const Dims &dims, size_t height_axis)
+{
+    return {product(dims, 0, height_axis), dims[height_axis], dims[height_axis + 1],
+            product(dims, height_axis + 2, dims.size())};
+}
+
+Images images_of(const Dims &from, const Dims &to)
+{
+    if (from.size() < 2)
+        throw Unsupported();
+    const auto first = static_cast<size_t>(
+        std::mismatch(from.begin(), from.end(), to.begin()).first - from.begin());
+    const size_t axis = std::min(first, from.size() - 2);
+    if (!std::equal(from.data() + axis + 2, from.data() + from.size(), to.data() + axis + 2))
+        throw Unsupported();
+    return {axis, as_images(from, axis), as_images(to, axis)};
+}
+
+bool has_stage(const workload &work, ac_layer_type kind)
+{
+    return std::any_of(work.stages, work.stages + work.source->steps.count,
+                       [=](const stage &s) { return s.kind == kind; });
+}
 
 Pass pass_of(const stage &s)
 {
@@ -164,6 +193,11 @@ Pass with_merged_axes(Pass pass)
 int64_t product(const Dims &dims)
 {
     return std::accumulate(dims.begin(), dims.end(), int64_t{1}, std::multiplies<>());
+}
+
+int64_t product(const Dims &dims, size_t first, size_t end)
+{
+    return product(Dims(dims.data() + first, dims.data() + end));
 }
 
 std::shared_ptr<void> allocate(size_t bytes)

@@ -17,11 +17,30 @@ struct Unsupported : std::runtime_error {
     }
 };
 
+struct Operand {
+    ac_type type;
+    Dims dims;
+    void *data;
+};
+
+Operand operand_of(const ac_tensor_info &info, const void *data);
+
+// A change of two neighbouring axes, as that of images: planes, height, width, channels.
+struct Images {
+    size_t height_axis;
+    Dims from, to;
+};
+
+// Throws Unsupported if other axes change.
+Images images_of(const Dims &from, const Dims &to);
+
+Dims as_images(const Dims &dims, size_t height_axis);
+
 // As a `stage`. Axes are outermost first.
 struct Pass {
     ac_layer_type kind;
     Dims in, out;
-    Dims axes;          // A permute's order; a mean's axes.
+    Dims axes;          // A permute's order; a reduction's axes.
     Dims start, stride; // A slice's.
     void *input, *output;
 
@@ -44,6 +63,8 @@ struct Pipeline {
         return before_mean.scale != 0;
     }
 };
+
+bool has_stage(const workload &work, ac_layer_type kind);
 
 // The indices of the steps that lead to the result and that touch memory, in their order. Throws
 // Unsupported unless they start from the first input.
@@ -71,6 +92,7 @@ Dims offsets_of(const Dims &extents, const Dims &strides, int64_t first = 0);
 Pass with_merged_axes(Pass pass);
 
 int64_t product(const Dims &dims);
+int64_t product(const Dims &dims, size_t first, size_t end);
 
 std::shared_ptr<void> allocate(size_t bytes);
 

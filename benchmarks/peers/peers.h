@@ -4,6 +4,8 @@
 
 #include "peers/conversions.h"
 #include "peers/placement.h"
+#include "peers/reductions.h"
+#include "peers/resizing.h"
 
 #include <functional>
 #include <map>
@@ -33,6 +35,22 @@ Calls xnnpack_place(const Placement &placement);
 Calls onnxruntime_place(const Placement &placement);
 Calls opencv_place(const Placement &placement);
 Calls yuv_place(const Placement &placement);
+
+Calls acl_reduce(const Reduction &reduction);
+Calls xnnpack_reduce(const Reduction &reduction);
+Calls onnxruntime_reduce(const Reduction &reduction);
+Calls onnxruntime_reduce_by_pool(const Reduction &reduction);
+Calls opencv_reduce(const Reduction &reduction);
+
+Calls acl_pool(const Pooling &pooling);
+Calls xnnpack_pool(const Pooling &pooling);
+Calls onnxruntime_pool_windows(const Pooling &pooling);
+
+Calls acl_resize(const Resizing &resizing);
+Calls xnnpack_resize(const Resizing &resizing);
+Calls onnxruntime_resize(const Resizing &resizing);
+Calls opencv_resize(const Resizing &resizing);
+Calls yuv_resize(const Resizing &resizing);
 
 // A peer's own value for a key, such as its name for a type.
 template <typename Key, typename Value> Value supported(const std::map<Key, Value> &values, Key key)

@@ -4,12 +4,6 @@
 
 #include "peers/passes.h"
 
-struct Operand {
-    ac_type type;
-    Dims dims;
-    void *data;
-};
-
 // Around one axis, a tensor is rows of `inner` elements.
 struct Placement {
     ac_layer_desc desc;
@@ -26,13 +20,9 @@ Placement placement_of(const workload &work);
 // A tensor as rows: its axes before `axis`, and the others.
 Dims rows_and_columns(const Operand &tensor, size_t axis);
 
-// A pad or a resize of two neighbouring axes, as that of images: planes, height, width, channels.
-struct Images {
-    size_t height_axis;
-    Dims from, to;
-};
-
-// Throws Unsupported if other axes change.
-Images images_of(const Placement &placement);
+inline Images images_of(const Placement &placement)
+{
+    return images_of(placement.inputs[0].dims, placement.output.dims);
+}
 
 #endif

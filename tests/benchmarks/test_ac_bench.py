@@ -114,7 +114,7 @@ class CommandLine(unittest.TestCase):
             "a f32 4 mean 0": "cases.tsv:7: expected",
             "a\tf33\t4\tmean 0": "cases.tsv:7: 'f33'",
             "a\tf32\t4x\tmean 0": "cases.tsv:7: '4x'",
-            "a\tf32\t4\tsum 0": "sum",
+            "a\tf32\t4\tflip 0": "flip",
             "a/b\tf32\t4\tmean 0": "'a/b'",
             "turned\tf32\t4\tmean 0": "'turned' is taken",
             "a\tf32\t4\tmean 3": "a: step 1 (mean 3)",
