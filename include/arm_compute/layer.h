@@ -181,6 +181,7 @@ typedef struct ac_layer_visitor {
     ac_layer_callback *custom;          /**< For #AC_LAYER_CUSTOM. */
     ac_layer_callback *reduce;          /**< For #AC_LAYER_REDUCE. */
     ac_layer_callback *sliding_windows; /**< For #AC_LAYER_SLIDING_WINDOWS. */
+    ac_layer_callback *resize;          /**< For #AC_LAYER_RESIZE. */
 } ac_layer_visitor;
 
 /** Calls the visitor's callback for this layer, if there is one, and returns its status. */

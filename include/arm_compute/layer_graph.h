@@ -42,6 +42,16 @@ AC_API void ac_graph_destroy(ac_graph *graph);
 AC_API ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const char *name,
                                     ac_layer **layer, ac_error *error);
 
+/** Adds an input layer, and declares `info` as its tensor. */
+AC_API ac_status ac_graph_add_input(ac_graph *graph, const ac_tensor_info *info, const char *name,
+                                    ac_layer **layer, ac_error *error);
+
+/** Adds `count` layers with no names, and connects slot 0 of each: the first reads `source`, and
+ *  each other reads the one before. `last` gets the last of them, or `source` if there are none,
+ *  and may be NULL. If the call fails, it adds no layer. */
+AC_API ac_status ac_graph_add_chain(ac_graph *graph, ac_layer *source, const ac_layer_desc *descs,
+                                    size_t count, ac_layer **last, ac_error *error);
+
 /** Adds a layer with the descriptor, name and declared info of `original`, and no connections.
  *  `original` may belong to any graph. */
 AC_API ac_status ac_graph_clone_layer(ac_graph *graph, const ac_layer *original, ac_layer **layer,

@@ -24,6 +24,7 @@ target_sources(arm_compute_c PRIVATE
     layers/pad.c
     layers/reduce.c
     layers/reshape.c
+    layers/resize.c
     layers/sliding_windows.c
     layers/squeeze.c
     layers/strided_slice.c
@@ -34,6 +35,7 @@ target_sources(arm_compute_c PRIVATE
     order.c
     origin.c
     parts.c
+    pending_resize.c
     plan_pass.c
     run.c
     validate.c

@@ -6,6 +6,7 @@
 #include "graph/buffers.h"
 #include "graph/compiler.h"
 #include "graph/memory.h"
+#include "operators/resize.h"
 
 #include <arm_compute/copy.h>
 
@@ -80,10 +81,27 @@ static ac_status add_planned_pass(ac_compiler *c, const ac_layer *layer)
         layer, layer->kind->plan(layer, inputs, &c->plan_options, &pass->plan, c->error), c->error);
 }
 
-static bool has_pending_reduction(const ac_node *node)
+/* Makes the layer's tensor one part, which is resized from a view of memory. */
+static ac_status defer_resize(ac_compiler *c, const ac_layer *layer)
+{
+    const ac_layer *source = ac_first_source(layer);
+    ac_pending_resize *resize = &c->resizes[c->resize_count++];
+    resize->layer = layer;
+    AC_TRY(view_of(c, source, &resize->input.info));
+    const ac_recipe *input = &ac_node_of(c, source)->only.recipe;
+    resize->input.offset = input->elements.offset;
+    const ac_index_map all = ac_index_map_run(ac_elements_of(layer), 1);
+    ac_node *node = ac_node_of(c, layer);
+    node->count = 1;
+    node->only = (ac_part){{.stored = input->stored, .elements = all, .resize = resize}, all};
+    return ac_resolve_resampling(&source->inferred.shape, &layer->desc.resize, &resize->resampling,
+                                 &(ac_shape){0}, c->error);
+}
+
+static bool has_costly_part(const ac_node *node)
 {
     for (size_t i = 0; i < node->count; i++)
-        if (ac_parts_of(node)[i].recipe.reduction)
+        if (ac_is_costly(&ac_parts_of(node)[i].recipe))
             return true;
     return false;
 }
@@ -99,13 +117,14 @@ static ac_status compile_operator(ac_compiler *c, const ac_layer *layer)
     if (done || ac_elements_of(layer) == 0)
         return AC_OK;
     AC_TRY(ac_fold_layer(c, layer, &done));
-    if (!done)
+    if (!done && layer->desc.type != AC_LAYER_RESIZE)
         return add_planned_pass(c, layer);
-    /* Each reader of a pending reduction would compute it again. */
+    if (!done)
+        AC_TRY(defer_resize(c, layer));
+    /* Each reader of a pending reduction or resize would compute it again. */
     const ac_node *node = ac_node_of(c, layer);
-    return c->options.unfolded || (node->readers > 1 && has_pending_reduction(node))
-               ? ac_store(c, layer)
-               : AC_OK;
+    return c->options.unfolded || (node->readers > 1 && has_costly_part(node)) ? ac_store(c, layer)
+                                                                               : AC_OK;
 }
 
 static ac_status compile_output(ac_compiler *c, const ac_layer *layer)
@@ -220,6 +239,9 @@ static ac_status compile_with_scratch(ac_compiler *c, const ac_graph *graph)
     if (c->nodes)
         c->temporaries.at = ac_allocate(allocator, 0, temporaries, sizeof(ac_temporary), c->error);
     if (c->temporaries.at)
+        c->resizes = ac_allocate(allocator, 0, count_layers(graph, AC_LAYER_RESIZE) + 1,
+                                 sizeof *c->resizes, c->error);
+    if (c->resizes)
         c->draft = ac_allocate(allocator, sizeof *c->draft, 0, 0, c->error);
     const ac_status status = c->draft ? compile_layers(c, graph) : AC_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; c->nodes && i < graph->count; i++) {
@@ -227,6 +249,7 @@ static ac_status compile_with_scratch(ac_compiler *c, const ac_graph *graph)
         ac_release(allocator, c->nodes[i].origin);
     }
     ac_release(allocator, c->draft);
+    ac_release(allocator, c->resizes);
     ac_release(allocator, c->temporaries.at);
     ac_release(allocator, c->nodes);
     return status;

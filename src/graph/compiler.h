@@ -45,6 +45,8 @@ typedef struct ac_compiler {
     ac_pass **end;              /* Of the list of passes. */
     ac_node *nodes;             /* By layer index. */
     ac_temporaries temporaries; /* At most one for each layer, and one more for a convert layer. */
+    ac_pending_resize *resizes; /* Room for each resize layer. */
+    size_t resize_count;
     ac_draft *draft;
     ac_error *error;
 } ac_compiler;

@@ -14,6 +14,13 @@ static ptrdiff_t width_of(const ac_layer *layer)
 /* The address that a pass reads a recipe from. An input's port notes the bytes that it takes. */
 static ac_address read_from(const ac_compiler *c, const ac_recipe *recipe)
 {
+    ac_recipe resized;
+    ac_pending_resize pass;
+    if (recipe->resize && ac_narrow_resize(recipe->resize, &recipe->elements, &pass)) {
+        resized =
+            (ac_recipe){.stored = recipe->stored, .elements = ac_index_map_of_view(&pass.input)};
+        recipe = &resized;
+    }
     if (recipe->stored.storage == AC_IN_INPUT) {
         ac_port *port = &c->compiled->ports[recipe->stored.index];
         const ac_bounds elements = ac_index_map_bounds(&recipe->elements);

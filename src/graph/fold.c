@@ -45,13 +45,31 @@ static bool match_channels(ac_index_map *elements, ac_index_map *channels)
     return axes <= 1;
 }
 
+/* Whether one pass can resize, and make any conversion. Their constants come from its plan, and are
+ * the same all along a resized axis. */
+static bool resizes_in_one_pass(const ac_recipe *recipe)
+{
+    ac_pending_resize pass;
+    if (!ac_narrow_resize(recipe->resize, &recipe->elements, &pass))
+        return false;
+    for (int i = 0; i < pass.resampling.count && has_channels(recipe); i++) {
+        const int axis = pass.resampling.axes[i].axis;
+        if (axis < recipe->elements.count && recipe->converted.channels.at[axis].stride != 0)
+            return false;
+    }
+    return !ac_converts(recipe) || ac_table_count(&recipe->converted.conversion) == 0;
+}
+
 bool ac_line_up(ac_recipe *from, ac_index_map *to)
 {
-    if (!ac_index_map_match(&from->elements, to))
+    if ((from->resize && !ac_split_by_axes(from->resize, &from->elements)) ||
+        !ac_index_map_match(&from->elements, to))
         return false;
-    if (has_channels(from))
-        return match_channels(&from->elements, &from->converted.channels) &&
-               ac_index_map_match(&from->elements, to);
+    if (has_channels(from) && !(match_channels(&from->elements, &from->converted.channels) &&
+                                ac_index_map_match(&from->elements, to)))
+        return false;
+    if (from->resize)
+        return resizes_in_one_pass(from);
     return !from->reduction || from->elements.count + from->terms.addresses.count <= AC_MAX_RANK;
 }
 
@@ -188,7 +206,7 @@ ac_meeting ac_fold_reduction(const ac_layer *layer, ac_part *part)
     const ac_tensor_info *input = &ac_first_source(layer)->inferred;
     ac_recipe *recipe = &part->recipe;
     ac_terms terms = {.type = input->type, .quantization = input->quantization};
-    if (recipe->reduction ||
+    if (ac_is_costly(recipe) ||
         (ac_converts(recipe) &&
          !skip_conversion(desc.reduction, &recipe->converted.conversion, &terms)))
         return AC_CUTS_ACROSS;

@@ -7,6 +7,7 @@
 #include "graph/clip.h"
 #include "graph/graph.h"
 #include "graph/passes.h"
+#include "graph/pending_resize.h"
 
 /* A conversion that has yet to be made. */
 typedef struct ac_pending_conversion {
@@ -27,11 +28,12 @@ typedef struct ac_terms {
 /* `elements` gives each element's address in a stored tensor. If there is a `reduction`, the
  * element is instead that of the `terms` that start at that address. So a view that follows a
  * reduction edits `elements` like any other, and what it leaves out is never computed. Or else the
- * element may be `converted`. */
+ * element may be `converted`. With a `resize`, `elements` are indices in its result. */
 typedef struct ac_recipe {
     ac_address stored; /* Its offset is 0. */
     ac_index_map elements;
     const ac_layer *reduction;
+    const ac_pending_resize *resize; /* Never with a reduction. */
     union {
         ac_pending_conversion converted; /* If there is no reduction. */
         ac_terms terms;
@@ -61,7 +63,13 @@ static inline bool ac_converts(const ac_recipe *recipe)
 
 static inline bool ac_only_moves(const ac_recipe *recipe)
 {
-    return !recipe->reduction && !recipe->converted.layer;
+    return !recipe->reduction && !recipe->resize && !recipe->converted.layer;
+}
+
+/* Whether an element costs too much to be computed twice. */
+static inline bool ac_is_costly(const ac_recipe *recipe)
+{
+    return recipe->reduction || recipe->resize;
 }
 
 static inline ac_address ac_first_address(const ac_recipe *recipe)

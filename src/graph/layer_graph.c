@@ -1,3 +1,4 @@
+#include "core/checks.h"
 #include "core/error.h"
 #include "graph/graph.h"
 #include "graph/memory.h"
@@ -70,6 +71,46 @@ ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const c
     graph->layers[graph->count++] = added;
     graph->validated = false;
     *layer = added;
+    return AC_OK;
+}
+
+/* Takes back the layers after the first `count`, which no earlier layer reads. */
+static void truncate_graph(ac_graph *graph, size_t count)
+{
+    while (graph->count > count)
+        ac_release(&graph->allocator, graph->layers[--graph->count]);
+}
+
+ac_status ac_graph_add_input(ac_graph *graph, const ac_tensor_info *info, const char *name,
+                             ac_layer **layer, ac_error *error)
+{
+    AC_TRY(ac_check_info(info, "info", error));
+    AC_TRY(ac_graph_add_layer(graph, &(ac_layer_desc){.type = AC_LAYER_INPUT}, name, layer, error));
+    (*layer)->declared = *info;
+    return AC_OK;
+}
+
+ac_status ac_graph_add_chain(ac_graph *graph, ac_layer *source, const ac_layer_desc *descs,
+                             size_t count, ac_layer **last, ac_error *error)
+{
+    AC_REQUIRE(graph, error);
+    AC_REQUIRE(source, error);
+    if (count > 0)
+        AC_REQUIRE(descs, error);
+    const size_t before = graph->count;
+    for (size_t i = 0; i < count; i++) {
+        ac_layer *added = NULL;
+        ac_status status = ac_graph_add_layer(graph, &descs[i], NULL, &added, error);
+        if (status == AC_OK)
+            status = ac_layer_connect(source, added, 0, error);
+        if (status != AC_OK) {
+            truncate_graph(graph, before);
+            return status;
+        }
+        source = added;
+    }
+    if (last)
+        *last = source;
     return AC_OK;
 }
 

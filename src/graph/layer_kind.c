@@ -12,7 +12,7 @@ const ac_layer_kind *ac_layer_kind_of(ac_layer_type type)
     case row_type: return &ac_##name##_layer;
 
     switch (type) {
-    case AC_LAYER_RESIZE: break; AC_LAYER_TABLE(KIND)
+        AC_LAYER_TABLE(KIND)
     }
     return NULL;
 }

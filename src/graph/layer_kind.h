@@ -28,7 +28,8 @@
     ROW(AC_LAYER_SPACE_TO_DEPTH, space_to_depth)                                                   \
     ROW(AC_LAYER_CUSTOM, custom)                                                                   \
     ROW(AC_LAYER_REDUCE, reduce)                                                                   \
-    ROW(AC_LAYER_SLIDING_WINDOWS, sliding_windows)
+    ROW(AC_LAYER_SLIDING_WINDOWS, sliding_windows)                                                 \
+    ROW(AC_LAYER_RESIZE, resize)
 
 /* The shapes at a layer's slots: those of its sources, or else a list. */
 typedef struct ac_input_shapes {

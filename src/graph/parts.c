@@ -40,7 +40,7 @@ static ac_meeting fold_part(const step *s, const ac_route *route, ac_part *part)
 {
     if (s->layer->kind->reduce)
         return ac_fold_reduction(s->layer, part);
-    if (part->recipe.reduction && repeats(s))
+    if (ac_is_costly(&part->recipe) && repeats(s))
         return AC_CUTS_ACROSS; /* Each repeat would compute it again. */
     if (s->conversion.layer && ac_fold_conversion(&s->conversion, part) != AC_MEETS)
         return AC_CUTS_ACROSS;

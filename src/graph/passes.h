@@ -20,9 +20,11 @@ typedef enum ac_storage {
 
 typedef struct ac_address {
     ac_storage storage;
-    size_t index;     /* Of the port among its kind, or of the tensor in the workspace. */
+    union {
+        size_t index;     /* Of the port among its kind, or of the tensor in the workspace. */
+        ac_element value; /* For AC_IN_ADDRESS. */
+    };
     ptrdiff_t offset; /* In bytes from the pointer that a run is given. */
-    ac_element value;
 } ac_address;
 
 typedef struct ac_pass {

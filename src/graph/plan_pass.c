@@ -27,22 +27,46 @@ static ac_status plan_reduction(const ac_recipe *from, const ac_index_map *to,
     return ac_reduce_plan(&input, &output, &desc, options, plan, error);
 }
 
+static ac_channel_axis channels_of(const ac_pending_conversion *pending)
+{
+    ac_channel_axis channels = {.axis = -1};
+    if (ac_conversion_varies(&pending->conversion)) {
+        const ac_index_map *map = &pending->channels;
+        channels.first = map->offset;
+        for (int i = 0; i < map->count; i++)
+            if (map->at[i].stride != 0)
+                channels = (ac_channel_axis){i, map->offset, map->at[i].stride};
+    }
+    return channels;
+}
+
 static ac_status plan_conversion(const ac_recipe *from, const ac_index_map *to,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     const ac_conversion *conversion = &from->converted.conversion;
     const ac_tensor_info input =
         ac_index_map_info(&from->elements, &(ac_tensor_info){.type = conversion->from});
-    ac_channel_axis channels = {.axis = -1};
-    if (ac_conversion_varies(conversion)) {
-        const ac_index_map *map = &from->converted.channels;
-        channels.first = map->offset;
-        for (int i = 0; i < map->count; i++)
-            if (map->at[i].stride != 0)
-                channels = (ac_channel_axis){i, map->offset, map->at[i].stride};
-    }
     const ac_tensor_info output = ac_index_map_info(to, &(ac_tensor_info){.type = conversion->to});
-    return ac_plan_convert_engine(&input, &output, conversion, channels, options, plan, error);
+    return ac_plan_convert_engine(&input, &output, conversion, channels_of(&from->converted),
+                                  options, plan, error);
+}
+
+static ac_status plan_resize(const ac_recipe *from, const ac_index_map *to,
+                             const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    ac_pending_resize pass;
+    if (!ac_narrow_resize(from->resize, &from->elements, &pass))
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "no pass can compute it");
+    const ac_tensor_info *input = &pass.input.info;
+    ac_tensor_info output = ac_index_map_info(to, input);
+    while (output.shape.rank < input->shape.rank)
+        ac_append_axis(&output, 1, 0);
+    const ac_conversion *conversion = &from->converted.conversion;
+    if (!from->converted.layer || ac_is_copy(conversion))
+        return ac_plan_resize_engine(input, &output, &pass.resampling, options, plan, error);
+    output.type = conversion->to;
+    return ac_plan_converted_resize(input, &output, &pass.resampling, conversion,
+                                    channels_of(&from->converted), options, plan, error);
 }
 
 ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_index_map *to,
@@ -50,6 +74,9 @@ ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_in
 {
     if (from->reduction)
         return ac_blame(from->reduction, plan_reduction(from, to, options, plan, error), error);
+    if (from->resize)
+        return ac_blame(from->converted.layer ? from->converted.layer : from->resize->layer,
+                        plan_resize(from, to, options, plan, error), error);
     if (from->converted.layer)
         return ac_blame(from->converted.layer, plan_conversion(from, to, options, plan, error),
                         error);

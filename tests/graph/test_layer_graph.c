@@ -112,6 +112,7 @@ static void each_callback_gets_the_layers_of_its_own_type(void **state)
         [AC_LAYER_CUSTOM] = &visitor.custom,
         [AC_LAYER_REDUCE] = &visitor.reduce,
         [AC_LAYER_SLIDING_WINDOWS] = &visitor.sliding_windows,
+        [AC_LAYER_RESIZE] = &visitor.resize,
     };
     for (ac_layer_type type = AC_LAYER_CONVERT; type < COUNT_OF(callbacks); type++)
         add(*state, NULL, (ac_layer_desc){.type = type}, NULL);
@@ -267,12 +268,37 @@ static void each_allocation_may_fail_with_no_leak_and_no_harm(void **state)
     }
 }
 
+static void a_chain_is_added_whole_or_not_at_all(void **state)
+{
+    const ac_tensor_info info = dense_info(AC_TYPE_F32, SHAPE(2, 3));
+    ac_layer *input;
+    ac_layer *last;
+    assert_fails(ac_graph_add_input(*state, &(ac_tensor_info){0}, "x", &input, &error),
+                 AC_ERROR_INVALID, "info");
+    assert_ok(ac_graph_add_input(*state, &info, "x", &input, &error));
+    assert_fails(ac_graph_add_chain(*state, input, STEPS(MEAN(0), OUTPUT, MEAN(0)), &last, &error),
+                 AC_ERROR_INVALID, "output");
+    assert_fails(ac_graph_add_chain(*state, input, STEPS(MEAN(0), {0}), &last, &error),
+                 AC_ERROR_INVALID, "not a layer type");
+    assert_fails(ac_graph_add_chain(*state, input, NULL, 1, &last, &error), AC_ERROR_INVALID,
+                 "descs is NULL");
+    assert_int_equal(ac_graph_layer_count(*state), 1);
+
+    assert_ok(ac_graph_add_chain(*state, input, NULL, 0, &last, &error));
+    assert_ptr_equal(last, input);
+    assert_ok(ac_graph_add_chain(*state, input, STEPS(TRANSPOSE(1, 0), MEAN(1)), &last, &error));
+    assert_ok(ac_graph_add_chain(*state, last, STEPS(OUTPUT), NULL, &error));
+    assert_compiles_to(*state, NULL, 1, 0);
+    assert_shape(&ac_layer_inferred_info(last)->shape, SHAPE(3));
+}
+
 int test_layer_graph(void)
 {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(a_graph_rebuilt_through_the_visitor_gives_the_same_output),
         GRAPH_TEST(a_graph_of_clones_gives_the_same_output),
         GRAPH_TEST(each_callback_gets_the_layers_of_its_own_type),
+        GRAPH_TEST(a_chain_is_added_whole_or_not_at_all),
         GRAPH_TEST(a_failing_callback_ends_the_visit),
         GRAPH_TEST(layers_that_a_callback_adds_are_not_visited),
         GRAPH_TEST(missing_and_malformed_arguments_are_named),

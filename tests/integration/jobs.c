@@ -19,6 +19,7 @@
         return ac_unsqueeze##form(UNWRAP before, &(desc).unsqueeze, __VA_ARGS__);                  \
     case AC_LAYER_SQUEEZE: return ac_squeeze##form(UNWRAP before, &(desc).squeeze, __VA_ARGS__);   \
     case AC_LAYER_RESHAPE: return ac_reshape##form(UNWRAP before, &(desc).reshape, __VA_ARGS__);   \
+    case AC_LAYER_RESIZE: return ac_resize##form(UNWRAP before, &(desc).resize, __VA_ARGS__);      \
     case AC_LAYER_CONVERT: return ac_convert##form(UNWRAP before, &(desc).convert, __VA_ARGS__);   \
     case AC_LAYER_PAD: return ac_pad##form(UNWRAP before, &(desc).pad, __VA_ARGS__);               \
     case AC_LAYER_TILE: return ac_tile##form(UNWRAP before, &(desc).tile, __VA_ARGS__);            \
@@ -50,6 +51,10 @@ ac_status job_call(const job *self, void *output, const ac_scheduler *scheduler,
                                        .strides = {__VA_ARGS__},                                   \
                                        .begin_mask = UINT32_MAX,                                   \
                                        .end_mask = UINT32_MAX}})
+
+#define LINEAR(rows, columns)                                                                      \
+    ((ac_layer_desc){AC_LAYER_RESIZE,                                                              \
+                     .resize = {LIST(0, 1), {rows, columns}, AC_INTERPOLATION_BILINEAR}})
 
 static ac_tensor_info column_major(ac_type type, ptrdiff_t rows, ptrdiff_t columns)
 {
@@ -91,6 +96,9 @@ const job *first_job(void)
          CONVERT(.type = AC_TYPE_I8, .quantization = {0.05F, 3})},
         {"planes to normalised pixels", column_major(AC_TYPE_U8, 50021, 3),
          CONVERT(.type = AC_TYPE_I8, .axis = 1, .scale = {.count = 3, .at = {0.3F, 0.4F, 0.5F}})},
+        {"resize pixels", dense_info(AC_TYPE_U8, SHAPE(150, 301, 3)), LINEAR(101, 223)},
+        {"resize channels", dense_info(AC_TYPE_F32, SHAPE(20, 20, 21)), LINEAR(33, 41)},
+        {"resize columns", column_major(AC_TYPE_F16, 111, 97), LINEAR(211, 197)},
         {"reflect", dense_info(AC_TYPE_F32, SHAPE(211, 197)),
          PAD(2, .before = {3, 300}, .mode = AC_PAD_REFLECT)},
         {"pad columns", column_major(AC_TYPE_F32, 211, 197), PAD(2, .after = {1, 1})},

@@ -34,6 +34,7 @@ int main(void)
     use_adapters();
 #if AC_VERSION >= 10100
     use_conversions();
+    use_resize();
     use_placement();
 #endif
     return 0;

@@ -138,7 +138,22 @@ static void list_axes(const ac_tensor_info *input, const ac_tensor_info *output,
     const ac_resized_axis unchanged = {.from = height, .to = height, .step = 1};
     plan->row_sampler = ac_sampler_of(resampling, outer != inner ? outer : &unchanged);
     plan->column_sampler = ac_sampler_of(resampling, inner);
-    plan->head.offset = others.offset;
+    plan->head.offset.src += others.offset.src;
+    plan->head.offset.dst += others.offset.dst;
+}
+
+/* Where the output is a mirrored slice of the result, it is written from its other end. */
+static void make_steps_ascend(ac_resampling *resampling, ac_tensor_info *output, ptrdiff_t *offset)
+{
+    for (ac_resized_axis *a = resampling->axes; a != resampling->axes + resampling->count; a++) {
+        if (a->step > 0)
+            continue;
+        const ptrdiff_t last = output->shape.extents[a->axis] - 1;
+        a->first += last * a->step;
+        a->step = -a->step;
+        *offset += last * output->strides[a->axis];
+        output->strides[a->axis] = -output->strides[a->axis];
+    }
 }
 
 void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -156,7 +171,10 @@ void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
     }
     plan->width = (ac_pair){ac_width_of(input->type), ac_width_of(output->type)};
     plan->conversion = conversion ? *conversion : (ac_convert_choice){0};
-    list_axes(input, output, resampling, channels, plan);
+    ac_resampling ascending = *resampling;
+    ac_tensor_info written = *output;
+    make_steps_ascend(&ascending, &written, &plan->head.offset.dst);
+    list_axes(input, &written, &ascending, channels, plan);
     ac_plan_resize_boxes(features, plan);
 }
 
