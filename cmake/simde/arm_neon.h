@@ -37,4 +37,34 @@ static inline int16x8_t ac_simde_qdmulh(int16x8_t a, int16x8_t b)
 #undef vqdmulhq_s16
 #define vqdmulhq_s16 ac_simde_qdmulh
 
+/* FMAX and FMIN give a NaN if they get one, and put -0 below +0. SIMDe's keep one rule or neither.
+ * Of equal numbers, the AND of the bits is the greater and the OR is the less. */
+#define AC_SIMDE_EXTREME(name, vector, bits, beats, tie)                                           \
+    static inline vector name(vector a, vector b)                                                  \
+    {                                                                                              \
+        const bits keeps_a = (bits)(a beats b) | (bits)(a != a);                                   \
+        const bits equal = (bits)(a == b);                                                         \
+        const bits best = ((bits)a & keeps_a) | ((bits)b & ~keeps_a);                              \
+        return (vector)((best & ~equal) | (((bits)a tie(bits) b) & equal));                        \
+    }
+AC_SIMDE_EXTREME(ac_simde_max_f32, float32x4_t, uint32x4_t, >, &)
+AC_SIMDE_EXTREME(ac_simde_min_f32, float32x4_t, uint32x4_t, <, |)
+AC_SIMDE_EXTREME(ac_simde_max_f64, float64x2_t, uint64x2_t, >, &)
+#undef vmaxq_f32
+#undef vminq_f32
+#undef vmaxq_f64
+#undef vpmaxq_f32
+#undef vpminq_f32
+#undef vpmaxq_f64
+#undef vmaxvq_f32
+#undef vminvq_f32
+#define vmaxq_f32        ac_simde_max_f32
+#define vminq_f32        ac_simde_min_f32
+#define vmaxq_f64        ac_simde_max_f64
+#define vpmaxq_f32(a, b) vmaxq_f32(vuzp1q_f32(a, b), vuzp2q_f32(a, b))
+#define vpminq_f32(a, b) vminq_f32(vuzp1q_f32(a, b), vuzp2q_f32(a, b))
+#define vpmaxq_f64(a, b) vmaxq_f64(vuzp1q_f64(a, b), vuzp2q_f64(a, b))
+#define vmaxvq_f32(v)    vpmaxq_f32(vpmaxq_f32(v, v), v)[0]
+#define vminvq_f32(v)    vpminq_f32(vpminq_f32(v, v), v)[0]
+
 #endif

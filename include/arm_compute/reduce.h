@@ -10,10 +10,10 @@
  *  | Reduction | Result |
  *  |---|---|
  *  | Sums and means of floats | As in mean.h, relative to the magnitudes of the terms |
- *  | Those of integers | Exact, then rounded once and saturated |
- *  | Variance | Never negative. Within 1e-4 of itself if the deviation is 1e-5 of the mean or more
- * | | Min, max | Exact. Any NaN gives a NaN, and -0 is below +0 | | Argmin, argmax | The first of
- * equals, or the last. -0 equals +0, and any NaN wins |
+ *  | Those of integers | Exact, then rounded and saturated; to f32, within one last place |
+ *  | Variance | Never negative. Within 1e-4 of itself, if deviation >= 1e-5 x abs(mean) |
+ *  | Min, max | Exact. Any NaN gives a NaN, and -0 is below +0 |
+ *  | Argmin, argmax | The first of equals, or the last. -0 equals +0, and any NaN wins |
  *
  *  From i8, u8 and i16, an integer result rounds half away from zero, as in mean.h. From the other
  *  integers it goes toward zero. A min or a max is requantized as by ac_convert(). A sum takes at

@@ -22,6 +22,13 @@ static inline bool ac_sums_squares(ac_reduction reduction)
            reduction == AC_REDUCE_VARIANCE;
 }
 
+/* Those that end in a division by the count. */
+static inline bool ac_divides(ac_reduction reduction)
+{
+    return reduction == AC_REDUCE_MEAN || reduction == AC_REDUCE_MEAN_OF_SQUARES ||
+           reduction == AC_REDUCE_VARIANCE;
+}
+
 /* For messages and plans. `reduction` must be one. */
 static inline const char *ac_reduction_name(ac_reduction reduction)
 {

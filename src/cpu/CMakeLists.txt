@@ -34,15 +34,20 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/blocks.c
     kernels/reduce/choose.c
     kernels/reduce/costs.c
-    kernels/reduce/finish_args.c
     kernels/reduce/fold.c
     kernels/reduce/gather.c
+    kernels/reduce/methods/extremes.c
+    kernels/reduce/methods/finish_args.c
+    kernels/reduce/methods/indices.c
+    kernels/reduce/methods/mean.c
+    kernels/reduce/methods/sums.c
+    kernels/reduce/methods/variance.c
+    kernels/reduce/methods/wide_sums.c
     kernels/reduce/plan.c
     kernels/reduce/reductions.c
     kernels/reduce/run.c
     kernels/reduce/streams.c
     kernels/reduce/tiles.c
-    kernels/reduce/totals.c
     kernels/resize/boxes.c
     kernels/resize/converted.c
     kernels/resize/plan.c
@@ -51,7 +56,13 @@ target_sources(arm_compute_c PRIVATE
     portable/convert/kernels.c
     portable/copy/kernels.c
     portable/place/kernels.c
-    portable/reduce/kernels.c
+    portable/reduce/casts.c
+    portable/reduce/extremes.c
+    portable/reduce/moments.c
+    portable/reduce/ranks.c
+    portable/reduce/squares.c
+    portable/reduce/sums.c
+    portable/reduce/wide_sums.c
     portable/resize/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/convert/affine.c
@@ -72,12 +83,18 @@ target_sources(arm_compute_c PRIVATE
     neon/place/kernels.c
     neon/place/mix.c
     neon/place/table.c
-    neon/resize/kernels.c
+    neon/reduce/casts.c
     neon/reduce/dotprod.c
+    neon/reduce/extremes.c
     neon/reduce/finish.c
     neon/reduce/kernels.c
+    neon/reduce/moments.c
+    neon/reduce/ranks.c
+    neon/reduce/squares.c
+    neon/reduce/strips.c
     neon/reduce/sum_columns.c
     neon/reduce/sum_rows.c)
+    neon/resize/kernels.c
 
 # Clang declares the dot product's intrinsics only for a target that has it. Adding the feature,
 # unlike -march, goes along with whatever CPU or architectures the rest of the build names.
@@ -105,8 +122,10 @@ endif()
 
 # A loop steps once past its last element, to an address that it never uses. With 32 bits and a
 # stride of hundreds of megabytes, that step can wrap.
-set_source_files_properties(portable/copy/kernels.c portable/reduce/kernels.c TARGET_DIRECTORY arm_compute_c
-    PROPERTIES COMPILE_OPTIONS -fno-strict-overflow)
+get_target_property(strided_loops arm_compute_c SOURCES)
+list(FILTER strided_loops INCLUDE REGEX "/src/cpu/portable/(copy|reduce)/")
+set_property(SOURCE ${strided_loops} TARGET_DIRECTORY arm_compute_c
+    APPEND PROPERTY COMPILE_OPTIONS -fno-strict-overflow)
 
 # Micro-kernels count on the optimiser to keep their arrays in registers. Without it, one can take
 # 60 KiB of stack, so a debug build optimises them too. No stack is promised under a sanitizer.

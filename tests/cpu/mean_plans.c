@@ -2,7 +2,6 @@
  * far more views can be tried than could be run, and much larger ones. */
 #include "cpu/harness.h"
 #include "cpu/kernels/reduce/plan.h"
-#include "cpu/kernels/reduce/totals.h"
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/random_tensors.h"
@@ -21,7 +20,7 @@ static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
 
 static bool kernel_can_take(const ac_reduce_plan_body *plan)
 {
-    const ptrdiff_t width = ac_width_of(plan->type);
+    const ptrdiff_t width = ac_width_of(plan->finish_args.from);
     const ptrdiff_t outputs = plan->ragged_axis >= 0 ? plan->least_outputs : plan->outputs;
     const ptrdiff_t per_step = ac_has_streams(plan) ? plan->passes : plan->copies;
     const ptrdiff_t steps = plan->rows * ((plan->length - 1) / per_step + 1);
@@ -33,39 +32,40 @@ static bool kernel_can_take(const ac_reduce_plan_body *plan)
         return (plan->copies > 1 ? plan->lanes : outputs) * width >= AC_VECTOR_BYTES &&
                steps <= ac_column_depth(AC_COLUMN_DEPTH, width);
     case AC_BY_NARROW_COLUMNS:
-        return outputs >= 4 && plan->sum_args.run_lanes * width >= AC_VECTOR_BYTES &&
+        return outputs >= 4 && plan->args.run_lanes * width >= AC_VECTOR_BYTES &&
                plan->block_count == 1;
     case AC_BY_CHANNELS:
         return outputs * width >= AC_VECTOR_BYTES && plan->length >= 2 && plan->length <= 4 &&
-               plan->sum_args.output == row_bytes && steps <= AC_COLUMN_DEPTH;
+               plan->args.output == row_bytes && steps <= AC_COLUMN_DEPTH;
     case AC_BY_SHORT_ROWS:
         return outputs >= 4 && plan->rows <= AC_COLUMN_DEPTH &&
                plan->rows * ((row_bytes - 1) / AC_SHORT_ROW_STEP_BYTES + 1) <= AC_ROW_DEPTH;
     case AC_BY_LONG_ROWS:
-        return plan->rows * ((plan->length - 1) / ac_long_row_step(plan->type) + 1) <= AC_ROW_DEPTH;
+        return plan->rows * ((plan->length - 1) / ac_long_row_step(plan->finish_args.from) + 1) <=
+               AC_ROW_DEPTH;
     default: return steps <= AC_COLUMN_DEPTH;
     }
 }
 
 static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
 {
-    const ptrdiff_t width = ac_width_of(plan->type);
+    const ptrdiff_t width = ac_width_of(plan->finish_args.from);
     int kept = 0;
     int reduced = 0;
     const ptrdiff_t outputs = box_volume(plan->axes, plan->kept_rank, &kept);
     const ptrdiff_t terms = box_volume(plan->axes + plan->kept_rank, plan->reduced_rank, &reduced);
-    const ptrdiff_t sums = plan->lanes * ac_width_of(ac_sum_type(plan->type));
+    const ptrdiff_t sums = plan->lanes * plan->partial_bytes;
     const ptrdiff_t scratch = ac_has_totals(plan) ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES;
     const ptrdiff_t tiles = plan->segments > 1 ? ac_count_steps(plan->axes, plan->kept_rank) : 1;
     if (ac_has_totals(plan) &&
-        plan->segments * tiles * plan->slots * ac_total_words(plan->type) > AC_TOTAL_WORDS)
+        plan->segments * tiles * plan->slots * plan->total_words > AC_TOTAL_WORDS)
         return false;
     if (ac_gathers(plan))
         return kept + reduced <= AC_BOX_AXES && sums <= plan->staging_offset &&
                plan->staging_offset + outputs * terms * width <= scratch;
 
     ptrdiff_t lanes =
-        plan->outputs * (plan->pattern == AC_BY_NARROW_COLUMNS ? plan->sum_args.run_lanes : 1);
+        plan->outputs * (plan->pattern == AC_BY_NARROW_COLUMNS ? plan->args.run_lanes : 1);
     for (int a = 0; a < AC_BOX_LOOPS; a++)
         lanes *= plan->direct.runs.axes[a].extent;
     return kept <= AC_BOX_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);

@@ -3,8 +3,8 @@
 #include "cpu/reduce_kernels.h"
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
-#include "cpu/kernels/reduce/finish_args.h"
-#include "cpu/kernels/reduce/fold.h"
+#include "cpu/kernels/reduce/methods/finish_args.h"
+#include "cpu/kernels/reduce/methods/methods.h"
 #include "support/elements.h"
 #include "support/random.h"
 
@@ -64,7 +64,7 @@ static void sum_naively(const block *b, const uint8_t *src, uint8_t *sums)
 static void call_sum(const void *context, bool twin, const uint8_t *input, uint8_t *output)
 {
     const block *b = context;
-    ac_reduce_kernel *const portable = ac_reduce_portable.types[b->type].sum[AC_BY_ELEMENTS];
+    ac_reduce_kernel *const portable = ac_portable_sums.types[b->type].by[AC_BY_ELEMENTS];
     if (twin && b->kernel == portable && b->input_lead == 0) {
         sum_naively(b, input, output);
     } else if (twin && b->pattern == AC_BY_NARROW_COLUMNS) {
@@ -120,8 +120,8 @@ static void check_sum(block b, const palette *values)
                            &values->elements[next++ % PALETTE], width);
 
     const kernel_trial trial = {call_sum, &b, input, sums, span, sums_span, width, sum_width};
-    AC_FOR_EACH_BACKEND (backend, ac_reduce_backends, ac_cpu_features()) {
-        b.kernel = ac_reduce_backends[backend]->types[b.type].sum[b.pattern];
+    AC_FOR_EACH_BACKEND (backend, ac_sum_backends, ac_cpu_features()) {
+        b.kernel = ac_sum_backends[backend]->types[b.type].by[b.pattern];
         if (b.kernel && !matches_twin(&trial))
             fail_msg("%s %s pattern %d: %td x %td x %td, strides %td, %td, %td",
                      ac_backend_name(backend), ac_type_name(b.type), b.pattern, b.outputs, b.rows,
@@ -167,8 +167,8 @@ static block narrow_block_of(ac_type type, ptrdiff_t runs, ptrdiff_t lanes, ptrd
 {
     const ptrdiff_t element = (lanes + runs % 2) * ac_width_of(type);
     const ac_reduce_args args = {rows * length * element, length * element, element,
-                                 .run_lanes = (int32_t)lanes,
-                                 .run_pitch = (int32_t)(lanes + length % 2)};
+                                 .run_lanes = (int16_t)lanes,
+                                 .run_pitch = (int16_t)(lanes + length % 2)};
     return (block){type, AC_BY_NARROW_COLUMNS, args, runs, rows, length, .accumulate = false};
 }
 
@@ -307,7 +307,7 @@ static void call_finish(const void *context, bool twin, const uint8_t *input, ui
  * power of two, so that the mean has just one right value. */
 static int64_t draw_integer_sum(test_random *random, const finishing *f, double ratio, double *mean)
 {
-    const int64_t count = f->args.count;
+    const int64_t count = f->args.sum.divisor;
     const double low = element_lowest(f->type);
     const double high = element_highest(f->type);
     const double place =
@@ -316,9 +316,9 @@ static int64_t draw_integer_sum(test_random *random, const finishing *f, double 
     const int64_t sum =
         count * whole + (f->type == AC_TYPE_I32 ? 0 : count / 2) + random_between(random, -1, 1);
     const int64_t quotient = sum / count;
-    const double steps = round((double)(sum - f->args.bias) * ratio / (double)count);
+    const double steps = round((double)(sum - f->args.sum.bias) * ratio / (double)count);
     *mean = f->type == AC_TYPE_I32 ? (double)quotient
-                                   : fmin(fmax(steps + f->args.zero_point, low), high);
+                                   : fmin(fmax(steps + f->args.sum.zero_point, low), high);
     return sum;
 }
 
@@ -337,7 +337,9 @@ static void draw_sums(test_random *random, finishing *f)
             1) /* Odd counts keep well away from the ties, which may go either way. */
             count = 2 * random_between(random, 0, 100) + 1;
     }
-    assert_int_equal(ac_plan_finish(&input, &output, count, &f->args, NULL), AC_OK);
+    assert_int_equal(ac_plan_finish(&input, &output, &(ac_reduce_desc){.reduction = AC_REDUCE_MEAN},
+                                    count, &f->args, NULL),
+                     AC_OK);
     const ac_type sum_type = ac_sum_type(f->type);
     for (size_t i = 0; i < MOST_MEANS; i++) {
         /* A float sum is a whole multiple of the count, so its mean must come out exact. */
@@ -365,11 +367,11 @@ void finishes_give_the_exact_means(void **state)
             const kernel_trial trial = {
                 call_finish,           &f,        f.sums, NULL, read * sum_width,
                 (size_t)count * width, sum_width, width};
-            AC_FOR_EACH_BACKEND (backend, ac_reduce_backends, ac_cpu_features()) {
-                f.kernel = ac_reduce_backends[backend]->types[f.type].finish;
+            AC_FOR_EACH_BACKEND (backend, ac_sum_backends, ac_cpu_features()) {
+                f.kernel = ac_sum_backends[backend]->types[f.type].finish;
                 if (f.kernel && !matches_twin(&trial))
                     fail_msg("%s %s: %td means of %td", ac_backend_name(backend),
-                             ac_type_name(f.type), count, (ptrdiff_t)f.args.count);
+                             ac_type_name(f.type), count, (ptrdiff_t)f.args.sum.divisor);
             }
         }
     }

@@ -98,7 +98,7 @@ ac_status ac_check_mean_type(ac_type type, ac_error *error);
 ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Likewise any reduction, between types that ac_reduce_plan_body() allows. It does not read the
+/* Likewise any reduction, between types that ac_reduce_plan() allows. It does not read the
  * axes or the type in `desc`. An argmax or an argmin reduces at most one axis, which is not empty.
  */
 ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,

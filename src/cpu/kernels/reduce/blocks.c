@@ -12,13 +12,15 @@ enum {
 };
 
 /* The elements of a row that make one step of the kernel, and the steps that a block may have. */
-static ptrdiff_t step_and_depth(const ac_reduce_plan_body *plan, ptrdiff_t width, ptrdiff_t *depth)
+static ptrdiff_t step_and_depth(const ac_reduce_problem *problem, const ac_reduce_plan_body *plan,
+                                ptrdiff_t *depth)
 {
+    const ac_reduce_method *method = &problem->method;
     switch (plan->pattern) {
-    case AC_BY_LONG_ROWS: *depth = AC_ROW_DEPTH; return ac_long_row_step(plan->type);
-    case AC_BY_SHORT_ROWS: *depth = AC_ROW_DEPTH; return AC_SHORT_ROW_STEP_BYTES / width;
+    case AC_BY_LONG_ROWS: *depth = AC_ROW_DEPTH; return method->long_row_step;
+    case AC_BY_SHORT_ROWS: *depth = AC_ROW_DEPTH; return method->short_row_step;
     case AC_BY_COLUMNS:
-        *depth = ac_column_depth(ac_reduce_backends[plan->sum_backend]->column_depth, width);
+        *depth = ac_column_depth(method->family[plan->backend]->column_depth, problem->width);
         return plan->copies;
     default: *depth = AC_COLUMN_DEPTH; return 1;
     }
@@ -54,8 +56,9 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
     plan->pattern = (uint8_t)choice->pattern;
     if (choice->pattern == AC_BY_SHORT_ROWS)
         plan->pattern = (uint8_t)ac_row_pattern(
-            ac_space_inner(&problem->reduced, 0).extent * problem->width, problem->outputs);
-    plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
+            problem, ac_space_inner(&problem->reduced, 0).extent * problem->width,
+            problem->outputs);
+    plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
     plan_folds(problem, &choice->row, plan);
 
     ac_cut_axis *const axes = plan->axes + plan->kept_rank;
@@ -66,30 +69,30 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
     plan->row_axis = loop_axis(axes, rank, plan->length_axis);
 
     ptrdiff_t depth;
-    const ptrdiff_t step = step_and_depth(plan, problem->width, &depth);
+    const ptrdiff_t step = step_and_depth(problem, plan, &depth);
     const ptrdiff_t streams = ac_streams_for(problem, choice);
     if (streams > 0) {
         depth = streams;
         plan->passes = (uint8_t)ac_min(ac_passes_for(axes[plan->length_axis].src),
                                        ac_divide_up(axes[plan->length_axis].extent, streams));
-        plan->sum_args.columns = plan->sum;
-        plan->sum_args.streams = streams;
-        plan->sum = ac_sum_in_streams;
+        plan->args.columns = plan->kernel;
+        plan->args.streams = (uint8_t)streams;
+        plan->kernel = ac_reduce_in_streams;
     }
     plan->rows = plan->length = 1;
-    plan->sum_args.row = plan->sum_args.element = 0;
+    plan->args.row = plan->args.element = 0;
     if (plan->length_axis >= 0) {
         ac_cut_axis *length = &axes[plan->length_axis];
         length->step = ac_even_step(length->extent, depth * step * ac_max(plan->passes, 1), step);
         plan->length = (int32_t)length->step;
-        plan->sum_args.element = length->src * choice->row.copies;
+        plan->args.element = length->src * choice->row.copies;
     }
     if (plan->row_axis >= 0) {
         ac_cut_axis *rows = &axes[plan->row_axis];
         const ptrdiff_t limit = ac_min(depth / ac_divide_up(plan->length, step), AC_COLUMN_DEPTH);
         rows->step = ac_even_step(rows->extent, ac_max(limit, 1), 1);
         plan->rows = (int32_t)rows->step;
-        plan->sum_args.row = rows->src;
+        plan->args.row = rows->src;
     }
     ac_count_blocks(problem, choice->row.folded * plan->rows * plan->length, plan);
 }
@@ -100,12 +103,9 @@ void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
     plan->block_count = ac_count_steps(plan->axes + plan->kept_rank, plan->reduced_rank);
     ptrdiff_t most =
         ac_has_streams(plan) ? MAX_PASSES_PER_TOTAL / plan->passes : MAX_BLOCKS_PER_TOTAL;
-    if (problem->count <= AC_SHORT_MEAN_COUNT)
-        most = AC_SHORT_MEAN_COUNT;
-    if (!ac_is_float(problem->type)) {
-        /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
-        const ptrdiff_t largest_element = problem->width == 1 ? UINT8_MAX : -INT16_MIN;
-        most = ac_min(INT32_MAX / largest_element / elements, INT16_MAX);
-    }
+    if (problem->count <= AC_SHORT_COUNT)
+        most = AC_SHORT_COUNT;
+    if (problem->method.most_terms > 0)
+        most = ac_min(problem->method.most_terms / elements, INT16_MAX);
     plan->blocks_per_total = (int16_t)most;
 }

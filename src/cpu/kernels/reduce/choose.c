@@ -4,7 +4,6 @@
 
 #include "core/arithmetic.h"
 #include "cpu/kernels/reduce/costs.h"
-#include "cpu/kernels/reduce/totals.h"
 
 #include <float.h>
 
@@ -16,20 +15,12 @@ enum {
 
 #define LEAST_GATHER_COST 3.5F
 
-const ac_reduce_kernels *const ac_reduce_backends[AC_BACKENDS] = {
-    [AC_BACKEND_PORTABLE] = &ac_reduce_portable,
-#if AC_HAVE_NEON
-    [AC_BACKEND_NEON] = &ac_reduce_neon,
-    [AC_BACKEND_DOTPROD] = &ac_reduce_dotprod,
-#endif
-};
-
 ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern,
                                         uint8_t *backend)
 {
-    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, problem->features) {
-        ac_reduce_kernel *const kernel =
-            ac_reduce_backends[candidate]->types[problem->type].sum[pattern];
+    const ac_reduce_kernels *const *family = problem->method.family;
+    AC_FOR_EACH_BACKEND (candidate, family, problem->features) {
+        ac_reduce_kernel *const kernel = family[candidate]->types[problem->type].by[pattern];
         if (kernel) {
             *backend = (uint8_t)candidate;
             return kernel;
@@ -38,23 +29,18 @@ ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_red
     return NULL;
 }
 
-ac_finish_kernel *ac_find_finish_kernel(const ac_reduce_problem *problem, uint8_t *backend)
+bool ac_has_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern)
 {
-    AC_FOR_EACH_BACKEND (candidate, ac_reduce_backends, problem->features) {
-        ac_finish_kernel *const kernel = ac_reduce_backends[candidate]->types[problem->type].finish;
-        if (kernel) {
-            *backend = (uint8_t)candidate;
-            return kernel;
-        }
-    }
-    return NULL;
+    uint8_t backend;
+    return ac_find_reduce_kernel(problem, pattern, &backend) != NULL;
 }
 
-ac_reduce_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs)
+ac_reduce_pattern ac_row_pattern(const ac_reduce_problem *problem, ptrdiff_t bytes,
+                                 ptrdiff_t outputs)
 {
-    if (bytes >= LONG_ROW_BYTES || outputs < 4)
+    if (bytes >= LONG_ROW_BYTES || outputs < 4 || problem->method.short_row_step == 0)
         return AC_BY_LONG_ROWS;
-    /* In fours, the last few outputs are summed twice. Alone, each costs as much as 100 bytes more.
+    /* In fours, the last few outputs are taken twice. Alone, each costs as much as 100 bytes more.
      */
     const ptrdiff_t twice = -outputs & 3;
     return twice * bytes / 100 >= outputs ? AC_BY_LONG_ROWS : AC_BY_SHORT_ROWS;
@@ -63,14 +49,14 @@ ac_reduce_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs)
 bool ac_are_channels(const ac_reduce_problem *problem, ptrdiff_t length, ptrdiff_t outputs)
 {
     return length >= 2 && length <= 4 && length * problem->width < AC_VECTOR_BYTES &&
-           outputs * problem->width >= AC_VECTOR_BYTES;
+           outputs * problem->width >= AC_VECTOR_BYTES && ac_has_kernel(problem, AC_BY_CHANNELS);
 }
 
 /* The most lanes in one step of a wide row's last axis. Threads cannot cut a step, so where there
  * are only three of them, their totals must leave room for two segments. */
 static ptrdiff_t most_pitch(const ac_reduce_problem *problem)
 {
-    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / ac_total_words(problem->type);
+    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / problem->method.total_words;
 }
 
 /* Out of cache a wide row is one or two strips, so that the kernel reads it nearly in order. The
@@ -149,7 +135,7 @@ static void match_channels(chooser *c)
 static void offer_wide_row(chooser *c, const ac_wide_row *whole, const ac_axis *last)
 {
     const ac_reduce_problem *problem = c->problem;
-    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_width_of(ac_sum_type(problem->type));
+    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_lane_bytes(problem);
     ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = *whole};
     ac_wide_row *row = &choice.row;
     row->pitch = last->src / problem->width;
@@ -172,6 +158,8 @@ static void match_columns(chooser *c)
         const ptrdiff_t pitch = axis->src / problem->width;
         if (pitch < row.span || pitch > most_pitch(problem))
             return;
+        if (axis->dst == 0 && !problem->method.reducer->fold)
+            return;
         offer_wide_row(c, &row, axis);
 
         row.span += (axis->extent - 1) * pitch;
@@ -189,10 +177,11 @@ static void match_columns(chooser *c)
     }
 }
 
-/* Offers to gather a tile whose innermost axes are those of `inner`, and to sum it for `sum_cost`.
- * If their own order would leave a vector's lanes empty, another of them may go innermost. */
+/* Offers to gather a tile whose innermost axes are those of `inner`, and to reduce it for
+ * `kernel_cost`. If their own order would leave a vector's lanes empty, another of them may go
+ * innermost. */
 static void offer_gather(chooser *c, ac_reduce_choice choice, const ac_space *inner,
-                         const ac_space *outer, float sum_cost)
+                         const ac_space *outer, float kernel_cost)
 {
     const float dear = 24;
     const float out_of_order = 4; /* For the lines that it fetches more than once. */
@@ -200,12 +189,12 @@ static void offer_gather(chooser *c, ac_reduce_choice choice, const ac_space *in
         return; /* A gather pays only if vectors do it. */
     choice.gathers = true;
     choice.innermost = inner->rank - 1;
-    offer(c, &choice, ac_gather_cost(c->problem, inner, outer) + sum_cost);
-    while (--choice.innermost >= 0 && c->best_cost > dear + sum_cost && choice.row.pitch == 1) {
+    offer(c, &choice, ac_gather_cost(c->problem, inner, outer) + kernel_cost);
+    while (--choice.innermost >= 0 && c->best_cost > dear + kernel_cost && choice.row.pitch == 1) {
         ac_space turned = *inner;
         const ac_axis axis = ac_space_take(&turned, choice.innermost);
         turned.axes[turned.rank++] = axis;
-        offer(c, &choice, ac_gather_cost(c->problem, &turned, outer) + out_of_order + sum_cost);
+        offer(c, &choice, ac_gather_cost(c->problem, &turned, outer) + out_of_order + kernel_cost);
     }
 }
 
@@ -215,8 +204,9 @@ static void match_gathered_columns(chooser *c)
     ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = one_lane};
     ptrdiff_t bytes = problem->outputs * problem->width;
     /* Of a few outputs, several terms go in one wide row. */
-    if (problem->outputs > 1 && bytes < 2 * AC_LINE_BYTES &&
-        problem->count >= AC_SHORT_MEAN_COUNT && problem->kept.rank <= AC_BOX_AXES - 2) {
+    if (problem->outputs > 1 && bytes < 2 * AC_LINE_BYTES && problem->count >= AC_SHORT_COUNT &&
+        problem->kept.rank <= AC_BOX_AXES - 2 && problem->method.reducer->fold &&
+        problem->outputs * ac_lane_bytes(problem) <= AC_FEW_PARTIALS_BYTES / 2) {
         choice.row.pitch = problem->outputs;
         bytes = WIDE_ROW_BYTES;
     }
@@ -227,12 +217,12 @@ static void match_gathered_columns(chooser *c)
 static void match_gathered_rows(chooser *c)
 {
     const ac_reduce_problem *problem = c->problem;
-    const float sum_cost = ac_are_channels(problem, problem->count, problem->outputs)
-                               ? ac_channels_cost(problem, problem->outputs)
-                               : ac_rows_cost(problem, problem->count * problem->width, 1);
+    const float kernel_cost = ac_are_channels(problem, problem->count, problem->outputs)
+                                  ? ac_channels_cost(problem, problem->outputs)
+                                  : ac_rows_cost(problem, problem->count * problem->width, 1);
     if (problem->count > 1)
         offer_gather(c, (ac_reduce_choice){.pattern = AC_BY_SHORT_ROWS, .row = one_lane},
-                     &problem->reduced, &problem->kept, sum_cost);
+                     &problem->reduced, &problem->kept, kernel_cost);
 }
 
 static void match_elements(chooser *c)
@@ -247,8 +237,12 @@ static void (*const matchers[])(chooser *c) = {
 
 ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
 {
+    /* A family that has more than its kernel for any strides has one for columns and one for rows.
+     */
+    if (!ac_has_kernel(problem, AC_BY_COLUMNS))
+        return (ac_reduce_choice){.pattern = AC_BY_ELEMENTS, .row = one_lane};
     chooser c = {.problem = problem, .best_cost = FLT_MAX};
-    const float good_enough = ac_least_mean_cost(problem) + LEAST_GATHER_COST;
+    const float good_enough = ac_least_cost(problem) + LEAST_GATHER_COST;
     for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
         matchers[i](&c);
     return c.best;

@@ -1,26 +1,16 @@
-/* Choosing how a mean reads its input: with which kernel, and whether through the staging tile. */
+/* Choosing how a reduction reads its input: with which kernel, and whether through the staging
+ * tile. */
 #ifndef AC_CPU_KERNELS_REDUCE_CHOOSE_H
 #define AC_CPU_KERNELS_REDUCE_CHOOSE_H
 
 #include "cpu/kernels/reduce/plan.h"
-
-/* What is to be planned. */
-typedef struct ac_reduce_problem {
-    ac_type type;
-    uint32_t features;
-    ptrdiff_t width;
-    ac_space all;             /* In the input's order. */
-    ac_space kept, reduced;   /* The same axes, by kind. */
-    ptrdiff_t outputs, count; /* The products of their extents. */
-    ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
-} ac_reduce_problem;
 
 static inline bool ac_is_uncached(const ac_reduce_problem *problem)
 {
     return problem->outputs * problem->count * problem->width >= AC_UNCACHED_BYTES;
 }
 
-/* The row that a column kernel sums: the input's innermost axes, whole and with their gaps, and
+/* The row that a column kernel takes: the input's innermost axes, whole and with their gaps, and
  * then a part of the next one. Of u8 [100,64,3] with strides [256,4,1], whose middle axis is
  * reduced, it is the 3 channels (a `span` of 3) and 16 `copies` of them (a `pitch` of 4). */
 typedef struct ac_wide_row {
@@ -48,7 +38,7 @@ ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem);
 ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern,
                                         uint8_t *backend);
 
-ac_finish_kernel *ac_find_finish_kernel(const ac_reduce_problem *problem, uint8_t *backend);
+bool ac_has_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern);
 
 /* How many of the `steps` of a reduced axis, `pitch` lanes apart, to put in a wide row of at most
  * `capacity` lanes. */
@@ -59,6 +49,7 @@ ptrdiff_t ac_copies_in_row(const ac_reduce_problem *problem, ptrdiff_t steps, pt
 bool ac_are_channels(const ac_reduce_problem *problem, ptrdiff_t length, ptrdiff_t outputs);
 
 /* The pattern for contiguous rows of `bytes`. */
-ac_reduce_pattern ac_row_pattern(ptrdiff_t bytes, ptrdiff_t outputs);
+ac_reduce_pattern ac_row_pattern(const ac_reduce_problem *problem, ptrdiff_t bytes,
+                                 ptrdiff_t outputs);
 
 #endif

@@ -8,18 +8,6 @@ enum {
     STAGED_BYTES = 3 << 10, /* What a staging tile usually holds. */
 };
 
-typedef struct type_costs {
-    float add;    /* To load a vector and add it to its accumulators. */
-    float finish; /* To store a vector's partial sums, and to turn them into means. */
-    float scalar; /* To add one element without vectors. */
-} type_costs;
-
-static const type_costs costs[AC_TYPES] = {
-    [AC_TYPE_I8] = {2.6F, 34, 7},  [AC_TYPE_U8] = {2.6F, 34, 7},   [AC_TYPE_I16] = {2.6F, 32, 7},
-    [AC_TYPE_I32] = {2.6F, 14, 7}, [AC_TYPE_F16] = {4.6F, 14, 18}, [AC_TYPE_BF16] = {4.6F, 14, 8},
-    [AC_TYPE_F32] = {1.6F, 6, 7},  [AC_TYPE_F64] = {1.6F, 6, 7},
-};
-
 static float at_most(ptrdiff_t value, ptrdiff_t limit)
 {
     return (float)ac_min(value, limit);
@@ -44,12 +32,12 @@ static float covering(ptrdiff_t bytes)
 
 static float finishing(const ac_reduce_problem *problem)
 {
-    return costs[problem->type].finish / (float)problem->count;
+    return problem->method.costs.finish / (float)problem->count;
 }
 
-float ac_least_mean_cost(const ac_reduce_problem *problem)
+float ac_least_cost(const ac_reduce_problem *problem)
 {
-    return costs[problem->type].add + finishing(problem);
+    return problem->method.costs.add + finishing(problem);
 }
 
 float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t rows)
@@ -57,28 +45,32 @@ float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t 
     /* Each row has a loop, which four outputs can share, and each output has its lanes added up. */
     const bool has_loop = bytes > 2 * AC_VECTOR_BYTES;
     const float per_row = (has_loop ? 3.0F : 2.0F) + (problem->outputs < 4 ? 12.0F : 0.0F);
-    const float per_output = has_loop ? 6 : 4;
-    return costs[problem->type].add * covering(bytes) +
+    const float per_output = (has_loop ? 6.0F : 4.0F) + problem->method.costs.row;
+    return problem->method.costs.add * covering(bytes) +
            shared(per_row + per_output / (float)rows, (float)bytes) + finishing(problem);
 }
 
 float ac_channels_cost(const ac_reduce_problem *problem, ptrdiff_t outputs)
 {
     const float per_call = at_most(outputs, 1024) * at_most(problem->count, AC_COLUMN_DEPTH);
-    return (costs[problem->type].add + 3) * covering(outputs * problem->width) +
+    return (problem->method.costs.add + 3) * covering(outputs * problem->width) +
            finishing(problem) + shared(CALL_COST, per_call * (float)problem->width);
 }
 
 /* A narrow strip spends more on its loop than on its additions. */
-static float strips_cost(const ac_reduce_problem *problem, ptrdiff_t bytes)
+static float strips_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, bool many_runs)
 {
     const float loop = 4 / at_most(ac_divide_up(bytes, AC_VECTOR_BYTES), 8);
-    return (costs[problem->type].add + loop) * covering(bytes);
+    const ptrdiff_t least = problem->method.costs.least_strip * AC_VECTOR_BYTES;
+    if (bytes < least && !many_runs)
+        return shared((problem->method.costs.add + 1) * (float)problem->method.costs.least_strip,
+                      (float)bytes);
+    return (problem->method.costs.add + loop) * covering(bytes);
 }
 
 float ac_columns_cost(const ac_reduce_problem *problem, ptrdiff_t bytes)
 {
-    return strips_cost(problem, bytes) + finishing(problem);
+    return strips_cost(problem, bytes, false) + finishing(problem);
 }
 
 float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
@@ -90,10 +82,10 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
     const float lanes_per_element = (float)bytes / (float)(steps * row->elements * problem->width);
 
     /* After the last term every lane is folded and finished, gaps and all, and then scattered. */
-    const float growth = (float)ac_width_of(ac_sum_type(problem->type)) / (float)problem->width;
+    const float growth = (float)problem->method.partial_bytes / (float)problem->width;
     const float folding = row->folded > 1 ? growth * (float)(2 * row->folded + 2) : 0;
     const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
-    float once = folding + costs[problem->type].finish + scattering;
+    float once = folding + problem->method.costs.finish + scattering;
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
         once = growth * 8 + once / (float)row->copies + shared(4 * CALL_COST, (float)bytes);
@@ -104,13 +96,15 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
         terms_per_call *= 8; /* As narrow columns, a call takes many runs. */
     }
     return lanes_per_element *
-           (strips_cost(problem, bytes) + covering(bytes) * once / (float)terms +
+           (strips_cost(problem, bytes,
+                        row->copies == 1 && problem->kept.rank > row->kept_axes + 1) +
+            covering(bytes) * once / (float)terms +
             shared(CALL_COST, (float)bytes * terms_per_call));
 }
 
 float ac_elements_cost(const ac_reduce_problem *problem)
 {
-    const float per_element = costs[problem->type].scalar * (1 + 2 / (float)problem->count);
+    const float per_element = problem->method.costs.scalar * (1 + 2 / (float)problem->count);
     return shared(per_element, (float)problem->width) + finishing(problem);
 }
 

@@ -1,4 +1,4 @@
-/* What each way to take a mean costs: about its instructions for a vector's worth of input, in
+/* What each way to reduce costs: about its instructions for a vector's worth of input, in
  * GCC's NEON code. The figures only decide between ways, so they need be no more than roughly
  * right. */
 #ifndef AC_CPU_KERNELS_REDUCE_COSTS_H
@@ -6,8 +6,8 @@
 
 #include "cpu/kernels/reduce/choose.h"
 
-/* To add each vector once and to finish each output, which no way avoids. */
-float ac_least_mean_cost(const ac_reduce_problem *problem);
+/* To take each vector once and to finish each output, which no way avoids. */
+float ac_least_cost(const ac_reduce_problem *problem);
 
 /* Of contiguous rows of `bytes`, `rows` of them to an output. */
 float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t rows);

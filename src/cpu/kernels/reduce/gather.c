@@ -1,4 +1,4 @@
-/* Planning a mean that reads its input through the staging tile.
+/* Planning a reduction that reads its input through the staging tile.
  *
  * The staging tile holds one block for one tile: so many terms for each of so many outputs. Either
  * kind may be innermost, whichever the choice found cheaper to gather. */
@@ -8,10 +8,8 @@
 #include "cpu/kernels/pieces.h"
 
 enum {
-    FEW_SUMS_BYTES =
-        1 << 10, /* Enough for all but the shortest means, which leaves more to the staging tile. */
-    LEAST_COLUMN_TERMS = 32, /* That repay adding a block to the partial sums. */
-    /* With more terms, a mean seldom gets by without totals. */
+    LEAST_COLUMN_TERMS = 32, /* That repay adding a block to the partials. */
+    /* With more terms, a reduction seldom gets by without totals. */
     MOST_TERMS_IN_WHOLE_SCRATCH = 4096,
 };
 
@@ -42,9 +40,9 @@ static void grow_block(const ac_reduce_problem *problem, const ac_reduce_choice 
     const bool by_columns = choice->pattern == AC_BY_COLUMNS;
     const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
     const ptrdiff_t line = AC_LINE_BYTES / problem->width;
-    const bool sums_lanes = by_columns || problem->count <= 4;
-    ac_axis_order kept = ac_listed_order(plan->axes, plan->kept_rank, sums_lanes ? lanes : 4,
-                                         by_columns ? lanes : 1);
+    const bool by_lane = by_columns || problem->count <= 4;
+    ac_axis_order kept =
+        ac_listed_order(plan->axes, plan->kept_rank, by_lane ? lanes : 4, by_columns ? lanes : 1);
     const ac_axis_order reduced = ac_listed_order(plan->axes + plan->kept_rank, plan->reduced_rank,
                                                   by_columns ? 1 : lanes, 1);
     const ptrdiff_t across = ac_space_inner(&problem->kept, 0).src;
@@ -56,10 +54,10 @@ static void grow_block(const ac_reduce_problem *problem, const ac_reduce_choice 
         if (across > 0 && across < AC_LINE_BYTES)
             grow_outputs(b, &kept, AC_LINE_BYTES / across);
         grow_terms(b, &reduced, b->capacity);
-        if (ac_row_pattern(b->terms * problem->width, problem->outputs) == AC_BY_LONG_ROWS)
+        if (ac_row_pattern(problem, b->terms * problem->width, problem->outputs) == AC_BY_LONG_ROWS)
             kept.unit = 1;
     }
-    if (problem->count <= AC_SHORT_MEAN_COUNT) {
+    if (problem->count <= AC_SHORT_COUNT) {
         const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
         grow_outputs(b, &output, line / 2);
     }
@@ -67,31 +65,33 @@ static void grow_block(const ac_reduce_problem *problem, const ac_reduce_choice 
     grow_terms(b, &reduced, b->capacity);
 }
 
-/* Cuts the axes so that the partial sums and the staging tile fit in the scratch of a long mean, or
- * else in all of it. */
+/* Cuts the axes so that the partials and the staging tile fit in the scratch of a long reduction,
+ * or else in all of it. */
 static block_box cut_axes(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
                           bool is_long, ac_reduce_plan_body *plan)
 {
     const bool by_columns = choice->pattern == AC_BY_COLUMNS;
-    const bool many_sums = problem->count < 16;
+    const bool many_partials = problem->count < 16;
     plan->may_segment = is_long;
-    plan->staging_offset = many_sums ? AC_LONG_SCRATCH_BYTES : FEW_SUMS_BYTES;
-    const ptrdiff_t sums = plan->staging_offset / ac_width_of(ac_sum_type(problem->type));
+    plan->staging_offset = many_partials ? AC_LONG_SCRATCH_BYTES : AC_FEW_PARTIALS_BYTES;
+    const ptrdiff_t lanes = plan->staging_offset / ac_lane_bytes(problem);
     plan->pitch = (int16_t)choice->row.pitch;
     plan->copies =
-        (int16_t)(plan->pitch > 1 ? ac_copies_in_row(problem, problem->count, plan->pitch, sums)
+        (int16_t)(plan->pitch > 1 ? ac_copies_in_row(problem, problem->count, plan->pitch, lanes)
                                   : 1);
     for (int a = 0; a < problem->all.rank; a++)
         plan->axes[a].step = 1;
+    const ac_reduce_method *method = &problem->method;
+    const ptrdiff_t row_step =
+        method->short_row_step > 0 ? method->short_row_step : method->long_row_step;
     block_box b = {
         .box = {1, AC_BOX_AXES},
         .capacity = ((is_long ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES) - plan->staging_offset) /
                     problem->width,
         .outputs = 1,
-        .most_outputs = plan->pitch > 1 ? plan->pitch : ac_limit_tile(problem, sums, is_long),
+        .most_outputs = plan->pitch > 1 ? plan->pitch : ac_limit_tile(problem, lanes, is_long),
         .terms = 1,
-        .most_terms = by_columns ? AC_COLUMN_DEPTH * plan->copies
-                                 : AC_ROW_DEPTH * AC_SHORT_ROW_STEP_BYTES / problem->width,
+        .most_terms = by_columns ? AC_COLUMN_DEPTH * plan->copies : AC_ROW_DEPTH * row_step,
     };
     grow_block(problem, choice, plan, &b);
     while (plan->copies > b.terms)
@@ -128,7 +128,7 @@ ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_
                    by_columns ? plan->kept_rank : plan->reduced_rank, choice->innermost);
     const bool needs_segments = plan->bytes >= AC_PARALLEL_BYTES &&
                                 problem->outputs < AC_TOTAL_WORDS / AC_LEAST_PIECES &&
-                                problem->count > AC_SHORT_MEAN_COUNT;
+                                problem->count > AC_SHORT_COUNT;
     block_box b = cut_axes(problem, choice,
                            needs_segments || problem->count > MOST_TERMS_IN_WHOLE_SCRATCH, plan);
     if (!plan->may_segment && ac_has_totals(plan))
@@ -137,12 +137,13 @@ ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_
     plan->pattern = (uint8_t)choice->pattern;
     if (!by_columns) {
         const bool packed = plan->block_count == 1 && ac_are_channels(problem, b.terms, b.outputs);
-        plan->pattern =
-            (uint8_t)(packed ? AC_BY_CHANNELS : ac_row_pattern(b.terms * width, b.outputs));
+        plan->pattern = (uint8_t)(packed ? AC_BY_CHANNELS
+                                         : ac_row_pattern(problem, b.terms * width, b.outputs));
     }
-    plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
-    plan->sum_args = by_columns ? (ac_reduce_args){.output = width, .element = b.outputs * width}
-                                : (ac_reduce_args){.output = b.terms * width, .element = width};
+    plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
+    plan->args.output = by_columns ? width : b.terms * width;
+    plan->args.row = 0;
+    plan->args.element = by_columns ? b.outputs * width : width;
     plan->outputs = (int32_t)b.outputs;
     plan->slots = (int16_t)b.outputs;
     plan->lanes = (int16_t)(b.outputs * plan->copies);
@@ -156,10 +157,10 @@ ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_
         plan->length_axis--;
 
     ac_space moved = {.width = {width, width}};
-    add_to_move(plan->axes, plan->kept_rank, plan->sum_args.output, &moved);
-    add_to_move(reduced, plan->reduced_rank, plan->sum_args.element, &moved);
+    add_to_move(plan->axes, plan->kept_rank, plan->args.output, &moved);
+    add_to_move(reduced, plan->reduced_rank, plan->args.element, &moved);
     ac_plan_move(&moved, problem->features, &plan->gather);
-    plan->sum_args.element *= plan->copies;
+    plan->args.element *= plan->copies;
 
     ac_tile_layout layout;
     for (ptrdiff_t a = plan->kept_rank - 1, lanes = 1; a >= 0; lanes *= plan->axes[a--].step)

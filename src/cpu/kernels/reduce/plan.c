@@ -1,14 +1,13 @@
-/* The reduce engine: the mean of any view, into any view. */
+/* The reduce engine: any reduction of any view, into any view. */
 #include "cpu/kernels/reduce/plan.h"
 
 #include "core/arithmetic.h"
-#include "core/checks.h"
 #include "core/error.h"
+#include "core/reduction.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/pieces.h"
-#include "cpu/kernels/reduce/finish_args.h"
 #include "cpu/kernels/reduce/steps.h"
-#include "cpu/kernels/reduce/totals.h"
+#include "cpu/portable/reduce/scalar.h"
 
 #include <math.h>
 
@@ -23,7 +22,7 @@ enum {
 static void split_axes(ac_reduce_problem *problem)
 {
     problem->kept.rank = problem->reduced.rank = 0;
-    problem->kept.width = problem->reduced.width = problem->all.width;
+    problem->kept.width = problem->reduced.width = (ac_pair){problem->width, problem->width};
     problem->outputs = problem->count = 1;
     for (const ac_axis *axis = problem->all.axes; axis != problem->all.axes + problem->all.rank;
          axis++) {
@@ -37,10 +36,26 @@ static void split_axes(ac_reduce_problem *problem)
     }
 }
 
+ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
+                            const ac_plan_options *options, ac_reduce_problem *problem,
+                            ac_error *error)
+{
+    AC_TRY(ac_allowed_features(options, &problem->features, error));
+    problem->type = input->type;
+    problem->width = ac_width_of(input->type);
+    problem->count = 0;
+    if (ac_space_begin(&problem->all, input, output) > 0) {
+        ac_space_simplify(&problem->all, AC_FOLLOW_INPUT);
+        split_axes(problem);
+    }
+    return AC_OK;
+}
+
 /* Starts with tiles and blocks of one element, and no stage that can be left out. */
 static void begin_plan(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
-    plan->type = (uint8_t)problem->type;
+    plan->args = (ac_reduce_args){.zero_point = problem->method.zero_point,
+                                  .order = problem->method.finish_args.order};
     plan->bytes = problem->outputs * problem->count * problem->width;
     plan->kept_rank = (int8_t)problem->kept.rank;
     plan->reduced_rank = (int8_t)problem->reduced.rank;
@@ -53,18 +68,18 @@ static void begin_plan(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
     plan->ragged_axis = -1;
     plan->staging_offset = 0;
     plan->scatter.kernel = NULL;
-    plan->may_segment = problem->count > AC_SHORT_MEAN_COUNT;
+    plan->may_segment = problem->count > AC_SHORT_COUNT;
     plan->passes = 0;
     plan->segments = 1;
 }
 
-/* A tile is finished straight into the output if it lies there as among the partial sums. */
+/* A tile is finished straight into the output if it lies there as among the partials. */
 static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout *layout,
                          ac_reduce_plan_body *plan)
 {
     ac_space moved;
     moved.rank = 0;
-    moved.width = problem->all.width;
+    moved.width.src = moved.width.dst = problem->all.width.dst;
     moved.offset = (ac_pair){0, 0};
     ptrdiff_t outputs = 1;
     bool alike = true;
@@ -72,7 +87,7 @@ static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout 
         const ac_cut_axis *axis = &plan->axes[a];
         if (axis->step == 1)
             continue;
-        const ptrdiff_t stride = layout->strides[a] * problem->width;
+        const ptrdiff_t stride = layout->strides[a] * moved.width.dst;
         moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst};
         alike = alike && stride == axis->dst;
         outputs *= axis->step;
@@ -88,7 +103,7 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     const ptrdiff_t tiles = ac_count_steps(plan->axes, plan->kept_rank);
     if (tiles >= AC_AMPLE_PIECES)
         return;
-    const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * ac_total_words(plan->type));
+    const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * plan->total_words);
     if (ac_can_narrow(plan) && room < AC_LEAST_PIECES)
         return;
     const ptrdiff_t repaid = problem->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
@@ -103,31 +118,44 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
+    static const char *const families[] = {
+        [AC_REDUCE_SUM] = "sum",
+        [AC_REDUCE_MEAN] = "sum",
+        [AC_REDUCE_MIN] = "min",
+        [AC_REDUCE_MAX] = "max",
+        [AC_REDUCE_SUM_OF_SQUARES] = "squares",
+        [AC_REDUCE_MEAN_OF_SQUARES] = "squares",
+        [AC_REDUCE_VARIANCE] = "moments",
+        [AC_REDUCE_ARGMIN] = "argmin",
+        [AC_REDUCE_ARGMAX] = "argmax",
+    };
     static const char *const names[AC_REDUCE_PATTERNS] = {
         [AC_BY_ELEMENTS] = "elements",     [AC_BY_COLUMNS] = "columns",
         [AC_BY_CHANNELS] = "channels",     [AC_BY_NARROW_COLUMNS] = "narrow_columns",
         [AC_BY_SHORT_ROWS] = "short_rows", [AC_BY_LONG_ROWS] = "long_rows",
     };
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
-    ac_space space = {.rank = plan->kept_rank + plan->reduced_rank,
-                      .width.src = ac_width_of(plan->type)};
+    const ac_type type = plan->finish_args.from;
+    ac_space space = {.rank = plan->kept_rank + plan->reduced_rank, .width.src = ac_width_of(type)};
     for (int a = 0; a < space.rank; a++)
         space.axes[a] = (ac_axis){plan->axes[a].extent, plan->axes[a].src, plan->axes[a].dst};
-    ac_text_append(text, "mean ");
+    ac_text_append(text, "%s ", ac_reduction_name(plan->reduction));
     ac_space_describe(&space, text);
     if (ac_gathers(plan)) {
         ac_text_append(text, ", gather ");
         ac_describe_move(&plan->gather, text);
     }
-    ac_text_append(text, ", kernel sum_%s_%s (%s)", names[plan->pattern], ac_type_name(plan->type),
-                   ac_backend_name(plan->sum_backend));
+    ac_text_append(text, ", kernel %s_%s_%s (%s)", families[plan->reduction], names[plan->pattern],
+                   ac_type_name(type), ac_backend_name(plan->backend));
     if (ac_has_streams(plan))
-        ac_text_append(text, " in %td streams", plan->sum_args.streams);
+        ac_text_append(text, " in %d streams", plan->args.streams);
     if (plan->lanes > plan->slots)
-        ac_text_append(text, ", fold (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
+        ac_text_append(text, ", fold (%s)",
+                       ac_backend_name(ac_finds_extreme(plan->reduction) ? plan->backend
+                                                                         : AC_BACKEND_PORTABLE));
     if (ac_has_totals(plan))
         ac_text_append(text, ", totals and finish (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
-    else
+    else if (plan->finish)
         ac_text_append(text, ", finish (%s)", ac_backend_name(plan->finish_backend));
     if (plan->scatter.kernel) {
         ac_text_append(text, ", scatter ");
@@ -166,8 +194,18 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
     plan_segments(problem, plan);
 }
 
-static void plan_mean(ac_reduce_problem *problem, ac_reduce_plan_body *plan)
+void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
 {
+    const ac_reduce_method *method = &problem->method;
+    ac_reduce_plan_body *plan = (ac_reduce_plan_body *)whole_plan;
+    plan->reduction = (uint8_t)method->reduction;
+    plan->reducer = method->reducer;
+    plan->partial_bytes = method->partial_bytes;
+    plan->total_words = method->total_words;
+    plan->finish = method->finish;
+    plan->finish_backend = method->finish_backend;
+    plan->finish_args = method->finish_args;
+
     const ac_reduce_choice choice = ac_choose_reduction(problem);
     problem->most_lanes = INT16_MAX;
     do {
@@ -175,54 +213,34 @@ static void plan_mean(ac_reduce_problem *problem, ac_reduce_plan_body *plan)
         problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
     } while (!has_enough_pieces(plan) &&
              problem->most_lanes * problem->width >= 2 * AC_VECTOR_BYTES);
-    plan->finish = ac_find_finish_kernel(problem, &plan->finish_backend);
+    const ptrdiff_t partials_end = ac_round_up(plan->slots * plan->partial_bytes, AC_VECTOR_BYTES);
+    plan->results_offset = (int16_t)(method->finishes_apart ? partials_end : 0);
+    plan->in_output = !plan->finish && !plan->scatter.kernel && !ac_gathers(plan) &&
+                      plan->lanes == plan->slots && !ac_has_totals(plan);
     ac_plan_head_init(&plan->head, &problem->all);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
 }
 
-ac_status ac_check_mean_type(ac_type type, ac_error *error)
+ac_status ac_plan_empty_reduction(const ac_reduce_method *method, bool is_undefined,
+                                  const ac_tensor_info *output, const ac_plan_options *options,
+                                  ac_plan *plan, ac_error *error)
 {
-    if ((size_t)type < AC_COUNT_OF(ac_reduce_portable.types) &&
-        ac_reduce_portable.types[type].finish)
-        return AC_OK;
-    return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                   "the mean of input type %s is unsupported: it takes f16, bf16, f32, f64, i8, "
-                   "u8, i16 and i32",
-                   ac_type_name(type));
-}
-
-/* The mean of no elements is 0 / 0 for floats, and the zero point for integers. */
-static ac_status plan_empty_mean(const ac_tensor_info *output, const ac_plan_options *options,
-                                 ac_plan *plan, ac_error *error)
-{
-    const ac_finish_args args = {
-        .count = 1, .factor = 1, .zero_point = output->quantization.zero_point};
-    ac_total total[2] = {{0}, {0}};
-    if (ac_is_float(output->type))
-        total[0].real = NAN;
-    ac_total element;
-    ac_finish_totals(output->type, &args, total, 1, (uint8_t *)&element);
+    const ac_total nothing[AC_MAX_TOTAL_WORDS] = {{0}};
+    uint64_t element;
+    if (is_undefined && ac_is_float(output->type))
+        ac_store_float_mean(output->type, &method->finish_args.sum, NAN, &element);
+    else
+        method->reducer->finish_totals(&method->finish_args, nothing, 1, (uint8_t *)&element);
     return ac_plan_fill_engine(&element, output, options, plan, error);
 }
 
-ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                              const ac_plan_options *options, ac_plan *plan, ac_error *error)
+void ac_choose_finish(const ac_reduce_family family, ac_type type, ac_reduce_problem *problem)
 {
-    ac_reduce_problem problem;
-    if (ac_space_begin(&problem.all, input, output) == 0)
-        return plan_empty_mean(output, options, plan, error);
-    AC_TRY(ac_allowed_features(options, &problem.features, error));
-    problem.type = input->type;
-    problem.width = problem.all.width.src;
-    ac_space_simplify(&problem.all, AC_FOLLOW_INPUT);
-    split_axes(&problem);
-    if (problem.count == 1 && ac_same_quantization(input, output))
-        return ac_plan_copy_engine(input, 0, output, options, plan, error);
-
-    ac_finish_args finish_args;
-    AC_TRY(ac_plan_finish(input, output, problem.count, &finish_args, error));
-    ((ac_reduce_plan_body *)plan)->finish_args = finish_args;
-    plan_mean(&problem, (ac_reduce_plan_body *)plan);
-    return AC_OK;
+    AC_FOR_EACH_BACKEND (backend, family, problem->features) {
+        problem->method.finish = family[backend]->types[type].finish;
+        problem->method.finish_backend = (uint8_t)backend;
+        if (problem->method.finish)
+            return;
+    }
 }

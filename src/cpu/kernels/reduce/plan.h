@@ -1,14 +1,16 @@
-/* The plan of a mean, which fixes its summation tree from the infos alone.
+/* The plan of a reduction, which fixes its tree of operations from the infos alone.
  *
  * The kept axes are cut into tiles, and the reduced axes into blocks. Each tile goes through these
- * stages, of which those in brackets are left out where the strides allow:
+ * stages, of which those in brackets are left out where the strides and the types allow:
  *
- *     for each block:   [gather] -> sum, into the tile's partial sums
- *     then:             [fold] -> finish -> [scatter]
+ *     for each block:   [gather] -> kernel, into the tile's partials
+ *     then:             [fold] -> [finish] -> [scatter]
  *
- * A long mean hands its partial sums over to totals after every few blocks. One with too few tiles
+ * A long reduction hands its partials over to totals after every few blocks. One with too few tiles
  * to share among threads also cuts its blocks into segments, whose totals are merged in order. A
- * thread takes whole tiles, or a segment of one, and so never changes the tree. */
+ * thread takes whole tiles, or a segment of one, and so never changes the tree.
+ *
+ * What the partials and the totals are is up to the reduction's method: see method.h. */
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
@@ -16,59 +18,65 @@
 #include "cpu/kernels/box.h"
 #include "cpu/kernels/nest.h"
 #include "cpu/kernels/plan_head.h"
-#include "cpu/kernels/reduce/fold.h"
+#include "cpu/kernels/reduce/method.h"
 #include "cpu/kernels/staging.h"
 
 /* What a run keeps on the stack: 9 KiB, which leaves 7 for the plan and the frames.
  *
  *                          0      1              4                             9 KiB
- *     long                 | partial sums        | totals                      |
- *     long, gathered       | sums | staging tile | totals                      |
- *     short                | partial sums                                      |
- *     short, gathered      | partial sums        | staging tile                |   */
+ *     long                 | partials            | totals                      |
+ *     long, gathered       | part.| staging tile | totals                      |
+ *     short                | partials                                          |
+ *     short, gathered      | partials            | staging tile                |   */
 enum {
     AC_SCRATCH_BYTES = 9 << 10,
     AC_LONG_SCRATCH_BYTES = 4 << 10,
+    /* Enough for all but the shortest gathered ones, which leaves more to the staging tile. */
+    AC_FEW_PARTIALS_BYTES = 1 << 10,
     AC_TOTAL_WORDS = (AC_SCRATCH_BYTES - AC_LONG_SCRATCH_BYTES) / 8,
-    /* A short mean has so few elements that they all add up in the partial sums, in any order and
-     * in blocks of any size. */
-    AC_SHORT_MEAN_COUNT = 128,
+    /* A short reduction has so few terms that the partials take them all, in any order and in
+     * blocks of any size. */
+    AC_SHORT_COUNT = 128,
 };
 
 enum {
     AC_AMPLE_PIECES = 16, /* So many give threads enough to share. */
-    AC_LEAST_PIECES = 4,  /* What a large mean offers them, however few its outputs. */
+    AC_LEAST_PIECES = 4,  /* What a large reduction offers them, however few its outputs. */
     AC_MAX_FOLDS = 2,
 };
 
 /* How a kernel reads a block where it lies in the input. */
 typedef struct ac_direct_reading {
-    /* Over the tile's runs: the strides are the input's, and those of the partial sums. */
+    /* Over the tile's runs: the strides are the input's, and those of the partials. */
     ac_box_loops runs;
     ac_fold folds[AC_MAX_FOLDS]; /* For the reduced axes that are whole in a wide row. */
 } ac_direct_reading;
 
 typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_plan_head head;
-    ac_reduce_kernel *sum;
-    ac_finish_kernel *finish;
-    ac_reduce_args sum_args;
+    ac_reduce_kernel *kernel;
+    ac_finish_kernel *finish; /* NULL if the partials are the results. */
+    const ac_reducer *reducer;
+    ac_reduce_args args;
     ac_finish_args finish_args;
-    ptrdiff_t bytes;       /* That are summed, in all. */
+    ptrdiff_t bytes;       /* That are reduced, in all. */
     ptrdiff_t block_count; /* For each tile. */
     /* A whole tile and a whole block, as the kernel takes them. */
     int32_t outputs, rows, length;
-    int16_t lanes; /* Of a tile's partial sums, before they are folded. Some may be gaps. */
+    int16_t lanes; /* Of a tile's partials, before they are folded. Some may be gaps. */
     int16_t slots; /* The lanes that are left to finish. */
     /* A wide row may end with `copies` steps of a reduced axis, `pitch` lanes apart: a power of
-     * two. Four RGB pixels are then summed as 12 columns. */
+     * two. Four RGB pixels are then taken as 12 columns. */
     int16_t copies, pitch;
-    int16_t blocks_per_total; /* The most that the partial sums may take. */
+    int16_t blocks_per_total; /* The most that the partials may take. */
+    int16_t results_offset;   /* Of the results in the scratch, if they are to be scattered. */
     int16_t staging_offset;   /* Of the staging tile in the scratch; 0 if nothing is gathered. */
-    bool may_segment;         /* Whether it needs no more scratch than a long mean has. */
-    uint8_t passes;           /* Over a whole block, if it is summed in streams; else 0. */
+    bool may_segment;         /* Whether it needs no more scratch than a long reduction has. */
+    bool in_output;           /* Whether the kernel's partials lie in the output, as its results. */
+    uint8_t passes;           /* Over a whole block, if it is taken in streams; else 0. */
     uint8_t segments;         /* That the blocks are cut into. */
-    uint8_t type, pattern, sum_backend, finish_backend;
+    uint8_t reduction, pattern, backend, finish_backend;
+    uint8_t partial_bytes, total_words; /* Of one lane. */
     int8_t kept_rank, reduced_rank;
     /* The axis, if any, on which the last tile may be narrower, down to `least_outputs`. On all
      * others the last tile slides back. */
@@ -113,8 +121,8 @@ static inline bool ac_has_totals(const ac_reduce_plan_body *plan)
     return plan->block_count > plan->blocks_per_total || plan->segments > 1;
 }
 
-/* Whether threads may take narrower tiles than the plan's, as a column's sum does not depend on its
- * place in a tile. They do if there are no segments. */
+/* Whether threads may take narrower tiles than the plan's, as a column's result does not depend on
+ * its place in a tile. They do if there are no segments. */
 static inline bool ac_can_narrow(const ac_reduce_plan_body *plan)
 {
     return plan->ragged_axis >= 0 && plan->pattern == AC_BY_COLUMNS;

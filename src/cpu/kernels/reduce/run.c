@@ -1,12 +1,11 @@
-/* Running the plan of a mean. plan.h describes the tree that is summed here. */
+/* Running the plan of a reduction. plan.h describes the tree that is walked here. */
 #include "core/arithmetic.h"
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/reduce/plan.h"
-#include "cpu/kernels/reduce/totals.h"
 
 #include <string.h>
 
-/* Stack for partial sums of any type, and for what plan.h lays out after them. */
+/* Stack for partials of any type, and for what plan.h lays out after them. */
 #define SCRATCH(bytes)                                                                             \
     union {                                                                                        \
         _Alignas(AC_VECTOR_BYTES) int32_t i32[((bytes) + AC_FOLD_SLACK_BYTES) / 4];                \
@@ -29,54 +28,54 @@ typedef struct tile {
 } tile;
 
 /* The rows of a wide row's last axis that are left over go into its last lanes. If they fill no
- * vector, the one that ends with them then still lies within the input and the partial sums. */
-static AC_NOINLINE void sum_copies(const ac_reduce_plan_body *plan, const uint8_t *src,
-                                   ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+ * vector, the one that ends with them then still lies within the input and the partials. */
+static AC_NOINLINE void reduce_copies(const ac_reduce_plan_body *plan, const uint8_t *src,
+                                      ptrdiff_t rows, ptrdiff_t length, uint8_t *partials,
+                                      ptrdiff_t held)
 {
     const ptrdiff_t copies = plan->copies;
     const ptrdiff_t wide_rows = length / copies;
-    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(plan->type));
     if (wide_rows > 0)
-        plan->sum(&plan->sum_args, src, plan->lanes, rows, wide_rows, sums, accumulate);
-    else if (!accumulate)
-        memset(sums, 0, (size_t)(plan->lanes * sum_width));
+        plan->kernel(&plan->args, src, plan->lanes, rows, wide_rows, partials, held);
+    else if (held == 0)
+        plan->reducer->clear(plan, partials);
     if (length % copies > 0) {
         const ptrdiff_t skipped = (copies - length % copies) * plan->pitch;
-        plan->sum(&plan->sum_args, src + wide_rows * plan->sum_args.element, plan->lanes - skipped,
-                  rows, 1, sums + skipped * sum_width, true);
+        plan->kernel(&plan->args, src + wide_rows * plan->args.element, plan->lanes - skipped, rows,
+                     1, partials + skipped * plan->partial_bytes, 1);
     }
 }
 
-static AC_NOINLINE void sum_runs(const ac_reduce_plan_body *plan, const uint8_t *src,
-                                 ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *sums,
-                                 bool accumulate)
+static AC_NOINLINE void reduce_runs(const ac_reduce_plan_body *plan, const uint8_t *src,
+                                    ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
+                                    uint8_t *partials, ptrdiff_t held)
 {
     ac_box_cursor run = {0};
     do
-        plan->sum(&plan->sum_args, src + run.offset.src, outputs, rows, length,
-                  sums + run.offset.dst, accumulate);
+        plan->kernel(&plan->args, src + run.offset.src, outputs, rows, length,
+                     partials + run.offset.dst, held);
     while (ac_box_next(&plan->direct.runs, &run));
 }
 
-/* Adds a block to the partial sums. Of a gathered one, only the last `length` terms are new. */
-AC_INLINE void sum_block(const ac_reduce_plan_body *plan, const uint8_t *src, ptrdiff_t outputs,
-                         ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
+/* Takes a block into the partials. Of a gathered one, only the last `length` terms are new. */
+AC_INLINE void reduce_block(const ac_reduce_plan_body *plan, const uint8_t *src, ptrdiff_t outputs,
+                            ptrdiff_t rows, ptrdiff_t length, uint8_t *partials, ptrdiff_t held)
 {
     if (ac_gathers(plan)) {
-        uint8_t *const staged = sums + plan->staging_offset;
+        uint8_t *const staged = partials + plan->staging_offset;
         ac_run_move(&plan->gather, src, staged);
-        src = staged + (plan->length - length) * plan->sum_args.element / plan->copies;
+        src = staged + (plan->length - length) * plan->args.element / plan->copies;
     }
     if (plan->copies > 1) {
-        sum_copies(plan, src, rows, length, sums, accumulate);
+        reduce_copies(plan, src, rows, length, partials, held);
     } else if (ac_gathers(plan) || plan->direct.runs.axes[0].extent == 1) {
-        plan->sum(&plan->sum_args, src, outputs, rows, length, sums, accumulate);
+        plan->kernel(&plan->args, src, outputs, rows, length, partials, held);
     } else {
-        sum_runs(plan, src, outputs, rows, length, sums, accumulate);
+        reduce_runs(plan, src, outputs, rows, length, partials, held);
     }
 }
 
-static void fold(const ac_reduce_plan_body *plan, uint8_t *sums)
+static void fold(const ac_reduce_plan_body *plan, uint8_t *partials)
 {
     ptrdiff_t lanes = plan->lanes;
     /* Four terms at a time, which keeps the roundings few. */
@@ -84,33 +83,36 @@ static void fold(const ac_reduce_plan_body *plan, uint8_t *sums)
         const ptrdiff_t terms = ac_min(copies, 4);
         copies /= terms;
         const ac_fold quarters = {(int16_t)terms, (int16_t)(copies * plan->pitch)};
-        lanes = ac_fold_lanes(plan->type, quarters, sums, lanes);
+        lanes = plan->reducer->fold(plan, quarters, partials, lanes);
     }
     for (const ac_fold *whole = plan->direct.folds; lanes > plan->slots; whole++)
-        lanes = ac_fold_lanes(plan->type, *whole, sums, lanes);
+        lanes = plan->reducer->fold(plan, *whole, partials, lanes);
 }
 
-static inline void fold_if_needed(const ac_reduce_plan_body *plan, uint8_t *sums)
+static inline void fold_if_needed(const ac_reduce_plan_body *plan, uint8_t *partials)
 {
     if (plan->lanes > plan->slots)
-        fold(plan, sums);
+        fold(plan, partials);
 }
 
-/* Sums the blocks of `window` for one tile: into `totals`, or if that is NULL into `sums`, which
- * then must be able to take them all. */
-static void sum_blocks(const job *work, const ac_window *window, const tile *t, uint8_t *sums,
-                       ac_total *totals)
+/* Takes the blocks of `window` for one tile: into `totals`, or if that is NULL into `partials`,
+ * which then must be able to take them all. */
+static void reduce_blocks(const job *work, const ac_window *window, const tile *t,
+                          uint8_t *partials, ac_total *totals)
 {
     const ac_reduce_plan_body *plan = work->plan;
     if (totals)
-        memset(totals, 0, (size_t)(t->slots * ac_total_words(plan->type)) * sizeof *totals);
-    ptrdiff_t pending = 0;
+        memset(totals, 0, (size_t)(t->slots * plan->total_words) * sizeof *totals);
+    ptrdiff_t pending = 0;                     /* Blocks in the partials. */
+    ptrdiff_t held = 0;                        /* Their terms. */
+    ptrdiff_t first = window->ranges[0].start; /* The index of the first, if one axis is reduced. */
     ac_iterator at = ac_iterator_from_strides(work->blocks.src_strides, t->src, window);
     AC_EXECUTE_WINDOW_LOOP (loop, window, &at, 1) {
         if (pending == plan->blocks_per_total) {
-            fold_if_needed(plan, sums);
-            ac_add_to_totals(plan->type, totals, sums, t->slots);
-            pending = 0;
+            fold_if_needed(plan, partials);
+            plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->slots, first);
+            first += held;
+            pending = held = 0;
         }
         const uint8_t *src = ac_iterator_ptr(&at);
         const ptrdiff_t rows = plan->row_axis < 0 ? 1 : ac_loop_extent(&loop, plan->row_axis);
@@ -122,31 +124,37 @@ static void sum_blocks(const job *work, const ac_window *window, const tile *t, 
         } else if (ac_gathers(plan)) {
             length = plan->length;
         }
-        sum_block(plan, src, t->outputs, rows, length, sums, pending++ > 0);
+        reduce_block(plan, src, t->outputs, rows, length, partials, held);
+        pending++;
+        held += rows * length;
     }
-    fold_if_needed(plan, sums);
+    fold_if_needed(plan, partials);
     if (totals)
-        ac_add_to_totals(plan->type, totals, sums, t->slots);
+        plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->slots, first);
 }
 
-/* Writes a tile's means from its totals, or if that is NULL from `sums`, which it may overwrite. */
-static inline void finish(const ac_reduce_plan_body *plan, const tile *t, uint8_t *sums,
+/* Writes a tile's results from its totals, or if that is NULL from `partials`, which it may
+ * overwrite. */
+static inline void finish(const ac_reduce_plan_body *plan, const tile *t, uint8_t *partials,
                           const ac_total *totals)
 {
-    uint8_t *const means = plan->scatter.kernel ? sums : t->dst;
+    uint8_t *const results = plan->scatter.kernel ? partials + plan->results_offset : t->dst;
     if (totals)
-        ac_finish_totals(plan->type, &plan->finish_args, totals, t->slots, means);
-    else
-        plan->finish(&plan->finish_args, sums, t->slots, means);
+        plan->reducer->finish_totals(&plan->finish_args, totals, t->slots, results);
+    else if (plan->finish)
+        plan->finish(&plan->finish_args, partials, t->slots, results);
+    else if (results != partials)
+        memcpy(results, partials, (size_t)(t->slots * plan->partial_bytes));
     if (plan->scatter.kernel)
-        ac_run_move(&plan->scatter, means, t->dst);
+        ac_run_move(&plan->scatter, results, t->dst);
 }
 
-static inline void mean_of_block(const ac_reduce_plan_body *plan, const tile *t, uint8_t *sums)
+static inline void tile_of_one_block(const ac_reduce_plan_body *plan, const tile *t,
+                                     uint8_t *partials)
 {
-    sum_block(plan, t->src, t->outputs, plan->rows, plan->length, sums, false);
-    fold_if_needed(plan, sums);
-    finish(plan, t, sums, NULL);
+    reduce_block(plan, t->src, t->outputs, plan->rows, plan->length, partials, 0);
+    fold_if_needed(plan, partials);
+    finish(plan, t, partials, NULL);
 }
 
 static inline tile tile_at(const job *work, const ac_loop *loop, const ac_iterator *at)
@@ -167,32 +175,32 @@ static inline tile tile_at(const job *work, const ac_loop *loop, const ac_iterat
 }
 
 /* Runs the statement that follows with `loop` and `at` on each tile of `window`. */
-#define FOR_EACH_MEAN_TILE(loop, at, work, window, src, dst)                                       \
+#define FOR_EACH_JOB_TILE(loop, at, work, window, src, dst)                                        \
     ac_iterator at[AC_SIDES] = {ac_iterator_from_strides((work)->tiles.src_strides, src, window),  \
                                 ac_iterator_from_strides((work)->tiles.dst_strides, dst, window)}; \
     AC_EXECUTE_WINDOW_LOOP (loop, window, at, AC_SIDES)
 
-static void mean_of_tiles(const void *context, const ac_window *window, const uint8_t *src,
-                          uint8_t *dst)
+static void reduce_tiles(const void *context, const ac_window *window, const uint8_t *src,
+                         uint8_t *dst)
 {
     const job *work = context;
     const ac_reduce_plan_body *plan = work->plan;
     union {
         SCRATCH(AC_SCRATCH_BYTES) whole;
         struct {
-            SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
+            SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
             ac_total totals[AC_TOTAL_WORDS];
         } parted;
     } scratch;
-    uint8_t *const sums = (uint8_t *)&scratch;
     ac_total *const totals = ac_has_totals(plan) ? scratch.parted.totals : NULL;
-    FOR_EACH_MEAN_TILE (loop, at, work, window, src, dst) {
+    FOR_EACH_JOB_TILE (loop, at, work, window, src, dst) {
         const tile t = tile_at(work, &loop, at);
+        uint8_t *const partials = plan->in_output ? t.dst : (uint8_t *)&scratch;
         if (plan->block_count == 1) {
-            mean_of_block(plan, &t, sums);
+            tile_of_one_block(plan, &t, partials);
         } else {
-            sum_blocks(work, &work->blocks.window, &t, sums, totals);
-            finish(plan, &t, sums, totals);
+            reduce_blocks(work, &work->blocks.window, &t, partials, totals);
+            finish(plan, &t, partials, totals);
         }
     }
 }
@@ -228,29 +236,30 @@ static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst
     begin_job(&work, head);
     if (ac_worth_sharing(scheduler, work.plan->bytes))
         narrow_for_threads(&work);
-    ac_run_in_pieces(mean_of_tiles, &work, &work.tiles.window, src, dst, work.plan->bytes,
+    ac_run_in_pieces(reduce_tiles, &work, &work.tiles.window, src, dst, work.plan->bytes,
                      scheduler);
 }
 
-/* For a small mean of one tile and one block. */
+/* For a small reduction of one tile and one block. */
 static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                           const ac_scheduler *scheduler)
 {
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_SCRATCH_BYTES) scratch;
-    mean_of_block(plan, &(tile){src, dst, plan->outputs, plan->slots}, (uint8_t *)&scratch);
+    tile_of_one_block(plan, &(tile){src, dst, plan->outputs, plan->slots},
+                      plan->in_output ? dst : (uint8_t *)&scratch);
 }
 
-/* The same, with no stage but the two that every mean has. A tiny tensor feels each instruction. */
+/* The same, with no stage but the two that most have. A tiny tensor feels each instruction. */
 static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                          const ac_scheduler *scheduler)
 {
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
-    SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
-    plan->sum(&plan->sum_args, src, plan->outputs, plan->rows, plan->length, &sums, false);
-    plan->finish(&plan->finish_args, &sums, plan->slots, dst);
+    SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
+    plan->kernel(&plan->args, src, plan->outputs, plan->rows, plan->length, &partials, 0);
+    plan->finish(&plan->finish_args, &partials, plan->slots, dst);
 }
 
 typedef struct segment_job {
@@ -265,7 +274,7 @@ typedef struct segment_job {
 } segment_job;
 
 /* Totals one segment for one tile. There are few tiles, so it counts its way to its own. */
-static void sum_segment(void *argument, size_t index)
+static void reduce_segment(void *argument, size_t index)
 {
     segment_job *all = argument;
     const job *work = &all->work;
@@ -273,12 +282,12 @@ static void sum_segment(void *argument, size_t index)
     for (int a = 0; a < segment.rank; a++)
         segment.ranges[a].end = ac_min(segment.ranges[a].end, work->blocks.window.ranges[a].end);
     ptrdiff_t to_skip = (ptrdiff_t)index % all->tiles;
-    SCRATCH(AC_LONG_SCRATCH_BYTES) sums;
-    FOR_EACH_MEAN_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
+    SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
+    FOR_EACH_JOB_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
         if (to_skip-- == 0) {
             const tile t = tile_at(work, &loop, at);
-            sum_blocks(work, &segment, &t, (uint8_t *)&sums,
-                       all->totals + (ptrdiff_t)index * all->tile_words);
+            reduce_blocks(work, &segment, &t, (uint8_t *)&partials,
+                          all->totals + (ptrdiff_t)index * all->tile_words);
             break;
         }
     }
@@ -288,13 +297,13 @@ static AC_NOINLINE void finish_segments(segment_job *all)
 {
     const job *work = &all->work;
     ac_total *totals = all->totals;
-    SCRATCH(AC_LONG_SCRATCH_BYTES) means;
-    FOR_EACH_MEAN_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
+    SCRATCH(AC_LONG_SCRATCH_BYTES) results;
+    FOR_EACH_JOB_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
         const tile t = tile_at(work, &loop, at);
         for (ptrdiff_t s = 1; s < all->cuts.pieces; s++)
-            ac_merge_totals(work->plan->type, totals, totals + s * all->tiles * all->tile_words,
-                            t.slots);
-        finish(work->plan, &t, (uint8_t *)&means, totals);
+            work->plan->reducer->merge_totals(&work->plan->finish_args, totals,
+                                              totals + s * all->tiles * all->tile_words, t.slots);
+        finish(work->plan, &t, (uint8_t *)&results, totals);
         totals += all->tile_words;
     }
 }
@@ -311,13 +320,13 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     all.blocks = ac_whole_blocks(plan);
     all.cuts = ac_cut_window(&all.blocks, plan->segments);
     all.tiles = ac_count_steps(plan->axes, plan->kept_rank);
-    all.tile_words = plan->slots * ac_total_words(plan->type);
+    all.tile_words = plan->slots * plan->total_words;
     const size_t pieces = (size_t)(all.cuts.pieces * all.tiles);
     if (ac_worth_sharing(scheduler, plan->bytes))
-        scheduler->parallel_for(scheduler->context, pieces, sum_segment, &all);
+        scheduler->parallel_for(scheduler->context, pieces, reduce_segment, &all);
     else
         for (size_t piece = 0; piece < pieces; piece++)
-            sum_segment(&all, piece);
+            reduce_segment(&all, piece);
     finish_segments(&all);
 }
 
@@ -328,7 +337,7 @@ ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan)
     if (plan->block_count > 1 || plan->bytes >= AC_PARALLEL_BYTES ||
         ac_count_steps(plan->axes, plan->kept_rank) > 1)
         return run_tiles;
-    const bool is_one_call = !ac_gathers(plan) && plan->lanes == plan->slots &&
+    const bool is_one_call = plan->finish && !ac_gathers(plan) && plan->lanes == plan->slots &&
                              !plan->scatter.kernel &&
                              (plan->ragged_axis >= 0 || plan->kept_rank == 0);
     return is_one_call ? run_one_call : run_one_block;

@@ -4,7 +4,7 @@
 
 #include "cpu/kernels/reduce/choose.h"
 
-/* Where each kept axis of a tile runs among the partial sums, in lanes. */
+/* Where each kept axis of a tile runs among the partials, in lanes. */
 typedef struct ac_tile_layout {
     ptrdiff_t strides[AC_MAX_RANK];
 } ac_tile_layout;
@@ -17,7 +17,7 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
 void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
                      ac_reduce_plan_body *plan);
 
-/* tiles.c: after ac_plan_blocks(), cuts the kept axes and lays out the partial sums. */
+/* tiles.c: after ac_plan_blocks(), cuts the kept axes and lays out the partials. */
 ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
                              ac_reduce_plan_body *plan);
 

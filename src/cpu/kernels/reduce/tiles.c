@@ -2,12 +2,11 @@
  *
  * A tile is one or more runs, and a run is the outputs that one call of the kernel takes. Where a
  * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile is a
- * box of several axes, whose means are finished together and then scattered. */
+ * box of several axes, whose results are finished together and then scattered. */
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"
 #include "cpu/kernels/reduce/costs.h"
-#include "cpu/kernels/reduce/totals.h"
 
 enum {
     /* The input of one tile. Its set-up is nothing beside this, and threads have many to share. */
@@ -19,11 +18,11 @@ enum {
 
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals)
 {
-    const ptrdiff_t totals = AC_TOTAL_WORDS / ac_total_words(problem->type);
+    const ptrdiff_t totals = AC_TOTAL_WORDS / problem->method.total_words;
     return ac_min(ac_min(lanes, problem->most_lanes), has_totals ? totals : lanes);
 }
 
-static bool sums_lanes(const ac_reduce_plan_body *plan)
+static bool goes_by_lane(const ac_reduce_plan_body *plan)
 {
     return plan->pattern == AC_BY_COLUMNS || plan->pattern == AC_BY_CHANNELS;
 }
@@ -32,9 +31,9 @@ static bool sums_lanes(const ac_reduce_plan_body *plan)
 static ptrdiff_t tile_capacity(const ac_reduce_problem *problem, const ac_reduce_plan_body *plan,
                                ptrdiff_t run_lanes, bool ragged)
 {
-    const bool is_short = problem->count <= AC_SHORT_MEAN_COUNT && !ragged;
-    const ptrdiff_t room = (is_short ? AC_SCRATCH_BYTES - (1 << 10) : AC_LONG_SCRATCH_BYTES) /
-                           ac_width_of(ac_sum_type(problem->type));
+    const bool is_short = problem->count <= AC_SHORT_COUNT && !ragged;
+    const ptrdiff_t room =
+        (is_short ? AC_SCRATCH_BYTES - (1 << 10) : AC_LONG_SCRATCH_BYTES) / ac_lane_bytes(problem);
     ptrdiff_t wanted = TILE_INPUT_BYTES / (problem->count * problem->width);
     if (plan->pattern == AC_BY_COLUMNS) {
         const ptrdiff_t run =
@@ -55,9 +54,9 @@ static bool one_run_is_enough(const ac_reduce_problem *problem, const ac_wide_ro
     const float vectors =
         (float)(across.extent * problem->count * problem->width) / AC_VECTOR_BYTES;
     const bool fills_kernel =
-        !sums_lanes(plan) || across.extent * problem->width >= AC_VECTOR_BYTES;
-    return fills_kernel && row->pitch == 1 && across.dst == problem->width &&
-           (problem->kept.rank == 1 || vectors * ac_least_mean_cost(problem) >= LEAST_TILE_COST);
+        !goes_by_lane(plan) || across.extent * problem->width >= AC_VECTOR_BYTES;
+    return fills_kernel && row->pitch == 1 && across.dst == problem->all.width.dst &&
+           (problem->kept.rank == 1 || vectors * ac_least_cost(problem) >= LEAST_TILE_COST);
 }
 
 static void cut_one_run(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
@@ -68,7 +67,7 @@ static void cut_one_run(const ac_reduce_problem *problem, ac_reduce_plan_body *p
                            : plan->pattern == AC_BY_LONG_ROWS ? 1
                                                               : AC_VECTOR_BYTES;
     axis->step = ac_even_step(axis->extent, tile_capacity(problem, plan, axis->extent, true), unit);
-    plan->least_outputs = (uint8_t)(sums_lanes(plan) ? AC_VECTOR_BYTES / problem->width
+    plan->least_outputs = (uint8_t)(goes_by_lane(plan) ? AC_VECTOR_BYTES / problem->width
                                     : plan->pattern == AC_BY_SHORT_ROWS ? ac_min(axis->step, 4)
                                                                         : 1);
 }
@@ -80,10 +79,11 @@ static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, in
 {
     const ptrdiff_t line = AC_LINE_BYTES / problem->width;
     const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
-    const ptrdiff_t unit = !sums_lanes(plan) ? 4 : row->pitch == 1 ? lanes : 1;
-    /* A kernel that sums lane by lane needs a vector in each run. */
-    const ptrdiff_t least =
-        sums_lanes(plan) && lanes > row->span ? ac_divide_up(lanes - row->span, row->pitch) + 1 : 1;
+    const ptrdiff_t unit = !goes_by_lane(plan) ? 4 : row->pitch == 1 ? lanes : 1;
+    /* A kernel that goes lane by lane needs a vector in each run. */
+    const ptrdiff_t least = goes_by_lane(plan) && lanes > row->span
+                                ? ac_divide_up(lanes - row->span, row->pitch) + 1
+                                : 1;
     const ac_axis_order input = ac_listed_order(plan->axes, rank, unit, least);
     const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
     const ptrdiff_t run_lanes = ac_min(input.at[0]->extent, COLUMN_RUN_BYTES) * row->pitch;
@@ -94,7 +94,7 @@ static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, in
         plan->pattern != AC_BY_COLUMNS || input.at[0]->src == row->pitch * problem->width;
     ac_box box = {1, (int)ac_min(AC_BOX_AXES - row->kept_axes, AC_BOX_LOOPS + joins)};
     ac_grow_box(&box, &input, ac_divide_up(ac_max(2 * line, 64), row->pitch), capacity);
-    if (problem->count <= AC_SHORT_MEAN_COUNT)
+    if (problem->count <= AC_SHORT_COUNT)
         ac_grow_box(&box, &output, line, capacity);
     ac_grow_box(&box, &input, capacity, capacity);
 }
@@ -122,12 +122,11 @@ static int join_axes(const ac_reduce_plan_body *plan, int rank, ptrdiff_t pitch,
     return rank;
 }
 
-/* Has one call take all the runs along the longest axis of `runs`, if they are narrow columns. */
-static void join_narrow_runs(const ac_reduce_problem *problem, ac_space *runs,
-                             ac_reduce_plan_body *plan)
+/* Has one call take all the runs along the longest axis of `runs`: if they are narrow columns, or
+ * if the kernel for those is the one for wide columns too. */
+static void join_runs(const ac_reduce_problem *problem, ac_space *runs, ac_reduce_plan_body *plan)
 {
-    if (runs->rank == 0 || plan->block_count > 1 || ac_has_streams(plan) ||
-        plan->outputs * problem->width >= (problem->count < 8 ? 2 : 1) * NARROW_RUN_BYTES)
+    if (runs->rank == 0 || ac_has_streams(plan))
         return;
     int longest = 0;
     for (int a = 1; a < runs->rank; a++)
@@ -135,15 +134,18 @@ static void join_narrow_runs(const ac_reduce_problem *problem, ac_space *runs,
             longest = a;
     uint8_t backend;
     ac_reduce_kernel *const kernel = ac_find_reduce_kernel(problem, AC_BY_NARROW_COLUMNS, &backend);
-    if (!kernel || runs->axes[longest].extent < 4)
+    const bool are_narrow =
+        plan->block_count == 1 &&
+        plan->outputs * problem->width < (problem->count < 8 ? 2 : 1) * NARROW_RUN_BYTES;
+    if (!kernel || runs->axes[longest].extent < 4 || !(are_narrow || kernel == plan->kernel))
         return;
     const ac_axis axis = ac_space_take(runs, longest);
     plan->pattern = AC_BY_NARROW_COLUMNS;
-    plan->sum = kernel;
-    plan->sum_backend = backend;
-    plan->sum_args.output = axis.src;
-    plan->sum_args.run_lanes = plan->outputs;
-    plan->sum_args.run_pitch = (int32_t)(axis.dst / ac_width_of(ac_sum_type(problem->type)));
+    plan->kernel = kernel;
+    plan->backend = backend;
+    plan->args.output = axis.src;
+    plan->args.run_lanes = (int16_t)plan->outputs;
+    plan->args.run_pitch = (int16_t)(axis.dst / problem->method.partial_bytes);
     plan->outputs = (int32_t)axis.extent;
 }
 
@@ -157,37 +159,38 @@ static ac_tile_layout lay_out(const ac_reduce_problem *problem, const ac_wide_ro
     for (int a = rank; a < plan->kept_rank; a++)
         layout.strides[a] = plan->axes[a].src / problem->width;
     const bool by_columns = plan->pattern == AC_BY_COLUMNS;
-    plan->sum_args.output = by_columns ? problem->width : ac_space_inner(&problem->kept, 0).src;
+    plan->args.output = by_columns ? problem->width : ac_space_inner(&problem->kept, 0).src;
     if (row->copies == 1) {
-        const int left = join_axes(plan, rank, row->pitch, plan->sum_args.output, &lanes, &layout);
+        const int left = join_axes(plan, rank, row->pitch, plan->args.output, &lanes, &layout);
         /* Rows may lie anywhere, so a longer axis may serve them better. */
         const int longest = longest_step(plan, rank);
-        if (!sums_lanes(plan) && rank > 0 && lanes < 32 && plan->axes[longest].step > lanes) {
+        if (!goes_by_lane(plan) && rank > 0 && lanes < 32 && plan->axes[longest].step > lanes) {
             run_axis = longest;
             layout.strides[run_axis] = 1;
             lanes = plan->axes[run_axis].step;
-            plan->sum_args.output = plan->axes[run_axis].src;
+            plan->args.output = plan->axes[run_axis].src;
         } else {
             rank = left;
         }
     }
     plan->outputs = (int32_t)lanes;
 
-    const ptrdiff_t sum_width = ac_width_of(ac_sum_type(problem->type));
     ac_space runs = {0};
     for (int a = rank - 1; a >= 0; a--) {
         const ac_cut_axis *axis = &plan->axes[a];
         if (a == run_axis || axis->step == 1)
             continue;
         layout.strides[a] = lanes;
-        runs.axes[runs.rank++] = (ac_axis){axis->step, axis->src, lanes * sum_width};
+        runs.axes[runs.rank++] =
+            (ac_axis){axis->step, axis->src, lanes * problem->method.partial_bytes};
         lanes *= axis->step;
     }
     if (plan->pattern == AC_BY_COLUMNS)
-        join_narrow_runs(problem, &runs, plan);
+        join_runs(problem, &runs, plan);
     if (plan->pattern == AC_BY_SHORT_ROWS) { /* Any block of these suits long rows too. */
-        plan->pattern = (uint8_t)ac_row_pattern(plan->length * problem->width, plan->outputs);
-        plan->sum = ac_find_reduce_kernel(problem, plan->pattern, &plan->sum_backend);
+        plan->pattern =
+            (uint8_t)ac_row_pattern(problem, plan->length * problem->width, plan->outputs);
+        plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
     }
     plan->direct.runs = ac_box_loops_of(&runs);
 

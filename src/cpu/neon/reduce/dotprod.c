@@ -16,13 +16,13 @@
 AC_DEFINE_ROW_KERNELS(static, sum_, i8, AC_TYPE_I8)
 AC_DEFINE_ROW_KERNELS(static, sum_, u8, AC_TYPE_U8)
 
-const ac_reduce_kernels ac_reduce_dotprod = {
+const ac_reduce_kernels ac_dotprod_sums = {
     AC_COLUMN_DEPTH,
     {
-        [AC_TYPE_I8].sum[AC_BY_SHORT_ROWS] = sum_short_rows_i8,
-        [AC_TYPE_I8].sum[AC_BY_LONG_ROWS] = sum_long_rows_i8,
-        [AC_TYPE_U8].sum[AC_BY_SHORT_ROWS] = sum_short_rows_u8,
-        [AC_TYPE_U8].sum[AC_BY_LONG_ROWS] = sum_long_rows_u8,
+        [AC_TYPE_I8].by[AC_BY_SHORT_ROWS] = sum_short_rows_i8,
+        [AC_TYPE_I8].by[AC_BY_LONG_ROWS] = sum_long_rows_i8,
+        [AC_TYPE_U8].by[AC_BY_SHORT_ROWS] = sum_short_rows_u8,
+        [AC_TYPE_U8].by[AC_BY_LONG_ROWS] = sum_long_rows_u8,
     },
 };
 

@@ -19,10 +19,10 @@ typedef struct constants {
     int32x4_t bias, zero_point;
 } constants;
 
-AC_INLINE constants constants_of(const ac_finish_args *args)
+AC_INLINE constants constants_of(const ac_sum_finish *args)
 {
     const float64x2_t factor = vdupq_n_f64(args->factor);
-    const float64x2_t count = vdupq_n_f64((double)args->count);
+    const float64x2_t count = vdupq_n_f64((double)args->divisor);
     const float64x2_t wide_high = (float64x2_t)vsubq_u64((uint64x2_t)factor, vdupq_n_u64(1));
     return (constants){
         .high = vdupq_n_f32(args->factor_high),
@@ -144,7 +144,7 @@ AC_INLINE void finish_as(ac_type type, bool in_f32, const ac_finish_args *args, 
     const ptrdiff_t growth = ac_width_of(ac_sum_type(type)) / width;
     const ptrdiff_t together = growth == 1 ? 4 : 1; /* Where a vector is only a few instructions. */
     const ptrdiff_t last = count * width - AC_VECTOR_BYTES;
-    const constants by = constants_of(args);
+    const constants by = constants_of(&args->sum);
     /* The last vector slides back. It goes first, while no mean has replaced its sums. */
     const ac_vector last_means =
         finish_vector(type, in_f32, &by, sums + (last > 0 ? last * growth : 0));
@@ -171,7 +171,7 @@ AC_INLINE void finish_as(ac_type type, bool in_f32, const ac_finish_args *args, 
 AC_INLINE void finish(ac_type type, const ac_finish_args *args, const uint8_t *sums,
                       ptrdiff_t count, uint8_t *dst)
 {
-    if (ac_width_of(type) == 1 && args->fits_f32)
+    if (ac_width_of(type) == 1 && args->sum.fits_f32)
         finish_as(type, true, args, sums, count, dst);
     else
         finish_as(type, false, args, sums, count, dst);

@@ -10,6 +10,6 @@
                [AC_BY_LONG_ROWS] = ac_neon_sum_long_rows_##suffix},                                \
               ac_neon_finish_##suffix},
 
-const ac_reduce_kernels ac_reduce_neon = {AC_COLUMN_DEPTH, {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};
+const ac_reduce_kernels ac_neon_sums = {AC_COLUMN_DEPTH, {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};
 
 #endif

@@ -82,6 +82,38 @@ AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
     return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
 }
 
+/* Adds the squares of the low or the high half of 16 unsigned bytes to two of four accumulators,
+ * lane by lane; or if they may go `in_any_order`, to one of two. */
+AC_INLINE void ac_add_byte_squares(ac_accumulator *sum, ac_vector v, ptrdiff_t half,
+                                   bool in_any_order)
+{
+    const uint16x8_t squares =
+        half ? vmull_high_u8(v, v) : vmull_u8(vget_low_u8(v), vget_low_u8(v));
+    if (in_any_order) {
+        sum[half].u32 = vpadalq_u16(sum[half].u32, squares);
+    } else {
+        sum[2 * half].u32 = vaddw_u16(sum[2 * half].u32, vget_low_u16(squares));
+        sum[2 * half + 1].u32 = vaddw_high_u16(sum[2 * half + 1].u32, squares);
+    }
+}
+
+/* Stores four results, or `count` if that is fewer. Only those of 8 bytes go on into `high`. */
+AC_INLINE void ac_store_four(ptrdiff_t width, uint8_t *dst, ac_vector low, ac_vector high,
+                             ptrdiff_t count)
+{
+    if (count >= 4) {
+        vst1q_u8(dst, low);
+        if (width == 8)
+            vst1q_u8(dst + AC_VECTOR_BYTES, high);
+        return;
+    }
+    ac_store_part(dst, low, width, 0);
+    if (count > 1)
+        ac_store_part(dst + width, low, width, 1);
+    if (count > 2)
+        ac_store_part(dst + 2 * width, width == 8 ? high : low, width, width == 8 ? 0 : 2);
+}
+
 /* Stores a vector of sums, or adds it to those that are there. */
 AC_INLINE void ac_put_sums(ac_type type, uint8_t *sums, ac_vector v, bool accumulate)
 {

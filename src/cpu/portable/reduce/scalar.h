@@ -1,5 +1,5 @@
-/* The arithmetic of a mean, one element at a time. With a constant type, each function inlines to
- * the few instructions of that type. */
+/* The arithmetic of sums and means, one element at a time. With a constant type, each function
+ * inlines to the few instructions of that type. */
 #ifndef AC_CPU_PORTABLE_REDUCE_SCALAR_H
 #define AC_CPU_PORTABLE_REDUCE_SCALAR_H
 
@@ -45,25 +45,26 @@ AC_INLINE int64_t ac_integer_sum(ac_type type, const void *sums, ptrdiff_t i)
 /* A mean may take the place of sums of another type, so it is stored as bytes. */
 #define AC_STORE(dst, type, value) memcpy(dst, &(type){value}, sizeof(type))
 
-AC_INLINE void ac_store_float_mean(ac_type type, const ac_finish_args *args, double sum, void *dst)
+AC_INLINE void ac_store_float_mean(ac_type type, const ac_sum_finish *args, double sum, void *dst)
 {
     const float mean = (float)(sum * args->factor);
     switch (type) {
     case AC_TYPE_F16: AC_STORE(dst, uint16_t, ac_f32_to_f16(mean)); break;
     case AC_TYPE_BF16: AC_STORE(dst, uint16_t, ac_f32_to_bf16(mean)); break;
     case AC_TYPE_F32: AC_STORE(dst, float, mean); break;
-    default: AC_STORE(dst, double, sum / (double)args->count); break;
+    default: AC_STORE(dst, double, sum / (double)args->divisor); break;
     }
 }
 
 /* Rounds half away from zero, and saturates to `low`..`high`. */
-AC_INLINE int32_t ac_requantize(const ac_finish_args *args, int64_t sum, int32_t low, int32_t high)
+AC_INLINE int32_t ac_requantize(const ac_sum_finish *args, int64_t sum, int32_t low, int32_t high)
 {
     const int64_t centred = sum - args->bias;
     const int64_t magnitude = centred < 0 ? -centred : centred;
     int32_t steps;
     if (args->divides) {
-        steps = (int32_t)((magnitude + args->count / 2) / args->count);
+        const int64_t quotient = (magnitude + args->divisor / 2) / args->divisor;
+        steps = quotient < high - low ? (int32_t)quotient : high - low;
     } else {
         const double halves = 2 * (double)magnitude * args->factor;
         steps = halves < 2 * (high - low) ? ((int32_t)halves + 1) / 2 : high - low;
@@ -72,7 +73,7 @@ AC_INLINE int32_t ac_requantize(const ac_finish_args *args, int64_t sum, int32_t
     return mean < low ? low : mean > high ? high : mean;
 }
 
-AC_INLINE void ac_store_integer_mean(ac_type type, const ac_finish_args *args, int64_t sum,
+AC_INLINE void ac_store_integer_mean(ac_type type, const ac_sum_finish *args, int64_t sum,
                                      void *dst)
 {
     if (type == AC_TYPE_I8)
@@ -82,7 +83,36 @@ AC_INLINE void ac_store_integer_mean(ac_type type, const ac_finish_args *args, i
     else if (type == AC_TYPE_I16)
         AC_STORE(dst, int16_t, (int16_t)ac_requantize(args, sum, INT16_MIN, INT16_MAX));
     else
-        AC_STORE(dst, int32_t, (int32_t)(sum / args->count));
+        AC_STORE(dst, int32_t, (int32_t)(sum / args->divisor));
+}
+
+/* The sum of integers of type `from` as an f32, i32 or i64. */
+static inline void ac_store_cast_sum(ac_type from, ac_type to, const ac_sum_finish *args,
+                                     int64_t sum, void *dst)
+{
+    const int64_t centred = sum - args->bias;
+    const double product = (double)centred * args->factor;
+    if (to == AC_TYPE_F32) {
+        AC_STORE(dst, float, (float)product);
+        return;
+    }
+    int64_t result;
+    if (args->divides) {
+        const int64_t half = from == AC_TYPE_I32 ? 0 : args->divisor / 2;
+        result = (centred + (centred < 0 ? -half : half)) / args->divisor;
+    } else if (__builtin_fabs(product) < 0x1p63) {
+        result = (int64_t)product;
+        result += (int64_t)(2 * (product - (double)result)); /* Half away from zero. */
+    } else {
+        result = product < 0 ? INT64_MIN : INT64_MAX;
+    }
+    if (to == AC_TYPE_I64)
+        AC_STORE(dst, int64_t, result);
+    else
+        AC_STORE(dst, int32_t,
+                 result < INT32_MIN   ? INT32_MIN
+                 : result > INT32_MAX ? INT32_MAX
+                                      : (int32_t)result);
 }
 
 #endif

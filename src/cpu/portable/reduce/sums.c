@@ -70,7 +70,7 @@ AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *args, const uint8
     for (; outputs - first >= STRIP; first += STRIP)
         sum_strip(type, STRIP, width, args, src, rows, length, sums, first);
     if (first < outputs)
-        ac_reduce_portable.types[type].sum[AC_BY_ELEMENTS](
+        ac_portable_sums.types[type].by[AC_BY_ELEMENTS](
             args, src + first * width, outputs - first, rows, length,
             (uint8_t *)sums + first * ac_width_of(ac_sum_type(type)), true);
 }
@@ -115,8 +115,8 @@ AC_INLINE void sum_short_rows(ac_type type, const ac_reduce_args *args, const ui
                               bool accumulate)
 {
     if (length * ac_width_of(type) < AC_SHORT_ROW_STEP_BYTES && rows * length <= AC_ROW_DEPTH)
-        ac_reduce_portable.types[type].sum[AC_BY_ELEMENTS](args, src, outputs, rows, length, sums,
-                                                           accumulate);
+        ac_portable_sums.types[type].by[AC_BY_ELEMENTS](args, src, outputs, rows, length, sums,
+                                                        accumulate);
     else
         sum_rows(type, AC_SHORT_ROW_STEP_BYTES / ac_width_of(type), args, src, outputs, rows,
                  length, sums, accumulate);
@@ -132,7 +132,7 @@ AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *args, const uin
 AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums, ptrdiff_t count,
                       uint8_t *dst)
 {
-    const ac_finish_args local = *args; /* Which the stores cannot alias. */
+    const ac_sum_finish local = args->sum; /* Which the stores cannot alias. */
     for (ptrdiff_t i = 0; i < count; i++, dst += ac_width_of(type)) {
         if (ac_is_float(type))
             ac_store_float_mean(type, &local, ac_float_sum(type, sums, i), dst);
@@ -158,4 +158,4 @@ AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
 
-const ac_reduce_kernels ac_reduce_portable = {16, {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};
+const ac_reduce_kernels ac_portable_sums = {16, {AC_FOR_EACH_MEAN_TYPE(TABLE_ROW)}};

@@ -1,0 +1,108 @@
+/* A method: all that the reduce engine needs to know of one reduction of one type.
+ *
+ * The engine cuts axes, gathers, scatters and shares work among threads, and never looks inside a
+ * partial. Each file under methods/ fills in the table below for its reductions. A plan reaches
+ * them only through pointers, so a program that takes only means links no others. */
+#ifndef AC_CPU_KERNELS_REDUCE_METHOD_H
+#define AC_CPU_KERNELS_REDUCE_METHOD_H
+
+#include "cpu/kernels/reduce/fold.h"
+#include "cpu/kernels/space.h"
+
+#include <arm_compute/reduce.h>
+
+/* A word of the totals, which take over the partials of a long reduction and can hold any number of
+ * terms. All zero bits are the total of none. */
+typedef union ac_total {
+    double real;
+    int64_t integer;
+    uint64_t key;
+} ac_total;
+
+enum { AC_MAX_TOTAL_WORDS = 3 }; /* Of one output. */
+
+struct ac_reduce_plan_body;
+
+/* How one kind of partials is combined, outside the kernels. */
+typedef struct ac_reducer {
+    /* Folds `lanes` partials in place, and returns how many are left: see fold.h. If it is NULL, no
+     * wide row runs through a reduced axis, and `clear` is not needed either. */
+    ptrdiff_t (*fold)(const struct ac_reduce_plan_body *plan, ac_fold fold, void *partials,
+                      ptrdiff_t lanes);
+    /* Gives all the lanes of a tile the partial of no terms. */
+    void (*clear)(const struct ac_reduce_plan_body *plan, void *partials);
+    /* Takes the partials of `count` outputs, whose terms start at index `first`, into totals. */
+    void (*add_to_totals)(const ac_finish_args *args, void *totals, const void *partials,
+                          ptrdiff_t count, ptrdiff_t first);
+    /* Takes the totals of `count` outputs into others. */
+    void (*merge_totals)(const ac_finish_args *args, void *totals, const void *more,
+                         ptrdiff_t count);
+    ac_finish_kernel *finish_totals;
+} ac_reducer;
+
+/* About so many instructions: see costs.h. */
+typedef struct ac_reduce_costs {
+    float add;    /* To load a vector and take it into its accumulators. */
+    float finish; /* To store a vector's partials, and to turn them into results. */
+    float scalar; /* To take one element without vectors. */
+    float row;    /* What each output of a kernel for rows costs beyond that of a sum. */
+    /* The vectors that the narrowest strip of columns pays for, if that is more than it has. */
+    uint8_t least_strip;
+} ac_reduce_costs;
+
+typedef struct ac_reduce_method {
+    ac_reduction reduction;
+    const ac_reduce_kernels *const *family;
+    const ac_reducer *reducer;
+    uint8_t partial_bytes, total_words; /* Of one lane. */
+    /* The terms that a partial can take exactly, or 0 if it is a float whose error they add to. */
+    ptrdiff_t most_terms;
+    /* The elements in a step of a kernel for rows. The first is 0 if all rows count as long. */
+    ptrdiff_t short_row_step, long_row_step;
+    bool streams;       /* Whether it may, and should, take uncached columns as streams.h says. */
+    int16_t zero_point; /* For the kernel's arguments. */
+    ac_reduce_costs costs;
+
+    ac_finish_kernel *finish; /* NULL if the partials are the results. */
+    uint8_t finish_backend;
+    bool finishes_apart; /* Whether the results may not take the place of the partials. */
+    ac_finish_args finish_args;
+} ac_reduce_method;
+
+/* What is to be planned. */
+typedef struct ac_reduce_problem {
+    ac_type type;
+    uint32_t features;
+    ptrdiff_t width;
+    ac_space all;             /* In the input's order. */
+    ac_space kept, reduced;   /* The same axes, by kind. */
+    ptrdiff_t outputs, count; /* The products of their extents. */
+    ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
+    ac_reduce_method method;
+} ac_reduce_problem;
+
+/* The scratch that one lane of a tile needs. */
+static inline ptrdiff_t ac_lane_bytes(const ac_reduce_problem *problem)
+{
+    const ac_reduce_method *method = &problem->method;
+    return method->partial_bytes + (method->finishes_apart ? problem->all.width.dst : 0);
+}
+
+/* Fills in all of a problem but its method. An empty input has a count of 0, and no axes. */
+ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
+                            const ac_plan_options *options, ac_reduce_problem *problem,
+                            ac_error *error);
+
+/* Gives the method the fastest of a family's finish kernels for `type`. */
+void ac_choose_finish(const ac_reduce_family family, ac_type type, ac_reduce_problem *problem);
+
+/* Plans a problem that has its method, and some terms. */
+void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *plan);
+
+/* Plans to fill the output with the result of no terms. One that `is_undefined`, as 0 / 0 is, gives
+ * a float NaN. */
+ac_status ac_plan_empty_reduction(const ac_reduce_method *method, bool is_undefined,
+                                  const ac_tensor_info *output, const ac_plan_options *options,
+                                  ac_plan *plan, ac_error *error);
+
+#endif

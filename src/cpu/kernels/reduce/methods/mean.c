@@ -1,0 +1,148 @@
+/* The mean, on which the other sums build.
+ *
+ * Integers total exactly in 64 bits, and f32 sums in f64. An f64 total takes two words, the second
+ * for what rounding has dropped from the first. So no error grows with the length of a sum. */
+#include "core/checks.h"
+#include "core/error.h"
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/reduce/methods/finish_args.h"
+#include "cpu/kernels/reduce/methods/methods.h"
+#include "cpu/portable/reduce/scalar.h"
+
+#include <float.h>
+
+ac_reduce_family ac_sum_backends = {&ac_portable_sums, AC_IF_NEON(ac_neon_sums),
+                                    AC_IF_NEON(ac_dotprod_sums)};
+
+static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *sums, ptrdiff_t lanes)
+{
+    return ac_fold_lanes(plan->finish_args.from, how, sums, lanes);
+}
+
+void ac_clear_to_zero(const ac_reduce_plan_body *plan, void *partials)
+{
+    memset(partials, 0, (size_t)plan->lanes * plan->partial_bytes);
+}
+
+/* Knuth's two-sum: `total[1]` gains exactly what the addition to `total[0]` lost. */
+static void add_compensated(ac_total *total, double term)
+{
+    const double sum = total[0].real + term;
+    const double added = sum - total[0].real;
+    total[1].real += (total[0].real - (sum - added)) + (term - added);
+    total[0].real = sum;
+}
+
+static double compensated_value(const ac_total *total)
+{
+    /* Beside an infinity the correction is NaN. */
+    const bool finite = total[1].real >= -DBL_MAX && total[1].real <= DBL_MAX;
+    return finite ? total[0].real + total[1].real : total[0].real;
+}
+
+static void add_to_totals(const ac_finish_args *args, void *words, const void *sums,
+                          ptrdiff_t count, ptrdiff_t first)
+{
+    (void)first;
+    const ac_type type = args->from;
+    ac_total *totals = words;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        if (type == AC_TYPE_F64)
+            add_compensated(&totals[2 * i], ac_float_sum(type, sums, i));
+        else if (ac_is_float(type))
+            totals[i].real += ac_float_sum(type, sums, i);
+        else
+            totals[i].integer += ac_integer_sum(type, sums, i);
+    }
+}
+
+static void merge_totals(const ac_finish_args *args, void *words, const void *more, ptrdiff_t count)
+{
+    const ac_type type = args->from;
+    ac_total *totals = words;
+    const ac_total *terms = more;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        if (type == AC_TYPE_F64)
+            add_compensated(&totals[2 * i], compensated_value(&terms[2 * i]));
+        else if (ac_is_float(type))
+            totals[i].real += terms[i].real;
+        else
+            totals[i].integer += terms[i].integer;
+    }
+}
+
+static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff_t count,
+                          uint8_t *dst)
+{
+    const ac_type from = args->from;
+    const ac_type to = args->to;
+    const ptrdiff_t width = ac_width_of(to);
+    const ac_total *totals = words;
+    for (ptrdiff_t i = 0; i < count; i++, dst += width) {
+        if (from == AC_TYPE_F64)
+            ac_store_float_mean(to, &args->sum, compensated_value(&totals[2 * i]), dst);
+        else if (ac_is_float(from))
+            ac_store_float_mean(to, &args->sum, totals[i].real, dst);
+        else if (width <= 2)
+            ac_store_integer_mean(to, &args->sum, totals[i].integer, dst);
+        else
+            ac_store_cast_sum(from, to, &args->sum, totals[i].integer, dst);
+    }
+}
+
+static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_totals,
+                                   finish_totals};
+
+static const ac_reduce_costs costs[AC_TYPES] = {
+    [AC_TYPE_I8] = {2.6F, 34, 7, 0, 0},   [AC_TYPE_U8] = {2.6F, 34, 7, 0, 0},
+    [AC_TYPE_I16] = {2.6F, 32, 7, 0, 0},  [AC_TYPE_I32] = {2.6F, 14, 7, 0, 0},
+    [AC_TYPE_F16] = {4.6F, 14, 18, 0, 0}, [AC_TYPE_BF16] = {4.6F, 14, 8, 0, 0},
+    [AC_TYPE_F32] = {1.6F, 6, 7, 0, 0},   [AC_TYPE_F64] = {1.6F, 6, 7, 0, 0},
+};
+
+ac_status ac_mean_method(const ac_tensor_info *input, const ac_tensor_info *output,
+                         const ac_reduce_desc *desc, ac_reduce_problem *problem, ac_error *error)
+{
+    const ac_type type = problem->type;
+    /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
+    const ptrdiff_t most_integers = INT32_MAX / (problem->width == 1 ? UINT8_MAX : -INT16_MIN);
+    problem->method = (ac_reduce_method){
+        .reduction = desc->reduction,
+        .family = ac_sum_backends,
+        .reducer = &reducer,
+        .partial_bytes = (uint8_t)ac_width_of(ac_sum_type(type)),
+        .total_words = type == AC_TYPE_F64 ? 2 : 1,
+        .most_terms = ac_is_float(type) ? 0 : most_integers,
+        .short_row_step = AC_SHORT_ROW_STEP_BYTES / problem->width,
+        .long_row_step = ac_long_row_step(type),
+        .streams = true,
+        .costs = costs[type],
+    };
+    ac_choose_finish(ac_sum_backends, type, problem);
+    return ac_plan_finish(input, output, desc, problem->count, &problem->method.finish_args, error);
+}
+
+ac_status ac_check_mean_type(ac_type type, ac_error *error)
+{
+    if ((size_t)type < AC_TYPES && ac_portable_sums.types[type].finish)
+        return AC_OK;
+    return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                   "the mean of input type %s is unsupported: it takes f16, bf16, f32, f64, i8, "
+                   "u8, i16 and i32",
+                   ac_type_name(type));
+}
+
+ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error)
+{
+    static const ac_reduce_desc mean = {.reduction = AC_REDUCE_MEAN};
+    ac_reduce_problem problem;
+    AC_TRY(ac_pose_reduction(input, output, options, &problem, error));
+    if (problem.count == 1 && ac_same_quantization(input, output))
+        return ac_plan_copy_engine(input, 0, output, options, plan, error);
+    AC_TRY(ac_mean_method(input, output, &mean, &problem, error));
+    if (problem.count == 0)
+        return ac_plan_empty_reduction(&problem.method, true, output, options, plan, error);
+    ac_plan_reduction(&problem, plan);
+    return AC_OK;
+}

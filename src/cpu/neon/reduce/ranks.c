@@ -1,0 +1,324 @@
+/* Argmin and argmax. Each lane keeps its best key, and the step at which that came.
+ *
+ * A block is walked from the end that wins ties, so only a better key counts. f32 is compared as it
+ * is, which a NaN defeats: a block with one is taken again, by keys. */
+#include "cpu/neon/reduce/strips.h"
+
+#if AC_HAVE_NEON
+
+#include "cpu/neon/reduce/keys.h"
+
+static ac_reduce_kernel keys_32_columns, keys_32_rows;
+
+/* As ac_rank_key_of(). */
+AC_INLINE ac_vector rank_keys(ptrdiff_t width, const ac_vector_masks *masks, ac_vector v)
+{
+    v ^= masks->flip;
+    if (width == 1)
+        return v;
+    const ac_vector is_negative = ac_share_a_bit(width, v, masks->sign);
+    v |= masks->sign;
+    return ac_subtract_lanes(width, v ^ is_negative, is_negative) |
+           ac_is_above(width, v, ~masks->nans);
+}
+
+AC_INLINE ac_vector load_keys(ac_comparison how, const ac_vector_masks *masks, const uint8_t *src)
+{
+    const ac_vector v = vld1q_u8(src);
+    return ac_is_direct(how) ? v : rank_keys(ac_compared_width(how), masks, v);
+}
+
+/* The best keys of some lanes, and the steps at which they came. */
+typedef struct leaders {
+    ac_best best;
+    ac_vector step;
+} leaders;
+
+AC_INLINE void challenge(ac_comparison how, leaders *lead, ac_vector keys, ac_vector step)
+{
+    const ac_vector best = ac_keys_in(how, &lead->best);
+    const ac_vector beats =
+        how == AC_MAX_OF_F32   ? (ac_vector)vcgtq_f32((float32x4_t)keys, (float32x4_t)best)
+        : how == AC_MIN_OF_F32 ? (ac_vector)vcltq_f32((float32x4_t)keys, (float32x4_t)best)
+                               : ac_is_above(ac_compared_width(how), keys, best);
+    lead->step = vbslq_u8(beats, step, lead->step);
+    ac_improve(how, &lead->best, keys);
+}
+
+/* The best of all lanes, in every lane. */
+AC_INLINE ac_vector best_lane(ac_comparison how, ac_vector keys)
+{
+    switch (how) {
+    case AC_MAX_OF_F32: return (ac_vector)vdupq_n_f32(vmaxvq_f32((float32x4_t)keys));
+    case AC_MIN_OF_F32: return (ac_vector)vdupq_n_f32(vminvq_f32((float32x4_t)keys));
+    case AC_KEYS_OF_16: return (ac_vector)vdupq_n_u16(vmaxvq_u16((uint16x8_t)keys));
+    case AC_KEYS_OF_32: return (ac_vector)vdupq_n_u32(vmaxvq_u32((uint32x4_t)keys));
+    default: return vdupq_n_u8(vmaxvq_u8(keys));
+    }
+}
+
+AC_INLINE bool met_nan(ac_comparison how, ac_vector best_of_lanes)
+{
+    return ac_is_direct(how) && __builtin_isnan(((float32x4_t)best_of_lanes)[0]);
+}
+
+/* Puts the ranks of a vector of keys and one of places, whose lanes have `half` bytes. */
+AC_INLINE void put_ranks(ptrdiff_t half, ac_vector keys, ac_vector places, uint8_t *ranks,
+                         bool accumulate)
+{
+    ac_vector zipped[2] = {ac_zip_low(half, places, keys), ac_zip_high(half, places, keys)};
+    if (accumulate) {
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            const ac_vector old = vld1q_u8(ranks + i * AC_VECTOR_BYTES);
+            zipped[i] = vbslq_u8(ac_is_above(2 * half, old, zipped[i]), old, zipped[i]);
+        }
+    }
+    vst1q_u8(ranks, zipped[0]);
+    vst1q_u8(ranks + AC_VECTOR_BYTES, zipped[1]);
+}
+
+/* `first_place` is that of step 0. Each step after it has the next lower one. */
+AC_INLINE void put_leaders(ac_comparison how, const ac_vector_masks *masks, const leaders *lead,
+                           ac_vector first_place, uint8_t *ranks, bool accumulate)
+{
+    const ptrdiff_t width = ac_compared_width(how);
+    const ac_vector best = ac_keys_in(how, &lead->best);
+    if (width > 1) {
+        put_ranks(width, ac_is_direct(how) ? rank_keys(width, masks, best) : best,
+                  ac_subtract_lanes(width, first_place, lead->step), ranks, accumulate);
+        return;
+    }
+    const uint16x8_t first = (uint16x8_t)first_place;
+    put_ranks(2, (ac_vector)vmovl_u8(vget_low_u8(best)),
+              (ac_vector)vsubw_u8(first, vget_low_u8(lead->step)), ranks, accumulate);
+    put_ranks(2, (ac_vector)vmovl_high_u8(best), (ac_vector)vsubw_high_u8(first, lead->step),
+              ranks + 2 * AC_VECTOR_BYTES, accumulate);
+}
+
+/* One axis is reduced, so a block has one row. Its at most 256 steps fit in any lane. */
+AC_INLINE void rank_columns(ac_comparison how, const ac_reduce_args *args, const uint8_t *src,
+                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
+                            ptrdiff_t held)
+{
+    const ptrdiff_t width = ac_compared_width(how);
+    const ptrdiff_t half = ac_half_rank_bytes(width);
+    const ptrdiff_t growth = 2 * half / width;
+    ac_strips planned;
+    ac_plan_strips(args, outputs, width, &planned);
+    const ac_strips strips = planned; /* Which the stores cannot alias. */
+    const ac_vector_masks masks = ac_vector_masks_of(width, args->order);
+    const ptrdiff_t first = args->order.last ? length - 1 : 0;
+    const uint8_t *const start = src + first * args->element;
+    const ptrdiff_t stride = args->order.last ? -args->element : args->element;
+    const ac_vector first_place =
+        ac_splat(half, ac_place_of(args->order, (uint64_t)(held + first)));
+    AC_FOR_EACH_STRIP (strip, &strips, 0) {
+        const ac_pair origin = ac_strip_origin(&strips, strip);
+        const uint8_t *from = start + origin.src;
+        ac_vector step = vdupq_n_u8(0);
+        leaders lead[AC_STRIP];
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < AC_STRIP; i++) {
+            ac_set_best(&lead[i].best, load_keys(how, &masks, from + strips.vectors[i].src));
+            lead[i].step = step;
+        }
+        for (ptrdiff_t left = length - 1; left != 0; left--) {
+            from += stride;
+            AC_OPAQUE(from);
+            step += ac_splat(width, 1);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < AC_STRIP; i++)
+                challenge(how, &lead[i], load_keys(how, &masks, from + strips.vectors[i].src),
+                          step);
+        }
+        ac_best all[AC_STRIP] = {lead[0].best, lead[1].best, lead[2].best, lead[3].best};
+        if (met_nan(how, best_lane(how, ac_best_of_all(how, all, AC_STRIP)))) {
+            keys_32_columns(args, src, outputs, rows, length, ranks, held);
+            return;
+        }
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < AC_STRIP; i++)
+            put_leaders(how, &masks, &lead[i], first_place,
+                        ranks + (origin.dst + strips.vectors[i].dst) * growth, held > 0);
+    }
+}
+
+/* A row is cut into groups of two or four vectors, of which the last slides back. Only the best of
+ * each group takes part in the race, and the winning group is then searched. */
+typedef struct group {
+    ptrdiff_t count; /* A constant. */
+    ptrdiff_t at[AC_STRIP];
+    ac_vector in_row;           /* All lanes, unless the row is shorter than a vector. */
+    ac_vector places[AC_STRIP]; /* Of its bytes, as if their offsets were indices. */
+} group;
+
+AC_INLINE group group_of(ptrdiff_t count, ptrdiff_t bytes, ac_order order)
+{
+    static const uint8_t ramp[AC_VECTOR_BYTES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                  8, 9, 10, 11, 12, 13, 14, 15};
+    group g = {.count = count,
+               .in_row =
+                   count > 2 ? vdupq_n_u8(0xff) : ac_last_bytes(ac_min(bytes, AC_VECTOR_BYTES))};
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < count; i++) {
+        g.at[i] = ac_min(i * AC_VECTOR_BYTES, bytes - AC_VECTOR_BYTES);
+        const ac_vector offsets = vld1q_u8(ramp) + vdupq_n_u8((uint8_t)g.at[i]);
+        g.places[i] = (offsets ^ vdupq_n_u8((uint8_t)ac_place_of(order, 0))) & g.in_row;
+    }
+    return g;
+}
+
+/* Loads a group's keys, and gives the best in each lane. */
+AC_INLINE ac_vector load_group(ac_comparison how, const ac_vector_masks *masks, const group *g,
+                               const uint8_t *src, ac_vector *keys)
+{
+    ac_best best[AC_STRIP];
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < g->count; i++) {
+        keys[i] = load_keys(how, masks, src + g->at[i]);
+        ac_set_best(&best[i], keys[i]);
+    }
+    const ac_vector all = ac_best_of_all(how, best, g->count);
+    return g->count > 2 ? all : vbslq_u8(g->in_row, all, ac_worst_keys(how));
+}
+
+AC_INLINE ac_vector matches(ac_comparison how, ac_vector a, ac_vector b)
+{
+    return ac_is_direct(how) ? (ac_vector)vceqq_f32((float32x4_t)a, (float32x4_t)b)
+                             : ac_is_equal(ac_compared_width(how), a, b);
+}
+
+/* Where the group that is so many steps from the end that wins ties starts. */
+AC_INLINE ptrdiff_t group_at(ac_order order, ptrdiff_t steps, ptrdiff_t last_group)
+{
+    const ptrdiff_t distance = ac_min(steps * AC_STRIP * AC_VECTOR_BYTES, last_group);
+    return order.last ? last_group - distance : distance;
+}
+
+/* Finds the winning group of a row. Its at most 256 steps fit in any lane. */
+AC_INLINE ptrdiff_t race_groups(ac_comparison how, const ac_vector_masks *masks, const group *g,
+                                ac_order order, const uint8_t *row, ptrdiff_t bytes,
+                                ac_vector *winner)
+{
+    const ptrdiff_t size = AC_STRIP * AC_VECTOR_BYTES;
+    const ptrdiff_t last_group = ac_max(bytes - size, 0);
+    ac_vector keys[AC_STRIP];
+    ac_vector step = vdupq_n_u8(0);
+    leaders lead = {.step = step};
+    ac_set_best(&lead.best, ac_worst_keys(how));
+    const uint8_t *from = row + group_at(order, 0, last_group);
+    const ptrdiff_t stride = order.last ? -size : size;
+    for (ptrdiff_t left = (bytes - 1) / size; left != 0; left--, from += stride) {
+        const group whole = {.count = AC_STRIP, .at = {0, 16, 32, 48}};
+        challenge(how, &lead, load_group(how, masks, &whole, from, keys), step);
+        step += vdupq_n_u8(1);
+    }
+    challenge(how, &lead, load_group(how, masks, g, row + (order.last ? 0 : last_group), keys),
+              step);
+    const ac_vector best = ac_keys_in(how, &lead.best);
+    *winner = best_lane(how, best);
+    return group_at(order, vminvq_u8(lead.step | ~matches(how, best, *winner)), last_group);
+}
+
+/* Returns false if it met a NaN that it cannot rank. */
+AC_INLINE bool rank_in_groups(ac_comparison how, ptrdiff_t count, const ac_reduce_args *given,
+                              const uint8_t *src, ptrdiff_t outputs, ptrdiff_t bytes,
+                              uint8_t *ranks, ptrdiff_t held)
+{
+    const ac_reduce_args args = *given; /* Which the stores cannot alias. */
+    const ptrdiff_t width = ac_compared_width(how);
+    const ac_vector_masks masks = ac_vector_masks_of(width, args.order);
+    const group g = group_of(count, bytes, args.order);
+    for (ptrdiff_t o = 0; o < outputs; o++, src += args.output) {
+        ac_vector winner;
+        ac_vector keys[AC_STRIP];
+        const ptrdiff_t at =
+            count > 2 ? race_groups(how, &masks, &g, args.order, src, bytes, &winner) : 0;
+        const ac_vector best = load_group(how, &masks, &g, src + at, keys);
+        if (count == 2)
+            winner = best_lane(how, best);
+        if (met_nan(how, winner))
+            return false;
+        ac_vector places = matches(how, keys[0], winner) & g.places[0];
+        AC_UNROLL
+        for (ptrdiff_t i = 1; i < count; i++)
+            places = vmaxq_u8(places, matches(how, keys[i], winner) & g.places[i]);
+        const size_t offset = (size_t)at + (uint8_t)ac_place_of(args.order, vmaxvq_u8(places));
+        const ac_vector key = ac_is_direct(how) ? rank_keys(width, &masks, winner) : winner;
+        const ac_rank rank = {ac_place_of(args.order, (size_t)held + offset / (size_t)width),
+                              ac_low_bytes(width, ((uint64x2_t)key)[0])};
+        ac_put_rank(width, ranks, o, rank, held > 0);
+    }
+    return true;
+}
+
+AC_INLINE void rank_rows(ac_comparison how, const ac_reduce_args *args, const uint8_t *src,
+                         ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
+                         ptrdiff_t held)
+{
+    const ptrdiff_t bytes = length * ac_compared_width(how);
+    const bool ranked = bytes <= 2 * AC_VECTOR_BYTES
+                            ? rank_in_groups(how, 2, args, src, outputs, bytes, ranks, held)
+                            : rank_in_groups(how, AC_STRIP, args, src, outputs, bytes, ranks, held);
+    if (!ranked)
+        keys_32_rows(args, src, outputs, rows, length, ranks, held);
+}
+
+/* Four indices at a time. Ranks that need no totals have indices below 2^31. */
+AC_INLINE void finish(ptrdiff_t half, const ac_finish_args *args, const uint8_t *ranks,
+                      ptrdiff_t count, uint8_t *dst)
+{
+    /* From the other end, an index is extent - 1 - index: its complement, plus the extent. */
+    const uint32_t extent = (uint32_t)args->reversed_extent;
+    const uint32_t mask = (uint32_t)ac_low_bytes(half, UINT64_MAX);
+    const uint32_t flip =
+        ((uint32_t)ac_place_of(args->order, 0) & mask) ^ (extent > 0 ? UINT32_MAX : 0);
+    const bool is_wide = args->to == AC_TYPE_I64;
+    for (; count > 0; count -= 4, ranks += 8 * half, dst += is_wide ? 32 : 16) {
+        const ac_vector low = vld1q_u8(ranks);
+        const uint32x4_t places =
+            half == 2 ? (uint32x4_t)low & mask
+                      : (uint32x4_t)ac_even_lanes(4, low, vld1q_u8(ranks + AC_VECTOR_BYTES));
+        const uint32x4_t indices = (places ^ flip) + extent;
+        if (is_wide)
+            ac_store_four(8, dst, (ac_vector)vmovl_u32(vget_low_u32(indices)),
+                          (ac_vector)vmovl_high_u32(indices), count);
+        else
+            ac_store_four(4, dst, (ac_vector)indices, (ac_vector)indices, count);
+    }
+}
+
+#define DEFINE_KERNELS(name, how)                                                                  \
+    AC_DEFINE_REDUCE_KERNEL(static, name##_columns, rank_columns, how)                             \
+    AC_DEFINE_REDUCE_KERNEL(static, name##_rows, rank_rows, how)
+
+DEFINE_KERNELS(max_f32, AC_MAX_OF_F32)
+DEFINE_KERNELS(min_f32, AC_MIN_OF_F32)
+DEFINE_KERNELS(keys_8, AC_KEYS_OF_8)
+DEFINE_KERNELS(keys_16, AC_KEYS_OF_16)
+DEFINE_KERNELS(keys_32, AC_KEYS_OF_32)
+AC_DEFINE_FINISH_KERNEL(static, finish_16, finish, 2)
+AC_DEFINE_FINISH_KERNEL(static, finish_32, finish, 4)
+
+#define KERNELS(name, finish)                                                                      \
+    {                                                                                              \
+        {[AC_BY_COLUMNS] = name##_columns,                                                         \
+         [AC_BY_NARROW_COLUMNS] = name##_columns,                                                  \
+         [AC_BY_LONG_ROWS] = name##_rows},                                                         \
+            finish                                                                                 \
+    }
+
+#define FOR_ARGMIN_AND_ARGMAX                                                                      \
+    [AC_TYPE_I8] = KERNELS(keys_8, finish_16), [AC_TYPE_U8] = KERNELS(keys_8, finish_16),          \
+    [AC_TYPE_I16] = KERNELS(keys_16, finish_16), [AC_TYPE_U16] = KERNELS(keys_16, finish_16),      \
+    [AC_TYPE_F16] = KERNELS(keys_16, finish_16), [AC_TYPE_BF16] = KERNELS(keys_16, finish_16),     \
+    [AC_TYPE_I32] = KERNELS(keys_32, finish_32), [AC_TYPE_U32] = KERNELS(keys_32, finish_32)
+
+const ac_reduce_kernels ac_neon_argmin = {
+    2 * AC_COLUMN_DEPTH, {[AC_TYPE_F32] = KERNELS(min_f32, finish_32), FOR_ARGMIN_AND_ARGMAX}};
+
+const ac_reduce_kernels ac_neon_argmax = {
+    2 * AC_COLUMN_DEPTH, {[AC_TYPE_F32] = KERNELS(max_f32, finish_32), FOR_ARGMIN_AND_ARGMAX}};
+
+#endif
