@@ -93,8 +93,8 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/squares.c
     neon/reduce/strips.c
     neon/reduce/sum_columns.c
-    neon/reduce/sum_rows.c)
-    neon/resize/kernels.c
+    neon/reduce/sum_rows.c
+    neon/resize/kernels.c)
 
 # Clang declares the dot product's intrinsics only for a target that has it. Adding the feature,
 # unlike -march, goes along with whatever CPU or architectures the rest of the build names.
