@@ -123,6 +123,36 @@ static void a_conversion_beyond_its_promise_is_caught(void **state)
     }
 }
 
+static void a_reduction_or_a_resize_beyond_its_promise_is_caught(void **state)
+{
+    (void)state;
+    const struct {
+        const char *steps;
+        unsigned char flipped;
+    } rows[] = {{"sum 0", 1},
+                {"sumsq 1 type=i32", 1},
+                {"min 1", 1},
+                {"cast f16 | max 0", 1},
+                {"argmax 1", 1},
+                {"slice :,:1 | broadcast 6,3 | argmin 1 last", 1},
+                {"cast f16 | meansq 1", 2},
+                {"cast f16 | var 0 ddof=1", 2},
+                {"windows axis=(1,0) size=(3,2) step=(2,1) dilation=(1,3)", 1},
+                {"windows axis=1 size=3 step=2 | mean 2", 2},
+                {"resize axis=(0,1) size=(4,13) mode=nearest", 1},
+                {"resize axis=1 size=13 mode=nearest grid=align_corners rounding=ceil", 1},
+                {"resize axis=(1,0) size=(4,13)", 4},
+                {"cast f16 | resize axis=0 size=13 grid=asymmetric", 2}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        fixture f;
+        spoiler.flipped = rows[i].flipped;
+        assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 9}}, rows[i].steps));
+        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
+            fail_msg("%s: %s", rows[i].steps, f.error.message);
+        unload(&f);
+    }
+}
+
 static void an_answer_left_by_an_earlier_contender_does_not_count(void **state)
 {
     (void)state;
@@ -149,6 +179,9 @@ static void only_the_bytes_that_must_move_are_counted(void **state)
                 {"pad after=(0,2)", 60 + 72},
                 {"tile 1,3 | slice :3", 30 + 90},
                 {"a = slice :2 ; b = slice 4: ; concat a,b", 40 + 40},
+                {"argmax 1 type=i32", 60 + 6},
+                {"windows axis=1 size=3 | max 2", 60 + 48},
+                {"resize axis=(0,1) size=(12,2)", 24 + 24},
                 {"concat x,x", 60 + 120},
                 {"normalize axis=0 scale=1,2,3,4,5,6", 60 + 6 + 60}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
@@ -179,6 +212,7 @@ int main(void)
         cmocka_unit_test(one_wrong_bit_of_data_movement_is_caught_in_every_type),
         cmocka_unit_test(a_mean_beyond_its_promise_is_caught),
         cmocka_unit_test(a_conversion_beyond_its_promise_is_caught),
+        cmocka_unit_test(a_reduction_or_a_resize_beyond_its_promise_is_caught),
         cmocka_unit_test(an_answer_left_by_an_earlier_contender_does_not_count),
         cmocka_unit_test(only_the_bytes_that_must_move_are_counted),
         cmocka_unit_test(tensors_are_aligned_and_quantized_as_the_peers_had_them),

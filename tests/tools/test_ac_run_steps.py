@@ -66,10 +66,9 @@ class Steps(AcRunTest):
         self.assert_refused("step 2 (mean 3) on shape (1, 4, 8): ", "slice 0 | mean 3")
         self.assert_refused("step 2 (flip): expected permute", "slice 0 | flip")
 
-    def test_a_mean_of_an_unsupported_type_is_refused(self) -> None:
-        for dtype, name in ((np.int64, "i64"), (np.bool_, "bool"), (np.uint16, "u16")):
-            np.save(self.input, random_array((3,), dtype))
-            self.assert_refused(name, "mean all")
+    def test_a_mean_of_bool_is_refused(self) -> None:
+        np.save(self.input, random_array((3,), np.bool_))
+        self.assert_refused("bool", "mean all")
 
     def test_the_mean_of_nothing_is_nan(self) -> None:
         result = self.apply(np.zeros((3, 0), np.float32), "mean 1")

@@ -1,0 +1,106 @@
+"""An ONNX node as the steps of ac-run. Its further inputs are x1, x2 and so on."""
+
+import math
+from typing import Any
+
+import numpy as np
+import onnx
+
+from ac_run import Array
+
+Attributes = dict[str, Any]
+
+REDUCTIONS = {
+    "ReduceSum": "sum",
+    "ReduceMin": "min",
+    "ReduceMax": "max",
+    "ReduceSumSquare": "sumsq",
+}
+OPERATORS = [
+    *"Cast QuantizeLinear DequantizeLinear Concat Pad Tile Expand Gather".split(),
+    *"ArgMax ArgMin GlobalMaxPool MaxPool AveragePool Resize".split(),
+    *REDUCTIONS,
+]
+
+
+def attributes_of(node: Any) -> Attributes:
+    values = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
+    return {name: v.decode() if isinstance(v, bytes) else v for name, v in values.items()}
+
+
+def pooling(reduction: str, given: Attributes, x: Array, result: Array) -> str:
+    """A pad, windows and a reduction. The result's shape says how far the last window reaches."""
+    sizes = np.array(given["kernel_shape"])
+    ones = np.ones_like(sizes)
+    steps, dilations = (np.array(given.get(name, ones)) for name in ("strides", "dilations"))
+    extents, counts = np.array(x.shape[2:]), np.array(result.shape[2:])
+    excess = np.maximum((counts - 1) * steps + (sizes - 1) * dilations + 1 - extents, 0)
+    before = {"SAME_UPPER": excess // 2, "SAME_LOWER": (excess + 1) // 2}.get(
+        given.get("auto_pad", ""), np.array(given.get("pads", 0 * ones))[: len(sizes)]
+    )
+    lowest = -math.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min
+    axes = list(range(2, x.ndim))
+    chain = [
+        f"pad before={[0, 0, *before]} after={[0, 0, *np.maximum(excess - before, 0)]} "
+        f"value={lowest if reduction == 'max' else 0}",
+        f"windows axis={axes} size={[*sizes]} step={[*steps]} dilation={[*dilations]}",
+        f"{reduction} {list(range(-len(sizes), 0))}",
+    ]
+    # A mean that does not count the padding is put right afterwards, an axis at a time.
+    if reduction == "mean" and excess.any() and not given.get("count_include_pad"):
+        for i, axis in enumerate(axes):
+            starts = np.arange(counts[i]) * steps[i] - before[i]
+            inside = np.minimum(starts + sizes[i], extents[i]) - np.maximum(starts, 0)
+            chain.append(f"normalize axis={axis} scale={(sizes[i] / inside).tolist()}")
+    return " | ".join(chain)
+
+
+def resizing(given: Attributes, result: Array) -> str:
+    mode = given.get("mode", "nearest")
+    grid = given.get("coordinate_transformation_mode", "half_pixel")
+    step = f"resize axis=(2,3) size={result.shape[2:]} mode={mode}"
+    rounding = given.get("nearest_mode", "round_prefer_floor")
+    if (grid, rounding) == ("tf_half_pixel_for_nn", "round_prefer_floor"):
+        grid, rounding = "half_pixel", "ceil"  # Its places lie half an element further on.
+    if mode == "nearest":
+        step += f" rounding={rounding}"
+    if grid != "pytorch_half_pixel":
+        return f"{step} grid={grid}"
+    # That grid differs only for a size of 1, where it takes the first element.
+    return f"slice {','.join(':1' if size == 1 else ':' for size in result.shape)} | {step}"
+
+
+def steps_of(node: Any, inputs: list[Array], expected: Array) -> str:
+    given = attributes_of(node)
+    numbers = inputs[1].tolist() if len(inputs) > 1 else []
+    keep_dims = f"keepdims={given.get('keepdims', 1)}"
+    match node.op_type:
+        case "Cast":
+            return f"cast {expected.dtype}"
+        case "Concat":
+            return f"concat {','.join(f'x{i}' for i in range(len(inputs)))} axis={given['axis']}"
+        case "Pad":
+            rank, mode = inputs[0].ndim, given.get("mode", "constant")
+            value = f"value={inputs[2].item()}" if len(inputs) > 2 else ""
+            return f"pad before={numbers[:rank]} after={numbers[rank:]} mode={mode} {value}"
+        case "Tile":
+            return f"tile {numbers}"
+        case "Expand":  # It stretches the shape to the tensor too.
+            return f"broadcast {np.broadcast_shapes(inputs[0].shape, numbers)}"
+        case "Gather":
+            return f"gather x1 axis={given.get('axis', 0)}"
+        case "ArgMax" | "ArgMin":
+            last = given.get("select_last_index", 0)
+            return f"{node.op_type} {given.get('axis', 0)} {keep_dims} last={last}"
+        case "GlobalMaxPool":
+            return f"max {list(range(2, expected.ndim))} keepdims"
+        case "MaxPool" | "AveragePool":
+            reduction = "max" if node.op_type == "MaxPool" else "mean"
+            return pooling(reduction, given, inputs[0], expected)
+        case "Resize":
+            return resizing(given, expected)
+        case name if name in REDUCTIONS:
+            axes = given.get("axes", numbers) or ([] if given.get("noop_with_empty_axes") else None)
+            return f"{REDUCTIONS[name]} axis={axes} {keep_dims}"
+    step = "dequantize" if node.op_type == "DequantizeLinear" else f"quantize {expected.dtype}"
+    return f"{step} scale=x1 zero=x2 axis={given.get('axis', 1)}"
