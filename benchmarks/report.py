@@ -113,7 +113,10 @@ def main() -> None:
             "standard cases": standard,
             "conversions": lists[case_list.CONVERSIONS],
             "conversions with layout": lists[case_list.LAYOUTS],
-            "concats, pads, resizes and gathers": lists[case_list.PLACEMENT],
+            "concats, pads, enlargements and gathers": lists[case_list.PLACEMENT],
+            "reductions": lists[case_list.REDUCTIONS],
+            "resizes of a camera's frame": lists[case_list.RESIZES],
+            "resizes of feature maps": lists[case_list.FEATURE_MAPS],
         }
     )
     variants = {
@@ -143,6 +146,8 @@ def main() -> None:
                     "awkward cases": lists[MORE],
                     "other conversions": lists[case_list.MORE_CONVERSIONS],
                     "other placements": lists[case_list.MORE_PLACEMENT],
+                    "other reductions": lists[case_list.MORE_REDUCTIONS],
+                    "other resizes": lists[case_list.MORE_RESIZES],
                 }
             ),
             "sweep model": page.families(sample),

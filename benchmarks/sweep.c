@@ -5,6 +5,7 @@
  *     copy    TYPE 0           INPUT OUTPUT
  *     reshape TYPE 0           INPUT OUTPUT
  *     mean    TYPE REQUANTIZES INPUT OUTPUT    the output has extent 1 on the reduced axes
+ *     reduce  TYPE 0           INPUT OUTPUT TYPE AC_REDUCTION    likewise
  *     convert TYPE 0           INPUT OUTPUT TYPE AXIS    -1, or that of a scale for each channel
  *     place   TYPE 0           INPUT COUNT STEPS         x1 has COUNT indices
  *     chain   TYPE REQUANTIZES INPUT STEPS
@@ -25,6 +26,20 @@ enum { BUFFER_BYTES = 64 << 20, TEXT_BYTES = 2048 };
 
 static _Alignas(4096) char source[BUFFER_BYTES], target[BUFFER_BYTES], workspace[BUFFER_BYTES];
 static ac_error error;
+
+/* The path of an argmax depends on its input, so reductions read this and not the source's zeros.
+ */
+static _Alignas(4096) uint64_t noise[1 << 20];
+
+/* With bit 6 of every byte clear, a float of any type is finite. */
+static void fill_noise(void)
+{
+    uint64_t state = 1;
+    for (size_t i = 0; i < sizeof noise / sizeof *noise; i++) {
+        state = state * 6364136223846793005 + 1442695040888963407;
+        noise[i] = (state ^ state >> 32) & 0xbfbfbfbfbfbfbfbf;
+    }
+}
 
 static void check(bool ok, const char *problem)
 {
@@ -103,15 +118,32 @@ static ac_status plan_operator(const char *name, const ac_tensor_info *input,
     return ac_mean_plan(input, output, &mean, NULL, plan, &error);
 }
 
-/* Moves half the bytes of so many elements. */
-static void mark_memcpy(ptrdiff_t elements, ac_type type)
+/* Moves half of so many bytes. */
+static void mark_memcpy(size_t bytes)
 {
     void *(*volatile copy)(void *, const void *, size_t) = memcpy;
-    const size_t bytes = (size_t)elements * ac_type_size(type) / 2;
+    bytes /= 2;
     region_begin();
     copy(target, source, bytes);
     region_end();
     printf("region memcpy\n");
+}
+
+static size_t bytes_of_elements(const ac_tensor_info *info)
+{
+    return (size_t)ac_shape_elements(&info->shape) * ac_type_size(info->type);
+}
+
+static void mark_job(const job *j, const ac_tensor_info *input, const ac_tensor_info *output)
+{
+    region_begin();
+    run(j);
+    region_end();
+
+    char text[TEXT_BYTES];
+    ac_plan_describe(&j->plan, text, sizeof text);
+    printf("region %s\n", text);
+    mark_memcpy(bytes_of_elements(input) + bytes_of_elements(output));
 }
 
 static void mark_operator(const char *name, const ac_tensor_info *input,
@@ -120,14 +152,22 @@ static void mark_operator(const char *name, const ac_tensor_info *input,
     job j = {.output = NULL};
     bind(&j, input, output);
     check(plan_operator(name, input, output, &j.plan) == AC_OK, error.message);
-    region_begin();
-    run(&j);
-    region_end();
+    mark_job(&j, input, output);
+}
 
-    char text[TEXT_BYTES];
-    ac_plan_describe(&j.plan, text, sizeof text);
-    printf("region %s\n", text);
-    mark_memcpy(ac_shape_elements(&input->shape) + ac_shape_elements(&output->shape), input->type);
+static void mark_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
+                           ac_reduction reduction)
+{
+    ac_reduce_desc desc = {.reduction = reduction, .keep_dims = true};
+    for (int a = 0; a < input->shape.rank; a++)
+        if (output->shape.extents[a] < input->shape.extents[a])
+            desc.axes.at[desc.axes.count++] = a;
+    job j = {.output = NULL};
+    bind(&j, input, output);
+    check(ac_tensor_bytes(input) <= sizeof noise, "a tensor is larger than the noise");
+    j.inputs[0] = (const char *)noise + first_element(input);
+    check(ac_reduce_plan(input, output, &desc, NULL, &j.plan, &error) == AC_OK, error.message);
+    mark_job(&j, input, output);
 }
 
 static ac_tensor_info retyped(ac_tensor_info info, ac_type type)
@@ -250,7 +290,7 @@ static void mark_case(char *line)
         const ptrdiff_t indices = read_number(&line);
         const ptrdiff_t written = mark_graph(line, &input, indices, NULL, false);
         const ptrdiff_t given = ac_shape_elements(&input.shape);
-        mark_memcpy(written + (given < written ? given : written), type);
+        mark_memcpy((size_t)(written + (given < written ? given : written)) * ac_type_size(type));
         return;
     }
     ac_tensor_info output = read_tensor(&line, type);
@@ -258,6 +298,9 @@ static void mark_case(char *line)
     if (strcmp(name, "convert") == 0) {
         output = retyped(output, read_type(&line));
         mark_conversion(&input, &output, (int)read_number(&line));
+    } else if (strcmp(name, "reduce") == 0) {
+        output = retyped(output, read_type(&line));
+        mark_reduction(&input, &output, (ac_reduction)read_number(&line));
     } else {
         mark_operator(name, &input, &output);
     }
@@ -268,6 +311,7 @@ int main(int argc, char **argv)
     check(argc == 2, "usage: ac-sweep FILE");
     FILE *cases = fopen(argv[1], "r");
     check(cases, "cannot open the file of cases");
+    fill_noise();
     char line[TEXT_BYTES];
     while (fgets(line, sizeof line, cases)) {
         line[strcspn(line, "\n")] = '\0';

@@ -4,7 +4,8 @@
 An operator is set against a memcpy of half the bytes that it reads and writes. A good byte
 transpose scores 4, and a load and a store for each byte about 16. A folded chain is set against the
 same chain unfolded, and a conversion against its parts run apart: the copy of its views, and the
-conversion of a dense tensor. The counts are exact. The exit status is 1 if a target is missed.
+conversion of a dense tensor. A reduction is also set against the mean of the same view. The counts
+are exact. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -16,9 +17,9 @@ from model.programs import built
 
 
 def print_table(title: str, rows: sweep.Rows) -> None:
-    print(f"\n{title:24}" + "".join(f"{head:>13}" for head in next(iter(rows.values()))))
+    print(f"\n{title:26}" + "".join(f"{head:>13}" for head in next(iter(rows.values()))))
     for name, row in rows.items():
-        print(f"{name:24}" + "".join(f"{value:13.2f}" for value in row.values()))
+        print(f"{name:26}" + "".join(f"{value:13.2f}" for value in row.values()))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -29,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
         "--chains",
         type=int,
         default=sweep.CHAINS,
-        help="and as many conversions and placements (default: %(default)s)",
+        help="and as many conversions, placements and reductions (default: %(default)s)",
     )
     parser.add_argument("--worst", type=int, default=5, help="how many of the slowest to list")
     parser.add_argument("--tsv", type=Path, metavar="FILE", help="write every run there")
@@ -51,7 +52,14 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     found = sweep.Sweep(args.program, args.seed, args.cases, args.chains)
-    kinds = (found.operators, found.placements, found.chains, found.conversions)
+    kinds = (
+        found.operators,
+        found.placements,
+        found.resizes,
+        found.chains,
+        found.conversions,
+        found.over_means,
+    )
     ranked = [sorted(runs, key=lambda run: -run.cost) for runs in kinds]
     if args.tsv:
         args.tsv.write_text("".join(f"{run}\n" for runs in ranked for run in runs))

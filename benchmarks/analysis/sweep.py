@@ -1,10 +1,11 @@
 """Runs random cases through ac-sweep, and sums up their costs."""
 
+import math
 import tempfile
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import cpu_count
 from pathlib import Path
@@ -19,16 +20,20 @@ from .random_cases import Case, draw_cases
 from .random_chains import Chain, draw_chains
 from .random_conversions import Conversion, draw_conversions
 from .random_placements import Placement, draw_placements
+from .random_reductions import Reduction, draw_reductions
+from .random_resizes import draw_resizes
 
 STATISTICS = ("mean", "median", "90%", "99%", "worst")
 # The targets, for any seed.
 MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"99%": 1.25}
 MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 2}
+MOST_OVER_MEAN = {"mean": 2, "99%": 6, "worst": 10}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 MODEL_WINDOWS = 8
 CASES, CHAINS = 4000, 1000
+CHAINS_PER_RESIZE = 4
 
 Rows = dict[str, dict[str, float]]
 
@@ -50,7 +55,9 @@ class Run:
 
 
 def measure(
-    program: Path, cases: Sequence[Case | Chain | Conversion | Placement], windows: int = 1
+    program: Path,
+    cases: Sequence[Case | Chain | Conversion | Placement | Reduction],
+    windows: int = 1,
 ) -> list[Run]:
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{case.line}\n" for case in cases)
@@ -66,7 +73,9 @@ def summary(runs: list[Run]) -> dict[str, float]:
     return dict(zip(STATISTICS, values))
 
 
-def by_family(cases: Sequence[Case | Placement], runs: list[Run]) -> dict[str, list[Run]]:
+def by_family(
+    cases: Sequence[Case | Placement | Reduction], runs: list[Run]
+) -> dict[str, list[Run]]:
     groups = defaultdict(list)
     for case, run in zip(cases, runs):
         groups[case.family].append(run)
@@ -107,15 +116,27 @@ class Sweep:
     ) -> None:
         self.cases = draw_cases(seed, cases)
         self.placed = draw_placements(seed, chains)
-        kinds = (self.cases, draw_chains(seed, chains), draw_conversions(seed, chains), self.placed)
+        self.reduced = draw_reductions(seed, chains)
+        self.resized = draw_resizes(seed, math.ceil(chains / CHAINS_PER_RESIZE))
+        kinds = (
+            *(self.cases, draw_chains(seed, chains), draw_conversions(seed, chains), self.placed),
+            *(self.resized, self.reduced, [reduction.mean for reduction in self.reduced]),
+        )
         with ThreadPoolExecutor(cpu_count()) as pool:
-            runs = pool.map(partial(measure, program), kinds)
-        self.operators, self.chains, self.conversions, self.placements = runs
+            runs = list(pool.map(partial(measure, program), kinds))
+        self.operators, self.chains, self.conversions, self.placements = runs[:4]
+        self.resizes, self.reductions, means = runs[4:]
+        self.over_means = [
+            replace(run, yardstick=mean.ours) for run, mean in zip(self.reductions, means)
+        ]
 
     def summaries(self) -> Rows:
         groups = by_family(self.cases, self.operators) | {"all": self.operators}
         groups |= by_family(self.placed, self.placements)
+        groups |= by_family(self.reduced, self.reductions) | by_family(self.resized, self.resizes)
         groups |= {"chains over unfolded": self.chains, "conversions over apart": self.conversions}
+        for family, runs in by_family(self.reduced, self.over_means).items():
+            groups[f"{family} over mean"] = runs
         return {name: summary(runs) for name, runs in groups.items()}
 
     def missed_targets(self, limits: Mapping[str, float] = MOST_OVER_MEMCPY) -> list[str]:
@@ -124,4 +145,5 @@ class Sweep:
             *missed("placements over memcpy", self.placements, MOST_OVER_MEMCPY),
             *missed("over unfolded", self.chains, MOST_OVER_UNFOLDED),
             *missed("over apart", self.conversions, MOST_OVER_APART),
+            *missed("over the mean", self.over_means, MOST_OVER_MEAN),
         ]

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 from numpy.typing import NDArray
 
 Shape = list[int]
@@ -14,7 +14,7 @@ Shape = list[int]
 EXTENTS = [1, 2, 2, 3, 3, 3, 4, 4, 5, 7, 8, 8, 12, 14, 16, 16, 17, 24, 28, 32, 32, 49, 56, 64, 64]
 EXTENTS += [96, 100, 128, 224, 256, 512, 1000]
 STEPS = [2, 2, 2, 3, 4, 8, -1, -1, -2]
-WIDTHS = {"i8": 1, "u8": 1, "i16": 2, "f16": 2, "f32": 4, "f64": 8}
+WIDTHS = {"i8": 1, "u8": 1, "i16": 2, "f16": 2, "bf16": 2, "f32": 4, "f64": 8}
 LINE_BYTES = 64
 
 
@@ -61,6 +61,15 @@ class View:
 
     def broadcast(self, shape: Shape) -> "View":
         return View(np.broadcast_to(self.array, shape), f"{self.text} | broadcast {listed(shape)}")
+
+    def windows(self, axes: Shape, size: int, step: int) -> "View":
+        array = self.array
+        for axis in axes:
+            every_step = (slice(None),) * axis + (slice(None, None, step),)
+            array = sliding_window_view(array, size, axis)[every_step]
+        sizes, steps = listed([size] * len(axes)), listed([step] * len(axes))
+        text = f"windows axis=({listed(axes)}) size=({sizes}) step=({steps})"
+        return View(array, f"{self.text} | {text}")
 
     def numbers(self) -> str:
         return " ".join([str(self.array.ndim), *(f"{n} {stride}" for n, stride in self.axes)])
