@@ -44,8 +44,11 @@ void takes_of_every_width_match_naive_loops(void **state);
 void tables_of_every_size_match_their_twin(void **state);
 void conversions_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
+void squares_and_moments_match_their_twin(void **state);
+void extremes_and_ranks_match_their_twin(void **state);
+void lanes_of_8_bits_can_count_the_steps_of_the_deepest_block_of_ranks(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
-void mean_plans_keep_to_their_kernels_and_their_scratch(void **state);
+void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state);
 void finishes_give_the_exact_means(void **state);
 
 #endif

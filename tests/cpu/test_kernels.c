@@ -46,10 +46,13 @@ int main(void)
         cmocka_unit_test(tables_of_every_size_match_their_twin),
         cmocka_unit_test(conversions_match_their_twin),
         cmocka_unit_test(sums_match_their_twin),
+        cmocka_unit_test(squares_and_moments_match_their_twin),
+        cmocka_unit_test(extremes_and_ranks_match_their_twin),
+        cmocka_unit_test(lanes_of_8_bits_can_count_the_steps_of_the_deepest_block_of_ranks),
         cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
         cmocka_unit_test(folds_add_up_each_lane_and_those_after_it),
         cmocka_unit_test(finishes_give_the_exact_means),
-        cmocka_unit_test(mean_plans_keep_to_their_kernels_and_their_scratch),
+        cmocka_unit_test(reduce_plans_keep_to_their_kernels_and_their_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

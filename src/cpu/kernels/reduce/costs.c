@@ -83,12 +83,14 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
 
     /* After the last term every lane is folded and finished, gaps and all, and then scattered. */
     const float growth = (float)problem->method.partial_bytes / (float)problem->width;
-    const float folding = row->folded > 1 ? growth * (float)(2 * row->folded + 2) : 0;
+    const float per_term = 2 + problem->method.costs.fold;
+    const float folding = row->folded > 1 ? growth * (per_term * (float)row->folded + 2) : 0;
     const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
     float once = folding + problem->method.costs.finish + scattering;
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
-        once = growth * 8 + once / (float)row->copies + shared(4 * CALL_COST, (float)bytes);
+        once =
+            growth * 4 * per_term + once / (float)row->copies + shared(4 * CALL_COST, (float)bytes);
         /* A block is a few rows of wide rows, and takes a second call for what those leave. */
         terms_per_call = smaller(terms_per_call, 2 * (float)ac_max(last->extent / row->copies, 4));
         terms_per_call /= last->extent % row->copies != 0 ? 2 : 1;

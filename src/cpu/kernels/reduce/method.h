@@ -46,6 +46,7 @@ typedef struct ac_reduce_costs {
     float finish; /* To store a vector's partials, and to turn them into results. */
     float scalar; /* To take one element without vectors. */
     float row;    /* What each output of a kernel for rows costs beyond that of a sum. */
+    float fold; /* What a fold costs beyond that of a sum, for each vector of partials and term. */
     /* The vectors that the narrowest strip of columns pays for, if that is more than it has. */
     uint8_t least_strip;
 } ac_reduce_costs;

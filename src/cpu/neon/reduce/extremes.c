@@ -8,34 +8,31 @@
 /* What a kernel compares by. */
 typedef struct judge {
     ac_comparison how;
-    ac_vector_masks masks;
+    ac_vector flip, nans;
+    ac_vector if_positive, if_negative; /* The bits to flip in an element of 16, by its top one. */
 } judge;
 
 AC_INLINE judge judge_of(ac_comparison how, const ac_reduce_args *args)
 {
-    return (judge){how, ac_vector_masks_of(ac_compared_width(how), args->order)};
+    const ptrdiff_t width = ac_compared_width(how);
+    const ac_key_masks masks = ac_key_masks_of(width, args->order);
+    const uint64_t if_positive = ac_key_of(2, &masks, 0) + masks.nans;
+    return (judge){how, ac_splat(width, masks.flip), ac_splat(width, masks.nans),
+                   ac_splat(2, if_positive),
+                   ac_splat(2, if_positive ^ (masks.sign ? INT16_MAX : 0))};
 }
 
-/* The bits that differ between a key of 16 bits and its element, where that `is_negative` or not.
- */
-AC_INLINE ac_vector flipped_bits(judge by, ac_vector is_negative)
+AC_INLINE ac_vector flipped_bits(judge by, ac_vector signs)
 {
-    const ac_vector of_positive = by.masks.flip ^ by.masks.sign;
-    const ac_vector magnitude = (ac_vector)vqsubq_u16((uint16x8_t)by.masks.sign, vdupq_n_u16(1));
-    return vbslq_u8(is_negative, of_positive ^ magnitude, of_positive);
-}
-
-AC_INLINE ac_vector top_bit_set(ac_vector v)
-{
-    return (ac_vector)vcltzq_s16((int16x8_t)v);
+    return vbslq_u8((ac_vector)vcltzq_s16((int16x8_t)signs), by.if_negative, by.if_positive);
 }
 
 /* As ac_key_of(). Only 16-bit floats need more than a flip, as no instruction compares them. */
 AC_INLINE ac_vector keys_of(judge by, ac_vector v)
 {
     if (by.how == AC_KEYS_OF_16)
-        return ac_subtract_lanes(2, v ^ flipped_bits(by, top_bit_set(v)), by.masks.nans);
-    return ac_is_direct(by.how) ? v : v ^ by.masks.flip;
+        return ac_subtract_lanes(2, v ^ flipped_bits(by, v), by.nans);
+    return ac_is_direct(by.how) ? v : v ^ by.flip;
 }
 
 AC_INLINE ac_vector load_keys(judge by, const uint8_t *src)
@@ -46,9 +43,9 @@ AC_INLINE ac_vector load_keys(judge by, const uint8_t *src)
 AC_INLINE ac_vector elements_of(judge by, ac_vector keys)
 {
     if (by.how != AC_KEYS_OF_16)
-        return ac_is_direct(by.how) ? keys : keys ^ by.masks.flip;
-    const ac_vector v = ac_add_lanes(2, keys, by.masks.nans);
-    return v ^ flipped_bits(by, top_bit_set(v ^ by.masks.flip ^ by.masks.sign));
+        return ac_is_direct(by.how) ? keys : keys ^ by.flip;
+    const ac_vector v = ac_add_lanes(2, keys, by.nans);
+    return v ^ flipped_bits(by, v ^ by.if_positive);
 }
 
 /* Takes `count` vectors of columns, which lie at `vectors`, or if that is NULL side by side. */

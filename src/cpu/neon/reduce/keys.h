@@ -50,18 +50,6 @@ AC_DEFINE_BY_WIDTH(ac_share_a_bit, vtstq)
 AC_DEFINE_BY_WIDTH(ac_is_above, vcgtq)
 AC_DEFINE_BY_WIDTH(ac_is_equal, vceqq)
 
-/* ac_key_masks, in every lane. */
-typedef struct ac_vector_masks {
-    ac_vector flip, sign, nans;
-} ac_vector_masks;
-
-AC_INLINE ac_vector_masks ac_vector_masks_of(ptrdiff_t width, ac_order order)
-{
-    const ac_key_masks masks = ac_key_masks_of(width, order);
-    return (ac_vector_masks){ac_splat(width, masks.flip), ac_splat(width, masks.sign),
-                             ac_splat(width, masks.nans)};
-}
-
 /* The best keys so far, of which a kernel uses one member: see ac_accumulator. */
 typedef struct ac_best {
     uint8x16_t u8;

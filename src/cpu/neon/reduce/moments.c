@@ -7,38 +7,71 @@
 
 #include "cpu/neon/reduce/sums.h"
 
-enum { MOST_LANES = AC_VECTOR_BYTES };
+/* Four columns of a block: the sums of their distances from a centre, and of the squares. */
+typedef struct quad {
+    float32x4_t centre, distances, squares;
+} quad;
 
-/* What a vector of columns comes to. */
-typedef struct float_sums {
-    float centres[MOST_LANES / 2], distances[MOST_LANES / 2], squares[MOST_LANES / 2];
-} float_sums;
-
-typedef struct byte_sums {
-    uint16_t sums[MOST_LANES];
-    uint32_t squares[MOST_LANES];
-} byte_sums;
-
-/* Puts the lanes from `first` to `end`. */
-static AC_NOINLINE void put_floats(const float_sums *of, ptrdiff_t first, ptrdiff_t end,
-                                   double count, ac_moments *moments, bool accumulate)
+/* ac_merge_moments(), on ac_narrow_moments whose members each have a vector. */
+AC_INLINE float32x4x4_t merged(float32x4x4_t old, float32x4x4_t more)
 {
-    for (ptrdiff_t i = first; i < end; i++)
-        ac_put_moments(&moments[i],
-                       ac_moments_about(of->centres[i], of->distances[i], of->squares[i], count),
-                       accumulate);
+    enum { COUNT, CENTRE, OFFSET, SQUARES };
+    const float32x4_t count = old.val[COUNT] + more.val[COUNT];
+    const float32x4_t centre =
+        vbslq_f32(vceqzq_f32(old.val[COUNT]), more.val[CENTRE], old.val[CENTRE]);
+    const float32x4_t gap = (more.val[CENTRE] - centre) + (more.val[OFFSET] - old.val[OFFSET]);
+    const float32x4_t shift = gap * (more.val[COUNT] / count);
+    return (float32x4x4_t){
+        {count, centre, old.val[OFFSET] + shift,
+         old.val[SQUARES] + vfmaq_f32(more.val[SQUARES], old.val[COUNT] * shift, gap)}};
 }
 
-/* Signed bytes were moved up by 128 to make them unsigned. */
-AC_INLINE void put_byte(ac_type type, uint32_t sum, uint32_t squares, double count,
-                        ac_moments *moments, bool accumulate)
+/* Puts the `parts` quads of each vector of a strip. Moments that are stored may be stored again,
+ * but only fresh lanes are merged. */
+static AC_NOINLINE void put_strip(const ac_strips *strips, ac_strip strip, const quad *from,
+                                  ptrdiff_t parts, ptrdiff_t terms, uint8_t *partials,
+                                  bool accumulate)
 {
-    ac_moments found = ac_moments_about(0, sum, squares, count);
-    /* A true division, so that equal bytes have one mean in blocks of any size. */
-    found.mean = sum / count - (type == AC_TYPE_I8 ? 128 : 0);
-    ac_put_moments(moments, found, accumulate);
+    const float32x4_t count = vdupq_n_f32((float)terms);
+    const float32x4_t reciprocal = vdupq_n_f32(1 / (float)terms);
+    const ptrdiff_t origin = ac_strip_origin(strips, strip).dst;
+    ptrdiff_t fresh[AC_STRIP];
+    if (accumulate)
+        ac_fresh_bytes(strips, strip, fresh);
+    for (ptrdiff_t i = 0; i < AC_STRIP; i++) {
+        float *to = (float *)(void *)(partials + (origin + strips->vectors[i].dst) * 4 * parts);
+        for (ptrdiff_t later = parts - 1; later >= 0; later--, from++, to += 16) {
+            /* A step of Newton's makes the quotient exact for equal terms, whose variance is 0. */
+            float32x4_t offset = from->distances * reciprocal;
+            offset = vfmaq_f32(offset, vfmsq_f32(from->distances, offset, count), reciprocal);
+            const float32x4_t squares = vfmsq_f32(from->squares, from->distances, offset);
+            const float32x4x4_t found = {
+                {count, from->centre, offset, vmaxq_f32(squares, vdupq_n_f32(0))}};
+            if (!accumulate) {
+                vst4q_f32(to, found);
+                continue;
+            }
+            const ptrdiff_t bytes = fresh[i] * parts - later * AC_VECTOR_BYTES;
+            const uint32x4_t is_fresh =
+                (uint32x4_t)ac_last_bytes(ac_min(ac_max(bytes, 0), AC_VECTOR_BYTES));
+            float32x4x4_t moments = vld4q_f32(to);
+            const float32x4x4_t both = merged(moments, found);
+            AC_UNROLL
+            for (int member = 0; member < 4; member++)
+                moments.val[member] = vbslq_f32(is_fresh, both.val[member], moments.val[member]);
+            vst4q_f32(to, moments);
+        }
+    }
 }
 
+static AC_NOINLINE void put_row(void *partials, ptrdiff_t i, double centre, double distances,
+                                double squares, ptrdiff_t terms, bool accumulate)
+{
+    ac_put_moments(AC_TYPE_F32, partials, i,
+                   ac_moments_about(centre, distances, squares, (double)terms), accumulate);
+}
+
+/* Signed bytes are moved up by 128, to make them unsigned. */
 AC_INLINE ac_vector flip_of(const ac_reduce_args *args)
 {
     return vdupq_n_u8(args->order.type == AC_TYPE_I8 ? 0x80 : 0);
@@ -56,8 +89,7 @@ AC_INLINE float32x4_t half_of(ac_type type, ac_vector v, ptrdiff_t half)
 }
 
 AC_INLINE void sum_float_strip(ac_type type, const ac_pair *vectors, const ac_reduce_args *args,
-                               const uint8_t *src, ptrdiff_t rows, ptrdiff_t length,
-                               float_sums *sums)
+                               const uint8_t *src, ptrdiff_t rows, ptrdiff_t length, quad *sums)
 {
     const ptrdiff_t parts = halves(type);
     float32x4_t centre[2 * AC_STRIP];
@@ -86,16 +118,23 @@ AC_INLINE void sum_float_strip(ac_type type, const ac_pair *vectors, const ac_re
         }
     }
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < AC_STRIP * parts; i++) {
-        vst1q_f32(sums[i / parts].centres + i % parts * 4, centre[i]);
-        vst1q_f32(sums[i / parts].distances + i % parts * 4, distance[i]);
-        vst1q_f32(sums[i / parts].squares + i % parts * 4, square[i]);
-    }
+    for (ptrdiff_t i = 0; i < AC_STRIP * parts; i++)
+        sums[i] = (quad){centre[i], distance[i], square[i]};
+}
+
+/* From sums about 0 to those about a whole number near the mean. All are exact in f32. */
+AC_INLINE quad centred(uint32x4_t sums, uint32x4_t squares, float terms, float moved_up)
+{
+    const float32x4_t sum = vcvtq_f32_u32(sums);
+    const float32x4_t centre = vrndnq_f32(sum * (1 / terms));
+    const float32x4_t distances = vfmsq_f32(sum, centre, vdupq_n_f32(terms));
+    return (quad){centre - moved_up, distances,
+                  vfmsq_f32(vcvtq_f32_u32(squares), centre, sum + distances)};
 }
 
 /* One vector has accumulators enough to keep the core busy. */
 AC_INLINE void sum_byte_vector(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
-                               ptrdiff_t length, byte_sums *sums)
+                               ptrdiff_t length, quad *sums)
 {
     const ac_vector flip = flip_of(args);
     ac_accumulator sum[4];
@@ -107,43 +146,30 @@ AC_INLINE void sum_byte_vector(const ac_reduce_args *args, const uint8_t *src, p
         ac_add_byte_squares(sum, v, 0, false);
         ac_add_byte_squares(sum, v, 1, false);
     }
-    vst1q_u16(sums->sums, sum[0].u16);
-    vst1q_u16(sums->sums + 8, sum[1].u16);
+    const float terms = (float)(rows * length);
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < 4; i++)
-        vst1q_u32(sums->squares + 4 * i, sum[i].u32);
+    for (ptrdiff_t i = 0; i < 4; i++) {
+        const uint16x8_t half = sum[i / 2].u16;
+        sums[i] = centred(i % 2 ? vmovl_high_u16(half) : vmovl_u16(vget_low_u16(half)), sum[i].u32,
+                          terms, flip[0]);
+    }
 }
 
 AC_INLINE void take_columns(ac_type type, const ac_reduce_args *args, const uint8_t *src,
-                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
-                            ac_moments *moments, bool accumulate)
+                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *partials,
+                            bool accumulate)
 {
-    const ptrdiff_t width = ac_width_of(type);
-    const ptrdiff_t lanes = AC_VECTOR_BYTES / width;
-    const double count = (double)(rows * length);
+    const ptrdiff_t parts = 4 / ac_width_of(type);
     ac_strips strips;
-    ac_plan_strips(args, outputs, width, &strips);
+    ac_plan_strips(args, outputs, ac_width_of(type), &strips);
     AC_FOR_EACH_STRIP (strip, &strips, 0) {
-        const ac_pair origin = ac_strip_origin(&strips, strip);
-        ptrdiff_t fresh[AC_STRIP];
-        ac_fresh_bytes(&strips, strip, fresh);
-        float_sums floats[AC_STRIP];
+        const uint8_t *const from = src + ac_strip_origin(&strips, strip).src;
+        quad sums[4 * AC_STRIP];
         if (type != AC_TYPE_U8)
-            sum_float_strip(type, strips.vectors, args, src + origin.src, rows, length, floats);
-        for (ptrdiff_t i = 0; i < AC_STRIP; i++) {
-            ac_moments *const to = moments + (origin.dst + strips.vectors[i].dst) / width;
-            const ptrdiff_t first = lanes - fresh[i] / width;
-            if (type != AC_TYPE_U8) {
-                put_floats(&floats[i], first, lanes, count, to, accumulate);
-            } else if (first < lanes) {
-                byte_sums bytes;
-                sum_byte_vector(args, src + origin.src + strips.vectors[i].src, rows, length,
-                                &bytes);
-                for (ptrdiff_t lane = first; lane < lanes; lane++)
-                    put_byte(args->order.type, bytes.sums[lane], bytes.squares[lane], count,
-                             &to[lane], accumulate);
-            }
-        }
+            sum_float_strip(type, strips.vectors, args, from, rows, length, sums);
+        for (ptrdiff_t i = 0; type == AC_TYPE_U8 && i < AC_STRIP; i++)
+            sum_byte_vector(args, from + strips.vectors[i].src, rows, length, &sums[4 * i]);
+        put_strip(&strips, strip, sums, parts, rows * length, partials, accumulate);
     }
 }
 
@@ -205,21 +231,18 @@ AC_INLINE void sum_float_rows(ac_type type, const ac_reduce_args *args, const ui
 }
 
 AC_INLINE void take_float_rows(ac_type type, const ac_reduce_args *args, const uint8_t *src,
-                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length,
-                               ac_moments *moments, bool accumulate)
+                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *partials,
+                               bool accumulate)
 {
     const ptrdiff_t bytes = length * ac_width_of(type);
-    const double count = (double)(rows * length);
-    const float reciprocal = 1 / (float)count;
-    for (; outputs > 0; outputs--, src += args->output, moments++) {
+    const float reciprocal = 1 / (float)(rows * length);
+    for (ptrdiff_t o = 0; o < outputs; o++, src += args->output) {
         row_sums sums;
         sum_float_rows(type, args, src, rows, bytes, NULL, &sums);
         const float32x4_t centre = vdupq_n_f32(sum_of_lanes(sums.distance) * reciprocal);
         sum_float_rows(type, args, src, rows, bytes, &centre, &sums);
-        ac_put_moments(moments,
-                       ac_moments_about(centre[0], sum_of_lanes(sums.distance),
-                                        sum_of_lanes(sums.square), count),
-                       accumulate);
+        put_row(partials, o, centre[0], sum_of_lanes(sums.distance), sum_of_lanes(sums.square),
+                rows * length, accumulate);
     }
 }
 
@@ -235,8 +258,7 @@ static void rows_bytes(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t
 {
     const ac_vector flip = flip_of(args);
     const ac_vector rest = ac_last_bytes(length & 15);
-    const double count = (double)(rows * length);
-    for (ac_moments *moments = partials; outputs > 0; outputs--, src += args->output, moments++) {
+    for (ptrdiff_t o = 0; o < outputs; o++, src += args->output) {
         ac_accumulator sum[3];
         ac_clear(sum, 3);
         for (ptrdiff_t r = 0; r < rows; r++) {
@@ -246,8 +268,29 @@ static void rows_bytes(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t
                 add_bytes(sum, vld1q_u8(from) ^ flip);
             add_bytes(sum, (vld1q_u8(row + length - AC_VECTOR_BYTES) ^ flip) & rest);
         }
-        put_byte(args->order.type, vaddvq_u32(sum[2].u32), vaddvq_u32(sum[0].u32 + sum[1].u32),
-                 count, moments, held > 0);
+        put_row(partials, o, -flip[0], vaddvq_u32(sum[2].u32), vaddvq_u32(sum[0].u32 + sum[1].u32),
+                rows * length, held > 0);
+    }
+}
+
+/* Picks out the squares, and finishes them as sums. For bytes it first rounds them to steps of the
+ * output, and leaves that finish only the zero point and the saturation. */
+static void finish(const ac_finish_args *args, const void *partials, ptrdiff_t count, uint8_t *dst)
+{
+    enum { BATCH = 128 };
+    const ptrdiff_t width = ac_width_of(args->to);
+    const ac_finish_args of_steps = {
+        .sum = {.divisor = 1, .factor = 1, .zero_point = args->sum.zero_point}};
+    const float32x4_t factor = vdupq_n_f32((float)args->sum.factor);
+    const float *from = partials;
+    for (; count > 0; count -= BATCH, dst += BATCH * width) {
+        const ptrdiff_t some = ac_min(count, BATCH);
+        ac_vector sums[BATCH / 4];
+        for (ptrdiff_t i = 0; 4 * i < some; i++, from += 16) {
+            const float32x4_t squares = vld4q_f32(from).val[3];
+            sums[i] = width == 1 ? (ac_vector)vcvtaq_s32_f32(squares * factor) : (ac_vector)squares;
+        }
+        ac_neon_sums.types[args->to].finish(width == 1 ? &of_steps : args, sums, some, dst);
     }
 }
 
@@ -262,11 +305,10 @@ DEFINE_KERNELS(f32, AC_TYPE_F32)
 
 #define KERNELS(suffix)                                                                            \
     {                                                                                              \
-        .by = {                                                                                    \
-            [AC_BY_COLUMNS] = columns_##suffix,                                                    \
-            [AC_BY_NARROW_COLUMNS] = columns_##suffix,                                             \
-            [AC_BY_LONG_ROWS] = rows_##suffix                                                      \
-        }                                                                                          \
+        {[AC_BY_COLUMNS] = columns_##suffix,                                                       \
+         [AC_BY_NARROW_COLUMNS] = columns_##suffix,                                                \
+         [AC_BY_LONG_ROWS] = rows_##suffix},                                                       \
+            finish                                                                                 \
     }
 
 const ac_reduce_kernels ac_neon_moments = {AC_COLUMN_DEPTH,

@@ -10,8 +10,20 @@
 
 static ac_reduce_kernel keys_32_columns, keys_32_rows;
 
+/* ac_key_masks, in every lane. */
+typedef struct vector_masks {
+    ac_vector flip, sign, nans;
+} vector_masks;
+
+AC_INLINE vector_masks vector_masks_of(ptrdiff_t width, ac_order order)
+{
+    const ac_key_masks masks = ac_key_masks_of(width, order);
+    return (vector_masks){ac_splat(width, masks.flip), ac_splat(width, masks.sign),
+                          ac_splat(width, masks.nans)};
+}
+
 /* As ac_rank_key_of(). */
-AC_INLINE ac_vector rank_keys(ptrdiff_t width, const ac_vector_masks *masks, ac_vector v)
+AC_INLINE ac_vector rank_keys(ptrdiff_t width, const vector_masks *masks, ac_vector v)
 {
     v ^= masks->flip;
     if (width == 1)
@@ -22,7 +34,7 @@ AC_INLINE ac_vector rank_keys(ptrdiff_t width, const ac_vector_masks *masks, ac_
            ac_is_above(width, v, ~masks->nans);
 }
 
-AC_INLINE ac_vector load_keys(ac_comparison how, const ac_vector_masks *masks, const uint8_t *src)
+AC_INLINE ac_vector load_keys(ac_comparison how, const vector_masks *masks, const uint8_t *src)
 {
     const ac_vector v = vld1q_u8(src);
     return ac_is_direct(how) ? v : rank_keys(ac_compared_width(how), masks, v);
@@ -79,7 +91,7 @@ AC_INLINE void put_ranks(ptrdiff_t half, ac_vector keys, ac_vector places, uint8
 }
 
 /* `first_place` is that of step 0. Each step after it has the next lower one. */
-AC_INLINE void put_leaders(ac_comparison how, const ac_vector_masks *masks, const leaders *lead,
+AC_INLINE void put_leaders(ac_comparison how, const vector_masks *masks, const leaders *lead,
                            ac_vector first_place, uint8_t *ranks, bool accumulate)
 {
     const ptrdiff_t width = ac_compared_width(how);
@@ -107,7 +119,7 @@ AC_INLINE void rank_columns(ac_comparison how, const ac_reduce_args *args, const
     ac_strips planned;
     ac_plan_strips(args, outputs, width, &planned);
     const ac_strips strips = planned; /* Which the stores cannot alias. */
-    const ac_vector_masks masks = ac_vector_masks_of(width, args->order);
+    const vector_masks masks = vector_masks_of(width, args->order);
     const ptrdiff_t first = args->order.last ? length - 1 : 0;
     const uint8_t *const start = src + first * args->element;
     const ptrdiff_t stride = args->order.last ? -args->element : args->element;
@@ -170,7 +182,7 @@ AC_INLINE group group_of(ptrdiff_t count, ptrdiff_t bytes, ac_order order)
 }
 
 /* Loads a group's keys, and gives the best in each lane. */
-AC_INLINE ac_vector load_group(ac_comparison how, const ac_vector_masks *masks, const group *g,
+AC_INLINE ac_vector load_group(ac_comparison how, const vector_masks *masks, const group *g,
                                const uint8_t *src, ac_vector *keys)
 {
     ac_best best[AC_STRIP];
@@ -197,7 +209,7 @@ AC_INLINE ptrdiff_t group_at(ac_order order, ptrdiff_t steps, ptrdiff_t last_gro
 }
 
 /* Finds the winning group of a row. Its at most 256 steps fit in any lane. */
-AC_INLINE ptrdiff_t race_groups(ac_comparison how, const ac_vector_masks *masks, const group *g,
+AC_INLINE ptrdiff_t race_groups(ac_comparison how, const vector_masks *masks, const group *g,
                                 ac_order order, const uint8_t *row, ptrdiff_t bytes,
                                 ac_vector *winner)
 {
@@ -228,7 +240,7 @@ AC_INLINE bool rank_in_groups(ac_comparison how, ptrdiff_t count, const ac_reduc
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t width = ac_compared_width(how);
-    const ac_vector_masks masks = ac_vector_masks_of(width, args.order);
+    const vector_masks masks = vector_masks_of(width, args.order);
     const group g = group_of(count, bytes, args.order);
     for (ptrdiff_t o = 0; o < outputs; o++, src += args.output) {
         ac_vector winner;

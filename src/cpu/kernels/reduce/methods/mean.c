@@ -94,10 +94,10 @@ static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_
                                    finish_totals};
 
 static const ac_reduce_costs costs[AC_TYPES] = {
-    [AC_TYPE_I8] = {2.6F, 34, 7, 0, 0},   [AC_TYPE_U8] = {2.6F, 34, 7, 0, 0},
-    [AC_TYPE_I16] = {2.6F, 32, 7, 0, 0},  [AC_TYPE_I32] = {2.6F, 14, 7, 0, 0},
-    [AC_TYPE_F16] = {4.6F, 14, 18, 0, 0}, [AC_TYPE_BF16] = {4.6F, 14, 8, 0, 0},
-    [AC_TYPE_F32] = {1.6F, 6, 7, 0, 0},   [AC_TYPE_F64] = {1.6F, 6, 7, 0, 0},
+    [AC_TYPE_I8] = {2.6F, 34, 7, 0, 0, 0},   [AC_TYPE_U8] = {2.6F, 34, 7, 0, 0, 0},
+    [AC_TYPE_I16] = {2.6F, 32, 7, 0, 0, 0},  [AC_TYPE_I32] = {2.6F, 14, 7, 0, 0, 0},
+    [AC_TYPE_F16] = {4.6F, 14, 18, 0, 0, 0}, [AC_TYPE_BF16] = {4.6F, 14, 8, 0, 0, 0},
+    [AC_TYPE_F32] = {1.6F, 6, 7, 0, 0, 0},   [AC_TYPE_F64] = {1.6F, 6, 7, 0, 0, 0},
 };
 
 ac_status ac_mean_method(const ac_tensor_info *input, const ac_tensor_info *output,

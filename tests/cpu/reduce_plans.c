@@ -1,12 +1,13 @@
-/* What the plan of a mean promises to its kernels and to its stack. A plan takes microseconds, so
- * far more views can be tried than could be run, and much larger ones. */
+/* What the plan of a reduction promises to its kernels and to its stack. A plan takes microseconds,
+ * so far more views can be tried than could be run, and much larger ones. */
+#include "core/reduction.h"
 #include "cpu/harness.h"
 #include "cpu/kernels/reduce/plan.h"
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/random_tensors.h"
 
-#include <arm_compute/mean.h>
+#include <arm_compute/reduce.h>
 
 static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
 {
@@ -18,6 +19,16 @@ static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
     return volume;
 }
 
+static ptrdiff_t long_row_step(const ac_reduce_plan_body *plan, ptrdiff_t width)
+{
+    if (ac_sums_squares(plan->reduction))
+        return AC_SQUARES_STEP;
+    if (ac_finds_index(plan->reduction))
+        return AC_RANKS_STEP_BYTES / width;
+    return ac_finds_extreme(plan->reduction) ? AC_LONG_ROW_STEP_BYTES / width
+                                             : ac_long_row_step(plan->finish_args.from);
+}
+
 static bool kernel_can_take(const ac_reduce_plan_body *plan)
 {
     const ptrdiff_t width = ac_width_of(plan->finish_args.from);
@@ -25,24 +36,28 @@ static bool kernel_can_take(const ac_reduce_plan_body *plan)
     const ptrdiff_t per_step = ac_has_streams(plan) ? plan->passes : plan->copies;
     const ptrdiff_t steps = plan->rows * ((plan->length - 1) / per_step + 1);
     const ptrdiff_t row_bytes = plan->length * width;
-    if (outputs > plan->outputs)
+    const bool ranks = ac_finds_index(plan->reduction);
+    const ptrdiff_t column_depth = ac_column_depth((ranks ? 2 : 1) * AC_COLUMN_DEPTH, width);
+    const ptrdiff_t short_step =
+        ac_sums_squares(plan->reduction) ? AC_VECTOR_BYTES : AC_SHORT_ROW_STEP_BYTES;
+    if (!plan->kernel || outputs > plan->outputs || (ranks && plan->lanes > plan->slots))
         return false;
     switch (plan->pattern) {
     case AC_BY_COLUMNS:
         return (plan->copies > 1 ? plan->lanes : outputs) * width >= AC_VECTOR_BYTES &&
-               steps <= ac_column_depth(AC_COLUMN_DEPTH, width);
+               steps <= column_depth;
     case AC_BY_NARROW_COLUMNS:
         return outputs >= 4 && plan->args.run_lanes * width >= AC_VECTOR_BYTES &&
-               plan->block_count == 1;
+               steps <= column_depth &&
+               (plan->block_count == 1 || plan->reduction > AC_REDUCE_MEAN);
     case AC_BY_CHANNELS:
         return outputs * width >= AC_VECTOR_BYTES && plan->length >= 2 && plan->length <= 4 &&
                plan->args.output == row_bytes && steps <= AC_COLUMN_DEPTH;
     case AC_BY_SHORT_ROWS:
         return outputs >= 4 && plan->rows <= AC_COLUMN_DEPTH &&
-               plan->rows * ((row_bytes - 1) / AC_SHORT_ROW_STEP_BYTES + 1) <= AC_ROW_DEPTH;
+               plan->rows * ((row_bytes - 1) / short_step + 1) <= AC_ROW_DEPTH;
     case AC_BY_LONG_ROWS:
-        return plan->rows * ((plan->length - 1) / ac_long_row_step(plan->finish_args.from) + 1) <=
-               AC_ROW_DEPTH;
+        return plan->rows * ((plan->length - 1) / long_row_step(plan, width) + 1) <= AC_ROW_DEPTH;
     default: return steps <= AC_COLUMN_DEPTH;
     }
 }
@@ -55,10 +70,14 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
     const ptrdiff_t outputs = box_volume(plan->axes, plan->kept_rank, &kept);
     const ptrdiff_t terms = box_volume(plan->axes + plan->kept_rank, plan->reduced_rank, &reduced);
     const ptrdiff_t sums = plan->lanes * plan->partial_bytes;
+    const ptrdiff_t results =
+        plan->results_offset + plan->slots * ac_width_of(plan->finish_args.to);
     const ptrdiff_t scratch = ac_has_totals(plan) ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES;
     const ptrdiff_t tiles = plan->segments > 1 ? ac_count_steps(plan->axes, plan->kept_rank) : 1;
     if (ac_has_totals(plan) &&
         plan->segments * tiles * plan->slots * plan->total_words > AC_TOTAL_WORDS)
+        return false;
+    if (plan->scatter.kernel && results > scratch + AC_FOLD_SLACK_BYTES)
         return false;
     if (ac_gathers(plan))
         return kept + reduced <= AC_BOX_AXES && sums <= plan->staging_offset &&
@@ -85,33 +104,49 @@ static ac_shape awkward_shape(test_random *random)
     return shape;
 }
 
-void mean_plans_keep_to_their_kernels_and_their_scratch(void **state)
+static ac_type random_result_type(test_random *random, ac_reduction reduction, ac_type type)
+{
+    if (ac_finds_index(reduction))
+        return random_one_in(random, 2) ? AC_TYPE_I32 : AC_TYPE_I64;
+    if (random_one_in(random, 2))
+        return type;
+    const bool widens =
+        ac_is_integer(type) && !ac_finds_extreme(reduction) && reduction != AC_REDUCE_VARIANCE;
+    return widens && random_one_in(random, 2) ? AC_TYPE_I64 : AC_TYPE_F32;
+}
+
+void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state)
 {
     (void)state;
     FOR_EACH_ROUND (random, 60000) {
-        const ac_type type = random_mean_type(random);
+        const ac_type type = (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
+        const ac_reduction reduction =
+            (ac_reduction)random_between(random, AC_REDUCE_SUM, AC_REDUCE_ARGMAX);
+        if (ac_sums_squares(reduction) && ac_is_integer(type) && ac_width_of(type) > 1)
+            continue;
         ac_shape shape = awkward_shape(random);
         ac_tensor_info input = random_layout(random, type, shape, true);
         const ptrdiff_t step = random_one_in(random, 4) ? random_between(random, 2, 9) : 1;
-        ac_mean_desc desc = {.keep_dims = true, .empty_means_none = true};
+        ac_reduce_desc desc = {reduction, .keep_dims = true, .empty_means_none = true};
         for (int a = 0; a < shape.rank; a++) {
             input.strides[a] *= step;
-            if (random_one_in(random, 2)) {
+            if (random_one_in(random, 2) && !(ac_finds_index(reduction) && desc.axes.count == 1)) {
                 desc.axes.at[desc.axes.count++] = a;
                 shape.extents[a] = 1;
             }
         }
-        const ac_tensor_info output = random_layout(random, type, shape, false);
+        const ac_tensor_info output =
+            random_layout(random, random_result_type(random, reduction, type), shape, false);
         if (shapes_match(&shape, &input.shape))
-            continue; /* That is a copy. */
+            continue; /* That may be a copy. */
         FOR_EACH_BACKEND (backend) {
             ac_plan plan;
             char text[512];
-            assert_ok(ac_mean_plan(&input, &output, &desc, &backend->options, &plan, &error));
-            const ac_reduce_plan_body *mean = (const ac_reduce_plan_body *)&plan;
-            if ((!kernel_can_take(mean) || !boxes_and_scratch_suffice(mean)) &&
+            assert_ok(ac_reduce_plan(&input, &output, &desc, &backend->options, &plan, &error));
+            const ac_reduce_plan_body *body = (const ac_reduce_plan_body *)&plan;
+            if ((!kernel_can_take(body) || !boxes_and_scratch_suffice(body)) &&
                 ac_plan_describe(&plan, text, sizeof text))
-                fail_msg("%s: %s", kernel_can_take(mean) ? "too little room" : "a bad block", text);
+                fail_msg("%s: %s", kernel_can_take(body) ? "too little room" : "a bad block", text);
         }
     }
 }
