@@ -1,4 +1,6 @@
 /* The variance. Its partials and totals are moments: see moments.h. */
+#include "core/conversion.h"
+#include "core/error.h"
 #include "cpu/kernels/reduce/methods/finish_args.h"
 #include "cpu/kernels/reduce/methods/methods.h"
 #include "cpu/moments.h"
@@ -59,6 +61,11 @@ ac_status ac_variance_method(const ac_tensor_info *input, const ac_tensor_info *
         .costs = {add, .finish = per_output * AC_VECTOR_BYTES / (float)problem->width, .scalar = 20,
                   .row = 40, .fold = 20, .least_strip = 4},
     };
-    ac_choose_finish(ac_moments_backends, problem->type, problem);
-    return ac_plan_finish(input, output, desc, problem->count, &problem->method.finish_args, error);
+    ac_reduce_method *method = &problem->method;
+    AC_TRY(ac_plan_finish(input, output, desc, problem->count, &method->finish_args, error));
+    /* The square of a scale may be beyond f32, in which the faster finishes work. */
+    static ac_reduce_family only_portable = {&ac_portable_moments};
+    const bool suits_f32 = ac_is_moderate(method->finish_args.sum.factor);
+    ac_choose_finish(suits_f32 ? ac_moments_backends : only_portable, problem->type, problem);
+    return AC_OK;
 }
