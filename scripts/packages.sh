@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Gets the Debian or Ubuntu packages that a command needs, and does nothing when they are there.
+# Gets the packages that a command needs, and does nothing when they are there. Most come from
+# Debian or Ubuntu; what those lack comes from conda-forge.
 
 say() {
     printf '== %s\n' "$*" >&2
@@ -148,4 +149,21 @@ unpack_debian_13() {
     fi
     unpack_missing debian_13_sources "$1" "$2" '^$' "${@:3}"
     ln -sfn usr/lib "$2/lib"
+}
+
+# conda_packages NAME SPEC...
+# Provides conda-forge's builds, such as zig=0.15, in build/packages/NAME. Nothing joins the PATH.
+conda_packages() {
+    local name=$1 folder=$package_cache/conda-$1
+    shift
+    if [[ ! -e $folder/.specs || $(<"$folder/.specs") != "$*" ]]; then
+        command -v micromamba >/dev/null ||
+            die "$* must come from conda-forge: put micromamba on the PATH, then try again"
+        say "Installing $* from conda-forge into $folder"
+        rm -rf "$folder"
+        micromamba create --yes --root-prefix "$package_cache/conda" --prefix "$folder" \
+            --log-level error --override-channels --channel conda-forge "$@" >/dev/null
+        echo "$*" >"$folder/.specs"
+    fi
+    link_packages "$folder" "$name"
 }
