@@ -1,6 +1,7 @@
 /* A 3x3 convolution by Winograd's F(2x2, 3x3): each 4x4 patch of the input gives a 2x2 tile of the
- * output for 16 multiplications in place of 36. It shows a window that steps by tiles, a partial
- * last step, a padded tensor, and an iterator that comes from another window than the loop's. */
+ * output for 16 multiplications in place of 36. The patches are sliding windows of a padded
+ * tensor, so they are read where they lie. The output has a Window that steps by tiles, since its
+ * last tiles are partial and sliding windows are always whole. */
 #include "example.h"
 
 #include <math.h>
@@ -8,7 +9,11 @@
 /* The extents are odd, so the last row and column of tiles are partial. */
 enum { INPUTS = 3, OUTPUTS = 4, HEIGHT = 13, WIDTH = 17 };
 enum { KERNEL = 3, TILE = 2, PATCH = TILE + KERNEL - 1, PAD = 1 };
-enum { AXIS_CHANNEL, AXIS_Y, AXIS_X };
+enum {
+    AXIS_CHANNEL,
+    AXIS_Y,
+    AXIS_X
+}; /* Of an image; or of its patches, where Y and X count them. */
 
 typedef struct matrix {
     float at[PATCH][PATCH];
@@ -58,12 +63,16 @@ static matrix transform_filter(int output, int input)
     return transform(&filter_basis, &filter);
 }
 
-static matrix transform_patch(const ac_tensor_info *info, void *corner, int channel)
+/* The windows are [channel, down, across, y, x], and `corner` is one's first element. */
+static matrix transform_patch(const ac_tensor_info *windows, const char *corner, int channel)
 {
     matrix patch;
-    for (int y = 0; y < PATCH; y++)
-        for (int x = 0; x < PATCH; x++)
-            patch.at[y][x] = *element(info, corner, channel, y, x);
+    for (int y = 0; y < PATCH; y++) {
+        for (int x = 0; x < PATCH; x++) {
+            const ac_coordinates at = {5, {channel, 0, 0, y, x}};
+            patch.at[y][x] = *(const float *)(corner + ac_tensor_offset(windows, &at));
+        }
+    }
     return transform(&patch_basis, &patch);
 }
 
@@ -77,7 +86,7 @@ static matrix make_tile(const matrix filters[INPUTS], const matrix patches[INPUT
     return transform(&tile_basis, &sum);
 }
 
-/* The input's padding must hold zeros, and reach as far as the last patch does. */
+/* The input includes its border of zeros, which reaches as far as the last patch does. */
 static void convolve(const ac_tensor_info *input_info, const float *input,
                      const ac_tensor_info *output_info, float *output)
 {
@@ -85,21 +94,25 @@ static void convolve(const ac_tensor_info *input_info, const float *input,
     for (int i = 0; i < OUTPUTS * INPUTS; i++)
         filters[i / INPUTS][i % INPUTS] = transform_filter(i / INPUTS, i % INPUTS);
 
-    /* One step is one tile, through all channels. Its patch starts a little up and to the left. */
-    const ptrdiff_t steps[] = {OUTPUTS, TILE, TILE};
-    const ac_window tile_window = ac_window_from_shape(&output_info->shape, steps, NULL);
-    ac_window patch_window = tile_window;
-    ac_window_shift(&patch_window, AXIS_Y, -PAD);
-    ac_window_shift(&patch_window, AXIS_X, -PAD);
+    /* Neighbouring patches are a tile apart, so they overlap. */
+    const ac_sliding_windows_desc patching = {
+        .axes = {2, {AXIS_Y, AXIS_X}}, .sizes = {PATCH, PATCH}, .steps = {TILE, TILE}};
+    ac_view windows = {*input_info, 0};
+    ac_error error;
+    require(ac_sliding_windows_view(&windows, &patching, &error), &error);
 
-    ac_iterator iterators[] = {ac_iterator_make(input_info, input, &patch_window),
-                               ac_iterator_make(output_info, output, &tile_window)};
-    AC_EXECUTE_WINDOW_LOOP (loop, &tile_window, iterators, 2) {
+    /* One step is one tile, through all channels. */
+    const ptrdiff_t steps[] = {OUTPUTS, TILE, TILE};
+    const ac_window tiles = ac_window_from_shape(&output_info->shape, steps, NULL);
+    ac_iterator iterator = ac_iterator_make(output_info, output, &tiles);
+    AC_EXECUTE_WINDOW_LOOP (loop, &tiles, &iterator, 1) {
+        const ac_coordinates at = {5, {0, loop.id.at[AXIS_Y] / TILE, loop.id.at[AXIS_X] / TILE}};
+        const char *first = (const char *)input + ac_tensor_offset(&windows.info, &at);
         matrix patches[INPUTS];
         for (int channel = 0; channel < INPUTS; channel++)
-            patches[channel] = transform_patch(input_info, ac_iterator_ptr(&iterators[0]), channel);
+            patches[channel] = transform_patch(&windows.info, first, channel);
 
-        void *corner = ac_iterator_ptr(&iterators[1]);
+        void *corner = ac_iterator_ptr(&iterator);
         for (int channel = 0; channel < OUTPUTS; channel++) {
             const matrix tile = make_tile(filters[channel], patches);
             for (ptrdiff_t y = 0; y < ac_loop_extent(&loop, AXIS_Y); y++)
@@ -130,33 +143,27 @@ static double direct(int output, int y, int x)
 int main(void)
 {
     ac_error error;
-    ac_border padding = {PAD, PAD, PAD, PAD};
     ac_size_2d tiles;
     require(ac_winograd_tiles(&(ac_size_2d){HEIGHT, WIDTH}, &(ac_size_2d){KERNEL, KERNEL},
-                              &(ac_size_2d){TILE, TILE}, &padding, &tiles, &error),
+                              &(ac_size_2d){TILE, TILE}, &(ac_border){PAD, PAD, PAD, PAD}, &tiles,
+                              &error),
             &error);
 
-    /* A partial tile still reads a whole patch, so the padding grows to hold it. */
-    padding.bottom += tiles.height * TILE - HEIGHT;
-    padding.right += tiles.width * TILE - WIDTH;
-    ac_view padded;
-    size_t bytes;
-    require(ac_tensor_info_padded(AC_TYPE_F32, &(ac_shape){3, {INPUTS, HEIGHT, WIDTH}}, &padding,
-                                  &padded, &bytes, &error),
-            &error);
-    char *memory = allocate(bytes);
-    float *input = (float *)(memory + padded.offset);
-
-    const ac_window pixels = ac_window_from_shape(&padded.info.shape, NULL, NULL);
-    ac_iterator iterator = ac_iterator_make(&padded.info, input, &pixels);
+    /* A partial tile still reads a whole patch, so the border grows to hold it. */
+    const ac_tensor_info input_info = dense_info(
+        AC_TYPE_F32,
+        (ac_shape){3, {INPUTS, tiles.height * TILE + KERNEL - 1, tiles.width * TILE + KERNEL - 1}});
+    float *input = allocate(ac_tensor_bytes(&input_info));
+    const ac_window pixels = ac_window_from_shape(&input_info.shape, NULL, NULL);
+    ac_iterator iterator = ac_iterator_make(&input_info, input, &pixels);
     AC_EXECUTE_WINDOW_LOOP (loop, &pixels, &iterator, 1)
         *(float *)ac_iterator_ptr(&iterator) =
-            pixel(loop.id.at[AXIS_CHANNEL], loop.id.at[AXIS_Y], loop.id.at[AXIS_X]);
+            pixel(loop.id.at[AXIS_CHANNEL], loop.id.at[AXIS_Y] - PAD, loop.id.at[AXIS_X] - PAD);
 
     const ac_tensor_info output_info =
         dense_info(AC_TYPE_F32, (ac_shape){3, {OUTPUTS, HEIGHT, WIDTH}});
     float *output = allocate(ac_tensor_bytes(&output_info));
-    convolve(&padded.info, input, &output_info, output);
+    convolve(&input_info, input, &output_info, output);
 
     int wrong = 0;
     for (int i = 0; i < OUTPUTS * HEIGHT * WIDTH; i++)
@@ -165,6 +172,6 @@ int main(void)
     printf("%td x %td tiles; %d of %d outputs differ from a direct convolution\n", tiles.height,
            tiles.width, wrong, OUTPUTS * HEIGHT * WIDTH);
     free(output);
-    free(memory);
+    free(input);
     return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,30 +1,17 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
 #include "cpu/harness.h"
 
+#include "support/guard_pages.h"
 #include "support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
-    GUARD_BYTES = 64 << 10, /* The largest page. */
     VECTOR_BYTES = 16,
     MARGIN = 80,
     CANARY = 0xa5,
 };
-
-static uint8_t *map_between_guards(void)
-{
-    uint8_t *pages =
-        mmap(NULL, HARNESS_BYTES + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED ||
-        mprotect(pages + GUARD_BYTES, HARNESS_BYTES, PROT_READ | PROT_WRITE) != 0)
-        abort();
-    return pages + GUARD_BYTES;
-}
 
 bool matches_twin(const kernel_trial *trial)
 {
@@ -33,8 +20,8 @@ bool matches_twin(const kernel_trial *trial)
     static _Alignas(8) uint8_t before[HARNESS_BYTES];
     static _Alignas(8) uint8_t after[HARNESS_BYTES];
     if (!inputs) {
-        inputs = map_between_guards();
-        outputs = map_between_guards();
+        inputs = map_between_guards(HARNESS_BYTES);
+        outputs = map_between_guards(HARNESS_BYTES);
     }
 
     const size_t bytes = trial->output_bytes;

@@ -120,13 +120,38 @@ static ac_depth_space_desc next_regrouping(reader *bytes)
                                  .order = (ac_depth_order)(flags / 2 % 2)};
 }
 
+static ac_reduce_desc next_reduction(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_reduce_desc desc = {.reduction = (ac_reduction)(next_byte(bytes) % 10),
+                           .keep_dims = flags & 1,
+                           .empty_means_none = flags & 2,
+                           .unbiased = flags / 4 % 8 == 1,
+                           .last_index = flags / 4 % 8 == 2};
+    desc.axes = next_axes(bytes);
+    desc.type = flags >= 192 ? (ac_type)(next_byte(bytes) % 16) : AC_TYPE_UNKNOWN;
+    return desc;
+}
+
+static ac_sliding_windows_desc next_windows(reader *bytes)
+{
+    ac_sliding_windows_desc desc = {.axes = next_axes(bytes)};
+    for (int i = 0; i < desc.axes.count && i < AC_MAX_RANK; i++) {
+        desc.sizes[i] = next_number(bytes);
+        desc.steps[i] = next_number(bytes);
+        desc.dilations[i] = next_number(bytes);
+    }
+    return desc;
+}
+
 /* Constants lie in the middle of this, so that strides of either sign stay inside. */
 static uint64_t constants[2 * MOST_BYTES / sizeof(uint64_t) + 1];
 
 static ac_layer_desc next_desc(reader *bytes)
 {
-    const int type = next_byte(bytes) % 24; /* The spare values are more concats. */
-    ac_layer_desc desc = {.type = type <= AC_LAYER_CUSTOM ? (ac_layer_type)type : AC_LAYER_CONCAT};
+    const int type = next_byte(bytes) % 26; /* The spare values are more concats. */
+    ac_layer_desc desc = {.type = type <= AC_LAYER_SLIDING_WINDOWS ? (ac_layer_type)type
+                                                                   : AC_LAYER_CONCAT};
     switch (desc.type) {
     case AC_LAYER_CONSTANT:
         desc.constant = (ac_constant_desc){.data = constants + MOST_BYTES / sizeof *constants};
@@ -158,6 +183,8 @@ static ac_layer_desc next_desc(reader *bytes)
         desc.reshape.zero_copies_extent = next_byte(bytes) & 1;
         break;
     case AC_LAYER_CONVERT: desc.convert = next_conversion(bytes); break;
+    case AC_LAYER_REDUCE: desc.reduce = next_reduction(bytes); break;
+    case AC_LAYER_SLIDING_WINDOWS: desc.sliding_windows = next_windows(bytes); break;
     case AC_LAYER_MEAN:
         desc.mean = (ac_mean_desc){.axes = next_axes(bytes)};
         desc.mean.keep_dims = next_byte(bytes) & 1;
@@ -227,8 +254,8 @@ static void build(ac_graph *graph, reader *bytes)
     }
 }
 
-/* Float sums depend on their order, and a conversion to f32 may merge with the next. Only other
- * graphs have one right answer. */
+/* Float sums depend on their order, as does the NaN that a min or a max gives, and a conversion to
+ * f32 may merge with the next. Only other graphs have one right answer. */
 static bool has_one_answer(const ac_graph *graph)
 {
     size_t conversions = 0;
@@ -237,7 +264,7 @@ static bool has_one_answer(const ac_graph *graph)
         const ac_layer *layer = ac_graph_layer(graph, i);
         const ac_layer_type kind = ac_layer_descriptor(layer)->type;
         const ac_type type = ac_layer_inferred_info(layer)->type;
-        if (kind == AC_LAYER_MEAN && type >= AC_TYPE_F16)
+        if ((kind == AC_LAYER_MEAN || kind == AC_LAYER_REDUCE) && type >= AC_TYPE_F16)
             return false;
         conversions += kind == AC_LAYER_CONVERT;
         may_merge |= kind == AC_LAYER_CONVERT && type == AC_TYPE_F32;

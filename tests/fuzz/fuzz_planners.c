@@ -34,6 +34,30 @@ static void take_slice(byte_stream *in, const ac_shape *shape, ac_strided_slice_
     REQUIRE(ac_strided_slice_bounds(shape, desc, bounds, NULL) == AC_OK || status != AC_OK);
 }
 
+static void take_windows(byte_stream *in, ac_sliding_windows_desc *desc)
+{
+    desc->axes = take_axes(in);
+    for (int i = 0; i < desc->axes.count && i < AC_MAX_RANK; i++) {
+        desc->sizes[i] = take_number(in);
+        desc->steps[i] = take_number(in);
+        desc->dilations[i] = take_number(in);
+    }
+}
+
+static void take_reduction(byte_stream *in, ac_reduce_desc *desc)
+{
+    static const ac_type types[] = {AC_TYPE_UNKNOWN, AC_TYPE_UNKNOWN, AC_TYPE_F32,
+                                    AC_TYPE_I32,     AC_TYPE_I64,     AC_TYPE_U8};
+    desc->reduction = (ac_reduction)take_count(in, AC_REDUCE_ARGMAX);
+    desc->axes = take_axes(in);
+    desc->type = types[(size_t)take_byte(in) % (sizeof types / sizeof *types)];
+    const int flags = take_byte(in);
+    desc->keep_dims = flags & 1;
+    desc->empty_means_none = flags & 2;
+    desc->unbiased = flags / 4 % 4 == 1;
+    desc->last_index = flags / 4 % 4 == 2;
+}
+
 static operator_call take_call(byte_stream *in, const ac_shape *shape)
 {
     operator_call call;
@@ -53,6 +77,8 @@ static operator_call take_call(byte_stream *in, const ac_shape *shape)
         call.mean.keep_dims = take_byte(in) & 1;
         call.mean.empty_means_none = take_byte(in) & 1;
         break;
+    case CALL_WINDOWS: take_windows(in, &call.windows); break;
+    case CALL_REDUCE: take_reduction(in, &call.reduce); break;
     default: break;
     }
     return call;
@@ -111,7 +137,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ac_error error = {""};
     const bool inferred = succeeded(call_infer(&call, &output_info, &output_info, &error), &error,
                                     &output_info, &before, sizeof before);
-    if (is_small(&input.info)) {
+    if (is_small(&input.info) &&
+        (!inferred || call.kind != CALL_WINDOWS || is_small(&output_info))) {
         input = tensor_allocate(&input.info, 0, 0xFF);
         (random_one_in(&random, 2) ? fill_random_bits : fill_random_values)(&random, &input);
         test_tensor expected = call_oracle(&call, &input);

@@ -31,6 +31,9 @@
 #define TILE(...)                                                                                  \
     ((ac_layer_desc){AC_LAYER_TILE, .tile = {.count = COUNT_OF_ARGUMENTS(__VA_ARGS__),             \
                                              .repeats = {__VA_ARGS__}}})
+#define WINDOWS(...) ((ac_layer_desc){AC_LAYER_SLIDING_WINDOWS, .sliding_windows = {__VA_ARGS__}})
+#define REDUCE(name, ...)                                                                          \
+    ((ac_layer_desc){AC_LAYER_REDUCE, .reduce = {.reduction = AC_REDUCE_##name, __VA_ARGS__}})
 
 #define SOURCES(...) ((ac_layer *const[]){__VA_ARGS__, NULL})
 

@@ -8,6 +8,7 @@ int main(void)
     failures += test_compile();
     failures += test_conversions();
     failures += test_resizes();
+    failures += test_reductions();
     failures += test_run();
     failures += test_joins();
     failures += test_random_graphs();

@@ -86,6 +86,7 @@ test_tensor oracle_layer(const test_tensor *inputs, const ac_layer_desc *desc,
     case AC_LAYER_RESHAPE: return oracle_reshape(inputs, &desc->reshape);
     case AC_LAYER_SLIDING_WINDOWS: return oracle_sliding_windows(inputs, &desc->sliding_windows);
     case AC_LAYER_MEAN: return oracle_mean(inputs, &desc->mean, of_mean);
+    case AC_LAYER_REDUCE: return oracle_reduce(inputs, &desc->reduce, of_mean);
     case AC_LAYER_CONVERT: return oracle_convert(inputs, &desc->convert);
     case AC_LAYER_CONCAT: return oracle_concat(inputs, &desc->concat);
     case AC_LAYER_PAD: return oracle_pad(inputs, &desc->pad);

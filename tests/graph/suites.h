@@ -8,6 +8,7 @@ int test_validate(void);
 int test_compile(void);
 int test_conversions(void);
 int test_resizes(void);
+int test_reductions(void);
 int test_run(void);
 int test_joins(void);
 int test_random_graphs(void);

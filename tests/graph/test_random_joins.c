@@ -1,6 +1,6 @@
 /* Seeded random graphs of every kind of layer, with branches and joins, against the oracle.
  *
- * Values are small whole numbers, scales are powers of two, and only integers are averaged. So each
+ * Values are small whole numbers, scales are powers of two, and only integers are summed. So each
  * output has one right answer, however the layers are folded. */
 #include "graph/random_layers.h"
 #include "graph/suites.h"
@@ -163,6 +163,19 @@ static ac_layer_desc random_conversion_layer(test_random *random, const ac_shape
     return (ac_layer_desc){AC_LAYER_CONVERT, .convert = desc};
 }
 
+/* An extreme or an index; or for a quantizable type, a sum or a mean that keeps it. */
+static ac_layer_desc random_exact_reduction(test_random *random, const ac_tensor_info *info)
+{
+    for (;;) {
+        const ac_reduce_desc desc = random_reduce(random, info);
+        const bool sums = desc.reduction == AC_REDUCE_SUM || desc.reduction == AC_REDUCE_MEAN;
+        if (desc.reduction == AC_REDUCE_MIN || desc.reduction == AC_REDUCE_MAX ||
+            desc.reduction == AC_REDUCE_ARGMIN || desc.reduction == AC_REDUCE_ARGMAX ||
+            (sums && element_is_quantizable(info->type) && desc.type == info->type))
+            return (ac_layer_desc){AC_LAYER_REDUCE, .reduce = desc};
+    }
+}
+
 static node *add_regrouping(model *self, node *source)
 {
     test_random *random = self->random;
@@ -191,7 +204,7 @@ static node *add_random_step(model *self, node *source)
     const ac_tensor_info *info = &source->expected.info;
     const ac_shape *shape = &info->shape;
     const int choice =
-        shape->rank == 0 || bulk(shape) > self->budget ? -1 : random_below(random, 24);
+        shape->rank == 0 || bulk(shape) > self->budget ? -1 : random_below(random, 28);
     if (choice >= 0 && choice <= 4)
         return add_concat(self, source);
     if (choice == 5 || choice == 6)
@@ -212,12 +225,14 @@ static node *add_random_step(model *self, node *source)
         info->type != AC_TYPE_I64 && shape_count(shape) > 0)
         return add_after(self, source,
                          (ac_layer_desc){AC_LAYER_MEAN, .mean = random_mean(random, shape)});
-    if ((choice == 12 || choice == 13) && self->conversions++ < MOST_CONVERSIONS)
+    if ((choice == 12 || choice == 13 || choice == 21) && self->conversions++ < MOST_CONVERSIONS)
         return add_after(self, source, random_conversion_layer(random, shape));
     if (choice >= 14 && choice <= 16)
         return add_after(self, source,
                          (ac_layer_desc){AC_LAYER_SLIDING_WINDOWS,
                                          .sliding_windows = random_sliding_windows(random, shape)});
+    if (choice >= 18 && choice <= 20 && shape_count(shape) > 0)
+        return add_after(self, source, random_exact_reduction(random, info));
     return add_after(self, source, random_view_layer(random, shape));
 }
 

@@ -15,6 +15,9 @@
     case AC_LAYER_STRIDED_SLICE:                                                                   \
         return ac_strided_slice##form(UNWRAP before, &(desc).strided_slice, __VA_ARGS__);          \
     case AC_LAYER_MEAN: return ac_mean##form(UNWRAP before, &(desc).mean, __VA_ARGS__);            \
+    case AC_LAYER_REDUCE: return ac_reduce##form(UNWRAP before, &(desc).reduce, __VA_ARGS__);      \
+    case AC_LAYER_SLIDING_WINDOWS:                                                                 \
+        return ac_sliding_windows##form(UNWRAP before, &(desc).sliding_windows, __VA_ARGS__);      \
     case AC_LAYER_UNSQUEEZE:                                                                       \
         return ac_unsqueeze##form(UNWRAP before, &(desc).unsqueeze, __VA_ARGS__);                  \
     case AC_LAYER_SQUEEZE: return ac_squeeze##form(UNWRAP before, &(desc).squeeze, __VA_ARGS__);   \
@@ -91,6 +94,20 @@ const job *first_job(void)
         {"long means of many columns", dense_info(AC_TYPE_U8, SHAPE(2053, 787)), MEAN(0)},
         {"colour means", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)), MEAN(0, 1)},
         {"means of axes apart", dense_info(AC_TYPE_F32, SHAPE(31, 5, 29, 11)), MEAN(0, 2)},
+        {"whole i64 sum", dense_info(AC_TYPE_I64, SHAPE(40009)), REDUCE(SUM, .axes = AXES(0))},
+        {"whole variance", dense_info(AC_TYPE_F32, SHAPE(70001)),
+         REDUCE(VARIANCE, .axes = AXES(0))},
+        {"column variances", dense_info(AC_TYPE_F16, SHAPE(601, 257)),
+         REDUCE(VARIANCE, .axes = AXES(0))},
+        {"row squares", dense_info(AC_TYPE_BF16, SHAPE(257, 601)),
+         REDUCE(MEAN_OF_SQUARES, .axes = AXES(1))},
+        {"colour maxima", dense_info(AC_TYPE_U8, SHAPE(223, 227, 3)),
+         REDUCE(MAX, .axes = AXES(0, 1))},
+        {"whole argmax", dense_info(AC_TYPE_F32, SHAPE(70001)), REDUCE(ARGMAX, .axes = AXES(0))},
+        {"column argmins", dense_info(AC_TYPE_I8, SHAPE(81, 2003)),
+         REDUCE(ARGMIN, .axes = AXES(0))},
+        {"im2col", dense_info(AC_TYPE_F32, SHAPE(37, 41, 3)),
+         WINDOWS(.axes = AXES(0, 1), .sizes = {3, 3})},
         {"cast", dense_info(AC_TYPE_F32, SHAPE(70001)), CONVERT(.type = AC_TYPE_F16)},
         {"quantize columns", column_major(AC_TYPE_F32, 211, 197),
          CONVERT(.type = AC_TYPE_I8, .quantization = {0.05F, 3})},

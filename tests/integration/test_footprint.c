@@ -109,7 +109,7 @@ static void every_operator_stays_within_the_limits_alone_and_in_pieces(void **st
 static void random_shapes_and_strides_stay_within_the_limits(void **state)
 {
     (void)state;
-    FOR_EACH_ROUND (random, 60) {
+    FOR_EACH_ROUND (random, 120) {
         const ac_shape shape = random_shape(random, 2000);
         job work = {.name = "a random job",
                     .input = random_input(random, random_mean_type(random), shape)};
@@ -118,6 +118,10 @@ static void random_shapes_and_strides_stay_within_the_limits(void **state)
             {AC_LAYER_STRIDED_SLICE, .strided_slice = random_strided_slice(random, &shape)},
             {AC_LAYER_RESHAPE, .reshape = random_reshape(random, &shape)},
             {AC_LAYER_MEAN, .mean = random_mean(random, &shape)},
+            {AC_LAYER_REDUCE, .reduce = random_reduce(random, &work.input.info)},
+            {AC_LAYER_REDUCE, .reduce = random_reduce(random, &work.input.info)},
+            {AC_LAYER_REDUCE, .reduce = random_reduce(random, &work.input.info)},
+            {AC_LAYER_SLIDING_WINDOWS, .sliding_windows = random_sliding_windows(random, &shape)},
         };
         work.desc = RANDOM_PICK(random, descs);
         assert_ok(job_infer(&work, &work.output_info, &error));

@@ -172,10 +172,12 @@ small_tensors_stay_on_the_calling_thread_and_large_ones_make_more_pieces_than_th
     }
 }
 
+enum { MOST_JOBS = 48 };
+
 /* What the threads of the last test share, and only read. */
 typedef struct shared_work {
-    ac_plan plans[32];
-    test_tensor results[32];
+    ac_plan plans[MOST_JOBS];
+    test_tensor results[MOST_JOBS];
     ac_compiled_graph *compiled;
     sample_buffers graph_results;
 } shared_work;

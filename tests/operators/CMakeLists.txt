@@ -6,18 +6,25 @@ ac_warnings(ac_test_calls)
 
 ac_add_test(test_operators
     SOURCES main.c test_arguments.c test_convert.c test_convert_arguments.c test_mean.c
-        test_overlap.c test_permute.c test_placement.c test_reshape.c
-        test_slice_dialects.c test_squeeze.c test_strided_slice.c test_views.c
+        test_overlap.c test_permute.c test_placement.c test_reduce.c test_reshape.c
+        test_slice_dialects.c test_sliding_windows.c test_squeeze.c test_strided_slice.c
+        test_views.c
     LIBRARIES ac_test_calls)
 ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
 ac_add_test(test_convert_properties SOURCES test_convert_properties.c)
 ac_add_test(test_placement_properties SOURCES test_placement_properties.c LIBRARIES ac_test_calls)
 
-ac_add_test(test_mean_accuracy SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls)
-target_compile_definitions(test_mean_accuracy PRIVATE THOROUGH=0)
-ac_add_test(test_mean_accuracy_thorough
-    SOURCES test_mean_accuracy.c LIBRARIES ac_test_calls LABELS slow)
-target_compile_definitions(test_mean_accuracy_thorough PRIVATE THOROUGH=1)
+ac_add_test(test_reduce_accuracy SOURCES test_reduce_accuracy.c LIBRARIES ac_test_calls)
+target_compile_definitions(test_reduce_accuracy PRIVATE THOROUGH=0)
+ac_add_test(test_reduce_accuracy_thorough
+    SOURCES test_reduce_accuracy.c LIBRARIES ac_test_calls LABELS slow)
+target_compile_definitions(test_reduce_accuracy_thorough PRIVATE THOROUGH=1)
+
+ac_add_test(test_reduce_places SOURCES test_reduce_places.c LIBRARIES ac_test_calls)
+target_compile_definitions(test_reduce_places PRIVATE THOROUGH=0)
+ac_add_test(test_reduce_places_thorough
+    SOURCES test_reduce_places.c LIBRARIES ac_test_calls LABELS slow)
+target_compile_definitions(test_reduce_places_thorough PRIVATE THOROUGH=1)
 
 add_library(ac_test_resizes STATIC resizes.c)
 target_link_libraries(ac_test_resizes PUBLIC ac_test_support)

@@ -13,6 +13,7 @@ operator_call random_call(test_random *random, call_kind kind, const ac_shape *s
     case CALL_UNSQUEEZE: call.unsqueeze = random_unsqueeze(random, shape); break;
     case CALL_SQUEEZE: call.squeeze = random_squeeze(random, shape); break;
     case CALL_RESHAPE: call.reshape = random_reshape(random, shape); break;
+    case CALL_WINDOWS: call.windows = random_sliding_windows(random, shape); break;
     case CALL_MEAN: call.mean = random_mean(random, shape); break;
     default: break;
     }
@@ -21,7 +22,7 @@ operator_call random_call(test_random *random, call_kind kind, const ac_shape *s
 
 bool call_has_view(const operator_call *call)
 {
-    return call->kind != CALL_COPY && call->kind != CALL_MEAN;
+    return call->kind != CALL_COPY && call->kind != CALL_MEAN && call->kind != CALL_REDUCE;
 }
 
 /* The members of a union share their address. */
@@ -40,7 +41,9 @@ ac_status call_infer(const operator_call *call, const ac_tensor_info *input_info
     case CALL_UNSQUEEZE: return ac_unsqueeze_infer(input_info, desc, output_info, error);
     case CALL_SQUEEZE: return ac_squeeze_infer(input_info, desc, output_info, error);
     case CALL_RESHAPE: return ac_reshape_infer(input_info, desc, output_info, error);
+    case CALL_WINDOWS: return ac_sliding_windows_infer(input_info, desc, output_info, error);
     case CALL_MEAN: return ac_mean_infer(input_info, desc, output_info, error);
+    case CALL_REDUCE: return ac_reduce_infer(input_info, desc, output_info, error);
     default: return ac_copy_infer(input_info, output_info, error);
     }
 }
@@ -53,6 +56,7 @@ ac_status call_view(const operator_call *call, ac_view *view, ac_error *error)
     case CALL_SLICE: return ac_strided_slice_view(view, desc, error);
     case CALL_UNSQUEEZE: return ac_unsqueeze_view(view, desc, error);
     case CALL_SQUEEZE: return ac_squeeze_view(view, desc, error);
+    case CALL_WINDOWS: return ac_sliding_windows_view(view, desc, error);
     default: return ac_reshape_view(view, desc, error);
     }
 }
@@ -70,7 +74,10 @@ ac_status call_plan(const operator_call *call, const ac_tensor_info *input_info,
         return ac_unsqueeze_plan(input_info, output_info, desc, options, plan, error);
     case CALL_SQUEEZE: return ac_squeeze_plan(input_info, output_info, desc, options, plan, error);
     case CALL_RESHAPE: return ac_reshape_plan(input_info, output_info, desc, options, plan, error);
+    case CALL_WINDOWS:
+        return ac_sliding_windows_plan(input_info, output_info, desc, options, plan, error);
     case CALL_MEAN: return ac_mean_plan(input_info, output_info, desc, options, plan, error);
+    case CALL_REDUCE: return ac_reduce_plan(input_info, output_info, desc, options, plan, error);
     default: return ac_copy_plan(input_info, output_info, options, plan, error);
     }
 }
@@ -91,7 +98,11 @@ ac_status call_once(const operator_call *call, const ac_tensor_info *input_info,
         return ac_squeeze(input_info, input, output_info, output, desc, scheduler, error);
     case CALL_RESHAPE:
         return ac_reshape(input_info, input, output_info, output, desc, scheduler, error);
+    case CALL_WINDOWS:
+        return ac_sliding_windows(input_info, input, output_info, output, desc, scheduler, error);
     case CALL_MEAN: return ac_mean(input_info, input, output_info, output, desc, scheduler, error);
+    case CALL_REDUCE:
+        return ac_reduce(input_info, input, output_info, output, desc, scheduler, error);
     default: return ac_copy(input_info, input, output_info, output, scheduler, error);
     }
 }
@@ -105,6 +116,8 @@ test_tensor call_oracle(const operator_call *call, const test_tensor *input)
     case CALL_SQUEEZE: return oracle_squeeze(input, &call->squeeze);
     case CALL_RESHAPE: return oracle_reshape(input, &call->reshape);
     case CALL_MEAN: return oracle_mean(input, &call->mean, input->info.quantization);
+    case CALL_WINDOWS: return oracle_sliding_windows(input, &call->windows);
+    case CALL_REDUCE: return oracle_reduce(input, &call->reduce, input->info.quantization);
     default: return oracle_copy(input);
     }
 }
@@ -115,6 +128,8 @@ bool call_answered(const operator_call *call, const test_tensor *input, const te
         return false;
     if (call->kind == CALL_MEAN)
         return oracle_accepts_mean(input, &call->mean, output);
+    if (call->kind == CALL_REDUCE)
+        return oracle_accepts_reduce(input, &call->reduce, output);
     test_tensor expected = call_oracle(call, input);
     const bool right = expected.data && tensors_match(output, &expected);
     if (!right)

@@ -12,7 +12,9 @@ typedef enum call_kind {
     CALL_UNSQUEEZE,
     CALL_SQUEEZE,
     CALL_RESHAPE,
+    CALL_WINDOWS,
     CALL_MEAN,
+    CALL_REDUCE,
     CALL_KINDS
 } call_kind;
 
@@ -24,7 +26,9 @@ typedef struct operator_call {
         ac_unsqueeze_desc unsqueeze;
         ac_squeeze_desc squeeze;
         ac_reshape_desc reshape;
+        ac_sliding_windows_desc windows;
         ac_mean_desc mean;
+        ac_reduce_desc reduce;
     };
     bool no_desc; /* Pass NULL for the descriptor. */
 } operator_call;
@@ -37,8 +41,14 @@ typedef struct operator_call {
 #define SQUEEZE(...)   (&(operator_call){.kind = CALL_SQUEEZE, .squeeze = {__VA_ARGS__}})
 #define RESHAPE(...)   (&(operator_call){.kind = CALL_RESHAPE, .reshape = {__VA_ARGS__}})
 #define MEAN(...)      (&(operator_call){.kind = CALL_MEAN, .mean = {__VA_ARGS__}})
+#define WINDOWS(...)   (&(operator_call){.kind = CALL_WINDOWS, .windows = {__VA_ARGS__}})
 
-/* A call that is valid for an input of `shape`. */
+/* REDUCE(MAX, .axes = AXES(0)) */
+#define REDUCE(name, ...)                                                                          \
+    (&(operator_call){.kind = CALL_REDUCE, .reduce = {.reduction = AC_REDUCE_##name, __VA_ARGS__}})
+
+/* A call that is valid for an input of `shape`. A reduce needs the type too: see random_reduce().
+ */
 operator_call random_call(test_random *random, call_kind kind, const ac_shape *shape);
 
 bool call_has_view(const operator_call *call);

@@ -17,11 +17,25 @@ static void expect_written(const test_tensor *output, const test_tensor *expecte
     assert_true(tensor_gaps_intact(output));
 }
 
+static test_tensor reference_for(const operator_call *call, const test_tensor *input,
+                                 ac_quantization output)
+{
+    switch (call->kind) {
+    case CALL_MEAN: return oracle_mean(input, &call->mean, output);
+    case CALL_REDUCE: return oracle_reduce(input, &call->reduce, output);
+    default: return call_oracle(call, input);
+    }
+}
+
+test_tensor quantized(test_tensor tensor, float scale, int32_t zero_point)
+{
+    tensor.info.quantization = (ac_quantization){scale, zero_point};
+    return tensor;
+}
+
 void expect_result(const operator_call *call, test_tensor input, test_tensor expected)
 {
-    test_tensor reference = call->kind == CALL_MEAN
-                                ? oracle_mean(&input, &call->mean, expected.info.quantization)
-                                : call_oracle(call, &input);
+    test_tensor reference = reference_for(call, &input, expected.info.quantization);
     assert_non_null(reference.data);
     assert_true(tensors_match(&reference, &expected));
     tensor_free(&reference);

@@ -21,6 +21,8 @@
 #define IOTA(...)       tensor_iota(AC_TYPE_I32, SHAPE(__VA_ARGS__))
 #define I32(shape, ...) TENSOR(AC_TYPE_I32, shape, __VA_ARGS__)
 
+test_tensor quantized(test_tensor tensor, float scale, int32_t zero_point);
+
 /* Sets the output back to its canaries, then plans the call and runs it. */
 void run_on(const test_backend *backend, const operator_call *call, const test_tensor *input,
             test_tensor *output);

@@ -10,8 +10,10 @@ int main(void)
     failed += run_overlap_tests();
     failed += run_permute_tests();
     failed += run_placement_tests();
+    failed += run_reduce_tests();
     failed += run_reshape_tests();
     failed += run_slice_dialects_tests();
+    failed += run_sliding_windows_tests();
     failed += run_squeeze_tests();
     failed += run_strided_slice_tests();
     failed += run_views_tests();

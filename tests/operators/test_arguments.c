@@ -14,7 +14,9 @@ static const operator_call calls[] = {
     {.kind = CALL_UNSQUEEZE},
     {.kind = CALL_SQUEEZE},
     {.kind = CALL_RESHAPE, .reshape.shape = {2, {2, 3}}},
+    {.kind = CALL_WINDOWS},
     {.kind = CALL_MEAN, .mean.empty_means_none = true},
+    {.kind = CALL_REDUCE, .reduce = {.reduction = AC_REDUCE_MAX, .empty_means_none = true}},
 };
 
 #define FOR_EACH_CALL(call)                                                                        \
@@ -171,7 +173,8 @@ TEST(a_descriptor_from_a_later_version_is_unsupported)
 {
     const operator_call *later[] = {PERMUTE(.reserved[1] = 1),   SLICE(.reserved[1] = 1),
                                     UNSQUEEZE(.reserved[1] = 1), SQUEEZE(.reserved[1] = 1),
-                                    RESHAPE(.reserved[1] = 1),   MEAN(.reserved[1] = 1)};
+                                    RESHAPE(.reserved[1] = 1),   MEAN(.reserved[1] = 1),
+                                    WINDOWS(.reserved[1] = 1),   REDUCE(SUM, .reserved[1] = 1)};
     for (size_t i = 0; i < sizeof later / sizeof later[0]; i++)
         expect_input_refused(later[i], &matrix, AC_ERROR_UNSUPPORTED, "desc|reserved[1]");
 }

@@ -7,12 +7,6 @@
 
 #define ALL MEAN(.axes.count = 0)
 
-static test_tensor quantized(test_tensor tensor, float scale, int32_t zero_point)
-{
-    tensor.info.quantization = (ac_quantization){scale, zero_point};
-    return tensor;
-}
-
 /* Checks the promised bound, where the bits are not fixed. Frees the input. */
 static void expect_within_bounds(const operator_call *call, test_tensor input, ac_shape shape)
 {

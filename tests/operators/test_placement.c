@@ -72,12 +72,6 @@ static void expect_refusal(placement call, ac_status status, const char *words)
     placement_free(&call);
 }
 
-static test_tensor quantized(test_tensor tensor, float scale, int32_t zero_point)
-{
-    tensor.info.quantization = (ac_quantization){scale, zero_point};
-    return tensor;
-}
-
 TEST(a_fill_puts_any_value_into_a_view_and_spares_its_gaps)
 {
     int64_t values[5] = {0};

@@ -1,9 +1,12 @@
 /* Every operator against the oracle, on random tensors and on every backend. */
 #include "cpu/backends.h"
 #include "operators/expectations.h"
+#include "support/guard_pages.h"
+#include "support/random_operators.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Mostly small, for the edges of the kernels; now and then large enough for blocks and threads. */
@@ -92,16 +95,39 @@ static test_tensor twin_of(const test_tensor *tensor)
     return twin;
 }
 
-/* The oracle judges the first backend. The others must give its bits, but for a float mean. */
+static bool may_differ_by_backend(const operator_call *call, ac_type type)
+{
+    if (call->kind != CALL_REDUCE)
+        return call->kind == CALL_MEAN && element_is_float(type);
+    switch (call->reduce.reduction) {
+    case AC_REDUCE_MIN:
+    case AC_REDUCE_MAX:
+    case AC_REDUCE_ARGMIN:
+    case AC_REDUCE_ARGMAX: return false;
+    case AC_REDUCE_VARIANCE: return true;
+    default: return element_is_float(type);
+    }
+}
+
+static bool holds_nan(const test_tensor *tensor)
+{
+    FOR_EACH_ELEMENT (cursor, tensor)
+        if (isnan(element_load(tensor->info.type, cursor.element)))
+            return true;
+    return false;
+}
+
+/* The oracle judges the first backend. The others must give its bits, but for sums of floats,
+ * variances and the payload of a reduction's NaN. */
 static void check_call(test_random *random, const operator_call *call, const test_tensor *input)
 {
     ac_tensor_info info;
     assert_ok(call_infer(call, &input->info, &info, &error));
-    if (call->kind == CALL_MEAN && random_one_in(random, 2))
+    if ((call->kind == CALL_MEAN || call->kind == CALL_REDUCE) && random_one_in(random, 2))
         info.quantization = random_quantization(random, info.type);
     test_tensor output = random_output(random, &info);
     test_tensor other = twin_of(&output);
-    const bool bits_may_differ = call->kind == CALL_MEAN && element_is_float(info.type);
+    bool bits_may_differ = may_differ_by_backend(call, input->info.type);
     test_scheduler pool;
     const ac_scheduler *scheduler = reversed_scheduler(&pool, 2 + (size_t)random_below(random, 31));
 
@@ -110,9 +136,11 @@ static void check_call(test_random *random, const operator_call *call, const tes
         if (backend == first_backend() || bits_may_differ) {
             run(call, backend, input, &output, NULL, &plan);
             expect_of_plan(call_answered(call, input, &output), "wrong answer", &plan);
+            bits_may_differ |= call->kind == CALL_REDUCE && holds_nan(&output);
         } else {
             run(call, backend, input, &other, NULL, &plan);
-            expect_of_plan(same_bytes(&other, &output), "not the portable backend's bits", &plan);
+            expect_of_plan(tensors_match(&other, &output) && same_bytes(&other, &output),
+                           "not the portable backend's bits", &plan);
         }
         run(call, backend, input, &other, scheduler, &plan);
         expect_of_plan(same_bytes(&other, &output), "other bits with a scheduler", &plan);
@@ -177,6 +205,91 @@ TEST(mean_agrees_with_the_oracle)
         check_random_call(random, CALL_MEAN);
 }
 
+TEST(sliding_windows_agree_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 200) {
+        const ac_shape shape = random_shape(random, random_one_in(random, 10) ? 12000 : 600);
+        const ac_tensor_info info = random_layout(random, random_type(random), shape, true);
+        test_tensor input = tensor_allocate(&info, 0, 0xFF);
+        fill_random_bits(random, &input);
+        const test_tensor guarded = copy_beside_guard(&input, random_one_in(random, 2));
+        const operator_call call = random_call(random, CALL_WINDOWS, &shape);
+        check_call(random, &call, &guarded);
+        tensor_free(&input);
+    }
+}
+
+/* Ordinary values; any bits; a few values, so that there are ties; or nearly equal ones, which are
+ * the hardest for a variance, and which for integers lie at a limit of the type. */
+static void fill_terms(test_random *random, const test_tensor *tensor)
+{
+    static const double few[] = {0.0, -0.0, 1, -1, INFINITY, -INFINITY, NAN};
+    const ac_type type = tensor->info.type;
+    const bool is_float = element_is_float(type);
+    const int style = random_below(random, 6);
+    (style == 0 ? fill_random_bits : fill_random_values)(random, tensor);
+    if (style < 4)
+        return;
+    const int choices = (int)random_between(random, 2, is_float ? (ptrdiff_t)COUNT_OF(few) : 4);
+    const double centre = 1000 * random_real(random);
+    const double spread = ldexp(centre, -random_below(random, 16));
+    const uint64_t sign =
+        element_lowest(type) < 0 ? (uint64_t)1 << (8 * element_size(type) - 1) : 0;
+    const uint64_t limit = random_one_in(random, 2) ? sign : ~sign;
+    FOR_EACH_ELEMENT (cursor, tensor) {
+        const uint64_t bits = limit ^ (uint64_t)random_below(random, choices);
+        if (style == 4)
+            element_store(type, cursor.element, few[random_below(random, choices)]);
+        else if (is_float)
+            element_store(type, cursor.element, centre + spread * random_real(random));
+        else
+            memcpy(cursor.element, &bits, element_size(type));
+    }
+}
+
+/* Reduces a view, or its windows, that lies beside a guard page. */
+static void check_random_reduction(test_random *random, ptrdiff_t budget, bool pools)
+{
+    static const ac_type usual[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_I8, AC_TYPE_U8};
+    const ac_type type = random_one_in(random, 2)
+                             ? RANDOM_PICK(random, usual)
+                             : (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
+    ac_view view = {random_layout(random, type, random_shape(random, budget), true), 0};
+    view.info.quantization = random_quantization(random, type);
+    test_tensor stored = tensor_allocate(&view.info, 0, 0xFF);
+    fill_terms(random, &stored);
+    const test_tensor guarded = copy_beside_guard(&stored, random_one_in(random, 2));
+
+    const int rank = view.info.shape.rank;
+    if (pools) {
+        const operator_call windows = random_call(random, CALL_WINDOWS, &view.info.shape);
+        assert_ok(call_view(&windows, &view, &error));
+    }
+    operator_call call = {.kind = CALL_REDUCE, .reduce = random_reduce(random, &view.info)};
+    if (view.info.shape.rank > rank && !random_one_in(random, 4)) {
+        /* The windows' own axes; or the last of them, where one axis is all that is allowed. */
+        ac_axes *axes = &call.reduce.axes;
+        axes->count = axes->count == 1 ? 1 : view.info.shape.rank - rank;
+        for (int i = 0; i < axes->count; i++)
+            axes->at[i] = -1 - i;
+    }
+    const test_tensor input = seen_through(&guarded, &view);
+    check_call(random, &call, &input);
+    tensor_free(&stored);
+}
+
+TEST(reductions_agree_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 1000)
+        check_random_reduction(random, random_budget(random), false);
+}
+
+TEST(pooling_agrees_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 300)
+        check_random_reduction(random, random_one_in(random, 10) ? 12000 : 600, true);
+}
+
 /* Short axes and wide steps, which the special kernels leave to tables and to the staging tile. */
 static void check_awkward_call(test_random *random, call_kind kind)
 {
@@ -197,7 +310,9 @@ static void check_awkward_call(test_random *random, call_kind kind)
     info.quantization = random_quantization(random, type);
     test_tensor input = tensor_allocate(&info, 0, 0xFF);
     fill_random_values(random, &input);
-    const operator_call call = random_call(random, kind, &shape);
+    operator_call call = random_call(random, kind, &shape);
+    if (kind == CALL_REDUCE)
+        call.reduce = random_reduce(random, &info);
     check_call(random, &call, &input);
     tensor_free(&input);
 }
@@ -208,6 +323,8 @@ TEST(awkward_views_agree_with_the_oracle)
                                       CALL_MEAN,    CALL_MEAN,    CALL_MEAN};
     FOR_EACH_ROUND (random, 800)
         check_awkward_call(random, RANDOM_PICK(random, kinds));
+    FOR_EACH_ROUND (random, 200)
+        check_awkward_call(random, CALL_REDUCE);
 }
 
 /* A batch of matrices that is too large for a cache, in an order that suits the large kernels. */
@@ -226,12 +343,14 @@ static void check_large_call(test_random *random, call_kind kind)
     info.quantization = random_quantization(random, type);
     test_tensor input = tensor_allocate(&info, 0, 0xFF);
     fill_random_values(random, &input);
-    if (kind == CALL_PERMUTE)
-        check_call(random, PERMUTE(.order = AXES(0, 2, 1)), &input);
-    else
-        check_call(random,
-                   random_one_in(random, 2) ? MEAN(.axes = AXES(1)) : MEAN(.axes = AXES(0, 1)),
-                   &input);
+    operator_call call = *PERMUTE(.order = AXES(0, 2, 1));
+    if (kind == CALL_MEAN)
+        call = *MEAN(.axes = random_one_in(random, 2) ? AXES(1) : AXES(0, 1));
+    if (kind == CALL_REDUCE) {
+        call = (operator_call){.kind = kind, .reduce = random_reduce(random, &info)};
+        call.reduce.axes = call.reduce.axes.count == 1 ? AXES(1) : AXES(0, 1);
+    }
+    check_call(random, &call, &input);
     tensor_free(&input);
 }
 
@@ -239,6 +358,8 @@ TEST(tensors_too_large_for_a_cache_agree_with_the_oracle)
 {
     FOR_EACH_ROUND (random, 40)
         check_large_call(random, random_one_in(random, 3) ? CALL_PERMUTE : CALL_MEAN);
+    FOR_EACH_ROUND (random, 8)
+        check_large_call(random, CALL_REDUCE);
 }
 
 /* Narrow accumulators overflow first on the extremes of a type, which random values never sustain.
@@ -307,6 +428,9 @@ int main(void)
         cmocka_unit_test(squeeze_agrees_with_the_oracle),
         cmocka_unit_test(reshape_agrees_with_the_oracle),
         cmocka_unit_test(mean_agrees_with_the_oracle),
+        cmocka_unit_test(sliding_windows_agree_with_the_oracle),
+        cmocka_unit_test(reductions_agree_with_the_oracle),
+        cmocka_unit_test(pooling_agrees_with_the_oracle),
         cmocka_unit_test(awkward_views_agree_with_the_oracle),
         cmocka_unit_test(tensors_too_large_for_a_cache_agree_with_the_oracle),
         cmocka_unit_test(integer_means_of_extreme_values_are_exact),

@@ -9,6 +9,7 @@
 
 #include <arm_compute/mean.h>
 #include <arm_compute/permute.h>
+#include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
 #include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
@@ -32,6 +33,18 @@ test_tensor oracle_mean(const test_tensor *input, const ac_mean_desc *desc, ac_q
 /* Whether `output` has the mean's shape, and values within the promised bounds. Prints why not. */
 bool oracle_accepts_mean(const test_tensor *input, const ac_mean_desc *desc,
                          const test_tensor *output);
+
+/* The same two for any reduction. A result of another type than the input's has no quantization. */
+test_tensor oracle_reduce(const test_tensor *input, const ac_reduce_desc *desc,
+                          ac_quantization output);
+bool oracle_accepts_reduce(const test_tensor *input, const ac_reduce_desc *desc,
+                           const test_tensor *output);
+
+/* Whether a reduction may go from one type to another. */
+bool oracle_has_reduction(ac_reduction reduction, ac_type from, ac_type to);
+
+/* A reduction over the axes of a mean. */
+ac_reduce_desc reduction_like(const ac_mean_desc *desc, ac_reduction reduction);
 
 /* Counts how often each of `rank` axes is listed, into zeroed `counts`. False if one does not
  * exist. */

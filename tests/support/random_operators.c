@@ -148,6 +148,27 @@ ac_mean_desc random_mean(test_random *random, const ac_shape *shape)
     return desc;
 }
 
+ac_reduce_desc random_reduce(test_random *random, const ac_tensor_info *info)
+{
+    const ac_shape *shape = &info->shape;
+    const ac_type types[] = {info->type, info->type, AC_TYPE_F32, AC_TYPE_I32, AC_TYPE_I64};
+    const ac_mean_desc mean = random_mean(random, shape);
+    for (;;) {
+        ac_reduce_desc desc =
+            reduction_like(&mean, (ac_reduction)random_below(random, AC_REDUCE_ARGMAX + 1));
+        desc.type = RANDOM_PICK(random, types);
+        if (!oracle_has_reduction(desc.reduction, info->type, desc.type))
+            continue;
+        desc.unbiased = desc.reduction == AC_REDUCE_VARIANCE && random_one_in(random, 2);
+        if (desc.reduction != AC_REDUCE_ARGMIN && desc.reduction != AC_REDUCE_ARGMAX)
+            return desc;
+        desc.axes = distinct_axes(random, shape->rank > 0, shape->rank);
+        desc.last_index = random_one_in(random, 2);
+        if (shape->rank > 0 && shape->extents[(desc.axes.at[0] + shape->rank) % shape->rank] > 0)
+            return desc;
+    }
+}
+
 /* Mostly none or narrow; else a crop, or wider than the axis. */
 static int64_t random_width(test_random *random, ptrdiff_t *kept)
 {

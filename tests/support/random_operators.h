@@ -13,6 +13,9 @@ ac_squeeze_desc random_squeeze(test_random *random, const ac_shape *shape);
 ac_reshape_desc random_reshape(test_random *random, const ac_shape *shape);
 ac_mean_desc random_mean(test_random *random, const ac_shape *shape);
 
+/* Any reduction that the type has, to any type that it allows. The type is not bool. */
+ac_reduce_desc random_reduce(test_random *random, const ac_tensor_info *info);
+
 /* These make a tensor at most some tens of times as large. A pad's value is a small whole number.
  */
 ac_pad_desc random_pad(test_random *random, const ac_tensor_info *info);

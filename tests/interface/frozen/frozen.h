@@ -31,5 +31,6 @@ void use_adapters(void);
 void use_conversions(void);
 void use_resize(void);
 void use_placement(void);
+void use_reductions(void);
 
 #endif

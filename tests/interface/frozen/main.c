@@ -36,6 +36,7 @@ int main(void)
     use_conversions();
     use_resize();
     use_placement();
+    use_reductions();
 #endif
     return 0;
 }
