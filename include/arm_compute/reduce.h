@@ -55,6 +55,16 @@ typedef struct ac_reduce_desc {
     uint64_t reserved[2];  /**< Must be zero. */
 } ac_reduce_desc;
 
+/** Fills `desc` from a reduction of ONNX Runtime on a tensor of `shape`, whose mean of no elements
+ *  is 0. `params` holds the node's attributes, and may be `desc` itself. */
+AC_API ac_status ac_reduce_from_onnxruntime(const ac_shape *shape, const ac_reduce_desc *params,
+                                            ac_reduce_desc *desc, ac_error *error);
+
+/** Fills `desc` from a reduction of TensorFlow Lite on a tensor of `shape`. There an empty list
+ *  reduces no axis, and a scalar takes any list. `params` may be `desc` itself. */
+AC_API ac_status ac_reduce_from_tflite(const ac_shape *shape, const ac_reduce_desc *params,
+                                       ac_reduce_desc *desc, ac_error *error);
+
 /** Describes the output of a reduction. It has the input's quantization if it has its type, unless
  *  it holds indices. */
 AC_API ac_status ac_reduce_infer(const ac_tensor_info *input_info, const ac_reduce_desc *desc,

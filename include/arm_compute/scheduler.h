@@ -3,13 +3,19 @@
 #ifndef AC_SCHEDULER_H
 #define AC_SCHEDULER_H
 
-#include <stddef.h>
+#include <arm_compute/window.h>
 
 /** One piece of work. */
 typedef void ac_task(void *argument, size_t index);
 
 /** A thread pool. Wherever one is taken, NULL means the calling thread. Results have the same bits
- *  with any scheduler and with none. */
+ *  with any scheduler and with none.
+ *
+ *  On Arm and x86, each piece runs in the floating-point mode (rounding and flush-to-zero) of the
+ *  thread that made the call, and then gives the pool's thread its own mode back. On other CPUs the
+ *  bits are the same only if all those threads are in one mode.
+ *
+ *  Code that is itself a task of a pool must pass NULL, unless that pool lets its tasks nest. */
 typedef struct ac_scheduler {
     /** `sizeof(ac_scheduler)`. 0 stands for its size in version 1.0. */
     size_t size;
@@ -21,5 +27,19 @@ typedef struct ac_scheduler {
     /** A hint of how many threads there are; 0 if not known. With 1 the pool is not used. */
     size_t thread_count;
 } ac_scheduler;
+
+/** A kernel for ac_window_schedule(). `piece` is a part of the window with the same steps, and is
+ *  never empty. Iterators that are made from it start at the right place. */
+typedef void ac_window_kernel(void *context, const ac_window *piece);
+
+/** Runs `kernel` on all of `window`, in pieces that the scheduler's threads take, and returns when
+ *  all are done. Every step lies in exactly one piece.
+ *
+ *  The window is cut as the operators cut theirs: on as many axes as it takes, the outermost first,
+ *  into several pieces for each thread. `bytes` is the size of the work, such as ac_tensor_bytes()
+ *  of the output: small work stays whole on the calling thread. Count more for a kernel that costs
+ *  much more than a copy, or give 0 to have any window shared. */
+AC_API ac_status ac_window_schedule(const ac_window *window, size_t bytes, ac_window_kernel *kernel,
+                                    void *context, const ac_scheduler *scheduler, ac_error *error);
 
 #endif

@@ -12,7 +12,8 @@
  *
  *  Bit `i` of a mask belongs to entry `i`, not to axis `i`; bits past the last entry are ignored.
  *  Each entry is the first of these that applies:
- *  1. An ellipsis keeps whole the axes that the others leave over. With none, one ends the list.
+ *  1. An ellipsis keeps whole the axes that the others leave over. A list that has no ellipsis is
+ *     read as if it ended with one.
  *  2. A new axis has extent 1 and uses no input axis.
  *  3. A shrink takes the index `begin`, which must be in range, and drops the axis. Its stride must
  *     be positive.
@@ -47,6 +48,21 @@ AC_API ac_status ac_strided_slice_from_onnx(const ac_shape *shape, size_t count,
                                             const int64_t *axes, const int64_t *steps,
                                             ac_strided_slice_desc *desc, ac_error *error);
 
+/** As ac_strided_slice_from_onnx(), with the one rule in which ONNX Runtime departs from ONNX: an
+ *  end of `INT32_MAX` or `INT64_MAX` runs to the far end of the axis, also going backward. */
+AC_API ac_status ac_strided_slice_from_onnxruntime(const ac_shape *shape, size_t count,
+                                                   const int64_t *starts, const int64_t *ends,
+                                                   const int64_t *axes, const int64_t *steps,
+                                                   ac_strided_slice_desc *desc, ac_error *error);
+
+/** Fills `desc` from a StridedSlice of TensorFlow Lite on a tensor of `shape`. `params` holds its
+ *  entries and masks, and may be `desc` itself. Two rules differ from TensorFlow's:
+ *  - A shrink that `begin_mask` marks takes index 0.
+ *  - With the option `offset`, a range's `end` counts from its first index. */
+AC_API ac_status ac_strided_slice_from_tflite(const ac_shape *shape,
+                                              const ac_strided_slice_desc *params, bool offset,
+                                              ac_strided_slice_desc *desc, ac_error *error);
+
 /** Fills `desc` from a begin and a size for each of the `count` axes of `shape`, as in TensorFlow
  *  Lite's Slice. A negative begin counts from the end and size -1 takes the rest of the axis. A box
  *  that leaves the tensor is an error. */
@@ -66,6 +82,15 @@ AC_API ac_status ac_strided_slice_infer(const ac_tensor_info *input_info,
 /** Slices a view. */
 AC_API ac_status ac_strided_slice_view(ac_view *view, const ac_strided_slice_desc *desc,
                                        ac_error *error);
+
+/** Keeps `size` indices of one axis of a view, from `begin` on. As in
+ *  ac_strided_slice_from_size(), a negative `begin` counts from the end, size -1 takes the rest,
+ *  and indices outside the axis are an error. */
+AC_API ac_status ac_crop_view(ac_view *view, int axis, int64_t begin, int64_t size,
+                              ac_error *error);
+
+/** Reverses one axis of a view. */
+AC_API ac_status ac_flip_view(ac_view *view, int axis, ac_error *error);
 
 /** Plans a strided slice. */
 AC_API ac_status ac_strided_slice_plan(const ac_tensor_info *input_info,

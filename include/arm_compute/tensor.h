@@ -68,11 +68,21 @@ typedef struct ac_tensor_info {
  *
  *  Start with `ac_view view = {info, 0}`, then apply any `ac_*_view` functions: each edits the view
  *  in place, or on failure leaves it as it was. An edited view keeps the type and quantization, has
- *  no layout and is wholly valid. */
+ *  no layout and is wholly valid. To read or write it, give an operator its `info` and
+ *  ac_view_ptr(). */
 typedef struct ac_view {
     ac_tensor_info info; /**< What the view looks like. */
     ptrdiff_t offset;    /**< Bytes from the tensor's first element to the view's. */
 } ac_view;
+
+/** The pointer that goes with `view->info`, where `data` is the first element of the tensor that
+ *  the view started from. NULL stays NULL. As with `strchr`, the result may be written only if the
+ *  tensor may. */
+AC_INLINE void *ac_view_ptr(const ac_view *view, const void *data)
+{
+    const uintptr_t address = data ? (uintptr_t)data + (uintptr_t)view->offset : 0;
+    return (void *)address; // NOLINT(performance-no-int-to-ptr)
+}
 
 /** The size of an element in bytes, or 0 if `type` is not a type. */
 AC_API size_t ac_type_size(ac_type type);
@@ -84,9 +94,17 @@ AC_API const char *ac_type_name(ac_type type);
 AC_API ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_info *info,
                                       ac_error *error);
 
+/** Describes a tensor whose first `count` axes have these `strides`, in bytes, and whose other axes
+ *  are dense. So a `count` of the rank gives every stride, and a `count` of 1 gives an HWC image
+ *  its row pitch. A pitch that is shorter than the dense axes inside it is an error. */
+AC_API ac_status ac_tensor_info_strided(ac_type type, const ac_shape *shape, size_t count,
+                                        const ptrdiff_t *strides, ac_tensor_info *info,
+                                        ac_error *error);
+
 /** Describes a row-major tensor with `padding` around its last two axes. Allocate `*bytes` bytes;
  *  the first element lies `view->offset` bytes in. Padding on an axis that the shape lacks is an
- *  error. */
+ *  error. The last two axes of an HWC image are its width and its channels: for rows with a pitch,
+ *  see ac_tensor_info_strided(). */
 AC_API ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape,
                                        const ac_border *padding, ac_view *view, size_t *bytes,
                                        ac_error *error);

@@ -37,6 +37,13 @@ ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *erro
     return AC_ERROR_OVERFLOW;
 }
 
+ac_status ac_check_count(size_t count, int rank, ac_error *error)
+{
+    if (count > (size_t)rank)
+        return AC_FAIL(error, AC_ERROR_INVALID, "count %zu is above the rank, %d", count, rank);
+    return AC_OK;
+}
+
 ac_status ac_check_type(ac_type type, const char *name, ac_error *error)
 {
     if (ac_type_size(type) == 0)

@@ -36,4 +36,7 @@ static inline bool ac_same_quantization(const ac_tensor_info *a, const ac_tensor
     return first.scale == second.scale && first.zero_point == second.zero_point;
 }
 
+/* The argument `count`, of entries that each stand for an axis, is at most the rank. */
+ac_status ac_check_count(size_t count, int rank, ac_error *error);
+
 #endif

@@ -46,6 +46,30 @@ ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_in
     return AC_OK;
 }
 
+ac_status ac_tensor_info_strided(ac_type type, const ac_shape *shape, size_t count,
+                                 const ptrdiff_t *strides, ac_tensor_info *info, ac_error *error)
+{
+    AC_REQUIRE(info, error);
+    ac_tensor_info result;
+    AC_TRY(ac_tensor_info_dense(type, shape, &result, error));
+    AC_TRY(ac_check_count(count, shape->rank, error));
+    if (count > 0) {
+        AC_REQUIRE(strides, error);
+        const size_t last = count - 1;
+        const ptrdiff_t row_bytes = result.strides[last];
+        const bool is_pitch = count < (size_t)shape->rank && shape->extents[last] > 1;
+        if (is_pitch && ac_magnitude(strides[last]) < (size_t)row_bytes &&
+            ac_shape_elements(shape) > 0)
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "strides[%zu] is %td, but the dense axes inside it take %td bytes", last,
+                           strides[last], row_bytes);
+        memcpy(result.strides, strides, count * sizeof *strides);
+    }
+    AC_TRY(ac_check_info(&result, "the tensor", error));
+    *info = result;
+    return AC_OK;
+}
+
 ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape, const ac_border *padding,
                                 ac_view *view, size_t *bytes, ac_error *error)
 {

@@ -5,6 +5,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/pieces.c
     kernels/plan.c
     kernels/plan_head.c
+    kernels/scheduler.c
     kernels/space.c
     kernels/staging.c
     kernels/convert/block.c

@@ -1,15 +1,7 @@
-#include <arm_compute/strided_slice.h>
+#include "operators/strided_slice.h"
 
 #include "operators/axes.h"
 #include "operators/movement.h"
-
-/* The entries of each kind, as bit sets that share no bit. The entries left over are ranges. */
-typedef struct entry_kinds {
-    uint32_t ellipsis;
-    uint32_t new_axes;
-    uint32_t shrinks;
-    int ellipsis_length; /* How many input axes no range or shrink takes. */
-} entry_kinds;
 
 static int count_bits(uint32_t set)
 {
@@ -19,8 +11,8 @@ static int count_bits(uint32_t set)
     return count;
 }
 
-static ac_status classify_entries(const ac_strided_slice_desc *desc, int rank, entry_kinds *kinds,
-                                  ac_error *error)
+ac_status ac_classify_entries(const ac_strided_slice_desc *desc, int rank, ac_entry_kinds *kinds,
+                              ac_error *error)
 {
     if (desc->count < 0 || desc->count > AC_MAX_SLICE_ENTRIES)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not in 0 to %d", desc->count,
@@ -117,8 +109,8 @@ static ac_status resolve(const ac_tensor_info *input, const ac_strided_slice_des
                          ac_slice_bounds *bounds, ac_view *view, ac_error *error)
 {
     AC_REQUIRE_DESC(desc, error);
-    entry_kinds kinds;
-    AC_TRY(classify_entries(desc, input->shape.rank, &kinds, error));
+    ac_entry_kinds kinds;
+    AC_TRY(ac_classify_entries(desc, input->shape.rank, &kinds, error));
 
     const uint32_t not_ranges = kinds.ellipsis | kinds.new_axes | kinds.shrinks;
     int axis = 0;

@@ -206,6 +206,66 @@ static void any_other_axes_tensor_is_refused_with_the_reason(void **state)
     assert_values(axes.at, axes.count, 7);
 }
 
+static void a_strided_tensor_is_dense_inside_the_strides_that_are_given(void **state)
+{
+    (void)state;
+    const ac_shape shape = SHAPE(4, 5, 3);
+    ac_tensor_info info;
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U16, &shape, 1, &(ptrdiff_t){64}, &info, &error));
+    assert_values(info.strides, info.shape.rank, 64, 6, 2);
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U16, &shape, 2, (ptrdiff_t[]){-64, 8}, &info, &error));
+    assert_values(info.strides, info.shape.rank, -64, 8, 2);
+    assert_ok(
+        ac_tensor_info_strided(AC_TYPE_U16, &shape, 3, (ptrdiff_t[]){2, 8, 0}, &info, &error));
+    assert_values(info.strides, info.shape.rank, 2, 8, 0);
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U16, &info.shape, 2, info.strides, &info, &error));
+    assert_values(info.strides, info.shape.rank, 2, 8, 2);
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U16, &shape, 0, NULL, &info, &error));
+    assert_values(info.strides, info.shape.rank, 30, 6, 2);
+}
+
+static void a_pitch_that_is_shorter_than_its_row_is_refused_if_it_is_ever_taken(void **state)
+{
+    (void)state;
+    const ptrdiff_t in_pixels = 640;
+    ac_tensor_info info = {0};
+    assert_fails(
+        ac_tensor_info_strided(AC_TYPE_U8, &SHAPE(480, 640, 3), 1, &in_pixels, &info, &error),
+        AC_ERROR_INVALID, "strides[0] is 640|1920 bytes");
+    assert_int_equal(info.type, AC_TYPE_UNKNOWN);
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U8, &SHAPE(480, 640), 1, &in_pixels, &info, &error));
+    assert_ok(ac_tensor_info_strided(AC_TYPE_U8, &SHAPE(1, 640, 3), 1, &in_pixels, &info, &error));
+    assert_ok(
+        ac_tensor_info_strided(AC_TYPE_U8, &SHAPE(480, 0, 3), 1, &(ptrdiff_t){0}, &info, &error));
+}
+
+static void unsound_strides_are_refused(void **state)
+{
+    (void)state;
+    const ac_shape shape = SHAPE(3, 2);
+    const ptrdiff_t odd[] = {10, 4, 4};
+    ac_tensor_info info = {0};
+    assert_fails(ac_tensor_info_strided(AC_TYPE_F32, &shape, 1, odd, &info, &error),
+                 AC_ERROR_INVALID, "stride 10 on axis 0");
+    assert_fails(
+        ac_tensor_info_strided(AC_TYPE_U8, &shape, 1, &(ptrdiff_t){PTRDIFF_MIN}, &info, &error),
+        AC_ERROR_OVERFLOW, "axis 0");
+    assert_fails(ac_tensor_info_strided(AC_TYPE_U8, &shape, 3, odd, &info, &error),
+                 AC_ERROR_INVALID, "count 3|rank, 2");
+    assert_fails(ac_tensor_info_strided(AC_TYPE_U8, &shape, 1, NULL, &info, &error),
+                 AC_ERROR_INVALID, "strides is NULL");
+    assert_int_equal(info.type, AC_TYPE_UNKNOWN);
+}
+
+static void a_views_pointer_is_moved_by_its_offset_unless_it_is_null(void **state)
+{
+    (void)state;
+    const float values[4] = {0};
+    assert_ptr_equal(ac_view_ptr(&(ac_view){.offset = 8}, values), &values[2]);
+    assert_ptr_equal(ac_view_ptr(&(ac_view){.offset = -4}, &values[3]), &values[2]);
+    assert_null(ac_view_ptr(&(ac_view){.offset = 8}, NULL));
+}
+
 int run_tensor_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +283,10 @@ int run_tensor_tests(void)
         cmocka_unit_test(a_failed_broadcast_leaves_the_view_alone),
         cmocka_unit_test(axes_come_from_i32_i64_and_f32_tensors_of_rank_0_or_1),
         cmocka_unit_test(any_other_axes_tensor_is_refused_with_the_reason),
+        cmocka_unit_test(a_strided_tensor_is_dense_inside_the_strides_that_are_given),
+        cmocka_unit_test(a_pitch_that_is_shorter_than_its_row_is_refused_if_it_is_ever_taken),
+        cmocka_unit_test(unsound_strides_are_refused),
+        cmocka_unit_test(a_views_pointer_is_moved_by_its_offset_unless_it_is_null),
     };
     return cmocka_run_group_tests_name("tensor", tests, NULL, NULL);
 }

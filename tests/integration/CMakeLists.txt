@@ -2,6 +2,7 @@ add_library(ac_test_jobs STATIC jobs.c sample_graph.c)
 target_link_libraries(ac_test_jobs PUBLIC ac_test_support cmocka::cmocka)
 ac_warnings(ac_test_jobs)
 
+ac_add_test(test_scheduler SOURCES test_scheduler.c)
 ac_add_test(test_threads SOURCES test_threads.c LIBRARIES ac_test_jobs)
 ac_add_test(test_huge_tensors SOURCES test_huge_tensors.c LABELS slow)
 

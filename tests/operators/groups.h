@@ -3,6 +3,7 @@
 #define AC_TESTS_OPERATORS_GROUPS_H
 
 int run_arguments_tests(void);
+int run_axis_dialects_tests(void);
 int run_convert_tests(void);
 int run_convert_arguments_tests(void);
 int run_mean_tests(void);

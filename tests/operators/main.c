@@ -4,6 +4,7 @@ int main(void)
 {
     int failed = 0;
     failed += run_arguments_tests();
+    failed += run_axis_dialects_tests();
     failed += run_convert_tests();
     failed += run_convert_arguments_tests();
     failed += run_mean_tests();

@@ -15,8 +15,8 @@ static ac_view box_of(const test_tensor *tensor, const int64_t *begin, const int
 
 static void copy_into(const test_tensor *input, const test_tensor *output, ac_view part)
 {
-    assert_ok(ac_copy(&input->info, input->data, &part.info, (char *)output->data + part.offset,
-                      NULL, &error));
+    assert_ok(ac_copy(&input->info, input->data, &part.info, ac_view_ptr(&part, output->data), NULL,
+                      &error));
 }
 
 /* Frees both. */
@@ -111,6 +111,45 @@ TEST(a_chain_of_views_shows_what_the_chain_of_operators_gives)
     }
 }
 
+static void expect_seen(const test_tensor *tensor, const ac_view *view, test_tensor expected)
+{
+    const test_tensor seen = seen_through(tensor, view);
+    assert_true(tensors_match(&seen, &expected));
+    tensor_free(&expected);
+}
+
+TEST(a_crop_and_a_flip_each_edit_one_axis)
+{
+    test_tensor input = IOTA(3, 4);
+    ac_view view = {input.info, 0};
+    assert_ok(ac_crop_view(&view, -1, 1, 2, &error));
+    expect_seen(&input, &view, I32(SHAPE(3, 2), 1, 2, 5, 6, 9, 10));
+    assert_ok(ac_flip_view(&view, 0, &error));
+    expect_seen(&input, &view, I32(SHAPE(3, 2), 9, 10, 5, 6, 1, 2));
+    assert_ok(ac_crop_view(&view, 0, -2, -1, &error));
+    assert_ok(ac_flip_view(&view, -1, &error));
+    expect_seen(&input, &view, I32(SHAPE(2, 2), 6, 5, 2, 1));
+    assert_ok(ac_crop_view(&view, 1, 2, 0, &error));
+    assert_ok(ac_flip_view(&view, 1, &error));
+    expect_seen(&input, &view, IOTA(2, 0));
+    tensor_free(&input);
+}
+
+TEST(a_crop_or_a_flip_outside_the_view_is_refused_and_leaves_it_alone)
+{
+    ac_view view = {dense_info(AC_TYPE_U8, SHAPE(3, 4)), 7};
+    assert_fails(ac_crop_view(&view, 1, 2, 3, &error), AC_ERROR_INVALID,
+                 "3 elements|index 2|extent 4");
+    assert_fails(ac_crop_view(&view, 0, -4, 1, &error), AC_ERROR_INVALID, "index -4|extent 3");
+    assert_fails(ac_crop_view(&view, 2, 0, 1, &error), AC_ERROR_INVALID, "axis 2|rank 2");
+    assert_fails(ac_flip_view(&view, -3, &error), AC_ERROR_INVALID, "axis -3|rank 2");
+    assert_fails(ac_flip_view(NULL, 0, &error), AC_ERROR_INVALID, "view is NULL");
+    assert_int_equal(view.offset, 7);
+    assert_values(view.info.shape.extents, view.info.shape.rank, 3, 4);
+    view.info.shape.rank = 9;
+    assert_fails(ac_flip_view(&view, 8, &error), AC_ERROR_INVALID, "rank 9");
+}
+
 int run_views_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +157,8 @@ int run_views_tests(void)
         cmocka_unit_test(pad_broadcasts_a_constant_and_copies_into_the_middle),
         cmocka_unit_test(depth_to_space_is_one_copy_between_two_views),
         cmocka_unit_test(a_chain_of_views_shows_what_the_chain_of_operators_gives),
+        cmocka_unit_test(a_crop_and_a_flip_each_edit_one_axis),
+        cmocka_unit_test(a_crop_or_a_flip_outside_the_view_is_refused_and_leaves_it_alone),
     };
     return cmocka_run_group_tests_name("views", tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "cpu/kernels/pieces.h"
 
 #include "core/arithmetic.h"
+#include "cpu/float_mode.h"
 
 enum {
     /* Enough that a little core's last piece does not keep the big ones waiting for long. */
@@ -41,6 +42,30 @@ ac_window ac_window_piece(const ac_window *window, const ac_cuts *cuts, ptrdiff_
     return piece;
 }
 
+typedef struct shared_task {
+    ac_task *task;
+    void *argument;
+    ac_float_mode mode; /* Of the thread that shares it. */
+} shared_task;
+
+/* Writing the mode can stall a core, so it is written only where it differs. */
+static void run_in_callers_mode(void *argument, size_t index)
+{
+    const shared_task *shared = argument;
+    const ac_float_mode own = ac_get_float_mode();
+    if (own != shared->mode)
+        ac_set_float_mode(shared->mode);
+    shared->task(shared->argument, index);
+    if (own != shared->mode)
+        ac_set_float_mode(own);
+}
+
+void ac_parallel_for(const ac_scheduler *scheduler, size_t count, ac_task *task, void *argument)
+{
+    shared_task shared = {task, argument, ac_get_float_mode()};
+    scheduler->parallel_for(scheduler->context, count, run_in_callers_mode, &shared);
+}
+
 typedef struct job {
     ac_window_task *task;
     const void *plan;
@@ -72,7 +97,7 @@ void ac_run_in_pieces(ac_window_task *task, const void *plan, const ac_window *w
         job work = {task, plan, window,
                     src,  dst,  ac_cut_window(window, piece_limit(scheduler, bytes))};
         if (work.cuts.pieces > 1) {
-            scheduler->parallel_for(scheduler->context, (size_t)work.cuts.pieces, run_piece, &work);
+            ac_parallel_for(scheduler, (size_t)work.cuts.pieces, run_piece, &work);
             return;
         }
     }

@@ -28,6 +28,7 @@ void use_windows(void);
 void use_operators(void);
 void use_graph(void);
 void use_adapters(void);
+void use_helpers(void);
 void use_conversions(void);
 void use_resize(void);
 void use_placement(void);

@@ -33,6 +33,7 @@ int main(void)
     use_graph();
     use_adapters();
 #if AC_VERSION >= 10100
+    use_helpers();
     use_conversions();
     use_resize();
     use_placement();

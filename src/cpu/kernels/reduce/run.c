@@ -323,7 +323,7 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     all.tile_words = plan->slots * plan->total_words;
     const size_t pieces = (size_t)(all.cuts.pieces * all.tiles);
     if (ac_worth_sharing(scheduler, plan->bytes))
-        scheduler->parallel_for(scheduler->context, pieces, reduce_segment, &all);
+        ac_parallel_for(scheduler, pieces, reduce_segment, &all);
     else
         for (size_t piece = 0; piece < pieces; piece++)
             reduce_segment(&all, piece);
