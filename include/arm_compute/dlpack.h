@@ -95,8 +95,9 @@ static inline ac_status ac_private_dlpack_strides(const DLTensor *tensor, ac_ten
 /** @endcond */
 
 /** Describes a DLPack tensor, and sets `*data` to its first element. A device other than the CPU
- *  (pinned host memory counts as the CPU's), a type that #ac_type lacks and a rank above
- *  #AC_MAX_RANK are #AC_ERROR_UNSUPPORTED. */
+ *  (pinned host memory and CUDA's managed memory count as the CPU's), a type that #ac_type lacks
+ * and a rank above #AC_MAX_RANK are #AC_ERROR_UNSUPPORTED. The caller waits for any device that
+ * still uses the memory. */
 static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_info *info,
                                               void **data, ac_error *error)
 {
@@ -104,7 +105,8 @@ static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_
         return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_INVALID, "%s is NULL",
                                       !tensor ? "tensor" : (!info ? "info" : "data"));
     const DLDeviceType device = tensor->device.device_type;
-    if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost)
+    if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost &&
+        device != kDLCUDAManaged)
         return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_UNSUPPORTED,
                                       "tensor is on device type %d, not on the CPU", (int)device);
     if (tensor->byte_offset > PTRDIFF_MAX)
@@ -124,7 +126,7 @@ static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_
 
 /** Fills `tensor` with a DLPack view of the tensor whose first element is at `data`. Its shape and
  *  strides point into `storage`, and its byte offset is 0. A quantized tensor goes out as its
- *  stored integers. */
+ *  stored integers, and an empty one with a NULL pointer, as DLPack asks. */
 static inline ac_status ac_tensor_to_dlpack(const ac_tensor_info *info, void *data,
                                             ac_dlpack_storage *storage, DLTensor *tensor,
                                             ac_error *error)
@@ -139,7 +141,7 @@ static inline ac_status ac_tensor_to_dlpack(const ac_tensor_info *info, void *da
         storage->shape[axis] = info->shape.extents[axis];
         storage->strides[axis] = info->strides[axis] / (ptrdiff_t)ac_type_size(info->type);
     }
-    tensor->data = data;
+    tensor->data = ac_shape_elements(&info->shape) > 0 ? data : NULL;
     tensor->device.device_type = kDLCPU;
     tensor->device.device_id = 0;
     tensor->ndim = info->shape.rank;

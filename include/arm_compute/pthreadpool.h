@@ -13,12 +13,15 @@
 static inline void ac_private_pthreadpool_for(void *context, size_t count, ac_task *task,
                                               void *argument)
 {
-    /* No flags: the accuracy of a mean rests on subnormals staying enabled. */
     pthreadpool_parallelize_1d((pthreadpool_t)context, task, argument, count, 0);
 }
 /** @endcond */
 
-/** A scheduler on `pool`, which must outlive it. NULL means the calling thread. */
+/** A scheduler on `pool`, which must outlive it. NULL means the calling thread.
+ *
+ *  A pthreadpool runs one job at a time, so a task of `pool` that uses this scheduler waits for
+ *  itself for ever. Small tensors hide that, as they never reach the pool. Inside a task, pass NULL
+ *  for the scheduler. */
 AC_INLINE ac_scheduler ac_pthreadpool_scheduler(pthreadpool_t pool)
 {
     const ac_scheduler scheduler = {sizeof scheduler, ac_private_pthreadpool_for, pool,

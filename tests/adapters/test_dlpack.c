@@ -131,6 +131,27 @@ static void an_unsound_tensor_is_refused_both_ways(void **state)
                  "storage is NULL");
 }
 
+static void all_memory_that_the_cpu_can_address_is_taken(void **state)
+{
+    (void)state;
+    const DLDeviceType devices[] = {kDLCPU, kDLCUDAHost, kDLROCMHost, kDLCUDAManaged};
+    DLTensor tensor = matrix((int64_t[]){2, 3}, NULL);
+    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+        tensor.device.device_type = devices[i];
+        assert_ok(import(tensor, &error));
+    }
+}
+
+static void an_empty_tensor_goes_out_with_a_null_pointer(void **state)
+{
+    (void)state;
+    const ac_tensor_info info = dense_info(AC_TYPE_I16, SHAPE(3, 0));
+    ac_dlpack_storage storage;
+    DLTensor tensor = {.data = values};
+    assert_ok(ac_tensor_to_dlpack(&info, values, &storage, &tensor, &error));
+    assert_null(tensor.data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +161,8 @@ int main(void)
         cmocka_unit_test(scalars_empty_tensors_and_unused_strides_are_taken),
         cmocka_unit_test(what_the_library_lacks_is_unsupported),
         cmocka_unit_test(an_unsound_tensor_is_refused_both_ways),
+        cmocka_unit_test(all_memory_that_the_cpu_can_address_is_taken),
+        cmocka_unit_test(an_empty_tensor_goes_out_with_a_null_pointer),
     };
     return cmocka_run_group_tests_name("dlpack", tests, NULL, NULL);
 }
