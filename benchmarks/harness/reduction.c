@@ -77,7 +77,7 @@ static bounds variance(line x, double divisor)
 
 static double tolerance_of_sums(ac_type from, ac_type to)
 {
-    if (from == AC_TYPE_F64 || ac_type_size(from) == 8)
+    if (ac_type_size(from) == 8)
         return 1e-13; /* For integers, it is this file's doubles that round. */
     return from >= AC_TYPE_F16 ? 1e-5 : to == AC_TYPE_F32 ? 0x1p-23 : 0;
 }

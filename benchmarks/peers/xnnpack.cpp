@@ -204,16 +204,23 @@ struct AnyPointer {
     }
 };
 
+// With no padding. `rest` are the arguments that follow the strides.
+template <typename Create, typename... Rest>
+xnn_operator_t create_pool(Operator &op, Create function, const Pooling &p, Rest... rest)
+{
+    const std::vector<uint32_t> window(p.window.begin(), p.window.end()),
+        stride(p.step.begin(), p.step.end());
+    return create(op, function, 0U, 0U, 0U, 0U, window[0], window[1], stride[0], stride[1],
+                  rest...);
+}
+
 template <typename Functions, typename Limit>
 Call max_pool(const Pooling &p, Functions functions, Limit least, Limit most)
 {
     const auto [make, reshape, setup] = functions;
     const auto op = std::make_shared<Operator>();
-    const std::vector<uint32_t> window(p.window.begin(), p.window.end()),
-        stride(p.step.begin(), p.step.end());
     const auto in = sizes(p.input.dims);
-    xnn_operator_t handle = create(*op, make, 0U, 0U, 0U, 0U, window[0], window[1], stride[0],
-                                   stride[1], 1U, 1U, least, most);
+    xnn_operator_t handle = create_pool(*op, make, p, 1U, 1U, least, most);
     check(reshape(handle, in[0], in[1], in[2], in[3], in[3], in[3], nullptr, nullptr, nullptr));
     check(setup(handle, AnyPointer{p.input.data}, AnyPointer{p.output.data}));
     return call_of(op);
@@ -223,11 +230,8 @@ template <typename Functions> Call average_pool(const Pooling &p, Functions func
 {
     const auto [make, reshape, setup] = functions;
     const auto op = std::make_shared<Operator>();
-    const std::vector<uint32_t> window(p.window.begin(), p.window.end()),
-        stride(p.step.begin(), p.step.end());
     const auto in = sizes(p.input.dims);
-    xnn_operator_t handle = create(*op, make, 0U, 0U, 0U, 0U, window[0], window[1], stride[0],
-                                   stride[1], -INFINITY, INFINITY);
+    xnn_operator_t handle = create_pool(*op, make, p, -INFINITY, INFINITY);
     size_t bytes = 0, alignment = 0;
     check(reshape(handle, in[0], in[1], in[2], in[3], in[3], in[3], &bytes, &alignment, nullptr,
                   nullptr, nullptr));
