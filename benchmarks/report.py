@@ -22,6 +22,7 @@ DOCS = REPOSITORY / "docs"
 PRESETS = {"GCC": "aarch64", "Clang": "aarch64-clang"}
 LEAST_CLANG_SHARE = 0.85
 SWEEP_SAMPLE = 12  # cases of each family that are also modelled
+BRIEF_SWEEP_SHARE = 20  # with --only, the sweep draws one case in so many
 
 
 def record_peers(root: Path | None, names: list[str]) -> None:
@@ -85,7 +86,10 @@ def main() -> None:
         help="write the pages under DIR, and leave the checkout's as they are",
     )
     parser.add_argument(
-        "--only", default="", metavar="REGEX", help="take only the cases of these names or families"
+        "--only",
+        default="",
+        metavar="REGEX",
+        help="take only the cases of these names or families, and a brief sweep",
     )
     trace.add_windows_option(parser)
     args = parser.parse_args()
@@ -100,7 +104,8 @@ def main() -> None:
     by_clang = model("Clang", STANDARD, args.only, args.windows)
     fused = model_fused(args.only, args.windows)
     overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
-    views = sweep.Sweep(built("ac-sweep"))
+    share = BRIEF_SWEEP_SHARE if args.only else 1
+    views = sweep.Sweep(built("ac-sweep"), 1, sweep.CASES // share, sweep.CHAINS // share)
     sample = sweep.modelled(built("ac-sweep"), views.cases, 1 if args.only else SWEEP_SAMPLE)
 
     missed = [miss for path in lists for miss in comparison.missed_by_list(path, lists[path])]

@@ -1,6 +1,8 @@
 """Runs the tests of ac-run that lie beside this file, and holds what they share.
 
 usage: ac_run.py [EMULATOR...] AC_RUN
+
+AC_RUN_TESTS=NAME in the environment takes only those of test_ac_run_NAME.py.
 """
 
 import os
@@ -85,4 +87,7 @@ class AcRunTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(module=None, argv=[sys.argv[0], "discover", "-s", str(Path(__file__).parent)])
+    pattern = f"test_ac_run_{os.environ.get('AC_RUN_TESTS', '*')}.py"
+    if not any(Path(__file__).parent.glob(pattern)):
+        sys.exit(f"no test is in a file named {pattern}")
+    unittest.main(module=None, argv=[sys.argv[0], "discover", str(Path(__file__).parent), pattern])
