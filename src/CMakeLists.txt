@@ -2,3 +2,20 @@ add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(operators)
 add_subdirectory(graph)
+
+# Code that only plans, or compiles a graph, is built for size: that saves a seventh of it. What the
+# first release's operators plan with is not among it, since a one-call form pays for each plan.
+get_target_property(planners arm_compute_c SOURCES)
+set(patterns
+    "core/(borders|conversion|error|index_map|layout|padding|ratio|scale|text|winograd)"
+    "operators/(broadcast|concat|convert|depth_space|fill|gather|pad|reduce|resize)"
+    "operators/(slice_dialects|sliding_windows|split|tile)"
+    "cpu/kernels/(convert|resize)/(boxes|choose|fixed_point|plan)"
+    "cpu/kernels/place/(mix_step|table)"
+    "cpu/kernels/reduce/reductions"
+    "graph/.*")
+list(JOIN patterns "|" patterns)
+list(FILTER planners INCLUDE REGEX "/src/(${patterns})\\.c$")
+list(FILTER planners EXCLUDE REGEX "/src/graph/(buffers|run)\\.c$")
+set_property(SOURCE ${planners} TARGET_DIRECTORY arm_compute_c
+    APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

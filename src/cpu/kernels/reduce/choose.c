@@ -237,8 +237,7 @@ static void (*const matchers[])(chooser *c) = {
 
 ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
 {
-    /* A family that has more than its kernel for any strides has one for columns and one for rows.
-     */
+    /* A family that has a kernel for columns has one for long rows too. */
     if (!ac_has_kernel(problem, AC_BY_COLUMNS))
         return (ac_reduce_choice){.pattern = AC_BY_ELEMENTS, .row = one_lane};
     chooser c = {.problem = problem, .best_cost = FLT_MAX};

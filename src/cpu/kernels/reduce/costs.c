@@ -58,7 +58,7 @@ float ac_channels_cost(const ac_reduce_problem *problem, ptrdiff_t outputs)
 }
 
 /* A narrow strip spends more on its loop than on its additions. */
-static float strips_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, bool many_runs)
+static inline float strips_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, bool many_runs)
 {
     const float loop = 4 / at_most(ac_divide_up(bytes, AC_VECTOR_BYTES), 8);
     const ptrdiff_t least = problem->method.costs.least_strip * AC_VECTOR_BYTES;

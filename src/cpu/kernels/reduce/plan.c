@@ -42,9 +42,10 @@ ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *o
 {
     AC_TRY(ac_allowed_features(options, &problem->features, error));
     problem->type = input->type;
-    problem->width = ac_width_of(input->type);
     problem->count = 0;
-    if (ac_space_begin(&problem->all, input, output) > 0) {
+    const ptrdiff_t elements = ac_space_begin(&problem->all, input, output);
+    problem->width = problem->all.width.src;
+    if (elements > 0) {
         ac_space_simplify(&problem->all, AC_FOLLOW_INPUT);
         split_axes(problem);
     }
@@ -213,8 +214,10 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
         problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
     } while (!has_enough_pieces(plan) &&
              problem->most_lanes * problem->width >= 2 * AC_VECTOR_BYTES);
-    const ptrdiff_t partials_end = ac_round_up(plan->slots * plan->partial_bytes, AC_VECTOR_BYTES);
-    plan->results_offset = (int16_t)(method->finishes_apart ? partials_end : 0);
+    plan->results_offset =
+        (int16_t)(method->finishes_apart
+                      ? ac_round_up((ptrdiff_t)plan->slots * plan->partial_bytes, AC_VECTOR_BYTES)
+                      : 0);
     plan->in_output = !plan->finish && !plan->scatter.kernel && !ac_gathers(plan) &&
                       plan->lanes == plan->slots && !ac_has_totals(plan);
     ac_plan_head_init(&plan->head, &problem->all);

@@ -174,12 +174,6 @@ static inline tile tile_at(const job *work, const ac_loop *loop, const ac_iterat
     return t;
 }
 
-/* Runs the statement that follows with `loop` and `at` on each tile of `window`. */
-#define FOR_EACH_JOB_TILE(loop, at, work, window, src, dst)                                        \
-    ac_iterator at[AC_SIDES] = {ac_iterator_from_strides((work)->tiles.src_strides, src, window),  \
-                                ac_iterator_from_strides((work)->tiles.dst_strides, dst, window)}; \
-    AC_EXECUTE_WINDOW_LOOP (loop, window, at, AC_SIDES)
-
 static void reduce_tiles(const void *context, const ac_window *window, const uint8_t *src,
                          uint8_t *dst)
 {
@@ -193,7 +187,9 @@ static void reduce_tiles(const void *context, const ac_window *window, const uin
         } parted;
     } scratch;
     ac_total *const totals = ac_has_totals(plan) ? scratch.parted.totals : NULL;
-    FOR_EACH_JOB_TILE (loop, at, work, window, src, dst) {
+    ac_iterator at[AC_SIDES] = {ac_iterator_from_strides(work->tiles.src_strides, src, window),
+                                ac_iterator_from_strides(work->tiles.dst_strides, dst, window)};
+    AC_EXECUTE_WINDOW_LOOP (loop, window, at, AC_SIDES) {
         const tile t = tile_at(work, &loop, at);
         uint8_t *const partials = plan->in_output ? t.dst : (uint8_t *)&scratch;
         if (plan->block_count == 1) {
@@ -273,7 +269,26 @@ typedef struct segment_job {
     ac_total totals[AC_TOTAL_WORDS]; /* For each segment, those of each tile. */
 } segment_job;
 
-/* Totals one segment for one tile. There are few tiles, so it counts its way to its own. */
+/* Tile `index`, of the few that a plan with segments has. */
+static AC_NOINLINE tile nth_tile(const segment_job *all, ptrdiff_t index)
+{
+    const ac_reduce_plan_body *plan = all->work.plan;
+    tile t = {all->src, all->dst, plan->outputs, plan->slots};
+    for (int a = plan->kept_rank - 1; a >= 0; a--) {
+        const ac_cut_axis *axis = &plan->axes[a];
+        const ptrdiff_t steps = ac_divide_up(axis->extent, axis->step);
+        const ptrdiff_t least = a == plan->ragged_axis ? plan->least_outputs : axis->step;
+        const ptrdiff_t start = ac_min(index % steps * axis->step, axis->extent - least);
+        if (a == plan->ragged_axis)
+            t.outputs = t.slots = ac_min(axis->step, axis->extent - start);
+        t.src += start * axis->src;
+        t.dst += start * axis->dst;
+        index /= steps;
+    }
+    return t;
+}
+
+/* Totals one segment for one tile. */
 static void reduce_segment(void *argument, size_t index)
 {
     segment_job *all = argument;
@@ -281,30 +296,23 @@ static void reduce_segment(void *argument, size_t index)
     ac_window segment = ac_window_piece(&all->blocks, &all->cuts, (ptrdiff_t)index / all->tiles);
     for (int a = 0; a < segment.rank; a++)
         segment.ranges[a].end = ac_min(segment.ranges[a].end, work->blocks.window.ranges[a].end);
-    ptrdiff_t to_skip = (ptrdiff_t)index % all->tiles;
+    const tile t = nth_tile(all, (ptrdiff_t)index % all->tiles);
     SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
-    FOR_EACH_JOB_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
-        if (to_skip-- == 0) {
-            const tile t = tile_at(work, &loop, at);
-            reduce_blocks(work, &segment, &t, (uint8_t *)&partials,
-                          all->totals + (ptrdiff_t)index * all->tile_words);
-            break;
-        }
-    }
+    reduce_blocks(work, &segment, &t, (uint8_t *)&partials,
+                  all->totals + (ptrdiff_t)index * all->tile_words);
 }
 
 static AC_NOINLINE void finish_segments(segment_job *all)
 {
-    const job *work = &all->work;
-    ac_total *totals = all->totals;
+    const ac_reduce_plan_body *plan = all->work.plan;
     SCRATCH(AC_LONG_SCRATCH_BYTES) results;
-    FOR_EACH_JOB_TILE (loop, at, work, &work->tiles.window, all->src, all->dst) {
-        const tile t = tile_at(work, &loop, at);
+    for (ptrdiff_t index = 0; index < all->tiles; index++) {
+        const tile t = nth_tile(all, index);
+        ac_total *const totals = all->totals + index * all->tile_words;
         for (ptrdiff_t s = 1; s < all->cuts.pieces; s++)
-            work->plan->reducer->merge_totals(&work->plan->finish_args, totals,
-                                              totals + s * all->tiles * all->tile_words, t.slots);
-        finish(work->plan, &t, (uint8_t *)&results, totals);
-        totals += all->tile_words;
+            plan->reducer->merge_totals(&plan->finish_args, totals,
+                                        totals + s * all->tiles * all->tile_words, t.slots);
+        finish(plan, &t, (uint8_t *)&results, totals);
     }
 }
 

@@ -1,5 +1,8 @@
 /* The portable sum and finish kernels. They keep their accumulators side by side in small arrays,
- * which a compiler may turn into vectors without reordering any addition. */
+ * which a compiler may turn into vectors without reordering any addition.
+ *
+ * Beside NEON they serve only a few elements at a time, or as the reference that the tests and
+ * AC_CPU_PORTABLE ask for. The kernel for any strides does that, and the others are left out. */
 #include "core/arithmetic.h"
 #include "core/compiler.h"
 #include "cpu/portable/reduce/scalar.h"
@@ -58,6 +61,8 @@ AC_INLINE void sum_elements(ac_type type, const ac_reduce_args *args, const uint
     for (; first < outputs; first++)
         sum_strip(type, 1, args->output, args, src, rows, length, sums, first);
 }
+
+#if !AC_HAVE_NEON
 
 AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                            ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *sums,
@@ -129,6 +134,21 @@ AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *args, const uin
     sum_rows(type, ac_long_row_step(type), args, src, outputs, rows, length, sums, accumulate);
 }
 
+#define DEFINE_FASTER_KERNELS(suffix, type)                                                        \
+    AC_DEFINE_REDUCE_KERNEL(static, columns_##suffix, sum_columns, type)                           \
+    AC_DEFINE_REDUCE_KERNEL(static, short_rows_##suffix, sum_short_rows, type)                     \
+    AC_DEFINE_REDUCE_KERNEL(static, long_rows_##suffix, sum_long_rows, type)
+
+AC_FOR_EACH_MEAN_TYPE(DEFINE_FASTER_KERNELS)
+
+#define FASTER_KERNELS(suffix)                                                                     \
+    [AC_BY_COLUMNS] = columns_##suffix, [AC_BY_CHANNELS] = elements_##suffix,                      \
+    [AC_BY_SHORT_ROWS] = short_rows_##suffix, [AC_BY_LONG_ROWS] = long_rows_##suffix
+
+#else
+#define FASTER_KERNELS(suffix)
+#endif
+
 AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums, ptrdiff_t count,
                       uint8_t *dst)
 {
@@ -143,18 +163,10 @@ AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums
 
 #define DEFINE_KERNELS(suffix, type)                                                               \
     AC_DEFINE_REDUCE_KERNEL(static, elements_##suffix, sum_elements, type)                         \
-    AC_DEFINE_REDUCE_KERNEL(static, columns_##suffix, sum_columns, type)                           \
-    AC_DEFINE_REDUCE_KERNEL(static, short_rows_##suffix, sum_short_rows, type)                     \
-    AC_DEFINE_REDUCE_KERNEL(static, long_rows_##suffix, sum_long_rows, type)                       \
     AC_DEFINE_FINISH_KERNEL(static, finish_##suffix, finish, type)
 
 #define TABLE_ROW(suffix, type)                                                                    \
-    [type] = {{[AC_BY_ELEMENTS] = elements_##suffix,                                               \
-               [AC_BY_COLUMNS] = columns_##suffix,                                                 \
-               [AC_BY_CHANNELS] = elements_##suffix,                                               \
-               [AC_BY_SHORT_ROWS] = short_rows_##suffix,                                           \
-               [AC_BY_LONG_ROWS] = long_rows_##suffix},                                            \
-              finish_##suffix},
+    [type] = {{[AC_BY_ELEMENTS] = elements_##suffix, FASTER_KERNELS(suffix)}, finish_##suffix},
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
 

@@ -93,38 +93,41 @@ static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff
 static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_totals,
                                    finish_totals};
 
-static const ac_reduce_costs costs[AC_TYPES] = {
-    [AC_TYPE_I8] = {2.6F, 34, 7, 0, 0, 0},   [AC_TYPE_U8] = {2.6F, 34, 7, 0, 0, 0},
-    [AC_TYPE_I16] = {2.6F, 32, 7, 0, 0, 0},  [AC_TYPE_I32] = {2.6F, 14, 7, 0, 0, 0},
-    [AC_TYPE_F16] = {4.6F, 14, 18, 0, 0, 0}, [AC_TYPE_BF16] = {4.6F, 14, 8, 0, 0, 0},
-    [AC_TYPE_F32] = {1.6F, 6, 7, 0, 0, 0},   [AC_TYPE_F64] = {1.6F, 6, 7, 0, 0, 0},
+/* The method of a type of `width` bytes, whose sums have `sum_width`. A partial of 32 bits takes
+ * the integers that it can hold. One of 64 takes no more, or a mean of i32 would not finish
+ * exactly. */
+#define METHOD(width, sum_width, words, terms, add, finish, scalar)                                \
+    {                                                                                              \
+        .family = ac_sum_backends, .reducer = &reducer, .partial_bytes = (sum_width),              \
+        .total_words = (words), .most_terms = (terms),                                             \
+        .short_row_step = AC_SHORT_ROW_STEP_BYTES / (width),                                       \
+        .long_row_step = AC_LONG_ROW_STEP_BYTES / (width) / ((sum_width) > (width) ? 2 : 1),       \
+        .streams = true, .costs = {add, finish, scalar, 0, 0, 0},                                  \
+    }
+
+static const ac_reduce_method methods[AC_TYPES] = {
+    [AC_TYPE_I8] = METHOD(1, 4, 1, INT32_MAX / UINT8_MAX, 2.6F, 34, 7),
+    [AC_TYPE_U8] = METHOD(1, 4, 1, INT32_MAX / UINT8_MAX, 2.6F, 34, 7),
+    [AC_TYPE_I16] = METHOD(2, 4, 1, INT32_MAX / -INT16_MIN, 2.6F, 32, 7),
+    [AC_TYPE_I32] = METHOD(4, 8, 1, INT32_MAX / -INT16_MIN, 2.6F, 14, 7),
+    [AC_TYPE_F16] = METHOD(2, 4, 1, 0, 4.6F, 14, 18),
+    [AC_TYPE_BF16] = METHOD(2, 4, 1, 0, 4.6F, 14, 8),
+    [AC_TYPE_F32] = METHOD(4, 4, 1, 0, 1.6F, 6, 7),
+    [AC_TYPE_F64] = METHOD(8, 8, 2, 0, 1.6F, 6, 7),
 };
 
 ac_status ac_mean_method(const ac_tensor_info *input, const ac_tensor_info *output,
                          const ac_reduce_desc *desc, ac_reduce_problem *problem, ac_error *error)
 {
-    const ac_type type = problem->type;
-    /* What 32 bits hold. Sums of i32 have 64, but a longer mean would not finish exactly. */
-    const ptrdiff_t most_integers = INT32_MAX / (problem->width == 1 ? UINT8_MAX : -INT16_MIN);
-    problem->method = (ac_reduce_method){
-        .reduction = desc->reduction,
-        .family = ac_sum_backends,
-        .reducer = &reducer,
-        .partial_bytes = (uint8_t)ac_width_of(ac_sum_type(type)),
-        .total_words = type == AC_TYPE_F64 ? 2 : 1,
-        .most_terms = ac_is_float(type) ? 0 : most_integers,
-        .short_row_step = AC_SHORT_ROW_STEP_BYTES / problem->width,
-        .long_row_step = ac_long_row_step(type),
-        .streams = true,
-        .costs = costs[type],
-    };
-    ac_choose_finish(ac_sum_backends, type, problem);
+    problem->method = methods[problem->type];
+    problem->method.reduction = desc->reduction;
+    ac_choose_finish(ac_sum_backends, problem->type, problem);
     return ac_plan_finish(input, output, desc, problem->count, &problem->method.finish_args, error);
 }
 
 ac_status ac_check_mean_type(ac_type type, ac_error *error)
 {
-    if ((size_t)type < AC_TYPES && ac_portable_sums.types[type].finish)
+    if ((size_t)type < AC_TYPES && methods[type].family)
         return AC_OK;
     return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                    "the mean of input type %s is unsupported: it takes f16, bf16, f32, f64, i8, "
