@@ -29,6 +29,9 @@ target_link_options(arm_compute_c PRIVATE -fno-fast-math)
 # A program that links with --gc-sections keeps only the operators that it calls.
 target_compile_options(arm_compute_c PRIVATE -ffunction-sections -fdata-sections)
 
+# Loops align themselves, and padding a thousand functions as well would take kilobytes.
+target_compile_options(arm_compute_c PRIVATE $<$<C_COMPILER_ID:GNU>:-falign-functions=4>)
+
 # Hot loops are vectorised or unrolled by hand, and the rest run over at most eight axes. -O3 would
 # add set-up to those short loops, and half again to the code.
 target_compile_options(arm_compute_c PRIVATE $<$<CONFIG:Release>:-O2>)

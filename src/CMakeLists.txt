@@ -12,7 +12,7 @@ set(patterns
     "operators/(slice_dialects|sliding_windows|split|tile)"
     "cpu/kernels/(convert|resize)/(boxes|choose|fixed_point|plan)"
     "cpu/kernels/place/(mix_step|table)"
-    "cpu/kernels/reduce/reductions"
+    "cpu/kernels/reduce/(reductions|methods/(extremes|indices|sums|variance|wide_sums))"
     "graph/.*")
 list(JOIN patterns "|" patterns)
 list(FILTER planners INCLUDE REGEX "/src/(${patterns})\\.c$")

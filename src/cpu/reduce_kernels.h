@@ -56,6 +56,8 @@ enum {
     AC_LONG_ROW_STEP_BYTES = 256, /* Half that for a type whose sums are wider. */
     AC_SQUARES_STEP = 32,         /* Elements in a step of a long row of squares or moments. */
     AC_RANKS_STEP_BYTES = 128,    /* Likewise for argmin and argmax. */
+    AC_MOST_SHORT_RANKS =
+        256, /* Elements in a short row of those: what a lane of 8 bits can count. */
     AC_ROW_DEPTH = 120,
     /* For the other patterns a step is one element, and so may be one cache line, which a kernel
      * should still find in the cache when it comes back for the next outputs. */

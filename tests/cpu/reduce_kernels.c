@@ -372,13 +372,17 @@ void lanes_of_8_bits_can_count_the_steps_of_the_deepest_block_of_ranks(void **st
             if (!kernels->types[AC_TYPE_U8].by[pattern] || pattern == AC_BY_NARROW_COLUMNS)
                 continue;
             const bool by_columns = pattern == AC_BY_COLUMNS;
-            const ptrdiff_t outputs = by_columns ? AC_VECTOR_BYTES : 1;
-            const ptrdiff_t length =
-                by_columns ? ac_column_depth(kernels->column_depth, 1) : (ptrdiff_t)sizeof input;
-            const ac_reduce_args args = {.output = 1, .element = outputs, .order.type = AC_TYPE_U8};
+            const bool is_short = pattern == AC_BY_SHORT_ROWS;
+            const ptrdiff_t outputs = by_columns || is_short ? AC_VECTOR_BYTES : 1;
+            const ptrdiff_t length = by_columns ? ac_column_depth(kernels->column_depth, 1)
+                                     : is_short ? AC_MOST_SHORT_RANKS
+                                                : (ptrdiff_t)sizeof input;
+            const ac_reduce_args args = {.output = by_columns ? 1 : length,
+                                         .element = by_columns ? outputs : 1,
+                                         .order.type = AC_TYPE_U8};
             uint32_t ranks[AC_VECTOR_BYTES];
             memset(input, 0, sizeof input);
-            input[(length - 1) * outputs] = 1;
+            input[(length - 1) * args.element] = 1;
             kernels->types[AC_TYPE_U8].by[pattern](&args, input, outputs, 1, length, ranks, 0);
             assert_int_equal(ac_index_of(1, args.order, ac_load_rank(1, ranks, 0)), length - 1);
         }

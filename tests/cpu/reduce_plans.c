@@ -54,7 +54,8 @@ static bool kernel_can_take(const ac_reduce_plan_body *plan)
         return outputs * width >= AC_VECTOR_BYTES && plan->length >= 2 && plan->length <= 4 &&
                plan->args.output == row_bytes && steps <= AC_COLUMN_DEPTH;
     case AC_BY_SHORT_ROWS:
-        return outputs >= 4 && plan->rows <= AC_COLUMN_DEPTH &&
+        return outputs >= 4 && (!ranks || plan->length <= AC_MOST_SHORT_RANKS) &&
+               plan->rows <= AC_COLUMN_DEPTH &&
                plan->rows * ((row_bytes - 1) / short_step + 1) <= AC_ROW_DEPTH;
     case AC_BY_LONG_ROWS:
         return plan->rows * ((plan->length - 1) / long_row_step(plan, width) + 1) <= AC_ROW_DEPTH;

@@ -3,6 +3,7 @@
 #include "cpu/kernels/reduce/choose.h"
 
 #include "core/arithmetic.h"
+#include "core/reduction.h"
 #include "cpu/kernels/reduce/costs.h"
 
 #include <float.h>
@@ -39,6 +40,8 @@ ac_reduce_pattern ac_row_pattern(const ac_reduce_problem *problem, ptrdiff_t byt
                                  ptrdiff_t outputs)
 {
     if (bytes >= LONG_ROW_BYTES || outputs < 4 || problem->method.short_row_step == 0)
+        return AC_BY_LONG_ROWS;
+    if (ac_finds_index(problem->method.reduction) && bytes > AC_MOST_SHORT_RANKS * problem->width)
         return AC_BY_LONG_ROWS;
     /* In fours, the last few outputs are taken twice. Alone, each costs as much as 100 bytes more.
      */

@@ -95,12 +95,17 @@ AC_INLINE void convert_steps(ac_type from, ac_type to, bool subtracts, bool mult
     } while (ac_next_step(at));
 }
 
-/* A loop for each of the usual forms. To an integer, those are to quantize and to cast. */
+/* A loop for each of the usual forms. To an integer, those are to quantize and to cast. Models
+ * seldom pair a narrow integer with bf16, or i16 with f16, so there the full form serves for all.
+ */
 AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
                       const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
 {
     const bool subtracts = args->subtracts;
-    const bool is_cast = !subtracts && !args->multiplies;
+    const bool is_rare =
+        (ac_is_integer(from) && to == AC_TYPE_BF16) || (from == AC_TYPE_I16 && to == AC_TYPE_F16) ||
+        (from == AC_TYPE_BF16 && ac_is_integer(to)) || (from == AC_TYPE_F16 && to == AC_TYPE_I16);
+    const bool is_cast = !is_rare && !subtracts && !args->multiplies;
     const bool toward_zero = args->toward_zero;
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     do {
@@ -109,7 +114,7 @@ AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
             convert_steps(from, to, subtracts, true, false, &k, &at);
         else if (is_cast && !(ac_is_integer(from) && ac_is_integer(to)))
             convert_steps(from, to, false, false, true, &k, &at);
-        else if (subtracts || ac_is_integer(to))
+        else if (subtracts || is_rare || ac_is_integer(to))
             convert_steps(from, to, true, true, true, &k, &at);
         else
             convert_steps(from, to, false, true, true, &k, &at);

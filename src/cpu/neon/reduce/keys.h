@@ -2,6 +2,7 @@
 #ifndef AC_CPU_NEON_REDUCE_KEYS_H
 #define AC_CPU_NEON_REDUCE_KEYS_H
 
+#include "core/arithmetic.h"
 #include "cpu/neon/reduce/sums.h"
 
 /* Each has a kernel of its own, in which it is a constant. */
@@ -117,6 +118,17 @@ AC_INLINE ac_vector ac_best_of_all(ac_comparison how, ac_best *best, ptrdiff_t c
             ac_improve(how, &best[i], ac_keys_in(how, &best[(count >> round) + i]));
     }
     return ac_keys_in(how, best);
+}
+
+/* The best lane of each of four vectors, in the first four lanes. They are not of f64. */
+AC_INLINE ac_vector ac_best_of_each(ac_comparison how, const ac_vector *v)
+{
+    ac_vector best = ac_better_of_pairs(how, ac_better_of_pairs(how, v[0], v[1]),
+                                        ac_better_of_pairs(how, v[2], v[3]));
+    AC_UNROLL
+    for (int round = 0; round < AC_LOG2(4 / ac_compared_width(how)); round++)
+        best = ac_better_of_pairs(how, best, best);
+    return best;
 }
 
 /* The key that no other is worse than. */

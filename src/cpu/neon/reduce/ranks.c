@@ -8,7 +8,7 @@
 
 #include "cpu/neon/reduce/keys.h"
 
-static ac_reduce_kernel keys_32_columns, keys_32_rows;
+static ac_reduce_kernel keys_32_columns, keys_32_long_rows;
 
 /* ac_key_masks, in every lane. */
 typedef struct vector_masks {
@@ -74,20 +74,22 @@ AC_INLINE bool met_nan(ac_comparison how, ac_vector best_of_lanes)
     return ac_is_direct(how) && __builtin_isnan(((float32x4_t)best_of_lanes)[0]);
 }
 
-/* Puts the ranks of a vector of keys and one of places, whose lanes have `half` bytes. */
-AC_INLINE void put_ranks(ptrdiff_t half, ac_vector keys, ac_vector places, uint8_t *ranks,
-                         bool accumulate)
+/* Puts the ranks of a vector of keys and one of places, whose lanes have `half` bytes. They make
+ * two vectors, of which it puts `count`. */
+AC_INLINE void put_ranks(ptrdiff_t half, ptrdiff_t count, ac_vector keys, ac_vector places,
+                         uint8_t *ranks, bool accumulate)
 {
     ac_vector zipped[2] = {ac_zip_low(half, places, keys), ac_zip_high(half, places, keys)};
     if (accumulate) {
         AC_UNROLL
-        for (ptrdiff_t i = 0; i < 2; i++) {
+        for (ptrdiff_t i = 0; i < count; i++) {
             const ac_vector old = vld1q_u8(ranks + i * AC_VECTOR_BYTES);
             zipped[i] = vbslq_u8(ac_is_above(2 * half, old, zipped[i]), old, zipped[i]);
         }
     }
-    vst1q_u8(ranks, zipped[0]);
-    vst1q_u8(ranks + AC_VECTOR_BYTES, zipped[1]);
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < count; i++)
+        vst1q_u8(ranks + i * AC_VECTOR_BYTES, zipped[i]);
 }
 
 /* `first_place` is that of step 0. Each step after it has the next lower one. */
@@ -97,14 +99,14 @@ AC_INLINE void put_leaders(ac_comparison how, const vector_masks *masks, const l
     const ptrdiff_t width = ac_compared_width(how);
     const ac_vector best = ac_keys_in(how, &lead->best);
     if (width > 1) {
-        put_ranks(width, ac_is_direct(how) ? rank_keys(width, masks, best) : best,
+        put_ranks(width, 2, ac_is_direct(how) ? rank_keys(width, masks, best) : best,
                   ac_subtract_lanes(width, first_place, lead->step), ranks, accumulate);
         return;
     }
     const uint16x8_t first = (uint16x8_t)first_place;
-    put_ranks(2, (ac_vector)vmovl_u8(vget_low_u8(best)),
+    put_ranks(2, 2, (ac_vector)vmovl_u8(vget_low_u8(best)),
               (ac_vector)vsubw_u8(first, vget_low_u8(lead->step)), ranks, accumulate);
-    put_ranks(2, (ac_vector)vmovl_high_u8(best), (ac_vector)vsubw_high_u8(first, lead->step),
+    put_ranks(2, 2, (ac_vector)vmovl_high_u8(best), (ac_vector)vsubw_high_u8(first, lead->step),
               ranks + 2 * AC_VECTOR_BYTES, accumulate);
 }
 
@@ -156,125 +158,166 @@ AC_INLINE void rank_columns(ac_comparison how, const ac_reduce_args *args, const
     }
 }
 
-/* A row is cut into groups of two or four vectors, of which the last slides back. Only the best of
- * each group takes part in the race, and the winning group is then searched. */
-typedef struct group {
-    ptrdiff_t count; /* A constant. */
-    ptrdiff_t at[AC_STRIP];
-    ac_vector in_row;           /* All lanes, unless the row is shorter than a vector. */
-    ac_vector places[AC_STRIP]; /* Of its bytes, as if their offsets were indices. */
-} group;
-
-AC_INLINE group group_of(ptrdiff_t count, ptrdiff_t bytes, ac_order order)
-{
-    static const uint8_t ramp[AC_VECTOR_BYTES] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                  8, 9, 10, 11, 12, 13, 14, 15};
-    group g = {.count = count,
-               .in_row =
-                   count > 2 ? vdupq_n_u8(0xff) : ac_last_bytes(ac_min(bytes, AC_VECTOR_BYTES))};
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < count; i++) {
-        g.at[i] = ac_min(i * AC_VECTOR_BYTES, bytes - AC_VECTOR_BYTES);
-        const ac_vector offsets = vld1q_u8(ramp) + vdupq_n_u8((uint8_t)g.at[i]);
-        g.places[i] = (offsets ^ vdupq_n_u8((uint8_t)ac_place_of(order, 0))) & g.in_row;
-    }
-    return g;
-}
-
-/* Loads a group's keys, and gives the best in each lane. */
-AC_INLINE ac_vector load_group(ac_comparison how, const vector_masks *masks, const group *g,
-                               const uint8_t *src, ac_vector *keys)
-{
-    ac_best best[AC_STRIP];
-    AC_UNROLL
-    for (ptrdiff_t i = 0; i < g->count; i++) {
-        keys[i] = load_keys(how, masks, src + g->at[i]);
-        ac_set_best(&best[i], keys[i]);
-    }
-    const ac_vector all = ac_best_of_all(how, best, g->count);
-    return g->count > 2 ? all : vbslq_u8(g->in_row, all, ac_worst_keys(how));
-}
-
 AC_INLINE ac_vector matches(ac_comparison how, ac_vector a, ac_vector b)
 {
     return ac_is_direct(how) ? (ac_vector)vceqq_f32((float32x4_t)a, (float32x4_t)b)
                              : ac_is_equal(ac_compared_width(how), a, b);
 }
 
-/* Where the group that is so many steps from the end that wins ties starts. */
-AC_INLINE ptrdiff_t group_at(ac_order order, ptrdiff_t steps, ptrdiff_t last_group)
+/* The places of the lanes of a vector that starts at `index`. */
+AC_INLINE ac_vector places_from(ptrdiff_t width, ac_order order, ptrdiff_t index)
 {
-    const ptrdiff_t distance = ac_min(steps * AC_STRIP * AC_VECTOR_BYTES, last_group);
-    return order.last ? last_group - distance : distance;
+    const ac_vector lanes = width == 1
+                                ? (ac_vector){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+                            : width == 2 ? (ac_vector)(uint16x8_t){0, 1, 2, 3, 4, 5, 6, 7}
+                                         : (ac_vector)(uint32x4_t){0, 1, 2, 3};
+    return ac_add_lanes(width, lanes, ac_splat(width, (uint64_t)index)) ^
+           vdupq_n_u8((uint8_t)ac_place_of(order, 0));
 }
 
-/* Finds the winning group of a row. Its at most 256 steps fit in any lane. */
-AC_INLINE ptrdiff_t race_groups(ac_comparison how, const vector_masks *masks, const group *g,
-                                ac_order order, const uint8_t *row, ptrdiff_t bytes,
-                                ac_vector *winner)
+AC_INLINE ac_vector lane_everywhere(ptrdiff_t width, ac_vector v, int lane)
 {
-    const ptrdiff_t size = AC_STRIP * AC_VECTOR_BYTES;
-    const ptrdiff_t last_group = ac_max(bytes - size, 0);
-    ac_vector keys[AC_STRIP];
-    ac_vector step = vdupq_n_u8(0);
-    leaders lead = {.step = step};
-    ac_set_best(&lead.best, ac_worst_keys(how));
-    const uint8_t *from = row + group_at(order, 0, last_group);
-    const ptrdiff_t stride = order.last ? -size : size;
-    for (ptrdiff_t left = (bytes - 1) / size; left != 0; left--, from += stride) {
-        const group whole = {.count = AC_STRIP, .at = {0, 16, 32, 48}};
-        challenge(how, &lead, load_group(how, masks, &whole, from, keys), step);
-        step += vdupq_n_u8(1);
+    return ac_splat(width, width == 1   ? v[lane]
+                           : width == 2 ? ((uint16x8_t)v)[lane]
+                                        : ((uint32x4_t)v)[lane]);
+}
+
+/* Four rows at a time, whose lanes keep places in place of steps: a short row has at most 256. The
+ * second vector of a row overlaps the first, so that the others are whole. */
+AC_INLINE void rank_short_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
+                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
+                               ptrdiff_t held)
+{
+    const ac_reduce_args args = *given; /* Which the stores cannot alias. */
+    const ptrdiff_t width = ac_compared_width(how);
+    const ptrdiff_t half = ac_half_rank_bytes(width);
+    const ac_comparison by_place = width == 1   ? AC_KEYS_OF_8
+                                   : width == 2 ? AC_KEYS_OF_16
+                                                : AC_KEYS_OF_32;
+    const vector_masks masks = vector_masks_of(width, args.order);
+    const ptrdiff_t end = length * width - AC_VECTOR_BYTES;
+    const ptrdiff_t steps = (end + AC_VECTOR_BYTES - 1) / AC_VECTOR_BYTES;
+    const ptrdiff_t stride = args.order.last ? -AC_VECTOR_BYTES : AC_VECTOR_BYTES;
+    const ptrdiff_t first = args.order.last ? end : ac_min(end, 0);
+    const ptrdiff_t before_second = (args.order.last ? 0 : end) - steps * stride;
+    const ac_vector in_row = ac_last_bytes(ac_min(length * width, AC_VECTOR_BYTES));
+    const ac_vector first_places = places_from(width, args.order, first / width) & in_row;
+    const ac_vector places_before_second = places_from(width, args.order, before_second / width);
+    /* From a place in the row, which for bytes has only 8 bits, to one among all the terms. */
+    const ac_vector base = ac_splat(half, ac_place_of(args.order, (uint64_t)held) -
+                                              ac_low_bytes(width, ac_place_of(args.order, 0)));
+    for (ptrdiff_t output = 0; output < outputs; output += 4) {
+        output = ac_min(output, outputs - 4);
+        const uint8_t *from = src + output * args.output;
+        leaders lead[4];
+        AC_UNROLL
+        for (int o = 0; o < 4; o++) {
+            const ac_vector keys = load_keys(how, &masks, from + first + o * args.output);
+            ac_set_best(&lead[o].best, vbslq_u8(in_row, keys, ac_worst_keys(how)));
+            lead[o].step = first_places;
+        }
+        ac_vector places = places_before_second;
+        for (ptrdiff_t left = steps, at = before_second; left != 0; left--) {
+            const uint8_t *next = from + (at += stride);
+            AC_OPAQUE(next);
+            places = ac_subtract_lanes(width, places,
+                                       ac_splat(width, (uint64_t)(AC_VECTOR_BYTES / width)));
+            AC_UNROLL
+            for (int o = 0; o < 4; o++)
+                challenge(how, &lead[o], load_keys(how, &masks, next + o * args.output), places);
+        }
+        ac_vector lanes[4];
+        AC_UNROLL
+        for (int o = 0; o < 4; o++)
+            lanes[o] = ac_keys_in(how, &lead[o].best);
+        ac_vector keys = ac_best_of_each(how, lanes);
+        if (met_nan(how, best_lane(how, keys))) {
+            keys_32_long_rows(given, src, outputs, rows, length, ranks, held);
+            return;
+        }
+        AC_UNROLL
+        for (int o = 0; o < 4; o++)
+            lanes[o] = matches(how, lanes[o], lane_everywhere(width, keys, o)) & lead[o].step;
+        places = ac_best_of_each(by_place, lanes);
+        if (width == 1) {
+            keys = (ac_vector)vmovl_u8(vget_low_u8(keys));
+            places = (ac_vector)vmovl_u8(vget_low_u8(places));
+        }
+        put_ranks(half, half / 2, ac_is_direct(how) ? rank_keys(width, &masks, keys) : keys,
+                  ac_add_lanes(half, places, base), ranks + output * 2 * half, held > 0);
     }
-    challenge(how, &lead, load_group(how, masks, g, row + (order.last ? 0 : last_group), keys),
-              step);
-    const ac_vector best = ac_keys_in(how, &lead.best);
-    *winner = best_lane(how, best);
-    return group_at(order, vminvq_u8(lead.step | ~matches(how, best, *winner)), last_group);
 }
 
-/* Returns false if it met a NaN that it cannot rank. */
-AC_INLINE bool rank_in_groups(ac_comparison how, ptrdiff_t count, const ac_reduce_args *given,
-                              const uint8_t *src, ptrdiff_t outputs, ptrdiff_t bytes,
-                              uint8_t *ranks, ptrdiff_t held)
+/* A long row is cut into groups of four vectors, of which the last slides back. Only the best lanes
+ * of each group take part in the race, and the winning group is then searched. */
+enum { GROUP_BYTES = 4 * AC_VECTOR_BYTES };
+
+/* Loads a group whose vectors lie at `at`, and gives the best key in each lane. */
+AC_INLINE ac_vector load_group(ac_comparison how, const vector_masks *masks, const uint8_t *src,
+                               const ptrdiff_t *at, ac_vector *keys)
+{
+    ac_best best[4];
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < 4; i++)
+        ac_set_best(&best[i], keys[i] = load_keys(how, masks, src + at[i]));
+    return ac_best_of_all(how, best, 4);
+}
+
+/* Its at most 256 groups can be counted in any lane. */
+AC_INLINE void rank_long_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
+                              ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
+                              ptrdiff_t held)
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t width = ac_compared_width(how);
     const vector_masks masks = vector_masks_of(width, args.order);
-    const group g = group_of(count, bytes, args.order);
-    for (ptrdiff_t o = 0; o < outputs; o++, src += args.output) {
-        ac_vector winner;
-        ac_vector keys[AC_STRIP];
-        const ptrdiff_t at =
-            count > 2 ? race_groups(how, &masks, &g, args.order, src, bytes, &winner) : 0;
-        const ac_vector best = load_group(how, &masks, &g, src + at, keys);
-        if (count == 2)
-            winner = best_lane(how, best);
-        if (met_nan(how, winner))
-            return false;
-        ac_vector places = matches(how, keys[0], winner) & g.places[0];
+    const ptrdiff_t bytes = length * width;
+    const ptrdiff_t last_group = ac_max(bytes - GROUP_BYTES, 0);
+    const ac_vector in_row = ac_last_bytes(ac_min(bytes, AC_VECTOR_BYTES));
+    const ptrdiff_t whole[4] = {0, AC_VECTOR_BYTES, 2 * AC_VECTOR_BYTES, 3 * AC_VECTOR_BYTES};
+    ptrdiff_t at[4];
+    ac_vector places[4]; /* Of the bytes in a group, as if they were its elements. */
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < 4; i++) {
+        at[i] = ac_min(whole[i], bytes - AC_VECTOR_BYTES);
+        places[i] = places_from(1, args.order, at[i]) & in_row;
+    }
+    for (ptrdiff_t o = 0; o < outputs; o++) {
+        const uint8_t *const row = src + o * args.output;
+        ac_vector keys[4];
+        ac_vector step = vdupq_n_u8(0);
+        leaders lead = {.step = step};
+        ac_set_best(&lead.best, ac_worst_keys(how));
+        const uint8_t *from = row + (args.order.last ? last_group : 0);
+        for (ptrdiff_t left = (bytes - 1) / GROUP_BYTES; left != 0; left--) {
+            challenge(how, &lead, load_group(how, &masks, from, whole, keys), step);
+            from += args.order.last ? -GROUP_BYTES : GROUP_BYTES;
+            step += vdupq_n_u8(1);
+        }
+        const ac_vector rest =
+            load_group(how, &masks, row + (args.order.last ? 0 : last_group), at, keys);
+        challenge(how, &lead, vbslq_u8(in_row, rest, ac_worst_keys(how)), step);
+        const ac_vector best = ac_keys_in(how, &lead.best);
+        const ac_vector winner = best_lane(how, best);
+        if (met_nan(how, winner)) {
+            keys_32_long_rows(given, src, outputs, rows, length, ranks, held);
+            return;
+        }
+
+        const ptrdiff_t steps = vminvq_u8(lead.step | ~matches(how, best, winner));
+        const ptrdiff_t distance = ac_min(steps * GROUP_BYTES, last_group);
+        const ptrdiff_t group = args.order.last ? last_group - distance : distance;
+        load_group(how, &masks, row + group, at, keys);
+        ac_vector found = matches(how, keys[0], winner) & places[0];
         AC_UNROLL
-        for (ptrdiff_t i = 1; i < count; i++)
-            places = vmaxq_u8(places, matches(how, keys[i], winner) & g.places[i]);
-        const size_t offset = (size_t)at + (uint8_t)ac_place_of(args.order, vmaxvq_u8(places));
+        for (ptrdiff_t i = 1; i < 4; i++)
+            found = vmaxq_u8(found, matches(how, keys[i], winner) & places[i]);
+        const size_t offset = (size_t)group + (uint8_t)ac_place_of(args.order, vmaxvq_u8(found));
         const ac_vector key = ac_is_direct(how) ? rank_keys(width, &masks, winner) : winner;
         const ac_rank rank = {ac_place_of(args.order, (size_t)held + offset / (size_t)width),
                               ac_low_bytes(width, ((uint64x2_t)key)[0])};
         ac_put_rank(width, ranks, o, rank, held > 0);
     }
-    return true;
-}
-
-AC_INLINE void rank_rows(ac_comparison how, const ac_reduce_args *args, const uint8_t *src,
-                         ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
-                         ptrdiff_t held)
-{
-    const ptrdiff_t bytes = length * ac_compared_width(how);
-    const bool ranked = bytes <= 2 * AC_VECTOR_BYTES
-                            ? rank_in_groups(how, 2, args, src, outputs, bytes, ranks, held)
-                            : rank_in_groups(how, AC_STRIP, args, src, outputs, bytes, ranks, held);
-    if (!ranked)
-        keys_32_rows(args, src, outputs, rows, length, ranks, held);
 }
 
 /* Four indices at a time. Ranks that need no totals have indices below 2^31. */
@@ -303,7 +346,8 @@ AC_INLINE void finish(ptrdiff_t half, const ac_finish_args *args, const uint8_t 
 
 #define DEFINE_KERNELS(name, how)                                                                  \
     AC_DEFINE_REDUCE_KERNEL(static, name##_columns, rank_columns, how)                             \
-    AC_DEFINE_REDUCE_KERNEL(static, name##_rows, rank_rows, how)
+    AC_DEFINE_REDUCE_KERNEL(static, name##_short_rows, rank_short_rows, how)                       \
+    AC_DEFINE_REDUCE_KERNEL(static, name##_long_rows, rank_long_rows, how)
 
 DEFINE_KERNELS(max_f32, AC_MAX_OF_F32)
 DEFINE_KERNELS(min_f32, AC_MIN_OF_F32)
@@ -317,7 +361,8 @@ AC_DEFINE_FINISH_KERNEL(static, finish_32, finish, 4)
     {                                                                                              \
         {[AC_BY_COLUMNS] = name##_columns,                                                         \
          [AC_BY_NARROW_COLUMNS] = name##_columns,                                                  \
-         [AC_BY_LONG_ROWS] = name##_rows},                                                         \
+         [AC_BY_SHORT_ROWS] = name##_short_rows,                                                   \
+         [AC_BY_LONG_ROWS] = name##_long_rows},                                                    \
             finish                                                                                 \
     }
 
