@@ -5,9 +5,10 @@
  *  Index `i` of an output's axis of extent `m` reads the input's axis of extent `n` at the place
  *  `p` that the grid gives, clamped to 0 to `n - 1`. Nearest rounds `p`, which it finds exactly.
  *  Linear blends the two elements around `p`, so there is no antialiasing. A linear result of 8
- *  bits is within 1 of the exact one rounded, and one in f32 within 1e-6 of the largest magnitude
- *  that it blends. f16 is blended in f32, and rounded once. All backends give the same bits, NaN
- *  payloads aside. A constant image stays constant, and equal sizes copy.
+ *  bits is within 0.52 of the exact one, and one in f32 within 1e-6 of the largest magnitude that
+ *  it blends. f16 is blended in f32, and rounded once. All backends give the same bits, NaN
+ *  payloads aside. A constant image stays constant, and equal sizes copy. Below 2^-125, an f32 may
+ *  lose its last bit to underflow.
  *
  *  The output has the input's type and quantization. */
 #ifndef AC_RESIZE_H

@@ -89,10 +89,7 @@ typedef struct AC_MAY_ALIAS ac_resize_step {
     ptrdiff_t windows[2]; /* Offsets in the row. */
 } ac_resize_step;
 
-/* Takes the same `count` steps in each plane. A step keeps `planes->lanes` lanes, and may write a
- * whole vector: the next step overwrites the rest. */
-typedef void ac_lookup_kernel(const ac_resize_step *steps, ptrdiff_t count, const ac_runs *planes,
-                              const uint8_t *row, uint8_t *line);
+enum { AC_STEPS_AT_ONCE = 2 }; /* Which gives an in-order core something to do between loads. */
 
 /* Two taps as byte offsets. */
 typedef struct AC_MAY_ALIAS ac_tap_offsets {
@@ -100,8 +97,16 @@ typedef struct AC_MAY_ALIAS ac_tap_offsets {
     ac_weight weight;
 } ac_tap_offsets;
 
+/* Takes the same `count` steps, a multiple of AC_STEPS_AT_ONCE, in each plane of the row at `src`.
+ * A step keeps `planes->lanes` lanes, and may write a whole vector: the next overwrites the rest.
+ *
+ * A *fused* lookup takes the steps in the two `rows` from `src`, and makes the vertical pass too.
+ * Its line holds elements of the output, with the bits that the two passes would give. */
+typedef void ac_lookup_kernel(const ac_resize_step *steps, ptrdiff_t count, const ac_runs *planes,
+                              const uint8_t *src, uint8_t *line, const ac_tap_offsets *rows);
+
 /* The horizontal pass for pixels whose contiguous channels fill a vector of a line. Each run is a
- * pixel, and has taps of its own in place of a stride in the row.
+ * pixel, and has taps of its own. Its stride in the row is 0.
  *
  * Or the vertical pass, whose runs fill a vector of the output and all have the same taps. */
 typedef void ac_blend_kernel(const ac_tap_offsets *taps, const ac_runs *runs, const uint8_t *src,
@@ -110,6 +115,11 @@ typedef void ac_blend_kernel(const ac_tap_offsets *taps, const ac_runs *runs, co
 typedef struct ac_resize_kernels {
     ac_lookup_kernel *lookup[2]; /* With one window, and with two. */
     ac_blend_kernel *pixels, *vertical;
+    /* The next are fused, and may be NULL. */
+    ac_lookup_kernel *fused[2];
+    /* For bytes whose weights are all 1/2, as when an image is halved. It has one window, and
+     * `nearer` has both taps of each lane side by side. */
+    ac_lookup_kernel *average;
 } ac_resize_kernels;
 
 /* A backend has kernels for each blend. */

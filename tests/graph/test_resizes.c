@@ -7,12 +7,14 @@
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 
-#define TO(rows, columns, ...)                                                                     \
-    ((ac_layer_desc){AC_LAYER_RESIZE, .resize = {LIST(0, 1), {rows, columns}, __VA_ARGS__}})
+#define TO(rows, columns, mode)                                                                    \
+    ((ac_layer_desc){AC_LAYER_RESIZE,                                                              \
+                     .resize = {LIST(0, 1), {rows, columns}, .interpolation = (mode)}})
 #define LINEAR(rows, columns)  TO(rows, columns, AC_INTERPOLATION_BILINEAR)
 #define NEAREST(rows, columns) TO(rows, columns, AC_INTERPOLATION_NEAREST)
 #define NORMALISE(to, along)                                                                       \
-    CONVERT(.type = (to), .axis = (along), .offset = {3, {9, 50, 70}}, .scale = {3, {1, 0.5F, 2}})
+    CONVERT(.type = (to), .axis = (along), .offset = {3, .at = {9, 50, 70}},                       \
+            .scale = {3, .at = {1, 0.5F, 2}})
 
 /* Computes one layer alone. Resizes and conversions have their own tests, and must give the same
  * bits in a graph. */
@@ -159,6 +161,21 @@ static void a_resize_with_two_readers_is_computed_once(void **state)
     assert_compiles_to(*state, NULL, 3, 64);
 }
 
+/* No double could tell these two indices apart. */
+static void nearest_is_exact_on_the_longest_axis(void **state)
+{
+    const ptrdiff_t size = PTRDIFF_MAX / 2 + 1;
+    const ac_layer_desc resize = {AC_LAYER_RESIZE,
+                                  .resize = {LIST(0), {size}, .grid = AC_GRID_ASYMMETRIC}};
+    add_chain(*state, add_input(*state, dense_info(AC_TYPE_U8, SHAPE(3))),
+              STEPS(resize, slice(0, size / 3, size / 3 + 2, 1), OUTPUT));
+    ac_compiled_graph *compiled = compile(*state, NULL);
+    uint8_t result[2];
+    run_one(compiled, (uint8_t[]){10, 20, 30}, result);
+    assert_values(result, 2, 10, 20);
+    ac_compiled_graph_destroy(compiled);
+}
+
 static void a_bad_resize_is_blamed_on_its_layer(void **state)
 {
     ac_layer *input = add_input(*state, dense_info(AC_TYPE_I32, SHAPE(9, 9)));
@@ -173,7 +190,7 @@ static void a_bad_resize_is_blamed_on_its_layer(void **state)
 static ac_layer_desc random_conversion(test_random *random, const ac_shape *shape)
 {
     static const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_I8, AC_TYPE_F64};
-    ac_layer_desc desc = CONVERT(.type = RANDOM_PICK(random, types), .scale = {1, {0.75F}});
+    ac_layer_desc desc = CONVERT(.type = RANDOM_PICK(random, types), .scale = {1, .at = {0.75F}});
     for (int a = 0; a < shape->rank; a++) {
         const ptrdiff_t channels = shape->extents[a];
         if (channels >= 1 && channels <= AC_MAX_LISTED_CHANNELS && !random_one_in(random, 4)) {
@@ -244,6 +261,7 @@ int test_resizes(void)
         cmocka_unit_test(what_one_pass_cannot_resize_is_stored),
         GRAPH_TEST(a_conversion_with_a_table_follows_in_a_pass_of_its_own),
         GRAPH_TEST(a_resize_with_two_readers_is_computed_once),
+        GRAPH_TEST(nearest_is_exact_on_the_longest_axis),
         GRAPH_TEST(a_bad_resize_is_blamed_on_its_layer),
         cmocka_unit_test(random_views_and_a_conversion_after_a_resize_change_no_bit),
     };

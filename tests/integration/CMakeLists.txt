@@ -9,7 +9,7 @@ ac_add_test(test_huge_tensors SOURCES test_huge_tensors.c LABELS slow)
 # Sanitizers bring their own allocator and widen every frame.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
     ac_add_test(test_footprint
-        SOURCES test_footprint.c footprint.c LIBRARIES ac_test_calls ac_test_jobs)
+        SOURCES test_footprint.c footprint.c LIBRARIES ac_test_calls ac_test_jobs ac_test_resizes)
     # Binding a symbol at its first call would count the dynamic linker's stack as the library's.
     target_link_options(test_footprint PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,now>)
 endif()

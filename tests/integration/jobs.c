@@ -56,8 +56,9 @@ ac_status job_call(const job *self, void *output, const ac_scheduler *scheduler,
                                        .end_mask = UINT32_MAX}})
 
 #define LINEAR(rows, columns)                                                                      \
-    ((ac_layer_desc){AC_LAYER_RESIZE,                                                              \
-                     .resize = {LIST(0, 1), {rows, columns}, AC_INTERPOLATION_BILINEAR}})
+    ((ac_layer_desc){                                                                              \
+        AC_LAYER_RESIZE,                                                                           \
+        .resize = {LIST(0, 1), {rows, columns}, .interpolation = AC_INTERPOLATION_BILINEAR}})
 
 static ac_tensor_info column_major(ac_type type, ptrdiff_t rows, ptrdiff_t columns)
 {

@@ -6,6 +6,7 @@
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
 #include "operators/placements.h"
+#include "operators/resizes.h"
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/random_operators.h"
@@ -223,6 +224,50 @@ static void a_graph_allocates_only_until_it_is_compiled(void **state)
     ac_compiled_graph_destroy(self.compiled);
 }
 
+static void run_resize_graph(void *argument)
+{
+    trial *self = argument;
+    self->status = ac_compiled_graph_run(self->compiled, (const void *[]){self->work.input.data},
+                                         &self->output, NULL, 0, self->scheduler, &self->error);
+}
+
+/* A conversion and a move run below the resize's own frame. */
+static void random_resizes_stay_within_the_limits_alone_and_with_a_conversion(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 60) {
+        const ptrdiff_t budget = random_one_in(random, 6) ? 20000 : 2000;
+        job work = {.name = "a random resize",
+                    .input = random_input(random, random_resize_type(random),
+                                          random_image_shape(random, budget))};
+        const ac_layer_desc layers[] = {
+            {AC_LAYER_RESIZE, .resize = random_resize(random, &work.input.info, budget)},
+            {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .scale = {1, .at = {0.5F}}}},
+            {.type = AC_LAYER_OUTPUT}};
+        work.desc = layers[0];
+        assert_ok(job_infer(&work, &work.output_info, &error));
+        assert_job_within_limits(&work, NULL);
+
+        test_tensor output =
+            random_output(random, &(ac_tensor_info){work.output_info.shape, .type = AC_TYPE_F32});
+        test_scheduler pool;
+        trial self = {
+            .work = work, .output = output.data, .scheduler = reversed_scheduler(&pool, 32)};
+        ac_graph *graph;
+        ac_layer *layer;
+        assert_ok(ac_graph_create(NULL, &graph, &error));
+        assert_ok(ac_graph_add_input(graph, &work.input.info, NULL, &layer, &error));
+        assert_ok(ac_graph_add_chain(graph, layer, layers, COUNT_OF(layers), &layer, &error));
+        assert_ok(ac_layer_declare(layer, &output.info, &error));
+        assert_ok(ac_graph_compile(graph, NULL, &self.compiled, &error));
+        assert_within_limits(run_resize_graph, &self, AC_OK);
+        ac_compiled_graph_destroy(self.compiled);
+        ac_graph_destroy(graph);
+        tensor_free(&output);
+        tensor_free(&work.input);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +275,7 @@ int main(void)
         cmocka_unit_test(every_operator_stays_within_the_limits_alone_and_in_pieces),
         cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
+        cmocka_unit_test(random_resizes_stay_within_the_limits_alone_and_with_a_conversion),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
         cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
     };

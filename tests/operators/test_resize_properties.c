@@ -1,9 +1,18 @@
 /* Resize against the oracle, between random views and on all backends. */
 #include "operators/resizes.h"
 #include "support/assertions.h"
-#include "support/oracle_resize.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
+
+static bool plan_mentions(const test_tensor *input, const ac_resize_desc *desc,
+                          const test_tensor *output, const char *words)
+{
+    ac_plan plan;
+    char text[256];
+    assert_ok(ac_resize_plan(&input->info, &output->info, desc, NULL, &plan, &error));
+    ac_plan_describe(&plan, text, sizeof text);
+    return mentions_all(text, words);
+}
 
 static void any_view_resizes_into_any_view(void **state)
 {
@@ -15,6 +24,7 @@ static void any_view_resizes_into_any_view(void **state)
     };
     bool seen[COUNT_OF(paths)] = {false};
     int rounds = 0;
+    int fused = 0;
     size_t pieces = 0;
     FOR_EACH_ROUND (random, 1500) {
         const ptrdiff_t budget = random_one_in(random, 30) ? 30000 : 500;
@@ -31,22 +41,45 @@ static void any_view_resizes_into_any_view(void **state)
         expect_resize(&input, &desc, &output,
                       (random_one_in(random, 2) ? threaded_scheduler : reversed_scheduler)(
                           &pool, (size_t)random_between(random, 1, 5)));
-
-        ac_plan plan;
-        char text[256];
-        assert_ok(ac_resize_plan(&input.info, &output.info, &desc, NULL, &plan, &error));
-        ac_plan_describe(&plan, text, sizeof text);
         for (size_t i = 0; i < COUNT_OF(paths); i++)
-            seen[i] = seen[i] || mentions_all(text, paths[i]);
+            seen[i] = seen[i] || plan_mentions(&input, &desc, &output, paths[i]);
+        fused += plan_mentions(&input, &desc, &output, "fused_lookup");
         pieces += pool.pieces;
         rounds++;
         tensor_free(&output);
         tensor_free(&input);
     }
     assert_true(rounds == 1 || pieces > 0);
+    assert_true(rounds == 1 || !(ac_cpu_features() & AC_CPU_NEON) || fused > 20);
     for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
         if (!seen[i])
             fail_msg("no plan mentions %s", paths[i]);
+}
+
+static void bytes_shrink_by_even_factors_with_the_bits_of_two_passes(void **state)
+{
+    (void)state;
+    int rounds = 0;
+    int averaged = 0;
+    FOR_EACH_ROUND (random, 150) {
+        const ptrdiff_t rows = random_between(random, 1, 4);
+        const ptrdiff_t columns = random_between(random, 1, random_one_in(random, 20) ? 900 : 40);
+        const ptrdiff_t factor = random_one_in(random, 4) ? 4 : 2;
+        test_tensor input = random_input(
+            random, AC_TYPE_U8, SHAPE(2 * rows, factor * columns, random_between(random, 1, 5)));
+        const ac_resize_desc desc = {.axes = AXES(0, 1),
+                                     .sizes = {rows, columns},
+                                     .interpolation = AC_INTERPOLATION_BILINEAR};
+        ac_tensor_info inferred;
+        assert_ok(ac_resize_infer(&input.info, &desc, &inferred, &error));
+        test_tensor output = random_output(random, &inferred);
+        expect_resize(&input, &desc, &output, NULL);
+        averaged += plan_mentions(&input, &desc, &output, "kernel average");
+        rounds++;
+        tensor_free(&output);
+        tensor_free(&input);
+    }
+    assert_true(rounds == 1 || !(ac_cpu_features() & AC_CPU_NEON) || averaged > rounds / 3);
 }
 
 static void every_small_pair_of_extents_has_exact_nearest_indices(void **state)
@@ -74,6 +107,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_resizes_into_any_view),
+        cmocka_unit_test(bytes_shrink_by_even_factors_with_the_bits_of_two_passes),
         cmocka_unit_test(every_small_pair_of_extents_has_exact_nearest_indices),
     };
     return cmocka_run_group_tests_name("resize properties", tests, NULL, NULL);

@@ -4,15 +4,12 @@
 #include "core/arithmetic.h"
 #include "core/error.h"
 
-const ac_resize_kernels *const ac_resize_backends[AC_BACKENDS] = {
-    [AC_BACKEND_PORTABLE] = ac_resize_portable,
-#if AC_HAVE_NEON
-    [AC_BACKEND_NEON] = ac_resize_neon,
-#endif
-};
-
 static void describe(const ac_plan_head *head, ac_text *text)
 {
+    static const char *const kernels[] = {[AC_PIXELS] = "pixels",
+                                          [AC_LOOKUP] = "lookup",
+                                          [AC_FUSED_LOOKUP] = "fused_lookup",
+                                          [AC_AVERAGE] = "average"};
     const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
     const ac_cut_axis *columns = &plan->axes[0];
     const ac_cut_axis *channels = &plan->axes[ac_channels_place(plan)];
@@ -22,7 +19,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
                    plan->column_sampler.last + 1, rows->extent, columns->extent, channels->extent,
                    plan->is_packed ? "packed" : "planar", plan->width.src, rows->step,
                    columns->step, channels->step);
-    ac_text_append(text, ", kernel %s (%s)", plan->windows > 0 ? "lookup" : "pixels",
+    ac_text_append(text, ", kernel %s (%s)", kernels[plan->horizontal_kind],
                    ac_backend_name(plan->backend));
     if (plan->move_kind == AC_SPLIT_MOVE) {
         ac_text_append(text, ", split ");
@@ -175,6 +172,7 @@ void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
     ac_tensor_info written = *output;
     make_steps_ascend(&ascending, &written, &plan->head.offset.dst);
     list_axes(input, &written, &ascending, channels, plan);
+    ac_choose_resize(plan);
     ac_plan_resize_boxes(features, plan);
 }
 

@@ -23,6 +23,9 @@
 /* What a run keeps on the stack: a strip's table, its lines and its staging tiles. */
 enum { AC_RESIZE_SCRATCH_BYTES = 9 << 10 };
 
+/* The kernel of the horizontal pass: see resize_kernels.h. The last two are fused. */
+typedef enum ac_horizontal { AC_PIXELS, AC_LOOKUP, AC_FUSED_LOOKUP, AC_AVERAGE } ac_horizontal;
+
 /* Where the last stages take a row, on its way from the vertical pass to the output. */
 typedef enum ac_resize_move { AC_NO_MOVE, AC_SPLIT_MOVE, AC_SCATTER_MOVE } ac_resize_move;
 
@@ -38,9 +41,12 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
     ac_cut_axis axes[AC_MAX_RANK];
     ac_sampler column_sampler, row_sampler;
 
-    bool is_packed;  /* Whether a line has the channels innermost. */
-    int windows;     /* Of a lookup; 0 if the pixels are wide enough to do without. */
+    bool is_packed; /* Whether a line has the channels innermost. */
+    ac_horizontal horizontal_kind;
+    ac_lookup_kernel *lookup; /* NULL for AC_PIXELS, which has the next. */
+    ac_blend_kernel *blend_pixels, *blend_lines;
     int step_pixels; /* Those that one entry of the table stands for. */
+    ptrdiff_t entries;
     /* What a lookup may read of one plane of a row: the bytes from `low` up to `high`. */
     ptrdiff_t low, high;
     ac_runs horizontal, vertical;
@@ -51,8 +57,7 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
     ac_resize_move move_kind;
     ac_move move;
 
-    /* Offsets in the scratch, which starts with the table. Nearest has one line, and so no pitch.
-     */
+    /* Offsets in the scratch, which starts with the table. With one line, the pitch is 0. */
     ptrdiff_t lines, line_pitch, blended_tile, move_tile;
 } ac_resize_plan_body;
 
@@ -68,6 +73,29 @@ static inline int ac_rows_place(const ac_resize_plan_body *plan)
     return plan->rank - 1;
 }
 
+static inline bool ac_is_fused(const ac_resize_plan_body *plan)
+{
+    return plan->horizontal_kind >= AC_FUSED_LOOKUP;
+}
+
+/* Whether a line holds the output's elements, so that the vertical pass only copies. */
+static inline bool ac_has_one_line(const ac_resize_plan_body *plan)
+{
+    return plan->blend == AC_BLEND_NONE || ac_is_fused(plan);
+}
+
+/* The bytes that an element takes in a line. */
+static inline ptrdiff_t ac_line_width(const ac_resize_plan_body *plan)
+{
+    return ac_has_one_line(plan) ? plan->width.src : ac_line_lane_bytes(plan->blend);
+}
+
+/* Whether a lookup cannot load a window from a row where it lies. */
+static inline bool ac_has_short_rows(const ac_resize_plan_body *plan)
+{
+    return plan->high - plan->low < AC_VECTOR_BYTES;
+}
+
 /* Whether each channel of a box has constants of its own. */
 static inline bool ac_varies_in_box(const ac_resize_plan_body *plan)
 {
@@ -79,7 +107,10 @@ void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
                     const ac_resampling *resampling, const ac_convert_choice *conversion,
                     ac_channel_axis channels, uint32_t features, ac_resize_plan_body *plan);
 
-/* boxes.c: from the axes, the samplers and the conversion, sets all that follows them. */
+/* choose.c: sets the kernels, and how many pixels and channels they take at once. */
+void ac_choose_resize(ac_resize_plan_body *plan);
+
+/* boxes.c: sets the rest. */
 void ac_plan_resize_boxes(uint32_t features, ac_resize_plan_body *plan);
 
 /* tables.c: makes the table of the strip that starts at column `first`. */

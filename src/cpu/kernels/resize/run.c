@@ -13,8 +13,6 @@ enum { CONSTANTS_PERIOD = 3 * AC_CONVERT_LANES };
 /* What one thread works with. */
 typedef struct worker {
     const ac_resize_plan_body *plan;
-    const ac_resize_kernels *kernels;
-    ptrdiff_t steps; /* Of a lookup. */
     ac_convert_block block;
     ac_constants constants[CONSTANTS_PERIOD];
     _Alignas(AC_LINE_BYTES) uint8_t scratch[AC_RESIZE_SCRATCH_BYTES];
@@ -29,21 +27,21 @@ static AC_NOINLINE void look_up_short_row(const worker *w, const uint8_t *row, u
     uint8_t window[AC_VECTOR_BYTES] = {0};
     for (ptrdiff_t p = 0; p < planes->count; p++) {
         memcpy(window, row + p * planes->stride.src + plan->low, (size_t)(plan->high - plan->low));
-        w->kernels->lookup[plan->windows - 1]((const ac_resize_step *)w->scratch, w->steps, &one,
-                                              window - plan->low, line + p * planes->stride.dst);
+        plan->lookup((const ac_resize_step *)w->scratch, plan->entries, &one, window - plan->low,
+                     line + p * planes->stride.dst, NULL);
     }
 }
 
 static void resample_row(const worker *w, const uint8_t *row, uint8_t *line)
 {
     const ac_resize_plan_body *plan = w->plan;
-    if (plan->windows == 0)
-        w->kernels->pixels((const ac_tap_offsets *)w->scratch, &plan->horizontal, row, line);
-    else if (plan->high - plan->low < AC_VECTOR_BYTES)
+    if (!plan->lookup)
+        plan->blend_pixels((const ac_tap_offsets *)w->scratch, &plan->horizontal, row, line);
+    else if (ac_has_short_rows(plan))
         look_up_short_row(w, row, line);
     else
-        w->kernels->lookup[plan->windows - 1]((const ac_resize_step *)w->scratch, w->steps,
-                                              &plan->horizontal, row, line);
+        plan->lookup((const ac_resize_step *)w->scratch, plan->entries, &plan->horizontal, row,
+                     line, NULL);
 }
 
 /* Gives the offset of the line that holds a row of the image. Even rows go to one line and odd
@@ -63,8 +61,9 @@ AC_INLINE ptrdiff_t line_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrd
 static void blend_and_convert(worker *w, const ac_tap_offsets *lines, uint8_t *dst)
 {
     const ac_resize_plan_body *plan = w->plan;
-    uint8_t *tile = w->scratch + plan->blended_tile;
-    w->kernels->vertical(lines, &plan->vertical, w->scratch, tile);
+    uint8_t *tile = w->scratch + (ac_has_one_line(plan) ? plan->lines : plan->blended_tile);
+    if (!ac_has_one_line(plan))
+        plan->blend_lines(lines, &plan->vertical, w->scratch, tile);
     if (plan->move_kind == AC_SPLIT_MOVE) {
         ac_run_move(&plan->move, tile, w->scratch + plan->move_tile);
         tile = w->scratch + plan->move_tile;
@@ -80,12 +79,20 @@ static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t
     for (ptrdiff_t r = 0; r < count; r++) {
         const ac_taps taps = ac_next_taps(sampler);
         ac_tap_offsets lines = {.weight = ac_weight_of(plan->blend, taps.weight)};
-        lines.nearer = line_of(w, image, taps.nearer, held);
-        lines.farther = line_of(w, image, taps.farther, held);
+        if (ac_is_fused(plan)) {
+            const ptrdiff_t stride = plan->axes[ac_rows_place(plan)].src;
+            const ac_tap_offsets rows = {taps.nearer * stride, taps.farther * stride, lines.weight};
+            plan->lookup((const ac_resize_step *)w->scratch, plan->entries, &plan->horizontal,
+                         image, w->scratch + plan->lines, &rows);
+            lines.nearer = lines.farther = plan->lines;
+        } else {
+            lines.nearer = line_of(w, image, taps.nearer, held);
+            lines.farther = line_of(w, image, taps.farther, held);
+        }
         if (plan->conversion.kernel)
             blend_and_convert(w, &lines, dst + r * pitch);
         else
-            w->kernels->vertical(&lines, &plan->vertical, w->scratch, dst + r * pitch);
+            plan->blend_lines(&lines, &plan->vertical, w->scratch, dst + r * pitch);
     }
 }
 
@@ -142,8 +149,6 @@ static void resize_piece(const void *context, const ac_window *piece, const uint
     const ac_resize_plan_body *plan = context;
     worker w;
     w.plan = plan;
-    w.kernels = &ac_resize_backends[plan->backend][plan->blend];
-    w.steps = ac_divide_up(plan->axes[0].step, plan->step_pixels);
 
     ac_window strips = *piece;
     const ac_range *rows = &piece->ranges[--strips.rank];

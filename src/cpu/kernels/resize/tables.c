@@ -33,13 +33,19 @@ static void place_windows(const ac_resize_plan_body *plan, const ac_tap_offsets 
     windows[1] = ac_max(high - AC_VECTOR_BYTES, plan->low);
 }
 
-static uint8_t index_of(const ptrdiff_t *windows, ptrdiff_t offset)
+static ptrdiff_t index_of(const ptrdiff_t *windows, ptrdiff_t offset)
 {
-    return (uint8_t)(offset - windows[0] < AC_VECTOR_BYTES ? offset - windows[0]
-                                                           : offset - windows[1] + AC_VECTOR_BYTES);
+    return offset - windows[0] < AC_VECTOR_BYTES ? offset - windows[0]
+                                                 : offset - windows[1] + AC_VECTOR_BYTES;
 }
 
-/* A last step with too few pixels repeats its last, into the line's slack. */
+enum { MOST_WIDTH = 8 };
+
+/* The indices of an element's bytes are a piece of this, and are copied at the most width. */
+static const uint8_t ascending[2 * AC_VECTOR_BYTES + MOST_WIDTH] = {
+    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+
 static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pixels,
                       ptrdiff_t count, ac_resize_step *step)
 {
@@ -48,33 +54,36 @@ static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pix
     const ptrdiff_t stride = axis->src;
     const ptrdiff_t width = plan->width.src;
     const ac_blend blend = plan->blend;
-    const ptrdiff_t step_pixels = plan->step_pixels;
+    const bool averages = plan->horizontal_kind == AC_AVERAGE;
     ptrdiff_t windows[2];
     place_windows(plan, pixels, count, (channels - 1) * stride, windows);
     *step = (ac_resize_step){.windows = {windows[0], windows[1]}};
-    memset(step->nearer, UINT8_MAX, sizeof step->nearer);
-    memset(step->farther, UINT8_MAX, sizeof step->farther);
 
+    uint8_t nearer[AC_VECTOR_BYTES + MOST_WIDTH] = {0};
+    uint8_t farther[AC_VECTOR_BYTES + MOST_WIDTH] = {0};
     ptrdiff_t lane = 0;
-    for (ptrdiff_t p = 0; p < step_pixels; p++) {
-        const ac_tap_offsets taps = pixels[ac_min(p, count - 1)];
+    for (const ac_tap_offsets *pixel = pixels; pixel != pixels + count; pixel++) {
+        const ac_tap_offsets taps = *pixel;
         for (ptrdiff_t c = 0; c < channels; c++, lane++) {
-            const uint8_t nearer = index_of(windows, taps.nearer + c * stride);
-            const uint8_t farther = index_of(windows, taps.farther + c * stride);
+            const ptrdiff_t first = index_of(windows, taps.nearer + c * stride);
+            const ptrdiff_t second = index_of(windows, taps.farther + c * stride);
             if (ac_blends_bytes(blend)) {
-                step->nearer[2 * lane + 1] = nearer;
-                step->farther[2 * lane + 1] = farther;
+                nearer[2 * lane] = averages ? (uint8_t)second : UINT8_MAX;
+                nearer[2 * lane + 1] = (uint8_t)first;
+                farther[2 * lane] = UINT8_MAX;
+                farther[2 * lane + 1] = (uint8_t)second;
                 step->weights.fixed[lane] = taps.weight.fixed;
                 continue;
             }
-            for (ptrdiff_t byte = 0; byte < width; byte++) {
-                step->nearer[lane * width + byte] = (uint8_t)(nearer + byte);
-                step->farther[lane * width + byte] = (uint8_t)(farther + byte);
-            }
-            if (blend != AC_BLEND_NONE)
+            memcpy(nearer + lane * width, ascending + first, MOST_WIDTH);
+            if (blend != AC_BLEND_NONE) {
+                memcpy(farther + lane * width, ascending + second, MOST_WIDTH);
                 step->weights.real[lane] = taps.weight.real;
+            }
         }
     }
+    memcpy(step->nearer, nearer, sizeof step->nearer);
+    memcpy(step->farther, farther, sizeof step->farther);
 }
 
 void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void *table)
@@ -82,7 +91,7 @@ void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void
     ac_sampler sampler = plan->column_sampler;
     ac_skip_samples(&sampler, first);
     const ptrdiff_t columns = plan->axes[0].step;
-    if (plan->windows == 0) {
+    if (!plan->lookup) {
         list_taps(plan, &sampler, columns, table);
         return;
     }
@@ -94,4 +103,6 @@ void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void
         list_taps(plan, &sampler, count, pixels);
         make_step(plan, pixels, count, step++);
     }
+    for (; step < (ac_resize_step *)table + plan->entries; step++)
+        *step = step[-1];
 }

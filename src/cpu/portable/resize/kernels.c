@@ -27,7 +27,7 @@ typedef union lane {
     float real;
 } lane;
 
-AC_INLINE lane load_element(ac_blend blend, const uint8_t *src)
+static inline lane load_element(ac_blend blend, const uint8_t *src)
 {
     uint16_t half;
     float real;
@@ -99,8 +99,8 @@ AC_INLINE void take_step(ac_blend blend, const ac_resize_step *step, ptrdiff_t l
     }
 }
 
-AC_INLINE void look_up(ac_blend blend, const ac_resize_step *steps, ptrdiff_t count,
-                       const ac_runs *planes, const uint8_t *row, uint8_t *line)
+static AC_NOINLINE void look_up(ac_blend blend, const ac_resize_step *steps, ptrdiff_t count,
+                                const ac_runs *planes, const uint8_t *row, uint8_t *line)
 {
     const ptrdiff_t advance = planes->lanes * ac_line_lane_bytes(blend);
     for (ptrdiff_t plane = 0; plane < planes->count; plane++)
@@ -109,11 +109,11 @@ AC_INLINE void look_up(ac_blend blend, const ac_resize_step *steps, ptrdiff_t co
                       line + plane * planes->stride.dst + s * advance);
 }
 
-AC_INLINE void blend_run(ac_blend blend, bool is_vertical, ac_tap_offsets taps, ptrdiff_t lanes,
-                         const uint8_t *src, uint8_t *dst)
+AC_INLINE void blend_run(ac_blend blend, bool is_vertical, const ac_tap_offsets *taps,
+                         ptrdiff_t lanes, const uint8_t *src, uint8_t *dst)
 {
-    const uint8_t *nearer = src + taps.nearer;
-    const uint8_t *farther = src + taps.farther;
+    const uint8_t *nearer = src + taps->nearer;
+    const uint8_t *farther = src + taps->farther;
     if (blend == AC_BLEND_NONE) {
         memcpy(dst, nearer, (size_t)lanes);
         return;
@@ -126,35 +126,44 @@ AC_INLINE void blend_run(ac_blend blend, bool is_vertical, ac_tap_offsets taps, 
         const lane b = is_vertical ? load_lane(blend, farther + in_line)
                                    : load_element(blend, farther + in_tensor);
         if (is_vertical)
-            store_element(blend, blended(blend, a, b, taps.weight), dst + in_tensor);
+            store_element(blend, blended(blend, a, b, taps->weight), dst + in_tensor);
         else
-            store_lane(blend, blended(blend, a, b, taps.weight), dst + in_line);
+            store_lane(blend, blended(blend, a, b, taps->weight), dst + in_line);
     }
 }
 
+static AC_NOINLINE void blend_runs(ac_blend blend, bool is_vertical, const ac_tap_offsets *taps,
+                                   const ac_runs *runs, const uint8_t *src, uint8_t *dst)
+{
+    for (ptrdiff_t i = 0; i < runs->count; i++)
+        blend_run(blend, is_vertical, is_vertical ? taps : taps + i, runs->lanes,
+                  src + i * runs->stride.src, dst + i * runs->stride.dst);
+}
+
+/* All blends share one copy of the code, which on AArch64 is only the twin. */
 #define DEFINE_KERNELS(name, blend)                                                                \
     static void look_up_##name(const ac_resize_step *steps, ptrdiff_t count,                       \
-                               const ac_runs *planes, const uint8_t *row, uint8_t *line)           \
+                               const ac_runs *planes, const uint8_t *row, uint8_t *line,           \
+                               const ac_tap_offsets *rows)                                         \
     {                                                                                              \
+        (void)rows;                                                                                \
         look_up(blend, steps, count, planes, row, line);                                           \
     }                                                                                              \
     static void pixels_##name(const ac_tap_offsets *taps, const ac_runs *runs, const uint8_t *src, \
                               uint8_t *dst)                                                        \
     {                                                                                              \
-        for (ptrdiff_t i = 0; i < runs->count; i++)                                                \
-            blend_run(blend, false, taps[i], runs->lanes, src, dst + i * runs->stride.dst);        \
+        blend_runs(blend, false, taps, runs, src, dst);                                            \
     }                                                                                              \
     static void vertical_##name(const ac_tap_offsets *taps, const ac_runs *runs,                   \
                                 const uint8_t *src, uint8_t *dst)                                  \
     {                                                                                              \
-        for (ptrdiff_t i = 0; i < runs->count; i++)                                                \
-            blend_run(blend, true, *taps, runs->lanes, src + i * runs->stride.src,                 \
-                      dst + i * runs->stride.dst);                                                 \
+        blend_runs(blend, true, taps, runs, src, dst);                                             \
     }
 
 AC_FOR_EACH_BLEND(DEFINE_KERNELS)
 
 #define ROW(name, blend)                                                                           \
-    [blend] = {{look_up_##name, look_up_##name}, pixels_##name, vertical_##name},
+    [blend] = {                                                                                    \
+        {look_up_##name, look_up_##name}, .pixels = pixels_##name, .vertical = vertical_##name},
 
 const ac_resize_kernels ac_resize_portable[AC_BLENDS] = {AC_FOR_EACH_BLEND(ROW)};
