@@ -1,162 +1,175 @@
-/* The work at both ends of an image classifier. Before it, a camera frame is cropped, turned from
- * BGR to RGB and split into planes: step by step, and then in one pass. After it, a feature map is
- * pooled. Each result is checked against direct code. */
+/* The work at both ends of an object detector. Before it, a camera frame is letterboxed and
+ * normalised, for a float model and for an int8 one. After it, each box gets its best class and a
+ * real score. Each job is one compiled graph, and is checked against direct code. */
 #include "example.h"
 
 #include <math.h>
 
-enum { FRAME_HEIGHT = 480, FRAME_WIDTH = 640, COLOURS = 3, CROP = 224 };
-enum { TOP = (FRAME_HEIGHT - CROP) / 2, LEFT = (FRAME_WIDTH - CROP) / 2 };
-enum { MAP_SIDE = 7, FEATURES = 1280 };
+enum { FRAME_HEIGHT = 720, FRAME_WIDTH = 1280, PITCH = 4 * FRAME_WIDTH + 64 }; /* BGRA. */
+enum { SIDE = 640, HEIGHT = SIDE * FRAME_HEIGHT / FRAME_WIDTH, BAR = (SIDE - HEIGHT) / 2 };
+enum { GREY = 114 };
+enum { COORDINATES = 4, CLASSES = 80, BOXES = 8400 }; /* The head has a row for each of them. */
 
-/* In NumPy's terms: [TOP:TOP+CROP, LEFT:LEFT+CROP], [..., ::-1] and transpose(2, 0, 1). */
-static const ac_strided_slice_desc crop = {
-    .count = 2, .begin = {TOP, LEFT}, .end = {TOP + CROP, LEFT + CROP}, .strides = {1, 1}};
-static const ac_strided_slice_desc swap_colours = {
-    .count = 2, .strides = {1, -1}, .ellipsis_mask = 1, .begin_mask = 2, .end_mask = 2};
-static const ac_permute_desc to_planes = {.order = {3, {2, 0, 1}}};
+static const float mean[] = {0.485F, 0.456F, 0.406F};
+static const float deviation[] = {0.229F, 0.224F, 0.225F};
+static const ac_quantization input_quantization = {.scale = 0.0187F, .zero_point = -14};
+static const ac_quantization head_quantization = {.scale = 1 / 256.0F, .zero_point = -128};
 
-typedef struct tensor {
-    ac_tensor_info info;
-    void *data;
-} tensor;
+static ac_error error;
+#define REQUIRE(call)   require(call, &error)
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-static void print_info(const ac_tensor_info *info)
+/* Compiles a graph and runs it, with no workspace. An application compiles once, and then runs each
+ * frame. */
+static void compile_and_run(ac_graph *graph, const void *input, void *const *outputs)
 {
-    printf("%s [", ac_type_name(info->type));
-    for (int axis = 0; axis < info->shape.rank; axis++)
-        printf(axis ? ",%td" : "%td", info->shape.extents[axis]);
-    printf("]");
+    ac_compiled_graph *compiled;
+    REQUIRE(ac_graph_compile(graph, NULL, &compiled, &error));
+    ac_graph_destroy(graph);
+    REQUIRE(ac_compiled_graph_run(compiled, &input, outputs, NULL, 0, NULL, &error));
+
+    char passes[2048];
+    ac_compiled_graph_describe(compiled, passes, sizeof passes);
+    printf("%s", passes);
+    ac_compiled_graph_destroy(compiled);
 }
 
-/* Runs a plan into new memory, and tells what it did. */
-static tensor run(const char *name, const ac_plan *plan, const tensor *input,
-                  const ac_tensor_info *output_info)
+/* Gives f32 NCHW, or i8 NHWC. */
+static void prepare(const uint8_t *bgra, ac_type type, void *model_input)
 {
-    ac_error error;
-    const tensor output = {*output_info, allocate(ac_tensor_bytes(output_info))};
-    require(ac_plan_run(plan, input->data, output.data, NULL, &error), &error);
+    /* The frame as RGB: the channels start at red, which is byte 2, and run backward. */
+    const ac_tensor_info rgb = {.shape = {4, {1, FRAME_HEIGHT, FRAME_WIDTH, 3}},
+                                .strides = {0, PITCH, 4, -1},
+                                .type = AC_TYPE_U8};
+    ac_convert_desc normalise = {.type = type, .axis = 3};
+    REQUIRE(ac_convert_from_mean_std(mean, deviation, 3, &normalise, &error));
+    ac_axes layout = {4, {0, 3, 1, 2}};
+    if (type == AC_TYPE_I8) {
+        normalise.quantization = input_quantization;
+        layout = (ac_axes){4, {0, 1, 2, 3}};
+    }
+    const ac_layer_desc layers[] = {
+        {AC_LAYER_RESIZE, .resize = {.axes = {2, {1, 2}},
+                                     .sizes = {HEIGHT, SIDE},
+                                     .interpolation = AC_INTERPOLATION_BILINEAR}},
+        {AC_LAYER_PAD,
+         .pad = {4, .before = {0, BAR}, .after = {0, BAR}, .has_value = true, .value.u8 = GREY}},
+        {AC_LAYER_CONVERT, .convert = normalise},
+        {AC_LAYER_TRANSPOSE, .transpose.order = layout},
+        {.type = AC_LAYER_OUTPUT},
+    };
 
-    char kernel[256];
-    ac_plan_describe(plan, kernel, sizeof kernel);
-    printf("  %-12s", name);
-    print_info(&input->info);
-    printf(" -> ");
-    print_info(output_info);
-    printf("\n  %-12s%s\n", "", kernel);
-    return output;
+    ac_graph *graph;
+    ac_layer *frame;
+    REQUIRE(ac_graph_create(NULL, &graph, &error));
+    REQUIRE(ac_graph_add_input(graph, &rgb, "frame", &frame, &error));
+    REQUIRE(ac_graph_add_chain(graph, frame, layers, COUNT_OF(layers), NULL, &error));
+    compile_and_run(graph, bgra + 2, (void *[]){model_input});
 }
 
-static tensor slice(const char *name, const tensor *input, const ac_strided_slice_desc *desc)
+static void find_best_classes(const int8_t *head, int32_t *classes, float *scores)
 {
-    ac_error error;
-    ac_tensor_info info;
-    ac_plan plan;
-    require(ac_strided_slice_infer(&input->info, desc, &info, &error), &error);
-    require(ac_strided_slice_plan(&input->info, &info, desc, NULL, &plan, &error), &error);
-    return run(name, &plan, input, &info);
+    ac_tensor_info info = dense_info(AC_TYPE_I8, (ac_shape){2, {COORDINATES + CLASSES, BOXES}});
+    info.quantization = head_quantization;
+    const ac_layer_desc skip_coordinates = {
+        AC_LAYER_STRIDED_SLICE,
+        .strided_slice = {.count = 1, .begin = {COORDINATES}, .strides = {1}, .end_mask = 1}};
+    const ac_layer_desc best_class[] = {
+        {AC_LAYER_REDUCE, .reduce = {AC_REDUCE_ARGMAX, .axes = {1, {0}}, .type = AC_TYPE_I32}},
+        {.type = AC_LAYER_OUTPUT}};
+    const ac_layer_desc best_score[] = {
+        {AC_LAYER_REDUCE, .reduce = {AC_REDUCE_MAX, .axes = {1, {0}}, .type = AC_TYPE_F32}},
+        {.type = AC_LAYER_OUTPUT}};
+
+    ac_graph *graph;
+    ac_layer *layer;
+    REQUIRE(ac_graph_create(NULL, &graph, &error));
+    REQUIRE(ac_graph_add_input(graph, &info, "head", &layer, &error));
+    REQUIRE(ac_graph_add_chain(graph, layer, &skip_coordinates, 1, &layer, &error));
+    REQUIRE(ac_graph_add_chain(graph, layer, best_class, COUNT_OF(best_class), NULL, &error));
+    REQUIRE(ac_graph_add_chain(graph, layer, best_score, COUNT_OF(best_score), NULL, &error));
+    compile_and_run(graph, head, (void *[]){classes, scores});
 }
 
-static tensor permute(const char *name, const tensor *input, const ac_permute_desc *desc)
-{
-    ac_error error;
-    ac_tensor_info info;
-    ac_plan plan;
-    require(ac_permute_infer(&input->info, desc, &info, &error), &error);
-    require(ac_permute_plan(&input->info, &info, desc, NULL, &plan, &error), &error);
-    return run(name, &plan, input, &info);
-}
+/* The rest checks the results. */
 
 static bool report(int wrong, int count)
 {
-    printf("  %-12s%s: %d of %d values match direct code\n\n", "check", wrong ? "FAILED" : "ok",
-           count - wrong, count);
+    printf("%s: %d of %d values match direct code\n", wrong ? "FAILED" : "ok", count - wrong,
+           count);
     return wrong == 0;
 }
 
-static bool check_planes(const uint8_t *frame, const uint8_t *planes)
+/* A level of the letterboxed image. Halving samples the middle of each square of four pixels. */
+static double letterboxed(const uint8_t *bgra, int y, int x, int colour)
 {
+    if (y < BAR || y >= BAR + HEIGHT)
+        return GREY;
+    const uint8_t *corner = &bgra[2 * (y - BAR) * PITCH + 2 * x * 4 + 2 - colour];
+    return (corner[0] + corner[4] + corner[PITCH] + corner[PITCH + 4]) / 4.0;
+}
+
+static bool check_input(const uint8_t *bgra, ac_type type, const void *model_input)
+{
+    const ac_quantization q = input_quantization;
     int wrong = 0;
-    for (int colour = 0; colour < COLOURS; colour++)
-        for (int y = TOP; y < TOP + CROP; y++)
-            for (int x = LEFT; x < LEFT + CROP; x++)
-                wrong += *planes++ != frame[(y * FRAME_WIDTH + x) * COLOURS + COLOURS - 1 - colour];
-    return report(wrong, COLOURS * CROP * CROP);
-}
-
-static bool prepare_step_by_step(const tensor *frame)
-{
-    puts("A camera frame, step by step");
-    const tensor cropped = slice("crop", frame, &crop);
-    const tensor rgb = slice("BGR to RGB", &cropped, &swap_colours);
-    const tensor planes = permute("to planes", &rgb, &to_planes);
-    const bool right = check_planes(frame->data, planes.data);
-    free(planes.data);
-    free(rgb.data);
-    free(cropped.data);
-    return right;
-}
-
-/* A view moves nothing, so only the last step touches memory. */
-static bool prepare_in_one_pass(const tensor *frame)
-{
-    puts("The same in one pass, through a view");
-    ac_error error;
-    ac_view view = {frame->info, 0};
-    require(ac_strided_slice_view(&view, &crop, &error), &error);
-    require(ac_strided_slice_view(&view, &swap_colours, &error), &error);
-    const tensor rgb = {view.info, (char *)frame->data + view.offset};
-    const tensor planes = permute("all three", &rgb, &to_planes);
-    const bool right = check_planes(frame->data, planes.data);
-    free(planes.data);
-    return right;
-}
-
-static bool pool_features(void)
-{
-    puts("A feature map, through a global average pool");
-    const ac_tensor_info map_info =
-        dense_info(AC_TYPE_F32, (ac_shape){4, {1, MAP_SIDE, MAP_SIDE, FEATURES}});
-    float *map = allocate(ac_tensor_bytes(&map_info));
-    for (int i = 0; i < MAP_SIDE * MAP_SIDE * FEATURES; i++)
-        map[i] = 3 * (noise(i) + 1);
-
-    ac_error error;
-    ac_tensor_info info;
-    ac_plan plan;
-    const ac_mean_desc pool = {.axes = {2, {1, 2}}};
-    require(ac_mean_infer(&map_info, &pool, &info, &error), &error);
-    require(ac_mean_plan(&map_info, &info, &pool, NULL, &plan, &error), &error);
-    float *means = run("mean", &plan, &(tensor){map_info, map}, &info).data;
-
-    int wrong = 0;
-    for (int feature = 0; feature < FEATURES; feature++) {
-        double mean = 0;
-        for (int place = 0; place < MAP_SIDE * MAP_SIDE; place++)
-            mean += (double)map[place * FEATURES + feature] / (MAP_SIDE * MAP_SIDE);
-        wrong += !(fabs(means[feature] - mean) <= 1e-5 * mean);
+    for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
+        for (int c = 0; c < 3; c++) {
+            const double level = round(letterboxed(bgra, pixel / SIDE, pixel % SIDE, c));
+            const double exact = (level / 255 - mean[c]) / deviation[c];
+            if (type == AC_TYPE_F32)
+                wrong +=
+                    !(fabs(((const float *)model_input)[c * SIDE * SIDE + pixel] - exact) < 1e-5);
+            else
+                wrong += fabs(((const int8_t *)model_input)[3 * pixel + c] -
+                              fmin(fmax(exact / q.scale + q.zero_point, -128), 127)) > 0.501;
+        }
     }
-    free(means);
-    free(map);
-    return report(wrong, FEATURES);
+    return report(wrong, 3 * SIDE * SIDE);
+}
+
+static bool check_classes(const int8_t *head, const int32_t *classes, const float *scores)
+{
+    int wrong = 0;
+    for (int box = 0; box < BOXES; box++) {
+        const int8_t *column = &head[COORDINATES * BOXES + box];
+        int best = 0;
+        for (int c = 1; c < CLASSES; c++)
+            best = column[c * BOXES] > column[best * BOXES] ? c : best;
+        const int steps = column[best * BOXES] - head_quantization.zero_point;
+        wrong += (classes[box] != best) + (scores[box] != (float)steps * head_quantization.scale);
+    }
+    return report(wrong, 2 * BOXES);
 }
 
 int main(void)
 {
     const uint64_t features = ac_cpu_features();
-    printf("arm_compute_c %d.%d.%d, with portable%s%s kernels\n\n", AC_VERSION_MAJOR,
+    printf("arm_compute_c %d.%d.%d, with portable%s%s kernels\n", AC_VERSION_MAJOR,
            AC_VERSION_MINOR, AC_VERSION_PATCH, features & AC_CPU_NEON ? ", NEON" : "",
            features & AC_CPU_DOTPROD ? ", dot product" : "");
 
-    const ac_tensor_info info =
-        dense_info(AC_TYPE_U8, (ac_shape){3, {FRAME_HEIGHT, FRAME_WIDTH, COLOURS}});
-    uint8_t *pixels = allocate(ac_tensor_bytes(&info));
-    for (int i = 0; i < FRAME_HEIGHT * FRAME_WIDTH * COLOURS; i++)
-        pixels[i] = (uint8_t)(128 * (noise(i) + 1));
-    const tensor frame = {info, pixels};
+    /* Noise stands in for the camera and for the model. */
+    void *frame = noisy_bytes(FRAME_HEIGHT * PITCH);
+    void *head = noisy_bytes((COORDINATES + CLASSES) * BOXES);
+    static float planes[3][SIDE][SIDE];
+    static int8_t pixels[SIDE][SIDE][3];
+    static int32_t classes[BOXES];
+    static float scores[BOXES];
 
-    const int failures =
-        !prepare_step_by_step(&frame) + !prepare_in_one_pass(&frame) + !pool_features();
-    free(pixels);
+    puts("\nA 1280x720 BGRA frame, letterboxed to 640x640 and normalised, as f32 planes");
+    prepare(frame, AC_TYPE_F32, planes);
+    int failures = !check_input(frame, AC_TYPE_F32, planes);
+
+    puts("\nThe same as int8 NHWC");
+    prepare(frame, AC_TYPE_I8, pixels);
+    failures += !check_input(frame, AC_TYPE_I8, pixels);
+
+    puts("\nAn int8 head of 84x8400, to the best class and its real score for each box");
+    find_best_classes(head, classes, scores);
+    failures += !check_classes(head, classes, scores);
+
+    free(head);
+    free(frame);
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -42,4 +42,13 @@ static inline float noise(ptrdiff_t index)
     return (float)((square * 2654435761U) >> 16) / 32768 - 1;
 }
 
+/* Made-up bytes, for free(). */
+static inline void *noisy_bytes(ptrdiff_t count)
+{
+    uint8_t *bytes = allocate((size_t)count);
+    for (ptrdiff_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)(128 * (noise(i) + 1));
+    return bytes;
+}
+
 #endif
