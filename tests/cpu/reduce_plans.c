@@ -5,6 +5,7 @@
 #include "cpu/kernels/reduce/plan.h"
 #include "support/assertions.h"
 #include "support/backends.h"
+#include "support/oracle.h"
 #include "support/random_tensors.h"
 
 #include <arm_compute/reduce.h>
@@ -91,13 +92,11 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
     return kept <= AC_BOX_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);
 }
 
-static ac_shape awkward_shape(test_random *random)
+static ac_shape awkward_shape(test_random *random, ptrdiff_t room)
 {
     static const ptrdiff_t extents[] = {2, 2,  2,  3,  3,  3,  4,   5,   7,
                                         9, 11, 13, 16, 17, 33, 100, 700, 5000};
     ac_shape shape = {.rank = (int)random_between(random, 1, AC_MAX_RANK)};
-    /* With its gaps and steps, the tensor must still fit the address space. */
-    ptrdiff_t room = sizeof room > 4 ? 30000000 : 300000;
     for (int a = 0; a < shape.rank; a++) {
         const ptrdiff_t extent = RANDOM_PICK(random, extents);
         room /= shape.extents[a] = extent <= room ? extent : 1;
@@ -116,38 +115,110 @@ static ac_type random_result_type(test_random *random, ac_reduction reduction, a
     return widens && random_one_in(random, 2) ? AC_TYPE_I64 : AC_TYPE_F32;
 }
 
+typedef struct reduction {
+    ac_tensor_info input, output;
+    ac_reduce_desc desc;
+} reduction;
+
+/* Of at most `room` elements. False if it drew a type that has no such reduction, or a copy. */
+static bool draw_reduction(test_random *random, ptrdiff_t room, reduction *drawn)
+{
+    const ac_type type = (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
+    const ac_reduction kind = (ac_reduction)random_between(random, AC_REDUCE_SUM, AC_REDUCE_ARGMAX);
+    ac_shape shape = awkward_shape(random, room);
+    ac_tensor_info *input = &drawn->input;
+    *input = random_one_in(random, 3) ? dense_info(type, shape)
+                                      : random_layout(random, type, shape, true);
+    drawn->desc = (ac_reduce_desc){kind, .keep_dims = true, .empty_means_none = true,
+                                   .last_index = ac_finds_index(kind) && random_one_in(random, 2)};
+    ac_axes *axes = &drawn->desc.axes;
+    const ptrdiff_t step = random_one_in(random, 4) ? random_between(random, 2, 9) : 1;
+    for (int a = 0; a < shape.rank; a++) {
+        if (a + 1 < shape.rank && random_one_in(random, 12)) /* As in sliding windows. */
+            input->strides[a] = input->strides[a + 1] * random_between(random, 1, 3);
+        input->strides[a] *= step;
+        if (random_one_in(random, 2) && !(ac_finds_index(kind) && axes->count == 1)) {
+            axes->at[axes->count++] = a;
+            shape.extents[a] = 1;
+        }
+    }
+    const ac_type result = random_result_type(random, kind, type);
+    drawn->output = random_one_in(random, 3) ? dense_info(result, shape)
+                                             : random_layout(random, result, shape, false);
+    return !shapes_match(&shape, &input->shape) &&
+           !(ac_sums_squares(kind) && ac_is_integer(type) && ac_width_of(type) > 1);
+}
+
 void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state)
 {
     (void)state;
     FOR_EACH_ROUND (random, 60000) {
-        const ac_type type = (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
-        const ac_reduction reduction =
-            (ac_reduction)random_between(random, AC_REDUCE_SUM, AC_REDUCE_ARGMAX);
-        if (ac_sums_squares(reduction) && ac_is_integer(type) && ac_width_of(type) > 1)
+        reduction r;
+        /* With its gaps and steps, the tensor must still fit the address space. */
+        if (!draw_reduction(random, sizeof(ptrdiff_t) > 4 ? 30000000 : 100000, &r))
             continue;
-        ac_shape shape = awkward_shape(random);
-        ac_tensor_info input = random_layout(random, type, shape, true);
-        const ptrdiff_t step = random_one_in(random, 4) ? random_between(random, 2, 9) : 1;
-        ac_reduce_desc desc = {reduction, .keep_dims = true, .empty_means_none = true};
-        for (int a = 0; a < shape.rank; a++) {
-            input.strides[a] *= step;
-            if (random_one_in(random, 2) && !(ac_finds_index(reduction) && desc.axes.count == 1)) {
-                desc.axes.at[desc.axes.count++] = a;
-                shape.extents[a] = 1;
-            }
-        }
-        const ac_tensor_info output =
-            random_layout(random, random_result_type(random, reduction, type), shape, false);
-        if (shapes_match(&shape, &input.shape))
-            continue; /* That may be a copy. */
         FOR_EACH_BACKEND (backend) {
             ac_plan plan;
             char text[512];
-            assert_ok(ac_reduce_plan(&input, &output, &desc, &backend->options, &plan, &error));
+            assert_ok(
+                ac_reduce_plan(&r.input, &r.output, &r.desc, &backend->options, &plan, &error));
             const ac_reduce_plan_body *body = (const ac_reduce_plan_body *)&plan;
             if ((!kernel_can_take(body) || !boxes_and_scratch_suffice(body)) &&
                 ac_plan_describe(&plan, text, sizeof text))
                 fail_msg("%s: %s", kernel_can_take(body) ? "too little room" : "a bad block", text);
         }
+    }
+}
+
+enum { STAGE_BITS = 7, FAMILIES = 5 };
+
+/* A number for each family, pattern and set of stages. */
+static size_t stages_of(const ac_reduce_plan_body *plan)
+{
+    const ac_reduction kind = plan->reduction;
+    size_t number = kind == AC_REDUCE_VARIANCE ? 4
+                    : ac_sums_squares(kind)    ? 3
+                    : ac_finds_index(kind)     ? 2
+                                               : ac_finds_extreme(kind);
+    const bool stages[STAGE_BITS] = {
+        ac_gathers(plan),
+        plan->copies > 1,
+        plan->lanes - (plan->copies - 1) * plan->pitch > plan->slots,
+        plan->block_count > 1,
+        ac_has_totals(plan),
+        plan->scatter.kernel != NULL,
+        plan->slots * plan->partial_bytes > AC_FOLD_SLACK_BYTES,
+    };
+    for (size_t i = 0; i < STAGE_BITS; i++)
+        number = 2 * number + stages[i];
+    return number * AC_REDUCE_PATTERNS + plan->pattern;
+}
+
+/* Some sets of stages come up once in thousands of views. So it plans many, and runs the first few
+ * that have each set. */
+void every_set_of_stages_gives_the_oracles_results(void **state)
+{
+    (void)state;
+    uint8_t runs[(FAMILIES << STAGE_BITS) * AC_REDUCE_PATTERNS] = {0};
+    FOR_EACH_ROUND (random, 30000) {
+        reduction r;
+        if (!draw_reduction(random, random_one_in(random, 4) ? 12000 : 3000, &r))
+            continue;
+        ac_plan plan;
+        assert_ok(ac_reduce_plan(&r.input, &r.output, &r.desc, NULL, &plan, &error));
+        uint8_t *const count = &runs[stages_of((const ac_reduce_plan_body *)&plan)];
+        if (*count == 2)
+            continue;
+        ++*count;
+        test_tensor input = tensor_create(&r.input);
+        test_tensor output = tensor_create(&r.output);
+        fill_random_values(random, &input);
+        assert_ok(ac_plan_run(&plan, input.data, output.data, NULL, &error));
+        char text[512];
+        if (!oracle_accepts_reduce(&input, &r.desc, &output) &&
+            ac_plan_describe(&plan, text, sizeof text))
+            fail_msg("%s", text);
+        tensor_free(&output);
+        tensor_free(&input);
     }
 }

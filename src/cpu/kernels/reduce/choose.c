@@ -159,10 +159,14 @@ static void match_columns(chooser *c)
     for (int a = problem->all.rank - 1; a >= 0; a--) {
         const ac_axis *axis = &problem->all.axes[a];
         const ptrdiff_t pitch = axis->src / problem->width;
-        if (pitch < row.span || pitch > most_pitch(problem))
+        if (pitch > most_pitch(problem) || (axis->dst == 0 && !problem->method.reducer->fold))
             return;
-        if (axis->dst == 0 && !problem->method.reducer->fold)
+        if (pitch < row.span) {
+            /* Windows may overlap: a fold gives every lane its own, and a scatter picks some. */
+            if (pitch > 1 && axis->dst != 0 && row.kept_axes == 0)
+                offer_wide_row(c, &row, axis);
             return;
+        }
         offer_wide_row(c, &row, axis);
 
         row.span += (axis->extent - 1) * pitch;

@@ -5,9 +5,15 @@
 
 #include "cpu/kernels/reduce/plan.h"
 
+/* Whether no cache holds the input. Windows and broadcasts have more elements than memory. */
 static inline bool ac_is_uncached(const ac_reduce_problem *problem)
 {
-    return problem->outputs * problem->count * problem->width >= AC_UNCACHED_BYTES;
+    if (problem->outputs * problem->count * problem->width < AC_UNCACHED_BYTES)
+        return false;
+    ptrdiff_t span = problem->width;
+    for (int a = 0; a < problem->all.rank; a++)
+        span += (problem->all.axes[a].extent - 1) * problem->all.axes[a].src;
+    return span >= AC_UNCACHED_BYTES;
 }
 
 /* The row that a column kernel takes: the input's innermost axes, whole and with their gaps, and

@@ -19,6 +19,23 @@ enum {
     MAX_PIECES = 64,           /* Of tiles times segments: eight for each of eight threads. */
 };
 
+/* Sliding windows may give a kept axis and a reduced one the same stride. The kept one goes inside,
+ * where it can make columns. */
+static void break_ties(ac_space *space)
+{
+    bool has_swapped = false;
+    for (ac_axis *inner = space->axes + 1; inner < space->axes + space->rank; inner++) {
+        if (inner->src == inner[-1].src && inner->dst == 0 && inner[-1].dst != 0) {
+            const ac_axis kept = inner[-1];
+            inner[-1] = *inner;
+            *inner = kept;
+            has_swapped = true;
+        }
+    }
+    if (has_swapped)
+        ac_space_merge(space);
+}
+
 static void split_axes(ac_reduce_problem *problem)
 {
     problem->kept.rank = problem->reduced.rank = 0;
@@ -47,6 +64,7 @@ ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *o
     problem->width = problem->all.width.src;
     if (elements > 0) {
         ac_space_simplify(&problem->all, AC_FOLLOW_INPUT);
+        break_ties(&problem->all);
         split_axes(problem);
     }
     return AC_OK;

@@ -88,7 +88,8 @@ static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, in
     const ac_axis_order output = ac_stride_order(plan->axes, plan->kept_rank, AC_FOLLOW_OUTPUT);
     const ptrdiff_t run_lanes = ac_min(input.at[0]->extent, COLUMN_RUN_BYTES) * row->pitch;
     const ptrdiff_t capacity =
-        ac_max(tile_capacity(problem, plan, run_lanes, false) / row->pitch, 2 * least - 1);
+        ac_max(tile_capacity(problem, plan, run_lanes, false) / ac_max(row->pitch, row->span),
+               2 * least - 1);
     /* The first run takes one of the axes, unless it is a wide row that none carries on. */
     const bool joins =
         plan->pattern != AC_BY_COLUMNS || input.at[0]->src == row->pitch * problem->width;

@@ -23,10 +23,11 @@ AC_INLINE ac_vector to_f16(float32x4_t a, float32x4_t b)
     return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(a), b);
 }
 
-/* Adding 1.5 x 2^23 leaves no bits for a fraction, so the fused operation rounds just once. */
-AC_INLINE float32x4_t nearest_whole_product(float32x4_t a, float32x4_t b)
+/* Adding 1.5 x 2^23 leaves no bits for a fraction, so the fused operation rounds just once. Adding
+ * 0 leaves the fraction, for a store to cut off. */
+AC_INLINE float32x4_t rounded_product(float32x4_t a, float32x4_t b, bool toward_zero)
 {
-    const float32x4_t big = vdupq_n_f32(0x1.8p23F);
+    const float32x4_t big = vdupq_n_f32(toward_zero ? 0 : 0x1.8p23F);
     return vsubq_f32(vfmaq_f32(big, a, b), big);
 }
 
@@ -86,8 +87,8 @@ AC_INLINE void convert_steps(ac_type from, ac_type to, bool subtracts, bool mult
         ac_load_differences(from, subtracts, k, at->src, &biased, v);
         AC_UNROLL
         for (int q = 0; q < AC_QUARTERS; q++) {
-            if (ac_is_narrow_integer(to) && !toward_zero)
-                v[q] = nearest_whole_product(v[q], k->scale[q]);
+            if (ac_is_narrow_integer(to) && multiplies)
+                v[q] = rounded_product(v[q], k->scale[q], toward_zero);
             else if (multiplies)
                 v[q] = vmulq_f32(v[q], k->scale[q]);
         }
@@ -110,10 +111,12 @@ AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     do {
         const ac_affine_lanes k = ac_load_affine_lanes(&at);
-        if (ac_is_integer(to) && !toward_zero)
-            convert_steps(from, to, subtracts, true, false, &k, &at);
-        else if (is_cast && !(ac_is_integer(from) && ac_is_integer(to)))
+        if (is_cast && (ac_is_float(to) || (ac_is_float(from) && toward_zero)))
             convert_steps(from, to, false, false, true, &k, &at);
+        else if (ac_is_narrow_integer(to))
+            convert_steps(from, to, subtracts, true, toward_zero, &k, &at);
+        else if (ac_is_integer(to) && !toward_zero)
+            convert_steps(from, to, subtracts, true, false, &k, &at);
         else if (subtracts || is_rare || ac_is_integer(to))
             convert_steps(from, to, true, true, true, &k, &at);
         else

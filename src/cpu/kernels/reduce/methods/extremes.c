@@ -13,7 +13,7 @@ static AC_NOINLINE ac_key_masks masks_of(const ac_finish_args *args)
     return ac_key_masks_of(width, args->order);
 }
 
-/* Partials are elements, so the column kernel can fold them. It takes whole vectors, since a last
+/* Partials are elements, so the column kernel can fold them. It takes whole strips, since a last
  * one that slid back would read lanes that are folded already. */
 static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partials, ptrdiff_t lanes)
 {
@@ -22,8 +22,8 @@ static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partia
         .output = width, .element = how.spacing * width, .order = plan->args.order};
     ac_reduce_kernel *const columns = ac_has_streams(plan) ? plan->args.columns : plan->kernel;
     lanes -= (ptrdiff_t)(how.terms - 1) * how.spacing;
-    columns(&args, partials, ac_round_up(lanes, AC_VECTOR_BYTES / width), 1, how.terms, partials,
-            0);
+    columns(&args, partials, ac_round_up(lanes, AC_FOLD_SLACK_BYTES / width), 1, how.terms,
+            partials, 0);
     return lanes;
 }
 
