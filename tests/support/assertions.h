@@ -14,6 +14,12 @@
 
 #include <cmocka.h>
 
+/* cmocka 2 deprecates this name for one that cmocka 1 lacks. */
+#ifdef assert_int_in_range
+#undef assert_in_range
+#define assert_in_range assert_int_in_range
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Whether `message` holds each of the parts of `text`, which '|' separates. */

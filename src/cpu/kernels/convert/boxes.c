@@ -52,7 +52,9 @@ static void list_axes(ac_space *space, ac_axis channels, ac_space_order order,
 /* About the instructions for each element, with a staging that leaves some side where it lies. */
 static float direct_cost(const ac_space *all, staging s)
 {
-    enum { STEP = 22, SWEEP = 6, CALL = 100 };
+    const float per_step = 22;
+    const float per_sweep = 6;
+    const float per_call = 100;
     ac_cut_axis axes[AC_MAX_RANK];
     for (int a = 0; a < all->rank; a++) {
         const ac_axis *axis = &all->axes[a];
@@ -66,11 +68,11 @@ static float direct_cost(const ac_space *all, staging s)
     for (; i < order.count && is_contiguous(order.at[i], all->width, run, s); i++)
         run *= order.at[i]->extent;
     if (i == order.count)
-        return (float)STEP / AC_CONVERT_LANES;
+        return per_step / (float)AC_CONVERT_LANES;
     if (run < AC_CONVERT_LANES)
         return FLT_MAX;
     const float steps = (float)ac_divide_up(run, AC_CONVERT_LANES);
-    return (STEP * steps + SWEEP + CALL / (float)order.at[i]->extent) / (float)run;
+    return (per_step * steps + per_sweep + per_call / (float)order.at[i]->extent) / (float)run;
 }
 
 static float move_cost(ptrdiff_t width)
@@ -87,7 +89,7 @@ static staging choose_staging(const ac_space *all)
         {false, true, AC_FOLLOW_INPUT},
     };
     staging best = {true, true, width.src > width.dst ? AC_FOLLOW_INPUT : AC_FOLLOW_OUTPUT};
-    const float kernel = 22.0F / AC_CONVERT_LANES;
+    const float kernel = 22.0F / (float)AC_CONVERT_LANES;
     float least = kernel + move_cost(width.src) + move_cost(width.dst);
     for (size_t i = 0; i < AC_COUNT_OF(options); i++) {
         const staging s = options[i];

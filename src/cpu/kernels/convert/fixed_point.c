@@ -142,8 +142,8 @@ uint8_t ac_choose_fraction_bits(ac_type from, const ac_constants *affine, int ch
     const uint8_t *bits = choices;
     for (int c = 0; c < channels && *bits;) {
         const real_line line = real_line_of(from, &affine[c].affine, *bits);
-        if (__builtin_fabs(line.multiplier) > MOST_MAGNITUDE ||
-            __builtin_fabs(line.addend) > MOST_MAGNITUDE)
+        if (__builtin_fabs(line.multiplier) > (double)MOST_MAGNITUDE ||
+            __builtin_fabs(line.addend) > (double)MOST_MAGNITUDE)
             bits++;
         else
             c++;

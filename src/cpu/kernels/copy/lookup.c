@@ -211,12 +211,13 @@ static void plan_loads(const vector_box *box, bool crosses, ac_lookup *lookup)
         uint8_t *const last = index + width - 1;
         for (*index = (uint8_t)(e->load * spacing + e->src - starts[e->load]); index != last;
              index++)
-            index[1] = index[0] + 1;
+            index[1] = (uint8_t)(index[0] + 1);
     }
     if (in_halves)
         for (int i = 0; i < AC_VECTOR_BYTES; i++)
             if (lookup->indices[i] >= form.load_bytes)
-                lookup->indices[i] += (uint8_t)(spacing - (last_start - starts[0]));
+                lookup->indices[i] =
+                    (uint8_t)(lookup->indices[i] + spacing - (last_start - starts[0]));
 }
 
 /* Sets the stores' offsets, and arranges the indices for them. Spare stores repeat the first run.

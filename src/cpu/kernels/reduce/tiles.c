@@ -56,7 +56,7 @@ static bool one_run_is_enough(const ac_reduce_problem *problem, const ac_wide_ro
     const bool fills_kernel =
         !goes_by_lane(plan) || across.extent * problem->width >= AC_VECTOR_BYTES;
     return fills_kernel && row->pitch == 1 && across.dst == problem->all.width.dst &&
-           (problem->kept.rank == 1 || vectors * ac_least_cost(problem) >= LEAST_TILE_COST);
+           (problem->kept.rank == 1 || vectors * ac_least_cost(problem) >= (float)LEAST_TILE_COST);
 }
 
 static void cut_one_run(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
