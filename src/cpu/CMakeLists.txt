@@ -98,21 +98,7 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/sum_rows.c
     neon/resize/kernels.c)
 
-# Clang declares the dot product's intrinsics only for a target that has it. Adding the feature,
-# unlike -march, goes along with whatever CPU or architectures the rest of the build names.
-if(CMAKE_C_COMPILER_ID MATCHES "Clang")
-    include(CheckSymbolExists)
-    if(APPLE)
-        set(dotprod_flags -Xarch_arm64 -march=armv8.2-a+dotprod)
-    else()
-        check_symbol_exists(__aarch64__ "" AC_TARGET_IS_AARCH64)
-        if(AC_TARGET_IS_AARCH64)
-            set(dotprod_flags -Xclang -target-feature -Xclang +dotprod)
-        endif()
-    endif()
-    set_source_files_properties(neon/reduce/dotprod.c TARGET_DIRECTORY arm_compute_c
-        PROPERTIES COMPILE_OPTIONS "${dotprod_flags}")
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/dotprod.cmake)
 
 # Clang would fuse the last zip before a store into st2, which takes twice as long on big cores. It
 # would also take a loop over an array of vectors for a memcpy, and then keep them in memory.

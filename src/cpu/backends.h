@@ -17,6 +17,11 @@
 #endif
 #endif
 
+/* cmake/dotprod.cmake sets this to 0 for a compiler or an assembler that lacks the instructions. */
+#ifndef AC_HAVE_DOTPROD
+#define AC_HAVE_DOTPROD AC_HAVE_NEON
+#endif
+
 #define AC_VECTOR_BYTES 16
 #define AC_LINE_BYTES   64
 

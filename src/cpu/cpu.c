@@ -24,6 +24,16 @@ static bool has_dot_product(void)
     return (getauxval(AT_HWCAP) & hwcap_asimddp) != 0;
 }
 
+#elif defined(__FreeBSD__)
+
+#include <sys/auxv.h>
+
+static bool has_dot_product(void)
+{
+    unsigned long hwcap = 0;
+    return elf_aux_info(AT_HWCAP, &hwcap, sizeof hwcap) == 0 && (hwcap & HWCAP_ASIMDDP) != 0;
+}
+
 #elif defined(__APPLE__)
 
 #include <sys/sysctl.h>
@@ -60,7 +70,9 @@ uint64_t ac_cpu_features(void)
     static _Atomic uint32_t cache;
     uint32_t features = atomic_load_explicit(&cache, memory_order_relaxed);
     if (features == 0) {
-        features = AC_CPU_PORTABLE | AC_CPU_NEON | (has_dot_product() ? AC_CPU_DOTPROD : 0);
+        features = AC_CPU_PORTABLE | AC_CPU_NEON;
+        if (has_dot_product())
+            features |= AC_HAVE_DOTPROD ? AC_CPU_DOTPROD : 0;
         atomic_store_explicit(&cache, features, memory_order_relaxed);
     }
     return features;

@@ -1,14 +1,10 @@
 /* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is the only
  * code beyond Armv8.0, and is reached only if the CPU has the feature. */
-#if defined(__aarch64__) && !defined(__clang__) && !defined(__ARM_FEATURE_DOTPROD)
-/* Clang gets a flag for this file instead. The architecture's own tuning would not pair the loads.
- */
-#pragma GCC target("arch=armv8.2-a+dotprod,tune=cortex-a57")
-#endif
+#include "cpu/neon/dotprod_target.h"
 
 #include "cpu/reduce_kernels.h"
 
-#if AC_HAVE_NEON
+#if AC_HAVE_DOTPROD
 
 #define AC_ROWS_BY_DOT_PRODUCT
 #include "cpu/neon/reduce/sum_rows.h"
@@ -25,5 +21,9 @@ const ac_reduce_kernels ac_dotprod_sums = {
         [AC_TYPE_U8].by[AC_BY_LONG_ROWS] = sum_long_rows_u8,
     },
 };
+
+#elif AC_HAVE_NEON
+
+const ac_reduce_kernels ac_dotprod_sums = {0};
 
 #endif
