@@ -25,7 +25,7 @@
 #define AC_API AC_EXPORT
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__) /* clang-cl defines only the second. */
 #define AC_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define AC_INLINE static inline
