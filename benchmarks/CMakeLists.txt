@@ -7,6 +7,7 @@ string(REGEX REPLACE "(..)" "'\\\\x\\1'," standard_cases ${standard_cases})
 file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@\n" @ONLY)
 
 add_library(ac_bench_harness STATIC
+    harness/case_fields.c
     harness/case_list.c
     harness/conversion.c
     harness/elements.c

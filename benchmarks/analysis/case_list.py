@@ -1,4 +1,7 @@
-"""Case lists: one case a line, as name, type, input shape and steps with tabs between."""
+"""Case lists: one case a line, as name, type, input shape and steps.
+
+harness/case_fields.h says how a line may be written.
+"""
 
 import re
 import sys
@@ -54,25 +57,41 @@ class Case:
         return "\t".join([self.name, self.type, self.shapes, self.steps])
 
 
+def trim(field: str) -> str:
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", field.strip())
+
+
+def parse(line: str) -> Case | None:
+    fields = re.split(r"\t\s*", line.strip(), maxsplit=3)
+    if len(fields) < 4:
+        fields = re.split(r"[\s,;]+", line.strip(), maxsplit=3)
+    if len(fields) < 4:
+        return None
+    name, types, shapes, steps = map(trim, fields)
+    types, shapes = (text.replace(" ", "").lower() for text in (types, shapes))
+    if not steps or not (parts := re.fullmatch(r"(\d+(?:x\d+)*)((?:[x+]\d+)*)", shapes)):
+        return None
+    types = re.sub(r"(b?f)loat|(u)int|(i)nt", r"\1\2\3", types)  # uint8 is u8
+    return Case(name, types, tuple(map(int, parts[1].split("x"))), steps, parts[2])
+
+
 def read(path: Path, pattern: str = "") -> list[Case]:
     """The cases whose name or family holds a match of `pattern`: at least one."""
     try:
         wanted = re.compile(pattern)
-        lines = path.read_text().splitlines()
+        lines = path.read_text("utf-8", "replace").replace("\N{BOM}", "").splitlines()
     except re.error as error:
         sys.exit(f"'{pattern}' is not a regular expression: {error}")
     except OSError as error:
         sys.exit(f"cannot read {path}: {error.strerror}")
     cases = []
     for number, line in enumerate(lines, start=1):
-        if not line.strip() or line.startswith("#"):
+        if "\0" in line:
+            sys.exit(f"{path}:{number}: the text is UTF-16: save it as UTF-8")
+        if re.match(r'[\s,;"]*(#|$)', line):
             continue
-        if not (
-            fields := re.fullmatch(r"(\S+)\t([\w+]+)\t(\d+(?:x\d+)*)((?:[x+]\d+)*)\t(\S.*)", line)
-        ):
-            sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps, between tabs")
-        name, types, shape, further_shapes, steps = fields.groups()
-        case = Case(name, types, tuple(map(int, shape.split("x"))), steps, further_shapes)
+        if not (case := parse(line)):
+            sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps")
         if wanted.search(case.name) or wanted.search(case.family):
             cases.append(case)
     if not cases:

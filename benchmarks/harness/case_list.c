@@ -1,27 +1,24 @@
 #include "harness/case_list.h"
 
+#include "common/arguments.h"
 #include "common/failure.h"
 #include "common/scanner.h"
+#include "harness/case_fields.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME, TYPE, SHAPE, STEPS, FIELD_COUNT };
-
 static const char standard_list[] = {
 #include "standard_cases.inc"
 };
 
-static bool parse_type(const char *text, ac_type *type, ac_error *error)
+static bool parse_input_type(const char *text, ac_type *type, ac_error *error)
 {
-    for (int candidate = AC_TYPE_I8; candidate <= AC_TYPE_F64; candidate++) {
-        *type = (ac_type)candidate;
-        if (strcmp(text, ac_type_name(*type)) == 0)
-            return true;
-    }
-    return FAIL(error, "'%s' is not a type such as u8 or f32", text);
+    scanner rest = {text, text + strlen(text)};
+    return (parse_type(&rest, type, error) && scan_end(&rest) && *type != AC_TYPE_BOOL) ||
+           FAIL(error, "'%s' is not a type such as u8 or f32", text);
 }
 
 static bool parse_shape(const char *text, ac_shape *shape, ac_error *error)
@@ -75,7 +72,7 @@ static bool parse_inputs(char *types, char *shapes, bench_case *result, ac_error
     for (size_t i = 0; i < result->input_count; i++) {
         ac_type type;
         ac_shape shape;
-        if (!parse_type(next_part(&types), &type, error) ||
+        if (!parse_input_type(next_part(&types), &type, error) ||
             !parse_shape(is_single ? shapes : next_part(&shapes), &shape, error) ||
             ac_tensor_info_dense(type, &shape, &result->inputs[i], error) != AC_OK)
             return false;
@@ -84,40 +81,41 @@ static bool parse_inputs(char *types, char *shapes, bench_case *result, ac_error
 }
 
 /* Names become parts of labels such as NAME/ours. */
-static bool parse_name(const char *text, const case_list *earlier, bench_case *result,
-                       ac_error *error)
+static bool parse_name(const char *text, bench_case *result, ac_error *error)
 {
     const size_t length = strlen(text);
     if (length == 0 || length >= sizeof result->name || strpbrk(text, "/ "))
         return FAIL(error, "'%s' is not a name of 1 to %zu characters with no slash or space", text,
                     sizeof result->name - 1);
-    for (size_t i = 0; i < earlier->count; i++)
-        if (strcmp(text, earlier->at[i].name) == 0)
-            return FAIL(error, "the name '%s' is taken by an earlier case", text);
     memcpy(result->name, text, length + 1);
     return true;
 }
 
-static bool append_case(char *line, case_list *cases, ac_error *error)
+/* The array doubles whenever its count is a power of two. */
+static bool make_room(case_list *cases, ac_error *error)
 {
-    char *fields[FIELD_COUNT] = {line};
-    for (int i = 1; i < FIELD_COUNT; i++) {
-        char *tab = strchr(fields[i - 1], '\t');
-        if (!tab)
-            return FAIL(error, "expected a name, a type, a shape and steps, between tabs");
-        *tab = '\0';
-        fields[i] = tab + 1;
-    }
-    bench_case *grown = realloc(cases->at, (cases->count + 1) * sizeof *grown);
+    if (cases->count & (cases->count - 1))
+        return true;
+    bench_case *grown = realloc(cases->at, (cases->count ? 2 * cases->count : 1) * sizeof *grown);
     if (!grown)
         return FAIL(error, "out of memory");
     cases->at = grown;
+    return true;
+}
 
-    bench_case *added = &grown[cases->count];
-    *added = (bench_case){0};
-    if (!parse_name(fields[NAME], cases, added, error) ||
-        !parse_inputs(fields[TYPE], fields[SHAPE], added, error) ||
-        !steps_parse(fields[STEPS], &added->steps, error)) {
+static bool append_case(char *line, size_t number, case_list *cases, ac_error *error)
+{
+    case_fields fields;
+    if (!case_fields_split(line, &fields))
+        return FAIL(error, "expected a name, a type, a shape and steps, between tabs or spaces");
+    if (!make_room(cases, error))
+        return false;
+
+    bench_case *added = &cases->at[cases->count];
+    *added = (bench_case){.line = number};
+    if (!parse_name(fields.name, added, error) ||
+        !parse_inputs(fields.types, fields.shapes, added, error) ||
+        !steps_parse(fields.steps, &added->steps, error)) {
         free(added->inputs);
         return false;
     }
@@ -125,20 +123,59 @@ static bool append_case(char *line, case_list *cases, ac_error *error)
     return true;
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool read_line(char *line, size_t number, case_list *cases, ac_error *error)
+{
+    /* Byte-order marks. Any line may have one, since files get joined. */
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    if (starts_with(line, "\xff\xfe") || starts_with(line, "\xfe\xff"))
+        return FAIL(error, "the text is UTF-16: save it as UTF-8");
+    if (starts_with(line, utf8_mark))
+        line += strlen(utf8_mark);
+    return !holds_a_case(line) || append_case(line, number, cases, error);
+}
+
 static bool read_lines(FILE *file, const char *source, case_list *cases, ac_error *error)
 {
     char *line = NULL;
     size_t capacity = 0;
     bool ok = true;
-    for (size_t number = 1; ok && getline(&line, &capacity, file) >= 0; number++) {
-        const bool blank = line[strspn(line, " \t\r\n")] == '\0';
-        if (!blank && line[0] != '#' && !append_case(line, cases, error))
+    for (size_t number = 1; ok && getline(&line, &capacity, file) >= 0; number++)
+        if (!read_line(line, number, cases, error))
             ok = FAIL(error, "%s:%zu: %s", source, number, error->message);
-    }
     if (ok && ferror(file))
         ok = FAIL(error, "cannot read %s: %s", source, strerror(errno));
     free(line);
     return ok && (cases->count > 0 || FAIL(error, "%s holds no case", source));
+}
+
+static int by_line(const void *first, const void *second)
+{
+    const bench_case *a = first;
+    const bench_case *b = second;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static int by_name(const void *first, const void *second)
+{
+    const int order = strcmp(((const bench_case *)first)->name, ((const bench_case *)second)->name);
+    return order ? order : by_line(first, second);
+}
+
+/* Sorts the cases so that equal names are neighbours, and then back. */
+static bool check_names_differ(const char *source, case_list *cases, ac_error *error)
+{
+    qsort(cases->at, cases->count, sizeof *cases->at, by_name);
+    for (const bench_case *c = cases->at + 1; c < cases->at + cases->count; c++)
+        if (strcmp(c->name, c[-1].name) == 0)
+            return FAIL(error, "%s:%zu: the name '%s' is taken by line %zu", source, c->line,
+                        c->name, c[-1].line);
+    qsort(cases->at, cases->count, sizeof *cases->at, by_line);
+    return true;
 }
 
 bool case_list_read(const char *path, case_list *cases, ac_error *error)
@@ -149,7 +186,8 @@ bool case_list_read(const char *path, case_list *cases, ac_error *error)
     if (!file)
         return FAIL(error, "cannot open %s: %s", source, strerror(errno));
     *cases = (case_list){0};
-    const bool ok = read_lines(file, source, cases, error);
+    const bool ok =
+        read_lines(file, source, cases, error) && check_names_differ(source, cases, error);
     fclose(file);
     if (!ok)
         case_list_free(cases);

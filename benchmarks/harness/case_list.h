@@ -1,6 +1,5 @@
-/* Case lists: one case a line, as name, type, input shape and steps with tabs between. The types
- * of several inputs are joined by '+', as are their shapes. Blank lines and those that start with
- * '#' are left out. */
+/* Case lists: one case a line, as name, type, input shape and steps. The types of several inputs
+ * are joined by '+', as are their shapes. case_fields.h says how a line may be written. */
 #ifndef BENCH_CASE_LIST_H
 #define BENCH_CASE_LIST_H
 
@@ -8,6 +7,7 @@
 
 typedef struct bench_case {
     char name[64];
+    size_t line; /* Its number in the list, from 1. */
     size_t input_count;
     ac_tensor_info *inputs; /* Dense. */
     step_list steps;

@@ -2,12 +2,62 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstdlib>
+#include <memory>
+#include <ostream>
+#include <string>
+
 struct gb_state {
     benchmark::State &wrapped;
 };
 
+namespace
+{
+
+// Google Benchmark never asks whether a write to the file of --benchmark_out succeeded.
+bool file_is_lost = false;
+std::unique_ptr<benchmark::BenchmarkReporter> file_reporter;
+
+template <typename Reporter> struct Checked : Reporter {
+    using Reporter::Reporter;
+
+    void Finalize() override
+    {
+        Reporter::Finalize();
+        file_is_lost = !this->GetOutputStream().flush();
+    }
+};
+
+// As Google Benchmark reads it: the last one counts, and the environment gives the default.
+std::string flag_value(int argc, char **argv, const std::string &start, const char *variable)
+{
+    const char *value = std::getenv(variable);
+    for (int i = 1; i < argc; i++)
+        if (std::string(argv[i]).rfind(start, 0) == 0)
+            value = argv[i] + start.size();
+    return value ? value : "";
+}
+
+std::unique_ptr<benchmark::BenchmarkReporter> make_file_reporter(const std::string &format)
+{
+    using namespace benchmark;
+    if (format == "console")
+        return std::make_unique<Checked<ConsoleReporter>>(ConsoleReporter::OO_None);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    if (format == "csv")
+        return std::make_unique<Checked<CSVReporter>>();
+#pragma GCC diagnostic pop
+    return std::make_unique<Checked<JSONReporter>>();
+}
+
+} // namespace
+
 bool gb_initialize(int argc, char **argv)
 {
+    if (!flag_value(argc, argv, "--benchmark_out=", "BENCHMARK_OUT").empty())
+        file_reporter = make_file_reporter(
+            flag_value(argc, argv, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT"));
     benchmark::Initialize(&argc, argv);
     return !benchmark::ReportUnrecognizedArguments(argc, argv);
 }
@@ -28,9 +78,14 @@ void gb_register(const char *name, gb_function *function, void *argument)
 
 size_t gb_run(void)
 {
-    const size_t count = benchmark::RunSpecifiedBenchmarks();
+    const size_t count = benchmark::RunSpecifiedBenchmarks(nullptr, file_reporter.get());
     benchmark::Shutdown();
     return count;
+}
+
+bool gb_lost_its_file(void)
+{
+    return file_is_lost;
 }
 
 int64_t gb_iterations(gb_state *state)

@@ -25,6 +25,9 @@ void gb_register(const char *name, gb_function *function, void *argument);
 /* Runs the benchmarks that pass the filter, and returns their number. Call it once. */
 size_t gb_run(void);
 
+/* After gb_run(): whether the file of --benchmark_out could not be written in full. */
+bool gb_lost_its_file(void);
+
 /* For a gb_function, as the members of benchmark::State. */
 int64_t gb_iterations(gb_state *state);
 bool gb_keep_running_batch(gb_state *state, int64_t iterations);

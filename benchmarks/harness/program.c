@@ -68,15 +68,15 @@ int program_main(const program *self, int argc, char **argv)
         fprintf(stderr, "%s: %s\nTry %s --help.\n", self->name, error.message, self->name);
         return EXIT_USAGE;
     }
-    if (r.options.help) {
+    bool ok = true;
+    if (r.options.help)
         print_help(self);
-        return EXIT_SUCCESS;
-    }
-    if (!gb_initialize(argc, argv))
+    else if (!gb_initialize(argc, argv))
         return EXIT_USAGE;
-
-    const bool ok = case_list_read(r.options.cases, &r.cases, &error) && run_race(&r, &error);
+    else
+        ok = case_list_read(r.options.cases, &r.cases, &error) && run_race(&r, &error);
     case_list_free(&r.cases);
+    ok = ok && finish_printing(&error);
     if (!ok)
         fprintf(stderr, "%s: %s\n", self->name, error.message);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -161,5 +161,7 @@ bool race_by_clock(const race *r, ac_error *error)
 
     if (matched == 0)
         return FAIL(error, "--benchmark_filter matches no case");
+    if (gb_lost_its_file())
+        return FAIL(error, "cannot write the file of --benchmark_out: its report is lost");
     return t.failures == 0 || FAIL(error, "%s", t.failure.message);
 }

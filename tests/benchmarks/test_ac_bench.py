@@ -1,11 +1,13 @@
 """ac-bench and chart.py from the command line. No test looks at how long anything takes."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from analysis import case_list, timings
@@ -23,12 +25,13 @@ chained\tf16\t6x8\treshape 2,3,8 | slice :,1: | mean -1 | unsqueeze 0
 NAMES = ["turned", "picked", "pooled", "chained"]
 
 
-def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+def run(*command: str | Path, **settings: Any) -> subprocess.CompletedProcess[str]:
+    settings.setdefault("stdout", subprocess.PIPE)
+    return subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False, **settings)
 
 
-def bench(*options: str | Path) -> subprocess.CompletedProcess[str]:
-    return run(*EMULATOR, os.environ["AC_BENCH"], *options)
+def bench(*options: str | Path, **settings: Any) -> subprocess.CompletedProcess[str]:
+    return run(*EMULATOR, os.environ["AC_BENCH"], *options, **settings)
 
 
 class CommandLine(unittest.TestCase):
@@ -111,12 +114,12 @@ class CommandLine(unittest.TestCase):
 
     def test_a_bad_case_is_named(self) -> None:
         for line, says in {
-            "a f32 4 mean 0": "cases.tsv:7: expected",
+            "a f32 4": "cases.tsv:7: expected",
             "a\tf33\t4\tmean 0": "cases.tsv:7: 'f33'",
             "a\tf32\t4x\tmean 0": "cases.tsv:7: '4x'",
             "a\tf32\t4\tflip 0": "flip",
             "a/b\tf32\t4\tmean 0": "'a/b'",
-            "turned\tf32\t4\tmean 0": "'turned' is taken",
+            "turned\tf32\t4\tmean 0": "cases.tsv:7: the name 'turned' is taken by line 3",
             "a\tf32\t4\tmean 3": "a: step 1 (mean 3)",
             "a\tf32\t4\tslice 9:": "no element",
             "a\tf32\t4x4\tmean 0 | mean 0": "only one mean",
@@ -124,6 +127,52 @@ class CommandLine(unittest.TestCase):
             with self.subTest(line):
                 self.cases.write_text(CASES + line)
                 self.assert_fails(bench("--cases", self.cases, "--regions"), 1, says)
+
+    def test_a_list_reads_the_same_however_it_was_saved(self) -> None:
+        cases = case_list.read(self.cases)
+        plans = self.output_of("--cases", self.cases, "--regions", "--explain")
+        rows = [str(case).split("\t") for case in cases]
+        for form, text in {
+            "byte-order mark": "\N{BOM}" + CASES[CASES.index("turned") :],
+            "Windows line ends": CASES.replace("\n", "\r\n"),
+            "spaces": CASES.replace("\t", "   "),
+            "spaces and more tabs": CASES.replace("\t", " \t\t "),
+            "indented": "".join(f"  {line}\n" for line in CASES.splitlines()),
+            "empty rows and columns": CASES.replace("\n", "\t\t\n\t\t\t\n"),
+            "other names of types": CASES.replace("f16", "F16").replace("u8", "uint8"),
+            "quotes": "".join('"' + '"\t"'.join(row) + '"\n' for row in rows),
+            "commas": '"# a comment",,,\n' + "".join('{},{},{},"{}"\n'.format(*r) for r in rows),
+        }.items():
+            with self.subTest(form):
+                self.cases.write_bytes(text.encode())
+                self.assertEqual(case_list.read(self.cases), cases)
+                printed = self.output_of("--cases", self.cases, "--regions", "--explain")
+                self.assertEqual(printed, plans)
+
+    def test_a_list_in_utf_16_is_refused_by_name(self) -> None:
+        self.cases.write_text(CASES, "utf-16")
+        self.assert_fails(bench("--cases", self.cases, "--regions"), 1, "save it as UTF-8")
+        with self.assertRaisesRegex(SystemExit, "save it as UTF-8"):
+            case_list.read(self.cases)
+
+    @unittest.skipIf(EMULATOR, "it needs no second machine")
+    def test_a_long_list_is_read_without_comparing_each_pair_of_cases(self) -> None:
+        count = 200_000  # so 20 billion pairs, which take minutes
+        self.cases.write_text("".join(f"c{i % count} u8 4 permute\n" for i in range(count + 1)))
+        done = run(
+            *(os.environ["AC_BENCH"], "--cases", self.cases),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (30, 30)),
+        )
+        self.assert_fails(done, 1, "'c0' is taken by line 1")
+
+    def test_a_report_that_is_lost_is_a_failure(self) -> None:
+        timed = ("--cases", self.cases, BRIEFLY)
+        for form in ("json", "csv", "console"):
+            done = bench(*timed, "--benchmark_out=/dev/full", f"--benchmark_out_format={form}")
+            self.assert_fails(done, 1, "its report is lost")
+        for options in (timed, ("--cases", self.cases, "--regions"), ("--help",)):
+            with self.subTest(options), open("/dev/full", "w") as full:
+                self.assert_fails(bench(*options, stdout=full), 1, "standard output")
 
     def test_a_timed_run_fails_if_it_could_not_time_what_was_asked(self) -> None:
         self.assert_fails(bench("--cases", self.folder / "absent"), 1, "absent")

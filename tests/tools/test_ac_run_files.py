@@ -33,6 +33,18 @@ class Reading(AcRunTest):
                 array = noise > 127 if dtype == "?" else noise.view(dtype)
                 self.assert_same(self.apply(array, "permute 1,0"), array.T)
 
+    def test_a_type_may_go_by_its_name_or_its_letter(self) -> None:
+        for descr in "float32 uint8 int64 bool double >f <d".split() + list("?bBhHiIqQefd"):
+            with self.subTest(descr):
+                array = np.arange(6).astype(descr)
+                with self.input.open("wb") as stream:
+                    np.lib.format.write_array_header_1_0(  # type: ignore[no-untyped-call]
+                        stream, {"descr": descr, "fortran_order": False, "shape": (6,)}
+                    )
+                    stream.write(array.tobytes())
+                self.call(self.input, self.output, COPY)
+                self.assert_same(self.result(), array)
+
     def test_every_version_is_read(self) -> None:
         array = random_array((3, 4))
         for version in ((1, 0), (2, 0), (3, 0)):
@@ -87,6 +99,17 @@ class Reading(AcRunTest):
         self.input.write_bytes(saved(first) + saved(first * 2))
         self.assertIn(b"warning", self.call(self.input, self.output, COPY).stderr)
         self.assert_same(self.result(), first)
+
+    def test_a_pipe_draws_that_warning_only_for_a_second_array(self) -> None:
+        array = saved(random_array((4,)))
+        self.assertIn(b"warning", self.call("-", self.output, COPY, input=2 * array).stderr)
+        self.assertEqual(self.call("-", self.output, COPY, input=array).stderr, b"")
+
+    def test_a_pipe_that_stays_open_does_not_hold_up_the_run(self) -> None:
+        reading, writing = os.pipe()
+        with open(reading, "rb") as source, open(writing, "wb", buffering=0) as sink:
+            sink.write(saved(random_array((4,))))
+            self.assertEqual(self.call("-", self.output, COPY, stdin=source).stderr, b"")
 
 
 class Writing(AcRunTest):
@@ -160,3 +183,27 @@ class Writing(AcRunTest):
             stream.seek(0)
             self.assert_same(np.load(stream), self.array)
             self.assert_same(np.load(stream), self.array.T)
+
+    def test_a_descriptor_keeps_what_its_file_already_holds(self) -> None:
+        for mode in ("ab", "r+b"):
+            self.output.write_bytes(b"earlier")
+            with self.subTest(mode), self.output.open(mode) as stream:
+                stream.seek(0, os.SEEK_SET if mode == "ab" else os.SEEK_END)
+                self.call(
+                    self.input, f"/dev/fd/{stream.fileno()}", COPY, pass_fds=[stream.fileno()]
+                )
+                contents = self.output.read_bytes()
+                self.assertEqual(contents[:7], b"earlier")
+                self.assert_same(loaded(contents[7:]), self.array)
+
+    def test_a_descriptor_that_is_open_for_reading_is_refused(self) -> None:
+        self.output.write_bytes(b"precious")
+        with self.output.open("rb") as stream:
+            number = stream.fileno()
+            self.call(self.input, f"/dev/fd/{number}", COPY, pass_fds=[number], status=1)
+        self.assertEqual(self.output.read_bytes(), b"precious")
+
+    def test_output_that_is_lost_is_a_failure(self) -> None:
+        for arguments in (["--version"], ["--help"], [str(self.input), "-", COPY]):
+            with self.subTest(arguments), open("/dev/full", "wb") as full:
+                self.assertIn(b"cannot write", self.call(*arguments, stdout=full, status=1).stderr)

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,15 @@ static bool apply_bf16(bool reads_bf16, ac_tensor_info *info, ac_error *error)
     return true;
 }
 
+/* The writer of a pipe may keep it open until ac-run ends, so this waits only briefly. The stream
+ * must have no buffer, since poll() does not see into one. */
+static bool has_more(FILE *stream)
+{
+    enum { WAIT_MILLISECONDS = 250 };
+    struct pollfd input = {.fd = fileno(stream), .events = POLLIN};
+    return poll(&input, 1, WAIT_MILLISECONDS) > 0 && getc(stream) != EOF;
+}
+
 static bool load(const options *chosen, size_t index, job *work, ac_error *error)
 {
     const char *path = chosen->inputs[index];
@@ -60,14 +70,14 @@ static bool load(const options *chosen, size_t index, job *work, ac_error *error
     FILE *stream = standard ? stdin : fopen(path, "rb");
     if (!stream)
         return FAIL(error, "%s: cannot read: %s", name, strerror(errno));
+    (void)setvbuf(stream, NULL, _IONBF, 0);
 
     npy_array array = {0};
     const bool loaded =
         npy_read(stream, &array, error) && apply_bf16(chosen->reads_bf16, &array.info, error);
     work->input_infos[index] = array.info;
     work->input_data[index] = array.data;
-    /* Only where looking ahead cannot block. */
-    if (loaded && ftello(stream) >= 0 && getc(stream) != EOF)
+    if (loaded && has_more(stream))
         (void)fprintf(stderr, "ac-run: warning: %s: ignoring what follows the first array\n", name);
     (void)fclose(stream);
     return loaded || FAIL(error, "%s: %s", name, error->message);
@@ -204,12 +214,13 @@ int main(int argc, char **argv)
         return EXIT_BAD_USAGE;
     }
 
-    if (chosen.action == ACTION_HELP) {
+    const int version = ac_version();
+    if (chosen.action == ACTION_HELP)
         printf("%s\n%s", options_usage, options_help);
-    } else if (chosen.action == ACTION_VERSION) {
-        const int version = ac_version();
+    else if (chosen.action == ACTION_VERSION)
         printf("ac-run %d.%d.%d\n", version / 10000, version / 100 % 100, version % 100);
-    } else if (!run(&chosen, &error)) {
+
+    if (!(chosen.action == ACTION_RUN ? run(&chosen, &error) : finish_printing(&error))) {
         (void)fprintf(stderr, "ac-run: %s\n", error.message);
         return EXIT_BAD_INPUT;
     }

@@ -1,9 +1,11 @@
 #include "ac-run/npy_header.h"
 
+#include "common/arguments.h"
 #include "common/extents.h"
 #include "common/failure.h"
 #include "common/scanner.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,13 +31,35 @@ static bool malformed(const char *expected, const scanner *text, ac_error *error
     return FAIL(error, "malformed header: expected %s at '%s'", expected, scan_excerpt(*text).text);
 }
 
-/* What to call an array whose type starts with `letter` and is none of ours. */
-static const char *foreign_array(int letter)
+/* NumPy writes 'f4', and also reads 'f' and 'float32', which other writers use. The width of 'l'
+ * and of 'int' depends on the machine that wrote the file. */
+static bool find_type(scanner code, ac_type *type)
 {
-    switch (letter) {
+    static const char letters[TYPE_CODE_COUNT] = {
+        [AC_TYPE_BOOL] = '?', [AC_TYPE_I8] = 'b',  [AC_TYPE_U8] = 'B',  [AC_TYPE_I16] = 'h',
+        [AC_TYPE_U16] = 'H',  [AC_TYPE_I32] = 'i', [AC_TYPE_U32] = 'I', [AC_TYPE_I64] = 'q',
+        [AC_TYPE_U64] = 'Q',  [AC_TYPE_F16] = 'e', [AC_TYPE_F32] = 'f', [AC_TYPE_F64] = 'd',
+    };
+    for (int i = 0; i < TYPE_CODE_COUNT; i++) {
+        *type = (ac_type)i;
+        if ((type_codes[i] && equals(code, type_codes[i])) ||
+            (letters[i] && equals(code, (const char[]){letters[i], '\0'})))
+            return true;
+    }
+    return scan_type_name(&code, false, type) && scan_end(&code);
+}
+
+/* What to call an array whose type is none of ours. Only in a code, such as 'c8', does the first
+ * letter give the kind. */
+static const char *foreign_array(scanner code)
+{
+    if (equals(code, "f12") || equals(code, "f16") || equals(code, "g"))
+        return "a long double array";
+    const bool is_code =
+        !scan_end(&code) && (code.at + 1 == code.end || isdigit((unsigned char)code.at[1]));
+    switch (is_code ? *code.at : 0) {
     case 'O': return "an object array";
     case 'c': return "a complex array";
-    case 'f': return "a long double array";
     case 'S':
     case 'U': return "a string array";
     case 'M':
@@ -45,7 +69,7 @@ static const char *foreign_array(int letter)
     }
 }
 
-static bool parse_type(scanner *text, npy_header *header, ac_error *error)
+static bool parse_descr(scanner *text, npy_header *header, ac_error *error)
 {
     if (scan_symbol(text, "["))
         return FAIL(error, "a structured array is not supported: save one field of it");
@@ -60,16 +84,12 @@ static bool parse_type(scanner *text, npy_header *header, ac_error *error)
         (void)scan_symbol(&code, "=");
     header->swapped = NATIVE_ORDER == '<' ? big : little;
 
-    for (int type = 0; type < TYPE_CODE_COUNT; type++) {
-        if (type_codes[type] && equals(code, type_codes[type])) {
-            header->type = (ac_type)type;
-            return true;
-        }
-    }
+    if (find_type(code, &header->type))
+        return true;
     return FAIL(error,
                 "%s (dtype '%s') is not supported: only bool, integers, float16, float32 and "
                 "float64 are",
-                foreign_array(scan_end(&code) ? 0 : *code.at), scan_excerpt(name).text);
+                foreign_array(code), scan_excerpt(name).text);
 }
 
 static bool parse_order(scanner *text, npy_header *header, ac_error *error)
@@ -108,7 +128,7 @@ static bool parse_shape(scanner *text, npy_header *header, ac_error *error)
 static const struct {
     const char *key;
     bool (*parse)(scanner *text, npy_header *header, ac_error *error);
-} fields[] = {{"descr", parse_type}, {"fortran_order", parse_order}, {"shape", parse_shape}};
+} fields[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_shape}};
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
 static bool parse_field(scanner key, scanner *text, bool *seen, npy_header *header, ac_error *error)

@@ -3,6 +3,7 @@
 #include "common/failure.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,6 +121,20 @@ static bool open_draft(output_file *file, const struct stat *old, ac_error *erro
     return false;
 }
 
+/* Opening /dev/fd/N anew would empty its file, whatever the caller had opened it for. So one that
+ * appends, or stands past the start, is written where it stands, and a read-only one is refused. */
+static FILE *open_descriptor(const char *path)
+{
+    const int descriptor = (int)strtol(strrchr(path, '/') + 1, NULL, 10);
+    const int flags = fcntl(descriptor, F_GETFL);
+    if ((flags & O_ACCMODE) == O_RDONLY) {
+        errno = EBADF;
+        return NULL;
+    }
+    const bool keeps_contents = (flags & O_APPEND) || lseek(descriptor, 0, SEEK_CUR) > 0;
+    return keeps_contents ? fdopen(dup(descriptor), "wb") : fopen(path, "wb");
+}
+
 bool output_file_open(const char *path, output_file *file, ac_error *error)
 {
     *file = (output_file){0};
@@ -136,8 +151,9 @@ bool output_file_open(const char *path, output_file *file, ac_error *error)
     if (S_ISREG(old.st_mode) && !names_descriptor(file->target))
         return open_draft(file, &old, error);
 
+    file->stream =
+        names_descriptor(file->target) ? open_descriptor(file->target) : fopen(path, "wb");
     file->target[0] = '\0';
-    file->stream = fopen(path, "wb");
     return file->stream || system_failure("write", error);
 }
 

@@ -50,7 +50,7 @@ bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *e
     return true;
 }
 
-static bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type)
+bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type)
 {
     static const char *const long_names[][2] = {
         [AC_TYPE_BOOL] = {"bool", "bool_"},

@@ -62,6 +62,9 @@ typedef struct number_list {
 /* The same, or "axis=[1, 2]", "all" or "None". `bracketed` says that a bracket is open. */
 bool parse_numbers(scanner *text, bool bracketed, number_list *list, ac_error *error);
 
+/* Takes NumPy's full name of a type, such as float16, or if asked also ours, such as f16. */
+bool scan_type_name(scanner *text, bool takes_short_names, ac_type *type);
+
 /* Reads "f16", "np.float16" or "'float16'". */
 bool parse_type(scanner *text, ac_type *type, ac_error *error);
 

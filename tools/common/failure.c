@@ -12,3 +12,9 @@ void set_failure(ac_error *error, const char *format, ...)
     va_end(arguments);
     *error = worded;
 }
+
+bool finish_printing(ac_error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(error, "cannot write to standard output: what was printed is lost");
+}

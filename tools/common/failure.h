@@ -16,6 +16,9 @@ __attribute__((format(printf, 2, 3))) void set_failure(ac_error *error, const ch
 /* Words a failure and yields false. A macro, so that analysers see the value. */
 #define FAIL(error, ...) (set_failure(error, __VA_ARGS__), false)
 
+/* Flushes standard output, and fails if any of what was printed there is lost. */
+bool finish_printing(ac_error *error);
+
 #ifdef __cplusplus
 }
 #endif
