@@ -1,22 +1,14 @@
-# `cpack` makes an archive of the installed library, and `cpack -G DEB` a Debian package.
+# `cpack` makes an archive of the installed library, and `cpack -G DEB` Debian packages.
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_VENDOR "The ${PROJECT_NAME} authors")
-set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
-set(CPACK_PACKAGE_DESCRIPTION "Permute, strided slice and mean for inference frameworks, in C.")
+if(NOT CPACK_PACKAGE_CONTACT)
+    set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+endif()
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
 
-set(CPACK_DEBIAN_PACKAGE_NAME libarm-compute-c)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION libs)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)
-
-# CPack would name the build machine's architecture.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
-    set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
-elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL arm)
-    set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE armhf)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    include(${CMAKE_CURRENT_LIST_DIR}/debian.cmake)
 endif()
-
 include(CPack)
