@@ -29,10 +29,47 @@ as_root() {
     fi
 }
 
+# Downloads are kept in the user's cache, which all checkouts share.
+package_cache=${XDG_CACHE_HOME:-$HOME/.cache}/arm_compute_c
+
+# may_get WHAT: every download asks here first. With AC_NO_INSTALL set, it is listed instead, and
+# the script ends: at once, or within get_together when the list is whole.
+may_get() {
+    if [[ -z ${AC_NO_INSTALL-} ]]; then
+        say "Getting $1"
+        return
+    fi
+    [[ ${missing_list-} == *"Missing: $1"$'\n'* ]] || missing_list+="Missing: $1"$'\n'
+    [[ -n ${is_listing-} ]] || stop_if_missing
+    return 1
+}
+
+stop_if_missing() {
+    [[ -z ${missing_list-} ]] || die "nothing was installed, as asked"$'\n'"${missing_list%$'\n'}"
+}
+
+# get_together FUNCTION ARGUMENT...: calls the function, which gets packages, for each argument.
+get_together() {
+    local is_listing=1 argument
+    for argument in "${@:2}"; do
+        "$1" "$argument"
+    done
+    stop_if_missing
+}
+
+# one_at_a_time NAME COMMAND...: stages of CI run side by side, and may want the same thing.
+one_at_a_time() {
+    mkdir -p "$package_cache/locks"
+    {
+        ! command -v flock >/dev/null || flock 9
+        "${@:2}"
+    } 9>"$package_cache/locks/$1"
+}
+
 # Fetches the package lists, once in a run. One unreachable source must not block the others.
 update_lists() {
     [[ -z ${lists_updated-} ]] || return 0
-    as_root apt-get -qq update || say "Some package lists could not be updated"
+    one_at_a_time apt as_root apt-get -qq update || say "Some package lists could not be updated"
     lists_updated=1
 }
 
@@ -49,10 +86,29 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
 
-    say "Installing ${missing[*]}"
+    may_get "${missing[*]}, through apt-get install" || return 0
     update_lists
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
-        install --yes --no-install-recommends "${missing[@]}" >/dev/null
+    one_at_a_time apt as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq \
+        -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# apt_offers PACKAGE: whether it is installed, or this system's release has it.
+apt_offers() {
+    has_apt || return 1
+    [[ -n ${AC_NO_INSTALL-} || -n $(apt-get indextargets) ]] || update_lists
+    apt-cache show --no-all-versions "$1" &>/dev/null
+}
+
+# A source may name a file that lists mirrors. Puts the first of them in its place.
+resolve_mirror_lists() {
+    local kind address rest
+    while read -r kind address rest; do
+        if [[ $address == mirror+file:* ]]; then
+            address=${address#mirror+file:}
+            address=$(awk '/^[a-z]/ { sub("/?$", "/", $1); print $1; exit }' "${address%/}")
+        fi
+        echo "$kind $address $rest"
+    done
 }
 
 # Prints the system's own archives as lines of a sources.list, for Arm packages.
@@ -62,20 +118,24 @@ arm_sources() {
     local format='deb $(REPO_URI) $(RELEASE) $(COMPONENT)' origin
     for origin in Debian Ubuntu; do
         apt-get indextargets --format "$format" 'Identifier: Packages' "Origin: $origin"
-    done | sed -E '\|/ubuntu/ |{
+    done | resolve_mirror_lists | sed -E '\|/ubuntu/ |{
         s|/ubuntu/ |/ubuntu-ports/ |
         s#//([^/]*\.)?(archive|security)\.#//ports.#
     }' | sort -u
 }
 
-# Prints the line of a sources.list for Debian 13, from the archive that this system already uses.
-debian_13_sources() {
-    # shellcheck disable=SC2016 # apt expands this field.
-    apt-get indextargets --format 'deb $(REPO_URI) trixie main' 'Label: Debian' | sort -u | sed -n 1p
+# debian_sources RELEASE: its line of a sources.list, from the archive that this system already uses.
+debian_sources() {
+    apt-get indextargets --format "deb \$(REPO_URI) $1 main" 'Label: Debian' | sort -u | sed -n 1p
 }
 
-# Downloads are kept in the user's cache, which all checkouts share.
-package_cache=${XDG_CACHE_HOME:-$HOME/.cache}/arm_compute_c
+debian_11_sources() {
+    debian_sources bullseye
+}
+
+debian_13_sources() {
+    debian_sources trixie
+}
 
 # download_and_unpack SOURCES ARCHITECTURE FOLDER LEFT_OUT PACKAGE...
 # Unpacks the packages and those that they need, but for any whose name matches the regex LEFT_OUT.
@@ -106,6 +166,10 @@ download_and_unpack() (
 # unpack_missing LIST_SOURCES ARCHITECTURE FOLDER LEFT_OUT PACKAGE...
 # The same, for those that FOLDER lacks. LIST_SOURCES is a function that prints the sources.
 unpack_missing() {
+    one_at_a_time "${3##*/}" unpack_if_missing "$@"
+}
+
+unpack_if_missing() {
     local list_sources=$1 architecture=$2 folder=$3 left_out=$4 package missing=()
     shift 4
     for package; do
@@ -113,7 +177,7 @@ unpack_missing() {
     done
     ((${#missing[@]})) || return 0
 
-    say "Unpacking ${missing[*]} for $architecture into $folder"
+    may_get "${missing[*]} for $architecture, to unpack into $folder" || return 0
     [[ -n $("$list_sources") ]] || update_lists
     [[ -n $("$list_sources") ]] || die "apt knows no archive with ${missing[*]}; Debian's has them"
     download_and_unpack "$("$list_sources")" "$architecture" "$folder" "$left_out" "${missing[@]}"
@@ -122,7 +186,7 @@ unpack_missing() {
 # link_packages FOLDER NAME: the presets look in build/packages/NAME.
 link_packages() {
     mkdir -p build/packages
-    ln -sfn "$1" "build/packages/$2"
+    [[ $(readlink "build/packages/$2") == "$1" ]] || ln -sfn "$1" "build/packages/$2"
 }
 
 # unpack_packages ARCHITECTURE PACKAGE...
@@ -148,7 +212,7 @@ unpack_debian_13() {
         return
     fi
     unpack_missing debian_13_sources "$1" "$2" '^$' "${@:3}"
-    ln -sfn usr/lib "$2/lib"
+    [[ ! -d $2 || -L $2/lib ]] || ln -sfn usr/lib "$2/lib"
 }
 
 # conda_packages NAME SPEC...
@@ -157,12 +221,12 @@ conda_packages() {
     local name=$1 folder=$package_cache/conda-$1
     shift
     if [[ ! -e $folder/.specs || $(<"$folder/.specs") != "$*" ]]; then
+        may_get "$* from conda-forge, for $folder" || return 0
         command -v micromamba >/dev/null ||
             die "$* must come from conda-forge: put micromamba on the PATH, then try again"
-        say "Installing $* from conda-forge into $folder"
         rm -rf "$folder"
-        micromamba create --yes --root-prefix "$package_cache/conda" --prefix "$folder" \
-            --log-level error --override-channels --channel conda-forge "$@" >/dev/null
+        one_at_a_time conda micromamba create --yes --root-prefix "$package_cache/conda" \
+            --prefix "$folder" --log-level error --override-channels --channel conda-forge "$@" >/dev/null
         echo "$*" >"$folder/.specs"
     fi
     link_packages "$folder" "$name"

@@ -41,13 +41,18 @@ get_dependencies() {
     fi
 }
 
-# configure_preset PRESET [CMAKE_ARGUMENT...]
-configure_preset() {
+# get_preset PRESET: all that it needs.
+get_preset() {
     local presets
     presets=$(sed -n 's/.*"configurePreset": "\([^"]*\)".*/\1/p' CMakePresets.json | sort -u | xargs)
     [[ " $presets " == *" $1 "* ]] || die "there is no preset '$1'; choose from: $presets"
     get_compiler "$1"
     get_dependencies "$1"
+}
+
+# configure_preset PRESET [CMAKE_ARGUMENT...]
+configure_preset() {
+    get_together get_preset "$1"
     cmake --log-level=WARNING --preset "$@" >/dev/null
 }
 
