@@ -116,7 +116,7 @@ static bool matches(const char *name, OrtValue *built_in, OrtValue *custom)
     const void *actual = open_value(custom, &custom_form);
     if (form.type != custom_form.type || form.rank != custom_form.rank ||
         memcmp(form.extents, custom_form.extents, sizeof form.extents) != 0) {
-        printf("%-14s DIFFERS in type or shape\n", name);
+        printf("%-15s DIFFERS in type or shape\n", name);
         return false;
     }
 
@@ -128,7 +128,7 @@ static bool matches(const char *name, OrtValue *built_in, OrtValue *custom)
         close &= difference <= tolerance * element(&form, expected, i);
         largest = difference > largest ? difference : largest;
     }
-    printf("%-14s %s: %zu elements, largest difference %g\n", name, close ? "matches" : "DIFFERS",
+    printf("%-15s %s: %zu elements, largest difference %g\n", name, close ? "matches" : "DIFFERS",
            form.count, (double)largest);
     return close;
 }

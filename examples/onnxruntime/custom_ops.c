@@ -1,6 +1,7 @@
 /* An ONNX Runtime custom-operator library. It offers Transpose, Slice and ReduceMean in the domain
- * "arm_compute_c", with the attributes and inputs of ONNX's own at opset 13. They work on ONNX
- * Runtime's buffers and threads, and follow shapes that change from run to run. */
+ * "arm_compute_c", with the attributes and inputs of ONNX's own at opset 13, and the later
+ * attribute noop_with_empty_axes. They give the answers of ONNX Runtime's own operators, work on
+ * its buffers and threads, and follow shapes that change from run to run. */
 #include <arm_compute/ac.h>
 
 #include <onnxruntime_c_api.h>
@@ -34,8 +35,13 @@ static OrtStatus *to_ort(ac_status status, const ac_error *error)
 
 typedef struct tensor {
     ac_tensor_info info;
-    void *data; /* NULL for an optional input that was left out. */
+    void *data; /* NULL for an optional input that was left out, and perhaps for an empty one. */
 } tensor;
+
+static bool is_given(const tensor *input)
+{
+    return input->info.type != AC_TYPE_UNKNOWN;
+}
 
 static ac_type type_of(ONNXTensorElementDataType type)
 {
@@ -148,7 +154,7 @@ static OrtStatus *run(OrtKernelContext *context, const ac_plan *plan, const tens
 
 typedef struct attributes {
     ac_permute_desc transpose;
-    ac_mean_desc mean;
+    ac_reduce_desc mean;
 } attributes;
 
 static OrtStatus *compute_transpose(void *node, OrtKernelContext *context)
@@ -166,14 +172,16 @@ static OrtStatus *compute_transpose(void *node, OrtKernelContext *context)
 
 static OrtStatus *compute_mean(void *node, OrtKernelContext *context)
 {
-    const ac_mean_desc *desc = &((const attributes *)node)->mean;
+    const ac_reduce_desc *params = &((const attributes *)node)->mean;
     tensor input, output;
     TRY(get_input(context, 0, &input));
 
+    ac_reduce_desc desc;
     ac_plan plan;
     ac_error error;
-    TRY(to_ort(ac_mean_infer(&input.info, desc, &output.info, &error), &error));
-    TRY(to_ort(ac_mean_plan(&input.info, &output.info, desc, NULL, &plan, &error), &error));
+    TRY(to_ort(ac_reduce_from_onnxruntime(&input.info.shape, params, &desc, &error), &error));
+    TRY(to_ort(ac_reduce_infer(&input.info, &desc, &output.info, &error), &error));
+    TRY(to_ort(ac_reduce_plan(&input.info, &output.info, &desc, NULL, &plan, &error), &error));
     return run(context, &plan, &input, &output);
 }
 
@@ -187,7 +195,7 @@ static OrtStatus *compute_slice(void *node, OrtKernelContext *context)
         TRY(get_input(context, i, &inputs[i]));
     const ptrdiff_t count = ac_shape_elements(&inputs[STARTS].info.shape);
     for (size_t i = ENDS; i < SLICE_INPUTS; i++) {
-        if (inputs[i].data && ac_shape_elements(&inputs[i].info.shape) != count)
+        if (is_given(&inputs[i]) && ac_shape_elements(&inputs[i].info.shape) != count)
             return ort->CreateStatus(ORT_INVALID_ARGUMENT,
                                      "starts, ends, axes and steps differ in length");
     }
@@ -196,9 +204,9 @@ static OrtStatus *compute_slice(void *node, OrtKernelContext *context)
     ac_strided_slice_desc desc;
     ac_plan plan;
     ac_error error;
-    TRY(to_ort(ac_strided_slice_from_onnx(&info->shape, (size_t)count, inputs[STARTS].data,
-                                          inputs[ENDS].data, inputs[AXES].data, inputs[STEPS].data,
-                                          &desc, &error),
+    TRY(to_ort(ac_strided_slice_from_onnxruntime(&info->shape, (size_t)count, inputs[STARTS].data,
+                                                 inputs[ENDS].data, inputs[AXES].data,
+                                                 inputs[STEPS].data, &desc, &error),
                &error));
     TRY(to_ort(ac_strided_slice_infer(info, &desc, &output.info, &error), &error));
     TRY(to_ort(ac_strided_slice_plan(info, &output.info, &desc, NULL, &plan, &error), &error));
@@ -223,17 +231,22 @@ static OrtStatus *read_axes(const OrtKernelInfo *info, const char *name, ac_axes
     return NULL;
 }
 
+static bool read_flag(const OrtKernelInfo *info, const char *name, bool otherwise)
+{
+    int64_t value;
+    return present(ort->KernelInfoGetAttribute_int64(info, name, &value)) ? value != 0 : otherwise;
+}
+
 static OrtStatus *create_node(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info,
                               void **node)
 {
     (void)op;
     (void)api;
-    attributes read = {0};
+    attributes read = {.mean.reduction = AC_REDUCE_MEAN};
     TRY(read_axes(info, "perm", &read.transpose.order));
     TRY(read_axes(info, "axes", &read.mean.axes));
-    int64_t keep_dims;
-    read.mean.keep_dims =
-        !present(ort->KernelInfoGetAttribute_int64(info, "keepdims", &keep_dims)) || keep_dims;
+    read.mean.keep_dims = read_flag(info, "keepdims", true);
+    read.mean.empty_means_none = read_flag(info, "noop_with_empty_axes", false);
 
     attributes *kept = malloc(sizeof *kept);
     if (!kept)
