@@ -119,11 +119,12 @@ list(FILTER strided_loops INCLUDE REGEX "/src/cpu/portable/(copy|reduce)/")
 set_property(SOURCE ${strided_loops} TARGET_DIRECTORY arm_compute_c
     APPEND PROPERTY COMPILE_OPTIONS -fno-strict-overflow)
 
-# Micro-kernels count on the optimiser to keep their arrays in registers. Without it, one can take
-# 60 KiB of stack, so a debug build optimises them too. No stack is promised under a sanitizer.
+# Kernels and engines count on the optimiser to keep arrays in registers and frames small. Without
+# it, one can take 60 KiB of stack, so a debug build optimises them too. No stack is promised under
+# a sanitizer.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-    get_target_property(micro_kernels arm_compute_c SOURCES)
-    list(FILTER micro_kernels INCLUDE REGEX "/src/cpu/(neon|portable)/")
-    set_property(SOURCE ${micro_kernels} TARGET_DIRECTORY arm_compute_c
+    get_target_property(engines arm_compute_c SOURCES)
+    list(FILTER engines INCLUDE REGEX "/src/cpu/(kernels|neon|portable)/")
+    set_property(SOURCE ${engines} TARGET_DIRECTORY arm_compute_c
         APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()

@@ -72,21 +72,23 @@ void free(void *block)
 
 static alignas(4096) unsigned char stack[STACK_BYTES];
 
+typedef uint64_t __attribute__((may_alias)) word;
+
 typedef struct measurement {
     void (*call)(void *);
     void *argument;
     footprint result;
 } measurement;
 
-/* The stack grows down, so the lowest byte that lost its paint is as deep as the call went. */
+/* The stack grows down, so the lowest word that lost its paint is as deep as the call went. */
 static void *measure_here(void *argument)
 {
     measurement *self = argument;
     const size_t before = allocations;
     self->call(self->argument);
     self->result.allocations = allocations - before;
-    const unsigned char *deepest = stack;
-    while (*deepest == PAINT)
+    const word *deepest = (const word *)stack;
+    while (*deepest == UINT64_MAX / 0xff * PAINT)
         deepest++;
     self->result.stack_bytes = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)deepest;
     return NULL;

@@ -131,6 +131,27 @@ static void random_shapes_and_strides_stay_within_the_limits(void **state)
     }
 }
 
+static void random_reductions_of_images_stay_within_the_limits_in_pieces(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 30) {
+        const ac_shape shape = random_image_shape(random, random_one_in(random, 3) ? 60000 : 2000);
+        job work = {.name = "a random reduction",
+                    .input = random_input(random, random_mean_type(random), shape)};
+        work.desc =
+            (ac_layer_desc){AC_LAYER_REDUCE, .reduce = random_reduce(random, &work.input.info)};
+        assert_ok(job_infer(&work, &work.output_info, &error));
+        test_tensor output = random_output(random, &work.output_info);
+        work.output_info = output.info;
+        test_scheduler pool;
+        trial self = {
+            .work = work, .output = output.data, .scheduler = reversed_scheduler(&pool, 32)};
+        assert_within_limits(call_operator, &self, AC_OK);
+        tensor_free(&output);
+        tensor_free(&work.input);
+    }
+}
+
 static struct {
     placement call;
     placement_plan plan;
@@ -274,6 +295,7 @@ int main(void)
         cmocka_unit_test(the_measure_sees_a_deep_frame_and_an_allocation_inside_libc),
         cmocka_unit_test(every_operator_stays_within_the_limits_alone_and_in_pieces),
         cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
+        cmocka_unit_test(random_reductions_of_images_stay_within_the_limits_in_pieces),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(random_resizes_stay_within_the_limits_alone_and_with_a_conversion),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
