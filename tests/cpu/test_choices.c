@@ -287,25 +287,31 @@ static void note_pieces(void *pieces, size_t count, ac_task *task, void *argumen
     longjmp(offered, 1);
 }
 
-static void assert_four_pieces(ac_tensor_info input, ac_tensor_info output)
+static void assert_plan_offers_four_pieces(const ac_plan *plan, const ac_tensor_info *input,
+                                           const ac_tensor_info *output)
 {
     enum { INPUT_BYTES = 160 << 20, OUTPUT_BYTES = 160 << 20 };
     static char *memory;
     static size_t pieces;
     if (!memory)
         memory = allocate_or_exit(2 * (size_t)INPUT_BYTES + 2 * (size_t)OUTPUT_BYTES, 1);
-    if (ac_tensor_bytes(&input) > INPUT_BYTES || ac_tensor_bytes(&output) > OUTPUT_BYTES)
+    if (ac_tensor_bytes(input) > INPUT_BYTES || ac_tensor_bytes(output) > OUTPUT_BYTES)
         return;
     const ac_scheduler scheduler = {sizeof scheduler, note_pieces, &pieces, 4};
-    static ac_plan plan;
-    assert_ok(plan_copy_or_mean(&input, &output, &plan, &error));
     pieces = 0;
     if (setjmp(offered) == 0)
-        assert_ok(ac_plan_run(&plan, memory + INPUT_BYTES, memory + 2 * INPUT_BYTES + OUTPUT_BYTES,
+        assert_ok(ac_plan_run(plan, memory + INPUT_BYTES, memory + 2 * INPUT_BYTES + OUTPUT_BYTES,
                               &scheduler, &error));
     char text[512];
-    if (pieces < 4 && ac_plan_describe(&plan, text, sizeof text))
+    if (pieces < 4 && ac_plan_describe(plan, text, sizeof text))
         fail_msg("%zu pieces: %s", pieces, text);
+}
+
+static void assert_four_pieces(ac_tensor_info input, ac_tensor_info output)
+{
+    ac_plan plan;
+    assert_ok(plan_copy_or_mean(&input, &output, &plan, &error));
+    assert_plan_offers_four_pieces(&plan, &input, &output);
 }
 
 enum { LARGE_BYTES = 8 << 20 };
@@ -349,6 +355,26 @@ static void a_mean_of_8_mib_offers_four_pieces_on_any_view(void **state)
     }
 }
 
+static void every_reduction_of_8_mib_offers_four_pieces_for_any_number_of_columns(void **state)
+{
+    (void)state;
+    static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_F16, AC_TYPE_F32, AC_TYPE_F64};
+    FOR_EACH_ROUND (random, 5000) {
+        const ac_type type = RANDOM_PICK(random, types);
+        const ptrdiff_t columns = 1 + random_below(random, 1 << random_between(random, 1, 14));
+        const ptrdiff_t rows = LARGE_BYTES / (ptrdiff_t)element_size(type) / columns + 1;
+        const ac_tensor_info input = dense_info(type, SHAPE(rows, columns));
+        const ac_reduce_desc desc = {
+            .reduction = (ac_reduction)random_between(random, AC_REDUCE_SUM, AC_REDUCE_ARGMAX),
+            .axes = {1, {random_below(random, 2)}}};
+        ac_tensor_info output;
+        ac_plan plan;
+        assert_ok(ac_reduce_infer(&input, &desc, &output, &error));
+        assert_ok(ac_reduce_plan(&input, &output, &desc, NULL, &plan, &error));
+        assert_plan_offers_four_pieces(&plan, &input, &output);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -363,6 +389,7 @@ int main(void)
         cmocka_unit_test(views_as_large_as_the_address_space_are_planned),
         cmocka_unit_test(a_mean_of_8_mib_offers_four_pieces_for_any_number_of_columns),
         cmocka_unit_test(a_mean_of_8_mib_offers_four_pieces_on_any_view),
+        cmocka_unit_test(every_reduction_of_8_mib_offers_four_pieces_for_any_number_of_columns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,7 +173,7 @@ static void assert_runs_in_the_callers_mode(const ac_plan *plan, const void *inp
 static void a_pools_floating_point_mode_changes_no_bit(void **state)
 {
     (void)state;
-    if (!FLUSH_TO_ZERO)
+    if (FLUSH_TO_ZERO == 0)
         skip();
     const double subnormals[] = {1e-39, 3e-39, 2e-40};
     test_tensor input = tensor_of(AC_TYPE_F32, SHAPE(256, 256), subnormals, COUNT_OF(subnormals));

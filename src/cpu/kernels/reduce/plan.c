@@ -123,7 +123,8 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     if (tiles >= AC_AMPLE_PIECES)
         return;
     const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * plan->total_words);
-    if (ac_can_narrow(plan) && room < AC_LEAST_PIECES)
+    if (ac_can_narrow(plan) && room < AC_LEAST_PIECES &&
+        problem->outputs / AC_LEAST_PIECES >= plan->least_outputs)
         return;
     const ptrdiff_t repaid = problem->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
                                                              : plan->bytes / SEGMENT_BYTES + 1;
@@ -230,8 +231,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     do {
         plan_stages(problem, &choice, plan);
         problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
-    } while (!has_enough_pieces(plan) &&
-             problem->most_lanes * problem->width >= 2 * AC_VECTOR_BYTES);
+    } while (!has_enough_pieces(plan) && problem->most_lanes * problem->width >= AC_VECTOR_BYTES);
     plan->results_offset =
         (int16_t)(method->finishes_apart
                       ? ac_round_up((ptrdiff_t)plan->slots * plan->partial_bytes, AC_VECTOR_BYTES)
