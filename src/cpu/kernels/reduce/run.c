@@ -288,8 +288,9 @@ static AC_NOINLINE tile nth_tile(const segment_job *all, ptrdiff_t index)
     return t;
 }
 
-/* Totals one segment for one tile. */
-static void reduce_segment(void *argument, size_t index)
+/* Totals one segment for one tile. Inlined, its scratch would stay on the stack beside that of
+ * finish_segments(). */
+static AC_NOINLINE void reduce_segment(void *argument, size_t index)
 {
     segment_job *all = argument;
     const job *work = &all->work;
