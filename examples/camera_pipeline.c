@@ -37,10 +37,14 @@ static void compile_and_run(ac_graph *graph, const void *input, void *const *out
 /* Gives f32 NCHW, or i8 NHWC. */
 static void prepare(const uint8_t *bgra, ac_type type, void *model_input)
 {
-    /* The frame as RGB: the channels start at red, which is byte 2, and run backward. */
-    const ac_tensor_info rgb = {.shape = {4, {1, FRAME_HEIGHT, FRAME_WIDTH, 3}},
-                                .strides = {0, PITCH, 4, -1},
-                                .type = AC_TYPE_U8};
+    /* The frame as a batch of one RGB image: with no alpha, and the other channels reversed. */
+    const ac_shape shape = {4, {1, FRAME_HEIGHT, FRAME_WIDTH, 4}};
+    const ptrdiff_t pitches[] = {FRAME_HEIGHT * PITCH, PITCH};
+    ac_view rgb = {.offset = 0};
+    REQUIRE(ac_tensor_info_strided(AC_TYPE_U8, &shape, 2, pitches, &rgb.info, &error));
+    REQUIRE(ac_crop_view(&rgb, -1, 0, 3, &error));
+    REQUIRE(ac_flip_view(&rgb, -1, &error));
+
     ac_convert_desc normalise = {.type = type, .axis = 3};
     REQUIRE(ac_convert_from_mean_std(mean, deviation, 3, &normalise, &error));
     ac_axes layout = {4, {0, 3, 1, 2}};
@@ -62,18 +66,16 @@ static void prepare(const uint8_t *bgra, ac_type type, void *model_input)
     ac_graph *graph;
     ac_layer *frame;
     REQUIRE(ac_graph_create(NULL, &graph, &error));
-    REQUIRE(ac_graph_add_input(graph, &rgb, "frame", &frame, &error));
+    REQUIRE(ac_graph_add_input(graph, &rgb.info, "frame", &frame, &error));
     REQUIRE(ac_graph_add_chain(graph, frame, layers, COUNT_OF(layers), NULL, &error));
-    compile_and_run(graph, bgra + 2, (void *[]){model_input});
+    compile_and_run(graph, ac_view_ptr(&rgb, bgra), (void *[]){model_input});
 }
 
 static void find_best_classes(const int8_t *head, int32_t *classes, float *scores)
 {
-    ac_tensor_info info = dense_info(AC_TYPE_I8, (ac_shape){2, {COORDINATES + CLASSES, BOXES}});
-    info.quantization = head_quantization;
-    const ac_layer_desc skip_coordinates = {
-        AC_LAYER_STRIDED_SLICE,
-        .strided_slice = {.count = 1, .begin = {COORDINATES}, .strides = {1}, .end_mask = 1}};
+    ac_view logits = {dense_info(AC_TYPE_I8, (ac_shape){2, {COORDINATES + CLASSES, BOXES}}), 0};
+    logits.info.quantization = head_quantization;
+    REQUIRE(ac_crop_view(&logits, 0, COORDINATES, CLASSES, &error));
     const ac_layer_desc best_class[] = {
         {AC_LAYER_REDUCE, .reduce = {AC_REDUCE_ARGMAX, .axes = {1, {0}}, .type = AC_TYPE_I32}},
         {.type = AC_LAYER_OUTPUT}};
@@ -84,11 +86,10 @@ static void find_best_classes(const int8_t *head, int32_t *classes, float *score
     ac_graph *graph;
     ac_layer *layer;
     REQUIRE(ac_graph_create(NULL, &graph, &error));
-    REQUIRE(ac_graph_add_input(graph, &info, "head", &layer, &error));
-    REQUIRE(ac_graph_add_chain(graph, layer, &skip_coordinates, 1, &layer, &error));
+    REQUIRE(ac_graph_add_input(graph, &logits.info, "logits", &layer, &error));
     REQUIRE(ac_graph_add_chain(graph, layer, best_class, COUNT_OF(best_class), NULL, &error));
     REQUIRE(ac_graph_add_chain(graph, layer, best_score, COUNT_OF(best_score), NULL, &error));
-    compile_and_run(graph, head, (void *[]){classes, scores});
+    compile_and_run(graph, ac_view_ptr(&logits, head), (void *[]){classes, scores});
 }
 
 /* The rest checks the results. */
