@@ -48,24 +48,6 @@ AC_INLINE ac_vector elements_of(judge by, ac_vector keys)
     return v ^ flipped_bits(by, v ^ by.if_positive);
 }
 
-/* Where a strip stands in its block. */
-typedef struct term_cursor {
-    const uint8_t *at, *row;
-    ptrdiff_t rows_left, left_in_row;
-} term_cursor;
-
-/* Moves on; false after the last term. */
-AC_INLINE bool next_term(term_cursor *term, const ac_reduce_args *args, ptrdiff_t length)
-{
-    term->at += args->element;
-    AC_OPAQUE(term->at);
-    if (__builtin_expect(--term->left_in_row != 0, 1))
-        return true;
-    term->at = term->row += args->row;
-    term->left_in_row = length;
-    return --term->rows_left != 0;
-}
-
 /* Takes `count` vectors of columns, which lie at `vectors`, or if that is NULL side by side. */
 AC_INLINE void take_strip(judge by, ptrdiff_t count, const ac_pair *vectors,
                           const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
@@ -76,10 +58,16 @@ AC_INLINE void take_strip(judge by, ptrdiff_t count, const ac_pair *vectors,
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++)
         ac_set_best(&best[i], load_keys(by, src + AT(i, src)));
-    for (term_cursor term = {src, src, rows, length}; next_term(&term, args, length);) {
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < count; i++)
-            ac_improve(by.how, &best[i], load_keys(by, term.at + AT(i, src)));
+    const uint8_t *from = src + args->element;
+    for (ptrdiff_t left = length - 1;; left = length, from = src += args->row) {
+        for (; left != 0; left--, from += args->element) {
+            AC_OPAQUE(from);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < count; i++)
+                ac_improve(by.how, &best[i], load_keys(by, from + AT(i, src)));
+        }
+        if (--rows == 0)
+            break;
     }
     if (accumulate) {
         AC_UNROLL

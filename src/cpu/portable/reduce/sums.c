@@ -2,7 +2,8 @@
  * which a compiler may turn into vectors without reordering any addition.
  *
  * Beside NEON they serve only a few elements at a time, or as the reference that the tests and
- * AC_CPU_PORTABLE ask for. The kernel for any strides does that, and the others are left out. */
+ * AC_CPU_PORTABLE ask for. The kernel for any strides does that one output at a time, and the
+ * others are left out. */
 #include "core/arithmetic.h"
 #include "core/compiler.h"
 #include "cpu/portable/reduce/scalar.h"
@@ -56,7 +57,7 @@ AC_INLINE void sum_elements(ac_type type, const ac_reduce_args *args, const uint
     if (!accumulate)
         clear(type, sums, outputs);
     ptrdiff_t first = 0;
-    for (; outputs - first >= 4; first += 4)
+    for (; !AC_HAVE_NEON && outputs - first >= 4; first += 4)
         sum_strip(type, 4, args->output, args, src, rows, length, sums, first);
     for (; first < outputs; first++)
         sum_strip(type, 1, args->output, args, src, rows, length, sums, first);
