@@ -228,6 +228,20 @@ TEST(a_mean_to_the_inputs_type_has_the_bits_of_ac_mean)
     }
 }
 
+/* Short rows are taken as one wide row, where each result's terms lie beside the next one's. On a
+ * ramp, a term of a neighbour would win. */
+TEST(no_result_takes_a_term_of_its_neighbour)
+{
+    for (ptrdiff_t results = 2; results <= 40; results++) {
+        for (ptrdiff_t terms = 2; terms <= 3; terms++) {
+            test_tensor input = tensor_iota(AC_TYPE_F32, SHAPE(results, terms));
+            input.info = STRIDED(AC_TYPE_F32, SHAPE(results, 88, terms), 4 * terms, 0, 4);
+            const operator_call *max = REDUCE(MAX, .axes = AXES(1, 2));
+            expect_result(max, input, call_oracle(max, &input));
+        }
+    }
+}
+
 TEST(a_variance_is_not_lost_beside_a_large_mean)
 {
     expect_result(REDUCE(VARIANCE, ALL), F32(SHAPE(4), 40000, 40001, 40002, 40003),
@@ -416,6 +430,7 @@ int run_reduce_tests(void)
         cmocka_unit_test(quantized_elements_count_as_the_values_that_they_stand_for),
         cmocka_unit_test(an_extreme_is_requantized_as_by_a_conversion),
         cmocka_unit_test(a_mean_to_the_inputs_type_has_the_bits_of_ac_mean),
+        cmocka_unit_test(no_result_takes_a_term_of_its_neighbour),
         cmocka_unit_test(a_variance_is_not_lost_beside_a_large_mean),
         cmocka_unit_test(nan_and_infinities_propagate),
         cmocka_unit_test(negative_zero_is_below_zero_but_not_for_an_index),
