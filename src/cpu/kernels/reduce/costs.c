@@ -44,8 +44,9 @@ float ac_rows_cost(const ac_reduce_problem *problem, ptrdiff_t bytes, ptrdiff_t 
 {
     /* Each row has a loop, which four outputs can share, and each output has its lanes added up. */
     const bool has_loop = bytes > 2 * AC_VECTOR_BYTES;
-    const float per_row = (has_loop ? 3.0F : 2.0F) + (problem->outputs < 4 ? 12.0F : 0.0F);
-    const float per_output = (has_loop ? 6.0F : 4.0F) + problem->method.costs.row;
+    const float per_row = (has_loop ? 3.0F : 2.0F) + (problem->outputs < 4 ? 12.0F : 0.0F) +
+                          problem->method.costs.row;
+    const float per_output = (has_loop ? 6.0F : 4.0F) + 2 * problem->method.costs.row;
     return problem->method.costs.add * covering(bytes) +
            shared(per_row + per_output / (float)rows, (float)bytes) + finishing(problem);
 }

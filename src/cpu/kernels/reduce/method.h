@@ -45,7 +45,7 @@ typedef struct ac_reduce_costs {
     float add;    /* To load a vector and take it into its accumulators. */
     float finish; /* To store a vector's partials, and to turn them into results. */
     float scalar; /* To take one element without vectors. */
-    float row;    /* What each output of a kernel for rows costs beyond that of a sum. */
+    float row;    /* What a row costs beyond that of a sum. Its output costs twice as much more. */
     float fold; /* What a fold costs beyond that of a sum, for each vector of partials and term. */
     /* The vectors that the narrowest strip of columns pays for, if that is more than it has. */
     uint8_t least_strip;

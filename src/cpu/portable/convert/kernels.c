@@ -207,13 +207,13 @@ static void affine_step(const ac_convert_args *args, const affine_lanes *k, cons
         break;
 
     switch (args->from) {
-        FOR_EACH_TYPE(LOAD)
-    default: __builtin_unreachable();
+        FOR_EACH_TYPE (LOAD)
+        default: __builtin_unreachable();
     }
     apply(args, k, values);
     switch (args->to) {
-        FOR_EACH_TYPE(STORE)
-    default: __builtin_unreachable();
+        FOR_EACH_TYPE (STORE)
+        default: __builtin_unreachable();
     }
 #undef LOAD
 #undef STORE

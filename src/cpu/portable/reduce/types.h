@@ -10,8 +10,9 @@
     X(AC_TYPE_U8, 1)                                                                               \
     X(AC_TYPE_I16, 2)                                                                              \
     X(AC_TYPE_U16, 2)                                                                              \
-    X(AC_TYPE_F16, 2) X(AC_TYPE_BF16, 2) X(AC_TYPE_I32, 4) X(AC_TYPE_U32, 4) X(AC_TYPE_F32, 4)     \
-        X(AC_TYPE_I64, 8) X(AC_TYPE_U64, 8) X(AC_TYPE_F64, 8)
+    X(AC_TYPE_F16, 2)                                                                              \
+    X(AC_TYPE_BF16, 2) X(AC_TYPE_I32, 4) X(AC_TYPE_U32, 4) X(AC_TYPE_F32, 4) X(AC_TYPE_I64, 8)     \
+        X(AC_TYPE_U64, 8) X(AC_TYPE_F64, 8)
 
 /* Expands `X(suffix, type)` for each type that has squares. */
 #define AC_FOR_EACH_SQUARED_TYPE(X)                                                                \

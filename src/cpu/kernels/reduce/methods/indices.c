@@ -61,7 +61,7 @@ ac_status ac_index_method(const ac_tensor_info *input, const ac_tensor_info *out
         .most_terms = width <= 2 ? UINT16_MAX + 1 : INT32_MAX,
         .short_row_step = AC_SHORT_ROW_STEP_BYTES / width,
         .long_row_step = AC_RANKS_STEP_BYTES / width,
-        .costs = {add, .finish = width == 1 ? 45 : 30, .scalar = 12, .row = 8 + add,
+        .costs = {add, .finish = width == 1 ? 45 : 30, .scalar = 12, .row = 3 + add / 3,
                   .least_strip = 4},
         .finishes_apart = ac_width_of(output->type) > rank_bytes,
         .finish_args = {(uint8_t)input->type, (uint8_t)output->type,

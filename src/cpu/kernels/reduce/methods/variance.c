@@ -59,7 +59,7 @@ ac_status ac_variance_method(const ac_tensor_info *input, const ac_tensor_info *
         .total_words = sizeof(ac_moments) / sizeof(ac_total),
         .long_row_step = AC_SQUARES_STEP,
         .costs = {add, .finish = per_output * AC_VECTOR_BYTES / (float)problem->width, .scalar = 20,
-                  .row = 40, .fold = 20, .least_strip = 4},
+                  .row = 26, .fold = 20, .least_strip = 4},
     };
     ac_reduce_method *method = &problem->method;
     AC_TRY(ac_plan_finish(input, output, desc, problem->count, &method->finish_args, error));
