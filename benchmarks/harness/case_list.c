@@ -128,6 +128,16 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Takes the text up to the next LF, CR LF or CR. getline() knows only the first two. */
+static char *next_line(char **text)
+{
+    char *line = *text;
+    char *end = line + strcspn(line, "\r\n");
+    *text = end + (starts_with(end, "\r\n") ? 2 : *end != '\0');
+    *end = '\0';
+    return line;
+}
+
 static bool read_line(char *line, size_t number, case_list *cases, ac_error *error)
 {
     /* Byte-order marks. Any line may have one, since files get joined. */
@@ -144,9 +154,11 @@ static bool read_lines(FILE *file, const char *source, case_list *cases, ac_erro
     char *line = NULL;
     size_t capacity = 0;
     bool ok = true;
-    for (size_t number = 1; ok && getline(&line, &capacity, file) >= 0; number++)
-        if (!read_line(line, number, cases, error))
-            ok = FAIL(error, "%s:%zu: %s", source, number, error->message);
+    size_t number = 0;
+    while (ok && getline(&line, &capacity, file) >= 0)
+        for (char *rest = line; ok && *rest;)
+            if (!read_line(next_line(&rest), ++number, cases, error))
+                ok = FAIL(error, "%s:%zu: %s", source, number, error->message);
     if (ok && ferror(file))
         ok = FAIL(error, "cannot read %s: %s", source, strerror(errno));
     free(line);

@@ -135,6 +135,7 @@ class CommandLine(unittest.TestCase):
         for form, text in {
             "byte-order mark": "\N{BOM}" + CASES[CASES.index("turned") :],
             "Windows line ends": CASES.replace("\n", "\r\n"),
+            "old Mac line ends": CASES.replace("\n", "\r"),
             "spaces": CASES.replace("\t", "   "),
             "spaces and more tabs": CASES.replace("\t", " \t\t "),
             "indented": "".join(f"  {line}\n" for line in CASES.splitlines()),
