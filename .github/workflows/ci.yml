@@ -19,12 +19,15 @@ jobs:
     container: debian:12
     timeout-minutes: 45
     steps:
-      - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/arm_compute_c
           key: packages-${{ hashFiles('scripts/*.sh', 'benchmarks/peers/get-peers') }}
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
@@ -33,11 +36,11 @@ jobs:
     container: debian:12
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: ./dev test aarch64 aarch64-clang
       - name: Benchmark
         run: build/aarch64/bin/ac-bench --benchmark_out=benchmarks.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: benchmarks
           path: benchmarks.json
