@@ -18,21 +18,33 @@ from analysis.verdict import conclude
 from model.programs import REPOSITORY, output_of, run
 
 WORK = REPOSITORY / "build" / "cold"
+TODAY = WORK / "today"
 VERSION_1_0 = "3467d96"
 LEAST_MEAN_SPEED_UP, LEAST_SPEED_UP = 1.3, 1 / 1.1
 
 
-def build(source: Path, folder: Path, target: str) -> Path:
-    """Returns the shared library."""
+def build(source: Path, target: str) -> Path:
+    """Returns the shared library. Through ccache, two trees share the objects that are the same."""
     script = """source scripts/presets.sh
-        get_compiler host-simde && get_dependencies host-simde
+        get_preset host-simde
+        export CCACHE_BASEDIR=$1
         cmake --log-level=WARNING -G Ninja -DCMAKE_C_COMPILER=clang -DBUILD_SHARED_LIBS=ON \\
             -DCMAKE_PROJECT_INCLUDE="$PWD/cmake/simde/simde.cmake" -DAC_BUILD_BENCHMARKS=ON \\
-            -S "$1" -B "$2" >/dev/null
-        cmake --build "$2" --target "$3"
+            -DCMAKE_C_COMPILER_LAUNCHER="$(command -v ccache)" -S "$1" -B "$1/build" >/dev/null
+        cmake --build "$1/build" --target "$2"
     """
-    run("bash", "-ec", script, "build", str(source), str(folder), target)
-    return folder / "libarm_compute_c.so"
+    run("bash", "-ec", script, "build", str(source), target)
+    return source / "build" / "libarm_compute_c.so"
+
+
+def build_today() -> Path:
+    """From a copy, which lies beside the revision's so that both compile by the same commands."""
+    for folder in ("benchmarks", "cmake", "include", "src", "tools"):
+        shutil.rmtree(TODAY / folder, ignore_errors=True)
+        shutil.copytree(REPOSITORY / folder, TODAY / folder)
+    for file in ("CMakeLists.txt", "LICENSE"):
+        shutil.copy2(REPOSITORY / file, TODAY)
+    return build(TODAY, "ac-bench")
 
 
 def build_revision(revision: str) -> Path:
@@ -44,12 +56,12 @@ def build_revision(revision: str) -> Path:
     # Version 1.0 has no switch for this.
     header = source / "src" / "cpu" / "backends.h"
     header.write_text(header.read_text().replace("AC_HAVE_NEON 0", "AC_HAVE_NEON 1"))
-    return build(source, source / "build", "arm_compute_c")
+    return build(source, "arm_compute_c")
 
 
 def time_with(library: Path, case: Case, seconds: float) -> Timing:
     with case_list.as_file([case]) as path:
-        command = ["env", f"LD_PRELOAD={library}", str(WORK / "today" / "bin" / "ac-bench")]
+        command = ["env", f"LD_PRELOAD={library}", str(TODAY / "build" / "bin" / "ac-bench")]
         command += ["--cases", path, "--cold", "--benchmark_format=json"]
         report = timings.parse(output_of([*command, f"--benchmark_min_time={seconds}"]))
     return report.timings[f"{case.name}/ours"][0]
@@ -68,7 +80,7 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=5, help="that each library takes at a case")
     args = parser.parse_args()
     cases = case_list.read(args.cases, args.pattern)
-    libraries = [build_revision(args.beside), build(REPOSITORY, WORK / "today", "ac-bench")]
+    libraries = [build_revision(args.beside), build_today()]
 
     print(f"{'':30}{'speed-up':>14}{'x memcpy, old':>14}{'today':>14}")
     groups: dict[str, list[tuple[float, float, float]]] = {}

@@ -66,12 +66,15 @@ build_preset() {
 # QEMU's own default has every extension, and is slow. This CPU has all that the library uses.
 default_cpu=${QEMU_CPU:-neoverse-n1}
 
-# test_preset PRESET [CPU...]: builds it, then runs its tests as each emulated CPU.
+# test_preset PRESET [CPU...]: builds it, then runs its tests as each emulated CPU. The caller may
+# set the array `ctest_options`.
+ctest_options=()
 test_preset() {
     local preset=$1 cpu
     shift
     build_preset "$preset"
     local ctest=(ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)")
+    ctest+=(${ctest_options[@]+"${ctest_options[@]}"})
     if [[ $preset != aarch64* ]] || is_aarch64; then
         say "Testing $preset"
         env -u QEMU_CPU "${ctest[@]}"
