@@ -1,6 +1,7 @@
 """The library's modelled figures beside its peers', and the targets that they must meet."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -29,6 +30,7 @@ LEAST_LIST_MEANS = {
     case_list.RESIZES: 1.2,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
+LEAST_FEATURE_MAP_SPEED_UP = 1.0
 
 # No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
 MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
@@ -164,6 +166,9 @@ def missed_by_list(path: Path, results: list[Result]) -> list[str]:
     ]
     if path in (case_list.STANDARD, case_list.MORE):
         missed += missed_by_families(results)
+    if path == case_list.FEATURE_MAPS:
+        for result, core in product(results, BIG_CORES):
+            missed += slower_than(LEAST_FEATURE_MAP_SPEED_UP, result, core)
     return [f"{path.name}, {miss}" for miss in missed + missed_by_cases(results)]
 
 

@@ -54,6 +54,12 @@ class Comparison(unittest.TestCase):
         self.assertEqual(comparison.missed_by_list(case_list.STANDARD, results), [])
         self.assertEqual(len(comparison.missed_by_list(case_list.MODELS, results)), 2)
 
+    def test_a_resize_of_feature_maps_must_be_level_with_the_fastest_peer(self) -> None:
+        for cycles, missed in [(1000, 0), (1001, 1)]:
+            results = [result("a", "resize", figures(v2=cycles), acl=figures())]
+            misses = comparison.missed_by_list(case_list.FEATURE_MAPS, results)
+            self.assertEqual(len(misses), missed)
+
     def test_each_family_has_a_mean_to_meet_against_the_tensor_libraries(self) -> None:
         results = [
             result("a", steps, figures(), acl=figures(5000), opencv=figures())
