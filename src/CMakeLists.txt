@@ -9,7 +9,7 @@ get_target_property(planners arm_compute_c SOURCES)
 set(patterns
     "core/(borders|conversion|error|index_map|layout|padding|ratio|scale|text|winograd)"
     "operators/(broadcast|concat|convert|depth_space|fill|gather|pad|reduce|resize)"
-    "operators/(slice_dialects|sliding_windows|split|tile)"
+    "operators/(axis_dialects|slice_dialects|sliding_windows|split|tile)"
     "cpu/kernels/(convert|resize)/(boxes|choose|fixed_point|plan)"
     "cpu/kernels/place/(mix_step|table)"
     "cpu/kernels/reduce/(reductions|methods/(extremes|indices|sums|variance|wide_sums))"

@@ -51,12 +51,13 @@ static void every_step_of_any_window_is_run_once_and_no_piece_is_empty(void **st
                                              (ptrdiff_t)random_between(random, 1, 4)};
         }
         test_scheduler pool;
-        const ac_scheduler *schedulers[] = {
-            NULL, threaded_scheduler(&pool, (size_t)random_between(random, 1, 4))};
-        for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
+        const ac_scheduler *threads =
+            threaded_scheduler(&pool, (size_t)random_between(random, 1, 4));
+        for (int pooled = 0; pooled <= 1; pooled++) {
             census seen = {.pieces = 0};
             census expected = {.pieces = 0};
-            assert_ok(ac_window_schedule(&window, 0, visit, &seen, schedulers[i], &error));
+            assert_ok(
+                ac_window_schedule(&window, 0, visit, &seen, pooled ? threads : NULL, &error));
             visit(&expected, &window);
             assert_memory_equal(seen.visits, expected.visits, sizeof seen.visits);
             assert_int_equal(seen.empty_pieces, 0);

@@ -9,9 +9,9 @@ typedef struct job {
     void *context;
 } job;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the signature is ac_window_task's.
+/* An ac_window_task. A user's kernel finds its tensors in its context. */
 static void run_kernel(const void *argument, const ac_window *piece, const uint8_t *src,
-                       uint8_t *dst)
+                       uint8_t *dst) // NOLINT(readability-non-const-parameter)
 {
     (void)src;
     (void)dst;
