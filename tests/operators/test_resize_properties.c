@@ -8,10 +8,10 @@ static bool plan_mentions(const test_tensor *input, const ac_resize_desc *desc,
                           const test_tensor *output, const char *words)
 {
     ac_plan plan;
-    char text[256];
+    char message[256];
     assert_ok(ac_resize_plan(&input->info, &output->info, desc, NULL, &plan, &error));
-    ac_plan_describe(&plan, text, sizeof text);
-    return mentions_all(text, words);
+    ac_plan_describe(&plan, message, sizeof message);
+    return mentions_all(message, words);
 }
 
 static void any_view_resizes_into_any_view(void **state)

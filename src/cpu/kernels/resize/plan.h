@@ -7,6 +7,8 @@
  *             horizontal, of the rows that it samples, unless a line still holds them
  *             vertical -> [split] -> [convert] -> [scatter]
  *
+ * Where the rows shrink, a fused kernel may make both passes at once, and keep no row.
+ *
  * The stages in brackets work on staging tiles, and are left out where they can be. A line keeps
  * the input's layout, of packed pixels or of planes. As in a conversion, a change of layout falls
  * to a move of the narrower type: pixels are split into planes before they are widened. */
@@ -21,7 +23,7 @@
 #include "cpu/resize_kernels.h"
 
 /* What a run keeps on the stack: a strip's table, its lines and its staging tiles. */
-enum { AC_RESIZE_SCRATCH_BYTES = 9 << 10 };
+enum { AC_RESIZE_SCRATCH_BYTES = 8 << 10 };
 
 /* The kernel of the horizontal pass: see resize_kernels.h. The last two are fused. */
 typedef enum ac_horizontal { AC_PIXELS, AC_LOOKUP, AC_FUSED_LOOKUP, AC_AVERAGE } ac_horizontal;
