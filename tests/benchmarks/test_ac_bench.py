@@ -167,11 +167,11 @@ class CommandLine(unittest.TestCase):
         self.assert_fails(done, 1, "'c0' is taken by line 1")
 
     def test_a_report_that_is_lost_is_a_failure(self) -> None:
-        timed = ("--cases", self.cases, BRIEFLY)
+        timed = ("--cases", str(self.cases), BRIEFLY)
         for form in ("json", "csv", "console"):
             done = bench(*timed, "--benchmark_out=/dev/full", f"--benchmark_out_format={form}")
             self.assert_fails(done, 1, "its report is lost")
-        for options in (timed, ("--cases", self.cases, "--regions"), ("--help",)):
+        for options in (timed, ("--cases", str(self.cases), "--regions"), ("--help",)):
             with self.subTest(options), open("/dev/full", "w") as full:
                 self.assert_fails(bench(*options, stdout=full), 1, "standard output")
 
