@@ -49,6 +49,7 @@ void extremes_and_ranks_match_their_twin(void **state);
 void lanes_of_8_bits_can_count_the_steps_of_the_deepest_block_of_ranks(void **state);
 void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
 void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state);
+void the_longest_reduction_is_cut_as_any_other(void **state);
 void every_set_of_stages_gives_the_oracles_results(void **state);
 void finishes_give_the_exact_means(void **state);
 

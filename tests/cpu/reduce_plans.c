@@ -92,6 +92,44 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
     return kept <= AC_BOX_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);
 }
 
+/* The most terms whose sum, or whose index, a partial of 32 bits holds. 0 stands for any number. */
+static int64_t partial_capacity(const ac_reduce_plan_body *plan)
+{
+    const ac_type type = plan->finish_args.from;
+    if (ac_finds_index(plan->reduction))
+        return ac_width_of(type) <= 2 ? 1 << 16 : 0;
+    if (plan->partial_bytes != 4 || ac_is_float(type) || ac_finds_extreme(plan->reduction))
+        return 0;
+    const int largest = type == AC_TYPE_I16 ? -INT16_MIN : UINT8_MAX;
+    return INT32_MAX / largest / (ac_sums_squares(plan->reduction) ? largest : 1);
+}
+
+static bool partials_cannot_overflow(const ac_reduce_plan_body *plan)
+{
+    int long_axes = 0;
+    const int64_t terms = box_volume(plan->axes + plan->kept_rank, plan->reduced_rank, &long_axes);
+    const int64_t blocks = ac_min(plan->blocks_per_total, plan->block_count);
+    const int64_t capacity = partial_capacity(plan);
+    return blocks > 0 && (capacity == 0 || blocks * terms <= capacity);
+}
+
+static void check_plans(const ac_tensor_info *input, const ac_tensor_info *output,
+                        const ac_reduce_desc *desc)
+{
+    FOR_EACH_BACKEND (backend) {
+        ac_plan plan;
+        assert_ok(ac_reduce_plan(input, output, desc, &backend->options, &plan, &error));
+        const ac_reduce_plan_body *body = (const ac_reduce_plan_body *)&plan;
+        const char *fault = !kernel_can_take(body)             ? "a bad block"
+                            : !boxes_and_scratch_suffice(body) ? "too little room"
+                            : !partials_cannot_overflow(body)  ? "too many terms in a partial"
+                                                               : NULL;
+        char text[512];
+        if (fault && ac_plan_describe(&plan, text, sizeof text))
+            fail_msg("%s: %s", fault, text);
+    }
+}
+
 static ac_shape awkward_shape(test_random *random, ptrdiff_t room)
 {
     static const ptrdiff_t extents[] = {2, 2,  2,  3,  3,  3,  4,   5,   7,
@@ -155,19 +193,22 @@ void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state)
     FOR_EACH_ROUND (random, 60000) {
         reduction r;
         /* With its gaps and steps, the tensor must still fit the address space. */
-        if (!draw_reduction(random, sizeof(ptrdiff_t) > 4 ? 30000000 : 100000, &r))
-            continue;
-        FOR_EACH_BACKEND (backend) {
-            ac_plan plan;
-            char text[512];
-            assert_ok(
-                ac_reduce_plan(&r.input, &r.output, &r.desc, &backend->options, &plan, &error));
-            const ac_reduce_plan_body *body = (const ac_reduce_plan_body *)&plan;
-            if ((!kernel_can_take(body) || !boxes_and_scratch_suffice(body)) &&
-                ac_plan_describe(&plan, text, sizeof text))
-                fail_msg("%s: %s", kernel_can_take(body) ? "too little room" : "a bad block", text);
-        }
+        if (draw_reduction(random, sizeof(ptrdiff_t) > 4 ? 30000000 : 100000, &r))
+            check_plans(&r.input, &r.output, &r.desc);
     }
+}
+
+/* Too long to run. If its count of blocks wrapped, it would offer threads no segments. */
+void the_longest_reduction_is_cut_as_any_other(void **state)
+{
+    (void)state;
+    const ac_tensor_info input = STRIDED(AC_TYPE_U8, SHAPE(PTRDIFF_MAX), 0);
+    const ac_tensor_info output = dense_info(AC_TYPE_U8, SHAPE(1));
+    const ac_reduce_desc max = {AC_REDUCE_MAX, .keep_dims = true};
+    check_plans(&input, &output, &max);
+    ac_plan plan;
+    assert_ok(ac_reduce_plan(&input, &output, &max, NULL, &plan, &error));
+    assert_true(((const ac_reduce_plan_body *)&plan)->segments >= AC_LEAST_PIECES);
 }
 
 enum { STAGE_BITS = 7, FAMILIES = 5 };

@@ -53,6 +53,7 @@ int main(void)
         cmocka_unit_test(folds_add_up_each_lane_and_those_after_it),
         cmocka_unit_test(finishes_give_the_exact_means),
         cmocka_unit_test(reduce_plans_keep_to_their_kernels_and_their_scratch),
+        cmocka_unit_test(the_longest_reduction_is_cut_as_any_other),
         cmocka_unit_test(every_set_of_stages_gives_the_oracles_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

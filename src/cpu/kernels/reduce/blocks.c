@@ -70,6 +70,9 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
 
     ptrdiff_t depth;
     const ptrdiff_t step = step_and_depth(problem, plan, &depth);
+    /* A fold adds up many lanes, so even one block of a wide row could overflow a partial. */
+    if (problem->method.most_terms > 0)
+        depth = ac_min(depth, problem->method.most_terms / (choice->row.folded * step));
     const ptrdiff_t streams = ac_streams_for(problem, choice);
     if (streams > 0) {
         depth = streams;

@@ -115,6 +115,16 @@ static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout 
         ac_plan_move(&moved, problem->features, &plan->scatter);
 }
 
+AC_NOINLINE ac_window ac_block_grid(const ac_reduce_plan_body *plan)
+{
+    ac_window grid = {.rank = plan->reduced_rank};
+    for (int a = 0; a < grid.rank; a++) {
+        const ac_cut_axis *axis = &plan->axes[plan->kept_rank + a];
+        grid.ranges[a] = (ac_range){0, ac_divide_up(axis->extent, axis->step), 1};
+    }
+    return grid;
+}
+
 static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     if (plan->bytes < AC_PARALLEL_BYTES || !plan->may_segment)
@@ -131,8 +141,8 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     const ptrdiff_t wanted =
         ac_min(ac_min(repaid, MAX_PIECES) / tiles, problem->count / SEGMENT_TERMS);
     if (ac_min(room, wanted) > 1) {
-        const ac_window blocks = ac_whole_blocks(plan);
-        plan->segments = (uint8_t)ac_cut_window(&blocks, ac_min(room, wanted)).pieces;
+        const ac_window grid = ac_block_grid(plan);
+        plan->segments = (uint8_t)ac_cut_window(&grid, ac_min(room, wanted)).pieces;
     }
 }
 

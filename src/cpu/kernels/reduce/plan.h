@@ -95,17 +95,6 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
 
 _Static_assert(sizeof(ac_reduce_plan_body) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
 
-/* The blocks, as segments are cut from them: a last one that is short counts as whole. */
-static inline ac_window ac_whole_blocks(const ac_reduce_plan_body *plan)
-{
-    ac_window blocks = {.rank = plan->reduced_rank};
-    for (int a = 0; a < blocks.rank; a++) {
-        const ac_cut_axis *axis = &plan->axes[plan->kept_rank + a];
-        blocks.ranges[a] = (ac_range){0, ac_round_up(axis->extent, axis->step), axis->step};
-    }
-    return blocks;
-}
-
 static inline bool ac_gathers(const ac_reduce_plan_body *plan)
 {
     return plan->staging_offset > 0;
@@ -144,6 +133,10 @@ static inline ptrdiff_t ac_count_steps(const ac_cut_axis *axes, int rank)
         steps *= (axes[a].extent - 1) / axes[a].step + 1;
     return steps;
 }
+
+/* The grid of blocks that segments are cut from. It counts blocks and not elements, so a last one
+ * that is short counts as much as the others. */
+ac_window ac_block_grid(const ac_reduce_plan_body *plan);
 
 /* The function that runs a plan that is otherwise complete. */
 ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan);

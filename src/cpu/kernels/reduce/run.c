@@ -262,7 +262,7 @@ typedef struct segment_job {
     job work;
     const uint8_t *src;
     uint8_t *dst;
-    ac_window blocks;
+    ac_window grid;
     ac_cuts cuts;
     ptrdiff_t tiles;
     ptrdiff_t tile_words;
@@ -294,9 +294,14 @@ static AC_NOINLINE void reduce_segment(void *argument, size_t index)
 {
     segment_job *all = argument;
     const job *work = &all->work;
-    ac_window segment = ac_window_piece(&all->blocks, &all->cuts, (ptrdiff_t)index / all->tiles);
-    for (int a = 0; a < segment.rank; a++)
-        segment.ranges[a].end = ac_min(segment.ranges[a].end, work->blocks.window.ranges[a].end);
+    ac_window segment = ac_window_piece(&all->grid, &all->cuts, (ptrdiff_t)index / all->tiles);
+    for (int a = 0; a < segment.rank; a++) { /* From blocks to elements. */
+        const ac_range whole = work->blocks.window.ranges[a];
+        ac_range *const part = &segment.ranges[a];
+        const bool is_last = part->end == all->grid.ranges[a].end;
+        *part = (ac_range){part->start * whole.step, is_last ? whole.end : part->end * whole.step,
+                           whole.step};
+    }
     const tile t = nth_tile(all, (ptrdiff_t)index % all->tiles);
     SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
     reduce_blocks(work, &segment, &t, (uint8_t *)&partials,
@@ -326,8 +331,8 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     const ac_reduce_plan_body *plan = all.work.plan;
     all.src = src;
     all.dst = dst;
-    all.blocks = ac_whole_blocks(plan);
-    all.cuts = ac_cut_window(&all.blocks, plan->segments);
+    all.grid = ac_block_grid(plan);
+    all.cuts = ac_cut_window(&all.grid, plan->segments);
     all.tiles = ac_count_steps(plan->axes, plan->kept_rank);
     all.tile_words = plan->slots * plan->total_words;
     const size_t pieces = (size_t)(all.cuts.pieces * all.tiles);
