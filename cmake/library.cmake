@@ -29,6 +29,11 @@ target_link_options(arm_compute_c PRIVATE -fno-fast-math)
 # A program that links with --gc-sections keeps only the operators that it calls.
 target_compile_options(arm_compute_c PRIVATE -ffunction-sections -fdata-sections)
 
+# The shared library calls its own functions directly, not through the PLT.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    target_link_options(arm_compute_c PRIVATE LINKER:-Bsymbolic-functions)
+endif()
+
 # Loops align themselves, and padding a thousand functions as well would take kilobytes.
 target_compile_options(arm_compute_c PRIVATE $<$<C_COMPILER_ID:GNU>:-falign-functions=4>)
 

@@ -108,10 +108,6 @@ if(CMAKE_C_COMPILER_ID MATCHES "Clang")
         PROPERTIES COMPILE_OPTIONS "-mllvm;-lower-interleaved-accesses=false;-fno-builtin-memcpy")
 endif()
 
-# Planning a resize is a small part of running one, and inlining would add half to its code.
-set_source_files_properties(kernels/resize/boxes.c kernels/resize/choose.c kernels/resize/plan.c
-    TARGET_DIRECTORY arm_compute_c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-
 # A loop steps once past its last element, to an address that it never uses. With 32 bits and a
 # stride of hundreds of megabytes, that step can wrap.
 get_target_property(strided_loops arm_compute_c SOURCES)

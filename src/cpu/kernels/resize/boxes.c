@@ -145,6 +145,19 @@ static void plan_runs(ac_resize_plan_body *plan, image im)
                            (ac_has_one_line(plan) ? plan->width.src : 1);
 }
 
+/* A fused lookup writes the output itself, if its steps fill a row with none to spare. */
+static void skip_the_line(ac_resize_plan_body *plan, image im)
+{
+    const ptrdiff_t stored_lanes = AC_VECTOR_BYTES / ac_line_lane_bytes(plan->blend);
+    if (!ac_is_fused(plan) || plan->conversion.kernel || plan->move_kind != AC_NO_MOVE ||
+        plan->horizontal.lanes != stored_lanes ||
+        plan->entries * plan->step_pixels != im.columns->step ||
+        plan->vertical.count != plan->horizontal.count)
+        return;
+    plan->horizontal.stride.dst = plan->vertical.stride.dst;
+    plan->blend_lines = NULL;
+}
+
 static void plan_move(ac_resize_plan_body *plan, image im, uint32_t features)
 {
     const bool splits = plan->move_kind == AC_SPLIT_MOVE;
@@ -172,6 +185,7 @@ void ac_plan_resize_boxes(uint32_t features, ac_resize_plan_body *plan)
     grow_box(plan, im);
     share_scratch(plan, im);
     plan_runs(plan, im);
+    skip_the_line(plan, im);
     if (plan->move_kind != AC_NO_MOVE)
         plan_move(plan, im, features);
 }

@@ -46,8 +46,9 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
     bool is_packed; /* Whether a line has the channels innermost. */
     ac_horizontal horizontal_kind;
     ac_lookup_kernel *lookup; /* NULL for AC_PIXELS, which has the next. */
-    ac_blend_kernel *blend_pixels, *blend_lines;
-    int step_pixels; /* Those that one entry of the table stands for. */
+    ac_blend_kernel *blend_pixels;
+    ac_blend_kernel *blend_lines; /* NULL if a fused lookup writes the output. */
+    int step_pixels;              /* Those that one entry of the table stands for. */
     ptrdiff_t entries;
     /* What a lookup may read of one plane of a row: the bytes from `low` up to `high`. */
     ptrdiff_t low, high;

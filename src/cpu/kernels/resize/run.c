@@ -83,7 +83,8 @@ static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t
             const ptrdiff_t stride = plan->axes[ac_rows_place(plan)].src;
             const ac_tap_offsets rows = {taps.nearer * stride, taps.farther * stride, lines.weight};
             plan->lookup((const ac_resize_step *)w->scratch, plan->entries, &plan->horizontal,
-                         image, w->scratch + plan->lines, &rows);
+                         image, plan->blend_lines ? w->scratch + plan->lines : dst + r * pitch,
+                         &rows);
             lines.nearer = lines.farther = plan->lines;
         } else {
             lines.nearer = line_of(w, image, taps.nearer, held);
@@ -91,7 +92,7 @@ static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t
         }
         if (plan->conversion.kernel)
             blend_and_convert(w, &lines, dst + r * pitch);
-        else
+        else if (plan->blend_lines)
             plan->blend_lines(&lines, &plan->vertical, w->scratch, dst + r * pitch);
     }
 }

@@ -86,6 +86,23 @@ static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pix
     memcpy(step->farther, farther, sizeof step->farther);
 }
 
+/* The steps of an average differ only in their window, until that would leave the row. Repeats the
+ * step before `step` for at most `most` more, and returns how many. */
+static ptrdiff_t repeat_step(const ac_resize_plan_body *plan, ac_resize_step *step, ptrdiff_t most)
+{
+    const ptrdiff_t shift =
+        plan->step_pixels * (ptrdiff_t)plan->column_sampler.step.whole * plan->axes[0].src;
+    ptrdiff_t count = 0;
+    for (; count < most; count++, step++) {
+        const ptrdiff_t window = step[-1].windows[0];
+        if (window + shift < plan->low || window + ac_abs(shift) > plan->high - AC_VECTOR_BYTES)
+            break;
+        *step = step[-1];
+        step->windows[0] = window + shift;
+    }
+    return count;
+}
+
 void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void *table)
 {
     ac_sampler sampler = plan->column_sampler;
@@ -102,6 +119,13 @@ void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void
         ac_tap_offsets pixels[AC_VECTOR_BYTES];
         list_taps(plan, &sampler, count, pixels);
         make_step(plan, pixels, count, step++);
+        if (plan->horizontal_kind == AC_AVERAGE) {
+            const ptrdiff_t repeats =
+                repeat_step(plan, step, (columns - done - count) / plan->step_pixels);
+            ac_skip_samples(&sampler, repeats * plan->step_pixels);
+            step += repeats;
+            done += repeats * plan->step_pixels;
+        }
     }
     for (; step < (ac_resize_step *)table + plan->entries; step++)
         *step = step[-1];
