@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What each CMake preset needs, and how to build and test it. Source it from the project's root.
 source scripts/packages.sh
+source scripts/onnxruntime.sh
 
 # get_compiler PRESET: enough to build the library and to run a C program.
 get_compiler() {
@@ -30,6 +31,8 @@ get_dependencies() {
     local test_data=(libonnx-testdata python3-numpy python3-onnx)
     if [[ $1 == aarch64-shared || $1 == aarch64-bare ]]; then
         return
+    elif [[ $1 == *onnxruntime ]]; then
+        get_onnxruntime "$1"
     elif [[ $1 == arm ]]; then
         install_packages "${test_data[@]}"
         unpack_packages armhf "${libraries[@]}"

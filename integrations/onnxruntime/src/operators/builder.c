@@ -1,0 +1,108 @@
+#include "builder.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool decline(ac_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool infer_shape(graph_builder *builder, const ac_layer_desc *desc, const tensor *sources,
+                        size_t count, ac_shape *shape)
+{
+    ac_shape *shapes = calloc(count, sizeof *shapes);
+    if (!shapes)
+        return decline(builder->error, "out of memory");
+    for (size_t i = 0; i < count; i++)
+        shapes[i] = sources[i].shape;
+    const ac_status status = ac_layer_infer_shape(desc, shapes, count, shape, builder->error);
+    free(shapes);
+    return status == AC_OK;
+}
+
+bool add_layer(graph_builder *builder, const ac_layer_desc *desc, const tensor *sources,
+               size_t count, tensor *result)
+{
+    tensor added;
+    if (!infer_shape(builder, desc, sources, count, &added.shape) ||
+        ac_graph_add_layer(builder->graph, desc, NULL, &added.layer, builder->error) != AC_OK)
+        return false;
+    for (size_t slot = 0; slot < count; slot++)
+        if (ac_layer_connect(sources[slot].layer, added.layer, slot, builder->error) != AC_OK)
+            return false;
+    *result = added;
+    return true;
+}
+
+bool then(graph_builder *builder, const ac_layer_desc *desc, tensor *current)
+{
+    return add_layer(builder, desc, current, 1, current);
+}
+
+bool add_node_layer(graph_builder *builder, const onnx_node *node, const ac_layer_desc *desc)
+{
+    return add_layer(builder, desc, &node->inputs[0]->built, 1, &node->outputs[0]->built);
+}
+
+bool read_list(graph_builder *builder, const onnx_node *node, const char *name, size_t slot,
+               int_list *list)
+{
+    const onnx_attribute *attribute = node_attribute(node, name);
+    const onnx_value *input = node_input(node, slot);
+    *list = attribute ? attribute->ints : (int_list){0};
+    if (!input)
+        return true;
+    *list = input->ints;
+    return list->at || decline(builder->error, "its input `%s` is not a small constant", name);
+}
+
+bool read_axes(graph_builder *builder, const onnx_node *node, const char *name, size_t slot,
+               ac_axes *axes)
+{
+    int_list list;
+    *axes = (ac_axes){0};
+    if (!read_list(builder, node, name, slot, &list))
+        return false;
+    if (list.count > AC_MAX_RANK)
+        return decline(builder->error, "its `%s` has %zu entries", name, list.count);
+    for (size_t i = 0; i < list.count; i++)
+        axes->at[axes->count++] = list.at[i];
+    return true;
+}
+
+bool resolve_axis(graph_builder *builder, int64_t given, int rank, int *axis)
+{
+    *axis = 0;
+    if (given < -rank || given >= rank)
+        return decline(builder->error, "a tensor of rank %d has no axis %" PRId64, rank, given);
+    *axis = (int)(given < 0 ? given + rank : given);
+    return true;
+}
+
+bool read_axes_or_all(graph_builder *builder, const onnx_node *node, size_t slot, ac_axes *axes)
+{
+    const int rank = node->inputs[0]->built.shape.rank;
+    if (!read_axes(builder, node, "axes", slot, axes))
+        return false;
+    if (axes->count == 0)
+        *axes = (ac_axes){rank, {0, 1, 2, 3, 4, 5, 6, 7}};
+    for (int i = 0; i < axes->count; i++) {
+        int axis;
+        if (!resolve_axis(builder, axes->at[i], rank, &axis))
+            return false;
+        axes->at[i] = axis;
+    }
+    return true;
+}
+
+bool is_extent_known(const onnx_node *node, int axis)
+{
+    return node->inputs[0]->shape.extents[axis] != AC_UNKNOWN_EXTENT;
+}

@@ -1,0 +1,62 @@
+/* Operators that reduce whole axes. */
+#include "operators.h"
+
+static ac_reduction reduction_of(const onnx_node *node)
+{
+    if (node_is(node, "ReduceMax GlobalMaxPool"))
+        return AC_REDUCE_MAX;
+    if (node_is(node, "ReduceMin"))
+        return AC_REDUCE_MIN;
+    if (node_is(node, "ReduceSumSquare"))
+        return AC_REDUCE_SUM_OF_SQUARES;
+    return node_is(node, "ReduceSum") ? AC_REDUCE_SUM : AC_REDUCE_MEAN;
+}
+
+static bool add_reduction(graph_builder *builder, const onnx_node *node, ac_reduce_desc desc)
+{
+    desc.reduction = reduction_of(node);
+    const bool adds = desc.reduction != AC_REDUCE_MIN && desc.reduction != AC_REDUCE_MAX;
+    const bool is_float = node->inputs[0]->type >= AC_TYPE_F16;
+    if (adds && !is_float)
+        return decline(builder->error, "a sum of integers overflows otherwise in ONNX Runtime");
+
+    /* To ONNX Runtime, the least and the greatest of no integers are 0, as their sum is. */
+    const ac_shape *shape = &node->inputs[0]->built.shape;
+    if (!is_float && ac_shape_elements(shape) == 0)
+        desc.reduction = AC_REDUCE_SUM;
+
+    ac_layer_desc layer = {.type = AC_LAYER_REDUCE};
+    return ac_reduce_from_onnxruntime(shape, &desc, &layer.reduce, builder->error) == AC_OK &&
+           add_node_layer(builder, node, &layer);
+}
+
+bool lower_reduce(graph_builder *builder, const onnx_node *node)
+{
+    ac_reduce_desc desc = {.keep_dims = node_int(node, "keepdims", 1),
+                           .empty_means_none = node_int(node, "noop_with_empty_axes", 0)};
+    if (!read_axes(builder, node, "axes", 1, &desc.axes))
+        return false;
+    if (desc.empty_means_none && desc.axes.count == 0 && node_is(node, "ReduceSumSquare"))
+        return decline(builder->error, "versions of ONNX Runtime differ on squares over no axis");
+    return add_reduction(builder, node, desc);
+}
+
+bool lower_global_pool(graph_builder *builder, const onnx_node *node)
+{
+    const int rank = node->inputs[0]->built.shape.rank;
+    if (rank < 3)
+        return decline(builder->error, "its input has no spatial axis");
+    const ac_reduce_desc desc = {.axes = {rank - 2, {2, 3, 4, 5, 6, 7}}, .keep_dims = true};
+    return add_reduction(builder, node, desc);
+}
+
+bool lower_arg_extreme(graph_builder *builder, const onnx_node *node)
+{
+    const ac_layer_desc desc = {
+        .type = AC_LAYER_REDUCE,
+        .reduce = {.reduction = node_is(node, "ArgMax") ? AC_REDUCE_ARGMAX : AC_REDUCE_ARGMIN,
+                   .axes = {1, {node_int(node, "axis", 0)}},
+                   .keep_dims = node_int(node, "keepdims", 1),
+                   .last_index = node_int(node, "select_last_index", 0)}};
+    return add_node_layer(builder, node, &desc);
+}

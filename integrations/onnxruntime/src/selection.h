@@ -1,0 +1,14 @@
+/* Chooses the nodes to take. A node must be supported, and of no use to ONNX Runtime's own later
+ * optimisations. The connected runs of such nodes are the partitions, and those that are estimated
+ * to gain are taken. */
+#ifndef EP_SELECTION_H
+#define EP_SELECTION_H
+
+#include "model.h"
+#include "ort.h"
+
+/* Tells ONNX Runtime of each partition through `claims`. `logger` may be NULL. */
+OrtStatus *select_partitions(onnx_model *model, bool take_all, const OrtLogger *logger,
+                             OrtEpGraphSupportInfo *claims);
+
+#endif

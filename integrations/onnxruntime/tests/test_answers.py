@@ -1,0 +1,88 @@
+"""The provider gives ONNX Runtime's answers, also where those are not ONNX's or the library's."""
+
+from itertools import product
+from random import Random
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper
+
+from graphs import one_node, random_feeds
+from random_models import random_model
+from sessions import TAKE_ALL, ProviderTest, Session
+
+GRIDS = ["half_pixel", "pytorch_half_pixel", "half_pixel_symmetric", "asymmetric", "align_corners"]
+ROUNDINGS = ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]
+
+
+class Answers(ProviderTest):
+    def test_a_backward_slice_to_the_largest_integer_runs_to_the_start(self) -> None:
+        for end in 2**31 - 1, 2**63 - 1:
+            model = one_node("Slice", ["n"], [5], [end], [0], [-1])
+            feeds = {"x0": np.arange(8, dtype=np.float32)}
+            session = self.compare(model, feeds)
+            self.assertEqual(session.taken(), ["Slice"])
+            self.assertEqual(session.run(feeds)[0].tolist(), [5, 4, 3, 2, 1, 0])
+
+    def test_reductions_of_no_elements(self) -> None:
+        cases: list[tuple[str, Any]] = [
+            *product(["Sum", "Mean", "Max", "Min", "SumSquare"], [np.float32]),
+            *product(["Max", "Min"], [np.int32]),
+        ]
+        for kind, dtype in cases:
+            with self.subTest(kind=kind, dtype=dtype):
+                model = one_node(f"Reduce{kind}", ["n", 3], [0], dtype=dtype)
+                self.assertTrue(self.compare(model, random_feeds(model, unknown=0)).taken())
+
+    def test_a_reduction_over_no_axes(self) -> None:
+        for noop in 0, 1:
+            model = one_node("ReduceMean", [2, 3], np.zeros(0, int), noop_with_empty_axes=noop)
+            self.assertTrue(self.compare(model, tolerance=1e-6, optimise=False).taken())
+
+    def test_casts_between_all_types(self) -> None:
+        types = [np.dtype(code) for code in "?bBhHiIqQefd"]
+        floats = np.array([0, 1, 2.5, 3.5, 0.4, 100.9, 127])
+        integers = np.array([0, 1, -1, 128, 256, -129, 2**31, -(2**40) - 3])
+        for source, target in product(types, types):
+            with self.subTest(source=source, target=target):
+                x = (floats if source.kind == "f" else integers).astype(source)
+                to = helper.np_dtype_to_tensor_dtype(target)
+                model = one_node("Cast", x.shape, dtype=source, to=to)
+                self.assertTrue(self.compare(model, {"x0": x}, optimise=False).taken())
+
+    def test_nearest_resizes_pick_the_same_elements_or_fall_back(self) -> None:
+        random, taken = Random(1), 0
+        near_ties = [(4874, 4426), (2627, 4659), (4619, 3105), (3753, 4070)]
+        small = [(random.randint(1, 40), random.randint(1, 60)) for _ in range(8)]
+        for (extent, size), grid, rounding in product(
+            [(14, 6), *near_ties, *small], GRIDS, ROUNDINGS
+        ):
+            with self.subTest(extent=extent, size=size, grid=grid, rounding=rounding):
+                given = {"coordinate_transformation_mode": grid, "nearest_mode": rounding}
+                model = one_node("Resize", [2, extent], "", "", [3, size], **given)
+                taken += len(self.compare(model, optimise=False).taken())
+        self.assertGreater(taken, 100)
+
+    def test_a_mean_whose_window_reaches_past_the_padding(self) -> None:
+        for opset, is_taken in (11, False), (19, True):
+            given = {"kernel_shape": [2], "strides": [3], "ceil_mode": 1, "count_include_pad": 1}
+            model = one_node("AveragePool", [1, 2, 7], opset=opset, **given)
+            self.assertEqual(bool(self.compare(model, tolerance=1e-6).taken()), is_taken)
+
+    def test_where_onnx_defines_no_answer_the_library_does(self) -> None:
+        feeds = {"x0": np.array([[[300, np.nan, -5]]], np.float32)}
+        for model, expected in [
+            (one_node("ReduceMax", [1, 1, 3]), [np.nan]),
+            (one_node("MaxPool", [1, 1, 3], kernel_shape=[2]), [np.nan, np.nan]),
+            (one_node("ArgMin", [1, 1, 3], axis=2), [1]),
+            (one_node("Cast", [1, 1, 3], to=TensorProto.UINT8), [255, 0, 0]),
+        ]:
+            np.testing.assert_array_equal(Session(model, TAKE_ALL).run(feeds)[0].ravel(), expected)
+
+    def test_random_models(self) -> None:
+        for seed in range(400):
+            with self.subTest(seed=seed):
+                model = random_model(seed, elements=200, most_nodes=12)
+                session = self.compare(model, tolerance=2e-5, optimise=False)
+                left = [line for line in session.log if "] left " in line and "Abs" not in line]
+                self.assertEqual([line for line in left if ": ONNX Runtime" not in line], [])

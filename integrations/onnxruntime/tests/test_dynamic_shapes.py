@@ -1,0 +1,78 @@
+"""Shapes that only a run knows, the cache of what is compiled for them, and threads."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from graphs import Graph, Model, one_node, random_feeds
+from sessions import DEFAULT, TAKE_ALL, ProviderTest, Session, assert_same, logged
+
+CACHE_CAPACITY = 16
+
+
+def block() -> Model:
+    """A convolution, ShuffleNet's concat, shuffle and split, and then pools, for any batch."""
+    graph = Graph()
+    x = graph.input(["batch", 32, 28, 28])
+    kernel = np.random.default_rng(0).normal(size=[32, 32, 1, 1]).astype(np.float32)
+    joined = graph.node("Concat", x, graph.node("Conv", x, kernel), axis=1)
+    grouped = graph.node("Reshape", joined, [0, 2, 32, 28, 28])
+    turned = graph.node("Transpose", grouped, perm=[0, 2, 1, 3, 4])
+    mixed = graph.node("Reshape", turned, [0, 64, 28, 28])
+    left, right = graph.node_outputs(2, "Split", mixed, [32, 32], axis=1)
+    pooled = graph.node("MaxPool", right, kernel_shape=[3, 3], pads=[1] * 4)
+    return graph.model(left, graph.node("ReduceMean", pooled, [2, 3]))
+
+
+def compilations(session: Session) -> int:
+    return sum("compiled the partition" in line for line in session.log)
+
+
+class DynamicShapes(ProviderTest):
+    def run_from_two_threads(self, provider: dict[str, str], sizes: list[int]) -> Session:
+        model = block()
+        feeds = [random_feeds(model, size) for size in sizes]
+        reference, session = Session(model, None), Session(model, provider, threads=2)
+        expected = [reference.run(each) for each in feeds]
+
+        def work(order: list[int]) -> None:
+            for index in order:
+                assert_same(session.inner.run(None, feeds[index]), expected[index], 1e-5)
+
+        order = [index % len(sizes) for index in range(40)]
+        with logged(session.log), ThreadPoolExecutor(2) as pool:
+            list(pool.map(work, [order, order[::-1]]))
+        self.assertEqual(len(session.partitions()), 1)
+        return session
+
+    def test_three_batches_from_two_threads_compile_once_each(self) -> None:
+        for provider in DEFAULT, TAKE_ALL:
+            self.assertEqual(compilations(self.run_from_two_threads(provider, [1, 3, 8])), 3)
+
+    def test_threads_may_use_what_the_cache_drops(self) -> None:
+        sizes = list(range(1, CACHE_CAPACITY + 3))
+        self.assertGreater(compilations(self.run_from_two_threads(TAKE_ALL, sizes)), len(sizes))
+
+    def test_the_cache_drops_what_was_used_least_recently(self) -> None:
+        model = one_node("Transpose", ["n", 3])
+        session = Session(model, TAKE_ALL)
+
+        def compiles(size: int) -> bool:
+            before = compilations(session)
+            session.run(random_feeds(model, size))
+            return compilations(session) > before
+
+        self.assertTrue(all(compiles(size) for size in range(CACHE_CAPACITY)))
+        self.assertEqual([compiles(size) for size in (0, 99, 0, 1)], [False, True, False, True])
+
+    def test_an_empty_batch(self) -> None:
+        for model in [
+            one_node("Reshape", ["n", 6], [0, 2, 3]),
+            one_node("Concat", ["n", 3], np.ones([2, 3], np.float32), axis=0),
+            one_node("Pad", ["n", 3], [1, 1, 0, 1]),
+            one_node("Gather", ["n", 3], [2, 0], axis=1),
+            one_node("ArgMax", ["n", 3], axis=1),
+            one_node("MaxPool", ["n", 2, 4], kernel_shape=[3], pads=[1, 1]),
+        ]:
+            with self.subTest(model.graph.node[0].op_type):
+                self.assertTrue(self.compare(model, random_feeds(model, 0)).taken())
