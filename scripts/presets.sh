@@ -104,6 +104,12 @@ make_scratch() {
     trap 'rm -rf "$scratch"' EXIT
 }
 
+# write_script FILE COMMANDS
+write_script() {
+    printf '#!/usr/bin/env bash\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
 # run_steps PREFIX 'STEP...' [CHOSEN...]: calls PREFIX_STEP for the chosen steps, or else for all.
 run_steps() {
     local prefix=$1 all step start

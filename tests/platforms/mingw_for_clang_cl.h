@@ -1,6 +1,7 @@
 /* Comes before each file, to fit MinGW's headers to a compiler that does not claim to be GCC. */
 #pragma clang system_header
 
+#define __CRT__NO_INLINE
 #define _INC_VADEFS
 #include <stdarg.h>
 
