@@ -82,11 +82,14 @@ install_packages() {
     local package missing=()
     for package in $(printf '%s\n' "$@" | sort -u); do
         dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
-            missing+=("$package")
+            [[ ${listed_packages-} == *" $package "* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
 
-    may_get "${missing[*]}, through apt-get install" || return 0
+    if ! may_get "${missing[*]}, through apt-get install"; then
+        listed_packages+=" ${missing[*]} "
+        return
+    fi
     update_lists
     one_at_a_time apt as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq \
         -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends "${missing[@]}" >/dev/null

@@ -5,17 +5,14 @@
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/space.h"
 #include "cpu/portable/float16.h"
+#include "support/assertions.h"
 #include "support/backends.h"
 #include "support/oracle.h"
 
 #include <arm_compute/ac.h>
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static void assert_space(const ac_space *space, const char *expected)
 {
