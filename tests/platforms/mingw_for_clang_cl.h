@@ -7,6 +7,7 @@
 
 #include <_mingw.h>
 
+#undef __attribute__
 #undef __MINGW_ATTRIB_NORETURN
 #undef __MINGW_ATTRIB_DEPRECATED
 #define __MINGW_ATTRIB_NORETURN
