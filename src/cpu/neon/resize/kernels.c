@@ -37,7 +37,8 @@ AC_INLINE ac_vector widened_if_f16(ac_blend blend, ac_vector v)
 /* Looks two vectors of indices up in one pair, in place. */
 AC_INLINE void look_up_twice(uint8x16x2_t pair, ac_vector *first, ac_vector *second)
 {
-#if defined(__aarch64__) && defined(__GNUC__) && __GNUC__ == 12 /* It copies the pair each time. */
+/* GCC 12 would copy the pair for each TBL. */
+#if defined(__aarch64__) && defined(__GNUC__) && __GNUC__ == 12
     __asm__("tbl %0.16b, {%S2.16b, %T2.16b}, %3.16b\n\t"
             "tbl %1.16b, {%S2.16b, %T2.16b}, %4.16b"
             : "=&w"(*first), "=w"(*second)
