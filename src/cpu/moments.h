@@ -1,10 +1,14 @@
 /* Moments: what a variance keeps of the terms that it has taken.
  *
- * A kernel reads its block twice, while the cache holds it. The first time it finds a centre that
- * is about the mean. The second time it sums the distances from that centre, and their squares. The
- * distances are small however large the elements are, and their sum says by how much the centre
- * missed the mean. Blocks are then merged by the formula of Chan, Golub and LeVeque. So
- * nothing large is ever subtracted from anything large, and memory is read once. */
+ * A kernel picks a centre near its block's elements, and sums the distances from that centre, and
+ * their squares. The distances are small however large the elements are, and their sum says by how
+ * much the centre missed the mean. For 40000, 40001, 40002 and 40003, about 40001:
+ *
+ *     distances   -1 + 0 + 1 + 2 = 2     mean                     40001 + 2 / 4 = 40001.5
+ *     squares      1 + 0 + 1 + 4 = 6     squares about the mean   6 - 2 x 2 / 4 = 5
+ *
+ * Blocks are then merged by the formula of Chan, Golub and LeVeque. So no large square is ever
+ * subtracted from another, and memory is read once. */
 #ifndef AC_CPU_MOMENTS_H
 #define AC_CPU_MOMENTS_H
 
@@ -37,6 +41,7 @@ AC_INLINE ac_moments ac_moments_about(double centre, double distances, double sq
     return (ac_moments){count, centre + offset, about_mean < 0 ? 0 : about_mean};
 }
 
+/* The squares about the common mean gain gap^2 x n x m / (n + m), for counts n and m. */
 AC_INLINE void ac_merge_moments(ac_moments *into, ac_moments more)
 {
     if (more.count == 0)

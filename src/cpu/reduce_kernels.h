@@ -7,7 +7,7 @@
  *
  * Kernels come in families, each with its own kind of partial:
  *
- *     sums, squares   a sum of ac_sum_type(); see wide_sum.h for the integers that have no mean
+ *     sums, squares   a sum of ac_sum_type(), or for u16, u32, i64 and u64 that of wide_sum.h
  *     min, max        an element
  *     argmin, argmax  a rank, which packs an element's key with its index: see order.h
  *     moments         a count, a mean and the squares about it: see moments.h
@@ -55,9 +55,8 @@ enum {
     AC_SHORT_ROW_STEP_BYTES = 32,
     AC_LONG_ROW_STEP_BYTES = 256, /* Half that for a type whose sums are wider. */
     AC_SQUARES_STEP = 32,         /* Elements in a step of a long row of squares or moments. */
-    AC_RANKS_STEP_BYTES = 128,    /* Likewise for argmin and argmax. */
-    AC_MOST_SHORT_RANKS =
-        256, /* Elements in a short row of those: what a lane of 8 bits can count. */
+    AC_RANKS_STEP_BYTES = 128,    /* In a step of a long row of argmin or argmax. */
+    AC_MOST_SHORT_RANKS = 256,    /* Elements in a short row of those: a byte must count them. */
     AC_ROW_DEPTH = 120,
     /* For the other patterns a step is one element, and so may be one cache line, which a kernel
      * should still find in the cache when it comes back for the next outputs. */
@@ -70,7 +69,7 @@ AC_INLINE ptrdiff_t ac_column_depth(ptrdiff_t usual_depth, ptrdiff_t width)
     return width == 1 ? 2 * usual_depth : usual_depth;
 }
 
-/* Expands `X(suffix, type)` for each type that has a mean. */
+/* Expands `X(suffix, type)` for each type that ac_mean() takes. */
 #define AC_FOR_EACH_MEAN_TYPE(X)                                                                   \
     X(i8, AC_TYPE_I8)                                                                              \
     X(u8, AC_TYPE_U8)                                                                              \
@@ -105,7 +104,8 @@ AC_INLINE ptrdiff_t ac_long_row_step(ac_type type)
 typedef struct ac_reduce_args ac_reduce_args;
 
 /* Takes a block into the dense array `partials`, which holds `held` terms of each output so far. If
- * that is 0, it is overwritten. Only the ranks need more of it than whether it is 0. */
+ * that is 0, the array is overwritten. Argmin and argmax count the block's indices on from `held`;
+ * the other families only ask whether it is 0. */
 typedef void ac_reduce_kernel(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,
                               ptrdiff_t rows, ptrdiff_t length, void *partials, ptrdiff_t held);
 
@@ -164,8 +164,8 @@ typedef struct ac_finish_args {
 } ac_finish_args;
 
 /* Writes `count` contiguous results. They may take the place of their partials, unless they are
- * wider or are converted extremes. It may read the partials of a whole vector of results, or of
- * four, beyond the last. */
+ * wider or are converted extremes. It may read beyond the last partial: as many as fill a vector
+ * with results, or make a group of four. */
 typedef void ac_finish_kernel(const ac_finish_args *args, const void *partials, ptrdiff_t count,
                               uint8_t *dst);
 

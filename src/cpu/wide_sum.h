@@ -1,4 +1,4 @@
-/* The exact sum of integers that have no mean of their own: u16, u32, i64 and u64. */
+/* The exact sum of the integers that ac_mean() does not take: u16, u32, i64 and u64. */
 #ifndef AC_CPU_WIDE_SUM_H
 #define AC_CPU_WIDE_SUM_H
 

@@ -22,6 +22,7 @@ static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
 
 static ptrdiff_t long_row_step(const ac_reduce_plan_body *plan, ptrdiff_t width)
 {
+    AC_ASSUME(width > 0);
     if (ac_sums_squares(plan->reduction))
         return AC_SQUARES_STEP;
     if (ac_finds_index(plan->reduction))

@@ -43,8 +43,8 @@ ac_reduce_pattern ac_row_pattern(const ac_reduce_problem *problem, ptrdiff_t byt
         return AC_BY_LONG_ROWS;
     if (ac_finds_index(problem->method.reduction) && bytes > AC_MOST_SHORT_RANKS * problem->width)
         return AC_BY_LONG_ROWS;
-    /* In fours, the last few outputs are taken twice. Alone, each costs as much as 100 bytes more.
-     */
+    /* Short rows go in fours, so the last four slide back and take some outputs twice. Long rows go
+     * one by one, which costs each as much as 100 bytes more. */
     const ptrdiff_t twice = -outputs & 3;
     return twice * bytes / 100 >= outputs ? AC_BY_LONG_ROWS : AC_BY_SHORT_ROWS;
 }

@@ -29,8 +29,8 @@ typedef struct ac_wide_row {
 } ac_wide_row;
 
 typedef struct ac_reduce_choice {
-    ac_reduce_pattern
-        pattern; /* AC_BY_COLUMNS stands for its narrow form too, and so on for rows. */
+    /* AC_BY_COLUMNS stands for narrow columns too, and AC_BY_SHORT_ROWS for long rows. */
+    ac_reduce_pattern pattern;
     /* For other kernels, one lane and no axes. A gathered one has only a pitch: all the outputs. */
     ac_wide_row row;
     bool gathers;

@@ -56,7 +56,8 @@ typedef struct ac_reduce_method {
     const ac_reduce_kernels *const *family;
     const ac_reducer *reducer;
     uint8_t partial_bytes, total_words; /* Of one lane. */
-    /* The terms that a partial can take exactly, or 0 if it is a float whose error they add to. */
+    /* The terms that a partial can take without overflow, also after its folds. It is 0 for floats,
+     * whose limit is their rounding error: see blocks.c. */
     ptrdiff_t most_terms;
     /* The elements in a step of a kernel for rows. The first is 0 if all rows count as long. */
     ptrdiff_t short_row_step, long_row_step;

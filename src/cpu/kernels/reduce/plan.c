@@ -193,8 +193,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
     }
 }
 
-/* The parts into which threads can cut some axes, where a last step that is not whole is no part.
- */
+/* The parts into which threads can cut some axes. A short last step joins the one before it. */
 static ptrdiff_t count_parts(const ac_cut_axis *axes, int rank)
 {
     ptrdiff_t parts = 1;
@@ -236,6 +235,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     plan->finish_backend = method->finish_backend;
     plan->finish_args = method->finish_args;
 
+    /* Halves the tiles until threads have enough pieces, or a tile is down to a vector. */
     const ac_reduce_choice choice = ac_choose_reduction(problem);
     problem->most_lanes = INT16_MAX;
     do {

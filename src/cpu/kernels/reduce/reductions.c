@@ -1,5 +1,4 @@
-/* Planning any reduction: by its method, or as a copy or a fill where there is nothing to combine.
- */
+/* Planning any reduction: by its method, or as a copy or a fill if there is nothing to combine. */
 #include "core/checks.h"
 #include "core/error.h"
 #include "core/reduction.h"
@@ -24,6 +23,7 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     const ac_reduction reduction = desc->reduction;
     ac_reduce_problem problem;
     AC_TRY(ac_pose_reduction(input, output, options, &problem, error));
+    /* The index of one term is 0. There are no terms only if there are no outputs either. */
     if (ac_finds_index(reduction) && problem.count <= 1)
         return ac_plan_fill_engine(&(int64_t){0}, output, options, plan, error);
     if (problem.count == 1 && !ac_sums_squares(reduction)) {
@@ -36,7 +36,7 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
                                           options, plan, error);
     }
     AC_TRY(method_of(reduction, input->type)(input, output, desc, &problem, error));
-    if (problem.count <= desc->unbiased)
+    if (problem.count <= desc->unbiased) /* No terms, or a divisor of n - 1 that is 0. */
         return ac_plan_empty_reduction(&problem.method, ac_divides(reduction), output, options,
                                        plan, error);
     ac_plan_reduction(&problem, plan);

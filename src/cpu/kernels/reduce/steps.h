@@ -21,8 +21,7 @@ void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
 ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
                              ac_reduce_plan_body *plan);
 
-/* tiles.c: the most lanes that a tile of at most `lanes` may have, for its totals and for threads.
- */
+/* tiles.c: lowers a tile's `lanes` until its totals fit, and threads have enough tiles. */
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals);
 
 /* gather.c: in place of those two, cuts both kinds of axes to fit the staging tile. */

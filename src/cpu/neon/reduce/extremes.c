@@ -16,6 +16,8 @@ AC_INLINE judge judge_of(ac_comparison how, const ac_reduce_args *args)
 {
     const ptrdiff_t width = ac_compared_width(how);
     const ac_key_masks masks = ac_key_masks_of(width, args->order);
+    /* The key of 0, before its NaNs are subtracted, shows which bits a positive element flips. A
+     * negative float flips those of its magnitude the other way. */
     const uint64_t if_positive = ac_key_of(2, &masks, 0) + masks.nans;
     return (judge){how, ac_splat(width, masks.flip), ac_splat(width, masks.nans),
                    ac_splat(2, if_positive),
@@ -86,7 +88,8 @@ AC_INLINE void take_columns(ac_comparison how, const ac_reduce_args *given, cons
 {
     ac_strips planned;
     ac_plan_strips(given, outputs, ac_compared_width(how), &planned);
-    const ac_strips strips = planned; /* This and the next, which the stores cannot alias. */
+    /* Copies, which the stores cannot alias. */
+    const ac_strips strips = planned;
     const ac_reduce_args args = *given;
     const judge by = judge_of(how, &args);
     const ptrdiff_t wide = ac_is_direct(how) ? strips.bytes & -AC_WIDE_STRIP_BYTES : 0;

@@ -1,5 +1,8 @@
-/* The moments of a block, as moments.h describes them. Bytes need no centre, and so only one pass:
- * their sums and squares are exact. Both kinds share their kernels, as AC_TYPE_U8. */
+/* The moments of a block, as moments.h describes them.
+ *
+ * Floats are read twice, while the cache holds them: first for their mean, which is the centre, and
+ * then for their distances from it. Bytes are read once, as their sums and squares about 0 are
+ * exact. Those of i8 and u8 share their kernels, as AC_TYPE_U8. */
 #include "cpu/moments.h"
 #include "cpu/neon/reduce/strips.h"
 
@@ -26,8 +29,8 @@ AC_INLINE float32x4x4_t merged(float32x4x4_t old, float32x4x4_t more)
          old.val[SQUARES] + vfmaq_f32(more.val[SQUARES], old.val[COUNT] * shift, gap)}};
 }
 
-/* Puts the `parts` quads of each vector of a strip. Moments that are stored may be stored again,
- * but only fresh lanes are merged. */
+/* Puts the moments of a strip, whose vectors have `parts` quads each. Where vectors overlap, a lane
+ * may be stored twice, but must be merged only once: see ac_fresh_bytes(). */
 static AC_NOINLINE void put_strip(const ac_strips *strips, ac_strip strip, const quad *from,
                                   ptrdiff_t parts, ptrdiff_t terms, uint8_t *partials,
                                   bool accumulate)
@@ -71,18 +74,6 @@ static AC_NOINLINE void put_row(void *partials, ptrdiff_t i, double centre, doub
                    ac_moments_about(centre, distances, squares, (double)terms), accumulate);
 }
 
-/* Signed bytes are moved up by 128, to make them unsigned. */
-AC_INLINE ac_vector flip_of(const ac_reduce_args *args)
-{
-    return vdupq_n_u8(args->order.type == AC_TYPE_I8 ? 0x80 : 0);
-}
-
-/* The vectors of f32 in a vector of floats. */
-AC_INLINE ptrdiff_t halves(ac_type type)
-{
-    return type == AC_TYPE_F32 ? 1 : 2;
-}
-
 AC_INLINE float32x4_t half_of(ac_type type, ac_vector v, ptrdiff_t half)
 {
     return type == AC_TYPE_F32 ? (float32x4_t)v : ac_widen_float(type, v, half);
@@ -91,7 +82,7 @@ AC_INLINE float32x4_t half_of(ac_type type, ac_vector v, ptrdiff_t half)
 AC_INLINE void sum_float_strip(ac_type type, const ac_pair *vectors, const ac_reduce_args *args,
                                const uint8_t *src, ptrdiff_t rows, ptrdiff_t length, quad *sums)
 {
-    const ptrdiff_t parts = halves(type);
+    const ptrdiff_t parts = ac_halves(type);
     float32x4_t centre[2 * AC_STRIP];
     float32x4_t distance[2 * AC_STRIP];
     float32x4_t square[2 * AC_STRIP];
@@ -122,7 +113,11 @@ AC_INLINE void sum_float_strip(ac_type type, const ac_pair *vectors, const ac_re
         sums[i] = (quad){centre[i], distance[i], square[i]};
 }
 
-/* From sums about 0 to those about a whole number near the mean. All are exact in f32. */
+/* From sums about 0 to those about a whole number c near the mean, by
+ *
+ *     sum((x - c)^2) = sum(x^2) - c x (sum(x) + sum(x - c))
+ *
+ * A block has at most 128 bytes for each column, so all are below 2^24, and exact in f32. */
 AC_INLINE quad centred(uint32x4_t sums, uint32x4_t squares, float terms, float moved_up)
 {
     const float32x4_t sum = vcvtq_f32_u32(sums);
@@ -132,11 +127,12 @@ AC_INLINE quad centred(uint32x4_t sums, uint32x4_t squares, float terms, float m
                   vfmsq_f32(vcvtq_f32_u32(squares), centre, sum + distances)};
 }
 
-/* One vector has accumulators enough to keep the core busy. */
+/* Sixteen columns of bytes, into four quads. The sums go in the `u16` members and the squares in
+ * the `u32` members, which are accumulators enough to keep the core busy. */
 AC_INLINE void sum_byte_vector(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
                                ptrdiff_t length, quad *sums)
 {
-    const ac_vector flip = flip_of(args);
+    const ac_vector flip = ac_unsigned_flip(args->order.type);
     ac_accumulator sum[4];
     ac_clear(sum, 4);
     AC_FOR_EACH_TERM (from, args, src, rows, length) {
@@ -185,7 +181,7 @@ AC_INLINE void add_floats(ac_type type, row_sums *sums, ptrdiff_t first, const u
 {
     const ac_vector v = vld1q_u8(src);
     AC_UNROLL
-    for (ptrdiff_t half = 0; half < halves(type); half++) {
+    for (ptrdiff_t half = 0; half < ac_halves(type); half++) {
         float32x4_t d = half_of(type, v, half);
         if (centre)
             d -= *centre;
@@ -204,8 +200,9 @@ AC_INLINE float sum_of_lanes(const float32x4_t *v)
     return vaddvq_f32(((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7])));
 }
 
-/* What is left of a row after its steps makes one accumulator up to eight times as deep as the
- * others, which is still well within the error bound of a variance. */
+/* One pass over an output's rows. After its last whole step a row may have seven more vectors,
+ * which all go to one accumulator. That makes it deeper than the others, which the error bound of a
+ * variance can afford. */
 AC_INLINE void sum_float_rows(ac_type type, const ac_reduce_args *args, const uint8_t *src,
                               ptrdiff_t rows, ptrdiff_t bytes, const float32x4_t *centre,
                               row_sums *sums)
@@ -220,7 +217,8 @@ AC_INLINE void sum_float_rows(ac_type type, const ac_reduce_args *args, const ui
         for (; from != src + (bytes & -step); from += step) {
             AC_UNROLL
             for (ptrdiff_t i = 0; i < step / AC_VECTOR_BYTES; i++)
-                add_floats(type, sums, i * halves(type), from + i * AC_VECTOR_BYTES, centre, NULL);
+                add_floats(type, sums, i * ac_halves(type), from + i * AC_VECTOR_BYTES, centre,
+                           NULL);
         }
         for (; from != src + (bytes & -AC_VECTOR_BYTES); from += AC_VECTOR_BYTES)
             add_floats(type, sums, 0, from, centre, NULL);
@@ -246,6 +244,7 @@ AC_INLINE void take_float_rows(ac_type type, const ac_reduce_args *args, const u
     }
 }
 
+/* The squares go to the first two accumulators, and the bytes themselves to the third. */
 AC_INLINE void add_bytes(ac_accumulator *sum, ac_vector v)
 {
     sum[2].u32 = vpadalq_u16(sum[2].u32, vpaddlq_u8(v));
@@ -256,7 +255,7 @@ AC_INLINE void add_bytes(ac_accumulator *sum, ac_vector v)
 static void rows_bytes(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,
                        ptrdiff_t rows, ptrdiff_t length, void *partials, ptrdiff_t held)
 {
-    const ac_vector flip = flip_of(args);
+    const ac_vector flip = ac_unsigned_flip(args->order.type);
     const ac_vector rest = ac_last_bytes(length & 15);
     for (ptrdiff_t o = 0; o < outputs; o++, src += args->output) {
         ac_accumulator sum[3];

@@ -1,14 +1,13 @@
 /* Argmin and argmax. Each lane keeps its best key, and the step at which that came.
  *
  * A block is walked from the end that wins ties, so only a better key counts. f32 is compared as it
- * is, which a NaN defeats: a block with one is taken again, by keys. */
+ * is, which a NaN defeats. So each body returns whether it got through its block, and one that did
+ * not is followed by a kernel that compares keys. It does no harm to put a rank twice. */
 #include "cpu/neon/reduce/strips.h"
 
 #if AC_HAVE_NEON
 
 #include "cpu/neon/reduce/keys.h"
-
-static ac_reduce_kernel keys_32_columns, keys_32_long_rows;
 
 /* ac_key_masks, in every lane. */
 typedef struct vector_masks {
@@ -110,11 +109,12 @@ AC_INLINE void put_leaders(ac_comparison how, const vector_masks *masks, const l
               ranks + 2 * AC_VECTOR_BYTES, accumulate);
 }
 
-/* One axis is reduced, so a block has one row. Its at most 256 steps fit in any lane. */
-AC_INLINE void rank_columns(ac_comparison how, const ac_reduce_args *args, const uint8_t *src,
+/* One axis is reduced, so a block has one row. A byte can count its steps: at most 256. */
+AC_INLINE bool rank_columns(ac_comparison how, const ac_reduce_args *args, const uint8_t *src,
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
                             ptrdiff_t held)
 {
+    (void)rows;
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t half = ac_half_rank_bytes(width);
     const ptrdiff_t growth = 2 * half / width;
@@ -147,15 +147,14 @@ AC_INLINE void rank_columns(ac_comparison how, const ac_reduce_args *args, const
                           step);
         }
         ac_best all[AC_STRIP] = {lead[0].best, lead[1].best, lead[2].best, lead[3].best};
-        if (met_nan(how, best_lane(how, ac_best_of_all(how, all, AC_STRIP)))) {
-            keys_32_columns(args, src, outputs, rows, length, ranks, held);
-            return;
-        }
+        if (met_nan(how, best_lane(how, ac_best_of_all(how, all, AC_STRIP))))
+            return false;
         AC_UNROLL
         for (ptrdiff_t i = 0; i < AC_STRIP; i++)
             put_leaders(how, &masks, &lead[i], first_place,
                         ranks + (origin.dst + strips.vectors[i].dst) * growth, held > 0);
     }
+    return true;
 }
 
 AC_INLINE ac_vector matches(ac_comparison how, ac_vector a, ac_vector b)
@@ -182,12 +181,17 @@ AC_INLINE ac_vector lane_everywhere(ptrdiff_t width, ac_vector v, int lane)
                                         : ((uint32x4_t)v)[lane]);
 }
 
-/* Four rows at a time, whose lanes keep places in place of steps: a short row has at most 256. The
- * second vector of a row overlaps the first, so that the others are whole. */
-AC_INLINE void rank_short_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
+/* Four rows at a time. A short row has at most 256 elements, so each lane can keep the place of its
+ * best key itself, and not the step. The second vector of a row overlaps the first, so that the
+ * others lie a whole vector apart. In a row of 56 bytes they start at these:
+ *
+ *     if the first of equals wins    0   8  24  40
+ *     if the last does              40  32  16   0 */
+AC_INLINE bool rank_short_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
                                ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
                                ptrdiff_t held)
 {
+    (void)rows;
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t half = ac_half_rank_bytes(width);
@@ -231,10 +235,8 @@ AC_INLINE void rank_short_rows(ac_comparison how, const ac_reduce_args *given, c
         for (int o = 0; o < 4; o++)
             lanes[o] = ac_keys_in(how, &lead[o].best);
         ac_vector keys = ac_best_of_each(how, lanes);
-        if (met_nan(how, best_lane(how, keys))) {
-            keys_32_long_rows(given, src, outputs, rows, length, ranks, held);
-            return;
-        }
+        if (met_nan(how, best_lane(how, keys)))
+            return false;
         AC_UNROLL
         for (int o = 0; o < 4; o++)
             lanes[o] = matches(how, lanes[o], lane_everywhere(width, keys, o)) & lead[o].step;
@@ -246,6 +248,7 @@ AC_INLINE void rank_short_rows(ac_comparison how, const ac_reduce_args *given, c
         put_ranks(half, half / 2, ac_is_direct(how) ? rank_keys(width, &masks, keys) : keys,
                   ac_add_lanes(half, places, base), ranks + output * 2 * half, held > 0);
     }
+    return true;
 }
 
 /* A long row is cut into groups of four vectors, of which the last slides back. Only the best lanes
@@ -263,11 +266,12 @@ AC_INLINE ac_vector load_group(ac_comparison how, const vector_masks *masks, con
     return ac_best_of_all(how, best, 4);
 }
 
-/* Its at most 256 groups can be counted in any lane. */
-AC_INLINE void rank_long_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
+/* A block has at most 256 groups, so a byte can count them. */
+AC_INLINE bool rank_long_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
                               ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, uint8_t *ranks,
                               ptrdiff_t held)
 {
+    (void)rows;
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t width = ac_compared_width(how);
     const vector_masks masks = vector_masks_of(width, args.order);
@@ -299,10 +303,8 @@ AC_INLINE void rank_long_rows(ac_comparison how, const ac_reduce_args *given, co
         challenge(how, &lead, vbslq_u8(in_row, rest, ac_worst_keys(how)), step);
         const ac_vector best = ac_keys_in(how, &lead.best);
         const ac_vector winner = best_lane(how, best);
-        if (met_nan(how, winner)) {
-            keys_32_long_rows(given, src, outputs, rows, length, ranks, held);
-            return;
-        }
+        if (met_nan(how, winner))
+            return false;
 
         const ptrdiff_t steps = vminvq_u8(lead.step | ~matches(how, best, winner));
         const ptrdiff_t distance = ac_min(steps * GROUP_BYTES, last_group);
@@ -318,6 +320,7 @@ AC_INLINE void rank_long_rows(ac_comparison how, const ac_reduce_args *given, co
                               ac_low_bytes(width, ((uint64x2_t)key)[0])};
         ac_put_rank(width, ranks, o, rank, held > 0);
     }
+    return true;
 }
 
 /* Four indices at a time. Ranks that need no totals have indices below 2^31. */
@@ -349,11 +352,24 @@ AC_INLINE void finish(ptrdiff_t half, const ac_finish_args *args, const uint8_t 
     AC_DEFINE_REDUCE_KERNEL(static, name##_short_rows, rank_short_rows, how)                       \
     AC_DEFINE_REDUCE_KERNEL(static, name##_long_rows, rank_long_rows, how)
 
-DEFINE_KERNELS(max_f32, AC_MAX_OF_F32)
-DEFINE_KERNELS(min_f32, AC_MIN_OF_F32)
+#define DEFINE_F32_KERNEL(name, body, how, by_keys)                                                \
+    static void name(const ac_reduce_args *args, const uint8_t *src, ptrdiff_t outputs,            \
+                     ptrdiff_t rows, ptrdiff_t length, void *ranks, ptrdiff_t held)                \
+    {                                                                                              \
+        if (!body(how, args, src, outputs, rows, length, ranks, held))                             \
+            by_keys(args, src, outputs, rows, length, ranks, held);                                \
+    }
+
+#define DEFINE_F32_KERNELS(name, how)                                                              \
+    DEFINE_F32_KERNEL(name##_columns, rank_columns, how, keys_32_columns)                          \
+    DEFINE_F32_KERNEL(name##_short_rows, rank_short_rows, how, keys_32_long_rows)                  \
+    DEFINE_F32_KERNEL(name##_long_rows, rank_long_rows, how, keys_32_long_rows)
+
 DEFINE_KERNELS(keys_8, AC_KEYS_OF_8)
 DEFINE_KERNELS(keys_16, AC_KEYS_OF_16)
 DEFINE_KERNELS(keys_32, AC_KEYS_OF_32)
+DEFINE_F32_KERNELS(max_f32, AC_MAX_OF_F32)
+DEFINE_F32_KERNELS(min_f32, AC_MIN_OF_F32)
 AC_DEFINE_FINISH_KERNEL(static, finish_16, finish, 2)
 AC_DEFINE_FINISH_KERNEL(static, finish_32, finish, 4)
 

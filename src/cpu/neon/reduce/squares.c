@@ -8,12 +8,13 @@
 /* What a kernel squares. Both kinds of bytes share one, as AC_TYPE_U8. */
 typedef struct terms {
     ac_type type;
-    ac_vector flip, zero_point; /* The first makes bytes unsigned, and the second is so already. */
+    ac_vector flip;       /* Makes bytes unsigned. */
+    ac_vector zero_point; /* Flipped likewise. */
 } terms;
 
 AC_INLINE terms terms_of(ac_type type, const ac_reduce_args *args)
 {
-    const ac_vector flip = vdupq_n_u8(args->order.type == AC_TYPE_I8 ? 0x80 : 0);
+    const ac_vector flip = ac_unsigned_flip(args->order.type);
     return (terms){type, flip, vdupq_n_u8((uint8_t)args->zero_point) ^ flip};
 }
 
@@ -123,13 +124,8 @@ AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint
     }
 }
 
-/* The accumulators that a vector of a row adds to. */
-AC_INLINE ptrdiff_t halves(ac_type type)
-{
-    return type == AC_TYPE_F32 ? 1 : 2;
-}
-
-/* Adds a power of two of accumulators, lane by lane. */
+/* Adds a power of two of accumulators, lane by lane, as a tree: of eight, 7 to 4 go into 3 to 0,
+ * then 3 and 2 into 1 and 0, and then 1 into 0. */
 AC_INLINE ac_vector sum_of_all(ac_type type, const ac_accumulator *sum, ptrdiff_t count)
 {
     ac_vector v[AC_WIDE_STRIP];
@@ -176,7 +172,7 @@ AC_INLINE void sum_short_rows(ac_type type, const ac_reduce_args *given, const u
         ac_vector lanes[4];
         AC_UNROLL
         for (int o = 0; o < 4; o++)
-            lanes[o] = sum_of_all(type, sum[o], halves(type));
+            lanes[o] = sum_of_all(type, sum[o], ac_halves(type));
         ac_vector four = ac_add_pairs(type, ac_add_pairs(type, lanes[0], lanes[1]),
                                       ac_add_pairs(type, lanes[2], lanes[3]));
         if (accumulate) /* The last four slide back, and must not add to the others again. */
@@ -193,7 +189,7 @@ AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *given, const ui
     const terms of = terms_of(type, &args);
     const ptrdiff_t bytes = length * ac_width_of(type);
     const ptrdiff_t step = AC_SQUARES_STEP * ac_width_of(type);
-    const ptrdiff_t count = step / AC_VECTOR_BYTES * halves(type);
+    const ptrdiff_t count = step / AC_VECTOR_BYTES * ac_halves(type);
     for (; outputs > 0; outputs--, src += args.output, sums += 4) {
         ac_accumulator sum[AC_WIDE_STRIP];
         ac_clear(sum, count);
@@ -204,7 +200,7 @@ AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *given, const ui
             for (; from != row + (bytes & -step); from += step) {
                 AC_UNROLL
                 for (ptrdiff_t i = 0; i < step / AC_VECTOR_BYTES; i++)
-                    add_squares(type, &sum[i * halves(type)],
+                    add_squares(type, &sum[i * ac_halves(type)],
                                 load_terms(of, from + i * AC_VECTOR_BYTES), true);
             }
             if (bytes & (step - 1)) { /* The rest is summed apart, so that it is only one step. */
@@ -216,8 +212,8 @@ AC_INLINE void sum_long_rows(ac_type type, const ac_reduce_args *given, const ui
                             load_terms(of, row + bytes - AC_VECTOR_BYTES) &
                                 ac_last_bytes(bytes & 15),
                             true);
-                const ac_vector more = sum_of_all(type, rest, halves(type));
-                sum->f32 += (float32x4_t)more;
+                const ac_vector more = sum_of_all(type, rest, ac_halves(type));
+                sum->f32 += (float32x4_t)more; /* The compiler drops the one that is not used. */
                 sum->u32 += (uint32x4_t)more;
             }
             row += args.row;

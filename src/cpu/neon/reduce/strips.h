@@ -23,8 +23,8 @@ enum {
     AC_WIDE_STRIP_BYTES = AC_WIDE_STRIP * AC_VECTOR_BYTES,
 };
 
-/* All is in bytes. A `dst` is where a lane's partial would lie if it had the width of an element.
- */
+/* Offsets and strides are in bytes. A `dst` is where a lane's partial would lie if it had the width
+ * of an element, so a kernel scales it to its own partials. */
 typedef struct ac_strips {
     ac_pair vectors[AC_STRIP];
     ac_pair run;                       /* Strides. */

@@ -1,4 +1,4 @@
-/* Vectors of sums, for each type that has a mean. The type must be a constant once inlined. */
+/* Vectors of sums, for the types of ac_mean(). The type must be a constant once inlined. */
 #ifndef AC_CPU_NEON_REDUCE_SUMS_H
 #define AC_CPU_NEON_REDUCE_SUMS_H
 
@@ -80,6 +80,19 @@ AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
                                   : ac_zip_low(2, vdupq_n_u8(0), v));
     const float16x8_t halves = (float16x8_t)v;
     return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
+}
+
+/* The accumulators that one vector of a row adds its squares to: types narrower than f32 are
+ * widened half a vector at a time. */
+AC_INLINE ptrdiff_t ac_halves(ac_type type)
+{
+    return type == AC_TYPE_F32 ? 1 : 2;
+}
+
+/* XORed with bytes of `type`, it makes them unsigned: those of i8 move up by 128. */
+AC_INLINE ac_vector ac_unsigned_flip(ac_type type)
+{
+    return vdupq_n_u8(type == AC_TYPE_I8 ? 0x80 : 0);
 }
 
 /* Adds the squares of the low or the high half of 16 unsigned bytes to two of four accumulators,

@@ -1,4 +1,5 @@
-/* The portable moments. In f64, a block's first element is centre enough, so it is read once. */
+/* The portable moments. They are summed in f64, which is so precise that a block's first element
+ * will do as its centre. So a block is read once. */
 #include "cpu/moments.h"
 #include "cpu/portable/element.h"
 #include "cpu/portable/reduce/scalar.h"
@@ -28,6 +29,8 @@ AC_INLINE void take_moments(ac_type type, const ac_reduce_args *args, const uint
     }
 }
 
+/* The output is a float, or else i8 or u8. A variance is never negative, so it can saturate only
+ * upward, by the `room` above the zero point. */
 static AC_NOINLINE void finish(ac_type partial_type, const ac_finish_args *args,
                                const void *partials, ptrdiff_t count, uint8_t *dst)
 {

@@ -27,6 +27,7 @@ static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partia
     return lanes;
 }
 
+/* Turns keys that lie `spacing` apart back into contiguous elements. */
 static AC_NOINLINE void store_elements(const ac_finish_args *args, const ac_total *keys,
                                        ptrdiff_t spacing, ptrdiff_t count, uint8_t *dst)
 {
@@ -36,6 +37,7 @@ static AC_NOINLINE void store_elements(const ac_finish_args *args, const ac_tota
         ac_store_bits(width, dst + i * width, ac_element_of_key(&masks, keys[i * spacing].key));
 }
 
+/* The lowest key is that of the element that loses to all others. */
 static void clear(const ac_reduce_plan_body *plan, void *partials)
 {
     store_elements(&plan->finish_args, &(ac_total){.key = 0}, 0, plan->lanes, partials);

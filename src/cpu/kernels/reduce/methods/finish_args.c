@@ -21,7 +21,7 @@
  * range is itself a tie, and every way of rounding to nearest agrees. */
 static float tie_breaking_factor(double factor)
 {
-    const double saturating = 1024;
+    const double saturating = 1024; /* From here on, all but a sum of 0 saturates 8 bits. */
     return ac_float_of((ac_bits_of((float)(factor < saturating ? factor : saturating)) + 1) | 1);
 }
 

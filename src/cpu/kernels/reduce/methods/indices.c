@@ -34,7 +34,8 @@ static void finish_totals(const ac_finish_args *args, const void *totals, ptrdif
 
 static const ac_reducer reducer = {NULL, NULL, add_to_totals, merge_totals, finish_totals};
 
-/* Whether simplifying has turned the reduced axis around, to make its stride positive. */
+/* Whether simplifying has turned the reduced axis around, to make its stride positive. The engine
+ * then meets the first of equals last, and the finish counts its index from the other end. */
 static bool is_reversed(const ac_tensor_info *input, const ac_tensor_info *output)
 {
     for (int a = 0; a < input->shape.rank; a++)

@@ -93,9 +93,9 @@ static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff
 static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_totals,
                                    finish_totals};
 
-/* The method of a type of `width` bytes, whose sums have `sum_width`. A partial of 32 bits takes
- * the integers that it can hold. One of 64 takes no more, or a mean of i32 would not finish
- * exactly. */
+/* The method of a type of `width` bytes, whose sums have `sum_width`. An i32 partial takes as many
+ * `terms` as cannot overflow it. An i64 partial takes no more than those of i16: its finish is a
+ * multiplication in f64, which is exact only below 2^48. */
 #define METHOD(width, sum_width, words, terms, add, finish, scalar)                                \
     {                                                                                              \
         .family = ac_sum_backends, .reducer = &reducer, .partial_bytes = (sum_width),              \

@@ -31,6 +31,8 @@ ac_status ac_sum_method(const ac_tensor_info *input, const ac_tensor_info *outpu
 
     const ac_type sum_type = ac_sum_type(input->type);
     const bool only_adds = !ac_divides(desc->reduction);
+    /* The mean's finish suits an output of the input's type, except that it would not saturate a
+     * sum of i32. A float sum that has the output's type is its own result. */
     if (ac_is_float(sum_type) && sum_type == output->type) {
         ac_choose_finish(ac_sum_backends, sum_type, problem);
         if (only_adds)

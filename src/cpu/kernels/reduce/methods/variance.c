@@ -49,7 +49,7 @@ ac_status ac_variance_method(const ac_tensor_info *input, const ac_tensor_info *
                              const ac_reduce_desc *desc, ac_reduce_problem *problem,
                              ac_error *error)
 {
-    const float per_output = 9;
+    const float per_output = 9; /* Instructions to finish one. */
     const float add = problem->width == 4 ? 7 : 14;
     problem->method = (ac_reduce_method){
         .reduction = AC_REDUCE_VARIANCE,
