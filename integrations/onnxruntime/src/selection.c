@@ -23,16 +23,24 @@ static bool compiles(const partition *part, ac_error *why)
     return true;
 }
 
-static bool gains(const partition *part, ac_error *why)
+/* Whether it gains with each unknown extent at `stand_in`. `otherwise` if it does not compile so.
+ */
+static bool gains_at(const partition *part, ptrdiff_t stand_in, bool otherwise, ac_error *why)
 {
     compiled_partition compiled;
-    if (!partition_try(part, SMALL_STAND_IN, &compiled, why))
-        return decline(why, "its partition's gain depends on extents that are not known");
+    if (!partition_try(part, stand_in, &compiled, why))
+        return otherwise || decline(why, "its partition's gain depends on unknown extents");
     const cost_estimate cost = estimate_cost(part, compiled.graph);
     compiled_partition_free(&compiled);
     return cost.ours < cost.theirs ||
            decline(why, "its partition may not gain: about %.0f instructions, against %.0f",
                    cost.ours, cost.theirs);
+}
+
+/* Fixed costs decide for small extents, and costs for each element for large ones. */
+static bool gains(const partition *part, ac_error *why)
+{
+    return gains_at(part, SMALL_STAND_IN, false, why) && gains_at(part, LARGE_STAND_IN, true, why);
 }
 
 /* The node must be in a group of its own. */

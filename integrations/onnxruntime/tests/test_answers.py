@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper
 
-from graphs import one_node, random_feeds
+from graphs import Graph, one_node, random_feeds
 from random_models import random_model
 from sessions import TAKE_ALL, ProviderTest, Session
 
@@ -38,6 +38,16 @@ class Answers(ProviderTest):
         for noop in 0, 1:
             model = one_node("ReduceMean", [2, 3], np.zeros(0, int), noop_with_empty_axes=noop)
             self.assertTrue(self.compare(model, tolerance=1e-6, optimise=False).taken())
+
+    def test_a_concat_ignores_the_other_extents_of_an_empty_input(self) -> None:
+        graph = Graph()
+        model = graph.model(
+            graph.node("Concat", graph.input(["a", "b"]), graph.input(["c", "d"]), axis=0)
+        )
+        for shapes in [(0, 0), (2, 3)], [(2, 3), (0, 5)], [(0, 3), (0, 5)]:
+            with self.subTest(shapes):
+                feeds = {f"x{i}": np.ones(shape, np.float32) for i, shape in enumerate(shapes)}
+                self.assertTrue(self.compare(model, feeds).taken())
 
     def test_casts_between_all_types(self) -> None:
         types = [np.dtype(code) for code in "?bBhHiIqQefd"]

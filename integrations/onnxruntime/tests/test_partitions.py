@@ -145,6 +145,18 @@ class Gains(ProviderTest):
     def test_tiny_tensors_are_left(self) -> None:
         self.assert_no_gain(self.shuffle(1, 1, 1))
 
+    def test_a_gain_must_hold_for_a_large_batch_too(self) -> None:
+        """ONNX Runtime pays for each of these nodes, but copies nothing."""
+        cases: dict[int | str, bool] = {1: True, "n": False}
+        for batch, is_taken in cases.items():
+            graph = Graph()
+            x = graph.node("Abs", graph.input([batch, 256]))
+            for _ in range(10):
+                x = graph.node("Squeeze", graph.node("Unsqueeze", x, [1]), [1])
+            model = graph.model(graph.node("Abs", x))
+            session = self.compare(model, provider=DEFAULT, optimise=False)
+            self.assertEqual(bool(session.taken()), is_taken)
+
     def test_a_gain_must_pay_for_compiling_where_each_run_may_have_new_shapes(self) -> None:
         self.assert_no_gain(self.shuffle(1, 784, "n"))
 

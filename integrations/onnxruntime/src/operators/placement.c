@@ -4,6 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* ONNX Runtime does not look at the other extents of an empty input, so [0,0] and [2,3] may be
+ * joined along axis 0. This gives such an input the extents of the first that has elements. */
+static bool fit_empty_sources(graph_builder *builder, tensor *sources, size_t count, int axis)
+{
+    size_t first = 0;
+    while (first < count && ac_shape_elements(&sources[first].shape) == 0)
+        first++;
+    ac_layer_desc fit = {.type = AC_LAYER_RESHAPE,
+                         .reshape = {.shape = sources[first < count ? first : 0].shape}};
+    for (tensor *source = sources; source < sources + count; source++) {
+        fit.reshape.shape.extents[axis] = source->shape.extents[axis];
+        if (ac_shape_elements(&source->shape) == 0 && !then(builder, &fit, source))
+            return false;
+    }
+    return true;
+}
+
 bool lower_concat(graph_builder *builder, const onnx_node *node)
 {
     ac_layer_desc desc = {.type = AC_LAYER_CONCAT, .concat = {.input_count = node->input_count}};
@@ -16,6 +33,7 @@ bool lower_concat(graph_builder *builder, const onnx_node *node)
     for (size_t i = 0; i < node->input_count; i++)
         sources[i] = node->inputs[i] ? node->inputs[i]->built : (tensor){0};
     const bool added =
+        fit_empty_sources(builder, sources, node->input_count, desc.concat.axis) &&
         add_layer(builder, &desc, sources, node->input_count, &node->outputs[0]->built);
     free(sources);
     return added;
