@@ -6,7 +6,9 @@ find_package(Threads REQUIRED)
 add_library(arm_compute_c_ep MODULE
     src/arena.c
     src/cache.c
-    src/cost.c
+    src/cost/arithmetic.c
+    src/cost/cost.c
+    src/cost/movement.c
     src/factory.c
     src/fused_node.c
     src/fusions.c

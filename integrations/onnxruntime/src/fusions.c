@@ -1,7 +1,7 @@
 #include "fusions.h"
 
-/* The longest pattern is that of an attention's mask: Unsqueeze, Unsqueeze, Cast, Sub, Mul, Add,
- * Softmax. */
+/* How many edges are followed. It is enough for an attention's mask: Unsqueeze, Unsqueeze, Cast,
+ * Sub, Mul, Add, Softmax. */
 enum { REACH = 6 };
 
 #define PRODUCTS "MatMul Gemm FusedMatMul"

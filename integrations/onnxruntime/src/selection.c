@@ -1,6 +1,6 @@
 #include "selection.h"
 
-#include "cost.h"
+#include "cost/cost.h"
 #include "fusions.h"
 #include "grouping.h"
 #include "log.h"

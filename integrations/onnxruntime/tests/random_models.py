@@ -1,5 +1,6 @@
 """Random models of the provider's operators, with attributes from all over their ranges."""
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from onnx import helper
 
-from graphs import Graph, Model
+from graphs import Feeds, Graph, Model, random_feeds
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ class RandomModel:
         rounds = ("Reduce", "Resize", "Average")
         if any(n.op_type.startswith(rounds) for n in self.graph.nodes) or x.dtype == np.int64:
             return None
-        axis, last = self.axis_of(x), self.random.randint(0, 1)
+        axis, last = self.random.randrange(len(x.shape)), self.random.randint(0, 1)
         shape = list(x.shape)
         shape[axis] = 1
         kind = self.random.choice(["ArgMax", "ArgMin"])
@@ -217,3 +218,14 @@ class RandomModel:
 def random_model(seed: int, elements: int, most_nodes: int) -> Model:
     """Its input has about `elements` elements."""
     return RandomModel(seed, elements).build(1 + seed % most_nodes)
+
+
+def with_unknown_extents(model: Model, seed: int) -> Feeds:
+    """Hides some extents of the model's inputs, and returns inputs in which they may be others."""
+    random, fixed = Random(seed), copy.deepcopy(model)
+    for hidden, given in zip(model.graph.input, fixed.graph.input):
+        for axis, extent in enumerate(given.type.tensor_type.shape.dim):
+            if random.random() < 0.5:
+                hidden.type.tensor_type.shape.dim[axis].dim_param = f"{given.name}_{axis}"
+                extent.dim_value = random.choice([0, 1, 2 * extent.dim_value, extent.dim_value])
+    return random_feeds(fixed)

@@ -34,6 +34,12 @@ class Answers(ProviderTest):
                 model = one_node(f"Reduce{kind}", ["n", 3], [0], dtype=dtype)
                 self.assertTrue(self.compare(model, random_feeds(model, unknown=0)).taken())
 
+    def test_an_argmax_of_an_empty_axis_fails_only_if_an_index_is_wanted(self) -> None:
+        model = one_node("ArgMax", ["n", "m"], axis=0)
+        session = self.compare(model, random_feeds(model, unknown=0))
+        with self.assertRaisesRegex(Exception, "axis 0 is empty"):
+            session.run({"x0": np.ones([0, 3], np.float32)})
+
     def test_a_reduction_over_no_axes(self) -> None:
         for noop in 0, 1:
             model = one_node("ReduceMean", [2, 3], np.zeros(0, int), noop_with_empty_axes=noop)
@@ -87,7 +93,13 @@ class Answers(ProviderTest):
             (one_node("ArgMin", [1, 1, 3], axis=2), [1]),
             (one_node("Cast", [1, 1, 3], to=TensorProto.UINT8), [255, 0, 0]),
         ]:
-            np.testing.assert_array_equal(Session(model, TAKE_ALL).run(feeds)[0].ravel(), expected)
+            np.testing.assert_array_equal(
+                Session(model, TAKE_ALL).run(feeds)[0].ravel(), np.array(expected)
+            )
+
+    def test_a_negative_axis_of_an_empty_tensor_is_reduced_as_onnx_says(self) -> None:
+        model = one_node("ArgMax", ["n", 3], axis=-1)
+        self.assertEqual(Session(model, TAKE_ALL).run(random_feeds(model, 0))[0].shape, (0, 1))
 
     def test_random_models(self) -> None:
         for seed in range(400):

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from graphs import Graph, Model, one_node, random_feeds
+from graphs import Feeds, Graph, Model, one_node, random_feeds
+from random_models import random_model, with_unknown_extents
 from sessions import DEFAULT, TAKE_ALL, ProviderTest, Session, assert_same, logged
 
 CACHE_CAPACITY = 16
@@ -22,6 +23,14 @@ def block() -> Model:
     left, right = graph.node_outputs(2, "Split", mixed, [32, 32], axis=1)
     pooled = graph.node("MaxPool", right, kernel_shape=[3, 3], pads=[1] * 4)
     return graph.model(left, graph.node("ReduceMean", pooled, [2, 3]))
+
+
+def is_accepted(model: Model, feeds: Feeds) -> bool:
+    try:
+        Session(model, None, optimise=False).run(feeds)
+    except Exception:  # ONNX Runtime's errors share no narrower base.
+        return False
+    return True
 
 
 def compilations(session: Session) -> int:
@@ -76,3 +85,14 @@ class DynamicShapes(ProviderTest):
         ]:
             with self.subTest(model.graph.node[0].op_type):
                 self.assertTrue(self.compare(model, random_feeds(model, 0)).taken())
+
+    def test_random_nodes_run_for_whatever_extents_onnx_runtime_accepts(self) -> None:
+        """But for concats: of inputs that do not fit, it may give uninitialised memory."""
+        taken = 0
+        for seed in range(1000):
+            model = random_model(seed, elements=100, most_nodes=1)
+            feeds = with_unknown_extents(model, seed)
+            if model.graph.node[0].op_type != "Concat" and is_accepted(model, feeds):
+                with self.subTest(seed=seed):
+                    taken += len(self.compare(model, feeds, tolerance=2e-5, optimise=False).taken())
+        self.assertGreater(taken, 500)

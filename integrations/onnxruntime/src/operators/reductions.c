@@ -50,13 +50,33 @@ bool lower_global_pool(graph_builder *builder, const onnx_node *node)
     return add_reduction(builder, node, desc);
 }
 
+static bool is_another_axis_empty(const ac_shape *shape, int axis)
+{
+    for (int other = 0; other < shape->rank; other++)
+        if (other != axis && shape->extents[other] == 0)
+            return true;
+    return false;
+}
+
 bool lower_arg_extreme(graph_builder *builder, const onnx_node *node)
 {
-    const ac_layer_desc desc = {
+    tensor *result = &node->outputs[0]->built;
+    *result = node->inputs[0]->built;
+    int axis;
+    if (!resolve_axis(builder, node_int(node, "axis", 0), result->shape.rank, &axis))
+        return false;
+    ac_layer_desc desc = {
         .type = AC_LAYER_REDUCE,
-        .reduce = {.reduction = node_is(node, "ArgMax") ? AC_REDUCE_ARGMAX : AC_REDUCE_ARGMIN,
-                   .axes = {1, {node_int(node, "axis", 0)}},
-                   .keep_dims = node_int(node, "keepdims", 1),
-                   .last_index = node_int(node, "select_last_index", 0)}};
-    return add_node_layer(builder, node, &desc);
+        .reduce = {.axes = {1, {axis}}, .keep_dims = node_int(node, "keepdims", 1)}};
+
+    /* Where no index is wanted, ONNX Runtime also accepts an empty axis, and the library does not.
+     * A sum in i64 has the same empty result. */
+    if (is_another_axis_empty(&result->shape, axis)) {
+        const ac_layer_desc cast = {.type = AC_LAYER_CONVERT, .convert = {.type = AC_TYPE_I64}};
+        desc.reduce.reduction = AC_REDUCE_SUM;
+        return then(builder, &cast, result) && then(builder, &desc, result);
+    }
+    desc.reduce.reduction = node_is(node, "ArgMax") ? AC_REDUCE_ARGMAX : AC_REDUCE_ARGMIN;
+    desc.reduce.last_index = node_int(node, "select_last_index", 0);
+    return then(builder, &desc, result);
 }
