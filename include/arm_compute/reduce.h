@@ -2,8 +2,8 @@
  *  Reductions: sum, mean, min, max, squares and variance over any axes, and argmax and argmin over
  *  one. See plan.h for the forms.
  *
- *  Every integer and float type has them all, but that the squares and the variance are for floats,
- *  i8 and u8. They work on the values that quantized elements stand for. The output has the input's
+ *  The squares and the variance are for floats, i8 and u8, and the rest for every integer and float
+ *  type. They work on the values that quantized elements stand for. The output has the input's
  *  type, with any quantization, or f32. A sum or a mean of integers, or of their squares, may also
  *  go to i32 or i64. Indices are i64, or i32 if they fit.
  *
@@ -14,6 +14,11 @@
  *  | Variance | Never negative. Within 1e-4 of itself, if deviation >= 1e-5 x abs(mean) |
  *  | Min, max | Exact. Any NaN gives a NaN, and -0 is below +0 |
  *  | Argmin, argmax | The first of equals, or the last. -0 equals +0, and any NaN wins |
+ *
+ *  Squares of floats, and of their distances from the mean, are taken in f32, or in f64 for f64:
+ * the bounds hold while their sum, times 4, and sum(abs(x)) are finite there. Each may lose the
+ *  smallest subnormal. An integer result that has been multiplied by a scale other than 1 may be
+ * off by 2^-10, plus 2^-50 of itself, before it is rounded.
  *
  *  From i8, u8 and i16, an integer result rounds half away from zero, as in mean.h. From the other
  *  integers it goes toward zero. A min or a max is requantized as by ac_convert(). A sum takes at

@@ -14,8 +14,7 @@
 
 #include "core/compiler.h"
 #include "core/type_traits.h"
-
-#include <string.h>
+#include "cpu/bits.h"
 
 typedef struct ac_order {
     uint8_t type; /* An ac_type. */
@@ -41,11 +40,6 @@ AC_INLINE ac_key_masks ac_key_masks_of(ptrdiff_t width, ac_order order)
     return (ac_key_masks){order.lowest ? top : 0, top, (UINT64_C(1) << mantissa) - 1};
 }
 
-AC_INLINE uint64_t ac_low_bytes(ptrdiff_t width, uint64_t bits)
-{
-    return bits & (UINT64_MAX >> (64 - 8 * width));
-}
-
 /* The key for a min or a max. No two elements share one. Negative floats are complemented, and the
  * subtraction wraps their NaNs around to the top. */
 AC_INLINE uint64_t ac_key_of(ptrdiff_t width, const ac_key_masks *masks, uint64_t element)
@@ -68,27 +62,6 @@ AC_INLINE uint64_t ac_rank_key_of(ptrdiff_t width, const ac_key_masks *masks, ui
     return ac_low_bytes(width, is_nan               ? UINT64_MAX
                                : bits & masks->sign ? 0 - bits
                                                     : bits | masks->sign);
-}
-
-/* The bits of an element, which need not be aligned. */
-AC_INLINE uint64_t ac_load_bits(ptrdiff_t width, const void *src)
-{
-#define LOAD(word) (*(word *)memcpy(&(word){0}, src, sizeof(word)))
-    return width == 1   ? LOAD(uint8_t)
-           : width == 2 ? LOAD(uint16_t)
-           : width == 4 ? LOAD(uint32_t)
-                        : LOAD(uint64_t);
-#undef LOAD
-}
-
-AC_INLINE void ac_store_bits(ptrdiff_t width, void *dst, uint64_t bits)
-{
-    switch (width) {
-    case 1: memcpy(dst, &(uint8_t){(uint8_t)bits}, 1); break;
-    case 2: memcpy(dst, &(uint16_t){(uint16_t)bits}, 2); break;
-    case 4: memcpy(dst, &(uint32_t){(uint32_t)bits}, 4); break;
-    default: memcpy(dst, &bits, 8); break;
-    }
 }
 
 /* A rank, unpacked. Those of 8-byte elements are stored so. */

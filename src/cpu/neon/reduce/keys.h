@@ -112,11 +112,8 @@ AC_INLINE void ac_improve(ac_comparison how, ac_best *best, ac_vector keys)
 AC_INLINE ac_vector ac_best_of_all(ac_comparison how, ac_best *best, ptrdiff_t count)
 {
     AC_UNROLL
-    for (int round = 1; round <= AC_LOG2(count); round++) {
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < count >> round; i++)
-            ac_improve(how, &best[i], ac_keys_in(how, &best[(count >> round) + i]));
-    }
+    for (ptrdiff_t i = count - 1; i > 0; i--) /* The second half into the first, again and again. */
+        ac_improve(how, &best[i - (1 << AC_LOG2(i))], ac_keys_in(how, &best[i]));
     return ac_keys_in(how, best);
 }
 

@@ -1,6 +1,7 @@
 /* The twins of all convert kernels. A step goes through an array of 16 wide values, so that each
  * type needs one loop in and one loop out. */
 #include "core/arithmetic.h"
+#include "cpu/bits.h"
 #include "cpu/convert_kernels.h"
 #include "cpu/portable/element.h"
 
@@ -15,26 +16,12 @@ enum { LANES = AC_CONVERT_LANES };
     X(AC_TYPE_BOOL) FOR_EACH_INTEGER(X) X(AC_TYPE_F16) X(AC_TYPE_BF16) X(AC_TYPE_F32) X(AC_TYPE_F64)
 // clang-format on
 
-/* Stores the low bits of a word. */
-AC_INLINE void store_bits(ptrdiff_t width, uint8_t *dst, ptrdiff_t lane, uint64_t bits)
-{
-    dst += lane * width;
-    switch (width) {
-    case 1: *dst = (uint8_t)bits; break;
-    case 2: memcpy(dst, &(uint16_t){(uint16_t)bits}, 2); break;
-    case 4: memcpy(dst, &(uint32_t){(uint32_t)bits}, 4); break;
-    default: memcpy(dst, &bits, 8); break;
-    }
-}
-
 /* An integer or a bool in 64 bits, with its sign extended. */
 AC_INLINE uint64_t load_bits(ac_type type, const uint8_t *src, ptrdiff_t lane)
 {
     if (ac_width_of(type) < 8)
         return (uint64_t)(int64_t)ac_element_value(type, src, lane);
-    uint64_t bits;
-    memcpy(&bits, src + 8 * lane, sizeof bits);
-    return bits;
+    return ac_load_bits(8, src + 8 * lane);
 }
 
 AC_INLINE uint64_t saturated_bits(ac_type to, uint64_t bits, bool is_signed)
@@ -57,8 +44,8 @@ static void integers_step(const ac_convert_args *args, const uint8_t *src, uint8
 #define STORE(type)                                                                                \
     case type:                                                                                     \
         for (int i = 0; i < LANES; i++)                                                            \
-            store_bits(ac_width_of(type), dst, i,                                                  \
-                       wraps ? bits[i] : saturated_bits(type, bits[i], is_signed));                \
+            ac_store_bits(ac_width_of(type), dst + i * ac_width_of(type),                          \
+                          wraps ? bits[i] : saturated_bits(type, bits[i], is_signed));             \
         break;
 
     switch (args->from) {
@@ -202,8 +189,8 @@ static void affine_step(const ac_convert_args *args, const affine_lanes *k, cons
 #define STORE(type)                                                                                \
     case type:                                                                                     \
         for (int i = 0; i < LANES; i++)                                                            \
-            store_bits(ac_width_of(type), dst, i,                                                  \
-                       encode(type, toward_zero, values[i], k->zero_point[i]));                    \
+            ac_store_bits(ac_width_of(type), dst + i * ac_width_of(type),                          \
+                          encode(type, toward_zero, values[i], k->zero_point[i]));                 \
         break;
 
     switch (args->from) {
