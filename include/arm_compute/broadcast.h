@@ -8,7 +8,7 @@
 
 /** What a broadcast does. */
 typedef struct ac_broadcast_desc {
-    ac_shape shape;       /**< The output's. */
+    ac_shape shape;       /**< The output's shape. */
     uint64_t reserved[2]; /**< Must be zero. */
 } ac_broadcast_desc;
 

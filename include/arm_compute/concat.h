@@ -6,8 +6,8 @@
  *  be empty. One whose quantization is not the output's is requantized, as by ac_convert().
  *
  *  An input that already lies at its place in the output, with the output's strides, is allowed and
- *  is not copied; if it has to be requantized, that happens in place. Any other must not meet the
- * output. */
+ *  is not copied; if it has to be requantized, that happens in place. Any other input must not
+ *  overlap the output. */
 #ifndef AC_CONCAT_H
 #define AC_CONCAT_H
 
@@ -17,8 +17,8 @@
 typedef struct ac_concat_desc {
     size_t input_count; /**< 1 or more. */
     int axis;           /**< Along which the inputs follow each other. */
-    /** The quantization that ac_concat_infer() or a layer gives its output; if it is not set, the
-     *  first input's. Planning then takes any. */
+    /** The output's quantization. If it is not set, ac_concat_infer() and a layer give the first
+     *  input's, and planning takes an output of any quantization. */
     ac_quantization quantization;
     uint64_t reserved[2]; /**< Must be zero. */
 } ac_concat_desc;
@@ -32,7 +32,7 @@ AC_API ac_status ac_concat_infer(const ac_tensor_info *input_infos, const ac_con
 AC_API ac_status ac_concat_views(const ac_tensor_info *input_infos, const ac_view *output,
                                  const ac_concat_desc *desc, ac_view *places, ac_error *error);
 
-/** Plans a concat into an array of `plan_count` plans, which must be more than there are inputs.
+/** Plans a concat into an array of `plan_count` plans. It needs one for each input, and one more.
  *  The array is one plan: give its start to ac_plan_run_inputs(), and copy it only as a whole. */
 AC_API ac_status ac_concat_plan(const ac_tensor_info *input_infos,
                                 const ac_tensor_info *output_info, const ac_concat_desc *desc,

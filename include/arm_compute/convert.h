@@ -43,12 +43,12 @@ typedef struct ac_channel_values {
 
 /** What a conversion does. All zeros keep each element's real value, by the two infos. */
 typedef struct ac_convert_desc {
-    /** The type that ac_convert_infer() or a layer gives its output; if it is not set, the input's.
-     *  Planning then takes any type. */
+    /** The output's type. If it is not set, ac_convert_infer() and a layer give the input's, and
+     *  planning takes an output of any type. */
     ac_type type;
-    /** Likewise its quantization; if it is not set, none. Planning then takes any. */
+    /** The output's quantization. If it is not set, they give none, and planning takes any. */
     ac_quantization quantization;
-    int axis; /**< That of the channels, if any constant has a value for each. */
+    int axis; /**< The axis of the channels, if any constant has a value for each. */
 
     /** These two replace the input's quantization. Any integer type may have them. */
     ac_channel_values input_scale;
@@ -68,7 +68,7 @@ typedef struct ac_convert_desc {
 
 /** Sets `offset` and `scale`, and nothing else, to normalise 8-bit pixels as torchvision does:
  *  `(x / 255 - mean[c]) / deviation[c]`. For ImageNet the means are 0.485, 0.456 and 0.406.
- *  `count` is 1 to #AC_MAX_LISTED_CHANNELS. */
+ *  `count` is 1 to #AC_MAX_LISTED_CHANNELS. Set the descriptor's `axis` to the channels' too. */
 AC_API ac_status ac_convert_from_mean_std(const float *mean, const float *deviation, size_t count,
                                           ac_convert_desc *desc, ac_error *error);
 
@@ -81,7 +81,7 @@ AC_API ac_status ac_convert_plan(const ac_tensor_info *input_info,
                                  const ac_tensor_info *output_info, const ac_convert_desc *desc,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/** Converts in one call. A conversion with tables needs a plan. */
+/** Converts in one call. It takes no tables: for those, plan and use ac_plan_run_inputs(). */
 AC_API ac_status ac_convert(const ac_tensor_info *input_info, const void *input,
                             const ac_tensor_info *output_info, void *output,
                             const ac_convert_desc *desc, const ac_scheduler *scheduler,

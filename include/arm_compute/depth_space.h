@@ -21,15 +21,17 @@ typedef enum ac_depth_order {
 typedef struct ac_depth_space_desc {
     int64_t block;        /**< The side of a block: 1 or more. */
     ac_layout layout;     /**< #AC_LAYOUT_NCHW or #AC_LAYOUT_NHWC, for both tensors. */
-    ac_depth_order order; /**< Of the channels. */
+    ac_depth_order order; /**< The order of the deeper tensor's channels. */
     uint64_t reserved[2]; /**< Must be zero. */
 } ac_depth_space_desc;
 
-/** Spreads each pixel over a block. `block` x `block` must divide the channels. */
+/** Spreads each pixel over a block, and sets `*shape` to the result's shape of rank 4. `block` x
+ *  `block` must divide the channels. */
 AC_API ac_status ac_depth_to_space_view(ac_view *view, const ac_depth_space_desc *desc,
                                         ac_shape *shape, ac_error *error);
 
-/** Packs each block into one pixel. `block` must divide the height and the width. */
+/** Packs each block into one pixel, and sets `*shape` to the result's shape of rank 4. `block` must
+ *  divide the height and the width. */
 AC_API ac_status ac_space_to_depth_view(ac_view *view, const ac_depth_space_desc *desc,
                                         ac_shape *shape, ac_error *error);
 

@@ -95,9 +95,9 @@ static inline ac_status ac_private_dlpack_strides(const DLTensor *tensor, ac_ten
 /** @endcond */
 
 /** Describes a DLPack tensor, and sets `*data` to its first element. A device other than the CPU
- *  (pinned host memory and CUDA's managed memory count as the CPU's), a type that #ac_type lacks
- * and a rank above #AC_MAX_RANK are #AC_ERROR_UNSUPPORTED. The caller waits for any device that
- * still uses the memory. */
+ *  is #AC_ERROR_UNSUPPORTED, and so are a type that #ac_type lacks and a rank above #AC_MAX_RANK.
+ *  Pinned host memory and CUDA's managed memory count as the CPU's; the caller must wait for any
+ *  device that still uses them. */
 static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_info *info,
                                               void **data, ac_error *error)
 {

@@ -1,5 +1,6 @@
 /** @file
- *  Fill: one value into every element of any view. See plan.h for the forms. */
+ *  Fill: one value into every element of any view. See plan.h for the forms. It has no input, and
+ *  so no output to infer. */
 #ifndef AC_FILL_H
 #define AC_FILL_H
 
@@ -19,7 +20,7 @@ typedef union ac_element {
     double f64;   /**< For #AC_TYPE_F64. */
 } ac_element;
 
-/** Plans a fill. Like any plan it takes an input, but it reads none, so that may be NULL. */
+/** Plans a fill. The plan reads no input, so ac_plan_run() may be given NULL for it. */
 AC_API ac_status ac_fill_plan(const ac_tensor_info *output_info, const ac_element *value,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 

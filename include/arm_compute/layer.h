@@ -27,8 +27,8 @@
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
 
-/** What a layer does. Inputs and constants have no input slot; the others have one unless they say
- *  so. */
+/** What a layer does. Inputs and constants have no input slot. The others have one, unless their
+ *  comment says otherwise. */
 typedef enum ac_layer_type {
     AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
     AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */

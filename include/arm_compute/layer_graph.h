@@ -42,7 +42,7 @@ AC_API void ac_graph_destroy(ac_graph *graph);
 AC_API ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const char *name,
                                     ac_layer **layer, ac_error *error);
 
-/** Adds an input layer, and declares `info` as its tensor. */
+/** Adds an input layer as ac_graph_add_layer() does, and declares `info` as its tensor. */
 AC_API ac_status ac_graph_add_input(ac_graph *graph, const ac_tensor_info *info, const char *name,
                                     ac_layer **layer, ac_error *error);
 

@@ -1,13 +1,13 @@
 /** @file
  *  Plans: operators that are checked and prepared once, then run often.
  *
- *  Each operator `X` comes in these forms:
+ *  An operator `X` comes in these forms:
  *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
  *    input's type and quantization unless it converts them.
  *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. A plan that was made
  *    fails to run only for a bad pointer or scheduler, or a gather's bad index.
  *  - `ac_X` plans on the stack with the default options, and runs.
- *  - `ac_X_view`, for data movement, edits an #ac_view and moves nothing.
+ *  - `ac_X_view`, where strides can express the result, edits an #ac_view and moves nothing.
  *
  *  The output may have any strides that pass this rule. Sort its axes that are longer than 1 by
  *  |stride|: each must have |stride| >= the element's size + the sum of (extent - 1) x |stride|

@@ -10,15 +10,15 @@
  *  | Reduction | Result |
  *  |---|---|
  *  | Sums and means of floats | As in mean.h, relative to the magnitudes of the terms |
- *  | Those of integers | Exact, then rounded and saturated; to f32, within one last place |
+ *  | Those of integers | Exact, then rounded and saturated; to f32, within 1 ulp |
  *  | Variance | Never negative. Within 1e-4 of itself, if deviation >= 1e-5 x abs(mean) |
  *  | Min, max | Exact. Any NaN gives a NaN, and -0 is below +0 |
  *  | Argmin, argmax | The first of equals, or the last. -0 equals +0, and any NaN wins |
  *
- *  Squares of floats, and of their distances from the mean, are taken in f32, or in f64 for f64:
- * the bounds hold while their sum, times 4, and sum(abs(x)) are finite there. Each may lose the
- *  smallest subnormal. An integer result that has been multiplied by a scale other than 1 may be
- * off by 2^-10, plus 2^-50 of itself, before it is rounded.
+ *  Squares of floats, and of their distances from the mean, are taken in f32, or in f64 for f64.
+ *  The bounds hold while four times their sum, and sum(abs(x)), are finite in that type. Each
+ *  square may lose the smallest subnormal. An integer result that has been multiplied by a scale
+ *  other than 1 may be off by 2^-10, plus 2^-50 of itself, before it is rounded.
  *
  *  From i8, u8 and i16, an integer result rounds half away from zero, as in mean.h. From the other
  *  integers it goes toward zero. A min or a max is requantized as by ac_convert(). A sum takes at
@@ -50,8 +50,8 @@ typedef struct ac_reduce_desc {
     ac_reduction reduction; /**< What is computed. */
     /** The axes to reduce. One that is repeated counts once. An argmax or an argmin lists one. */
     ac_axes axes;
-    /** The type that ac_reduce_infer() or a layer gives its output; if it is not set, the input's,
-     *  or i64 for indices, and planning takes any type that is allowed. */
+    /** The output's type. If it is not set, ac_reduce_infer() and a layer give the input's, or i64
+     *  for indices, and planning takes an output of any type that is allowed. */
     ac_type type;
     bool keep_dims;        /**< Whether the reduced axes stay, with extent 1. */
     bool empty_means_none; /**< Whether an empty list reduces no axis (TensorFlow), not all. */
@@ -60,8 +60,8 @@ typedef struct ac_reduce_desc {
     uint64_t reserved[2];  /**< Must be zero. */
 } ac_reduce_desc;
 
-/** Fills `desc` from a reduction of ONNX Runtime on a tensor of `shape`, whose mean of no elements
- *  is 0. `params` holds the node's attributes, and may be `desc` itself. */
+/** Fills `desc` from a reduction of ONNX Runtime on a tensor of `shape`. There the mean of no
+ *  elements is 0. `params` holds the node's attributes, and may be `desc` itself. */
 AC_API ac_status ac_reduce_from_onnxruntime(const ac_shape *shape, const ac_reduce_desc *params,
                                             ac_reduce_desc *desc, ac_error *error);
 

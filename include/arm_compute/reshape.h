@@ -17,8 +17,7 @@ typedef struct ac_reshape_desc {
 /** Fills `desc` from a lenient squeeze of a tensor of `shape`, such as those of PyTorch, OpenVINO
  *  and TensorFlow Lite. It takes what ac_squeeze() refuses: a listed axis whose extent is not 1
  *  stays, a repeated one counts once, and a scalar has the axes 0 and -1. An empty list removes
- *  every axis of extent 1. The result is a reshape, since a squeeze cannot be told to remove none.
- */
+ *  every axis of extent 1. It gives a reshape, as a squeeze cannot be told to remove no axis. */
 AC_API ac_status ac_reshape_from_squeeze(const ac_shape *shape, const ac_axes *axes,
                                          ac_reshape_desc *desc, ac_error *error);
 

@@ -44,7 +44,8 @@ typedef struct ac_resize_desc {
     ac_axes axes; /**< One axis, or two that differ. */
     /** The output's extent on each of them. An empty axis can only stay empty. */
     int64_t sizes[AC_MAX_RESIZED_AXES];
-    /** #AC_INTERPOLATION_NEAREST, or #AC_INTERPOLATION_BILINEAR, which is linear on one axis. */
+    /** #AC_INTERPOLATION_NEAREST, or #AC_INTERPOLATION_BILINEAR for linear, on one axis as on two.
+     *  #AC_INTERPOLATION_AREA is #AC_ERROR_UNSUPPORTED. */
     ac_interpolation interpolation;
     ac_resize_grid grid;          /**< Where the samples lie. */
     ac_nearest_rounding rounding; /**< For nearest only. */

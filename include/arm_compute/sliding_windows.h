@@ -1,9 +1,10 @@
 /** @file
  *  Sliding windows: NumPy's `sliding_window_view`, with a step and a dilation. See plan.h for the
- *  forms. Under a reduction the view is pooling, and under a copy it is im2col.
+ *  forms. A reduction of the view is pooling, and a copy of it is im2col.
  *
- *  Each listed axis comes to count the windows that fit along it, and the windows' own axes are
- *  added last. So windows of 3x3, 2 apart, on axes 1 and 2 of [1,7,7,16] give [1,3,3,16,3,3]. */
+ *  The extent of each listed axis becomes the number of windows that fit along it, and the windows'
+ *  own axes are added last. So windows of 3x3, 2 apart, on axes 1 and 2 of [1,7,7,16] give
+ *  [1,3,3,16,3,3]. */
 #ifndef AC_SLIDING_WINDOWS_H
 #define AC_SLIDING_WINDOWS_H
 

@@ -11,8 +11,8 @@
 
 /** What a tile does. All zeros copy. */
 typedef struct ac_tile_desc {
-    /** The number of repeats. They belong to the last axes, and if they are more than the input's
-     *  rank, the input gets leading axes of extent 1. */
+    /** The number of entries in `repeats`. They belong to the last axes, and if they are more than
+     *  the input's rank, the input gets leading axes of extent 1. */
     int count;
     int64_t repeats[AC_MAX_RANK]; /**< Each 0 or more. */
     /** Whether 1 2, twice, is 1 1 2 2 and not 1 2 1 2. That is nearest resize by whole factors. */
