@@ -30,7 +30,8 @@ add_library(arm_compute_c_ep MODULE
     src/provider.c
     src/read_model.c
     src/run.c
-    src/selection.c)
+    src/selection.c
+    src/staging.c)
 target_include_directories(arm_compute_c_ep PRIVATE src)
 target_include_directories(arm_compute_c_ep SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
 target_compile_definitions(arm_compute_c_ep PRIVATE PROVIDER_VERSION="${PROJECT_VERSION}")

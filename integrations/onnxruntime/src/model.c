@@ -31,6 +31,34 @@ onnx_value *model_add(onnx_model *model, const char *name)
     return value;
 }
 
+bool has_unknown_size(const onnx_value *value)
+{
+    for (int axis = 1; axis < value->shape.rank && axis < AC_MAX_RANK; axis++)
+        if (value->shape.extents[axis] == AC_UNKNOWN_EXTENT)
+            return true;
+    return value->shape.rank == AC_UNKNOWN_RANK;
+}
+
+static bool reads_resizable(const onnx_node *node)
+{
+    for (size_t slot = 0; slot < node->input_count; slot++) {
+        const onnx_value *input = node->inputs[slot];
+        if (input && (input->producer ? input->may_resize : has_unknown_size(input)))
+            return true;
+    }
+    return false;
+}
+
+void model_mark_resizable(onnx_model *model)
+{
+    for (const onnx_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+        const bool may_resize = reads_resizable(node);
+        for (size_t slot = 0; slot < node->output_count; slot++)
+            if (node->outputs[slot])
+                node->outputs[slot]->may_resize = may_resize;
+    }
+}
+
 onnx_value *node_input(const onnx_node *node, size_t slot)
 {
     return slot < node->input_count ? node->inputs[slot] : NULL;

@@ -35,9 +35,11 @@ typedef struct onnx_value {
     ac_type type;   /* AC_TYPE_UNKNOWN unless it is a tensor of a type that the library has. */
     ac_shape shape; /* As far as it is known before a run. Its rank may exceed AC_MAX_RANK. */
     bool is_constant;
-    bool is_output;   /* Of the graph. */
-    const void *data; /* The elements of a small constant, and otherwise NULL. */
-    int_list ints;    /* The same, widened, if they are i32 or i64. */
+    bool is_misaligned; /* A constant in a file, at an offset that does not suit its type. */
+    bool may_resize;    /* See model_mark_resizable(). */
+    bool is_output;     /* Of the graph. */
+    const void *data;   /* The elements of a small constant, and otherwise NULL. */
+    int_list ints;      /* The same, widened, if they are i32 or i64. */
     onnx_node *producer;
     reader *readers;
     struct onnx_value *next_in_bucket;
@@ -80,6 +82,15 @@ onnx_value *model_find(const onnx_model *model, const char *name);
 
 /* Adds a value that has only a name. Returns NULL if there is no memory. */
 onnx_value *model_add(onnx_model *model, const char *name);
+
+/* Sets `may_resize` for each value that is made from a graph input with an unknown extent other
+ * than its batch. The extents that the model records for such a value may be stale: a network that
+ * was exported at 224x224, and whose input was then made dynamic, still has 112x112 written on its
+ * first result. ONNX Runtime runs it at any size all the same. */
+void model_mark_resizable(onnx_model *model);
+
+/* Whether the model leaves the rank open, or an extent after the first, which counts as a batch. */
+bool has_unknown_size(const onnx_value *value);
 
 /* The node's input at `slot`, or NULL if it has none there. */
 onnx_value *node_input(const onnx_node *node, size_t slot);

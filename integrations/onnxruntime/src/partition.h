@@ -19,8 +19,7 @@ typedef struct compiled_partition {
     arena constants;
 } compiled_partition;
 
-/* Finds the inputs and the outputs of a partition that has its nodes. Fails if there is no memory.
- */
+/* Finds a partition's inputs and outputs from its nodes. Fails if there is no memory. */
 bool partition_find_edges(partition *part, arena *memory);
 
 /* Compiles it for a shape of each input. Afterwards each value of the partition has the shape that

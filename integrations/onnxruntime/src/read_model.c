@@ -69,6 +69,19 @@ static OrtStatus *read_small_constant(onnx_model *model, const OrtValueInfo *sou
     return is_index ? widen_ints(model, (size_t)count, value) : NULL;
 }
 
+static OrtStatus *read_alignment(const OrtValueInfo *source, onnx_value *value)
+{
+    OrtExternalInitializerInfo *file = NULL;
+    if (value->type != AC_TYPE_UNKNOWN)
+        TRY(ort->ValueInfo_GetExternalInitializerInfo(source, &file));
+    if (file) {
+        const size_t offset = (size_t)ort->ExternalInitializerInfo_GetFileOffset(file);
+        value->is_misaligned = offset % ac_type_size(value->type) != 0;
+        ort->ReleaseExternalInitializerInfo(file);
+    }
+    return NULL;
+}
+
 static OrtStatus *read_value(onnx_model *model, const OrtValueInfo *source, onnx_value **value)
 {
     const char *name;
@@ -83,6 +96,7 @@ static OrtStatus *read_value(onnx_model *model, const OrtValueInfo *source, onnx
     TRY(ort->ValueInfo_IsConstantInitializer(source, &(*value)->is_constant));
     TRY(ort->ValueInfo_IsGraphOutput(source, &(*value)->is_output));
     TRY(read_type(source, *value));
+    TRY(read_alignment(source, *value));
     return (*value)->is_constant ? read_small_constant(model, source, *value) : NULL;
 }
 

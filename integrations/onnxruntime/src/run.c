@@ -1,13 +1,14 @@
 #include "run.h"
 
 #include "log.h"
+#include "staging.h"
 
 /* One call's tensors and pool. */
 typedef struct node_run {
     OrtKernelContext *context;
-    ac_shape *shapes;
-    const void **inputs;
-    void **outputs;
+    arena memory;
+    ac_shape *shapes; /* Of the inputs. */
+    run_buffers buffers;
     OrtStatus *pool_failure;
 } node_run;
 
@@ -16,7 +17,7 @@ static OrtStatus *get_input(const fused_node *fused, node_run *run, size_t index
     const OrtValue *value;
     OrtTensorTypeAndShapeInfo *info;
     TRY(ort->KernelContext_GetInput(run->context, fused->input_slots[index], &value));
-    TRY(ort->GetTensorData(value, &run->inputs[index]));
+    TRY(ort->GetTensorData(value, &run->buffers.inputs[index]));
 
     const onnx_value *input = fused->part.inputs[index];
     ac_shape *shape = &run->shapes[index];
@@ -41,7 +42,7 @@ static OrtStatus *make_output(const ac_compiled_graph *graph, node_run *run, siz
         extents[axis] = shape->extents[axis];
     OrtValue *value;
     TRY(ort->KernelContext_GetOutput(run->context, index, extents, (size_t)shape->rank, &value));
-    return ort->GetTensorMutableData(value, &run->outputs[index]);
+    return ort->GetTensorMutableData(value, &run->buffers.given_outputs[index]);
 }
 
 static void parallel_for(void *context, size_t count, ac_task *task, void *argument)
@@ -56,17 +57,22 @@ static OrtStatus *run_passes(const ac_compiled_graph *graph, node_run *run, void
     const ac_scheduler pool = {.size = sizeof pool, .parallel_for = parallel_for, .context = run};
     ac_error error;
     const ac_status status =
-        ac_compiled_graph_run(graph, run->inputs, run->outputs, workspace,
+        ac_compiled_graph_run(graph, run->buffers.inputs, run->buffers.outputs, workspace,
                               ac_compiled_graph_workspace_size(graph), &pool, &error);
-    if (run->pool_failure || status == AC_OK)
+    if (run->pool_failure)
         return run->pool_failure;
-    return fail(ORT_INVALID_ARGUMENT, "%s", error.message);
+    if (status != AC_OK)
+        return fail(ORT_INVALID_ARGUMENT, "%s", error.message);
+    deliver_outputs(graph, &run->buffers);
+    return NULL;
 }
 
 static OrtStatus *run_graph(const fused_node *fused, const ac_compiled_graph *graph, node_run *run)
 {
     for (size_t i = 0; i < fused->part.output_count; i++)
         TRY(make_output(graph, run, i));
+    if (!stage_buffers(graph, &run->buffers, &run->memory))
+        return out_of_memory();
     const size_t bytes = ac_compiled_graph_workspace_size(graph);
     if (bytes == 0)
         return run_passes(graph, run, NULL);
@@ -103,16 +109,24 @@ static OrtStatus *compile_and_run(fused_node *fused, node_run *run)
     return status;
 }
 
+static bool allocate_lists(const partition *part, node_run *run)
+{
+    const size_t inputs = part->input_count, outputs = part->output_count;
+    run->shapes = arena_array(&run->memory, inputs, sizeof(ac_shape));
+    run->buffers =
+        (run_buffers){.inputs = arena_array(&run->memory, inputs, sizeof(void *)),
+                      .outputs = arena_array(&run->memory, outputs, sizeof(void *)),
+                      .given_outputs = arena_array(&run->memory, outputs, sizeof(void *)),
+                      .input_count = inputs,
+                      .output_count = outputs};
+    return run->shapes && run->buffers.inputs && run->buffers.outputs && run->buffers.given_outputs;
+}
+
 OrtStatus *run_fused_node(fused_node *fused, OrtKernelContext *context)
 {
-    const partition *part = &fused->part;
-    arena memory = {0};
-    node_run run = {.context = context,
-                    .shapes = arena_array(&memory, part->input_count, sizeof(ac_shape)),
-                    .inputs = arena_array(&memory, part->input_count, sizeof(void *)),
-                    .outputs = arena_array(&memory, part->output_count, sizeof(void *))};
+    node_run run = {.context = context};
     OrtStatus *status =
-        run.shapes && run.inputs && run.outputs ? compile_and_run(fused, &run) : out_of_memory();
-    arena_free(&memory);
+        allocate_lists(&fused->part, &run) ? compile_and_run(fused, &run) : out_of_memory();
+    arena_free(&run.memory);
     return status;
 }

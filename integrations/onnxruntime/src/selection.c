@@ -9,10 +9,11 @@
 
 #include <stdio.h>
 
-/* For extents that are not known: the least work, and a number that most others divide. */
+/* What a trial puts for each unknown extent: the least work, or a size with many divisors. */
 enum { SMALL_STAND_IN = 1, LARGE_STAND_IN = 240 };
 
-/* To be supported is to compile. Operators decline what would compile for only some extents. */
+/* Nodes are supported if they compile on trial. One size is enough to try, because an operator
+ * itself declines what it could do for only some sizes. */
 static bool compiles(const partition *part, ac_error *why)
 {
     compiled_partition compiled;
@@ -23,8 +24,8 @@ static bool compiles(const partition *part, ac_error *why)
     return true;
 }
 
-/* Whether it gains with each unknown extent at `stand_in`. `otherwise` if it does not compile so.
- */
+/* Whether it gains with each unknown extent at `stand_in`. If it does not compile for that size,
+ * the answer is `otherwise`. */
 static bool gains_at(const partition *part, ptrdiff_t stand_in, bool otherwise, ac_error *why)
 {
     compiled_partition compiled;
@@ -103,6 +104,7 @@ static OrtStatus *claim(const partition *part, arena *memory, OrtEpGraphSupportI
 OrtStatus *select_partitions(onnx_model *model, bool take_all, const OrtLogger *logger,
                              OrtEpGraphSupportInfo *claims)
 {
+    model_mark_resizable(model);
     ac_error why;
     for (size_t i = 0; i < model->node_count; i++) {
         onnx_node *node = &model->nodes[i];

@@ -44,7 +44,7 @@ class Session:
 
     def __init__(
         self,
-        model: Model,
+        model: Model | Path,
         provider: dict[str, str] | None,
         optimise: bool = True,
         threads: int = 1,
@@ -60,9 +60,10 @@ class Session:
             options.enable_profiling, options.profile_file_prefix = True, str(profile)
         if provider is not None:
             options.add_provider_for_devices(DEVICES, {"log": "1", **provider})
+        source = model if isinstance(model, Path) else model.SerializeToString()
         self.log: list[str] = []
         with logged(self.log):
-            self.inner = ort.InferenceSession(model.SerializeToString(), options, enable_fallback=0)
+            self.inner = ort.InferenceSession(source, options, enable_fallback=0)
 
     def run(self, feeds: Feeds) -> list[Array]:
         with logged(self.log):

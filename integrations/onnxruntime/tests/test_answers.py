@@ -92,6 +92,7 @@ class Answers(ProviderTest):
             (one_node("MaxPool", [1, 1, 3], kernel_shape=[2]), [np.nan, np.nan]),
             (one_node("ArgMin", [1, 1, 3], axis=2), [1]),
             (one_node("Cast", [1, 1, 3], to=TensorProto.UINT8), [255, 0, 0]),
+            (one_node("QuantizeLinear", [1, 1, 3], 1.0, np.uint8(9)), [255, 9, 4]),
         ]:
             np.testing.assert_array_equal(
                 Session(model, TAKE_ALL).run(feeds)[0].ravel(), np.array(expected)
@@ -100,6 +101,18 @@ class Answers(ProviderTest):
     def test_a_negative_axis_of_an_empty_tensor_is_reduced_as_onnx_says(self) -> None:
         model = one_node("ArgMax", ["n", 3], axis=-1)
         self.assertEqual(Session(model, TAKE_ALL).run(random_feeds(model, 0))[0].shape, (0, 1))
+
+    def test_an_empty_tensor_is_reduced_over_no_axes_as_onnx_says(self) -> None:
+        model = one_node("ReduceSum", ["n", 3], noop_with_empty_axes=1)
+        self.assertEqual(Session(model, TAKE_ALL).run(random_feeds(model, 0))[0].shape, (0, 3))
+
+    def test_infinities_stay_infinite(self) -> None:
+        feeds = {"x0": np.full([1, 1, 2, 2], -np.inf, np.float32)}
+        for model in [
+            one_node("GlobalMaxPool", [1, 1, 2, 2]),
+            one_node("Resize", [1, 1, 2, 2], "", [1.0, 1.0, 2.0, 2.0], mode="linear"),
+        ]:
+            np.testing.assert_array_equal(Session(model, TAKE_ALL).run(feeds)[0], -np.inf)
 
     def test_random_models(self) -> None:
         for seed in range(400):

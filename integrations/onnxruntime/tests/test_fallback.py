@@ -78,6 +78,28 @@ class Fallback(ProviderTest):
             with self.subTest(reason):
                 self.assert_left(model, reason)
 
+    def test_recorded_extents_are_not_trusted_behind_an_input_of_any_size(self) -> None:
+        """The input was made dynamic after the export, which recorded 5x5 for what follows it."""
+        same = {"kernel_shape": [1, 1], "strides": [2, 2], "auto_pad": "SAME_UPPER"}
+        floor = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+        cases: list[tuple[str, list[Any], dict[str, Any], str]] = [
+            ("MaxPool", [], same, "extents that it pools"),
+            ("Resize", ["", [1.0, 1.0, 2.0, 0.2]], {}, "grid depends on axis 3"),
+            ("Resize", ["", "", [1, 2, 30, 30]], floor, "grid depends on axis"),
+            ("Pad", [[0, 0, -1, 0, 0, 0, 3, 0]], {}, "crops axis 2"),
+        ]
+        for kind, rest, attributes, reason in cases:
+            with self.subTest(kind=kind, reason=reason):
+                graph = Graph()
+                stale = graph.node("Abs", graph.node("Neg", graph.input([1, 2, "h", "w"])))
+                model = graph.model(graph.node(kind, stale, *rest, **attributes))
+                for node in graph.nodes[:2]:
+                    info = helper.make_tensor_value_info(
+                        *node.output, TensorProto.FLOAT, [1, 2, 5, 5]
+                    )
+                    model.graph.value_info.append(info)
+                self.assert_left(model, reason, random_feeds(model, unknown=14))
+
     def test_the_body_of_an_if_but_not_the_nodes_around_it(self) -> None:
         graph = Graph()
         turned = graph.node("Transpose", graph.input([2, 3]))

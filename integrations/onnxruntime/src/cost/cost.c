@@ -29,9 +29,8 @@ static void add_node(cost_estimate *total, const onnx_node *node)
 static bool may_compile_in_each_run(const partition *part)
 {
     for (size_t i = 0; i < part->input_count; i++)
-        for (int axis = 1; axis < part->inputs[i]->shape.rank; axis++)
-            if (part->inputs[i]->shape.extents[axis] == AC_UNKNOWN_EXTENT)
-                return true;
+        if (has_unknown_size(part->inputs[i]))
+            return true;
     return false;
 }
 
@@ -46,6 +45,9 @@ cost_estimate estimate_cost(const partition *part, const ac_compiled_graph *comp
     double written = (double)ac_compiled_graph_workspace_size(compiled);
     for (size_t i = 0; i < part->output_count; i++)
         written += bytes_of(part->outputs[i]);
+    for (size_t i = 0; i < part->input_count; i++)
+        if (part->inputs[i]->is_misaligned) /* Each run clears a buffer, and copies it there. */
+            written += 2 * bytes_of(part->inputs[i]);
     total.ours += per_byte_written.ours * written;
 
     for (size_t i = 0; i < part->node_count; i++)

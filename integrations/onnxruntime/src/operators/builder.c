@@ -104,5 +104,6 @@ bool read_axes_or_all(graph_builder *builder, const onnx_node *node, size_t slot
 
 bool is_extent_known(const onnx_node *node, int axis)
 {
-    return node->inputs[0]->shape.extents[axis] != AC_UNKNOWN_EXTENT;
+    const onnx_value *input = node->inputs[0];
+    return !input->may_resize && input->shape.extents[axis] != AC_UNKNOWN_EXTENT;
 }

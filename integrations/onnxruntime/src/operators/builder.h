@@ -45,7 +45,7 @@ bool resolve_axis(graph_builder *builder, int64_t given, int rank, int *axis);
  * gives every axis of the first input. */
 bool read_axes_or_all(graph_builder *builder, const onnx_node *node, size_t slot, ac_axes *axes);
 
-/* Whether the model fixes this extent of the node's first input. */
+/* Whether this extent of the node's first input is the same in every run. */
 bool is_extent_known(const onnx_node *node, int axis);
 
 #endif

@@ -112,11 +112,13 @@ bool lower_tile(graph_builder *builder, const onnx_node *node)
     /* A repeated axis counts as two. Whether more than AC_MAX_RANK simplify depends on extents. */
     ac_tile_desc tile = {.count = repeats.count};
     int axes = repeats.count;
+    bool is_known = true;
     for (int i = 0; i < repeats.count; i++) {
         tile.repeats[i] = repeats.at[i];
         axes += repeats.at[i] > 1;
+        is_known = is_known && is_extent_known(node, i);
     }
-    if (axes > AC_MAX_RANK && ac_shape_elements(&node->inputs[0]->shape) < 0)
+    if (axes > AC_MAX_RANK && !is_known)
         return decline(builder->error, "it repeats too many axes of a shape that is not known");
     return add_node_layer(builder, node, &(ac_layer_desc){.type = AC_LAYER_TILE, .tile = tile});
 }

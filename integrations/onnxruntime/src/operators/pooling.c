@@ -50,7 +50,7 @@ static bool pad_to_same(graph_builder *builder, bool is_lower, pooled_axis *axis
     axis->count = (axis->extent + axis->step - 1) / axis->step;
     const int64_t total = overhang_of(axis);
     if (total < 0 || axis->dilation != 1)
-        return decline(builder->error, "ONNX Runtime pads such windows otherwise than ONNX says");
+        return decline(builder->error, "ONNX Runtime and ONNX pad such windows differently");
     axis->before = (total + is_lower) / 2;
     axis->after = total - axis->before;
     return true;

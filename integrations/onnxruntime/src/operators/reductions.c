@@ -18,7 +18,7 @@ static bool add_reduction(graph_builder *builder, const onnx_node *node, ac_redu
     const bool adds = desc.reduction != AC_REDUCE_MIN && desc.reduction != AC_REDUCE_MAX;
     const bool is_float = node->inputs[0]->type >= AC_TYPE_F16;
     if (adds && !is_float)
-        return decline(builder->error, "a sum of integers overflows otherwise in ONNX Runtime");
+        return decline(builder->error, "a sum of integers overflows differently in ONNX Runtime");
 
     /* To ONNX Runtime, the least and the greatest of no integers are 0, as their sum is. */
     const ac_shape *shape = &node->inputs[0]->built.shape;

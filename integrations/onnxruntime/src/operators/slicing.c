@@ -45,7 +45,7 @@ bool lower_split(graph_builder *builder, const onnx_node *node)
         return decline(builder->error, "it has %zu sizes for %zu outputs", sizes.count,
                        node->output_count);
 
-    /* With no sizes the parts are equal, but that from opset 18 the last may be smaller. */
+    /* With no sizes the parts are equal. From opset 18, the last may be smaller. */
     const int64_t extent = input->shape.extents[axis], parts = (int64_t)node->output_count;
     const bool may_be_uneven = node_attribute(node, "num_outputs");
     const int64_t equal = (extent + (may_be_uneven ? parts - 1 : 0)) / parts;
