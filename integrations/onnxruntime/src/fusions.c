@@ -16,12 +16,17 @@ enum { REACH = 6 };
 /* NOLINTNEXTLINE(misc-no-recursion): `reach` bounds the depth. */
 static bool leads_to(const onnx_node *node, const char *targets, const char *through, int reach)
 {
+    const onnx_node *next = NULL;
     for (size_t slot = 0; reach > 0 && slot < node->output_count; slot++) {
         const onnx_value *output = node->outputs[slot];
-        for (const reader *each = output ? output->readers : NULL; each; each = each->next)
-            if (node_is(each->node, targets) ||
-                (node_is(each->node, through) && leads_to(each->node, targets, through, reach - 1)))
+        for (const reader *each = output ? output->readers : NULL; each; each = each->next) {
+            if (each->node == next) /* A Concat may read all of a Split's hundred outputs. */
+                continue;
+            next = each->node;
+            if (node_is(next, targets) ||
+                (node_is(next, through) && leads_to(next, targets, through, reach - 1)))
                 return true;
+        }
     }
     return false;
 }

@@ -184,3 +184,12 @@ class Grouping(ProviderTest):
         outputs = [graph.node("Transpose", first), first, graph.node("Identity", first)]
         session = self.compare(graph.model(*outputs), optimise=False)
         self.assertEqual(len(session.partitions()), 1)
+
+    def test_wide_splits_and_concats_in_a_row(self) -> None:
+        """A search that followed each of their 300**3 paths would take minutes."""
+        graph = Graph()
+        x = graph.input([300, 4])
+        for _ in range(4):
+            parts = graph.node_outputs(300, "Split", x, num_outputs=300)
+            x = graph.node("Concat", *reversed(parts), axis=0)
+        self.assert_logged(self.compare(graph.model(x), provider=DEFAULT), "nodes taken: ")
