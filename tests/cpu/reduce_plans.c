@@ -173,7 +173,9 @@ static bool draw_reduction(test_random *random, ptrdiff_t room, reduction *drawn
     ac_axes *axes = &drawn->desc.axes;
     const ptrdiff_t step = random_one_in(random, 4) ? random_between(random, 2, 9) : 1;
     for (int a = 0; a < shape.rank; a++) {
-        if (a + 1 < shape.rank && random_one_in(random, 12)) /* As in sliding windows. */
+        /* As in sliding windows. A stride only shrinks, so that the span cannot overflow. */
+        if (a + 1 < shape.rank && random_one_in(random, 12) &&
+            ac_abs(input->strides[a]) / 3 >= ac_abs(input->strides[a + 1]))
             input->strides[a] = input->strides[a + 1] * random_between(random, 1, 3);
         input->strides[a] *= step;
         if (random_one_in(random, 2) && !(ac_finds_index(kind) && axes->count == 1)) {

@@ -115,8 +115,9 @@ AC_INLINE void put_best(judge by, ac_vector keys, ptrdiff_t outputs, uint8_t *pa
                         bool accumulate)
 {
     const ptrdiff_t bytes = outputs * ac_compared_width(by.how);
+    const int rounds = AC_LOG2(AC_VECTOR_BYTES / bytes);
     AC_UNROLL
-    for (int round = 0; round < AC_LOG2(AC_VECTOR_BYTES / bytes); round++)
+    for (int round = 0; round < rounds; round++)
         keys = ac_better_of_pairs(by.how, keys, keys);
     if (accumulate)
         keys = ac_better(by.how, keys, keys_of(by, ac_load_part(partials, bytes)));

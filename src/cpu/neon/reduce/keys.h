@@ -122,8 +122,9 @@ AC_INLINE ac_vector ac_best_of_each(ac_comparison how, const ac_vector *v)
 {
     ac_vector best = ac_better_of_pairs(how, ac_better_of_pairs(how, v[0], v[1]),
                                         ac_better_of_pairs(how, v[2], v[3]));
+    const int rounds = AC_LOG2(4 / ac_compared_width(how));
     AC_UNROLL
-    for (int round = 0; round < AC_LOG2(4 / ac_compared_width(how)); round++)
+    for (int round = 0; round < rounds; round++)
         best = ac_better_of_pairs(how, best, best);
     return best;
 }
