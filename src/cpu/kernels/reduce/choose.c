@@ -66,7 +66,7 @@ static ptrdiff_t most_pitch(const ac_reduce_problem *problem)
  * types that are quick to add need the second to repay the kernel's call. */
 static ptrdiff_t wide_enough(const ac_reduce_problem *problem)
 {
-    if (!ac_is_uncached(problem))
+    if (!problem->is_uncached)
         return WIDE_ROW_BYTES;
     return problem->width >= 4 ? WIDE_ROW_BYTES / 2 : WIDE_ROW_BYTES / 4;
 }

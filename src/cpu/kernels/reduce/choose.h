@@ -5,17 +5,6 @@
 
 #include "cpu/kernels/reduce/plan.h"
 
-/* Whether no cache holds the input. Windows and broadcasts have more elements than memory. */
-static inline bool ac_is_uncached(const ac_reduce_problem *problem)
-{
-    if (problem->outputs * problem->count * problem->width < AC_UNCACHED_BYTES)
-        return false;
-    ptrdiff_t span = problem->width;
-    for (int a = 0; a < problem->all.rank; a++)
-        span += (problem->all.axes[a].extent - 1) * problem->all.axes[a].src;
-    return span >= AC_UNCACHED_BYTES;
-}
-
 /* The row that a column kernel takes: the input's innermost axes, whole and with their gaps, and
  * then a part of the next one. Of u8 [100,64,3] with strides [256,4,1], whose middle axis is
  * reduced, it is the 3 channels (a `span` of 3) and 16 `copies` of them (a `pitch` of 4). */

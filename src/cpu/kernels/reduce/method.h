@@ -79,6 +79,7 @@ typedef struct ac_reduce_problem {
     ac_space all;             /* In the input's order. */
     ac_space kept, reduced;   /* The same axes, by kind. */
     ptrdiff_t outputs, count; /* The products of their extents. */
+    bool is_uncached;         /* Whether no cache holds the input. */
     ptrdiff_t most_lanes;     /* That a tile may have, to leave threads enough of them. */
     ac_reduce_method method;
 } ac_reduce_problem;

@@ -40,17 +40,24 @@ static void split_axes(ac_reduce_problem *problem)
 {
     problem->kept.rank = problem->reduced.rank = 0;
     problem->kept.width = problem->reduced.width = (ac_pair){problem->width, problem->width};
-    problem->outputs = problem->count = 1;
+    ptrdiff_t outputs = 1;
+    ptrdiff_t count = 1;
+    ptrdiff_t span = problem->width;
     for (const ac_axis *axis = problem->all.axes; axis != problem->all.axes + problem->all.rank;
          axis++) {
         if (axis->dst == 0) {
             problem->reduced.axes[problem->reduced.rank++] = *axis;
-            problem->count *= axis->extent;
+            count *= axis->extent;
         } else {
             problem->kept.axes[problem->kept.rank++] = *axis;
-            problem->outputs *= axis->extent;
+            outputs *= axis->extent;
         }
+        span += (axis->extent - 1) * axis->src;
     }
+    problem->outputs = outputs;
+    problem->count = count;
+    /* Windows and broadcasts have more elements than memory, and a slice has fewer. */
+    problem->is_uncached = ac_min(span, outputs * count * problem->width) >= AC_UNCACHED_BYTES;
 }
 
 ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,

@@ -14,7 +14,7 @@ enum {
 
 ptrdiff_t ac_streams_for(const ac_reduce_problem *problem, const ac_reduce_choice *choice)
 {
-    if (!problem->method.streams || !ac_is_uncached(problem) || choice->pattern != AC_BY_COLUMNS ||
+    if (!problem->method.streams || !problem->is_uncached || choice->pattern != AC_BY_COLUMNS ||
         choice->row.copies > 1)
         return 0;
     const ac_axis row = ac_space_inner(&problem->kept, 0);
