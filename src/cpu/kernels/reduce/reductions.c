@@ -13,7 +13,7 @@ static ac_method_maker *method_of(ac_reduction reduction, ac_type type)
         return ac_index_method;
     if (reduction == AC_REDUCE_VARIANCE)
         return ac_variance_method;
-    return ac_portable_sums.types[type].finish ? ac_sum_method : ac_wide_sum_method;
+    return ac_check_mean_type(type, NULL) == AC_OK ? ac_sum_method : ac_wide_sum_method;
 }
 
 ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,

@@ -155,7 +155,7 @@ AC_INLINE void take_columns(ac_type type, const ac_reduce_args *args, const uint
                             ptrdiff_t outputs, ptrdiff_t rows, ptrdiff_t length, void *partials,
                             bool accumulate)
 {
-    const ptrdiff_t parts = 4 / ac_width_of(type);
+    const ptrdiff_t parts = ac_growth(type);
     ac_strips strips;
     ac_plan_strips(args, outputs, ac_width_of(type), &strips);
     AC_FOR_EACH_STRIP (strip, &strips, 0) {

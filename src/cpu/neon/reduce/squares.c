@@ -24,13 +24,7 @@ AC_INLINE ac_vector load_terms(terms of, const uint8_t *src)
     return of.type == AC_TYPE_U8 ? vabdq_u8(v ^ of.flip, of.zero_point) : v;
 }
 
-/* The vectors of sums that a vector of columns gives. */
-AC_INLINE ptrdiff_t growth(ac_type type)
-{
-    return 4 / ac_width_of(type);
-}
-
-/* Adds to growth() accumulators, lane by lane. If `in_any_order`, bytes need only two. */
+/* Adds to ac_growth() accumulators, lane by lane. If `in_any_order`, bytes need only two. */
 AC_INLINE void add_squares(ac_type type, ac_accumulator *sum, ac_vector v, bool in_any_order)
 {
     if (type == AC_TYPE_F32) {
@@ -59,7 +53,7 @@ AC_INLINE void sum_strip(terms of, ptrdiff_t count, const ac_pair *vectors, cons
                          const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
                          ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
-    const ptrdiff_t parts = growth(of.type);
+    const ptrdiff_t parts = ac_growth(of.type);
     ac_accumulator sum[4 * AC_STRIP];
     ac_clear(sum, count * parts);
     do {
@@ -120,7 +114,7 @@ AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint
             masks[i] = ac_last_bytes(fresh[i]);
         const ac_pair origin = ac_strip_origin(&strips, strip);
         sum_strip(terms_of(type, &args), AC_STRIP, strips.vectors, masks, &args, src + origin.src,
-                  rows, length, sums + origin.dst * growth(type), accumulate);
+                  rows, length, sums + origin.dst * ac_growth(type), accumulate);
     }
 }
 

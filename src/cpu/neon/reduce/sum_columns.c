@@ -10,18 +10,6 @@
 
 enum { WIDEST_STRIP = 8 }; /* Vectors. With their accumulators they nearly fill the registers. */
 
-/* The accumulators for one vector of elements: two if its sums are wider, low lanes first. */
-AC_INLINE ptrdiff_t halves(ac_type type)
-{
-    return ac_sum_type(type) == type ? 1 : 2;
-}
-
-/* The vectors of sums that a vector of elements gives. */
-AC_INLINE ptrdiff_t growth(ac_type type)
-{
-    return ac_width_of(ac_sum_type(type)) / ac_width_of(type);
-}
-
 AC_INLINE void add_column(ac_type type, ac_accumulator *sum, ac_vector v)
 {
 #define ADD_WIDENED(member, suffix, vector)                                                        \
@@ -64,8 +52,8 @@ AC_INLINE void put_widened(ac_type type, void *sums, const ac_accumulator *sum, 
 AC_INLINE void put_column(ac_type type, uint8_t *sums, const ac_accumulator *sum, bool accumulate)
 {
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < halves(type); i++) {
-        if (growth(type) == 4)
+    for (ptrdiff_t i = 0; i < ac_halves(type); i++) {
+        if (ac_growth(type) == 4)
             put_widened(type, sums + 2 * i * AC_VECTOR_BYTES, &sum[i], accumulate);
         else
             ac_put_sums(type, sums + i * AC_VECTOR_BYTES, ac_sums_of(type, &sum[i]), accumulate);
@@ -99,7 +87,7 @@ AC_INLINE void add_row(ac_type type, strip s, const uint8_t *first, const uint8_
         ac_vector v = vld1q_u8(first + place_in(s, i));
         if (is_pair)
             v = ac_add_sums(type, v, vld1q_u8(second + place_in(s, i)));
-        add_column(type, &sum[i * halves(type)], masked(v, i == s.count - 1 ? s.mask : NULL));
+        add_column(type, &sum[i * ac_halves(type)], masked(v, i == s.count - 1 ? s.mask : NULL));
     }
 }
 
@@ -108,8 +96,8 @@ AC_INLINE void sum_strip(ac_type type, strip s, const ac_reduce_args *args, cons
 {
     /* A few floats would wait on their additions, so their rows are first added in pairs. Wide
      * strips do the same, so that a column's sum does not depend on its strip. */
-    const bool in_pairs = halves(type) == 1;
-    ac_clear(sum, s.count * halves(type));
+    const bool in_pairs = ac_halves(type) == 1;
+    ac_clear(sum, s.count * ac_halves(type));
     do {
         const uint8_t *from = src;
         ptrdiff_t left = length;
@@ -141,7 +129,8 @@ AC_INLINE void put_strip(ac_type type, strip s, uint8_t *sums, const ac_accumula
 {
     AC_UNROLL
     for (ptrdiff_t i = 0; i < s.count; i++)
-        put_column(type, sums + place_in(s, i) * growth(type), &sum[i * halves(type)], accumulate);
+        put_column(type, sums + place_in(s, i) * ac_growth(type), &sum[i * ac_halves(type)],
+                   accumulate);
 }
 
 AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_reduce_args *args, const uint8_t *src,
@@ -170,7 +159,7 @@ AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint
     const ptrdiff_t bytes = outputs * ac_width_of(type);
 #define STRIP(count, last, mask)                                                                   \
     sum_neighbours(type, (strip){count, AC_VECTOR_BYTES, last, mask}, &args, src + at, rows,       \
-                   length, sums + at * growth(type), accumulate)
+                   length, sums + at * ac_growth(type), accumulate)
 
     ptrdiff_t at = 0;
     for (; bytes - at >= WIDEST_STRIP * AC_VECTOR_BYTES; at += WIDEST_STRIP * AC_VECTOR_BYTES)
@@ -216,7 +205,8 @@ AC_INLINE void sum_narrow_columns(ac_type type, const ac_reduce_args *given, con
             sum_strip(type, s, &args, from + at, rows, length, sum);
             AC_UNROLL
             for (ptrdiff_t i = 0; i < RUNS; i++)
-                put_column(type, to + at * growth(type) + i * pitch, &sum[i * halves(type)], false);
+                put_column(type, to + at * ac_growth(type) + i * pitch, &sum[i * ac_halves(type)],
+                           false);
         }
     }
 }
@@ -245,12 +235,12 @@ AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *s
     ptrdiff_t at = 0;
     for (; bytes - at >= AC_VECTOR_BYTES; at += AC_VECTOR_BYTES)
         sum_pixels(type, channels, NULL, src + at * channels, rows, row_stride,
-                   sums + at * growth(type), accumulate);
+                   sums + at * ac_growth(type), accumulate);
     if (at < bytes) {
         const ac_vector mask = slid_lanes(bytes - at, accumulate);
         at = bytes - AC_VECTOR_BYTES;
         sum_pixels(type, channels, &mask, src + at * channels, rows, row_stride,
-                   sums + at * growth(type), accumulate);
+                   sums + at * ac_growth(type), accumulate);
     }
 }
 

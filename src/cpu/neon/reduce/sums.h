@@ -82,11 +82,16 @@ AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
     return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
 }
 
-/* The accumulators that one vector of a row adds its squares to: types narrower than f32 are
- * widened half a vector at a time. */
+/* The accumulators for one vector of elements: two if its sums are wider, low lanes first. */
 AC_INLINE ptrdiff_t ac_halves(ac_type type)
 {
-    return type == AC_TYPE_F32 ? 1 : 2;
+    return ac_sum_type(type) == type ? 1 : 2;
+}
+
+/* The vectors of sums that a vector of elements gives. */
+AC_INLINE ptrdiff_t ac_growth(ac_type type)
+{
+    return ac_width_of(ac_sum_type(type)) / ac_width_of(type);
 }
 
 /* XORed with bytes of `type`, it makes them unsigned: those of i8 move up by 128. */
