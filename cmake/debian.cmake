@@ -8,9 +8,9 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# Version 1.0 came as one package, with the files of both.
-set(CPACK_DEBIAN_PACKAGE_BREAKS "libarm-compute-c (<< 1.1)")
-set(CPACK_DEBIAN_PACKAGE_REPLACES ${CPACK_DEBIAN_PACKAGE_BREAKS})
+# Version 1.0 came as one package, which holds files of -dev.
+set(CPACK_DEBIAN_ARM_COMPUTE_C_DEVELOPMENT_PACKAGE_BREAKS "libarm-compute-c (<< 1.1)")
+set(CPACK_DEBIAN_ARM_COMPUTE_C_DEVELOPMENT_PACKAGE_REPLACES "libarm-compute-c (<< 1.1)")
 
 # CPack would name the build machine's architecture.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

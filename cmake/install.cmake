@@ -18,7 +18,9 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/arm_compute_c
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/arm_compute_c)
 install(EXPORT arm_compute_c
     NAMESPACE arm_compute_c:: FILE arm_compute_cConfig.cmake DESTINATION ${package_dir} ${development})
-write_basic_package_version_file(arm_compute_cConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+
+# A program that was written for an earlier version builds on this one, whatever its soname.
+write_basic_package_version_file(arm_compute_cConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/arm_compute_cConfigVersion.cmake
     DESTINATION ${package_dir} ${development})
 

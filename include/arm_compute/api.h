@@ -3,8 +3,8 @@
 #ifndef AC_API_H
 #define AC_API_H
 
-#define AC_VERSION_MAJOR 1 /**< Major version of these headers. */
-#define AC_VERSION_MINOR 1 /**< Minor version of these headers. */
+#define AC_VERSION_MAJOR 2 /**< Major version of these headers. */
+#define AC_VERSION_MINOR 0 /**< Minor version of these headers. */
 #define AC_VERSION_PATCH 0 /**< Patch level of these headers. */
 
 /** The version of these headers as one number that grows with every release. */

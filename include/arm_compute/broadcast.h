@@ -8,8 +8,7 @@
 
 /** What a broadcast does. */
 typedef struct ac_broadcast_desc {
-    ac_shape shape;       /**< The output's shape. */
-    uint64_t reserved[2]; /**< Must be zero. */
+    ac_shape shape; /**< The output's shape. */
 } ac_broadcast_desc;
 
 /** Describes the output of a broadcast. */

@@ -17,7 +17,7 @@
 
 /** The caller's own code for one layer. */
 typedef struct ac_workload {
-    /** Its size in the library that hands it to the factory, which must not write past it. */
+    /** `sizeof(ac_workload)`, set by the library: a factory may check it against its header's. */
     size_t size;
     /** Computes the layer from one pointer for each input slot. `scheduler` is the run's. It may be
      *  NULL, as may the pointer to an empty tensor; `error` never is. A failure ends the run. It is
@@ -32,7 +32,7 @@ typedef struct ac_workload {
 
 /** Lets the caller take layers over. */
 typedef struct ac_workload_factory {
-    /** `sizeof(ac_workload_factory)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_workload_factory)` to check that header and library agree. */
     size_t size;
     /** Is offered each layer that an output depends on, other than inputs, constants and outputs,
      *  with the dense infos of the tensors that the workload would get. It takes the layer over by
@@ -48,7 +48,7 @@ typedef struct ac_workload_factory {
 
 /** Choices for compiling. NULL or all zeros give the defaults. */
 typedef struct ac_compile_options {
-    /** `sizeof(ac_compile_options)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_compile_options)` to check that header and library agree. */
     size_t size;
     /** How the graph is validated first. */
     ac_validation validation;

@@ -20,7 +20,6 @@ typedef struct ac_concat_desc {
     /** The output's quantization. If it is not set, ac_concat_infer() and a layer give the first
      *  input's, and planning takes an output of any quantization. */
     ac_quantization quantization;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_concat_desc;
 
 /** Describes the output of a concat. Here and below, `input_infos` is an array. */

@@ -63,7 +63,6 @@ typedef struct ac_convert_desc {
     /** From an integer to an integer with no arithmetic, keeps the low bits and does not saturate,
      *  as a cast does. */
     bool wrap;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_convert_desc;
 
 /** Sets `offset` and `scale`, and nothing else, to normalise 8-bit pixels as torchvision does:

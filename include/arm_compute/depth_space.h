@@ -22,7 +22,6 @@ typedef struct ac_depth_space_desc {
     int64_t block;        /**< The side of a block: 1 or more. */
     ac_layout layout;     /**< #AC_LAYOUT_NCHW or #AC_LAYOUT_NHWC, for both tensors. */
     ac_depth_order order; /**< The order of the deeper tensor's channels. */
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_depth_space_desc;
 
 /** Spreads each pixel over a block, and sets `*shape` to the result's shape of rank 4. `block` x

@@ -14,8 +14,7 @@
 
 /** What a gather does. */
 typedef struct ac_gather_desc {
-    int axis;             /**< The input's axis that the indices are for. */
-    uint64_t reserved[2]; /**< Must be zero. */
+    int axis; /**< The input's axis that the indices are for. */
 } ac_gather_desc;
 
 /** Describes the output of a gather. */

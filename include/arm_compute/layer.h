@@ -60,15 +60,13 @@ typedef struct ac_constant_desc {
     /** Its element [0, ..., 0]. The tensor is not copied, and must outlive every compiled graph
      *  that reads it. */
     const void *data;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_constant_desc;
 
 /** A layer of the caller's own. It declares its whole shape, its type and any quantization, and the
  *  #ac_workload_factory must take it over. */
 typedef struct ac_custom_desc {
-    size_t input_count;   /**< Its input slots: any number. */
-    void *context;        /**< For the factory. The library does not look at it. */
-    uint64_t reserved[2]; /**< Must be zero. */
+    size_t input_count; /**< Its input slots: any number. */
+    void *context;      /**< For the factory. The library does not look at it. */
 } ac_custom_desc;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
@@ -156,7 +154,7 @@ typedef ac_status ac_layer_callback(void *context, const ac_layer *layer, const 
 
 /** A callback for each layer type. Any of them may be NULL. */
 typedef struct ac_layer_visitor {
-    /** `sizeof(ac_layer_visitor)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_layer_visitor)` to check that header and library agree. */
     size_t size;
     void *context;                      /**< Handed to each callback. */
     ac_layer_callback *otherwise;       /**< For the types that have no callback of their own. */

@@ -11,7 +11,7 @@
 
 /** Where a graph, and what is compiled from it, gets memory. */
 typedef struct ac_allocator {
-    /** `sizeof(ac_allocator)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_allocator)` to check that header and library agree. */
     size_t size;
     /** As `malloc`, with its alignment. `bytes` is never 0. */
     void *(*allocate)(void *context, size_t bytes);

@@ -25,7 +25,6 @@ typedef struct ac_mean_desc {
     ac_axes axes;          /**< The axes to reduce. One that is repeated counts once. */
     bool keep_dims;        /**< Whether the reduced axes stay, with extent 1. */
     bool empty_means_none; /**< Whether an empty list reduces no axis (TensorFlow), not all. */
-    uint64_t reserved[2];  /**< Must be zero. */
 } ac_mean_desc;
 
 /** Describes the output of a mean. */

@@ -10,7 +10,6 @@ typedef struct ac_permute_desc {
     /** Output axis `i` is input axis `order.at[i]`. Each axis appears once; an empty order reverses
      *  them. */
     ac_axes order;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_permute_desc;
 
 /** Describes the output of a permute. */

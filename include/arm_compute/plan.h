@@ -23,7 +23,7 @@
 
 /** Choices for planning. NULL or all zeros give the defaults. */
 typedef struct ac_plan_options {
-    /** `sizeof(ac_plan_options)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_plan_options)` to check that header and library agree. */
     size_t size;
     /** The #ac_cpu_feature bits that kernels may use, if the CPU has them. 0 allows all. */
     uint64_t allowed_features;

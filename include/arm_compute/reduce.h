@@ -57,7 +57,6 @@ typedef struct ac_reduce_desc {
     bool empty_means_none; /**< Whether an empty list reduces no axis (TensorFlow), not all. */
     bool unbiased;         /**< For a variance: divides by n - 1, as PyTorch does by default. */
     bool last_index;       /**< For an argmax or an argmin: takes the last of equals. */
-    uint64_t reserved[2];  /**< Must be zero. */
 } ac_reduce_desc;
 
 /** Fills `desc` from a reduction of ONNX Runtime on a tensor of `shape`. There the mean of no

@@ -11,7 +11,6 @@ typedef struct ac_reshape_desc {
     ac_shape shape;
     /** Whether a 0 stands for the input's extent at that place (ONNX's default) and not for 0. */
     bool zero_copies_extent;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_reshape_desc;
 
 /** Fills `desc` from a lenient squeeze of a tensor of `shape`, such as those of PyTorch, OpenVINO

@@ -49,7 +49,6 @@ typedef struct ac_resize_desc {
     ac_interpolation interpolation;
     ac_resize_grid grid;          /**< Where the samples lie. */
     ac_nearest_rounding rounding; /**< For nearest only. */
-    uint64_t reserved[4];         /**< Must be zero. */
 } ac_resize_desc;
 
 /** Describes the output of a resize. */

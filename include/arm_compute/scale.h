@@ -23,7 +23,6 @@ typedef struct ac_scale_desc {
     ac_interpolation interpolation; /**< How pixels are mixed. */
     ac_sampling sampling;           /**< Where they are sampled. */
     bool border_undefined; /**< Whether what lies outside the input's valid region is unusable. */
-    uint64_t reserved[2];  /**< Must be zero. */
 } ac_scale_desc;
 
 /** Finds the valid region of the image that `input_info` describes, once scaled to `output_shape`.

@@ -17,7 +17,7 @@ typedef void ac_task(void *argument, size_t index);
  *
  *  Code that is itself a task of a pool must pass NULL, unless that pool lets its tasks nest. */
 typedef struct ac_scheduler {
-    /** `sizeof(ac_scheduler)`. 0 stands for its size in version 1.0. */
+    /** 0, or `sizeof(ac_scheduler)` to check that header and library agree. */
     size_t size;
     /** Calls `task(argument, index)` once for each index below `count`, in any order and on any
      *  threads, and returns when all are done. A task never calls it again. */

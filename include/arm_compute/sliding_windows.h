@@ -16,7 +16,6 @@ typedef struct ac_sliding_windows_desc {
     int64_t sizes[AC_MAX_RANK]; /**< The elements in a window: 1 or more. One window must fit. */
     int64_t steps[AC_MAX_RANK]; /**< From one window to the next; 0 stands for 1. */
     int64_t dilations[AC_MAX_RANK]; /**< From one element of a window to the next; likewise. */
-    uint64_t reserved[2];           /**< Must be zero. */
 } ac_sliding_windows_desc;
 
 /** Describes the output of a copy of the windows. */

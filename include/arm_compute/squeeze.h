@@ -9,7 +9,6 @@
 typedef struct ac_squeeze_desc {
     /** The axes to remove, each once and of extent 1. An empty list removes all such axes. */
     ac_axes axes;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_squeeze_desc;
 
 /** Describes the output of a squeeze. */

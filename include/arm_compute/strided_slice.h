@@ -29,7 +29,6 @@ typedef struct ac_strided_slice_desc {
     uint32_t ellipsis_mask;    /**< The ellipsis: at most one. */
     uint32_t new_axis_mask;    /**< The new axes. */
     uint32_t shrink_axis_mask; /**< The shrinks. */
-    uint64_t reserved[2];      /**< Must be zero. */
 } ac_strided_slice_desc;
 
 /** The indices that a slice takes from one input axis, with masks and clamping worked out. */

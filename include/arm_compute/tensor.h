@@ -61,7 +61,6 @@ typedef struct ac_tensor_info {
     /** The part that holds meaningful values; a shape of rank 0 means all of it. Read it through
      *  ac_valid_region(). Operators take the whole tensor, whatever it says. */
     ac_region valid_region;
-    uint64_t reserved[4]; /**< Must be zero. */
 } ac_tensor_info;
 
 /** A tensor seen through other extents and strides, with no element moved.

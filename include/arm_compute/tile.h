@@ -17,7 +17,6 @@ typedef struct ac_tile_desc {
     int64_t repeats[AC_MAX_RANK]; /**< Each 0 or more. */
     /** Whether 1 2, twice, is 1 1 2 2 and not 1 2 1 2. That is nearest resize by whole factors. */
     bool each_element;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_tile_desc;
 
 /** Describes the output of a tile. */

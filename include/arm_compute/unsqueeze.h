@@ -10,7 +10,6 @@ typedef struct ac_unsqueeze_desc {
     /** The new axes, counted in the output's rank, in any order and each once. An empty
      *  list changes nothing. ac_axes_from_tensor() reads them from a tensor. */
     ac_axes axes;
-    uint64_t reserved[2]; /**< Must be zero. */
 } ac_unsqueeze_desc;
 
 /** Describes the output of an unsqueeze. */

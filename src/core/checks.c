@@ -134,20 +134,7 @@ ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *
         return ac_check_type(info->type, name, error);
     AC_TRY(check_rank(info->shape.rank, name, error));
     AC_TRY(check_quantization(info, name, error));
-    if (info->reserved[0] | info->reserved[1] | info->reserved[2] | info->reserved[3])
-        return ac_check_reserved(info->reserved, AC_COUNT_OF(info->reserved), name, error);
     return check_extents_and_strides(info, size, name, error);
-}
-
-ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *name,
-                            ac_error *error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (reserved[i] != 0)
-            return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                           "%s has reserved[%zu] = 0x%" PRIx64 ", which must be zero", name, i,
-                           reserved[i]);
-    return AC_OK;
 }
 
 ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error)

@@ -10,18 +10,14 @@ ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *erro
 /* The type is one that an element can have. */
 ac_status ac_check_type(ac_type type, const char *name, ac_error *error);
 
-/* The info is there and sound: its shape, type, quantization and reserved words; and unless it is
- * empty, on each axis longer than 1 the stride is a multiple of the element's size, and both its
- * span and the size of its dense copy fit in ptrdiff_t. */
+/* The info is there and sound: its shape, type and quantization; and unless it is empty, on each
+ * axis longer than 1 the stride is a multiple of the element's size, and both its span and the
+ * size of its dense copy fit in ptrdiff_t. */
 ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *error);
 
 /* No two elements of a sound output can overlap. Sort its axes that are longer than 1 by |stride|:
  * each must have |stride| >= width + the sum of (extent - 1) x |stride| over those before it. */
 ac_status ac_check_disjoint(const ac_tensor_info *output, ac_error *error);
-
-/* The `count` reserved words of a descriptor or an info are zero; else it is unsupported. */
-ac_status ac_check_reserved(const uint64_t *reserved, size_t count, const char *name,
-                            ac_error *error);
 
 /* The quantization with "none" spelled out as scale 1. */
 static inline ac_quantization ac_effective_quantization(const ac_tensor_info *info)

@@ -56,7 +56,7 @@ static ac_status check_desc(const ac_scale_desc *desc, ac_error *error)
     if ((unsigned)desc->sampling > AC_SAMPLING_TOP_LEFT)
         return AC_FAIL(error, AC_ERROR_INVALID, "sampling %d is not an ac_sampling",
                        (int)desc->sampling);
-    return ac_check_reserved(desc->reserved, AC_COUNT_OF(desc->reserved), "desc", error);
+    return AC_OK;
 }
 
 /* Finds the axes of the height and the width. */

@@ -257,12 +257,20 @@ static ac_status compile_with_scratch(ac_compiler *c, const ac_graph *graph)
 
 static ac_status read_options(ac_compiler *c, const ac_compile_options *given)
 {
-    AC_TRY(AC_READ_SIZED(given, factory, &c->options, "options", c->error));
-    AC_TRY(AC_READ_SIZED(c->options.plan_options, allowed_features, &c->plan_options,
-                         "options->plan_options", c->error));
-    AC_TRY(AC_READ_SIZED(c->options.factory, context, &c->factory, "options->factory", c->error));
-    if (c->options.factory && !c->factory.create)
-        return AC_FAIL(c->error, AC_ERROR_INVALID, "options->factory->create is NULL");
+    if (!given)
+        return AC_OK;
+    AC_TRY(AC_CHECK_SIZE(given, "options", c->error));
+    c->options = *given;
+    if (given->plan_options) {
+        AC_TRY(AC_CHECK_SIZE(given->plan_options, "options->plan_options", c->error));
+        c->plan_options = *given->plan_options;
+    }
+    if (given->factory) {
+        AC_TRY(AC_CHECK_SIZE(given->factory, "options->factory", c->error));
+        if (!given->factory->create)
+            return AC_FAIL(c->error, AC_ERROR_INVALID, "options->factory->create is NULL");
+        c->factory = *given->factory;
+    }
     return AC_OK;
 }
 

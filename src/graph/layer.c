@@ -1,4 +1,3 @@
-#include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
 #include "graph/graph.h"
@@ -42,7 +41,7 @@ static ac_status check_declaration(const ac_tensor_info *info, ac_error *error)
     }
     if (info->type != AC_TYPE_UNKNOWN)
         AC_TRY(ac_check_type(info->type, "info", error));
-    return ac_check_reserved(info->reserved, AC_COUNT_OF(info->reserved), "info", error);
+    return AC_OK;
 }
 
 ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error)

@@ -97,9 +97,8 @@ ac_status ac_layer_visit(const ac_layer *layer, const ac_layer_visitor *visitor,
 {
     AC_REQUIRE(layer, error);
     AC_REQUIRE(visitor, error);
-    ac_layer_visitor known;
-    AC_TRY(AC_READ_SIZED(visitor, reshape, &known, "visitor", error));
+    AC_TRY(AC_CHECK_SIZE(visitor, "visitor", error));
     const ac_layer_desc *desc = ac_layer_descriptor(layer);
-    ac_layer_callback *callback = callback_of(&known, desc->type);
-    return callback ? callback(known.context, layer, desc, ac_layer_name(layer), error) : AC_OK;
+    ac_layer_callback *callback = callback_of(visitor, desc->type);
+    return callback ? callback(visitor->context, layer, desc, ac_layer_name(layer), error) : AC_OK;
 }

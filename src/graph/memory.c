@@ -24,7 +24,8 @@ ac_status ac_choose_allocator(const ac_allocator *given, ac_allocator *allocator
         *allocator = (ac_allocator){.allocate = allocate_from_heap, .release = release_to_heap};
         return AC_OK;
     }
-    AC_TRY(AC_READ_SIZED(given, context, allocator, "allocator", error));
+    AC_TRY(AC_CHECK_SIZE(given, "allocator", error));
+    *allocator = *given;
     AC_REQUIRE(allocator->allocate, error);
     AC_REQUIRE(allocator->release, error);
     return AC_OK;

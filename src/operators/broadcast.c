@@ -6,7 +6,7 @@ static ac_status stretch(const ac_tensor_info *input, const void *descriptor, ac
                          ac_error *error)
 {
     const ac_broadcast_desc *desc = descriptor;
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     view->info = *input;
     return ac_broadcast_view(view, &desc->shape, error);
 }

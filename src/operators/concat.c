@@ -8,7 +8,7 @@
 
 ac_status ac_check_concat_desc(const ac_concat_desc *desc, ac_error *error)
 {
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     if (desc->input_count == 0)
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "desc: input_count is 0, but a concat needs an input");

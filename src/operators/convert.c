@@ -160,7 +160,7 @@ ac_status ac_convert_infer(const ac_tensor_info *input_info, const ac_convert_de
                            ac_tensor_info *output_info, ac_error *error)
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_REQUIRE(output_info, error);
     const ac_type type = desc->type ? desc->type : input_info->type;
     AC_TRY(ac_check_type(type, "desc", error));
@@ -200,7 +200,7 @@ ac_status ac_convert_plan(const ac_tensor_info *input_info, const ac_tensor_info
 {
     AC_REQUIRE(plan, error);
     AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_TRY(check_output(input_info, output_info, desc, error));
     ac_conversion conversion;
     ac_channel_axis channels;

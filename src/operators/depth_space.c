@@ -36,7 +36,7 @@ static ac_status check_arguments(const ac_view *view, const ac_depth_space_desc 
 {
     AC_REQUIRE(view, error);
     AC_TRY(ac_check_info(&view->info, "view", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     if (view->info.shape.rank != RANK)
         return AC_FAIL(error, AC_ERROR_INVALID, "view has shape %s, whose rank is not 4",
                        ac_format_shape(&view->info.shape).text);

@@ -9,7 +9,7 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_tensor_info 
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_TRY(ac_check_info(indices_info, "indices_info", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     if (indices_info->type != AC_TYPE_I32 && indices_info->type != AC_TYPE_I64)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "the indices have type %s, not i32 or i64",
                        ac_type_name(indices_info->type));

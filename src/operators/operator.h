@@ -1,17 +1,10 @@
-/* What all operators share: checking a descriptor, and describing and checking an output. */
+/* What all operators share: describing and checking an output. */
 #ifndef AC_OPERATORS_OPERATOR_H
 #define AC_OPERATORS_OPERATOR_H
 
 #include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
-
-/* Returns from the calling function unless `desc` is there, with its reserved words zero. */
-#define AC_REQUIRE_DESC(desc, error)                                                               \
-    do {                                                                                           \
-        AC_REQUIRE(desc, error);                                                                   \
-        AC_TRY(ac_check_reserved((desc)->reserved, AC_COUNT_OF((desc)->reserved), #desc, error));  \
-    } while (0)
 
 /* Adds an innermost axis. The rank must be below AC_MAX_RANK. */
 static inline void ac_append_axis(ac_tensor_info *info, ptrdiff_t extent, ptrdiff_t stride)

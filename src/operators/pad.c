@@ -7,7 +7,7 @@
 
 static ac_status check_desc(const ac_pad_desc *desc, int rank, ac_error *error)
 {
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     if (desc->count != rank)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not the input's rank, %d",
                        desc->count, rank);

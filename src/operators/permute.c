@@ -7,7 +7,7 @@ static ac_status reorder_axes(const ac_tensor_info *input, const void *descripto
                               ac_error *error)
 {
     const ac_permute_desc *desc = descriptor;
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     const ac_axes *order = &desc->order;
     const int rank = input->shape.rank;
     if (order->count != 0 && order->count != rank)

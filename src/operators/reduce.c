@@ -30,7 +30,7 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_reduce_desc 
                          uint32_t *reduced, ac_shape *shape, ac_error *error)
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_TRY(check_options(desc, error));
     AC_TRY(
         ac_reduced_axes(&input_info->shape, &desc->axes, desc->empty_means_none, reduced, error));

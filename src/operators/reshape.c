@@ -11,7 +11,7 @@ enum { INFERRED = -1 };
 static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *desc, ac_shape *shape,
                                ac_error *error)
 {
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     *shape = desc->shape;
     ptrdiff_t *inferred = NULL;
     for (int axis = 0; axis < shape->rank && axis < AC_MAX_RANK; axis++) {

@@ -40,7 +40,7 @@ static ac_status check_size(int index, int64_t size, ptrdiff_t extent, ac_error 
 ac_status ac_resolve_resampling(const ac_shape *input, const ac_resize_desc *desc,
                                 ac_resampling *resampling, ac_shape *shape, ac_error *error)
 {
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_TRY(check_modes(desc, error));
     if (desc->axes.count < 1 || desc->axes.count > AC_MAX_RESIZED_AXES)
         return AC_FAIL(error, AC_ERROR_INVALID, "axes: count %d is not 1 or %d", desc->axes.count,

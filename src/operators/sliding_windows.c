@@ -46,7 +46,7 @@ static ac_status slide(const ac_tensor_info *input, const void *descriptor, ac_v
                        ac_error *error)
 {
     const ac_sliding_windows_desc *desc = descriptor;
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_TRY(ac_check_axis_count(&desc->axes, "axes", error));
     const int rank = input->shape.rank;
     const bool empty = ac_shape_elements(&input->shape) == 0; /* Its strides may be anything. */

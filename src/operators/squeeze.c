@@ -7,7 +7,7 @@ static ac_status remove_axes(const ac_tensor_info *input, const void *descriptor
                              ac_error *error)
 {
     const ac_squeeze_desc *desc = descriptor;
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     uint32_t listed;
     AC_TRY(ac_axis_set(&desc->axes, input->shape.rank, AC_REFUSE_REPEATS, "axes", &listed, error));
 

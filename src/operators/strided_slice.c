@@ -108,7 +108,7 @@ static int keep_whole(const ac_tensor_info *input, int axis, int end, ac_slice_b
 static ac_status resolve(const ac_tensor_info *input, const ac_strided_slice_desc *desc,
                          ac_slice_bounds *bounds, ac_view *view, ac_error *error)
 {
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     ac_entry_kinds kinds;
     AC_TRY(ac_classify_entries(desc, input->shape.rank, &kinds, error));
 

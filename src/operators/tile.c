@@ -19,7 +19,7 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_tile_desc *d
                          ac_shape *shape, ac_error *error)
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     if (desc->count < 0 || desc->count > AC_MAX_RANK)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not in 0 to %d", desc->count,
                        AC_MAX_RANK);

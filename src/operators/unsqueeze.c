@@ -7,7 +7,7 @@ static ac_status insert_axes(const ac_tensor_info *input, const void *descriptor
                              ac_error *error)
 {
     const ac_unsqueeze_desc *desc = descriptor;
-    AC_REQUIRE_DESC(desc, error);
+    AC_REQUIRE(desc, error);
     AC_TRY(ac_check_axis_count(&desc->axes, "axes", error));
     const int rank = input->shape.rank + desc->axes.count;
     uint32_t inserted;

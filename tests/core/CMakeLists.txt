@@ -6,7 +6,6 @@ ac_add_test(test_core SOURCES
     test_layout.c
     test_scale.c
     test_shape.c
-    test_sized.c
     test_status.c
     test_tensor.c
     test_window.c

@@ -27,7 +27,6 @@ int run_iterator_tests(void);
 int run_layout_tests(void);
 int run_scale_tests(void);
 int run_shape_tests(void);
-int run_sized_tests(void);
 int run_status_tests(void);
 int run_tensor_tests(void);
 int run_window_tests(void);

@@ -113,17 +113,6 @@ static void only_i8_u8_and_i16_can_be_quantized(void **state)
     }
 }
 
-static void each_reserved_word_must_be_zero(void **state)
-{
-    (void)state;
-    ac_tensor_info info = {.type = AC_TYPE_U8};
-    for (size_t i = 0; i < COUNT_OF(info.reserved); i++) {
-        info.reserved[i] = 0x2a;
-        assert_fails(check(info, &error), AC_ERROR_UNSUPPORTED, "0x2a");
-        info.reserved[i] = 0;
-    }
-}
-
 int run_checks_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,7 +124,6 @@ int run_checks_tests(void)
         cmocka_unit_test(a_scale_is_finite_and_positive),
         cmocka_unit_test(a_zero_point_lies_within_its_type),
         cmocka_unit_test(only_i8_u8_and_i16_can_be_quantized),
-        cmocka_unit_test(each_reserved_word_must_be_zero),
     };
     return cmocka_run_group_tests_name("checks", tests, NULL, NULL);
 }

@@ -144,8 +144,6 @@ static void an_image_or_a_descriptor_that_makes_no_sense_is_refused(void **state
                  AC_ERROR_INVALID, "interpolation 3");
     assert_fails(scale(&info, shape, (ac_scale_desc){.sampling = (ac_sampling)2}, &error),
                  AC_ERROR_INVALID, "sampling 2");
-    assert_fails(scale(&info, shape, (ac_scale_desc){.reserved = {0, 1}}, &error),
-                 AC_ERROR_UNSUPPORTED, "reserved[1]");
     info.valid_region = (ac_region){AT(0, 0, 2, 0), SHAPE(1, 4, 3, 3)};
     assert_fails(scale(&info, shape, plain, &error), AC_ERROR_INVALID, "2+3 on axis 2");
 }

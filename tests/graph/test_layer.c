@@ -118,11 +118,9 @@ static void a_bad_declaration_is_refused_and_changes_nothing(void **state)
     const ac_tensor_info deep = {.shape.rank = 9};
     const ac_tensor_info negative = {.shape = LIST(AC_UNKNOWN_EXTENT, -2)};
     const ac_tensor_info typeless = {.type = (ac_type)99};
-    const ac_tensor_info newer = {.reserved = {0, 1}};
     assert_fails(ac_layer_declare(layer, &deep, &error), AC_ERROR_INVALID, "rank 9");
     assert_fails(ac_layer_declare(layer, &negative, &error), AC_ERROR_INVALID, "-2");
     assert_fails(ac_layer_declare(layer, &typeless, &error), AC_ERROR_INVALID, "99");
-    assert_fails(ac_layer_declare(layer, &newer, &error), AC_ERROR_UNSUPPORTED, "layer 0");
     assert_fails(ac_layer_declare(NULL, &deep, &error), AC_ERROR_INVALID, "layer is NULL");
     assert_shape(&ac_layer_declared_info(layer)->shape, SHAPE(5));
 

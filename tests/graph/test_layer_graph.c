@@ -89,7 +89,7 @@ static void each_callback_gets_the_layers_of_its_own_type(void **state)
 {
     build_sample(*state);
     unsigned seen = 0;
-    ac_layer_visitor visitor = {.size = sizeof visitor, .context = &seen};
+    ac_layer_visitor visitor = {.context = &seen};
     ac_layer_callback **const callbacks[] = {
         [AC_LAYER_INPUT] = &visitor.input,
         [AC_LAYER_OUTPUT] = &visitor.output,

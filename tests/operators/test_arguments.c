@@ -130,8 +130,6 @@ TEST(an_unsound_info_is_refused)
     expect_refused_on_both_sides(
         (ac_tensor_info){.shape = matrix.shape, .strides = {14, 4}, .type = f32}, AC_ERROR_INVALID,
         "stride 14");
-    expect_refused_on_both_sides((ac_tensor_info){.type = f32, .reserved[3] = 1},
-                                 AC_ERROR_UNSUPPORTED, "reserved[3]");
 }
 
 TEST(sizes_and_spans_that_overflow_are_refused)
@@ -169,34 +167,20 @@ TEST(a_missing_argument_is_named)
     assert_fails(ac_plan_run(NULL, values, output, NULL, &error), AC_ERROR_INVALID, "plan is NULL");
 }
 
-TEST(a_descriptor_from_a_later_version_is_unsupported)
+TEST(options_have_their_own_size_or_0)
 {
-    const operator_call *later[] = {PERMUTE(.reserved[1] = 1),   SLICE(.reserved[1] = 1),
-                                    UNSQUEEZE(.reserved[1] = 1), SQUEEZE(.reserved[1] = 1),
-                                    RESHAPE(.reserved[1] = 1),   MEAN(.reserved[1] = 1),
-                                    WINDOWS(.reserved[1] = 1),   REDUCE(SUM, .reserved[1] = 1)};
-    for (size_t i = 0; i < sizeof later / sizeof later[0]; i++)
-        expect_input_refused(later[i], &matrix, AC_ERROR_UNSUPPORTED, "desc|reserved[1]");
-}
-
-TEST(options_are_read_by_their_size)
-{
-    struct {
-        ac_plan_options known;
-        uint64_t later;
-    } options;
     ac_plan plan;
     FOR_EACH_CALL (call) {
-        memset(&options, 0, sizeof options);
-        assert_ok(call_plan(call, &matrix, &matrix, &options.known, &plan, &error));
-        options.known.size = sizeof options;
-        assert_ok(call_plan(call, &matrix, &matrix, &options.known, &plan, &error));
-        options.later = 1;
-        assert_fails(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
-                     AC_ERROR_UNSUPPORTED, "options");
-        options.known.size = 3;
-        assert_fails(call_plan(call, &matrix, &matrix, &options.known, &plan, &error),
-                     AC_ERROR_INVALID, "options|size 3");
+        ac_plan_options options = {.size = 0};
+        assert_ok(call_plan(call, &matrix, &matrix, &options, &plan, &error));
+        options.size = sizeof options;
+        assert_ok(call_plan(call, &matrix, &matrix, &options, &plan, &error));
+        options.size = sizeof options + 8;
+        assert_fails(call_plan(call, &matrix, &matrix, &options, &plan, &error), AC_ERROR_INVALID,
+                     "options has size|headers");
+        options.size = 3;
+        assert_fails(call_plan(call, &matrix, &matrix, &options, &plan, &error), AC_ERROR_INVALID,
+                     "options|size 3");
     }
 }
 
@@ -212,24 +196,20 @@ static void expect_run_refused(const operator_call *call, const void *input, int
     tensor_free(&output);
 }
 
-TEST(a_scheduler_is_read_by_its_size)
+TEST(a_scheduler_has_its_own_size_or_0)
 {
     test_scheduler reversed;
-    struct {
-        ac_scheduler known;
-        size_t later;
-    } scheduler = {*reversed_scheduler(&reversed, 2), 0};
+    ac_scheduler scheduler = *reversed_scheduler(&reversed, 2);
     float output[6];
     FOR_EACH_CALL (call) {
-        scheduler.later = 0;
-        scheduler.known.size = 0;
-        assert_ok(call_once(call, &matrix, values, &matrix, output, &scheduler.known, &error));
-        scheduler.known.size = sizeof scheduler;
-        assert_ok(call_once(call, &matrix, values, &matrix, output, &scheduler.known, &error));
-        scheduler.later = 1;
-        expect_run_refused(call, values, 0, &scheduler.known, AC_ERROR_UNSUPPORTED, "scheduler");
-        scheduler.known.size = 3;
-        expect_run_refused(call, values, 0, &scheduler.known, AC_ERROR_INVALID, "scheduler|size 3");
+        scheduler.size = 0;
+        assert_ok(call_once(call, &matrix, values, &matrix, output, &scheduler, &error));
+        scheduler.size = sizeof scheduler;
+        assert_ok(call_once(call, &matrix, values, &matrix, output, &scheduler, &error));
+        scheduler.size = sizeof scheduler + 8;
+        expect_run_refused(call, values, 0, &scheduler, AC_ERROR_INVALID, "scheduler has size");
+        scheduler.size = 3;
+        expect_run_refused(call, values, 0, &scheduler, AC_ERROR_INVALID, "scheduler|size 3");
         expect_run_refused(call, values, 0, &(ac_scheduler){.thread_count = 2}, AC_ERROR_INVALID,
                            "parallel_for");
     }
@@ -291,9 +271,8 @@ int run_arguments_tests(void)
         cmocka_unit_test(an_unsound_info_is_refused),
         cmocka_unit_test(sizes_and_spans_that_overflow_are_refused),
         cmocka_unit_test(a_missing_argument_is_named),
-        cmocka_unit_test(a_descriptor_from_a_later_version_is_unsupported),
-        cmocka_unit_test(options_are_read_by_their_size),
-        cmocka_unit_test(a_scheduler_is_read_by_its_size),
+        cmocka_unit_test(options_have_their_own_size_or_0),
+        cmocka_unit_test(a_scheduler_has_its_own_size_or_0),
         cmocka_unit_test(null_and_misaligned_pointers_are_refused),
         cmocka_unit_test(a_pointer_may_be_null_if_none_of_its_elements_is_needed),
         cmocka_unit_test(a_plan_outlives_its_arguments_and_can_be_moved),

@@ -34,7 +34,6 @@ static void a_bad_descriptor_is_refused_by_inference_and_by_planning(void **stat
         {{.scale.count = 5, .axis = -1}, AC_ERROR_INVALID, "5 values|holds 4|table"},
         {{.scale.table = AC_TYPE_F32}, AC_ERROR_INVALID, "scale has 0 values"},
         {{.scale = {.count = 1, .table = (ac_type)99}}, AC_ERROR_INVALID, "scale.table is 99"},
-        {{.reserved = {0, 1}}, AC_ERROR_UNSUPPORTED, "reserved[1]"},
     };
     const ac_tensor_info input = dense_info(AC_TYPE_U8, SHAPE(2, 3, 5));
     test_tensor output = tensor_dense(AC_TYPE_F32, input.shape);

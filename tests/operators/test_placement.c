@@ -254,8 +254,6 @@ TEST(a_pad_refuses_a_bad_descriptor)
                    "mode 5");
     expect_refusal((placement){PAD(1, .after = {INT64_MAX}), {IOTA(4)}}, AC_ERROR_OVERFLOW,
                    "axis 0");
-    expect_refusal((placement){PAD(1, .reserved = {1}), {IOTA(4)}}, AC_ERROR_UNSUPPORTED,
-                   "reserved");
 }
 
 TEST(broadcast_and_tile_are_numpys)

@@ -1,5 +1,5 @@
-/* Stands in for the part of the frozen program that needs OpenMP, pthreadpool and DLPack. */
-#include "interface/frozen/frozen.h"
+/* Stands in for the part of tests/interface/all_names that needs OpenMP, pthreadpool and DLPack. */
+#include "interface/all_names/all_names.h"
 
 void use_adapters(void)
 {

@@ -9,10 +9,9 @@ ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features
     *features = (uint32_t)ac_cpu_features();
     if (!options)
         return AC_OK;
-    ac_plan_options known;
-    AC_TRY(AC_READ_SIZED(options, allowed_features, &known, "options", error));
-    if (known.allowed_features != 0)
-        *features &= (uint32_t)known.allowed_features | AC_CPU_PORTABLE;
+    AC_TRY(AC_CHECK_SIZE(options, "options", error));
+    if (options->allowed_features != 0)
+        *features &= (uint32_t)options->allowed_features | AC_CPU_PORTABLE;
     if (!(*features & AC_CPU_NEON))
         *features = AC_CPU_PORTABLE;
     return AC_OK;

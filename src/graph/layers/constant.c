@@ -1,10 +1,9 @@
+#include "core/error.h"
 #include "graph/graph.h"
-#include "operators/operator.h"
 
 static ac_status accept(ac_layer *layer, ac_error *error)
 {
     const ac_constant_desc *desc = &layer->desc.constant;
-    AC_REQUIRE_DESC(desc, error);
     AC_TRY(ac_input_layer.accept(layer, error));
     if (ac_elements_of(layer) == 0)
         return AC_OK;

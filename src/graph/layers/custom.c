@@ -8,8 +8,6 @@ static size_t count_inputs(const ac_layer_desc *desc)
 
 static ac_status accept(ac_layer *layer, ac_error *error)
 {
-    const ac_custom_desc *desc = &layer->desc.custom;
-    AC_REQUIRE_DESC(desc, error);
     const ac_tensor_info *declared = &layer->declared;
     if (declared->type == AC_TYPE_UNKNOWN)
         return AC_FAIL(error, AC_ERROR_INVALID, "it must declare its type");

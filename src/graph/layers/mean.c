@@ -6,8 +6,7 @@ static ac_reduce_desc as_reduction(const ac_layer_desc *desc)
     return (ac_reduce_desc){.reduction = AC_REDUCE_MEAN,
                             .axes = mean->axes,
                             .keep_dims = mean->keep_dims,
-                            .empty_means_none = mean->empty_means_none,
-                            .reserved = {mean->reserved[0], mean->reserved[1]}};
+                            .empty_means_none = mean->empty_means_none};
 }
 
 const ac_layer_kind ac_mean_layer = {.name = "mean", .input_count = 1, .reduce = as_reduction};

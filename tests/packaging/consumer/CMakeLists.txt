@@ -36,7 +36,7 @@ if(REPOSITORY)
     endif()
     target_sources(arm_compute_c PRIVATE exact_math.c)
 else()
-    find_package(arm_compute_c 1.0 REQUIRED)
+    find_package(arm_compute_c 2.0 REQUIRED)
 endif()
 
 add_executable(from_c main.c)

@@ -1,4 +1,4 @@
-#include "frozen.h"
+#include "all_names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,12 +32,10 @@ int main(void)
     use_operators();
     use_graph();
     use_adapters();
-#if AC_VERSION >= 10100
     use_helpers();
     use_conversions();
     use_resize();
     use_placement();
     use_reductions();
-#endif
     return 0;
 }

@@ -1,5 +1,5 @@
 /* Windows, iterators and the loop. Most of this is inline, and so compiled into users' programs. */
-#include "frozen.h"
+#include "all_names.h"
 
 static bool range_is(ac_range range, ptrdiff_t start, ptrdiff_t end, ptrdiff_t step)
 {

@@ -1,6 +1,4 @@
-#include "frozen.h"
-
-#if AC_VERSION >= 10100
+#include "all_names.h"
 
 static void use_concat(const ac_tensor_info *input)
 {
@@ -130,5 +128,3 @@ void use_placement(void)
     use_depth_and_space();
     use_layers();
 }
-
-#endif

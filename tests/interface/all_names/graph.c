@@ -1,5 +1,5 @@
 /* The layer graph: input, a transpose that the caller takes over, a mean, and output. */
-#include "frozen.h"
+#include "all_names.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The optional headers. */
-#include "frozen.h"
+#include "all_names.h"
 
 #include <arm_compute/dlpack.h>
 #include <arm_compute/openmp.h>

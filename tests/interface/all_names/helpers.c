@@ -1,6 +1,4 @@
-#include "frozen.h"
-
-#if AC_VERSION >= 10100
+#include "all_names.h"
 
 static void use_views(void)
 {
@@ -64,5 +62,3 @@ void use_helpers(void)
     use_dialects();
     use_schedule();
 }
-
-#endif

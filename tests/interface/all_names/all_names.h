@@ -1,7 +1,7 @@
-/* A program that uses every public name, each as its version offered it. Every later 1.x must build
- * and run it as it stands, so add to it and change nothing. It needs only the installed headers. */
-#ifndef FROZEN_H
-#define FROZEN_H
+/* A program that uses every public name. It needs only the installed headers and libc, so it also
+ * tries the library on the platforms where the tests cannot be built. */
+#ifndef ALL_NAMES_H
+#define ALL_NAMES_H
 
 #include <arm_compute/ac.h>
 

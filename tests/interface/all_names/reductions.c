@@ -1,6 +1,4 @@
-#include "frozen.h"
-
-#if AC_VERSION >= 10100
+#include "all_names.h"
 
 static void use_reduce(const ac_tensor_info *input)
 {
@@ -65,5 +63,3 @@ void use_reductions(void)
     use_reduce(&input);
     use_sliding_windows(&input);
 }
-
-#endif

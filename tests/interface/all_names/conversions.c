@@ -1,6 +1,4 @@
-#include "frozen.h"
-
-#if AC_VERSION >= 10100
+#include "all_names.h"
 
 void use_conversions(void)
 {
@@ -28,5 +26,3 @@ void use_conversions(void)
     EXPECT_OK(ac_layer_infer_shape(&layer, &input.shape, 1, &shape, NULL));
     EXPECT(ac_shape_equal(&shape, &input.shape));
 }
-
-#endif

@@ -1,10 +1,10 @@
 /* Constants, shapes, tensor infos and the helpers. */
-#include "frozen.h"
+#include "all_names.h"
 
 static void check_constants(void)
 {
-    EXPECT(AC_VERSION_MAJOR == 1 && AC_VERSION_MINOR >= 0 && AC_VERSION_PATCH >= 0);
-    EXPECT(AC_VERSION == 10000 + AC_VERSION_MINOR * 100 + AC_VERSION_PATCH);
+    EXPECT(AC_VERSION_MAJOR == 2 && AC_VERSION_MINOR >= 0 && AC_VERSION_PATCH >= 0);
+    EXPECT(AC_VERSION == 20000 + AC_VERSION_MINOR * 100 + AC_VERSION_PATCH);
     EXPECT(ac_version() >= AC_VERSION);
     EXPECT(AC_MAX_RANK == 8 && AC_MAX_AXES == 16);
 

@@ -1,5 +1,5 @@
 /* Each operator in each of its forms. */
-#include "frozen.h"
+#include "all_names.h"
 
 /* Infers, then runs in one call and through a plan. Both must write the listed values. */
 #define EXPECT_RESULT(infer, one_call, make_plan, desc, ...)                                       \

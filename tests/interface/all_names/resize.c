@@ -1,6 +1,4 @@
-#include "frozen.h"
-
-#if AC_VERSION >= 10100
+#include "all_names.h"
 
 static void use_operator(const ac_resize_desc *linear)
 {
@@ -74,5 +72,3 @@ void use_resize(void)
     use_operator(&linear);
     use_layer(&linear);
 }
-
-#endif
