@@ -33,7 +33,7 @@ typedef struct ac_plan_options {
  *  clean-up. It may be copied, and run by many threads at once, within the process that made it. */
 typedef union ac_plan {
     /** @cond */
-    unsigned char opaque[1536];
+    unsigned char opaque[2560];
     uint64_t alignment;
     /** @endcond */
 } ac_plan;

@@ -207,6 +207,21 @@ typedef struct ac_copy_args {
     };
 } ac_copy_args;
 
+/* How much of its arguments a kernel reads. A plan need keep no more. */
+static inline size_t ac_copy_args_bytes(ac_copy_pattern pattern)
+{
+    const ac_copy_args *args = NULL;
+    const size_t common = offsetof(ac_copy_args, lookup);
+    switch (pattern) {
+    case AC_COPY_UPSAMPLE: return common + sizeof args->upsample;
+    case AC_COPY_SHUFFLE: return common + sizeof args->shuffle;
+    case AC_COPY_LARGE_TRANSPOSE: return common + sizeof args->panels;
+    case AC_COPY_NESTED_TRANSPOSE: return common + sizeof args->nested;
+    case AC_COPY_LOOKUP: return common + sizeof args->lookup;
+    default: return common;
+    }
+}
+
 typedef void ac_copy_kernel(const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
                             ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns);
 

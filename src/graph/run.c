@@ -60,11 +60,13 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
         for (size_t i = 0; i < pass->input_count; i++)
             read[i] = readable_at(&run, &pass->from[i]);
         void *output = writable_at(&run, &pass->to);
+        const ac_plan_head *head = (const ac_plan_head *)&pass->plan;
+        if (head->check_values)
+            AC_TRY(ac_blame_label(&pass->label, head->check_values(head, read, error), error));
         if (pass->workload.run)
             AC_TRY(run_workload(pass, read, output, scheduler, error));
         else
-            AC_TRY(ac_blame_label(
-                &pass->label, ac_run_checked(&pass->plan, read, output, &checked, error), error));
+            ac_run_checked((const ac_plan_head *)&pass->plan, read, output, &checked);
     }
     return AC_OK;
 }

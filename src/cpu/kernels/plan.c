@@ -64,18 +64,14 @@ bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *out
            distance(&head->reads, input, &head->writes, output) == 0;
 }
 
-ac_status ac_run_checked(const ac_plan *plan, const void *const *inputs, void *output,
-                         const ac_scheduler *scheduler, ac_error *error)
+void ac_run_checked(const ac_plan_head *head, const void *const *inputs, void *output,
+                    const ac_scheduler *scheduler)
 {
-    const ac_plan_head *head = (const ac_plan_head *)plan;
-    if (head->writes.size == 0)
-        return AC_OK;
-    if (!head->run)
-        return head->run_inputs(head, inputs, output, scheduler, error);
-    if (head->in_place != AC_IN_PLACE_DOES_NOTHING || !ac_is_in_place(head, inputs[0], output))
-        head->run(head, head->reads.size > 0 ? (const uint8_t *)inputs[0] + head->offset.src : NULL,
-                  (uint8_t *)output + head->offset.dst, scheduler);
-    return AC_OK;
+    if (head->writes.size == 0 ||
+        (head->in_place == AC_IN_PLACE_DOES_NOTHING && ac_is_in_place(head, inputs[0], output)))
+        return;
+    head->run(head, head->reads.size > 0 ? (const uint8_t *)inputs[0] + head->offset.src : NULL,
+              (uint8_t *)output + head->offset.dst, inputs, scheduler);
 }
 
 ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, size_t input_count,
@@ -97,9 +93,12 @@ ac_status ac_plan_run_inputs(const ac_plan *plan, const void *const *inputs, siz
     AC_TRY(ac_check_output_pointer(&head->writes, output, error));
     if (!ac_is_in_place(head, inputs[0], output))
         AC_TRY(check_input(&head->reads, inputs[0], "input", &head->writes, output, error));
-    if (!head->run)
+    if (head->check_inputs)
         AC_TRY(head->check_inputs(head, inputs, output, error));
-    return ac_run_checked(plan, inputs, output, &known, error);
+    if (head->check_values)
+        AC_TRY(head->check_values(head, inputs, error));
+    ac_run_checked(head, inputs, output, &known);
+    return AC_OK;
 }
 
 /* Out of line, so that the usual call needs no frame for `input`. */
@@ -120,13 +119,13 @@ ac_status ac_plan_run(const ac_plan *plan, const void *input, void *output,
 {
     /* A tiny tensor takes about as long as its checks, so the usual call skips their wording. */
     const ac_plan_head *head = (const ac_plan_head *)plan;
-    if (!head || !head->run || !input || !output || !is_plain(scheduler) ||
+    if (!head || !head->run || head->check_inputs || !input || !output || !is_plain(scheduler) ||
         (((uintptr_t)input & head->reads.misalignment) |
          ((uintptr_t)output & head->writes.misalignment)) ||
         spans_meet(&head->reads, input, &head->writes, output))
         return check_and_run(plan, input, output, scheduler, error);
     head->run(head, (const uint8_t *)input + head->offset.src, (uint8_t *)output + head->offset.dst,
-              scheduler);
+              NULL, scheduler);
     return AC_OK;
 }
 

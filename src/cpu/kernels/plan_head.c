@@ -17,22 +17,25 @@ ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features
     return AC_OK;
 }
 
-void ac_plan_head_init(ac_plan_head *head, const ac_space *space)
+void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space)
 {
     ac_pair low = space->offset;
-    ac_pair size = space->width;
+    ac_pair span = space->width;
     for (const ac_axis *axis = space->axes; axis != space->axes + space->rank; axis++) {
         const ac_pair reach = {(axis->extent - 1) * axis->src, (axis->extent - 1) * axis->dst};
         low.src += ac_min(reach.src, 0);
         low.dst += ac_min(reach.dst, 0);
-        size.src += ac_abs(reach.src);
-        size.dst += ac_abs(reach.dst);
+        span.src += ac_abs(reach.src);
+        span.dst += ac_abs(reach.dst);
     }
     head->offset = space->offset;
-    head->reads = (ac_operand){low.src, (size_t)size.src, (uintptr_t)space->width.src - 1};
-    head->writes = (ac_operand){low.dst, (size_t)size.dst, (uintptr_t)space->width.dst - 1};
+    head->reads = (ac_operand){low.src, (size_t)span.src, (uintptr_t)space->width.src - 1};
+    head->writes = (ac_operand){low.dst, (size_t)span.dst, (uintptr_t)space->width.dst - 1};
     head->in_place = AC_IN_PLACE_FAILS;
+    head->check_inputs = NULL;
+    head->check_values = NULL;
     head->further_inputs = 0;
+    head->size = size;
 }
 
 ac_operand ac_operand_of(const ac_tensor_info *info)
@@ -41,7 +44,7 @@ ac_operand ac_operand_of(const ac_tensor_info *info)
     if (ac_space_begin(&space, info, info) == 0)
         return (ac_operand){0};
     ac_plan_head head;
-    ac_plan_head_init(&head, &space);
+    ac_plan_head_init(&head, sizeof head, &space);
     return head.reads;
 }
 
@@ -53,5 +56,6 @@ static void describe_nothing(const ac_plan_head *head, ac_text *text)
 
 void ac_plan_nothing(ac_plan *plan)
 {
-    *(ac_plan_head *)plan = (ac_plan_head){.describe = describe_nothing};
+    *(ac_plan_head *)plan =
+        (ac_plan_head){.describe = describe_nothing, .size = sizeof(ac_plan_head)};
 }

@@ -15,16 +15,23 @@ typedef struct ac_operand {
 
 typedef struct ac_plan_head ac_plan_head;
 
-/* Runs a plan on pointers that are checked, and moved to where its space starts. */
-typedef void ac_plan_runner(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                            const ac_scheduler *scheduler);
+/* From a plan to one of its records: see records.h. */
+typedef struct ac_link {
+    int16_t distance; /* In bytes, from this link. 0 if there is no record. */
+} ac_link;
 
-/* For a plan with more than one input: one function checks the caller's pointers to the inputs that
- * `reads` does not stand for, and another runs it on those pointers. */
+/* Runs a plan on pointers that are checked. `src` and `dst` have been moved to where its space
+ * starts. `inputs` are the caller's, and may be NULL if there are no further ones. */
+typedef void ac_plan_runner(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                            const void *const *inputs, const ac_scheduler *scheduler);
+
+/* Checks the pointers to the inputs that `reads` does not stand for. */
 typedef ac_status ac_inputs_checker(const ac_plan_head *head, const void *const *inputs,
                                     const void *output, ac_error *error);
-typedef ac_status ac_inputs_runner(const ac_plan_head *head, const void *const *inputs,
-                                   void *output, const ac_scheduler *scheduler, ac_error *error);
+
+/* Checks what the inputs after the first hold: a gather's indices, or a conversion's tables. */
+typedef ac_status ac_values_checker(const ac_plan_head *head, const void *const *inputs,
+                                    ac_error *error);
 
 /* What a run does if the span that it reads is the one that it writes. */
 typedef enum ac_in_place {
@@ -36,22 +43,24 @@ typedef enum ac_in_place {
 /* A plan reaches its engine only through these pointers, so a static link takes in only the engines
  * that the program plans. */
 struct AC_MAY_ALIAS ac_plan_head {
-    ac_plan_runner *run; /* If it is NULL, the next two count, or the plan writes nothing. */
-    ac_inputs_checker *check_inputs;
-    ac_inputs_runner *run_inputs;
+    ac_plan_runner *run;             /* NULL if the plan writes nothing. */
+    ac_inputs_checker *check_inputs; /* This and the next may be NULL. */
+    ac_values_checker *check_values;
     void (*describe)(const ac_plan_head *head, ac_text *text);
     ac_pair offset; /* From the tensors' pointers to those that `run` takes. */
     ac_operand reads, writes;
     ac_in_place in_place;
     size_t further_inputs;
+    size_t size; /* The bytes of the plan that are in use, with its records. */
 };
 
 /* Checks the options and gives the CPU features that kernels may use. */
 ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features, ac_error *error);
 
-/* Fills in all of a head but its functions, from a space whose elements have not been widened. It
- * has one input, and fails in place, until its engine says otherwise. */
-void ac_plan_head_init(ac_plan_head *head, const ac_space *space);
+/* Fills in all of a head but `run` and `describe`, from a space whose elements have not been
+ * widened. The plan has `size` bytes, one input, and fails in place, until its engine says
+ * otherwise. */
+void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space);
 
 /* What a plan touches of a tensor of which it needs every element. */
 ac_operand ac_operand_of(const ac_tensor_info *info);
@@ -66,10 +75,10 @@ ac_status ac_check_output_pointer(const ac_operand *writes, const void *output, 
 /* Whether every element that a plan reads already lies at its destination. */
 bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *output);
 
-/* Runs a plan on pointers and a scheduler that are known to be sound. What it reads and what it
- * writes may interleave, as long as they share no byte. Only a gather can fail. */
-ac_status ac_run_checked(const ac_plan *plan, const void *const *inputs, void *output,
-                         const ac_scheduler *scheduler, ac_error *error);
+/* Runs a plan on pointers, values and a scheduler that are known to be sound. What it reads and
+ * what it writes may interleave, as long as they share no byte. */
+void ac_run_checked(const ac_plan_head *head, const void *const *inputs, void *output,
+                    const ac_scheduler *scheduler);
 
 /* The plan for an empty output. */
 void ac_plan_nothing(ac_plan *plan);

@@ -23,6 +23,13 @@ void ac_plan_move(ac_space *box, uint32_t features, ac_move *move)
     move->args = choice.args;
 }
 
+void ac_add_move(ac_plan_head *head, ac_link *link, ac_space *box, uint32_t features)
+{
+    ac_move *const move = ac_next_record(head);
+    ac_plan_move(box, features, move);
+    ac_add_record(head, link, offsetof(ac_move, args) + ac_copy_args_bytes(move->pattern));
+}
+
 void ac_run_move(const ac_move *move, const uint8_t *src, uint8_t *dst)
 {
     ac_box_cursor at = {.offset = move->offset};

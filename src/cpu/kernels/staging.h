@@ -12,6 +12,7 @@
 #define AC_CPU_KERNELS_STAGING_H
 
 #include "cpu/kernels/copy/choose.h"
+#include "cpu/kernels/records.h"
 
 enum {
     AC_BOX_AXES = 5,  /* The most that are longer than 1. Two moves must fit in a plan. */
@@ -59,6 +60,9 @@ typedef struct ac_move {
 
 /* Plans the move of a box of fewer than 65,536 elements. It uses the space up. */
 void ac_plan_move(ac_space *box, uint32_t features, ac_move *move);
+
+/* The same, into a record that has only the arguments which its kernel takes. */
+void ac_add_move(ac_plan_head *head, ac_link *link, ac_space *box, uint32_t features);
 
 void ac_run_move(const ac_move *move, const uint8_t *src, uint8_t *dst);
 

@@ -65,7 +65,7 @@ ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_in
     if (elements == 0) {
         ac_plan_nothing(plan);
     } else {
-        ac_plan_head_init(&convert->head, &space);
+        ac_plan_head_init(&convert->head, sizeof *convert, &space);
         if (ac_has_same_strides(&space))
             convert->head.in_place = AC_IN_PLACE_RUNS;
         convert->head.describe = describe;
@@ -77,8 +77,7 @@ ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_in
         convert->head.offset = space.offset;
     }
     convert->head.further_inputs = ac_table_count(conversion);
-    convert->head.run = convert->head.further_inputs > 0 || elements == 0 ? NULL : ac_run_convert;
-    convert->head.check_inputs = ac_check_convert_tables;
-    convert->head.run_inputs = ac_run_convert_with_tables;
+    convert->head.run = elements == 0 ? NULL : ac_run_convert;
+    convert->head.check_inputs = convert->head.further_inputs > 0 ? ac_check_convert_tables : NULL;
     return AC_OK;
 }

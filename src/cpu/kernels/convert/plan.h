@@ -50,6 +50,5 @@ void ac_plan_convert_boxes(ac_space *space, ac_axis channels, uint32_t features,
 /* run.c */
 ac_plan_runner ac_run_convert;
 ac_inputs_checker ac_check_convert_tables;
-ac_inputs_runner ac_run_convert_with_tables;
 
 #endif

@@ -184,12 +184,6 @@ static void run_job(const job *work, const uint8_t *src, uint8_t *dst,
     ac_run_in_pieces(convert_piece, work, &boxes, src, dst, bytes, scheduler);
 }
 
-void ac_run_convert(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                    const ac_scheduler *scheduler)
-{
-    run_job(&(job){.plan = (const ac_convert_plan_body *)head}, src, dst, scheduler);
-}
-
 ac_status ac_check_convert_tables(const ac_plan_head *head, const void *const *inputs,
                                   const void *output, ac_error *error)
 {
@@ -207,16 +201,13 @@ ac_status ac_check_convert_tables(const ac_plan_head *head, const void *const *i
     return AC_OK;
 }
 
-ac_status ac_run_convert_with_tables(const ac_plan_head *head, const void *const *inputs,
-                                     void *output, const ac_scheduler *scheduler, ac_error *error)
+void ac_run_convert(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                    const void *const *inputs, const ac_scheduler *scheduler)
 {
-    (void)error;
     job work = {.plan = (const ac_convert_plan_body *)head};
     size_t index = 0;
-    for (ac_term_name name = 0; name < AC_TERMS; name++)
+    for (ac_term_name name = 0; name < AC_TERMS && head->further_inputs > 0; name++)
         if (work.plan->choice.terms[name].table)
             work.tables[name] = inputs[++index];
-    run_job(&work, (const uint8_t *)inputs[0] + head->offset.src,
-            (uint8_t *)output + head->offset.dst, scheduler);
-    return AC_OK;
+    run_job(&work, src, dst, scheduler);
 }

@@ -37,7 +37,7 @@ void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_copy_plan_body
 {
     ac_space_simplify(space, AC_FOLLOW_OUTPUT);
     copy->bytes = ac_space_elements(space) * space->width.src;
-    ac_plan_head_init(&copy->head, space);
+    ac_plan_head_init(&copy->head, sizeof *copy, space);
     if (ac_has_same_strides(space))
         copy->head.in_place = AC_IN_PLACE_DOES_NOTHING;
     copy->head.describe = describe;

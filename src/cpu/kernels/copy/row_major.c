@@ -90,8 +90,9 @@ static void copy_piece(const void *context, const ac_window *piece, const uint8_
 }
 
 static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                const ac_scheduler *scheduler)
+                const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     const row_major_plan *plan = (const row_major_plan *)head;
     const side *output = &plan->output;
     ac_window boxes = {.rank = output->rank};
@@ -153,10 +154,8 @@ ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_in
     const ac_space to = merged_view(output);
 
     row_major_plan *copy = (row_major_plan *)plan;
-    ac_plan_head written;
-    ac_plan_head_init(&written, &to);
-    ac_plan_head_init(&copy->head, &from);
-    copy->head.writes = written.writes;
+    ac_plan_head_init(&copy->head, sizeof *copy, &from);
+    copy->head.writes = ac_operand_of(output);
     copy->head.run = run;
     copy->head.describe = describe;
     copy->bytes = ac_shape_elements(&input->shape) * from.width.src;

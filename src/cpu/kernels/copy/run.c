@@ -35,15 +35,17 @@ static void copy_piece(const void *context, const ac_window *piece, const uint8_
 }
 
 void ac_run_copy(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                 const ac_scheduler *scheduler)
+                 const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     const ac_copy_plan_body *plan = (const ac_copy_plan_body *)head;
     ac_run_in_pieces(copy_piece, plan, &plan->nest.window, src, dst, plan->bytes, scheduler);
 }
 
 void ac_run_copy_of_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                              const ac_scheduler *scheduler)
+                              const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     (void)scheduler;
     const ac_copy_choice *choice = &((const ac_copy_plan_body *)head)->choice;
     choice->kernel(&choice->args, src, dst, choice->block[AC_BATCH].step,
@@ -51,9 +53,9 @@ void ac_run_copy_of_one_block(const ac_plan_head *head, const uint8_t *src, uint
 }
 
 void ac_run_fill(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                 const ac_scheduler *scheduler)
+                 const void *const *inputs, const ac_scheduler *scheduler)
 {
     (void)src;
-    ac_run_copy(head, (const uint8_t *)&((const ac_copy_plan_body *)head)->constant, dst,
+    ac_run_copy(head, (const uint8_t *)&((const ac_copy_plan_body *)head)->constant, dst, inputs,
                 scheduler);
 }

@@ -37,9 +37,10 @@ static ac_status check_parts(const ac_plan_head *head, const void *const *inputs
     return AC_OK;
 }
 
-static ac_status run_parts(const ac_plan_head *head, const void *const *inputs, void *output,
-                           const ac_scheduler *scheduler, ac_error *error)
+static void run_parts(const ac_plan_head *head, const uint8_t *src, uint8_t *output,
+                      const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)src;
     const concat_plan *plan = (const concat_plan *)head;
     /* A mix would read an input in place while other threads write between its elements. */
     bool mixes = plan->mixes;
@@ -48,8 +49,7 @@ static ac_status run_parts(const ac_plan_head *head, const void *const *inputs, 
     if (mixes)
         ac_run_mix(&plan->mix, inputs, output, scheduler);
     for (size_t i = 0; !mixes && i <= head->further_inputs; i++)
-        AC_TRY(ac_run_checked(part_of(head, i), inputs + i, output, scheduler, error));
-    return AC_OK;
+        ac_run_checked((const ac_plan_head *)part_of(head, i), inputs + i, output, scheduler);
 }
 
 static void describe(const ac_plan_head *head, ac_text *text)
@@ -129,10 +129,11 @@ ac_status ac_plan_concat_engine(const ac_concatenation *concat, const ac_plan_op
     }
     concat_plan *whole = (concat_plan *)plans;
     whole->head = (ac_plan_head){.check_inputs = check_parts,
-                                 .run_inputs = run_parts,
+                                 .run = run_parts,
                                  .describe = describe,
                                  .writes = ac_operand_of(concat->output),
-                                 .further_inputs = concat->count - 1};
+                                 .further_inputs = concat->count - 1,
+                                 .size = sizeof *whole};
     whole->mixes = plan_mix(concat, features, &whole->mix);
     return AC_OK;
 }
@@ -167,7 +168,7 @@ ac_status ac_run_concat_engine(const ac_concatenation *concat, const void *const
     for (size_t i = 0; i < concat->count; i++) {
         next_place(concat, i, &place);
         AC_TRY(plan_part(&concat->inputs[i], &place.view, NULL, &room.part, error));
-        AC_TRY(ac_run_checked(&room.part, inputs + i, output, &known, error));
+        ac_run_checked((const ac_plan_head *)&room.part, inputs + i, output, &known);
     }
     return AC_OK;
 }

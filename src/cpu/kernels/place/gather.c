@@ -76,7 +76,7 @@ static void copy_block(const job *work, const uint8_t *src, const ptrdiff_t *off
     const ptrdiff_t step = ac_space_inner(&work->plan->indices.space, 0).dst;
     for (ptrdiff_t i = 0; i < count; i++)
         copy->run(copy, src + offsets[i] + copy->offset.src, dst + i * step + copy->offset.dst,
-                  work->scheduler);
+                  NULL, work->scheduler);
 }
 
 static void gather_piece(const void *context, const ac_window *piece, const uint8_t *src,
@@ -106,12 +106,10 @@ static ptrdiff_t slice_bytes(const gather_plan *plan)
     return ac_space_elements(&plan->slice) * plan->slice.width.src;
 }
 
-static ac_status run(const ac_plan_head *head, const void *const *inputs, void *output,
-                     const ac_scheduler *scheduler, ac_error *error)
+static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                const void *const *inputs, const ac_scheduler *scheduler)
 {
     const gather_plan *plan = (const gather_plan *)head;
-    AC_TRY(ac_check_indices(&plan->indices, inputs[1], error));
-
     job work = {.plan = plan, .indices = inputs[1]};
     ac_nest_begin(&work.nest, &plan->indices.space);
     ac_copy_plan_body copy; /* It would not fit in the plan beside the indices. */
@@ -131,11 +129,14 @@ static ac_status run(const ac_plan_head *head, const void *const *inputs, void *
             scheduler = NULL;
         }
     }
-    ac_run_in_pieces(gather_piece, &work, &work.nest.window,
-                     (const uint8_t *)inputs[0] + plan->slice.offset.src,
-                     (uint8_t *)output + plan->slice.offset.dst,
+    ac_run_in_pieces(gather_piece, &work, &work.nest.window, src + plan->slice.offset.src,
+                     dst + plan->slice.offset.dst,
                      slice_bytes(plan) * ac_space_elements(&plan->indices.space), scheduler);
-    return AC_OK;
+}
+
+static ac_status check_indices(const ac_plan_head *head, const void *const *inputs, ac_error *error)
+{
+    return ac_check_indices(&((const gather_plan *)head)->indices, inputs[1], error);
 }
 
 static ac_status check_indices_pointer(const ac_plan_head *head, const void *const *inputs,
@@ -238,11 +239,13 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
         return AC_OK;
     }
     gather->head = (ac_plan_head){.check_inputs = check_indices_pointer,
-                                  .run_inputs = run,
+                                  .check_values = check_indices,
+                                  .run = run,
                                   .describe = describe,
                                   .reads = ac_operand_of(input),
                                   .writes = writes,
-                                  .further_inputs = 1};
+                                  .further_inputs = 1,
+                                  .size = sizeof *gather};
     gather->reads_indices = ac_operand_of(indices);
     gather->features = features;
     plan_spaces(input, indices, axis, output, gather);

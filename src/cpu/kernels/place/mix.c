@@ -188,12 +188,11 @@ typedef struct AC_MAY_ALIAS mix_plan {
 _Static_assert(sizeof(mix_plan) <= sizeof(ac_plan), "it must fit in ac_plan");
 _Static_assert((int)AC_MAX_MIXED_COPIES == (int)AC_MAX_MIX_SOURCES, "each copy is a source");
 
-static ac_status run(const ac_plan_head *head, const void *const *inputs, void *output,
-                     const ac_scheduler *scheduler, ac_error *error)
+static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                const void *const *inputs, const ac_scheduler *scheduler)
 {
-    (void)error;
-    ac_run_mix(&((const mix_plan *)head)->mix, inputs, output, scheduler);
-    return AC_OK;
+    (void)src;
+    ac_run_mix(&((const mix_plan *)head)->mix, inputs, dst, scheduler);
 }
 
 static void describe(const ac_plan_head *head, ac_text *text)
@@ -217,7 +216,10 @@ bool ac_plan_mixed_copies(const ac_mapped_copy *copies, size_t count, ac_type ty
         spaces[i].offset.dst = copies[i].to.offset;
     }
     mix_plan *mixed = (mix_plan *)plan;
-    mixed->head = (ac_plan_head){
-        .run_inputs = run, .describe = describe, .writes.size = bytes, .further_inputs = count - 1};
+    mixed->head = (ac_plan_head){.run = run,
+                                 .describe = describe,
+                                 .writes.size = bytes,
+                                 .further_inputs = count - 1,
+                                 .size = sizeof *mixed};
     return ac_plan_mix(spaces, count, features, &mixed->mix);
 }

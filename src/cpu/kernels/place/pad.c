@@ -87,7 +87,7 @@ AC_NOINLINE static void run_copy(const progress *p, ac_space *space, const uint8
         return;
     ac_copy_plan_body copy;
     ac_plan_copy_of_space(space, p->plan->features, &copy);
-    copy.head.run(&copy.head, src + copy.head.offset.src, p->output + copy.head.offset.dst,
+    copy.head.run(&copy.head, src + copy.head.offset.src, p->output + copy.head.offset.dst, NULL,
                   p->scheduler);
 }
 
@@ -184,8 +184,9 @@ AC_NOINLINE static bool try_mix(const pad_plan *plan, const uint8_t *src, uint8_
 }
 
 static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                const ac_scheduler *scheduler)
+                const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     const pad_plan *plan = (const pad_plan *)head;
     if (try_mix(plan, src, dst, scheduler))
         return;
@@ -231,8 +232,11 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
     for (int a = 0; a < input->shape.rank; a++)
         kept.shape.extents[a] = padding->axes[a].kept;
     pad_plan *pad = (pad_plan *)plan;
-    pad->head = (ac_plan_head){
-        .run = run, .describe = describe, .reads = ac_operand_of(&kept), .writes = writes};
+    pad->head = (ac_plan_head){.run = run,
+                               .describe = describe,
+                               .reads = ac_operand_of(&kept),
+                               .writes = writes,
+                               .size = sizeof *pad};
     pad->features = features;
     pad->padding = *padding;
 

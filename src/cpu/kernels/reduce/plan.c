@@ -255,7 +255,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
                       : 0);
     plan->in_output = !plan->finish && !plan->scatter.kernel && !ac_gathers(plan) &&
                       plan->lanes == plan->slots && !ac_has_totals(plan);
-    ac_plan_head_init(&plan->head, &problem->all);
+    ac_plan_head_init(&plan->head, sizeof *plan, &problem->all);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
 }

@@ -226,8 +226,9 @@ static void narrow_for_threads(job *work)
 }
 
 static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                      const ac_scheduler *scheduler)
+                      const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     job work;
     begin_job(&work, head);
     if (ac_worth_sharing(scheduler, work.plan->bytes))
@@ -238,8 +239,9 @@ static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst
 
 /* For a small reduction of one tile and one block. */
 static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                          const ac_scheduler *scheduler)
+                          const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_SCRATCH_BYTES) scratch;
@@ -249,8 +251,9 @@ static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t 
 
 /* The same, with no stage but the two that most have. A tiny tensor feels each instruction. */
 static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                         const ac_scheduler *scheduler)
+                         const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
@@ -323,8 +326,9 @@ static AC_NOINLINE void finish_segments(segment_job *all)
 }
 
 static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                         const ac_scheduler *scheduler)
+                         const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     segment_job all;
     all.work = (job){0};
     begin_job(&all.work, head);

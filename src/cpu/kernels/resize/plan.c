@@ -160,7 +160,8 @@ void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
     plan->head = (ac_plan_head){.run = ac_run_resize,
                                 .describe = describe,
                                 .reads = ac_operand_of(input),
-                                .writes = ac_operand_of(output)};
+                                .writes = ac_operand_of(output),
+                                .size = sizeof *plan};
     plan->blend = resampling->linear ? blend_of(input->type) : AC_BLEND_NONE;
     AC_FOR_EACH_BACKEND (backend, ac_resize_backends, features) {
         plan->backend = backend;

@@ -184,8 +184,9 @@ static void resize_piece(const void *context, const ac_window *piece, const uint
 }
 
 void ac_run_resize(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                   const ac_scheduler *scheduler)
+                   const void *const *inputs, const ac_scheduler *scheduler)
 {
+    (void)inputs;
     enum { COST = 4 }; /* A byte of output takes at least as long as a copy of so many. */
     const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
     ptrdiff_t bytes = plan->width.dst;
