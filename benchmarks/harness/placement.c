@@ -104,7 +104,9 @@ void place_elements(const chain *c, size_t index, bounds *const *tensors, bounds
     const bounds *input = tensors[chain_number(c, s->sources[0])];
     const ac_shape *shape = &chain_info(c, (tensor_ref){REF_STEP, index})->shape;
     const double value =
-        desc->type == AC_LAYER_PAD ? element_at(from->type, &desc->pad.value, 0) : 0;
+        desc->type == AC_LAYER_PAD
+            ? element_at(from->type, ac_element_member(&desc->pad.value, from->type), 0)
+            : 0;
     for (ptrdiff_t i = 0, count = ac_shape_elements(shape); i < count; i++) {
         const ptrdiff_t source = source_of(desc, &from->shape, shape, i);
         output[i] = source < 0 ? (bounds){value, value} : input[source];

@@ -17,6 +17,7 @@
 #include <arm_compute/runtime/Scheduler.h>
 #include <arm_compute/runtime/Tensor.h>
 
+#include <cstring>
 #include <deque>
 
 namespace
@@ -151,7 +152,10 @@ Call pad(const Placement &placement, const std::shared_ptr<Tensors> &t)
             throw Unsupported();
         widths.emplace_back(desc.before[axis], desc.after[axis]);
     }
-    const PixelValue value(desc.value.u64);
+    const ac_type type = placement.output.type;
+    uint64_t bits = 0;
+    std::memcpy(&bits, ac_element_member(&desc.value, type), ac_type_size(type));
+    const PixelValue value(bits);
     const PaddingMode mode = supported(modes, desc.mode);
     return configured<NEPadLayer>(NEPadLayer::validate(in.info(), out.info(), widths, value, mode),
                                   t, &in, &out, widths, value, mode);

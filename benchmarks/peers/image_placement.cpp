@@ -51,7 +51,8 @@ Calls pad(const Placement &placement)
                                              {AC_PAD_WRAP, cv::BORDER_WRAP}};
     const ac_pad_desc &desc = placement.desc.pad;
     const int border = supported(borders, desc.mode) | cv::BORDER_ISOLATED;
-    const auto value = cv::Scalar::all(element_at(placement.output.type, &desc.value, 0));
+    const ac_type type = placement.output.type;
+    const auto value = cv::Scalar::all(element_at(type, ac_element_member(&desc.value, type), 0));
     const Images images = images_of(placement);
     const size_t h = images.height_axis;
     const cv::Vec4i widths(static_cast<int>(desc.before[h]), static_cast<int>(desc.after[h]),

@@ -182,7 +182,8 @@ void append_pad(OnnxGraph &graph, const ac_pad_desc &desc, ac_type type)
     Dims widths(desc.before, desc.before + desc.count);
     widths.insert(widths.end(), desc.after, desc.after + desc.count);
     std::string parts = graph.list_input(widths);
-    parts += graph.scalar_input(element_type(type), &desc.value, ac_type_size(type));
+    parts += graph.scalar_input(element_type(type), ac_element_member(&desc.value, type),
+                                ac_type_size(type));
     graph.append("Pad", parts + OnnxGraph::text_attribute("mode", supported(modes, desc.mode)));
 }
 

@@ -155,7 +155,8 @@ Call pad(const Placement &placement, size_t width)
         *std::min_element(after.begin(), after.end()) < 0)
         throw Unsupported();
     const auto op = std::make_shared<Operator>();
-    xnn_operator_t handle = create(*op, make, &desc.value);
+    xnn_operator_t handle =
+        create(*op, make, ac_element_member(&desc.value, placement.output.type));
     check(reshape(handle, before.size(), sizes(placement.inputs[0].dims).data(),
                   sizes(before).data(), sizes(after).data(), nullptr));
     check(setup(handle, placement.inputs[0].data, placement.output.data));

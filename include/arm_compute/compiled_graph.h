@@ -64,7 +64,8 @@ typedef struct ac_compile_options {
 typedef struct ac_compiled_graph ac_compiled_graph;
 
 /** Validates a graph and compiles it for the infos that its inputs now declare, with memory from
- *  the graph's allocator. For other input shapes, declare them and compile again. */
+ *  the graph's allocator. For other input shapes, declare them and any custom layers that
+ *  they reach, and compile again. */
 AC_API ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *options,
                                   ac_compiled_graph **compiled, ac_error *error);
 

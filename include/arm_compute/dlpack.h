@@ -2,8 +2,10 @@
  *  Conversion to and from DLPack tensors, with no copy. Optional: it needs `dlpack/dlpack.h`, of
  *  version 0.6 or later, and the library itself does not.
  *
- *  Ownership stays with the caller, who passes the `dl_tensor` member of a managed tensor and heeds
- *  its read-only flag. DLPack carries no quantization, layout or valid region. */
+ *  Ownership stays with the caller, who calls a managed tensor's deleter. Give a
+ *  `DLManagedTensorVersioned` to ac_tensor_from_dlpack_versioned(), and the `dl_tensor` member of a
+ *  `DLManagedTensor` to ac_tensor_from_dlpack(). DLPack carries no quantization, layout or valid
+ * region. */
 #ifndef AC_DLPACK_H
 #define AC_DLPACK_H
 
@@ -123,6 +125,27 @@ static inline ac_status ac_tensor_from_dlpack(const DLTensor *tensor, ac_tensor_
     *data = tensor->data ? (char *)tensor->data + (ptrdiff_t)tensor->byte_offset : NULL;
     return AC_OK;
 }
+
+#ifdef DLPACK_MAJOR_VERSION
+/** As ac_tensor_from_dlpack(), for a managed tensor of DLPack 1.0 or later. One of another major
+ *  version may have any layout, so it is #AC_ERROR_UNSUPPORTED, and only its version is read.
+ *  `for_output` says that it will be written, which is #AC_ERROR_INVALID if it is read-only. */
+static inline ac_status ac_tensor_from_dlpack_versioned(const DLManagedTensorVersioned *managed,
+                                                        bool for_output, ac_tensor_info *info,
+                                                        void **data, ac_error *error)
+{
+    if (!managed)
+        return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_INVALID, "managed is NULL");
+    if (managed->version.major != DLPACK_MAJOR_VERSION)
+        return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_UNSUPPORTED,
+                                      "managed has DLPack's major version %lu, not %d",
+                                      (unsigned long)managed->version.major, DLPACK_MAJOR_VERSION);
+    if (for_output && (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY))
+        return AC_PRIVATE_DLPACK_FAIL(error, AC_ERROR_INVALID,
+                                      "managed is read-only, so it cannot be an output");
+    return ac_tensor_from_dlpack(&managed->dl_tensor, info, data, error);
+}
+#endif
 
 /** Fills `tensor` with a DLPack view of the tensor whose first element is at `data`. Its shape and
  *  strides point into `storage`, and its byte offset is 0. A quantized tensor goes out as its

@@ -113,7 +113,8 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
  *
  *  An **input** or a **constant** needs a whole info, such as ac_tensor_info_dense() gives. Strides
  *  that are left at 0 broadcast its first element; they do not mean dense. A **custom** layer needs
- *  its whole shape and its type.
+ *  its whole shape and its type, and must be declared anew when the shape or the type of one of its
+ *  inputs changes: validation refuses it until then.
  *
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation

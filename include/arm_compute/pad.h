@@ -34,7 +34,7 @@ typedef struct ac_pad_desc {
     /** Whether the constant is `value`. Otherwise it stands for zero, and so is the zero point of a
      *  quantized tensor. */
     bool has_value;
-    ac_element value; /**< As it is stored. It must be zero unless `has_value` is set. */
+    ac_element value; /**< For the input's type. It must be zero unless `has_value` is set. */
 } ac_pad_desc;
 
 /** Describes the output of a pad. */

@@ -1,5 +1,9 @@
 /** @file
- *  Shapes, coordinates and lists of axes. Axes count from the outermost, as in NumPy. */
+ *  Shapes, coordinates and lists of axes. Axes count from the outermost, as in NumPy.
+ *
+ *  Here and in the descriptors, a list has a count or a rank, and entries past it are ignored. But
+ *  if that is 0, the entries must be zeros too: `{.at = {1}}` has forgotten its count, and any call
+ *  that returns a status refuses it as #AC_ERROR_INVALID. */
 #ifndef AC_SHAPE_H
 #define AC_SHAPE_H
 
@@ -15,19 +19,19 @@
 /** The extents of a tensor: `{3, {480, 640, 3}}`. Rank 0 is a scalar. */
 typedef struct ac_shape {
     int rank;                       /**< 0 to #AC_MAX_RANK. */
-    ptrdiff_t extents[AC_MAX_RANK]; /**< Each 0 or more. Entries past the rank are ignored. */
+    ptrdiff_t extents[AC_MAX_RANK]; /**< Each 0 or more. */
 } ac_shape;
 
 /** A position in a tensor, in elements. */
 typedef struct ac_coordinates {
     int rank;                  /**< 0 to #AC_MAX_RANK. */
-    ptrdiff_t at[AC_MAX_RANK]; /**< The index on each axis. Entries past the rank are ignored. */
+    ptrdiff_t at[AC_MAX_RANK]; /**< The index on each axis. */
 } ac_coordinates;
 
 /** A list or an order of axes: `{2, {1, -1}}`. Operators add the rank to a negative one. */
 typedef struct ac_axes {
     int count;               /**< 0 to #AC_MAX_AXES. */
-    int64_t at[AC_MAX_AXES]; /**< The axes. Entries past the count are ignored. */
+    int64_t at[AC_MAX_AXES]; /**< The axes. */
 } ac_axes;
 
 /** Fills `shape` from 64-bit extents, the form in which frameworks hold them. A rank above

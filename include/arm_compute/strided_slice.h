@@ -8,7 +8,8 @@
 /** The most entries in a slice: 8 shrinks, 8 new axes and an ellipsis. */
 #define AC_MAX_SLICE_ENTRIES 17
 
-/** What a strided slice does. All zeros keep the whole tensor.
+/** What a strided slice does. All zeros keep the whole tensor. With a `count` of 0, every other
+ *  member must be zero too.
  *
  *  Bit `i` of a mask belongs to entry `i`, not to axis `i`; bits past the last entry are ignored.
  *  Each entry is the first of these that applies:

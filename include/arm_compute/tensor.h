@@ -58,7 +58,7 @@ typedef struct ac_tensor_info {
     ac_type type;                 /**< The type of the elements. */
     ac_layout layout;             /**< The meaning of the axes, if any. */
     ac_quantization quantization; /**< For i8, u8 and i16 only. */
-    /** The part that holds meaningful values; a shape of rank 0 means all of it. Read it through
+    /** The part that holds meaningful values; all zeros mean the whole tensor. Read it through
      *  ac_valid_region(). Operators take the whole tensor, whatever it says. */
     ac_region valid_region;
 } ac_tensor_info;
@@ -109,7 +109,8 @@ AC_API ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape,
                                        ac_error *error);
 
 /** Checks an info as planning does: its type, shape and quantization, that its strides are whole
- *  elements, and that no offset overflows. Strides that lead to no element may be anything. */
+ *  elements, and that no offset overflows. Strides that lead to no element may be anything.
+ *  For kernels that run over the valid region, it also checks that this lies inside the tensor. */
 AC_API ac_status ac_tensor_info_validate(const ac_tensor_info *info, ac_error *error);
 
 /** The bytes from the start of the lowest element to the end of the highest: for a dense tensor,

@@ -18,7 +18,7 @@ typedef struct ac_range {
 /** A range for each axis. A window of rank 0 has one step; one with an empty range has none. */
 typedef struct ac_window {
     int rank;                     /**< 0 to #AC_MAX_RANK. */
-    ac_range ranges[AC_MAX_RANK]; /**< Outermost first. Entries past the rank are ignored. */
+    ac_range ranges[AC_MAX_RANK]; /**< Outermost first. All zeros if the rank is 0. */
 } ac_window;
 
 /** The window over all of `shape`.

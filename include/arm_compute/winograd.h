@@ -12,11 +12,11 @@ typedef struct ac_size_2d {
 } ac_size_2d;
 
 /** Counts the tiles of a convolution with stride 1. Across, that is
- *  `ceil((input.width + left + right - (kernel.width - 1)) / tile.width)`, but at least 0 and at
- *  most `input.width`; and likewise down.
+ *  `ceil((input.width + left + right - (kernel.width - 1)) / tile.width)`, and likewise down. An
+ *  empty input, or a padded one that is smaller than the kernel, has none.
  *
- *  The upper limit keeps a 1-D convolution to one row of tiles, whatever pads its other axis. It
- *  also means that with more padding than "same", the tiles may not cover the output.
+ *  On an axis where the kernel is 1, there are at most as many tiles as the input has elements.
+ * That keeps a 1-D convolution to one row of tiles, whatever pads its other axis.
  *
  *  @param input   The input plane, without its padding.
  *  @param kernel  The filter: at least 1 by 1.

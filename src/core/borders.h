@@ -2,6 +2,8 @@
 #ifndef AC_CORE_BORDERS_H
 #define AC_CORE_BORDERS_H
 
+#include "core/element_bits.h"
+
 #include <arm_compute/pad.h>
 
 typedef enum ac_side { AC_BEFORE, AC_AFTER, AC_BOTH_SIDES } ac_side;
@@ -15,7 +17,7 @@ typedef struct ac_padded_axis {
 /* A pad with nothing left to look up. */
 typedef struct ac_padding {
     ac_pad_mode mode;
-    ac_element value;
+    ac_element_bits value;
     ac_padded_axis axes[AC_MAX_RANK];
 } ac_padding;
 

@@ -6,6 +6,14 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <string.h>
+
+bool ac_is_zero(const void *bytes, size_t size)
+{
+    /* The first byte is zero, and every other byte equals the one before it. */
+    const unsigned char *first = bytes;
+    return *first == 0 && memcmp(first, first + 1, size - 1) == 0;
+}
 
 AC_COLD AC_NOINLINE static void explain_overflow(const ac_shape *shape, const char *name,
                                                  const char *unit, ac_error *error)
@@ -26,6 +34,8 @@ ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *erro
 {
     if (!shape)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s is NULL", name);
+    if (shape->rank == 0)
+        return AC_CHECK_UNCOUNTED(shape, extents, rank, name, error);
     if (ac_shape_elements(shape) >= 0)
         return AC_OK;
     AC_TRY(check_rank(shape->rank, name, error));
@@ -134,6 +144,8 @@ ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *
         return ac_check_type(info->type, name, error);
     AC_TRY(check_rank(info->shape.rank, name, error));
     AC_TRY(check_quantization(info, name, error));
+    if (info->shape.rank == 0)
+        return ac_check_shape(&info->shape, name, error);
     return check_extents_and_strides(info, size, name, error);
 }
 

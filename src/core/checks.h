@@ -4,6 +4,17 @@
 
 #include <arm_compute/tensor.h>
 
+/* Whether `size` bytes, at least 1, are all zero. */
+bool ac_is_zero(const void *bytes, size_t size);
+
+/* For a struct at `owner` whose member `count` is 0: its member `list` is all zeros too. Entries
+ * there mean that the caller forgot the count, as in `{.at = {1}}`, and did not want an empty list.
+ */
+#define AC_CHECK_UNCOUNTED(owner, list, count, name, error)                                        \
+    (ac_is_zero(&(owner)->list, sizeof(owner)->list)                                               \
+         ? AC_OK                                                                                   \
+         : AC_FAIL(error, AC_ERROR_INVALID, "%s: .%s is set, but .%s is 0", name, #list, #count))
+
 /* The shape is there, its rank and extents are in range, and its elements can be counted. */
 ac_status ac_check_shape(const ac_shape *shape, const char *name, ac_error *error);
 

@@ -1,6 +1,5 @@
 #include <arm_compute/scale.h>
 
-#include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
 #include "core/ratio.h"
@@ -79,7 +78,8 @@ ac_status ac_scale_valid_region(const ac_tensor_info *input_info, const ac_shape
                                 const ac_scale_desc *desc, ac_region *region, ac_error *error)
 {
     AC_REQUIRE(region, error);
-    AC_TRY(ac_check_info(input_info, "input_info", error));
+    AC_REQUIRE(input_info, error);
+    AC_TRY(ac_tensor_info_validate(input_info, error));
     AC_TRY(ac_check_shape(output_shape, "output_shape", error));
     AC_TRY(check_desc(desc, error));
     int axes[2];
@@ -87,16 +87,20 @@ ac_status ac_scale_valid_region(const ac_tensor_info *input_info, const ac_shape
 
     const ac_region valid = ac_valid_region(input_info);
     ac_region result = {.anchor.rank = output_shape->rank, .shape = *output_shape};
-    for (size_t i = 0; i < AC_COUNT_OF(axes); i++) {
-        const int axis = axes[i];
-        const ptrdiff_t extent = input_info->shape.extents[axis];
+    for (int axis = 0; axis < output_shape->rank; axis++) {
+        const ptrdiff_t from = input_info->shape.extents[axis];
+        const ptrdiff_t to = output_shape->extents[axis];
         ptrdiff_t start = valid.anchor.at[axis];
         ptrdiff_t size = valid.shape.extents[axis];
-        if (start < 0 || size < 0 || size > extent - start)
-            return AC_FAIL(error, AC_ERROR_INVALID,
-                           "the valid region %td+%td on axis %d leaves the input's extent %td",
-                           start, size, axis, extent);
-        scale_range(extent, output_shape->extents[axis], desc, &start, &size);
+        if (axis == axes[0] || axis == axes[1])
+            scale_range(from, to, desc, &start, &size);
+        else if (size == from)
+            size = to;
+        else if (to != from)
+            return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                           "axis %d is partly valid and goes from extent %td to %td, but only the "
+                           "height and the width are scaled",
+                           axis, from, to);
         result.anchor.at[axis] = start;
         result.shape.extents[axis] = size;
     }

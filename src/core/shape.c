@@ -85,7 +85,7 @@ void ac_permute_strides(const ptrdiff_t *strides, int rank, const ac_axes *order
 
 ac_axes ac_inverse_order(const ac_axes *order)
 {
-    ac_axes inverse = {.count = order->count};
+    ac_axes inverse = *order; /* Entries that lack their count stay, for an operator to refuse. */
     for (int i = 0; i < order->count; i++)
         inverse.at[from_start(order->at[i], order->count)] = i;
     return inverse;
@@ -111,7 +111,7 @@ ac_coordinates ac_index2coords(const ac_shape *shape, ptrdiff_t index)
 
 ac_axes ac_convert_negative_axis(const ac_axes *axes, int rank)
 {
-    ac_axes result = {.count = axes->count};
+    ac_axes result = *axes; /* Entries that lack their count stay, for an operator to refuse. */
     for (int i = 0; i < axes->count; i++)
         result.at[i] = ac_wrap_around(axes->at[i], rank);
     return result;

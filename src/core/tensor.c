@@ -94,14 +94,40 @@ ac_status ac_tensor_info_padded(ac_type type, const ac_shape *shape, const ac_bo
     return AC_OK;
 }
 
+static ac_status check_valid_region(const ac_tensor_info *info, ac_error *error)
+{
+    const ac_region *stated = &info->valid_region;
+    if (stated->anchor.rank == 0)
+        AC_TRY(AC_CHECK_UNCOUNTED(stated, anchor.at, anchor.rank, "valid_region", error));
+    if (stated->shape.rank == 0) {
+        AC_TRY(AC_CHECK_UNCOUNTED(stated, shape.extents, shape.rank, "valid_region", error));
+        return AC_CHECK_UNCOUNTED(stated, anchor.at, shape.rank, "valid_region", error);
+    }
+    if (stated->shape.rank < 0 || stated->shape.rank > info->shape.rank)
+        return AC_FAIL(error, AC_ERROR_INVALID, "the valid region has rank %d, and the tensor %d",
+                       stated->shape.rank, info->shape.rank);
+    const ac_region region = ac_valid_region(info);
+    for (int axis = 0; axis < info->shape.rank; axis++) {
+        const ptrdiff_t start = region.anchor.at[axis];
+        const ptrdiff_t size = region.shape.extents[axis];
+        const ptrdiff_t extent = info->shape.extents[axis];
+        if (start < 0 || size < 0 || size > extent - start)
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "the valid region %td+%td on axis %d leaves the tensor's extent %td",
+                           start, size, axis, extent);
+    }
+    return AC_OK;
+}
+
 ac_status ac_tensor_info_validate(const ac_tensor_info *info, ac_error *error)
 {
-    return ac_check_info(info, "info", error);
+    AC_TRY(ac_check_info(info, "info", error));
+    return check_valid_region(info, error);
 }
 
 size_t ac_tensor_bytes(const ac_tensor_info *info)
 {
-    if (ac_tensor_info_validate(info, NULL) != AC_OK || ac_shape_elements(&info->shape) == 0)
+    if (ac_check_info(info, "info", NULL) != AC_OK || ac_shape_elements(&info->shape) == 0)
         return 0;
     size_t bytes = ac_type_size(info->type);
     for (int axis = 0; axis < info->shape.rank; axis++)

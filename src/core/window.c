@@ -1,6 +1,7 @@
 #include <arm_compute/window.h>
 
 #include "core/arithmetic.h"
+#include "core/checks.h"
 #include "core/error.h"
 #include "core/ratio.h"
 
@@ -33,6 +34,8 @@ ac_status ac_window_validate(const ac_window *window, ac_error *error)
     if (window->rank < 0 || window->rank > AC_MAX_RANK)
         return AC_FAIL(error, AC_ERROR_INVALID, "window has rank %d, outside 0 to %d", window->rank,
                        AC_MAX_RANK);
+    if (window->rank == 0)
+        return AC_CHECK_UNCOUNTED(window, ranges, rank, "window", error);
     ptrdiff_t total = 1;
     for (int axis = 0; axis < window->rank; axis++) {
         const ac_range *range = &window->ranges[axis];

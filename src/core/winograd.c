@@ -19,7 +19,10 @@ static ac_status check_size(const ac_size_2d *size, ptrdiff_t least, const char 
 static ptrdiff_t count_tiles(ptrdiff_t input, ptrdiff_t padded, ptrdiff_t kernel, ptrdiff_t tile)
 {
     const ptrdiff_t outputs = padded - (kernel - 1);
-    return outputs > 0 ? ac_min(input, ac_divide_up(outputs, tile)) : 0;
+    if (input == 0 || outputs <= 0)
+        return 0;
+    const ptrdiff_t tiles = ac_divide_up(outputs, tile);
+    return kernel == 1 ? ac_min(input, tiles) : tiles;
 }
 
 ac_status ac_winograd_tiles(const ac_size_2d *input, const ac_size_2d *kernel,

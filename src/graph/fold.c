@@ -12,7 +12,7 @@ ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored)
                      ac_index_map_run(ac_shape_elements(&info->shape), 1)};
 }
 
-ac_part ac_filled_part(const ac_index_map *place, ac_element value)
+ac_part ac_filled_part(const ac_index_map *place, ac_element_bits value)
 {
     return (ac_part){{.stored = {.storage = AC_IN_ADDRESS, .value = value},
                       .elements = ac_index_map_run(ac_index_map_elements(place), 0)},

@@ -51,7 +51,7 @@ typedef struct ac_part {
 ac_part ac_stored_part(const ac_tensor_info *info, ac_address stored);
 
 /* A place that is filled with one value. */
-ac_part ac_filled_part(const ac_index_map *place, ac_element value);
+ac_part ac_filled_part(const ac_index_map *place, ac_element_bits value);
 
 /* All of a reduction whose input is empty. */
 ac_part ac_reduction_of_nothing(const ac_layer *layer);

@@ -6,11 +6,18 @@
 
 #include <arm_compute/layer_graph.h>
 
+/* The input that a custom layer's declaration is for: see layers/custom.h. */
+typedef struct ac_noted_input {
+    ac_type type; /* AC_TYPE_UNKNOWN until a validation notes it. */
+    ac_shape shape;
+} ac_noted_input;
+
 /* An input slot. */
 typedef struct ac_slot {
     ac_layer *source;     /* NULL while it is open. */
     ac_layer *reader;     /* The layer that has the slot. */
     struct ac_slot *next; /* Among those that order.c lists for the source. */
+    ac_noted_input noted; /* In a custom layer. */
 } ac_slot;
 
 /* What order.c notes about a layer. */
@@ -55,7 +62,9 @@ struct ac_graph {
     ac_layer **layers; /* In the order of addition. */
     size_t count;
     size_t capacity;
-    bool validated;  /* Since the last change. */
+    bool has_unnoted_inputs; /* A custom layer got its first declaration since the last validation.
+                              */
+    bool validated;          /* Since the last change. */
     ac_layer *first; /* In topological order, where the needed layers come before the rest. */
 };
 

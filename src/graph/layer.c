@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "graph/graph.h"
 #include "graph/label.h"
+#include "graph/layers/custom.h"
 
 static ac_status check_connection(const ac_layer *source, const ac_layer *layer, size_t slot,
                                   ac_error *error)
@@ -47,9 +48,11 @@ static ac_status check_declaration(const ac_tensor_info *info, ac_error *error)
 ac_status ac_layer_declare(ac_layer *layer, const ac_tensor_info *info, ac_error *error)
 {
     AC_REQUIRE(layer, error);
-    if (info)
-        AC_TRY(ac_blame(layer, check_declaration(info, error), error));
-    layer->declared = info ? *info : (ac_tensor_info){.shape.rank = AC_UNKNOWN_RANK};
+    /* A copy, as `info` may be one that the graph holds, and validation rewrites. */
+    const ac_tensor_info declared = info ? *info : (ac_tensor_info){.shape.rank = AC_UNKNOWN_RANK};
+    AC_TRY(ac_blame(layer, check_declaration(&declared, error), error));
+    ac_before_declaring(layer);
+    layer->declared = declared;
     layer->graph->validated = false;
     return AC_OK;
 }

@@ -1,6 +1,7 @@
 #include "core/checks.h"
 #include "core/error.h"
 #include "graph/graph.h"
+#include "graph/layers/custom.h"
 #include "graph/memory.h"
 
 #include <string.h>
@@ -119,7 +120,10 @@ ac_status ac_graph_clone_layer(ac_graph *graph, const ac_layer *original, ac_lay
 {
     AC_REQUIRE(original, error);
     AC_TRY(ac_graph_add_layer(graph, &original->desc, original->name, layer, error));
+    ac_before_declaring(*layer);
     (*layer)->declared = original->declared;
+    for (size_t slot = 0; slot < original->slot_count; slot++)
+        (*layer)->slots[slot].noted = original->slots[slot].noted;
     return AC_OK;
 }
 

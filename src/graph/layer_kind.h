@@ -2,6 +2,7 @@
 #ifndef AC_GRAPH_LAYER_KIND_H
 #define AC_GRAPH_LAYER_KIND_H
 
+#include "core/element_bits.h"
 #include "core/index_map.h"
 
 #include <arm_compute/layer.h>
@@ -59,7 +60,7 @@ enum { AC_MAX_ROUTES = 27 };
 typedef struct ac_routes {
     int count;
     ac_route at[AC_MAX_ROUTES];
-    ac_element value;
+    ac_element_bits value;
 } ac_routes;
 
 /* The output's shape follows from `shape`, or else from `view` or `reduce`, or else is the input's.

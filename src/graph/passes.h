@@ -2,10 +2,10 @@
 #ifndef AC_GRAPH_PASSES_H
 #define AC_GRAPH_PASSES_H
 
+#include "core/element_bits.h"
 #include "graph/label.h"
 
 #include <arm_compute/compiled_graph.h>
-#include <arm_compute/fill.h>
 
 /* The most pointers to the inputs of one pass that a run keeps on its stack. */
 enum { AC_INPUTS_ON_STACK = 16 };
@@ -21,8 +21,8 @@ typedef enum ac_storage {
 typedef struct ac_address {
     ac_storage storage;
     union {
-        size_t index;     /* Of the port among its kind, or of the tensor in the workspace. */
-        ac_element value; /* For AC_IN_ADDRESS. */
+        size_t index;          /* Of the port among its kind, or of the tensor in the workspace. */
+        ac_element_bits value; /* For AC_IN_ADDRESS. */
     };
     ptrdiff_t offset; /* In bytes from the pointer that a run is given. */
 } ac_address;

@@ -18,7 +18,7 @@ static ac_status plan_reduction(const ac_recipe *from, const ac_index_map *to,
     ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
     desc.keep_dims = false;
     desc.empty_means_none = true;
-    desc.axes.count = terms->addresses.count;
+    desc.axes = (ac_axes){.count = terms->addresses.count};
     for (int i = 0; i < desc.axes.count; i++) {
         desc.axes.at[i] = input.shape.rank;
         ac_append_axis(&input, terms->addresses.at[i].extent, terms->addresses.at[i].stride);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "graph/graph.h"
 #include "graph/label.h"
+#include "graph/layers/custom.h"
 #include "graph/order.h"
 
 #include <string.h>
@@ -147,6 +148,7 @@ ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error
             layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
         AC_TRY(ac_blame(layer, status, error));
     }
+    ac_note_custom_inputs(graph);
     graph->validated = true;
     return AC_OK;
 }

@@ -7,6 +7,7 @@ target_sources(
           convert.c
           copy.c
           depth_space.c
+          element.c
           fill.c
           gather.c
           mean.c

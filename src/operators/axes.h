@@ -2,6 +2,7 @@
 #ifndef AC_OPERATORS_AXES_H
 #define AC_OPERATORS_AXES_H
 
+#include "core/checks.h"
 #include "core/error.h"
 
 #include <arm_compute/shape.h>
@@ -20,7 +21,7 @@ static inline ac_status ac_check_axis_count(const ac_axes *axes, const char *nam
     if (axes->count < 0 || axes->count > AC_MAX_AXES)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s: count %d is not in 0 to %d", name, axes->count,
                        AC_MAX_AXES);
-    return AC_OK;
+    return axes->count == 0 ? AC_CHECK_UNCOUNTED(axes, at, count, name, error) : AC_OK;
 }
 
 /* Counts `given` from the outermost of `rank` axes, and adds it to the bit set `*seen`. */

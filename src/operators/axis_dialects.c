@@ -48,6 +48,6 @@ ac_status ac_reduce_from_tflite(const ac_shape *shape, const ac_reduce_desc *par
     AC_TRY(copy_params(shape, params, desc, error));
     desc->empty_means_none = true;
     if (shape->rank == 0)
-        desc->axes.count = 0;
+        desc->axes = (ac_axes){0};
     return AC_OK;
 }

@@ -1,6 +1,7 @@
 #include <arm_compute/fill.h>
 
 #include "cpu/kernels/engines.h"
+#include "operators/element.h"
 #include "operators/operator.h"
 
 ac_status ac_fill_plan(const ac_tensor_info *output_info, const ac_element *value,
@@ -9,8 +10,10 @@ ac_status ac_fill_plan(const ac_tensor_info *output_info, const ac_element *valu
     AC_REQUIRE(plan, error);
     AC_TRY(ac_check_info(output_info, "output_info", error));
     AC_REQUIRE(value, error);
+    ac_element_bits bits;
+    AC_TRY(ac_encode_element(value, output_info->type, "value", &bits, error));
     AC_TRY(ac_check_disjoint(output_info, error));
-    return ac_plan_fill_engine(value, output_info, options, plan, error);
+    return ac_plan_fill_engine(&bits, output_info, options, plan, error);
 }
 
 ac_status ac_fill(const ac_tensor_info *output_info, void *output, const ac_element *value,

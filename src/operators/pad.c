@@ -1,6 +1,7 @@
 #include "operators/pad.h"
 
 #include "cpu/kernels/engines.h"
+#include "operators/element.h"
 #include "operators/movement.h"
 
 #include <inttypes.h>
@@ -11,10 +12,14 @@ static ac_status check_desc(const ac_pad_desc *desc, int rank, ac_error *error)
     if (desc->count != rank)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not the input's rank, %d",
                        desc->count, rank);
+    if (desc->count == 0) {
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, before, count, "desc", error));
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, after, count, "desc", error));
+    }
     if ((unsigned)desc->mode > AC_PAD_WRAP)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: mode %d is not an ac_pad_mode",
                        (int)desc->mode);
-    if (!desc->has_value && desc->value.u64 != 0)
+    if (!desc->has_value && ac_element_is_set(&desc->value))
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: value is set, but has_value is not");
     return AC_OK;
 }
@@ -45,29 +50,38 @@ static ac_status resolve_axis(const ac_pad_desc *desc, int axis, ptrdiff_t exten
     return AC_OK;
 }
 
-static ac_element stored_zero(const ac_tensor_info *info)
+static ac_status resolve_constant(const ac_tensor_info *info, const ac_pad_desc *desc,
+                                  ac_element_bits *bits, ac_error *error)
 {
-    ac_element zero = {0};
+    if (desc->has_value && desc->mode == AC_PAD_CONSTANT)
+        return ac_encode_element(&desc->value, info->type, "desc: value", bits, error);
+    *bits = (ac_element_bits){0};
     if (info->type == AC_TYPE_I16)
-        zero.i16 = (int16_t)info->quantization.zero_point;
+        bits->u16 = (uint16_t)info->quantization.zero_point;
     else
-        zero.u8 = (uint8_t)info->quantization.zero_point;
-    return zero;
+        bits->u8 = (uint8_t)info->quantization.zero_point;
+    return AC_OK;
+}
+
+ac_status ac_resolve_borders(const ac_shape *input, const ac_pad_desc *desc, ac_padded_axis *axes,
+                             ac_shape *shape, ac_error *error)
+{
+    AC_TRY(check_desc(desc, input->rank, error));
+    *shape = *input;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        AC_TRY(resolve_axis(desc, axis, shape->extents[axis], &axes[axis], error));
+        shape->extents[axis] = ac_padded_extent(&axes[axis]);
+    }
+    return ac_check_shape(shape, "the result", error);
 }
 
 ac_status ac_resolve_padding(const ac_tensor_info *input_info, const ac_pad_desc *desc,
                              ac_padding *padding, ac_shape *shape, ac_error *error)
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_TRY(check_desc(desc, input_info->shape.rank, error));
+    AC_TRY(ac_resolve_borders(&input_info->shape, desc, padding->axes, shape, error));
     padding->mode = desc->mode;
-    padding->value = desc->has_value ? desc->value : stored_zero(input_info);
-    *shape = input_info->shape;
-    for (int axis = 0; axis < shape->rank; axis++) {
-        AC_TRY(resolve_axis(desc, axis, shape->extents[axis], &padding->axes[axis], error));
-        shape->extents[axis] = ac_padded_extent(&padding->axes[axis]);
-    }
-    return ac_check_shape(shape, "the result", error);
+    return resolve_constant(input_info, desc, &padding->value, error);
 }
 
 ac_status ac_pad_infer(const ac_tensor_info *input_info, const ac_pad_desc *desc,

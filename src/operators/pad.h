@@ -4,8 +4,12 @@
 
 #include "core/borders.h"
 
-/* Checks the input and the descriptor, fills in the default constant, and finds the result's shape.
- */
+/* Checks all of the descriptor that does not depend on a type, and finds the borders of each axis
+ * and the result's shape. */
+ac_status ac_resolve_borders(const ac_shape *input, const ac_pad_desc *desc, ac_padded_axis *axes,
+                             ac_shape *shape, ac_error *error);
+
+/* As ac_resolve_borders(), but also checks the input and finds the bits of the constant. */
 ac_status ac_resolve_padding(const ac_tensor_info *input_info, const ac_pad_desc *desc,
                              ac_padding *padding, ac_shape *shape, ac_error *error);
 

@@ -10,7 +10,9 @@ static ac_status reorder_axes(const ac_tensor_info *input, const void *descripto
     AC_REQUIRE(desc, error);
     const ac_axes *order = &desc->order;
     const int rank = input->shape.rank;
-    if (order->count != 0 && order->count != rank)
+    if (order->count == 0)
+        AC_TRY(AC_CHECK_UNCOUNTED(order, at, count, "order", error));
+    else if (order->count != rank)
         return AC_FAIL(error, AC_ERROR_INVALID, "order: count %d is not the input's rank, %d",
                        order->count, rank);
 

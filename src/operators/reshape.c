@@ -12,6 +12,8 @@ static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *des
                                ac_error *error)
 {
     AC_REQUIRE(desc, error);
+    if (desc->shape.rank == 0)
+        AC_TRY(ac_check_shape(&desc->shape, "shape", error));
     *shape = desc->shape;
     ptrdiff_t *inferred = NULL;
     for (int axis = 0; axis < shape->rank && axis < AC_MAX_RANK; axis++) {

@@ -48,6 +48,11 @@ static ac_status slide(const ac_tensor_info *input, const void *descriptor, ac_v
     const ac_sliding_windows_desc *desc = descriptor;
     AC_REQUIRE(desc, error);
     AC_TRY(ac_check_axis_count(&desc->axes, "axes", error));
+    if (desc->axes.count == 0) {
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, sizes, axes.count, "desc", error));
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, steps, axes.count, "desc", error));
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, dilations, axes.count, "desc", error));
+    }
     const int rank = input->shape.rank;
     const bool empty = ac_shape_elements(&input->shape) == 0; /* Its strides may be anything. */
     for (int axis = 0; axis < rank; axis++)

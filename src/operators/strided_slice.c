@@ -11,12 +11,26 @@ static int count_bits(uint32_t set)
     return count;
 }
 
+static ac_status check_no_entries(const ac_strided_slice_desc *desc, ac_error *error)
+{
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, begin, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, end, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, strides, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, begin_mask, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, end_mask, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, ellipsis_mask, count, "desc", error));
+    AC_TRY(AC_CHECK_UNCOUNTED(desc, new_axis_mask, count, "desc", error));
+    return AC_CHECK_UNCOUNTED(desc, shrink_axis_mask, count, "desc", error);
+}
+
 ac_status ac_classify_entries(const ac_strided_slice_desc *desc, int rank, ac_entry_kinds *kinds,
                               ac_error *error)
 {
     if (desc->count < 0 || desc->count > AC_MAX_SLICE_ENTRIES)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not in 0 to %d", desc->count,
                        AC_MAX_SLICE_ENTRIES);
+    if (desc->count == 0)
+        AC_TRY(check_no_entries(desc, error));
     const uint32_t entries = (1U << desc->count) - 1;
     kinds->ellipsis = desc->ellipsis_mask & entries;
     kinds->new_axes = desc->new_axis_mask & entries & ~kinds->ellipsis;

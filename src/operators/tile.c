@@ -23,6 +23,8 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_tile_desc *d
     if (desc->count < 0 || desc->count > AC_MAX_RANK)
         return AC_FAIL(error, AC_ERROR_INVALID, "desc: count %d is not in 0 to %d", desc->count,
                        AC_MAX_RANK);
+    if (desc->count == 0)
+        AC_TRY(AC_CHECK_UNCOUNTED(desc, repeats, count, "desc", error));
     *shape = (ac_shape){.rank = (int)ac_max(input_info->shape.rank, desc->count)};
     for (int axis = 0; axis < shape->rank; axis++) {
         const ptrdiff_t extent = extent_at(&input_info->shape, shape->rank, axis);

@@ -1,3 +1,20 @@
+#include <dlpack/dlpack.h>
+
+/* What DLPack 1.0 adds, for systems with an older header. */
+#ifndef DLPACK_MAJOR_VERSION
+#define DLPACK_MAJOR_VERSION          1
+#define DLPACK_FLAG_BITMASK_READ_ONLY 1UL
+typedef struct DLManagedTensorVersioned { // NOLINT(readability-identifier-naming)
+    struct {
+        uint32_t major, minor;
+    } version;
+    void *manager_ctx;
+    void (*deleter)(struct DLManagedTensorVersioned *self);
+    uint64_t flags;
+    DLTensor dl_tensor;
+} DLManagedTensorVersioned; // NOLINT(readability-identifier-naming)
+#endif
+
 #include <arm_compute/dlpack.h>
 
 #include "support/assertions.h"
@@ -152,6 +169,30 @@ static void an_empty_tensor_goes_out_with_a_null_pointer(void **state)
     assert_null(tensor.data);
 }
 
+static void a_managed_tensor_has_its_version_and_its_flags_checked(void **state)
+{
+    (void)state;
+    DLManagedTensorVersioned managed = {.version = {DLPACK_MAJOR_VERSION, 99},
+                                        .flags = DLPACK_FLAG_BITMASK_READ_ONLY,
+                                        .dl_tensor = matrix((int64_t[]){2, 3}, NULL)};
+    ac_tensor_info info;
+    void *data = NULL;
+    assert_fails(ac_tensor_from_dlpack_versioned(&managed, true, &info, &data, &error),
+                 AC_ERROR_INVALID, "read-only");
+    assert_fails(ac_tensor_from_dlpack_versioned(NULL, true, &info, &data, &error),
+                 AC_ERROR_INVALID, "managed is NULL");
+    assert_null(data);
+    assert_ok(ac_tensor_from_dlpack_versioned(&managed, false, &info, &data, &error));
+    assert_ptr_equal(data, values);
+    managed.flags = 0;
+    assert_ok(ac_tensor_from_dlpack_versioned(&managed, true, &info, &data, &error));
+
+    memset(&managed, 0xFF, sizeof managed);
+    managed.version.major = 7;
+    assert_fails(ac_tensor_from_dlpack_versioned(&managed, true, &info, &data, &error),
+                 AC_ERROR_UNSUPPORTED, "major version 7");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +204,7 @@ int main(void)
         cmocka_unit_test(an_unsound_tensor_is_refused_both_ways),
         cmocka_unit_test(all_memory_that_the_cpu_can_address_is_taken),
         cmocka_unit_test(an_empty_tensor_goes_out_with_a_null_pointer),
+        cmocka_unit_test(a_managed_tensor_has_its_version_and_its_flags_checked),
     };
     return cmocka_run_group_tests_name("dlpack", tests, NULL, NULL);
 }

@@ -109,7 +109,7 @@ static void every_small_case_follows_the_formulas(void **state)
                 }
 }
 
-static void the_layout_finds_height_and_width_and_the_other_axes_are_wholly_valid(void **state)
+static void the_layout_finds_height_and_width_and_the_other_axes_keep_their_range(void **state)
 {
     (void)state;
     ac_tensor_info info = dense_info(AC_TYPE_F32, SHAPE(2, 3, 10, 10, 4));
@@ -118,8 +118,15 @@ static void the_layout_finds_height_and_width_and_the_other_axes_are_wholly_vali
     ac_region region;
     assert_ok(ac_scale_valid_region(&info, &SHAPE(2, 3, 25, 40, 4), &(ac_scale_desc){0}, &region,
                                     &error));
-    assert_values(region.anchor.at, region.anchor.rank, 0, 0, 5, 16, 0);
-    assert_values(region.shape.extents, region.shape.rank, 2, 3, 13, 4, 4);
+    assert_values(region.anchor.at, region.anchor.rank, 1, 1, 5, 16, 1);
+    assert_values(region.shape.extents, region.shape.rank, 1, 1, 13, 4, 2);
+
+    const ac_shape deeper = SHAPE(2, 6, 25, 40, 4);
+    assert_fails(ac_scale_valid_region(&info, &deeper, &(ac_scale_desc){0}, &region, &error),
+                 AC_ERROR_UNSUPPORTED, "axis 1|from extent 3 to 6");
+    info.valid_region = (ac_region){0};
+    assert_ok(ac_scale_valid_region(&info, &deeper, &(ac_scale_desc){0}, &region, &error));
+    assert_true(ac_shape_equal(&region.shape, &deeper));
 }
 
 static ac_status scale(const ac_tensor_info *info, ac_shape shape, ac_scale_desc desc,
@@ -156,7 +163,7 @@ int run_scale_tests(void)
         cmocka_unit_test(the_largest_extents_do_not_overflow),
         cmocka_unit_test(nothing_valid_comes_from_or_goes_into_an_empty_image),
         cmocka_unit_test(every_small_case_follows_the_formulas),
-        cmocka_unit_test(the_layout_finds_height_and_width_and_the_other_axes_are_wholly_valid),
+        cmocka_unit_test(the_layout_finds_height_and_width_and_the_other_axes_keep_their_range),
         cmocka_unit_test(an_image_or_a_descriptor_that_makes_no_sense_is_refused),
     };
     return cmocka_run_group_tests_name("scale", tests, NULL, NULL);

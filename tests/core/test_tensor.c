@@ -133,6 +133,30 @@ static void the_valid_region_is_the_whole_tensor_unless_stated(void **state)
     assert_values(region.shape.extents, region.shape.rank, 2, 0);
 }
 
+static void a_valid_region_lies_inside_its_tensor_and_has_its_ranks(void **state)
+{
+    (void)state;
+    const struct {
+        ac_region region;
+        const char *words;
+    } cases[] = {
+        {{AT(1, 2), SHAPE(3, 5)}, "2+5 on axis 1"},
+        {{AT(-1, 0), SHAPE(2, 2)}, "-1+2 on axis 0"},
+        {{AT(0, 0, 0), SHAPE(1, 1, 1)}, "rank 3"},
+        {{.shape.extents = {2, 2}}, ".shape.extents is set|.shape.rank is 0"},
+        {{.anchor = AT(1, 2)}, ".anchor.at is set|.shape.rank is 0"},
+        {{.anchor.at = {1, 2}, .shape = SHAPE(2, 2)}, ".anchor.at is set|.anchor.rank is 0"},
+    };
+    ac_tensor_info info = dense_info(AC_TYPE_U8, SHAPE(4, 6));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        info.valid_region = cases[i].region;
+        assert_fails(ac_tensor_info_validate(&info, &error), AC_ERROR_INVALID, cases[i].words);
+        assert_int_equal(ac_tensor_bytes(&info), 24);
+    }
+    info.valid_region = (ac_region){AT(1, 2), SHAPE(3, 4)};
+    assert_ok(ac_tensor_info_validate(&info, &error));
+}
+
 static void broadcasting_gives_stride_0_to_missing_and_single_axes(void **state)
 {
     (void)state;
@@ -279,6 +303,7 @@ int run_tensor_tests(void)
         cmocka_unit_test(padding_that_cannot_be_is_refused),
         cmocka_unit_test(bytes_run_from_the_lowest_element_to_the_highest),
         cmocka_unit_test(the_valid_region_is_the_whole_tensor_unless_stated),
+        cmocka_unit_test(a_valid_region_lies_inside_its_tensor_and_has_its_ranks),
         cmocka_unit_test(broadcasting_gives_stride_0_to_missing_and_single_axes),
         cmocka_unit_test(a_failed_broadcast_leaves_the_view_alone),
         cmocka_unit_test(axes_come_from_i32_i64_and_f32_tensors_of_rank_0_or_1),

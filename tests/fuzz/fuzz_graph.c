@@ -100,7 +100,11 @@ static ac_pad_desc next_pad(reader *bytes)
         desc.before[axis] = next_number(bytes);
         desc.after[axis] = next_number(bytes);
     }
-    desc.value.u64 = desc.has_value ? (uint64_t)next_number(bytes) : 0;
+    if (desc.has_value) {
+        const ac_type type = (ac_type)(AC_TYPE_BOOL + next_byte(bytes) % AC_TYPE_F64);
+        const int64_t bits = next_number(bytes);
+        memcpy(ac_element_member(&desc.value, type), &bits, ac_type_size(type));
+    }
     return desc;
 }
 

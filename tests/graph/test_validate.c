@@ -1,6 +1,8 @@
 #include "graph/builder.h"
 #include "graph/suites.h"
 
+#include <math.h>
+
 #define assert_invalid(graph, mode, words)                                                         \
     assert_fails(ac_graph_validate(graph, mode, &error), AC_ERROR_INVALID, words)
 
@@ -182,6 +184,89 @@ static void only_inputs_and_outputs_keep_their_declared_strides(void **state)
     assert_int_equal(infer(graph, output)->strides[0], 16);
 }
 
+/* f32 [2,3] -> mean of axis 1 -> custom, declared f32 [2] -> output. Returns the custom layer. */
+static ac_layer *build_custom(ac_graph *graph)
+{
+    ac_layer *input = add_input(graph, dense_info(AC_TYPE_F32, SHAPE(2, 3)));
+    const ac_layer_desc desc = {AC_LAYER_CUSTOM, .custom.input_count = 1};
+    ac_layer *custom = add(graph, add(graph, input, MEAN(1), NULL), desc, "mine");
+    declare(custom, dense_info(AC_TYPE_F32, SHAPE(2)));
+    add(graph, custom, OUTPUT, NULL);
+    return custom;
+}
+
+static void a_custom_layer_is_refused_once_its_input_has_changed(void **state)
+{
+    ac_graph *graph = *state;
+    ac_layer *custom = build_custom(graph);
+    ac_layer *input = ac_graph_layer(graph, 0);
+
+    /* The first change comes before any validation. */
+    declare(input, dense_info(AC_TYPE_F32, SHAPE(1, 3)));
+    assert_invalid(graph, AC_INFER_AND_VALIDATE, "mine|input 0 was f32 [2]|now f32 [1]|declare");
+    declare(custom, dense_info(AC_TYPE_F32, SHAPE(1)));
+    assert_shape(&infer(graph, custom)->shape, SHAPE(1));
+
+    declare(input, dense_info(AC_TYPE_F16, SHAPE(1, 3)));
+    assert_invalid(graph, AC_INFER_AND_VALIDATE, "was f32 [1]|now f16 [1]");
+    declare(input, dense_info(AC_TYPE_F32, SHAPE(1, 3)));
+    assert_shape(&infer(graph, custom)->shape, SHAPE(1));
+
+    assert_ok(ac_layer_connect(input, custom, 0, &error));
+    assert_invalid(graph, AC_INFER_AND_VALIDATE, "was f32 [1]|now f32 [1,3]");
+}
+
+static void a_custom_layer_may_be_declared_anew_before_its_input(void **state)
+{
+    ac_graph *graph = *state;
+    ac_layer *custom = build_custom(graph);
+    for (ptrdiff_t rows = 3; rows <= 4; rows++) {
+        declare(custom, dense_info(AC_TYPE_F32, SHAPE(rows)));
+        declare(ac_graph_layer(graph, 0), dense_info(AC_TYPE_F32, SHAPE(rows, 3)));
+        assert_shape(&infer(graph, custom)->shape, SHAPE(rows));
+    }
+}
+
+static void a_change_that_does_not_reach_a_custom_layer_leaves_it_valid(void **state)
+{
+    ac_graph *graph = *state;
+    ac_layer *custom = build_custom(graph);
+    declare(ac_graph_layer(graph, 0), dense_info(AC_TYPE_F32, SHAPE(2, 7)));
+    assert_shape(&infer(graph, custom)->shape, SHAPE(2));
+}
+
+static void a_cloned_custom_layer_is_declared_for_the_inputs_of_its_original(void **state)
+{
+    ac_graph *graph = *state;
+    const ac_layer *custom = build_custom(graph);
+    infer(graph, custom);
+    ac_layer *clone = NULL;
+    assert_ok(ac_graph_clone_layer(graph, custom, &clone, &error));
+    assert_ok(ac_layer_connect(ac_graph_layer(graph, 0), clone, 0, &error));
+    assert_invalid(graph, AC_INFER_AND_VALIDATE, "layer 4|was f32 [2]|now f32 [2,3]");
+}
+
+static void a_pad_is_refused_if_its_value_is_for_another_type(void **state)
+{
+    ac_graph *graph = *state;
+    const ac_layer_desc pad = PAD(1, .after = {1}, .has_value = true, .value.u8 = 114);
+    ac_layer *input = add_input(graph, dense_info(AC_TYPE_U8, SHAPE(2)));
+    add_chain(graph, input, STEPS(CONVERT(.type = AC_TYPE_F32), pad, OUTPUT));
+    assert_invalid(graph, AC_INFER_AND_VALIDATE, "layer 2|sets .u8|type f32|set only .f32");
+}
+
+static void a_pad_of_f16_takes_its_value_as_f32(void **state)
+{
+    ac_graph *graph = *state;
+    const ac_layer_desc pad = PAD(1, .after = {1}, .has_value = true, .value.f32 = -INFINITY);
+    add_chain(graph, add_input(graph, dense_info(AC_TYPE_F16, SHAPE(1))), STEPS(pad, OUTPUT));
+    ac_compiled_graph *compiled = compile(graph, NULL);
+    uint16_t padded[2];
+    run_one(compiled, &(uint16_t){0x3C00}, padded);
+    assert_values(padded, 2, 0x3C00, 0xFC00);
+    ac_compiled_graph_destroy(compiled);
+}
+
 int test_validate(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +282,12 @@ int test_validate(void)
         GRAPH_TEST(an_input_needs_a_whole_and_sound_info),
         GRAPH_TEST(only_a_mean_may_change_the_quantization),
         GRAPH_TEST(only_inputs_and_outputs_keep_their_declared_strides),
+        GRAPH_TEST(a_custom_layer_is_refused_once_its_input_has_changed),
+        GRAPH_TEST(a_custom_layer_may_be_declared_anew_before_its_input),
+        GRAPH_TEST(a_change_that_does_not_reach_a_custom_layer_leaves_it_valid),
+        GRAPH_TEST(a_cloned_custom_layer_is_declared_for_the_inputs_of_its_original),
+        GRAPH_TEST(a_pad_is_refused_if_its_value_is_for_another_type),
+        GRAPH_TEST(a_pad_of_f16_takes_its_value_as_f32),
     };
     return cmocka_run_group_tests_name("validate", tests, NULL, NULL);
 }

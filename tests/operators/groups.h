@@ -6,6 +6,7 @@ int run_arguments_tests(void);
 int run_axis_dialects_tests(void);
 int run_convert_tests(void);
 int run_convert_arguments_tests(void);
+int run_elements_tests(void);
 int run_mean_tests(void);
 int run_overlap_tests(void);
 int run_permute_tests(void);
@@ -17,6 +18,7 @@ int run_slice_dialects_tests(void);
 int run_sliding_windows_tests(void);
 int run_squeeze_tests(void);
 int run_strided_slice_tests(void);
+int run_uncounted_lists_tests(void);
 int run_views_tests(void);
 
 #endif

@@ -7,6 +7,7 @@ int main(void)
     failed += run_axis_dialects_tests();
     failed += run_convert_tests();
     failed += run_convert_arguments_tests();
+    failed += run_elements_tests();
     failed += run_mean_tests();
     failed += run_overlap_tests();
     failed += run_permute_tests();
@@ -18,6 +19,7 @@ int main(void)
     failed += run_sliding_windows_tests();
     failed += run_squeeze_tests();
     failed += run_strided_slice_tests();
+    failed += run_uncounted_lists_tests();
     failed += run_views_tests();
     return failed != 0;
 }

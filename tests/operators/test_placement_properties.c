@@ -113,8 +113,10 @@ static void any_view_fills(void **state)
         const ac_type type = random_type(random);
         const ac_tensor_info like =
             dense_info(type, random_shape(random, random_one_in(random, 40) ? 200000 : 1000));
-        ac_element value = {.u64 = random_bits(random)};
-        test_tensor expected = oracle_broadcast(&(test_tensor){.info.type = type, .data = &value},
+        uint64_t bits = random_bits(random);
+        ac_element value = {0};
+        memcpy(ac_element_member(&value, type), &bits, ac_type_size(type));
+        test_tensor expected = oracle_broadcast(&(test_tensor){.info.type = type, .data = &bits},
                                                 &(ac_broadcast_desc){.shape = like.shape});
         test_tensor output = random_output(random, &like);
         test_scheduler pool;

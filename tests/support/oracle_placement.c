@@ -114,7 +114,8 @@ test_tensor oracle_pad(const test_tensor *input, const ac_pad_desc *desc)
         if (inside)
             take(input, at, cursor.element);
         else if (desc->has_value)
-            memcpy(cursor.element, &desc->value, element_size(result.info.type));
+            memcpy(cursor.element, ac_element_member(&desc->value, result.info.type),
+                   element_size(result.info.type));
         else
             oracle_encode(&result.info, 0, cursor.element);
     }

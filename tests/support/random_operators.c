@@ -205,7 +205,8 @@ ac_pad_desc random_pad(test_random *random, const ac_tensor_info *info)
     }
     desc.has_value = desc.mode == AC_PAD_CONSTANT && random_one_in(random, 2);
     if (desc.has_value)
-        element_store(info->type, &desc.value, (double)random_between(random, 1, 99));
+        element_store(info->type, ac_element_member(&desc.value, info->type),
+                      (double)random_between(random, 1, 99));
     return desc;
 }
 

@@ -23,7 +23,7 @@ bool parse_axis(scanner *text, int *axis, ac_error *error)
 bool parse_integers(scanner *text, ac_axes *numbers, ac_error *error)
 {
     const char *bracket = open_bracket(text);
-    numbers->count = 0;
+    *numbers = (ac_axes){0};
     for (int64_t value; scan_integer(text, &value); (void)scan_symbol(text, ",")) {
         if (numbers->count == AC_MAX_AXES)
             return FAIL(error, "more than %d numbers", AC_MAX_AXES);

@@ -42,8 +42,9 @@ static bool convert_element(ac_type from, ac_element value, ac_type to, ac_eleme
                             ac_error *error)
 {
     *result = (ac_element){0};
-    return ac_convert(&(ac_tensor_info){.type = from}, &value, &(ac_tensor_info){.type = to},
-                      result, &(ac_convert_desc){0}, NULL, error) == AC_OK;
+    return ac_convert(&(ac_tensor_info){.type = from}, ac_element_member(&value, from),
+                      &(ac_tensor_info){.type = to}, ac_element_member(result, to),
+                      &(ac_convert_desc){0}, NULL, error) == AC_OK;
 }
 
 /* A float rounds the value. Any other type must hold it exactly. */
@@ -54,7 +55,7 @@ static bool store_pad_value(ac_type written, ac_type type, ac_element *value, ac
     if (!convert_element(written, given, type, value, error) ||
         !convert_element(type, *value, written, &back, error))
         return false;
-    const bool is_kept = written == AC_TYPE_F64 ? back.f64 == given.f64 : back.u64 == given.u64;
+    const bool is_kept = back.f64 == given.f64 && back.i64 == given.i64 && back.u64 == given.u64;
     return type >= AC_TYPE_F16 || is_kept ||
            FAIL(error, "%s cannot hold the value", ac_type_name(type));
 }

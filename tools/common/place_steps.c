@@ -68,14 +68,11 @@ static bool parse_pad_value(scanner *text, step *result, ac_error *error)
         return expected("a number", text, error);
     char *end;
     errno = 0;
-    if (real < 0)
-        desc->value.i64 = strtoll(start, &end, 10);
-    else
-        desc->value.u64 = strtoull(start, &end, 10);
+    const ac_element whole = real < 0 ? (ac_element){.i64 = strtoll(start, &end, 10)}
+                                      : (ac_element){.u64 = strtoull(start, &end, 10)};
     const bool is_whole = real != 0 && end == text->at && errno == 0;
     result->value_type = !is_whole ? AC_TYPE_F64 : real < 0 ? AC_TYPE_I64 : AC_TYPE_U64;
-    if (!is_whole)
-        desc->value.f64 = real;
+    desc->value = is_whole ? whole : (ac_element){.f64 = real};
     desc->has_value = true;
     return true;
 }

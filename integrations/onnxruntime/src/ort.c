@@ -45,7 +45,7 @@ OrtStatus *read_shape(const OrtTensorTypeAndShapeInfo *info, ac_shape *shape)
     TRY(ort->GetDimensionsCount(info, &rank));
     const size_t kept = rank < AC_MAX_RANK ? rank : AC_MAX_RANK;
     TRY(ort->GetDimensions(info, extents, kept));
-    shape->rank = (int)rank;
+    *shape = (ac_shape){.rank = (int)rank};
     for (size_t axis = 0; axis < kept; axis++)
         shape->extents[axis] = extents[axis] < 0 ? AC_UNKNOWN_EXTENT : (ptrdiff_t)extents[axis];
     return NULL;

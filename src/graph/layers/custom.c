@@ -1,4 +1,6 @@
-#include "graph/graph.h"
+#include "graph/layers/custom.h"
+
+#include "core/text.h"
 #include "operators/operator.h"
 
 static size_t count_inputs(const ac_layer_desc *desc)
@@ -6,11 +8,55 @@ static size_t count_inputs(const ac_layer_desc *desc)
     return desc->custom.input_count;
 }
 
+void ac_note_custom_inputs(ac_graph *graph)
+{
+    for (ac_layer *layer = graph->first; layer; layer = layer->next) {
+        if (layer->desc.type != AC_LAYER_CUSTOM)
+            continue;
+        for (size_t slot = 0; slot < layer->slot_count; slot++) {
+            const ac_tensor_info *input = &layer->slots[slot].source->inferred;
+            layer->slots[slot].noted = (ac_noted_input){input->type, input->shape};
+        }
+    }
+    graph->has_unnoted_inputs = false;
+}
+
+void ac_before_declaring(ac_layer *layer)
+{
+    ac_graph *graph = layer->graph;
+    const bool is_first = layer->declared.shape.rank == AC_UNKNOWN_RANK;
+    if (!is_first && graph->has_unnoted_inputs) {
+        /* The graph was never validated as it was built, and this is the last chance. */
+        (void)ac_graph_validate(graph, AC_INFER_AND_VALIDATE, NULL);
+        graph->has_unnoted_inputs = false;
+    }
+    if (layer->desc.type != AC_LAYER_CUSTOM)
+        return;
+    graph->has_unnoted_inputs |= is_first;
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        layer->slots[slot].noted.type = AC_TYPE_UNKNOWN;
+}
+
+static ac_status check_input(const ac_layer *layer, size_t slot, ac_error *error)
+{
+    const ac_noted_input *noted = &layer->slots[slot].noted;
+    const ac_tensor_info *input = &layer->slots[slot].source->inferred;
+    if (noted->type == AC_TYPE_UNKNOWN ||
+        (noted->type == input->type && ac_shape_equal(&noted->shape, &input->shape)))
+        return AC_OK;
+    return AC_FAIL(error, AC_ERROR_INVALID,
+                   "it was declared when input %zu was %s %s, which is now %s %s; declare it anew",
+                   slot, ac_type_name(noted->type), ac_format_shape(&noted->shape).text,
+                   ac_type_name(input->type), ac_format_shape(&input->shape).text);
+}
+
 static ac_status accept(ac_layer *layer, ac_error *error)
 {
     const ac_tensor_info *declared = &layer->declared;
     if (declared->type == AC_TYPE_UNKNOWN)
         return AC_FAIL(error, AC_ERROR_INVALID, "it must declare its type");
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        AC_TRY(check_input(layer, slot, error));
     AC_TRY(ac_describe_output(declared, &declared->shape, &layer->inferred, error));
     return ac_check_info(&layer->inferred, "the declared info", error);
 }

@@ -16,9 +16,14 @@ typedef struct box {
 static ac_status infer_shape(const ac_input_shapes *inputs, const ac_layer_desc *desc,
                              ac_shape *output, ac_error *error)
 {
-    const ac_tensor_info input = ac_any_tensor(ac_shape_at(inputs, 0));
-    ac_padding padding;
-    return ac_resolve_padding(&input, &desc->pad, &padding, output, error);
+    ac_padded_axis axes[AC_MAX_RANK];
+    return ac_resolve_borders(ac_shape_at(inputs, 0), &desc->pad, axes, output, error);
+}
+
+/* The type stays, but the constant must be one of that type. */
+static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error *error)
+{
+    return ac_pad_infer(&ac_first_source(layer)->inferred, &layer->desc.pad, output, error);
 }
 
 static ac_stretch kept_stretch(const ac_padded_axis *padded)
@@ -125,5 +130,9 @@ static ac_status plan_pad(const ac_layer *layer, const ac_tensor_info *inputs,
     return ac_pad_plan(inputs, &layer->inferred, &layer->desc.pad, options, plan, error);
 }
 
-const ac_layer_kind ac_pad_layer = {
-    .name = "pad", .input_count = 1, .shape = infer_shape, .routes = find_routes, .plan = plan_pad};
+const ac_layer_kind ac_pad_layer = {.name = "pad",
+                                    .input_count = 1,
+                                    .shape = infer_shape,
+                                    .retype = retype,
+                                    .routes = find_routes,
+                                    .plan = plan_pad};

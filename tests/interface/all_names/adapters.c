@@ -34,4 +34,8 @@ void use_adapters(void)
     EXPECT(tensor.dtype.code == kDLFloat && HOLDS(int64_t, tensor.strides, 3, 1));
     EXPECT_OK(ac_tensor_from_dlpack(&tensor, &received, &data, NULL));
     EXPECT(data == values && HOLDS(ptrdiff_t, received.strides, 12, 4));
+#ifdef DLPACK_MAJOR_VERSION
+    const DLManagedTensorVersioned managed = {.version.major = 1, .dl_tensor = tensor};
+    EXPECT_OK(ac_tensor_from_dlpack_versioned(&managed, true, &received, &data, NULL));
+#endif
 }

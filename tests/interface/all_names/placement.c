@@ -26,6 +26,7 @@ static void use_fill_and_pad(const ac_tensor_info *input)
     const ac_element seven = {.f32 = 7};
     ac_plan plan;
     float result[10];
+    EXPECT(ac_element_member(&seven, AC_TYPE_F32) == &seven.f32);
     EXPECT_OK(ac_fill_plan(input, &seven, NULL, &plan, NULL));
     EXPECT_OK(ac_fill(input, result, &seven, NULL, NULL));
     EXPECT(HOLDS(float, result, 7, 7, 7, 7, 7, 7));

@@ -92,7 +92,8 @@ bool read_axes_or_all(graph_builder *builder, const onnx_node *node, size_t slot
     if (!read_axes(builder, node, "axes", slot, axes))
         return false;
     if (axes->count == 0)
-        *axes = (ac_axes){rank, {0, 1, 2, 3, 4, 5, 6, 7}};
+        for (; axes->count < rank; axes->count++)
+            axes->at[axes->count] = axes->count;
     for (int i = 0; i < axes->count; i++) {
         int axis;
         if (!resolve_axis(builder, axes->at[i], rank, &axis))

@@ -57,7 +57,7 @@ static bool read_pad_mode(graph_builder *builder, const onnx_node *node, ac_pad_
     if (!value->data || ac_shape_elements(&value->shape) != 1)
         return decline(builder->error, "its value is not one constant");
     pad->has_value = true;
-    memcpy(&pad->value, value->data, ac_type_size(value->type));
+    memcpy(ac_element_member(&pad->value, value->type), value->data, ac_type_size(value->type));
     return true;
 }
 

@@ -178,7 +178,7 @@ AC_NOINLINE static bool try_mix(const pad_plan *plan, const uint8_t *src, uint8_
     ac_mix mix;
     if (!plan_mix(plan, &mix))
         return false;
-    const ac_element *value = &plan->padding.value;
+    const ac_element_bits *value = &plan->padding.value;
     ac_run_mix(&mix, (const void *[]){src, value, value}, dst, scheduler);
     return true;
 }
