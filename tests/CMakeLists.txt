@@ -1,4 +1,4 @@
-# interface/ and packaging/ build projects of their own: run the `check` script in each.
+# compatibility/, interface/ and packaging/ build projects of their own: run the `check` script in each.
 add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(cpu)

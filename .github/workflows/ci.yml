@@ -21,6 +21,8 @@ jobs:
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # The stage `compatibility` takes version 1.1's programs from the history.
       - uses: actions/cache@v5
         with:
           path: ~/.cache/arm_compute_c
