@@ -12,9 +12,9 @@
  *  Other types are unsupported. The output has the input's type, and may have a quantization of its
  *  own. The mean of no elements is NaN, or for integers the value that stands for zero.
  *
- *  The float bounds hold, give or take the smallest subnormal, in the default floating-point mode
- *  and while sum(abs(x)) is finite in f32, or in f64 for f64. A quantized mean takes at most 2^46
- *  elements. If its scales differ, a value within 2^-10 of a tie may round either way. */
+ *  The float bounds hold for all finite inputs, give or take the smallest subnormal, in the default
+ *  floating-point mode. A quantized mean takes at most 2^46 elements, and planning refuses more. If
+ *  its scales differ, a value within 2^-10 of a tie may round either way. */
 #ifndef AC_MEAN_H
 #define AC_MEAN_H
 

@@ -11,14 +11,13 @@
  *  |---|---|
  *  | Sums and means of floats | As in mean.h, relative to the magnitudes of the terms |
  *  | Those of integers | Exact, then rounded and saturated; to f32, within 1 ulp |
- *  | Variance | Never negative. Within 1e-4 of itself, if deviation >= 1e-5 x abs(mean) |
+ *  | Variance | Never negative, and within 1e-4 of itself |
  *  | Min, max | Exact. Any NaN gives a NaN, and -0 is below +0 |
  *  | Argmin, argmax | The first of equals, or the last. -0 equals +0, and any NaN wins |
  *
- *  Squares of floats, and of their distances from the mean, are taken in f32, or in f64 for f64.
- *  The bounds hold while four times their sum, and sum(abs(x)), are finite in that type. Each
- *  square may lose the smallest subnormal. An integer result that has been multiplied by a scale
- *  other than 1 may be off by 2^-10, plus 2^-50 of itself, before it is rounded.
+ *  The bounds hold for all finite inputs whose result fits its type, give or take a few of the
+ *  smallest subnormals. An integer result that has been multiplied by a scale other than 1 may be
+ *  off by 2^-10, plus 2^-50 of itself, before it is rounded.
  *
  *  From i8, u8 and i16, an integer result rounds half away from zero, as in mean.h. From the other
  *  integers it goes toward zero. A min or a max is requantized as by ac_convert(). A sum takes at

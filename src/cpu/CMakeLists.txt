@@ -33,6 +33,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/place/pad.c
     kernels/place/table.c
     kernels/reduce/blocks.c
+    kernels/reduce/careful.c
     kernels/reduce/choose.c
     kernels/reduce/costs.c
     kernels/reduce/fold.c
@@ -41,6 +42,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/methods/finish_args.c
     kernels/reduce/methods/indices.c
     kernels/reduce/methods/mean.c
+    kernels/reduce/methods/sound_sums.c
     kernels/reduce/methods/sums.c
     kernels/reduce/methods/variance.c
     kernels/reduce/methods/wide_sums.c

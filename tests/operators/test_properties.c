@@ -247,17 +247,33 @@ static void fill_terms(test_random *random, const test_tensor *tensor)
     }
 }
 
-/* Reduces a view, or its windows, that lies beside a guard page. */
-static void check_random_reduction(test_random *random, ptrdiff_t budget, bool pools)
+/* Floats whose sums or squares overflow, whose squares underflow, or that differ only in their last
+ * places. Now and then most are ordinary, so that a tile has results of both kinds. */
+static void fill_extreme_floats(test_random *random, const test_tensor *tensor)
 {
-    static const ac_type usual[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_I8, AC_TYPE_U8};
-    const ac_type type = random_one_in(random, 2)
-                             ? RANDOM_PICK(random, usual)
-                             : (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
+    const ac_type type = tensor->info.type;
+    const int top = type == AC_TYPE_F64 ? 1023 : type == AC_TYPE_F16 ? 15 : 127;
+    const int digits = type == AC_TYPE_F64 ? 53 : type == AC_TYPE_F32 ? 24 : 8;
+    const int exponents[] = {top, top, top / 2 + 2, top / 2 + digits, -(top + digits) / 2 + 2, 9};
+    const double size = ldexp(1, RANDOM_PICK(random, exponents) - random_below(random, 4));
+    const double centre = random_one_in(random, 2) ? 0 : random_real(random);
+    const double spread = centre == 0 ? 1 : ldexp(centre, random_below(random, 6) - digits - 1);
+    const int rarity = random_one_in(random, 3) ? 10 : 1;
+    fill_random_values(random, tensor);
+    FOR_EACH_ELEMENT (cursor, tensor)
+        if (random_one_in(random, rarity))
+            element_store(type, cursor.element, size * (centre + spread * random_real(random)));
+}
+
+/* Reduces a view, or its windows, that lies beside a guard page. */
+static void check_reduction_of(test_random *random, ac_type type,
+                               void (*fill)(test_random *, const test_tensor *), ptrdiff_t budget,
+                               bool pools)
+{
     ac_view view = {random_layout(random, type, random_shape(random, budget), true), 0};
     view.info.quantization = random_quantization(random, type);
     test_tensor stored = tensor_allocate(&view.info, 0, 0xFF);
-    fill_terms(random, &stored);
+    fill(random, &stored);
     const test_tensor guarded = copy_beside_guard(&stored, random_one_in(random, 2));
 
     const int rank = view.info.shape.rank;
@@ -276,6 +292,47 @@ static void check_random_reduction(test_random *random, ptrdiff_t budget, bool p
     const test_tensor input = seen_through(&guarded, &view);
     check_call(random, &call, &input);
     tensor_free(&stored);
+}
+
+static void check_random_reduction(test_random *random, ptrdiff_t budget, bool pools)
+{
+    static const ac_type usual[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16, AC_TYPE_I8, AC_TYPE_U8};
+    const ac_type type = random_one_in(random, 2)
+                             ? RANDOM_PICK(random, usual)
+                             : (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_F64);
+    check_reduction_of(random, type, fill_terms, budget, pools);
+}
+
+TEST(reductions_of_extreme_floats_agree_with_the_oracle)
+{
+    static const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F64, AC_TYPE_BF16,
+                                    AC_TYPE_F16};
+    FOR_EACH_ROUND (random, 1000) {
+        const bool pools = random_one_in(random, 4);
+        check_reduction_of(random, RANDOM_PICK(random, types), fill_extreme_floats,
+                           pools ? 600 : random_budget(random), pools);
+    }
+}
+
+TEST(sums_of_bytes_with_extreme_scales_agree_with_the_oracle)
+{
+    static const float scales[] = {0x1p-126F, 1e-30F, 3e-23F, 1e-15F, 1e15F, 1e17F, 1e30F, 3e38F};
+    static const ac_reduction sums[] = {AC_REDUCE_SUM, AC_REDUCE_MEAN, AC_REDUCE_SUM_OF_SQUARES,
+                                        AC_REDUCE_MEAN_OF_SQUARES, AC_REDUCE_VARIANCE};
+    FOR_EACH_ROUND (random, 300) {
+        const ac_type type = random_one_in(random, 2) ? AC_TYPE_I8 : AC_TYPE_U8;
+        const ac_shape shape = random_shape(random, 3000);
+        test_tensor input = random_input(random, type, shape);
+        fill_terms(random, &input);
+        input.info.quantization =
+            (ac_quantization){RANDOM_PICK(random, scales), random_below(random, 128)};
+        const ac_mean_desc axes = random_mean(random, &shape);
+        operator_call call = {.kind = CALL_REDUCE,
+                              .reduce = reduction_like(&axes, RANDOM_PICK(random, sums))};
+        call.reduce.type = random_one_in(random, 2) ? type : AC_TYPE_F32;
+        check_call(random, &call, &input);
+        tensor_free(&input);
+    }
 }
 
 TEST(reductions_agree_with_the_oracle)
@@ -429,6 +486,8 @@ int main(void)
         cmocka_unit_test(reshape_agrees_with_the_oracle),
         cmocka_unit_test(mean_agrees_with_the_oracle),
         cmocka_unit_test(sliding_windows_agree_with_the_oracle),
+        cmocka_unit_test(reductions_of_extreme_floats_agree_with_the_oracle),
+        cmocka_unit_test(sums_of_bytes_with_extreme_scales_agree_with_the_oracle),
         cmocka_unit_test(reductions_agree_with_the_oracle),
         cmocka_unit_test(pooling_agrees_with_the_oracle),
         cmocka_unit_test(awkward_views_agree_with_the_oracle),

@@ -3,6 +3,7 @@
 #include "operators/groups.h"
 #include "support/random_tensors.h"
 
+#include <float.h>
 #include <math.h>
 
 #define ALL .axes.count = 0
@@ -258,6 +259,47 @@ TEST(a_variance_is_not_lost_beside_a_large_mean)
                   F32(SCALAR, 0.25));
 }
 
+TEST(a_result_that_fits_survives_a_sum_that_does_not)
+{
+    static const ac_type types[] = {AC_TYPE_BF16, AC_TYPE_F32, AC_TYPE_F64};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const ac_type type = types[i];
+        const double huge = type == AC_TYPE_F64 ? 0x1.8p1023 : 0x1.8p127;
+        const double root = type == AC_TYPE_F64 ? 0x1p511 : 0x1p63;
+        expect_result(MEAN(ALL), TENSOR(type, SHAPE(2), huge), TENSOR(type, SCALAR, huge));
+        expect_result(MEAN(.axes = AXES(0)), TENSOR(type, SHAPE(5000, 9), -huge, 1, 0),
+                      TENSOR(type, SHAPE(9), -huge, 1, 0));
+        expect_result(REDUCE(SUM, ALL), TENSOR(type, SHAPE(5), huge, huge, -huge, huge, -huge),
+                      TENSOR(type, SCALAR, huge));
+        expect_result(REDUCE(MEAN_OF_SQUARES, ALL), TENSOR(type, SHAPE(64), root),
+                      TENSOR(type, SCALAR, root * root));
+        expect_result(REDUCE(VARIANCE, ALL), TENSOR(type, SHAPE(5000), root, -root),
+                      TENSOR(type, SCALAR, root * root));
+        expect_result(REDUCE(VARIANCE, ALL), TENSOR(type, SHAPE(5000), huge),
+                      TENSOR(type, SCALAR, 0));
+    }
+    expect_result(MEAN(ALL), F32(SHAPE(300), FLT_MAX), F32(SCALAR, FLT_MAX));
+    expect_result(MEAN(ALL), TENSOR(AC_TYPE_F64, SHAPE(4), DBL_MAX),
+                  TENSOR(AC_TYPE_F64, SCALAR, DBL_MAX));
+    expect_result(REDUCE(VARIANCE, ALL), F32(SHAPE(5000), 1e25), F32(SCALAR, 0));
+}
+
+TEST(only_a_result_that_does_not_fit_is_infinite)
+{
+    expect_result(REDUCE(SUM, ALL), F32(SHAPE(2), -3e38), F32(SCALAR, -INFINITY));
+    expect_result(REDUCE(VARIANCE, ALL), F32(SHAPE(64), 3e38, -3e38), F32(SCALAR, INFINITY));
+    /* An overflow does not cancel an infinite term into a NaN. */
+    expect_result(REDUCE(SUM, ALL), F32(SHAPE(3), 3e38, 3e38, -INFINITY), F32(SCALAR, -INFINITY));
+}
+
+TEST(squares_that_underflow_still_add_up)
+{
+    expect_result(REDUCE(SUM_OF_SQUARES, ALL), F32(SHAPE(4096), 0x1p-76), F32(SCALAR, 0x1p-140));
+    expect_result(REDUCE(SUM_OF_SQUARES, .axes = AXES(0)),
+                  TENSOR(AC_TYPE_F64, SHAPE(64, 6), 0x1p-538, 0, 1),
+                  TENSOR(AC_TYPE_F64, SHAPE(6), 0x1p-1070, 0, 64));
+}
+
 TEST(nan_and_infinities_propagate)
 {
     FOR_EACH_FLOAT (type) {
@@ -441,6 +483,9 @@ int run_reduce_tests(void)
         cmocka_unit_test(a_mean_to_the_inputs_type_has_the_bits_of_ac_mean),
         cmocka_unit_test(no_result_takes_a_term_of_its_neighbour),
         cmocka_unit_test(a_variance_is_not_lost_beside_a_large_mean),
+        cmocka_unit_test(a_result_that_fits_survives_a_sum_that_does_not),
+        cmocka_unit_test(only_a_result_that_does_not_fit_is_infinite),
+        cmocka_unit_test(squares_that_underflow_still_add_up),
         cmocka_unit_test(nan_and_infinities_propagate),
         cmocka_unit_test(negative_zero_is_below_zero_but_not_for_an_index),
         cmocka_unit_test(an_index_is_the_first_of_equals_or_by_option_the_last),

@@ -18,7 +18,6 @@ typedef struct question {
 /* The best answer, and the least and the greatest that the promise allows. */
 typedef struct answer {
     double best, low, high;
-    bool anything;    /* A sum overflows, so nothing is promised. */
     bool sign_counts; /* Also that of a zero. */
     bool has_bits;    /* An integer that f64 might not hold is given by `bits` instead. */
     uint64_t bits;
@@ -102,13 +101,28 @@ typedef struct float_total {
     double infinite;  /* The plain sum of the other terms. */
 } float_total;
 
-/* Adds up each term's distance from `centre`, or its square. Knuth's two-sum carries some 100 bits,
- * and unlike long double it is quick under an emulator. */
-static float_total add_floats(const test_tensor *terms, double centre, bool squares)
+/* The power of two that brings the largest finite term near 1. In that unit no sum overflows, and
+ * no square that matters underflows. */
+static int exponent_of(const test_tensor *terms)
+{
+    if (terms->info.type != AC_TYPE_F64) /* The others are far from the limits of f64. */
+        return 0;
+    double peak = 0;
+    FOR_EACH_ELEMENT (cursor, terms) {
+        const double size = fabs(element_load(terms->info.type, cursor.element));
+        peak = isfinite(size) && size > peak ? size : peak;
+    }
+    return peak > 0 ? ilogb(peak) : 0;
+}
+
+/* Adds up each term's distance from `centre`, or its square, in units of 2^`exponent`. Knuth's
+ * two-sum carries some 100 bits, and unlike long double it is quick under an emulator. */
+static float_total add_floats(const test_tensor *terms, int exponent, double centre, bool squares)
 {
     float_total total = {0};
     FOR_EACH_ELEMENT (cursor, terms) {
-        const double distance = element_load(terms->info.type, cursor.element) - centre;
+        const double value = element_load(terms->info.type, cursor.element);
+        const double distance = (exponent ? ldexp(value, -exponent) : value) - centre;
         const double term = squares ? distance * distance : distance;
         if (!isfinite(distance)) {
             total.infinite += term;
@@ -134,40 +148,48 @@ static accumulator accumulator_of(const question *asked)
                                                  : (accumulator){1e-5, FLT_TRUE_MIN, FLT_MAX};
 }
 
+/* Multiplies an answer by 2^`exponent`, and allows it `slack` more on each side. */
+static answer unscaled(answer scaled, int exponent, double slack)
+{
+    return (answer){.best = ldexp(scaled.best, exponent),
+                    .low = ldexp(scaled.low, exponent) - slack,
+                    .high = ldexp(scaled.high, exponent) + slack};
+}
+
 static answer sum_floats(const question *asked)
 {
     const bool squares = sums_squares(asked->desc);
-    const float_total total = add_floats(&asked->terms, 0, squares);
+    const int exponent = exponent_of(&asked->terms);
+    const float_total total = add_floats(&asked->terms, exponent, 0, squares);
+    if (total.infinite != 0 || total.magnitude == 0)
+        return exactly(total.infinite);
     const accumulator limits = accumulator_of(asked);
     const double divisor = (double)divisor_of(asked);
-    const double underflows = squares ? 1 + (double)asked->count / divisor : 1;
-    answer sum = within(limits.error * (total.magnitude / divisor) + underflows * limits.tiniest,
-                        (total.sum + total.lost) / divisor);
-    if (total.infinite != 0 || total.magnitude == 0)
-        sum = exactly(total.infinite);
-    sum.anything = total.magnitude > limits.highest;
+    const answer sum = unscaled(
+        within(limits.error * (total.magnitude / divisor), (total.sum + total.lost) / divisor),
+        (1 + squares) * exponent, (1 + squares) * limits.tiniest);
     const bool narrows =
         element_size(asked->type) < (asked->terms.info.type == AC_TYPE_F64 ? 8 : 4);
-    return narrows ? encoded(asked, sum) : sum;
+    const bool may_overflow = fmax(-sum.low, sum.high) > limits.highest;
+    return narrows || may_overflow ? encoded(asked, sum) : sum;
 }
 
 static answer find_variance(const question *asked)
 {
-    const float_total total = add_floats(&asked->terms, 0, false);
+    const int exponent = exponent_of(&asked->terms);
+    const float_total total = add_floats(&asked->terms, exponent, 0, false);
     if (total.infinite != 0)
         return exactly(NAN);
-    const double mean = (total.sum + total.lost) / (double)asked->count;
-    const float_total squares = add_floats(&asked->terms, mean, true);
-    const double exact =
-        (squares.sum + squares.lost) / (double)divisor_of(asked) * scale_ratio(asked, true);
-    const accumulator limits = accumulator_of(asked);
-    answer variance =
-        within(1e-4 * exact + (element_is_float(asked->type) ? 4 * limits.tiniest : 0), exact);
+    const double count = (double)asked->count;
+    const double mean = (total.sum + total.lost) / count;
+    const float_total missed = add_floats(&asked->terms, exponent, mean, false);
+    const float_total squares = add_floats(&asked->terms, exponent, mean, true);
+    const double miss = missed.sum + missed.lost; /* By the rounding of the mean. */
+    const double exact = (squares.sum + squares.lost - miss * (miss / count)) /
+                         (double)divisor_of(asked) * scale_ratio(asked, true);
+    const double slack = element_is_float(asked->type) ? 4 * accumulator_of(asked).tiniest : 0;
+    answer variance = unscaled(within(1e-4 * exact, exact), 2 * exponent, slack);
     variance.low = fmax(variance.low, 0);
-    if (element_is_float(asked->terms.info.type) &&
-        sqrt(squares.sum / (double)asked->count) < 1e-5 * fabs(mean))
-        variance = (answer){.best = exact, .low = 0, .high = INFINITY};
-    variance.anything = !(fmax(total.magnitude, 4 * squares.magnitude) <= limits.highest);
     return encoded(asked, variance);
 }
 
@@ -418,8 +440,8 @@ static bool allows(const answer *right, ac_type type, const void *element)
     if (right->has_bits)
         return memcmp(element, &right->bits, element_size(type)) == 0;
     const double value = element_load(type, element);
-    if (right->anything || isnan(right->best))
-        return right->anything || isnan(value);
+    if (isnan(right->best))
+        return isnan(value);
     return value >= right->low && value <= right->high &&
            (!right->sign_counts || !signbit(value) == !signbit(right->best));
 }

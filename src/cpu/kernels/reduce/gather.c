@@ -118,8 +118,8 @@ static void add_to_move(const ac_cut_axis *axes, int rank, ptrdiff_t stride, ac_
     }
 }
 
-ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
-                              ac_reduce_plan_body *plan)
+void ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                    ac_reduce_plan_body *plan)
 {
     const ptrdiff_t width = problem->width;
     const bool by_columns = choice->pattern == AC_BY_COLUMNS;
@@ -162,8 +162,6 @@ ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_
     ac_plan_move(&moved, problem->features, &plan->gather);
     plan->args.element *= plan->copies;
 
-    ac_tile_layout layout;
     for (ptrdiff_t a = plan->kept_rank - 1, lanes = 1; a >= 0; lanes *= plan->axes[a--].step)
-        layout.strides[a] = lanes;
-    return layout;
+        plan->layout.strides[a] = (int16_t)lanes;
 }

@@ -40,6 +40,12 @@ typedef struct ac_reducer {
     ac_finish_kernel *finish_totals;
 } ac_reducer;
 
+/* Whether the finish will give right results from the partials of `count` outputs, or with
+ * `are_totals` from their totals. For one output the answer is exact. For more it may be a needless
+ * no, but is never yes unless it is so for each. */
+typedef bool ac_soundness_check(const struct ac_reduce_plan_body *plan, const void *partials,
+                                ptrdiff_t count, bool are_totals);
+
 /* About so many instructions: see costs.h. */
 typedef struct ac_reduce_costs {
     float add;    /* To load a vector and take it into its accumulators. */
@@ -55,6 +61,7 @@ typedef struct ac_reduce_method {
     ac_reduction reduction;
     const ac_reduce_kernels *const *family;
     const ac_reducer *reducer;
+    ac_soundness_check *are_sound;      /* NULL if partials always are, as those of integers. */
     uint8_t partial_bytes, total_words; /* Of one lane. */
     /* The terms that a partial can take without overflow, also after its folds. It is 0 for floats,
      * whose limit is their rounding error: see blocks.c. */

@@ -100,8 +100,7 @@ static void begin_plan(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
 }
 
 /* A tile is finished straight into the output if it lies there as among the partials. */
-static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout *layout,
-                         ac_reduce_plan_body *plan)
+static void plan_scatter(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     ac_space moved;
     moved.rank = 0;
@@ -113,7 +112,7 @@ static void plan_scatter(const ac_reduce_problem *problem, const ac_tile_layout 
         const ac_cut_axis *axis = &plan->axes[a];
         if (axis->step == 1)
             continue;
-        const ptrdiff_t stride = layout->strides[a] * moved.width.dst;
+        const ptrdiff_t stride = plan->layout.strides[a] * moved.width.dst;
         moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst};
         alike = alike && stride == axis->dst;
         outputs *= axis->step;
@@ -222,11 +221,13 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
                         ac_reduce_plan_body *plan)
 {
     begin_plan(problem, plan);
-    if (!choice->gathers)
+    if (choice->gathers) {
+        ac_plan_gather(problem, choice, plan);
+    } else {
         ac_plan_blocks(problem, choice, plan);
-    const ac_tile_layout layout = choice->gathers ? ac_plan_gather(problem, choice, plan)
-                                                  : ac_plan_tiles(problem, choice, plan);
-    plan_scatter(problem, &layout, plan);
+        ac_plan_tiles(problem, choice, plan);
+    }
+    plan_scatter(problem, plan);
     plan_segments(problem, plan);
 }
 
@@ -236,6 +237,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     ac_reduce_plan_body *plan = (ac_reduce_plan_body *)whole_plan;
     plan->reduction = (uint8_t)method->reduction;
     plan->reducer = method->reducer;
+    plan->are_sound = method->are_sound;
     plan->partial_bytes = method->partial_bytes;
     plan->total_words = method->total_words;
     plan->finish = method->finish;

@@ -10,6 +10,8 @@
  * to share among threads also cuts its blocks into segments, whose totals are merged in order. A
  * thread takes whole tiles, or a segment of one, and so never changes the tree.
  *
+ * An output whose partial has overflowed, or has lost too much, skips the finish: see careful.h.
+ *
  * What the partials and the totals are is up to the reduction's method: see method.h. */
 #ifndef AC_CPU_KERNELS_REDUCE_PLAN_H
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
@@ -45,6 +47,11 @@ enum {
     AC_MAX_FOLDS = 2,
 };
 
+/* Where each kept axis of a tile runs among the slots. An axis whose step is 1 has no stride. */
+typedef struct ac_tile_layout {
+    int16_t strides[AC_MAX_RANK];
+} ac_tile_layout;
+
 /* How a kernel reads a block where it lies in the input. */
 typedef struct ac_direct_reading {
     /* Over the tile's runs: the strides are the input's, and those of the partials. */
@@ -57,6 +64,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_reduce_kernel *kernel;
     ac_finish_kernel *finish; /* NULL if the partials are the results. */
     const ac_reducer *reducer;
+    ac_soundness_check *are_sound; /* NULL if partials always are. */
     ac_reduce_args args;
     ac_finish_args finish_args;
     ptrdiff_t bytes;       /* That are reduced, in all. */
@@ -85,6 +93,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     /* The reduced axes, if any, that are the kernel's rows and length. A gathered block has only
      * the second, which is the one that it takes a part of. */
     int8_t row_axis, length_axis;
+    ac_tile_layout layout;
     ac_cut_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
     union {
         ac_direct_reading direct;
@@ -132,6 +141,15 @@ static inline ptrdiff_t ac_count_steps(const ac_cut_axis *axes, int rank)
     for (int a = 0; a < rank; a++)
         steps *= (axes[a].extent - 1) / axes[a].step + 1;
     return steps;
+}
+
+/* The terms of each output. */
+static inline ptrdiff_t ac_count_terms(const ac_reduce_plan_body *plan)
+{
+    ptrdiff_t terms = 1;
+    for (int a = 0; a < plan->reduced_rank; a++)
+        terms *= plan->axes[plan->kept_rank + a].extent;
+    return terms;
 }
 
 /* The grid of blocks that segments are cut from. It counts blocks and not elements, so a last one

@@ -1,6 +1,7 @@
 /* Running the plan of a reduction. plan.h describes the tree that is walked here. */
 #include "core/arithmetic.h"
 #include "cpu/kernels/pieces.h"
+#include "cpu/kernels/reduce/careful.h"
 #include "cpu/kernels/reduce/plan.h"
 
 #include <string.h>
@@ -133,18 +134,50 @@ static void reduce_blocks(const job *work, const ac_window *window, const tile *
         plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->slots, first);
 }
 
+/* Turns `count` partials, or totals, into results. */
+static inline void finish_slots(const ac_reduce_plan_body *plan, const uint8_t *partials,
+                                ptrdiff_t count, bool are_totals, uint8_t *results)
+{
+    if (are_totals)
+        plan->reducer->finish_totals(&plan->finish_args, partials, count, results);
+    else if (plan->finish)
+        plan->finish(&plan->finish_args, partials, count, results);
+    else if (results != partials)
+        memcpy(results, partials, (size_t)(count * plan->partial_bytes));
+}
+
+/* The same for a tile in which some may not be sound. The others get their usual bits, so a result
+ * does not depend on which outputs share its tile. */
+static AC_NOINLINE AC_COLD void finish_carefully(const ac_reduce_plan_body *plan,
+                                                 const uint8_t *src, const uint8_t *partials,
+                                                 ptrdiff_t count, bool are_totals, uint8_t *results)
+{
+    const ptrdiff_t size =
+        are_totals ? plan->total_words * (ptrdiff_t)sizeof(ac_total) : plan->partial_bytes;
+    const ptrdiff_t width = ac_width_of(plan->finish_args.to);
+    for (ptrdiff_t slot = 0; slot < count; slot++) {
+        const ptrdiff_t first = slot;
+        while (slot < count && plan->are_sound(plan, partials + slot * size, 1, are_totals))
+            slot++;
+        if (slot > first)
+            finish_slots(plan, partials + first * size, slot - first, are_totals,
+                         results + first * width);
+        if (slot < count)
+            ac_reduce_carefully(plan, src, slot, results + slot * width);
+    }
+}
+
 /* Writes a tile's results from its totals, or if that is NULL from `partials`, which it may
  * overwrite. */
 static inline void finish(const ac_reduce_plan_body *plan, const tile *t, uint8_t *partials,
                           const ac_total *totals)
 {
     uint8_t *const results = plan->scatter.kernel ? partials + plan->results_offset : t->dst;
-    if (totals)
-        plan->reducer->finish_totals(&plan->finish_args, totals, t->slots, results);
-    else if (plan->finish)
-        plan->finish(&plan->finish_args, partials, t->slots, results);
-    else if (results != partials)
-        memcpy(results, partials, (size_t)(t->slots * plan->partial_bytes));
+    const uint8_t *const from = totals ? (const uint8_t *)totals : partials;
+    if (!plan->are_sound || plan->are_sound(plan, from, t->slots, totals != NULL))
+        finish_slots(plan, from, t->slots, totals != NULL, results);
+    else
+        finish_carefully(plan, t->src, from, t->slots, totals != NULL, results);
     if (plan->scatter.kernel)
         ac_run_move(&plan->scatter, results, t->dst);
 }
@@ -258,7 +291,10 @@ static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     SCRATCH(AC_LONG_SCRATCH_BYTES) partials;
     plan->kernel(&plan->args, src, plan->outputs, plan->rows, plan->length, &partials, 0);
-    plan->finish(&plan->finish_args, &partials, plan->slots, dst);
+    if (!plan->are_sound || plan->are_sound(plan, &partials, plan->slots, false))
+        plan->finish(&plan->finish_args, &partials, plan->slots, dst);
+    else
+        finish_carefully(plan, src, (const uint8_t *)&partials, plan->slots, false, dst);
 }
 
 typedef struct segment_job {

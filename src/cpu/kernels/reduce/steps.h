@@ -4,11 +4,6 @@
 
 #include "cpu/kernels/reduce/choose.h"
 
-/* Where each kept axis of a tile runs among the partials, in lanes. */
-typedef struct ac_tile_layout {
-    ptrdiff_t strides[AC_MAX_RANK];
-} ac_tile_layout;
-
 /* blocks.c: sets the kernel, and cuts the reduced axes for one that reads the input in place. */
 void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
                     ac_reduce_plan_body *plan);
@@ -18,14 +13,14 @@ void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,
                      ac_reduce_plan_body *plan);
 
 /* tiles.c: after ac_plan_blocks(), cuts the kept axes and lays out the partials. */
-ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
-                             ac_reduce_plan_body *plan);
+void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                   ac_reduce_plan_body *plan);
 
 /* tiles.c: lowers a tile's `lanes` until its totals fit, and threads have enough tiles. */
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals);
 
 /* gather.c: in place of those two, cuts both kinds of axes to fit the staging tile. */
-ac_tile_layout ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
-                              ac_reduce_plan_body *plan);
+void ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                    ac_reduce_plan_body *plan);
 
 #endif

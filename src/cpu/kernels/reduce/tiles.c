@@ -116,7 +116,7 @@ static int join_axes(const ac_reduce_plan_body *plan, int rank, ptrdiff_t pitch,
                      ptrdiff_t *lanes, ac_tile_layout *layout)
 {
     for (; rank > 0 && plan->axes[rank - 1].src == pitch * spacing; rank--) {
-        layout->strides[rank - 1] = pitch;
+        layout->strides[rank - 1] = (int16_t)pitch;
         *lanes += (plan->axes[rank - 1].step - 1) * pitch;
         pitch *= plan->axes[rank - 1].step;
     }
@@ -151,23 +151,23 @@ static void join_runs(const ac_reduce_problem *problem, ac_space *runs, ac_reduc
 }
 
 /* Gives the first run the first lanes, and the other runs those after it. */
-static ac_tile_layout lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
-                              ac_reduce_plan_body *plan)
+static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
+                    ac_reduce_plan_body *plan)
 {
-    ac_tile_layout layout;
+    ac_tile_layout *const layout = &plan->layout;
     int run_axis = -1;
     ptrdiff_t lanes = row->span;
     for (int a = rank; a < plan->kept_rank; a++)
-        layout.strides[a] = plan->axes[a].src / problem->width;
+        layout->strides[a] = (int16_t)(plan->axes[a].src / problem->width);
     const bool by_columns = plan->pattern == AC_BY_COLUMNS;
     plan->args.output = by_columns ? problem->width : ac_space_inner(&problem->kept, 0).src;
     if (row->copies == 1) {
-        const int left = join_axes(plan, rank, row->pitch, plan->args.output, &lanes, &layout);
+        const int left = join_axes(plan, rank, row->pitch, plan->args.output, &lanes, layout);
         /* Rows may lie anywhere, so a longer axis may serve them better. */
         const int longest = longest_step(plan, rank);
         if (!goes_by_lane(plan) && rank > 0 && lanes < 32 && plan->axes[longest].step > lanes) {
             run_axis = longest;
-            layout.strides[run_axis] = 1;
+            layout->strides[run_axis] = 1;
             lanes = plan->axes[run_axis].step;
             plan->args.output = plan->axes[run_axis].src;
         } else {
@@ -181,7 +181,7 @@ static ac_tile_layout lay_out(const ac_reduce_problem *problem, const ac_wide_ro
         const ac_cut_axis *axis = &plan->axes[a];
         if (a == run_axis || axis->step == 1)
             continue;
-        layout.strides[a] = lanes;
+        layout->strides[a] = (int16_t)lanes;
         runs.axes[runs.rank++] =
             (ac_axis){axis->step, axis->src, lanes * problem->method.partial_bytes};
         lanes *= axis->step;
@@ -199,11 +199,10 @@ static ac_tile_layout lay_out(const ac_reduce_problem *problem, const ac_wide_ro
     for (int i = 0; i < row->reduced_axes; i++)
         lanes -= (plan->direct.folds[i].terms - 1) * plan->direct.folds[i].spacing;
     plan->slots = (int16_t)lanes;
-    return layout;
 }
 
-ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
-                             ac_reduce_plan_body *plan)
+void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                   ac_reduce_plan_body *plan)
 {
     const ac_wide_row *row = &choice->row;
     const int rank = plan->kept_rank - row->kept_axes;
@@ -215,5 +214,5 @@ ac_tile_layout ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_c
         else
             cut_box(problem, row, rank, plan);
     }
-    return lay_out(problem, row, rank, plan);
+    lay_out(problem, row, rank, plan);
 }

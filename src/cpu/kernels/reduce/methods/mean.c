@@ -1,15 +1,15 @@
 /* The mean, on which the other sums build.
  *
- * Integers total exactly in 64 bits, and f32 sums in f64. An f64 total takes two words, the second
- * for what rounding has dropped from the first. So no error grows with the length of a sum. */
+ * Integers total exactly in 64 bits, and f32 sums in f64. An f64 total is compensated, and takes
+ * two words. So no error grows with the length of a sum. */
 #include "core/checks.h"
 #include "core/error.h"
+#include "cpu/compensated.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/reduce/methods/finish_args.h"
 #include "cpu/kernels/reduce/methods/methods.h"
+#include "cpu/kernels/reduce/methods/sound_sums.h"
 #include "cpu/portable/reduce/scalar.h"
-
-#include <float.h>
 
 ac_reduce_family ac_sum_backends = {&ac_portable_sums, AC_IF_NEON(ac_neon_sums),
                                     AC_IF_NEON(ac_dotprod_sums)};
@@ -24,22 +24,6 @@ void ac_clear_to_zero(const ac_reduce_plan_body *plan, void *partials)
     memset(partials, 0, (size_t)plan->lanes * plan->partial_bytes);
 }
 
-/* Knuth's two-sum: `total[1]` gains exactly what the addition to `total[0]` lost. */
-static void add_compensated(ac_total *total, double term)
-{
-    const double sum = total[0].real + term;
-    const double added = sum - total[0].real;
-    total[1].real += (total[0].real - (sum - added)) + (term - added);
-    total[0].real = sum;
-}
-
-static double compensated_value(const ac_total *total)
-{
-    /* Beside an infinity the correction is NaN. */
-    const bool finite = total[1].real >= -DBL_MAX && total[1].real <= DBL_MAX;
-    return finite ? total[0].real + total[1].real : total[0].real;
-}
-
 static void add_to_totals(const ac_finish_args *args, void *words, const void *sums,
                           ptrdiff_t count, ptrdiff_t first)
 {
@@ -48,7 +32,7 @@ static void add_to_totals(const ac_finish_args *args, void *words, const void *s
     ac_total *totals = words;
     for (ptrdiff_t i = 0; i < count; i++) {
         if (type == AC_TYPE_F64)
-            add_compensated(&totals[2 * i], ac_float_sum(type, sums, i));
+            ac_add_compensated((ac_compensated *)totals + i, ac_float_sum(type, sums, i));
         else if (ac_is_float(type))
             totals[i].real += ac_float_sum(type, sums, i);
         else
@@ -63,7 +47,8 @@ static void merge_totals(const ac_finish_args *args, void *words, const void *mo
     const ac_total *terms = more;
     for (ptrdiff_t i = 0; i < count; i++) {
         if (type == AC_TYPE_F64)
-            add_compensated(&totals[2 * i], compensated_value(&terms[2 * i]));
+            ac_add_compensated((ac_compensated *)totals + i,
+                               ac_compensated_value((const ac_compensated *)terms + i));
         else if (ac_is_float(type))
             totals[i].real += terms[i].real;
         else
@@ -80,7 +65,8 @@ static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff
     const ac_total *totals = words;
     for (ptrdiff_t i = 0; i < count; i++, dst += width) {
         if (from == AC_TYPE_F64)
-            ac_store_float_mean(to, &args->sum, compensated_value(&totals[2 * i]), dst);
+            ac_store_float_mean(to, &args->sum,
+                                ac_compensated_value((const ac_compensated *)totals + i), dst);
         else if (ac_is_float(from))
             ac_store_float_mean(to, &args->sum, totals[i].real, dst);
         else if (width <= 2)
@@ -121,6 +107,7 @@ ac_status ac_mean_method(const ac_tensor_info *input, const ac_tensor_info *outp
 {
     problem->method = methods[problem->type];
     problem->method.reduction = desc->reduction;
+    problem->method.are_sound = ac_check_of_sums(desc->reduction, problem->type);
     ac_choose_finish(ac_sum_backends, problem->type, problem);
     return ac_plan_finish(input, output, desc, problem->count, &problem->method.finish_args, error);
 }

@@ -5,6 +5,8 @@
 #include "cpu/kernels/reduce/methods/methods.h"
 #include "cpu/moments.h"
 
+#include <float.h>
+
 ac_reduce_family ac_moments_backends = {&ac_portable_moments, AC_IF_NEON(ac_neon_moments)};
 
 static void add_to_totals(const ac_finish_args *args, void *totals, const void *partials,
@@ -45,6 +47,29 @@ static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partia
 static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_totals,
                                    finish_totals};
 
+/* Moments are sound if their squares have not overflowed, and the deviation is at least 1e-5 of the
+ * mean: below that, the rounding of the blocks' means shows. Equal terms give exactly 0. */
+static bool are_sound(const ac_reduce_plan_body *plan, const void *partials, ptrdiff_t count,
+                      bool are_totals)
+{
+#define IS_SOUND(squares, mean, least, most)                                                       \
+    ((squares) <= (most) && ((squares) >= (least) * (mean) * (mean) || (squares) == 0))
+
+    const float least = 1e-10F * (float)plan->finish_args.sum.divisor;
+    const bool is_f64 = plan->finish_args.from == AC_TYPE_F64;
+    if (are_totals || is_f64) {
+        for (const ac_moments *m = partials; count > 0; count--, m++)
+            if (!IS_SOUND(m->squares, m->mean, least, is_f64 ? DBL_MAX : FLT_MAX))
+                return false;
+    } else {
+        for (const ac_narrow_moments *m = partials; count > 0; count--, m++)
+            if (!IS_SOUND(m->squares, m->centre, least, FLT_MAX))
+                return false;
+    }
+    return true;
+#undef IS_SOUND
+}
+
 ac_status ac_variance_method(const ac_tensor_info *input, const ac_tensor_info *output,
                              const ac_reduce_desc *desc, ac_reduce_problem *problem,
                              ac_error *error)
@@ -55,6 +80,7 @@ ac_status ac_variance_method(const ac_tensor_info *input, const ac_tensor_info *
         .reduction = AC_REDUCE_VARIANCE,
         .family = ac_moments_backends,
         .reducer = &reducer,
+        .are_sound = ac_is_float(problem->type) ? are_sound : NULL,
         .partial_bytes = (uint8_t)ac_moments_bytes(problem->type),
         .total_words = sizeof(ac_moments) / sizeof(ac_total),
         .long_row_step = AC_SQUARES_STEP,

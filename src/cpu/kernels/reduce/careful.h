@@ -1,0 +1,16 @@
+/* The slow way to one result, for floats on which the kernels' arithmetic is not enough.
+ *
+ * The kernels add in f32, or in f64 for f64. The mean of 3e38 and 3e38 fits in f32, but their sum
+ * does not. So before a tile is finished, its method says whether the partials are sound: see
+ * method.h. An output whose partial is not is worked out again here, from the input. */
+#ifndef AC_CPU_KERNELS_REDUCE_CAREFUL_H
+#define AC_CPU_KERNELS_REDUCE_CAREFUL_H
+
+#include "cpu/kernels/reduce/plan.h"
+
+/* Stores the sum, the mean, the squares or the variance of a tile's `slot` at `result`. The tile's
+ * input starts at `src`. If the slot is a gap between outputs, it stores nothing. */
+void ac_reduce_carefully(const ac_reduce_plan_body *plan, const uint8_t *src, ptrdiff_t slot,
+                         uint8_t *result);
+
+#endif
