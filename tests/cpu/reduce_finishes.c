@@ -50,7 +50,7 @@ void folds_add_up_each_lane_and_those_after_it(void **state)
     FOR_EACH_ROUND (random, 200) {
         folding f = {
             RANDOM_PICK(random, summed),
-            {(int16_t)random_between(random, 2, 7), (int16_t)random_between(random, 1, 20)},
+            {(int16_t)random_between(random, 2, 7), (int16_t)random_between(random, 1, 20), false},
             0};
         const ptrdiff_t left = random_between(random, 1, 40);
         f.lanes = left + (f.fold.terms - 1) * f.fold.spacing;

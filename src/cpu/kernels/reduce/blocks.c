@@ -46,7 +46,7 @@ static void plan_folds(const ac_reduce_problem *problem, const ac_wide_row *row,
     for (int i = 0; i < row->reduced_axes; i++) {
         whole[i].step = whole[i].extent;
         plan->direct.folds[i] =
-            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / problem->width)};
+            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / problem->width), false};
     }
 }
 

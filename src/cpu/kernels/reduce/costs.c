@@ -88,6 +88,13 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
     const float folding = row->folded > 1 ? growth * (per_term * (float)row->folded + 2) : 0;
     const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
     float once = folding + problem->method.costs.finish + scattering;
+    const ptrdiff_t channels = row->span / row->folded;
+    if (row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
+        ac_can_pack(problem, channels)) {
+        /* Every lane is stored, but only the outputs are folded and finished. */
+        const float packing = folding * covering(channels * problem->method.partial_bytes);
+        once = 4.5F * growth + (packing + problem->method.costs.finish) / (float)row->folded;
+    }
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
         once =

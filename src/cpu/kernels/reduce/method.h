@@ -69,6 +69,7 @@ typedef struct ac_reduce_method {
     /* The elements in a step of a kernel for rows. The first is 0 if all rows count as long. */
     ptrdiff_t short_row_step, long_row_step;
     bool streams;       /* Whether it may, and should, take uncached columns as streams.h says. */
+    bool packs;         /* Whether its fold can pack: see fold.h. */
     int16_t zero_point; /* For the kernel's arguments. */
     ac_reduce_costs costs;
 
@@ -96,6 +97,13 @@ static inline ptrdiff_t ac_lane_bytes(const ac_reduce_problem *problem)
 {
     const ac_reduce_method *method = &problem->method;
     return method->partial_bytes + (method->finishes_apart ? problem->all.width.dst : 0);
+}
+
+/* Whether a fold whose terms are `spacing` lanes apart may pack. */
+static inline bool ac_can_pack(const ac_reduce_problem *problem, ptrdiff_t spacing)
+{
+    const ac_reduce_method *method = &problem->method;
+    return method->packs && spacing * method->partial_bytes >= AC_LEAST_PACKED_BYTES;
 }
 
 /* Fills in all of a problem but its method. An empty input has a count of 0, and no axes. */

@@ -186,9 +186,11 @@ static void describe(const ac_plan_head *head, ac_text *text)
     if (ac_has_streams(plan))
         ac_text_append(text, " in %d streams", plan->args.streams);
     if (plan->lanes > plan->slots)
-        ac_text_append(text, ", fold (%s)",
-                       ac_backend_name(ac_finds_extreme(plan->reduction) ? plan->backend
-                                                                         : AC_BACKEND_PORTABLE));
+        ac_text_append(
+            text, ", fold%s (%s)",
+            !ac_gathers(plan) && plan->copies == 1 && plan->direct.folds->packs ? " and pack" : "",
+            ac_backend_name(ac_finds_extreme(plan->reduction) ? plan->backend
+                                                              : AC_BACKEND_PORTABLE));
     if (ac_has_totals(plan))
         ac_text_append(text, ", totals and finish (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
     else if (plan->finish)

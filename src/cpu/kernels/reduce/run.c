@@ -83,7 +83,7 @@ static void fold(const ac_reduce_plan_body *plan, uint8_t *partials)
     for (ptrdiff_t copies = plan->copies; copies > 1;) {
         const ptrdiff_t terms = ac_min(copies, 4);
         copies /= terms;
-        const ac_fold quarters = {(int16_t)terms, (int16_t)(copies * plan->pitch)};
+        const ac_fold quarters = {(int16_t)terms, (int16_t)(copies * plan->pitch), false};
         lanes = plan->reducer->fold(plan, quarters, partials, lanes);
     }
     for (const ac_fold *whole = plan->direct.folds; lanes > plan->slots; whole++)

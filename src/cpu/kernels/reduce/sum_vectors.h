@@ -11,17 +11,41 @@ typedef AC_VECTOR_OF(uint64_t) ac_u64_vector;
 typedef AC_VECTOR_OF(float) ac_f32_vector;
 typedef AC_VECTOR_OF(double) ac_f64_vector;
 
-/* Adds the vector of `sum_type` at `terms` to `sum`. */
-AC_INLINE void ac_add_vector(ac_type sum_type, ac_u32_vector *sum, const void *terms)
+/* A vector of sums, in the member of their type. Were it one member that is cast, GCC would copy it
+ * on every turn of a loop. */
+typedef struct ac_sum_vector {
+    ac_u32_vector u32;
+    ac_u64_vector u64;
+    ac_f32_vector f32;
+    ac_f64_vector f64;
+} ac_sum_vector;
+
+AC_INLINE void ac_load_vector(ac_sum_vector *sum, const void *src)
 {
-#define ADD_AS(vector) *sum = (ac_u32_vector)((vector)(*sum) + *(const vector *)terms)
+    sum->u32 = *(const ac_u32_vector *)src;
+    sum->u64 = (ac_u64_vector)sum->u32;
+    sum->f32 = (ac_f32_vector)sum->u32;
+    sum->f64 = (ac_f64_vector)sum->u32;
+}
+
+AC_INLINE void ac_add_vector(ac_type sum_type, ac_sum_vector *sum, const void *terms)
+{
     switch (sum_type) {
-    case AC_TYPE_I32: ADD_AS(ac_u32_vector); break;
-    case AC_TYPE_I64: ADD_AS(ac_u64_vector); break;
-    case AC_TYPE_F32: ADD_AS(ac_f32_vector); break;
-    default: ADD_AS(ac_f64_vector); break;
+    case AC_TYPE_I32: sum->u32 += *(const ac_u32_vector *)terms; break;
+    case AC_TYPE_I64: sum->u64 += *(const ac_u64_vector *)terms; break;
+    case AC_TYPE_F32: sum->f32 += *(const ac_f32_vector *)terms; break;
+    default: sum->f64 += *(const ac_f64_vector *)terms; break;
     }
-#undef ADD_AS
+}
+
+AC_INLINE void ac_store_vector(ac_type sum_type, void *dst, const ac_sum_vector *sum)
+{
+    switch (sum_type) {
+    case AC_TYPE_I32: *(ac_u32_vector *)dst = sum->u32; break;
+    case AC_TYPE_I64: *(ac_u64_vector *)dst = sum->u64; break;
+    case AC_TYPE_F32: *(ac_f32_vector *)dst = sum->f32; break;
+    default: *(ac_f64_vector *)dst = sum->f64; break;
+    }
 }
 
 #endif

@@ -150,6 +150,25 @@ static void join_runs(const ac_reduce_problem *problem, ac_space *runs, ac_reduc
     plan->outputs = (int32_t)axis.extent;
 }
 
+/* Has a wide row's only fold pack its results, if every output lies at the start of a group. The
+ * kept axes from `rank` on are whole in the row. */
+static void pack_fold(const ac_reduce_problem *problem, int rank, ac_reduce_plan_body *plan)
+{
+    ac_fold *const fold = plan->direct.folds;
+    int16_t *const strides = plan->layout.strides;
+    if (!ac_can_pack(problem, fold->spacing))
+        return;
+    for (int a = 0; a < plan->kept_rank; a++) {
+        const bool is_channel = a >= rank && strides[a] < fold->spacing;
+        if (plan->axes[a].step > 1 && !is_channel && strides[a] % (fold->terms * fold->spacing))
+            return;
+    }
+    fold->packs = true;
+    for (int a = 0; a < plan->kept_rank; a++)
+        if (plan->axes[a].step > 1 && strides[a] > fold->spacing)
+            strides[a] = (int16_t)(strides[a] / fold->terms);
+}
+
 /* Gives the first run the first lanes, and the other runs those after it. */
 static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
                     ac_reduce_plan_body *plan)
@@ -196,8 +215,10 @@ static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, in
     plan->direct.runs = ac_box_loops_of(&runs);
 
     plan->lanes = (int16_t)(lanes + (row->copies - 1) * row->pitch);
+    if (row->reduced_axes == 1 && row->copies == 1)
+        pack_fold(problem, plan->kept_rank - row->kept_axes, plan);
     for (int i = 0; i < row->reduced_axes; i++)
-        lanes -= (plan->direct.folds[i].terms - 1) * plan->direct.folds[i].spacing;
+        lanes = ac_lanes_after(plan->direct.folds[i], lanes);
     plan->slots = (int16_t)lanes;
 }
 

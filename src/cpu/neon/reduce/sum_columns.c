@@ -137,7 +137,12 @@ AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_reduce_args *args,
                               ptrdiff_t rows, ptrdiff_t length, uint8_t *sums, bool accumulate)
 {
     ac_accumulator sum[2 * WIDEST_STRIP];
-    sum_strip(type, s, args, src, rows, length, sum);
+    /* Most windows are 3 wide, and a loop over so few would cost a third as much as its additions.
+     */
+    if (ac_halves(type) == 1 && s.count == WIDEST_STRIP && length == 3)
+        sum_strip(type, s, args, src, rows, 3, sum);
+    else
+        sum_strip(type, s, args, src, rows, length, sum);
     if (accumulate) /* One branch, not one for each vector. */
         put_strip(type, s, sums, sum, true);
     else

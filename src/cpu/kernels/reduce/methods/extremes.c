@@ -21,7 +21,7 @@ static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partia
     const ac_reduce_args args = {
         .output = width, .element = how.spacing * width, .order = plan->args.order};
     ac_reduce_kernel *const columns = ac_has_streams(plan) ? plan->args.columns : plan->kernel;
-    lanes -= (ptrdiff_t)(how.terms - 1) * how.spacing;
+    lanes = ac_lanes_after(how, lanes);
     columns(&args, partials, ac_round_up(lanes, AC_FOLD_SLACK_BYTES / width), 1, how.terms,
             partials, 0);
     return lanes;

@@ -88,7 +88,7 @@ static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_
         .total_words = (words), .most_terms = (terms),                                             \
         .short_row_step = AC_SHORT_ROW_STEP_BYTES / (width),                                       \
         .long_row_step = AC_LONG_ROW_STEP_BYTES / (width) / ((sum_width) > (width) ? 2 : 1),       \
-        .streams = true, .costs = {add, finish, scalar, 0, 0, 0},                                  \
+        .streams = true, .packs = true, .costs = {add, finish, scalar, 0, 0, 0},                   \
     }
 
 static const ac_reduce_method methods[AC_TYPES] = {

@@ -11,30 +11,36 @@
 
 #include <float.h>
 
+enum { STRIP = 8 }; /* Vectors that are added side by side. */
+
 AC_INLINE bool is_zero(const ac_u32_vector *v)
 {
     return (((ac_u64_vector)*v)[0] | ((ac_u64_vector)*v)[1]) == 0;
 }
 
-/* Adds up a vector of sums or more: if that is finite, so is each. The last vector slides back. */
-AC_INLINE bool are_finite(ac_type type, const uint8_t *sums, ptrdiff_t bytes)
+/* Adds up sums, `together` vectors at a time: if that is finite, so is each. There must be as many
+ * vectors, since the last ones slide back. */
+AC_INLINE bool are_finite(ac_type type, ptrdiff_t together, const uint8_t *sums, ptrdiff_t bytes)
 {
-    const uint8_t *const last = sums + bytes - AC_VECTOR_BYTES;
-    ac_u32_vector all = *(const ac_u32_vector *)last;
-    for (; last - sums >= 3 * AC_VECTOR_BYTES; sums += 4 * AC_VECTOR_BYTES) {
-        ac_u32_vector pairs[2] = {((const ac_u32_vector *)sums)[0],
-                                  ((const ac_u32_vector *)sums)[1]};
-        ac_add_vector(type, &pairs[0], sums + 2 * AC_VECTOR_BYTES);
-        ac_add_vector(type, &pairs[1], sums + 3 * AC_VECTOR_BYTES);
-        ac_add_vector(type, &pairs[0], &pairs[1]);
-        ac_add_vector(type, &all, &pairs[0]);
+    const uint8_t *const last = sums + bytes - together * AC_VECTOR_BYTES;
+    ac_sum_vector all[STRIP];
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < together; i++)
+        ac_load_vector(&all[i], last + i * AC_VECTOR_BYTES);
+    for (; sums < last; sums += together * AC_VECTOR_BYTES) {
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < together; i++)
+            ac_add_vector(type, &all[i], sums + i * AC_VECTOR_BYTES);
     }
-    for (; sums < last; sums += AC_VECTOR_BYTES)
-        ac_add_vector(type, &all, sums);
+    AC_UNROLL
+    for (ptrdiff_t i = 1; i < together; i++) {
+        all->f32 += all[i].f32;
+        all->f64 += all[i].f64;
+    }
     /* x - x is 0, unless x is infinite or NaN. */
-    all = type == AC_TYPE_F32 ? (ac_u32_vector)((ac_f32_vector)all - (ac_f32_vector)all)
-                              : (ac_u32_vector)((ac_f64_vector)all - (ac_f64_vector)all);
-    return is_zero(&all);
+    const ac_u32_vector differences = type == AC_TYPE_F32 ? (ac_u32_vector)(all->f32 - all->f32)
+                                                          : (ac_u32_vector)(all->f64 - all->f64);
+    return is_zero(&differences);
 }
 
 /* Whether none of a vector of sums or more is below `least`. */
@@ -64,9 +70,12 @@ AC_INLINE bool are_sound(ac_type type, bool may_underflow, const ac_reduce_plan_
     const double least =
         may_underflow ? (float)ac_count_terms(plan) * (is_f32 ? FLT_MIN : DBL_MIN) : 0;
     const ptrdiff_t bytes = count * ac_width_of(type);
-    if (!are_totals && bytes >= AC_VECTOR_BYTES)
-        return are_finite(type, sums, bytes) &&
-               (!may_underflow || are_at_least(type, sums, bytes, least));
+    if (!are_totals && bytes >= AC_VECTOR_BYTES) {
+        if (may_underflow && !are_at_least(type, sums, bytes, least))
+            return false;
+        return bytes >= STRIP * AC_VECTOR_BYTES ? are_finite(type, STRIP, sums, bytes)
+                                                : are_finite(type, 1, sums, bytes);
+    }
     for (ptrdiff_t i = 0; i < count; i++) {
         const double sum = are_totals ? total_at(type, sums, i) : ac_float_sum(type, sums, i);
         if (!(__builtin_fabs(sum) <= (is_f32 ? FLT_MAX : DBL_MAX)) ||

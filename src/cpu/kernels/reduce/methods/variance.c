@@ -34,7 +34,7 @@ static void finish_totals(const ac_finish_args *args, const void *totals, ptrdif
 static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partials, ptrdiff_t lanes)
 {
     const ac_type type = plan->finish_args.from;
-    lanes -= (ptrdiff_t)(how.terms - 1) * how.spacing;
+    lanes = ac_lanes_after(how, lanes);
     for (ptrdiff_t lane = 0; lane < lanes; lane++) {
         ac_moments all = {0, 0, 0};
         for (ptrdiff_t term = 0; term < how.terms; term++)
