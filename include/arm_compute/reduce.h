@@ -5,7 +5,8 @@
  *  The squares and the variance are for floats, i8 and u8, and the rest for every integer and float
  *  type. They work on the values that quantized elements stand for. The output has the input's
  *  type, with any quantization, or f32. A sum or a mean of integers, or of their squares, may also
- *  go to i32 or i64. Indices are i64, or i32 if they fit.
+ *  go to i32 or i64. Indices are i64, or any other integer type that holds the axis's last index,
+ *  with no quantization.
  *
  *  | Reduction | Result |
  *  |---|---|

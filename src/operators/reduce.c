@@ -1,5 +1,6 @@
 #include <arm_compute/reduce.h>
 
+#include "core/checks.h"
 #include "core/reduction.h"
 #include "core/type_traits.h"
 #include "cpu/kernels/engines.h"
@@ -61,13 +62,13 @@ static ac_status check_indices(ac_reduction reduction, const ac_shape *input, in
     if (extent == 0)
         return AC_FAIL(error, AC_ERROR_INVALID, "axes: axis %d is empty, so it has no %s", axis,
                        ac_reduction_name(reduction));
-    if (!is_i32_or_i64(type))
-        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "%s: an %s gives i64 or i32, not %s", name,
+    if (!ac_is_integer(type))
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "%s: an %s gives integers, not %s", name,
                        ac_reduction_name(reduction), ac_type_name(type));
-    if (type == AC_TYPE_I32 && extent - 1 > INT32_MAX)
+    if ((uint64_t)(extent - 1) > ac_highest(type))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
-                       "%s: i32 cannot hold the indices of axis %d, whose extent is %" PRId64, name,
-                       axis, extent);
+                       "%s: %s cannot hold the indices of axis %d, whose extent is %" PRId64, name,
+                       ac_type_name(type), axis, extent);
     return AC_OK;
 }
 
@@ -97,8 +98,8 @@ ac_status ac_reduce_infer(const ac_tensor_info *input_info, const ac_reduce_desc
     const ac_type type = desc->type == AC_TYPE_UNKNOWN ? usual : desc->type;
     AC_TRY(check_types(input_info, desc->reduction, reduced, type, "desc.type", error));
     const ac_tensor_info plain = {.type = type};
-    return ac_describe_output(type == input_info->type ? input_info : &plain, &shape, output_info,
-                              error);
+    const bool keeps_values = type == input_info->type && !ac_finds_index(desc->reduction);
+    return ac_describe_output(keeps_values ? input_info : &plain, &shape, output_info, error);
 }
 
 ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
@@ -115,6 +116,11 @@ ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info 
                        ac_type_name(output_info->type), ac_type_name(desc->type));
     AC_TRY(
         check_types(input_info, desc->reduction, reduced, output_info->type, "output_info", error));
+    if (ac_finds_index(desc->reduction) &&
+        !ac_same_quantization(output_info, &(ac_tensor_info){.type = output_info->type}))
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "output_info: the indices of an %s cannot have a quantization",
+                       ac_reduction_name(desc->reduction));
     AC_TRY(ac_check_disjoint(output_info, error));
     ac_tensor_info room;
     return ac_plan_reduce_engine(input_info,

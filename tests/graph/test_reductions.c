@@ -79,9 +79,9 @@ static void an_extreme_or_an_index_reads_the_elements_from_before_a_dequantize(v
     const ac_tensor_info infos[] = {
         quantized_info(AC_TYPE_I8, shape, 0.3F, -7), quantized_info(AC_TYPE_U8, shape, 1e-3F, 128),
         quantized_info(AC_TYPE_I16, shape, 7, 30000), dense_info(AC_TYPE_F16, shape)};
-    const ac_layer_desc reductions[] = {REDUCE(MIN, .axes = AXES(0)), REDUCE(MAX, .axes = AXES(1)),
-                                        REDUCE(ARGMIN, .axes = AXES(1)),
-                                        REDUCE(ARGMAX, .axes = AXES(0))};
+    const ac_layer_desc reductions[] = {
+        REDUCE(MIN, .axes = AXES(0)), REDUCE(MAX, .axes = AXES(1)), REDUCE(ARGMIN, .axes = AXES(1)),
+        REDUCE(ARGMAX, .axes = AXES(0)), REDUCE(ARGMAX, .axes = AXES(1), .type = AC_TYPE_U8)};
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         for (size_t r = 0; r < COUNT_OF(reductions); r++)
             expect_chain(infos[i], STEPS(TO_F32, TRANSPOSE(1, 0), reductions[r]), 1, 0);

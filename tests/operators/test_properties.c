@@ -36,6 +36,7 @@ static const char *const paths[] = {
     "streams, finish",
     "streams, totals",
     "streams|scatter",
+    "fold and pack",
     "fold|scatter",
     "fold|totals",
     "totals|scatter",
@@ -123,7 +124,10 @@ static void check_call(test_random *random, const operator_call *call, const tes
 {
     ac_tensor_info info;
     assert_ok(call_infer(call, &input->info, &info, &error));
-    if ((call->kind == CALL_MEAN || call->kind == CALL_REDUCE) && random_one_in(random, 2))
+    const bool gives_values =
+        call->kind == CALL_MEAN ||
+        (call->kind == CALL_REDUCE && call->reduce.reduction < AC_REDUCE_ARGMIN);
+    if (gives_values && random_one_in(random, 2))
         info.quantization = random_quantization(random, info.type);
     test_tensor output = random_output(random, &info);
     test_tensor other = twin_of(&output);
@@ -288,6 +292,9 @@ static void check_reduction_of(test_random *random, ac_type type,
         axes->count = axes->count == 1 ? 1 : view.info.shape.rank - rank;
         for (int i = 0; i < axes->count; i++)
             axes->at[i] = -1 - i;
+        if (call.reduce.reduction >= AC_REDUCE_ARGMIN &&
+            view.info.shape.extents[view.info.shape.rank - 1] > INT8_MAX)
+            call.reduce.type = AC_TYPE_I32;
     }
     const test_tensor input = seen_through(&guarded, &view);
     check_call(random, &call, &input);
@@ -345,6 +352,30 @@ TEST(pooling_agrees_with_the_oracle)
 {
     FOR_EACH_ROUND (random, 300)
         check_random_reduction(random, random_one_in(random, 10) ? 12000 : 600, true);
+}
+
+/* An image of a few channels, some of which may be skipped, shrunk by boxes of any small size. */
+TEST(box_sums_and_means_agree_with_the_oracle)
+{
+    FOR_EACH_ROUND (random, 300) {
+        const ac_type type = random_mean_type(random);
+        ac_shape shape = {.rank = 5};
+        static const ptrdiff_t most[] = {4, 5, 70, 8, 10};
+        for (int a = 0; a < shape.rank; a++)
+            shape.extents[a] = random_between(random, 1, most[a]);
+        ac_tensor_info info = dense_info(type, shape);
+        for (int a = 2; a < shape.rank; a++)
+            if (info.shape.extents[a] > 1 && random_one_in(random, 6))
+                info.shape.extents[a]--;
+        test_tensor input = tensor_allocate(&info, 0, 0xFF);
+        const bool is_extreme = element_is_float(type) && random_one_in(random, 3);
+        (is_extreme ? fill_extreme_floats : fill_random_values)(random, &input);
+        check_call(random,
+                   random_one_in(random, 2) ? MEAN(.axes = AXES(1, 3))
+                                            : REDUCE(SUM, .axes = AXES(1, 3)),
+                   &input);
+        tensor_free(&input);
+    }
 }
 
 /* Short axes and wide steps, which the special kernels leave to tables and to the staging tile. */
@@ -406,6 +437,8 @@ static void check_large_call(test_random *random, call_kind kind)
     if (kind == CALL_REDUCE) {
         call = (operator_call){.kind = kind, .reduce = random_reduce(random, &info)};
         call.reduce.axes = call.reduce.axes.count == 1 ? AXES(1) : AXES(0, 1);
+        if (call.reduce.reduction >= AC_REDUCE_ARGMIN) /* The axis may be longer than before. */
+            call.reduce.type = AC_TYPE_U32;
     }
     check_call(random, &call, &input);
     tensor_free(&input);
@@ -490,6 +523,7 @@ int main(void)
         cmocka_unit_test(sums_of_bytes_with_extreme_scales_agree_with_the_oracle),
         cmocka_unit_test(reductions_agree_with_the_oracle),
         cmocka_unit_test(pooling_agrees_with_the_oracle),
+        cmocka_unit_test(box_sums_and_means_agree_with_the_oracle),
         cmocka_unit_test(awkward_views_agree_with_the_oracle),
         cmocka_unit_test(tensors_too_large_for_a_cache_agree_with_the_oracle),
         cmocka_unit_test(integer_means_of_extreme_values_are_exact),

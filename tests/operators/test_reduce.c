@@ -339,6 +339,31 @@ TEST(an_index_is_the_first_of_equals_or_by_option_the_last)
     }
 }
 
+TEST(indices_may_have_any_integer_type_that_holds_the_last)
+{
+    for (ac_type type = AC_TYPE_I8; type <= AC_TYPE_U64; type++) {
+        const operator_call *argmax = REDUCE(ARGMAX, .axes = AXES(1), .type = type);
+        const ptrdiff_t last = (ptrdiff_t)fmin(element_highest(type), 70000);
+        expect_result(argmax, IOTA(5, last + 1), TENSOR(type, SHAPE(5), (double)last));
+        if (element_size(type) <= 2)
+            expect_refused(argmax, SHAPE(1, last + 2), AC_ERROR_UNSUPPORTED,
+                           "cannot hold the indices of axis 1");
+    }
+    expect_refused(REDUCE(ARGMIN, .axes = AXES(0), .type = AC_TYPE_F32), SHAPE(3),
+                   AC_ERROR_UNSUPPORTED, "gives integers, not f32");
+}
+
+TEST(indices_have_no_quantization)
+{
+    const operator_call *argmax = REDUCE(ARGMAX, .axes = AXES(1), .type = AC_TYPE_U8);
+    expect_result(argmax, quantized(sample(AC_TYPE_U8), 0.5F, 3),
+                  TENSOR(AC_TYPE_U8, SHAPE(2), 1, 0));
+    const ac_tensor_info input = dense_info(AC_TYPE_U8, SHAPE(2, 4));
+    ac_tensor_info output = dense_info(AC_TYPE_U8, SHAPE(2));
+    output.quantization = (ac_quantization){0.5F, 3};
+    expect_plan_refused(argmax, &input, &output, AC_ERROR_INVALID, "indices|quantization");
+}
+
 TEST(a_nan_wins_an_argmax_and_an_argmin)
 {
     FOR_EACH_FLOAT (type) {
@@ -489,6 +514,8 @@ int run_reduce_tests(void)
         cmocka_unit_test(nan_and_infinities_propagate),
         cmocka_unit_test(negative_zero_is_below_zero_but_not_for_an_index),
         cmocka_unit_test(an_index_is_the_first_of_equals_or_by_option_the_last),
+        cmocka_unit_test(indices_may_have_any_integer_type_that_holds_the_last),
+        cmocka_unit_test(indices_have_no_quantization),
         cmocka_unit_test(a_nan_wins_an_argmax_and_an_argmin),
         cmocka_unit_test(no_elements_have_a_sum_of_zero_and_the_limits_as_extremes),
         cmocka_unit_test(no_elements_have_no_mean_and_no_variance),

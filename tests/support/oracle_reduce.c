@@ -355,7 +355,7 @@ bool oracle_has_reduction(ac_reduction reduction, ac_type from, ac_type to)
         ((sums_squares(&desc) || is_variance) && !element_is_float(from) && element_size(from) > 1))
         return false;
     if (finds_index(&desc))
-        return is_wide;
+        return to != AC_TYPE_BOOL && !element_is_float(to);
     return to == from || to == AC_TYPE_F32 ||
            (is_wide && !element_is_float(from) && !is_variance &&
             !is_one_of(&desc, AC_REDUCE_MIN, AC_REDUCE_MAX));
@@ -400,7 +400,8 @@ static bool ask(const test_tensor *input, const ac_reduce_desc *desc, ac_type ty
             all->shape.extents[all->shape.rank++] = reduced[axis] ? 1 : extent;
     }
     all->each = (question){desc, terms, shape_count(&terms.info.shape), type, quantization};
-    return all->each.count > 0 || !finds_index(desc);
+    return !finds_index(desc) ||
+           (all->each.count > 0 && (double)(all->each.count - 1) <= element_highest(type));
 }
 
 static answer answer_next(questions *all, tensor_cursor *first)
@@ -415,7 +416,7 @@ test_tensor oracle_reduce(const test_tensor *input, const ac_reduce_desc *desc,
 {
     const ac_type usual = finds_index(desc) ? AC_TYPE_I64 : input->info.type;
     const ac_type type = desc->type == AC_TYPE_UNKNOWN ? usual : desc->type;
-    if (type != input->info.type)
+    if (type != input->info.type || finds_index(desc))
         output = (ac_quantization){0};
     questions all;
     if (!ask(input, desc, type, output, &all))

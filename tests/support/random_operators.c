@@ -164,7 +164,10 @@ ac_reduce_desc random_reduce(test_random *random, const ac_tensor_info *info)
             return desc;
         desc.axes = distinct_axes(random, shape->rank > 0, shape->rank);
         desc.last_index = random_one_in(random, 2);
-        if (shape->rank > 0 && shape->extents[(desc.axes.at[0] + shape->rank) % shape->rank] > 0)
+        desc.type = (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_U64);
+        const ptrdiff_t extent =
+            shape->rank > 0 ? shape->extents[(desc.axes.at[0] + shape->rank) % shape->rank] : 0;
+        if (extent > 0 && (double)(extent - 1) <= element_highest(desc.type))
             return desc;
     }
 }

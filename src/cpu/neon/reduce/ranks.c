@@ -323,27 +323,64 @@ AC_INLINE bool rank_long_rows(ac_comparison how, const ac_reduce_args *given, co
     return true;
 }
 
-/* Four indices at a time. Ranks that need no totals have indices below 2^31. */
-AC_INLINE void finish(ptrdiff_t half, const ac_finish_args *args, const uint8_t *ranks,
-                      ptrdiff_t count, uint8_t *dst)
+/* The indices of four ranks. Ranks that need no totals have indices below 2^31. */
+AC_INLINE ac_vector four_indices(ptrdiff_t half, const uint8_t *ranks, uint32_t flip,
+                                 uint32_t extent)
+{
+    const ac_vector low = vld1q_u8(ranks);
+    const uint32x4_t places =
+        half == 2 ? (uint32x4_t)low & UINT16_MAX
+                  : (uint32x4_t)ac_even_lanes(4, low, vld1q_u8(ranks + AC_VECTOR_BYTES));
+    return (ac_vector)((places ^ flip) + extent);
+}
+
+/* Narrows 4 / `width` vectors of indices into one. */
+AC_INLINE ac_vector narrowed(ptrdiff_t width, const ac_vector v[4])
+{
+    if (width == 4)
+        return v[0];
+    const ac_vector low = ac_even_lanes(2, v[0], v[1]);
+    return width == 2 ? low : ac_even_lanes(1, low, ac_even_lanes(2, v[2], v[3]));
+}
+
+/* Stores indices of `width` bytes: the narrow ones by whole vectors, and the rest four at a time.
+ */
+AC_INLINE void finish_to(ptrdiff_t half, ptrdiff_t width, const ac_finish_args *args,
+                         const uint8_t *ranks, ptrdiff_t count, uint8_t *dst)
 {
     /* From the other end, an index is extent - 1 - index: its complement, plus the extent. */
     const uint32_t extent = (uint32_t)args->reversed_extent;
     const uint32_t mask = (uint32_t)ac_low_bytes(half, UINT64_MAX);
     const uint32_t flip =
         ((uint32_t)ac_place_of(args->order, 0) & mask) ^ (extent > 0 ? UINT32_MAX : 0);
-    const bool is_wide = args->to == AC_TYPE_I64;
-    for (; count > 0; count -= 4, ranks += 8 * half, dst += is_wide ? 32 : 16) {
-        const ac_vector low = vld1q_u8(ranks);
-        const uint32x4_t places =
-            half == 2 ? (uint32x4_t)low & mask
-                      : (uint32x4_t)ac_even_lanes(4, low, vld1q_u8(ranks + AC_VECTOR_BYTES));
-        const uint32x4_t indices = (places ^ flip) + extent;
-        if (is_wide)
-            ac_store_four(8, dst, (ac_vector)vmovl_u32(vget_low_u32(indices)),
-                          (ac_vector)vmovl_high_u32(indices), count);
-        else
-            ac_store_four(4, dst, (ac_vector)indices, (ac_vector)indices, count);
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / width;
+    for (; width < 4 && count >= lanes; count -= lanes, dst += AC_VECTOR_BYTES) {
+        ac_vector v[4];
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < lanes / 4; i++, ranks += 8 * half)
+            v[i] = four_indices(half, ranks, flip, extent);
+        vst1q_u8(dst, narrowed(width, v));
+    }
+    for (; count > 0; count -= 4, ranks += 8 * half, dst += 4 * width) {
+        const ac_vector v = four_indices(half, ranks, flip, extent);
+        if (width == 8) {
+            ac_store_four(8, dst, (ac_vector)vmovl_u32(vget_low_u32((uint32x4_t)v)),
+                          (ac_vector)vmovl_high_u32((uint32x4_t)v), count);
+        } else {
+            const ac_vector four = narrowed(width, (ac_vector[]){v, v, v, v});
+            ac_store_four(width, dst, four, four, count);
+        }
+    }
+}
+
+AC_INLINE void finish(ptrdiff_t half, const ac_finish_args *args, const uint8_t *ranks,
+                      ptrdiff_t count, uint8_t *dst)
+{
+    switch (ac_width_of(args->to)) {
+    case 1: finish_to(half, 1, args, ranks, count, dst); break;
+    case 2: finish_to(half, 2, args, ranks, count, dst); break;
+    case 4: finish_to(half, 4, args, ranks, count, dst); break;
+    default: finish_to(half, 8, args, ranks, count, dst); break;
     }
 }
 

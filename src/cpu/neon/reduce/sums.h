@@ -120,7 +120,7 @@ AC_INLINE void ac_store_four(ptrdiff_t width, uint8_t *dst, ac_vector low, ac_ve
                              ptrdiff_t count)
 {
     if (count >= 4) {
-        vst1q_u8(dst, low);
+        ac_store_part(dst, low, width < 4 ? 4 * width : AC_VECTOR_BYTES, 0);
         if (width == 8)
             vst1q_u8(dst + AC_VECTOR_BYTES, high);
         return;

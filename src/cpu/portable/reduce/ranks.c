@@ -30,13 +30,11 @@ AC_INLINE void finish(ptrdiff_t width, const ac_finish_args *args, const void *r
                       ptrdiff_t count, uint8_t *dst)
 {
     const uint64_t extent = (uint64_t)args->reversed_extent;
+    const ptrdiff_t index_width = ac_width_of(args->to);
     for (ptrdiff_t i = 0; i < count; i++) {
         uint64_t index = ac_index_of(width, args->order, ac_load_rank(width, ranks, i));
         index = extent > 0 ? extent - 1 - index : index;
-        if (args->to == AC_TYPE_I64)
-            ac_store_bits(8, dst + 8 * i, index);
-        else
-            ac_store_bits(4, dst + 4 * i, index);
+        ac_store_bits(index_width, dst + i * index_width, index);
     }
 }
 
