@@ -35,9 +35,10 @@ def pooling(reduction: str, given: Attributes, x: Array, result: Array) -> str:
     steps, dilations = (np.array(given.get(name, ones)) for name in ("strides", "dilations"))
     extents, counts = np.array(x.shape[2:]), np.array(result.shape[2:])
     excess = np.maximum((counts - 1) * steps + (sizes - 1) * dilations + 1 - extents, 0)
-    before = {"SAME_UPPER": excess // 2, "SAME_LOWER": (excess + 1) // 2}.get(
-        given.get("auto_pad", ""), np.array(given.get("pads", 0 * ones))[: len(sizes)]
-    )
+    before, after = {
+        "SAME_UPPER": (excess // 2, (excess + 1) // 2),
+        "SAME_LOWER": ((excess + 1) // 2, excess // 2),
+    }.get(given.get("auto_pad", ""), np.split(np.array(given.get("pads", [0, 0] * len(sizes))), 2))
     lowest = -math.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min
     axes = list(range(2, x.ndim))
     chain = [
@@ -46,12 +47,16 @@ def pooling(reduction: str, given: Attributes, x: Array, result: Array) -> str:
         f"windows axis={axes} size={[*sizes]} step={[*steps]} dilation={[*dilations]}",
         f"{reduction} {list(range(-len(sizes), 0))}",
     ]
-    # A mean that does not count the padding is put right afterwards, an axis at a time.
-    if reduction == "mean" and excess.any() and not given.get("count_include_pad"):
-        for i, axis in enumerate(axes):
-            starts = np.arange(counts[i]) * steps[i] - before[i]
-            inside = np.minimum(starts + sizes[i], extents[i]) - np.maximum(starts, 0)
-            chain.append(f"normalize axis={axis} scale={(sizes[i] / inside).tolist()}")
+    # The mean has divided by the whole window. That is put right afterwards, an axis at a time.
+    for i, axis in enumerate(axes if reduction == "mean" else []):
+        starts = np.arange(counts[i]) * steps[i] - before[i]
+        places = starts[:, None] + np.arange(sizes[i]) * dilations[i]
+        first, end = 0, extents[i]
+        if given.get("count_include_pad"):
+            first, end = -before[i], extents[i] + after[i]
+        counted = ((places >= first) & (places < end)).sum(1)
+        if (counted < sizes[i]).any():
+            chain.append(f"normalize axis={axis} scale={(sizes[i] / counted).tolist()}")
     return " | ".join(chain)
 
 

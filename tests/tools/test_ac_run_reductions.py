@@ -1,9 +1,12 @@
 """The steps that reduce, and the windows that make a pooling of them."""
 
+import itertools
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ac_run import AcRunTest, random_array
+from onnx_steps import pooling
 
 # With few values there are ties, and every float sum is exact.
 X = (random_array((4, 8, 5), np.uint8) % 7 * 30).astype(np.int16) - 90
@@ -25,6 +28,8 @@ MEANINGS = {
     "cast i8 | meansq 1": np.square(FLOATS).mean(1),
     "argmax 1": X.argmax(1).astype(np.int64),
     "argmin -1 keepdims last type=i32": 4 - X[..., ::-1].argmin(2)[..., None].astype(np.int32),
+    "argmax 1 type=u8": X.argmax(1).astype(np.uint8),
+    "argmin 0 type=u16": X.argmin(0).astype(np.uint16),
     "reshape -1 | argmax": np.asarray(X.argmax(), np.int64),
     "dequantize scale=0.5 zero=3 | permute | argmax 1": X.T.argmax(1).astype(np.int64),
     "windows axis=(1,0) size=(3,2)": WINDOWS,
@@ -42,6 +47,7 @@ MISTAKES = {
     "var 1 ddof=2": "expected a ddof of 0 or 1 at '2'",
     "var 1": "input type i16 is unsupported",
     "argmax": "give one axis",
+    "reshape -1 | argmax 0 type=i8": "i8 cannot hold the indices of axis 0",
     "argmax 0,1": "takes one axis, not 2",
     "slice :0 | argmin 0": "axis 0 is empty",
     "windows axis=(0,1) size=3": "one size for each axis",
@@ -66,6 +72,21 @@ class Reductions(AcRunTest):
     def test_a_reduction_takes_the_values_that_quantized_elements_stand_for(self) -> None:
         actual = self.apply(BYTES, "sum 1 type=f32", "--quant=0.5,3,0.5,3")
         self.assert_same(actual, ((FLOATS - 3) / 2).sum(1))
+
+    def test_an_average_pool_in_ceil_mode_divides_by_what_onnx_counts(self) -> None:
+        image = FLOATS[None, :, :, :]
+        for size, pad, counts_pad in itertools.product((2, 3), (0, 1), (0, 1)):
+            # What does not count is NaN: all past the padding, and perhaps the padding too.
+            fill = 0 if counts_pad else np.nan
+            padded = np.pad(image, [(0, 0)] * 2 + [(pad, pad)] * 2, constant_values=fill)
+            padded = np.pad(padded, [(0, 0)] * 2 + [(0, 1)] * 2, constant_values=np.nan)
+            windows = sliding_window_view(padded, (size, size), (2, 3))[:, :, ::2, ::2]
+            rows, columns = ((extent + pad + 1) // 2 for extent in image.shape[2:])
+            expected = np.nanmean(windows[:, :, :rows, :columns], (4, 5))
+            given = {"kernel_shape": [size] * 2, "strides": [2, 2], "pads": [pad] * 4}
+            steps = pooling("mean", given | {"count_include_pad": counts_pad}, image, expected)
+            with self.subTest(steps):
+                np.testing.assert_allclose(self.apply(image, steps), expected, 1e-6)
 
     def test_a_mistake_is_named_and_writes_nothing(self) -> None:
         np.save(self.input, X)
