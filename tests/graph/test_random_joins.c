@@ -221,8 +221,8 @@ static node *add_random_step(model *self, node *source)
         return add_gather(self, source);
     if (choice == 10 && shape_count(shape) % 32 == 0)
         return add_regrouping(self, source);
-    if ((choice == 11 || choice == 17) && !element_is_float(info->type) &&
-        info->type != AC_TYPE_I64 && shape_count(shape) > 0)
+    if ((choice == 11 || choice == 17) &&
+        (element_is_quantizable(info->type) || info->type == AC_TYPE_I32) && shape_count(shape) > 0)
         return add_after(self, source,
                          (ac_layer_desc){AC_LAYER_MEAN, .mean = random_mean(random, shape)});
     if ((choice == 12 || choice == 13 || choice == 21) && self->conversions++ < MOST_CONVERSIONS)

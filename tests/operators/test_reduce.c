@@ -342,12 +342,14 @@ TEST(an_index_is_the_first_of_equals_or_by_option_the_last)
 TEST(indices_may_have_any_integer_type_that_holds_the_last)
 {
     for (ac_type type = AC_TYPE_I8; type <= AC_TYPE_U64; type++) {
-        const operator_call *argmax = REDUCE(ARGMAX, .axes = AXES(1), .type = type);
+        const operator_call *argmax = REDUCE(ARGMAX, .axes = AXES(-1), .type = type);
         const ptrdiff_t last = (ptrdiff_t)fmin(element_highest(type), 70000);
         expect_result(argmax, IOTA(5, last + 1), TENSOR(type, SHAPE(5), (double)last));
+        const ac_tensor_info longer = dense_info(AC_TYPE_F32, SHAPE(last + 2));
+        const ac_tensor_info index = dense_info(type, SCALAR);
         if (element_size(type) <= 2)
-            expect_refused(argmax, SHAPE(1, last + 2), AC_ERROR_UNSUPPORTED,
-                           "cannot hold the indices of axis 1");
+            expect_plan_refused(argmax, &longer, &index, AC_ERROR_UNSUPPORTED,
+                                "cannot hold the indices of axis 0");
     }
     expect_refused(REDUCE(ARGMIN, .axes = AXES(0), .type = AC_TYPE_F32), SHAPE(3),
                    AC_ERROR_UNSUPPORTED, "gives integers, not f32");

@@ -73,6 +73,11 @@ class Reductions(AcRunTest):
         actual = self.apply(BYTES, "sum 1 type=f32", "--quant=0.5,3,0.5,3")
         self.assert_same(actual, ((FLOATS - 3) / 2).sum(1))
 
+    def test_indices_of_quantized_bytes_are_plain_bytes(self) -> None:
+        scores = BYTES.view(np.uint8)
+        actual = self.apply(scores, "argmax 1 type=u8", "--quant=0.5,3,0.5,3")
+        self.assert_same(actual, scores.argmax(1).astype(np.uint8))
+
     def test_an_average_pool_in_ceil_mode_divides_by_what_onnx_counts(self) -> None:
         image = FLOATS[None, :, :, :]
         for size, pad, counts_pad in itertools.product((2, 3), (0, 1), (0, 1)):

@@ -91,9 +91,10 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
     const ptrdiff_t channels = row->span / row->folded;
     if (row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
         ac_can_pack(problem, channels)) {
-        /* Every lane is stored, but only the outputs are folded and finished. */
-        const float packing = folding * covering(channels * problem->method.partial_bytes);
-        once = 4.5F * growth + (packing + problem->method.costs.finish) / (float)row->folded;
+        /* Every lane is stored, but only the outputs are folded and finished. A fold's vectors then
+         * lie apart, which costs half as much again. */
+        const float packing = 1.5F * folding * covering(channels * problem->method.partial_bytes);
+        once = 3 * growth + (packing + problem->method.costs.finish) / (float)row->folded;
     }
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
