@@ -89,7 +89,8 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
     const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
     float once = folding + problem->method.costs.finish + scattering;
     const ptrdiff_t channels = row->span / row->folded;
-    if (row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
+    /* With one term the kernel would only copy, and packing would not repay that. */
+    if (terms > 1 && row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
         ac_can_pack(problem, channels)) {
         /* Every lane is stored, but only the outputs are folded and finished. A fold's vectors then
          * lie apart, which costs half as much again. */
