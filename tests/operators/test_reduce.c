@@ -292,6 +292,14 @@ TEST(only_a_result_that_does_not_fit_is_infinite)
     expect_result(REDUCE(SUM, ALL), F32(SHAPE(3), 3e38, 3e38, -INFINITY), F32(SCALAR, -INFINITY));
 }
 
+TEST(a_nan_at_the_end_of_a_long_constant_row_is_found)
+{
+    enum { LENGTH = 1 << 20 };
+    test_tensor input = F32(SHAPE(LENGTH), 0);
+    element_store(AC_TYPE_F32, tensor_element(&input, LENGTH - 1), NAN);
+    expect_nan(REDUCE(SUM, ALL), input);
+}
+
 TEST(squares_that_underflow_still_add_up)
 {
     expect_result(REDUCE(SUM_OF_SQUARES, ALL), F32(SHAPE(4096), 0x1p-76), F32(SCALAR, 0x1p-140));
@@ -512,6 +520,7 @@ int run_reduce_tests(void)
         cmocka_unit_test(a_variance_is_not_lost_beside_a_large_mean),
         cmocka_unit_test(a_result_that_fits_survives_a_sum_that_does_not),
         cmocka_unit_test(only_a_result_that_does_not_fit_is_infinite),
+        cmocka_unit_test(a_nan_at_the_end_of_a_long_constant_row_is_found),
         cmocka_unit_test(squares_that_underflow_still_add_up),
         cmocka_unit_test(nan_and_infinities_propagate),
         cmocka_unit_test(negative_zero_is_below_zero_but_not_for_an_index),

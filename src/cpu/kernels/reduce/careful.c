@@ -71,24 +71,37 @@ typedef struct survey {
     double not_finite; /* The sum of the infinities and NaNs, or of their squares; 0 if none. */
 } survey;
 
+static void survey_batch(const double *batch, ptrdiff_t count, bool squares, survey *found)
+{
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const double magnitude = __builtin_fabs(batch[i]);
+        if (magnitude <= found->peak)
+            continue;
+        if (__builtin_isfinite(magnitude))
+            found->peak = magnitude;
+        else
+            found->not_finite += squares ? magnitude : batch[i];
+    }
+}
+
 /* It stops once `not_finite` is NaN, which no later term can change. */
 static survey survey_terms(const terms *all, bool squares)
 {
     survey found = {0, 0};
-    for (ptrdiff_t first = 0; first < all->count && !__builtin_isnan(found.not_finite);) {
-        const row rest = row_from(all, first);
-        double batch[BATCH];
-        const ptrdiff_t count = read_terms(all, rest, batch);
-        for (ptrdiff_t i = 0; i < count; i++) {
-            const double magnitude = __builtin_fabs(batch[i]);
-            if (magnitude <= found.peak)
-                continue;
-            if (__builtin_isfinite(magnitude))
-                found.peak = magnitude;
-            else
-                found.not_finite += squares ? magnitude : batch[i];
+    for (ptrdiff_t first = 0; first < all->count;) {
+        row rest = row_from(all, first);
+        first += rest.length;
+        if (is_constant(all, rest))
+            rest.length = 1;
+        for (;; rest.src += BATCH * rest.stride, rest.length -= BATCH) {
+            double batch[BATCH];
+            const ptrdiff_t count = read_terms(all, rest, batch);
+            survey_batch(batch, count, squares, &found);
+            if (__builtin_isnan(found.not_finite))
+                return found;
+            if (count == rest.length)
+                break;
         }
-        first += is_constant(all, rest) ? rest.length : count;
     }
     return found;
 }

@@ -37,9 +37,10 @@ AC_INLINE bool are_finite(ac_type type, ptrdiff_t together, const uint8_t *sums,
         all->f32 += all[i].f32;
         all->f64 += all[i].f64;
     }
-    /* x - x is 0, unless x is infinite or NaN. */
+    // NOLINTBEGIN(misc-redundant-expression): x - x is 0, unless x is infinite or NaN.
     const ac_u32_vector differences = type == AC_TYPE_F32 ? (ac_u32_vector)(all->f32 - all->f32)
                                                           : (ac_u32_vector)(all->f64 - all->f64);
+    // NOLINTEND(misc-redundant-expression)
     return is_zero(&differences);
 }
 
