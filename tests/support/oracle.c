@@ -139,7 +139,9 @@ static bool map_shrink(const ac_strided_slice_desc *desc, int entry, ptrdiff_t e
 test_tensor oracle_strided_slice(const test_tensor *input, const ac_strided_slice_desc *desc)
 {
     const ac_shape *from = &input->info.shape;
-    if (desc->count < 0 || desc->count > AC_MAX_SLICE_ENTRIES)
+    const uint32_t masks = desc->begin_mask | desc->end_mask | desc->ellipsis_mask |
+                           desc->new_axis_mask | desc->shrink_axis_mask;
+    if (desc->count < 0 || desc->count > AC_MAX_SLICE_ENTRIES || (desc->count == 0 && masks))
         return refused;
     int counts[ENTRY_KINDS] = {0};
     for (int entry = 0; entry < desc->count; entry++)
