@@ -1,5 +1,6 @@
 """The outside programs that the model runs, and whether the installed ones suit it."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -11,7 +12,8 @@ QEMU_VERSION = "7.2"
 LLVM_MC = "llvm-mc-22"
 LLVM_MCA = "llvm-mca-22"
 REPOSITORY = Path(__file__).resolve().parents[2]
-WORK = REPOSITORY / "build" / "model"
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+ANSWERS = USER_CACHE / "arm_compute_c" / "llvm-mca"  # All checkouts share them.
 
 
 def built(program: str, preset: str = "aarch64") -> Path:
