@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 # What ac-run and ac-bench share. Its headers are included as "common/steps.h".
 add_library(ac_tool_support STATIC
     common/arguments.c common/chain.c common/completion.c common/convert_steps.c common/failure.c
-    common/keys.c common/names.c common/place_steps.c common/reduce_steps.c common/scanner.c
-    common/spatial_steps.c common/steps.c common/thread_pool.c common/view_steps.c)
+    common/files.c common/keys.c common/names.c common/place_steps.c common/reduce_steps.c
+    common/scanner.c common/spatial_steps.c common/steps.c common/thread_pool.c common/view_steps.c)
 target_include_directories(ac_tool_support PUBLIC .)
 target_link_libraries(ac_tool_support PUBLIC arm_compute_c::arm_compute_c Threads::Threads)
 ac_strict_warnings(ac_tool_support)
@@ -16,7 +16,7 @@ if(AC_BUILD_TOOLS)
     target_link_libraries(ac_npy PUBLIC ac_tool_support)
     ac_strict_warnings(ac_npy)
 
-    add_executable(ac-run ac-run/main.c ac-run/options.c ac-run/output_file.c)
+    add_executable(ac-run ac-run/main.c ac-run/options.c ac-run/output_file.c ac-run/spellings.c)
     target_link_libraries(ac-run PRIVATE ac_npy)
     ac_strict_warnings(ac-run)
 endif()

@@ -100,6 +100,16 @@ class Reading(AcRunTest):
         self.assertIn(b"warning", self.call(self.input, self.output, COPY).stderr)
         self.assert_same(self.result(), first)
 
+    def test_a_second_array_is_not_lost_to_the_output(self) -> None:
+        both = 2 * saved(random_array((4,)))
+        self.input.write_bytes(both)
+        self.output.symlink_to(self.input)
+        with self.input.open("rb") as standard_input:
+            for source, output in [(self.input, self.input), ("-", self.output)]:
+                done = self.call(str(source), output, COPY, status=1, stdin=standard_input)
+                self.assertIn(b"would be lost", done.stderr)
+        self.assertEqual(self.input.read_bytes(), both)
+
     def test_a_pipe_draws_that_warning_only_for_a_second_array(self) -> None:
         array = saved(random_array((4,)))
         self.assertIn(b"warning", self.call("-", self.output, COPY, input=2 * array).stderr)

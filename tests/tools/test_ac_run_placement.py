@@ -41,6 +41,8 @@ MEANINGS = {
     "tile(reps=(2, 1, 3, 1))": np.tile(X, (2, 1, 3, 1)),
     "gather x2": X.take(X2, 0),
     "take(x2, axis=-1)": X.take(X2, -1),
+    "take(x2, 0)": X.take(X2, 0),
+    "reshape -1 | take(x2)": X.take(X2),
     "i = x2 | slice 0,1 | cast i32 ; gather i axis=1": X[:, -2],
     "resize axis=(0,1) size=(6,12) mode=nearest": DOUBLED,
     "resize(mode='nearest', grid=asymmetric, axes=[-2, 0], sizes=[12, 6])": DOUBLED,
@@ -72,6 +74,9 @@ MISTAKES = {
     "tile -1": "negative",
     "gather": "the name of a tensor of indices",
     "gather x1": "not i32 or i64",
+    "take(x2)": "NumPy's take flattens",
+    "TAKE x2,": "NumPy's take flattens",
+    "concatenate(x)": "NumPy would join the rows",
     "slice :1 | gather x2": "indices[0,0] is 1",
 }
 

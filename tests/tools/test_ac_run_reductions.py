@@ -63,6 +63,10 @@ class Reductions(AcRunTest):
             with self.subTest(steps):
                 self.assert_same(self.apply(X, steps), expected)
 
+    def test_a_sum_of_u64_is_not_cut_to_the_range_of_i64(self) -> None:
+        large = np.array([2**63, 5], np.uint64)
+        self.assert_same(self.apply(large, "sum"), np.asarray(large.sum()))
+
     def test_a_variance_is_numpys_within_its_bound(self) -> None:
         for array, ddof in ((BYTES, 0), (FLOATS + 40000, 1)):
             actual = self.apply(array, f"var 0,2 ddof={ddof}")

@@ -18,6 +18,9 @@ MEANINGS: dict[str, Callable[[Array], Any]] = {
     "slice ...,5:2": lambda a: a[..., 5:2],
     "slice ...,-20:-30:-1": lambda a: a[..., -20:-30:-1],
     "slice ...,99999999999999999999::-3": lambda a: a[..., 99999999999999999999::-3],
+    "slice(1, :)": lambda a: a[1, :],
+    "slice[1, 0]": lambda a: a[1, 0],
+    "slice \N{HORIZONTAL ELLIPSIS},2": lambda a: a[..., 2],
     "slice ()": lambda a: a[()],
     "unsqueeze 0,-1": lambda a: np.expand_dims(a, (0, -1)),
     "squeeze 1": lambda a: a.squeeze(1),
@@ -41,6 +44,8 @@ MISTAKES = {
     "slice 2": "index 2 is out of range",
     "slice 0,0,0,0,0": "too many for rank 4",
     "slice ...,...": "more than one ellipsis",
+    "slice(1, 0)": "Python's slice(1, 3) is a range",
+    "slice(None, None, -1)": "Python's slice(1, 3) is a range",
     "mean 4": "axis 4 is out of range",
     "unsqueeze 0,0": "axis 0 is repeated",
     "unsqueeze 0,1,2,3,4": "rank 9",
@@ -65,6 +70,24 @@ class Steps(AcRunTest):
                 self.assert_refused(cause, step)
         self.assert_refused("step 2 (mean 3) on shape (1, 4, 8): ", "slice 0 | mean 3")
         self.assert_refused("step 2 (flip): expected permute", "slice 0 | flip")
+
+    def test_a_file_of_steps_reaches_the_limits(self) -> None:
+        array, path = random_array((2, 3)), self.folder / "steps"
+        path.write_text("x" + "\n| permute" * 99_999, "utf-8-sig")
+        self.assert_same(self.apply(array, f"@{path}"), array.T)
+        path.write_text("x" + "\n| permute" * 100_000)
+        self.assert_refused("the most is 100000", f"@{path}")
+        scales = np.arange(1, 100_001, dtype=np.float32)
+        path.write_text(f"normalize axis=0 scale={scales.tolist()}")
+        self.assert_same(self.apply(np.ones_like(scales), f"@{path}"), scales)
+
+    def test_a_file_of_steps_is_read_whole_and_never_replaced(self) -> None:
+        np.save(self.input, random_array((2, 3)))
+        path = self.folder / "steps"
+        self.assert_refused("steps: No such file", f"@{path}")
+        self.assert_refused("would overwrite the steps", f"@{self.output}")
+        path.write_text("x | permute", "utf-16-le")
+        self.assert_refused("has NUL bytes", f"@{path}")
 
     def test_a_mean_of_bool_is_refused(self) -> None:
         np.save(self.input, random_array((3,), np.bool_))

@@ -2,8 +2,10 @@
 #include "ac-run/npy.h"
 #include "ac-run/options.h"
 #include "ac-run/output_file.h"
+#include "ac-run/spellings.h"
 #include "common/chain.h"
 #include "common/failure.h"
+#include "common/files.h"
 #include "common/thread_pool.h"
 
 #include <errno.h>
@@ -62,6 +64,39 @@ static bool has_more(FILE *stream)
     return poll(&input, 1, WAIT_MILLISECONDS) > 0 && getc(stream) != EOF;
 }
 
+static bool is_output(const options *chosen, const char *input)
+{
+    return is_same_file(strcmp(input, "-") == 0 ? "/dev/stdin" : input,
+                        strcmp(chosen->output, "-") == 0 ? "/dev/stdout" : chosen->output);
+}
+
+/* "@FILE" stands for the text of that file, since the system limits the length of an argument. */
+static bool load_steps(const options *chosen, step_list *steps, ac_error *error)
+{
+    if (chosen->steps[0] != '@')
+        return steps_parse(chosen->steps, steps, error);
+    const char *path = chosen->steps + 1;
+    if (is_output(chosen, path))
+        return FAIL(error, "the output would overwrite the steps in %s", path);
+    char *text;
+    size_t size;
+    const bool loaded =
+        read_file(path, &text, &size, error) &&
+        (strlen(text) == size || FAIL(error, "%s has NUL bytes: save it as UTF-8", path)) &&
+        steps_parse(after_byte_order_mark(text), steps, error);
+    free(text);
+    return loaded;
+}
+
+static bool accept_more_data(const options *chosen, const char *path, const char *name,
+                             ac_error *error)
+{
+    if (is_output(chosen, path))
+        return FAIL(error, "more follows its first array, and would be lost: give another output");
+    (void)fprintf(stderr, "ac-run: warning: %s: ignoring what follows the first array\n", name);
+    return true;
+}
+
 static bool load(const options *chosen, size_t index, job *work, ac_error *error)
 {
     const char *path = chosen->inputs[index];
@@ -73,12 +108,11 @@ static bool load(const options *chosen, size_t index, job *work, ac_error *error
     (void)setvbuf(stream, NULL, _IONBF, 0);
 
     npy_array array = {0};
-    const bool loaded =
-        npy_read(stream, &array, error) && apply_bf16(chosen->reads_bf16, &array.info, error);
+    const bool loaded = npy_read(stream, &array, error) &&
+                        apply_bf16(chosen->reads_bf16, &array.info, error) &&
+                        (!has_more(stream) || accept_more_data(chosen, path, name, error));
     work->input_infos[index] = array.info;
     work->input_data[index] = array.data;
-    if (loaded && has_more(stream))
-        (void)fprintf(stderr, "ac-run: warning: %s: ignoring what follows the first array\n", name);
     (void)fclose(stream);
     return loaded || FAIL(error, "%s: %s", name, error->message);
 }
@@ -117,6 +151,7 @@ static bool compile(const options *chosen, job *work, ac_error *error)
     first->quantization = chosen->input_quantization;
     const ac_compile_options compiling = {.size = sizeof compiling, .plan_options = &plan_options};
     return chain_make(&work->steps, first, chosen->input_count, &work->chain, error) &&
+           check_spellings(&work->chain, error) &&
            chain_compile(&work->chain, &chosen->output_quantization, &compiling, &work->graph,
                          error);
 }
@@ -187,12 +222,12 @@ static bool run(const options *chosen, ac_error *error)
 {
     FILE *report = is_standard_output(chosen->output) ? stderr : stdout;
     job work = {0};
-    const bool done =
-        check_options(chosen, error) && steps_parse(chosen->steps, &work.steps, error) &&
-        load_inputs(chosen, &work, error) && compile(chosen, &work, error) &&
-        describe_output(chosen, &work, error) &&
-        (!chosen->explain || explain(work.graph, report, error)) &&
-        compute(chosen->threads, &work, error) && save(chosen->output, &work.output, error);
+    const bool done = check_options(chosen, error) && load_steps(chosen, &work.steps, error) &&
+                      load_inputs(chosen, &work, error) && compile(chosen, &work, error) &&
+                      describe_output(chosen, &work, error) &&
+                      (!chosen->explain || explain(work.graph, report, error)) &&
+                      compute(chosen->threads, &work, error) &&
+                      save(chosen->output, &work.output, error);
     free(work.workspace);
     free(work.output.data);
     ac_compiled_graph_destroy(work.graph);

@@ -43,6 +43,7 @@ const char options_help[] =
     "\n"
     "Chains are separated by ; and 'NAME =' before one names its result. A chain starts\n"
     "from x, which is IN, or from the name that is its first step. The last is saved.\n"
+    "In place of the steps, @FILE reads them from a file.\n"
     "\n"
     "Options:\n"
     "  --input FILE.npy              one more input: x1, x2 and so on\n"

@@ -77,12 +77,14 @@ static bool complete_pad(const step *s, const ac_tensor_info *input, ac_pad_desc
     return !desc->has_value || store_pad_value(s->value_type, input->type, &desc->value, error);
 }
 
-/* As in NumPy, a sum of integers does not keep their type, which it would soon overflow. */
+/* As in NumPy, a sum of integers does not keep their type, which it would soon overflow.
+ * Only u64 does, since i64 could not hold even one of its larger elements. */
 static ac_type default_type(ac_reduction reduction, ac_type input)
 {
     switch (reduction) {
     case AC_REDUCE_SUM:
-    case AC_REDUCE_SUM_OF_SQUARES: return is_integer(input) ? AC_TYPE_I64 : input;
+    case AC_REDUCE_SUM_OF_SQUARES:
+        return is_integer(input) && input != AC_TYPE_U64 ? AC_TYPE_I64 : input;
     case AC_REDUCE_MEAN_OF_SQUARES:
     case AC_REDUCE_VARIANCE: return is_integer(input) ? AC_TYPE_F32 : input;
     default: return finds_index(reduction) ? AC_TYPE_I64 : input;

@@ -6,10 +6,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* Reads "axis=1" or ", 1", if the arguments go on. */
+/* Reads "axis=1" or "1", if the arguments go on. */
 static bool parse_last_axis(scanner *text, int *axis, ac_error *error)
 {
-    (void)scan_symbol(text, ",");
     return (!scan_key(text, "axis", "dim") && at_close(*text)) || parse_axis(text, axis, error);
 }
 
@@ -39,6 +38,7 @@ bool parse_concat_step(scanner *text, const name_table *names, step *result, ac_
         return false;
     if (outer && scan_symbol(text, outer))
         outer = NULL;
+    (void)scan_symbol(text, ",");
     result->desc.concat.input_count = result->source_count;
     return parse_last_axis(text, &result->desc.concat.axis, error) &&
            close_bracket(text, outer, error);
@@ -51,6 +51,8 @@ bool parse_gather_step(scanner *text, const name_table *names, step *result, ac_
     tensor_ref indices;
     if (!scan_tensor(text, names, &indices))
         return expected("the name of a tensor of indices", text, error);
+    (void)scan_symbol(text, ",");
+    result->has_axis = !at_close(*text);
     return step_add_source(result, indices, error) &&
            parse_last_axis(text, &result->desc.gather.axis, error) &&
            close_bracket(text, bracket, error);

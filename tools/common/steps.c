@@ -68,6 +68,12 @@ static const step_name *scan_step_name(scanner *text)
     return NULL;
 }
 
+bool starts_steps(scanner text)
+{
+    return scan_step_name(&text) || (scan_name(&text, &(scanner){0}) &&
+                                     (scan_symbol(&text, "=") || scan_symbol(&text, "|")));
+}
+
 typedef struct parser {
     step_list steps; /* Its result is that of the chain so far. */
     size_t number;   /* Of the step that is being read, as a user would count. */
@@ -113,6 +119,8 @@ static bool parse_operator(scanner text, bool is_first, parser *p, step *result,
                     "expected permute, slice, mean or another step of 'ac-run --help' at '%s'",
                     scan_excerpt(text).text);
     result->desc.type = found->type;
+    result->word = found->name;
+    result->is_call = at_call(text);
     if (found->type == AC_LAYER_CONCAT && !is_first)
         return FAIL(error, "a concat names all its tensors, so it must start a chain: name the "
                            "steps before it, as in 'a = slice 1: ; concat a,x'");

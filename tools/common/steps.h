@@ -7,6 +7,8 @@
 #ifndef AC_TOOLS_STEPS_H
 #define AC_TOOLS_STEPS_H
 
+#include "common/scanner.h"
+
 #include <arm_compute/layer.h>
 
 #ifdef __cplusplus
@@ -35,12 +37,14 @@ typedef struct step {
      * a reduction's default type, and all that the next three members stand for. Only then may a
      * reduction turn out to be an AC_LAYER_MEAN, or a resize an AC_LAYER_TILE. */
     ac_layer_desc desc;
-    bool has_axis;      /* Whether a conversion was given one. */
+    bool has_axis;      /* Whether a conversion or a gather was given one. */
     ac_axes lists[4];   /* Those given by key, such as a pad's widths before and after. */
     ac_type value_type; /* In which a pad's value was written. */
     size_t source_count;
     tensor_ref *sources;
-    char label[96]; /* Its place and its text, for messages: "step 2 (mean 1,2)". */
+    const char *word; /* Of the names that the step has, the one that was used. */
+    bool is_call;     /* Whether a '(' follows that at once. */
+    char label[96];   /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
 
 /* Numbers that are too many for a descriptor, and so become a table. */
@@ -62,6 +66,9 @@ typedef struct step_list {
 bool steps_parse(const char *text, step_list *steps, ac_error *error);
 
 void steps_free(step_list *steps);
+
+/* Whether `text` starts as steps do: with the name of one, with "NAME =" or with "NAME |". */
+bool starts_steps(scanner text);
 
 /* For the parsers of steps. */
 bool step_add_source(step *s, tensor_ref tensor, ac_error *error);

@@ -60,7 +60,9 @@ static bool parse_slice_entry(scanner *text, ac_strided_slice_desc *slice, ac_er
     const uint32_t bit = UINT32_C(1) << entry;
     slice->strides[entry] = 1;
 
-    if (scan_symbol(text, "...") || scan_word(text, "ellipsis")) {
+    /* A spreadsheet turns three dots into the one character. */
+    if (scan_symbol(text, "...") || scan_symbol(text, "\xe2\x80\xa6") ||
+        scan_word(text, "ellipsis")) {
         slice->ellipsis_mask |= bit;
         return true;
     }
