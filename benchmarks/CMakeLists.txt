@@ -7,8 +7,9 @@ string(REGEX REPLACE "(..)" "'\\\\x\\1'," standard_cases ${standard_cases})
 file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@\n" @ONLY)
 
 add_library(ac_bench_harness STATIC
-    harness/case_fields.c
+    harness/case.c
     harness/case_list.c
+    harness/case_rows.c
     harness/conversion.c
     harness/elements.c
     harness/emulator.c
@@ -19,13 +20,16 @@ add_library(ac_bench_harness STATIC
     harness/placement.c
     harness/pool.c
     harness/program.c
+    harness/record.c
     harness/reduction.c
     harness/reference.c
     harness/regions.c
     harness/resizing.c
+    harness/steps_column.c
     harness/timing.c
     harness/traffic.c
     harness/trial.c
+    harness/unicode.cpp
     harness/workload.c)
 target_include_directories(ac_bench_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(ac_bench_harness PRIVATE $<$<COMPILE_LANGUAGE:C>:_XOPEN_SOURCE=700>)

@@ -7,13 +7,14 @@ from pathlib import Path
 from statistics import median
 
 from analysis import timings
+from analysis.outputs import require_apart
 from analysis.plot import Plot, to_svg
 from analysis.timings import Report
 
 
 def read(path: Path) -> Report:
     try:
-        return timings.parse(path.read_text())
+        return timings.parse(path.read_text("utf-8", "replace"))
     except (OSError, ValueError) as error:
         sys.exit(f"cannot read {path}: {error}")
 
@@ -49,9 +50,11 @@ def main() -> None:
     args = parser.parse_args()
     if args.output.suffix.lower() != ".svg":
         parser.error(f"the chart is an SVG file, and '{args.output}' does not end in .svg")
-    chart = to_svg(plot_of([path for path in (args.report, args.other) if path]))
+    reports = [path for path in (args.report, args.other) if path]
+    require_apart(args.output, *reports)
+    chart = to_svg(plot_of(reports))
     try:
-        args.output.write_text(chart, encoding="utf-8")
+        args.output.write_text(chart, encoding="utf-8", errors="replace")
     except OSError as error:
         sys.exit(f"cannot write {args.output}: {error.strerror}")
     print(f"Wrote {args.output}")

@@ -19,6 +19,7 @@ from model.programs import REPOSITORY, output_of, run
 
 WORK = REPOSITORY / "build" / "cold"
 TODAY = WORK / "today"
+BENCH = TODAY / "build" / "bin" / "ac-bench"
 VERSION_1_0 = "3467d96"
 LEAST_MEAN_SPEED_UP, LEAST_SPEED_UP = 1.3, 1 / 1.1
 
@@ -61,7 +62,7 @@ def build_revision(revision: str) -> Path:
 
 def time_with(library: Path, case: Case, seconds: float) -> Timing:
     with case_list.as_file([case]) as path:
-        command = ["env", f"LD_PRELOAD={library}", str(TODAY / "build" / "bin" / "ac-bench")]
+        command = ["env", f"LD_PRELOAD={library}", str(BENCH)]
         command += ["--cases", path, "--cold", "--benchmark_format=json"]
         report = timings.parse(output_of([*command, f"--benchmark_min_time={seconds}"]))
     return report.timings[f"{case.name}/ours"][0]
@@ -79,8 +80,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.1, help="the length of a turn")
     parser.add_argument("--turns", type=int, default=5, help="that each library takes at a case")
     args = parser.parse_args()
-    cases = case_list.read(args.cases, args.pattern)
-    libraries = [build_revision(args.beside), build_today()]
+    today = build_today()
+    cases = case_list.read_through([str(BENCH)], args.cases, args.pattern)
+    libraries = [build_revision(args.beside), today]
 
     print(f"{'':30}{'speed-up':>14}{'x memcpy, old':>14}{'today':>14}")
     groups: dict[str, list[tuple[float, float, float]]] = {}

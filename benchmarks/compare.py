@@ -68,7 +68,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
-    cases = case_list.read(args.cases, args.pattern)
+    trace.require_runnable(args.bench)
+    cases = case_list.read_through([*trace.emulator(), str(args.bench)], args.cases, args.pattern)
     options = ["--explain"] if args.explain else []
     regions = comparison.trace_cases(args.bench, cases, *options, windows=args.windows)
     if args.hot > 0:

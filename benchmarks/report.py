@@ -93,6 +93,8 @@ def main() -> None:
     )
     trace.add_windows_option(parser)
     args = parser.parse_args()
+    if args.only and args.into.resolve() == REPOSITORY:
+        parser.error("--only would replace the checkout's figures by those of a few: give --into")
     require_suitable()
     for preset in PRESETS.values():
         build(preset, "ac-bench", "ac-overheads", "ac-sweep")

@@ -12,6 +12,7 @@ import argparse
 from pathlib import Path
 
 from analysis import sweep
+from analysis.outputs import require_apart
 from analysis.verdict import conclude
 from model.programs import built
 
@@ -46,6 +47,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.cases < 50 or args.chains < 1:
         parser.error("each family needs a case: give at least 50 cases and 1 chain")
+    if args.tsv:
+        require_apart(args.tsv, args.program)
     return args
 
 

@@ -1,6 +1,7 @@
 """Case lists: one case a line, as name, type, input shape and steps.
 
-harness/case_fields.h says how a line may be written.
+Only ac-bench knows the many ways in which a list may be saved. This module reads the one plain form
+that `ac-bench --list` prints, and in which the project keeps its own lists.
 """
 
 import re
@@ -10,6 +11,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from model.programs import output_of
 
 STANDARD = Path(__file__).resolve().parents[1] / "cases.tsv"
 MODELS = STANDARD.with_name("model_cases.tsv")
@@ -57,52 +60,42 @@ class Case:
         return "\t".join([self.name, self.type, self.shapes, self.steps])
 
 
-def trim(field: str) -> str:
-    return re.sub(r"""^(["'])(.*)\1$""", r"\2", field.strip())
+def parse(line: str) -> Case:
+    """Raises ValueError unless the line is as `ac-bench --list` prints it."""
+    name, types, shapes, steps = line.split("\t")
+    first, plus, others = shapes.partition("+")
+    return Case(name, types, tuple(map(int, first.split("x"))), steps, plus + others)
 
 
-def parse(line: str) -> Case | None:
-    fields = re.split(r"\t\s*", line.strip(), maxsplit=3)
-    if len(fields) < 4:
-        fields = re.split(r"[\s,;]+", line.strip(), maxsplit=3)
-    if len(fields) < 4:
-        return None
-    name, types, shapes, steps = map(trim, fields)
-    types, shapes = (text.replace(" ", "").lower() for text in (types, shapes))
-    if not steps or not (parts := re.fullmatch(r"(\d+(?:x\d+)*)((?:[x+]\d+)*)", shapes)):
-        return None
-    types = re.sub(r"(b?f)loat|(u)int|(i)nt", r"\1\2\3", types)  # uint8 is u8
-    return Case(name, types, tuple(map(int, parts[1].split("x"))), steps, parts[2])
-
-
-def read(path: Path, pattern: str = "") -> list[Case]:
+def matching(pattern: str, lines: list[str], path: Path) -> list[Case]:
     """The cases whose name or family holds a match of `pattern`: at least one."""
     try:
         wanted = re.compile(pattern)
-        lines = path.read_text("utf-8", "replace").replace("\N{BOM}", "").splitlines()
+        cases = [parse(line) for line in lines if line and not line.startswith("#")]
     except re.error as error:
         sys.exit(f"'{pattern}' is not a regular expression: {error}")
-    except OSError as error:
-        sys.exit(f"cannot read {path}: {error.strerror}")
-    cases = []
-    for number, line in enumerate(lines, start=1):
-        if "\0" in line:
-            sys.exit(f"{path}:{number}: the text is UTF-16: save it as UTF-8")
-        if re.match(r'[\s,;"]*(#|$)', line):
-            continue
-        if not (case := parse(line)):
-            sys.exit(f"{path}:{number}: expected a name, a type, a shape and steps")
-        if wanted.search(case.name) or wanted.search(case.family):
-            cases.append(case)
+    except ValueError:
+        sys.exit(f"{path} must have four fields a line, as `ac-bench --list` prints them")
+    cases = [case for case in cases if wanted.search(case.name) or wanted.search(case.family)]
     if not cases:
         sys.exit(f"no case of {path} matches '{pattern}'")
     return cases
 
 
+def read(path: Path, pattern: str = "") -> list[Case]:
+    """From one of the project's own lists."""
+    return matching(pattern, path.read_text("utf-8").split("\n"), path)
+
+
+def read_through(bench: list[str], path: Path, pattern: str = "") -> list[Case]:
+    """From a user's list, however it was saved. `bench` is a command that runs ac-bench."""
+    return matching(pattern, output_of([*bench, "--cases", str(path), "--list"]).split("\n"), path)
+
+
 @contextmanager
 def as_file(cases: Iterable[Case]) -> Iterator[str]:
     """The path of a temporary list of these cases."""
-    with tempfile.NamedTemporaryFile("w", suffix=".tsv") as file:
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".tsv") as file:
         file.writelines(f"{case}\n" for case in cases)
         file.flush()
         yield file.name

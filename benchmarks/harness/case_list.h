@@ -1,17 +1,8 @@
-/* Case lists: one case a line, as name, type, input shape and steps. The types of several inputs
- * are joined by '+', as are their shapes. case_fields.h says how a line may be written. */
+/* Case lists, as editors and spreadsheets save them. docs/performance.md has the rules. */
 #ifndef BENCH_CASE_LIST_H
 #define BENCH_CASE_LIST_H
 
-#include "common/steps.h"
-
-typedef struct bench_case {
-    char name[64];
-    size_t line; /* Its number in the list, from 1. */
-    size_t input_count;
-    ac_tensor_info *inputs; /* Dense. */
-    step_list steps;
-} bench_case;
+#include "harness/case.h"
 
 typedef struct case_list {
     size_t count;

@@ -1,8 +1,11 @@
 #include "harness/google_benchmark.h"
 
+#include "harness/unicode.h"
+
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -29,7 +32,7 @@ template <typename Reporter> struct Checked : Reporter {
 };
 
 // As Google Benchmark reads it: the last one counts, and the environment gives the default.
-std::string flag_value(int argc, char **argv, const std::string &start, const char *variable)
+const char *flag_value(int argc, char **argv, const std::string &start, const char *variable)
 {
     const char *value = std::getenv(variable);
     for (int i = 1; i < argc; i++)
@@ -51,11 +54,26 @@ std::unique_ptr<benchmark::BenchmarkReporter> make_file_reporter(const std::stri
     return std::make_unique<Checked<JSONReporter>>();
 }
 
+// Google Benchmark copies any bytes into its JSON.
+std::string printable(const char *text)
+{
+    std::string copy(3 * std::strlen(text) + 1, '\0');
+    copy_printable(text, copy.data(), copy.size());
+    return copy.erase(copy.find('\0'));
+}
+
 } // namespace
+
+const char *gb_report_path(int argc, char **argv)
+{
+    return flag_value(argc, argv, "--benchmark_out=", "BENCHMARK_OUT");
+}
 
 bool gb_initialize(int argc, char **argv)
 {
-    if (!flag_value(argc, argv, "--benchmark_out=", "BENCHMARK_OUT").empty())
+    static std::string program = printable(argv[0]); // The report names it.
+    argv[0] = program.data();
+    if (*gb_report_path(argc, argv))
         file_reporter = make_file_reporter(
             flag_value(argc, argv, "--benchmark_out_format=", "BENCHMARK_OUT_FORMAT"));
     benchmark::Initialize(&argc, argv);
@@ -115,5 +133,5 @@ void gb_set_label(gb_state *state, const char *label)
 
 void gb_skip_with_error(gb_state *state, const char *message)
 {
-    state->wrapped.SkipWithError(message);
+    state->wrapped.SkipWithError(printable(message).c_str());
 }

@@ -13,6 +13,9 @@ extern "C" {
 typedef struct gb_state gb_state;
 typedef void gb_function(gb_state *state, void *argument);
 
+/* The file that --benchmark_out or the environment names, or "". */
+const char *gb_report_path(int argc, char **argv);
+
 /* Reads the --benchmark_ flags. Returns false, having said why, if any other argument is left. */
 bool gb_initialize(int argc, char **argv);
 

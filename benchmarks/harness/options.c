@@ -12,6 +12,7 @@ const char options_help[] =
     "Checks each case against naive code, then times it.\n"
     "\n"
     "  --cases FILE        a case list, in place of the standard one\n"
+    "  --list              run nothing: print the cases as they were read, as TSV\n"
     "  --backend NAME      portable or neon; by default, the best that the CPU has\n"
     "  --threads N         the threads that the library may use; by default, 1\n"
     "  --contenders A,B    who runs each case, such as ours,memcpy\n"
@@ -70,6 +71,8 @@ bool options_parse(int *argc, char **argv, options *result, ac_error *error)
             result->regions = true;
         else if (strcmp(argv[i], "--cold") == 0)
             result->cold = true;
+        else if (strcmp(argv[i], "--list") == 0)
+            result->list = true;
         else if (strcmp(argv[i], "--explain") == 0)
             result->explain = true;
         else if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
@@ -91,7 +94,8 @@ bool options_parse(int *argc, char **argv, options *result, ac_error *error)
         return FAIL(error, "--regions runs on one thread, and --threads is %zu", result->threads);
     if (result->regions && result->cold)
         return FAIL(error, "--regions times nothing, so '--cold' does not apply");
-    if (result->regions && kept > 1)
-        return FAIL(error, "--regions times nothing, so '%s' does not apply", argv[1]);
+    if ((result->regions || result->list) && kept > 1)
+        return FAIL(error, "%s times nothing, so '%s' does not apply",
+                    result->list ? "--list" : "--regions", argv[1]);
     return true;
 }

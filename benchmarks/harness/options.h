@@ -17,6 +17,7 @@ typedef struct options {
     bool cold;
     bool regions;
     bool explain;
+    bool list;
     bool help;
 } options;
 

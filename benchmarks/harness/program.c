@@ -1,6 +1,7 @@
 #include "harness/program.h"
 
 #include "common/failure.h"
+#include "common/files.h"
 #include "common/thread_pool.h"
 #include "harness/google_benchmark.h"
 #include "harness/race.h"
@@ -44,8 +45,22 @@ static bool choose_contenders(const program *self, race *r, ac_error *error)
     return true;
 }
 
+static bool check_list_is_kept(const char *list, const char *report, ac_error *error)
+{
+    if (list && is_same_file(list, report))
+        return FAIL(error, "--benchmark_out would overwrite the case list, %s", list);
+    if (list && is_same_file(list, "/dev/stdout"))
+        return FAIL(error, "standard output goes into the case list, %s", list);
+    return true;
+}
+
 static bool run_race(race *r, ac_error *error)
 {
+    if (r->options.list) {
+        for (size_t i = 0; i < r->cases.count; i++)
+            case_print(&r->cases.at[i]);
+        return true;
+    }
     r->settings.allowed_features = r->options.allowed_features;
     r->settings.cold = r->options.cold;
     if (r->options.threads == 1)
@@ -64,7 +79,8 @@ int program_main(const program *self, int argc, char **argv)
 {
     race r = {0};
     ac_error error;
-    if (!options_parse(&argc, argv, &r.options, &error) || !choose_contenders(self, &r, &error)) {
+    if (!options_parse(&argc, argv, &r.options, &error) || !choose_contenders(self, &r, &error) ||
+        !check_list_is_kept(r.options.cases, gb_report_path(argc, argv), &error)) {
         fprintf(stderr, "%s: %s\nTry %s --help.\n", self->name, error.message, self->name);
         return EXIT_USAGE;
     }

@@ -34,7 +34,14 @@ def build(preset: str, *targets: str) -> None:
 def output_of(command: list[str], text: str = "") -> str:
     """What a command prints when it is given `text`. A failure ends this program too."""
     try:
-        done = subprocess.run(command, input=text, text=True, capture_output=True, check=False)
+        done = subprocess.run(
+            command,
+            input=text,
+            encoding="utf-8",
+            errors="replace",
+            capture_output=True,
+            check=False,
+        )
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error.strerror}")
     if done.returncode:

@@ -67,20 +67,27 @@ def add_windows_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) -> list[Region]:
+def emulator(sysroot: Path = SYSROOT) -> list[str]:
+    return [QEMU, "-cpu", "neoverse-n1", "-L", str(sysroot)]
+
+
+def require_runnable(program: Path) -> None:
     require_suitable()
-    if not Path(command[0]).is_file():
-        sys.exit(f"{command[0]} does not exist; ./dev build aarch64 builds the project's programs")
+    if not program.is_file():
+        sys.exit(f"{program} does not exist; ./dev build aarch64 builds the project's programs")
+
+
+def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) -> list[Region]:
+    require_runnable(Path(command[0]))
     if windows < 1:
         sys.exit(f"the number of windows is {windows}, and must be 1 or more")
     source = Path(__file__).with_name("trace_plugin.c")
     with tempfile.TemporaryDirectory() as scratch:
         plugin, trace = Path(scratch, "plugin.so"), Path(scratch, "trace")
         output_of(["cc", "-O2", "-shared", "-fPIC", "-o", str(plugin), str(source)])
-        emulator = [QEMU, "-cpu", "neoverse-n1", "-L", str(sysroot)]
-        emulator += ["-plugin", f"{plugin},out={trace},windows={windows}"]
+        tracing = ["-plugin", f"{plugin},out={trace},windows={windows}"]
         labels = []
-        for line in output_of(emulator + command).splitlines():
+        for line in output_of(emulator(sysroot) + tracing + command).splitlines():
             if line.startswith("region "):
                 labels.append(line.removeprefix("region "))
             else:

@@ -18,6 +18,7 @@ function(add_script_test name)
 endfunction()
 
 add_script_test(ac_bench)
+add_script_test(case_lists)
 if(NOT CMAKE_CROSSCOMPILING)
     add_script_test(analysis)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

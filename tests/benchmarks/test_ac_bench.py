@@ -11,6 +11,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from analysis import case_list, timings
+from model.programs import REPOSITORY
 
 EMULATOR = os.environ["AC_EMULATOR"].split()
 BRIEFLY = "--benchmark_min_time=0.0001"
@@ -107,6 +108,7 @@ class CommandLine(unittest.TestCase):
             "--regions --threads=2": "one thread",
             "--regions --cold": "'--cold' does not apply",
             "--regions --benchmark_filter=x": "--benchmark_filter=x",
+            "--list --benchmark_out=x": "--list times nothing",
             "--benchmark_nonsense": "--benchmark_nonsense",
         }.items():
             with self.subTest(options):
@@ -128,33 +130,48 @@ class CommandLine(unittest.TestCase):
                 self.cases.write_text(CASES + line)
                 self.assert_fails(bench("--cases", self.cases, "--regions"), 1, says)
 
-    def test_a_list_reads_the_same_however_it_was_saved(self) -> None:
-        cases = case_list.read(self.cases)
-        plans = self.output_of("--cases", self.cases, "--regions", "--explain")
-        rows = [str(case).split("\t") for case in cases]
-        for form, text in {
-            "byte-order mark": "\N{BOM}" + CASES[CASES.index("turned") :],
-            "Windows line ends": CASES.replace("\n", "\r\n"),
-            "old Mac line ends": CASES.replace("\n", "\r"),
-            "spaces": CASES.replace("\t", "   "),
-            "spaces and more tabs": CASES.replace("\t", " \t\t "),
-            "indented": "".join(f"  {line}\n" for line in CASES.splitlines()),
-            "empty rows and columns": CASES.replace("\n", "\t\t\n\t\t\t\n"),
-            "other names of types": CASES.replace("f16", "F16").replace("u8", "uint8"),
-            "quotes": "".join('"' + '"\t"'.join(row) + '"\n' for row in rows),
-            "commas": '"# a comment",,,\n' + "".join('{},{},{},"{}"\n'.format(*r) for r in rows),
-        }.items():
-            with self.subTest(form):
-                self.cases.write_bytes(text.encode())
-                self.assertEqual(case_list.read(self.cases), cases)
-                printed = self.output_of("--cases", self.cases, "--regions", "--explain")
-                self.assertEqual(printed, plans)
+    def test_no_output_replaces_the_list(self) -> None:
+        (self.folder / "soft").symlink_to(self.cases)
+        os.link(self.cases, self.folder / "hard")
+        timed = ("--cases", str(self.cases), BRIEFLY)
+        for name in ("cases.tsv", "./soft", "hard"):
+            done = bench(*timed, f"--benchmark_out={name}", cwd=self.folder)
+            self.assert_fails(done, 2, "would overwrite the case list")
+        done = bench(*timed, env=os.environ | {"BENCHMARK_OUT": str(self.cases)})
+        self.assert_fails(done, 2, "would overwrite the case list")
+        with self.cases.open("a") as appended:
+            self.assert_fails(bench(*timed, stdout=appended), 2, "goes into the case list")
+        self.assertEqual(self.cases.read_text(), CASES)
 
-    def test_a_list_in_utf_16_is_refused_by_name(self) -> None:
-        self.cases.write_text(CASES, "utf-16")
-        self.assert_fails(bench("--cases", self.cases, "--regions"), 1, "save it as UTF-8")
-        with self.assertRaisesRegex(SystemExit, "save it as UTF-8"):
-            case_list.read(self.cases)
+    def test_no_script_replaces_its_input(self) -> None:
+        link = self.folder / "link.svg"
+        link.symlink_to(self.cases)
+        for script, *options in [
+            ("chart.py", self.cases, "-o", link),
+            ("sweep.py", "--program", self.cases, "--tsv", link),
+        ]:
+            done = run(sys.executable, case_list.STANDARD.with_name(str(script)), *options)
+            self.assert_fails(done, 1, "would overwrite the input")
+        self.assertEqual(self.cases.read_text(), CASES)
+        done = run(sys.executable, case_list.STANDARD.with_name("report.py"), "--only=tiny")
+        self.assert_fails(done, 2, "give --into")
+        done = run(REPOSITORY / "scripts/board/check-board", "--benchmark_out=a", cwd=self.folder)
+        self.assert_fails(done, 1, "would overwrite the first's report")
+
+    def test_a_report_is_json_whatever_bytes_the_names_hold(self) -> None:
+        names = [b"caf\xe9", b"caf\xe8", b"\x1b[1m", b"\xed\xa0\x80", b"a\\b", "größe".encode()]
+        self.cases.write_bytes(b"".join(name + b"\tu8\t4\tpermute\n" for name in names))
+        program = self.folder / os.fsdecode(b"bench\xe9")
+        program.symlink_to(os.environ["AC_BENCH"])
+        report = self.folder / "report.json"
+        done = run(*EMULATOR, program, "--cases", self.cases, BRIEFLY, f"--benchmark_out={report}")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        labels = [label.split("/")[0] for label in timings.parse(report.read_text("utf-8")).timings]
+        self.assertEqual(labels, ["caf%E9", "caf%E8", "%1B[1m", "%ED%A0%80", "a\\b", "größe"])
+
+    def test_a_stored_take_with_no_axis_keeps_its_meaning(self) -> None:
+        self.cases.write_text("rows\tu8+i32\t5x7+3\ttake(x1) | reshape 3,7\n")
+        self.assertEqual(self.output_of("--cases", self.cases, "--regions"), "region rows/ours\n")
 
     @unittest.skipIf(EMULATOR, "it needs no second machine")
     def test_a_long_list_is_read_without_comparing_each_pair_of_cases(self) -> None:

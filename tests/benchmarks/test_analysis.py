@@ -7,7 +7,7 @@ from analysis import case_list, comparison, numpy_case, page, plot
 from analysis.case_list import Case
 from analysis.comparison import Result
 from analysis.overheads import Overheads
-from model.cycles import corrected
+from model.corrections import corrected
 from model.figures import COLUMNS, Figures
 
 
@@ -91,6 +91,25 @@ class Comparison(unittest.TestCase):
         lanes = "st2 { v0.d, v1.d }[1], [x1]"
         self.assertEqual(corrected(lanes, "n1"), [lanes, lanes])
         self.assertEqual(corrected("stp q0, q1, [x2]", "a55"), ["str q0, [x2]", "str q1, [x2]"])
+
+    def test_the_a55_gets_the_price_of_what_assembly_uses(self) -> None:
+        for line, costed in {
+            "ld1 { v0.16b }, [x1], #16": "ld1 { v0.16b }, [x1]; add x1, x1, #16",
+            "ld1 { v0.s }[1], [x1], x2": "ld1 { v0.s }[1], [x1]; add x1, x1, x2",
+            "ld1 { v0.s }[1], [x1]": "ld1 { v0.s }[1], [x1]",
+            "st1 { v0.4s, v1.4s }, [x2], #32": "str q0, [x2]; str q1, [x2]; add x2, x2, #32",
+            "st1 { v7.8b }, [sp]": "str d7, [sp]",
+            "st1 { v7.h }[3], [x2]": "str h7, [x2]",
+            "mla v0.8h, v1.8h, v2.h[1]": "mul v0.8h, v1.8h, v2.h[1]",
+            "umlsl2 v0.4s, v1.8h, v2.8h": "umull2 v0.4s, v1.8h, v2.8h",
+            "sdot v0.4s, v1.16b, v2.4b[1]": "mul v0.16b, v1.16b, v2.16b",
+            "fmla v0.4s, v1.4s, v2.4s": "fmla v0.4s, v1.4s, v2.4s",
+            "trn2 v0.2d, v1.2d, v2.2d": "add v0.2d, v1.2d, v2.2d",
+            "ext v0.8b, v1.8b, v2.8b, #3": "add v0.8b, v1.8b, v2.8b",
+            "extr x0, x1, x2, #3": "extr x0, x1, x2, #3",
+        }.items():
+            self.assertEqual(corrected(line, "a55"), costed.split("; "))
+            self.assertEqual(corrected(line, "v2"), [line])
 
 
 class Page(unittest.TestCase):

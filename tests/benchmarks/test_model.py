@@ -8,12 +8,33 @@ from analysis import comparison
 from analysis.case_list import Case
 from analysis.overheads import Overheads
 from model import figures, profile, trace
+from model.cycles import cycles_per_instruction
 from model.programs import require_suitable
 
 BENCH = Path(os.environ["AC_BENCH"])
 
 
+def a55_cycles(*lines: str) -> int:
+    return round(cycles_per_instruction(list(lines), "a55") * len(lines))
+
+
 class Model(unittest.TestCase):
+    def test_a_comparison_does_not_slow_the_a55s_later_loops(self) -> None:
+        for comparison_, operation in {"cmp": "subs", "cmn": "adds", "tst": "ands"}.items():
+            for operand in ("#16", "x9"):
+                loop = [f"{operation} x2, x2, {operand}", "add x3, x3, x4"] * 50
+                after = a55_cycles(f"{comparison_} x1, {operand}", *loop)
+                self.assertAlmostEqual(after, a55_cycles(*loop), delta=1)
+
+    def test_the_a55s_prologue_is_not_counted(self) -> None:
+        pipeline_depth = 3
+        self.assertEqual(a55_cycles(*["add x1, x2, x3", "add x4, x5, x6"] * 5), 5 + pipeline_depth)
+
+    def test_the_a55_waits_for_neither_a_new_address_nor_an_accumulator(self) -> None:
+        loads = [f"ld1 {{ v{i % 8}.8b }}, [x0], #8" for i in range(100)]
+        self.assertLess(a55_cycles(*loads), 210)
+        self.assertLess(a55_cycles(*["smlal v0.4s, v1.4h, v2.4h"] * 100), 110)
+
     def test_a_copy_fills_the_caches_with_its_own_bytes(self) -> None:
         case = Case("copy", "u8", (16384,), "slice :")
         (region,) = comparison.trace_cases(BENCH, [case], "--contenders", "memcpy")
