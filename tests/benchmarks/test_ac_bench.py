@@ -147,10 +147,10 @@ class CommandLine(unittest.TestCase):
         link = self.folder / "link.svg"
         link.symlink_to(self.cases)
         for script, *options in [
-            ("chart.py", self.cases, "-o", link),
-            ("sweep.py", "--program", self.cases, "--tsv", link),
+            ("chart.py", str(self.cases), "-o", str(link)),
+            ("sweep.py", "--program", str(self.cases), "--tsv", str(link)),
         ]:
-            done = run(sys.executable, case_list.STANDARD.with_name(str(script)), *options)
+            done = run(sys.executable, case_list.STANDARD.with_name(script), *options)
             self.assert_fails(done, 1, "would overwrite the input")
         self.assertEqual(self.cases.read_text(), CASES)
         done = run(sys.executable, case_list.STANDARD.with_name("report.py"), "--only=tiny")

@@ -21,7 +21,7 @@ ROWS = [
 NOTES = ['größe, 5" wide', "two\nlines", "", "#2", "it's; f32"]
 PLAIN = "".join("\t".join(row) + "\n" for row in ROWS)
 
-TABLES = {
+TABLES: dict[str, list[list[str]]] = {
     "bare": ROWS,
     "header": [HEADER, *ROWS],
     "header in another language": [["Fall", "Typ", "Form", "Schritte"], *ROWS],
