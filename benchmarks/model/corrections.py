@@ -52,7 +52,7 @@ def for_a55(line: str) -> list[str]:
         move = "ld1 {{ v{}.16b }}, [{}]" if direction == "ld" else "str q{}, [{}]"
         moves = [move.format(register, base) for register in (first, second) if register]
         return moves + [f"add {base}, {base}, #16"] * bool(writeback)
-    if m := POST_INDEXED.match(line):  # the new address does not wait for the data
+    if m := POST_INDEXED.match(line):  # the new address is no dearer than an `add`
         access, base, increment = m.groups()
         return [*for_a55(access), f"add {base}, {base}, {increment}"]
     if m := LIST_STORE.match(line):  # no dearer than a `str` of each register

@@ -30,9 +30,10 @@ class Model(unittest.TestCase):
         pipeline_depth = 3
         self.assertEqual(a55_cycles(*["add x1, x2, x3", "add x4, x5, x6"] * 5), 5 + pipeline_depth)
 
-    def test_the_a55_waits_for_neither_a_new_address_nor_an_accumulator(self) -> None:
-        loads = [f"ld1 {{ v{i % 8}.8b }}, [x0], #8" for i in range(100)]
-        self.assertLess(a55_cycles(*loads), 210)
+    def test_the_a55_overlaps_loads_from_two_rows_and_forwards_accumulators(self) -> None:
+        """Uncorrected, each of these instructions takes 4 cycles."""
+        two_rows = [f"ld1 {{ v{i % 8}.8b }}, [x{i % 2}], #8" for i in range(100)]
+        self.assertLess(a55_cycles(*two_rows), 210)
         self.assertLess(a55_cycles(*["smlal v0.4s, v1.4h, v2.4h"] * 100), 110)
 
     def test_a_copy_fills_the_caches_with_its_own_bytes(self) -> None:
