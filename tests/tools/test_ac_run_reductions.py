@@ -89,7 +89,8 @@ class Reductions(AcRunTest):
             fill = 0 if counts_pad else np.nan
             padded = np.pad(image, [(0, 0)] * 2 + [(pad, pad)] * 2, constant_values=fill)
             padded = np.pad(padded, [(0, 0)] * 2 + [(0, 1)] * 2, constant_values=np.nan)
-            windows = sliding_window_view(padded, (size, size), (2, 3))[:, :, ::2, ::2]
+            bands = sliding_window_view(padded, size, 2)
+            windows = sliding_window_view(bands, size, 3)[:, :, ::2, ::2]
             rows, columns = ((extent + pad + 1) // 2 for extent in image.shape[2:])
             expected = np.nanmean(windows[:, :, :rows, :columns], (4, 5))
             given = {"kernel_shape": [size] * 2, "strides": [2, 2], "pads": [pad] * 4}
