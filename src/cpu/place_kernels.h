@@ -21,7 +21,7 @@ typedef struct ac_mix_source {
 typedef enum ac_mix_pattern {
     AC_MIX_TABLE,  /* From all of them, by TBL. There are as many loads as stores. */
     AC_MIX_PAIRS,  /* From two of its own, one of either source: a narrow TBL is far cheaper. */
-    AC_MIX_WHOLE,  /* From one of its own, unchanged. */
+    AC_MIX_WHOLE,  /* From one of its own, unchanged, at the load's `place`. */
     AC_MIX_PLANES, /* By zips or ST3, of one load from each of 2 to 4 sources with equal pixels. */
 } ac_mix_pattern;
 
@@ -49,6 +49,7 @@ typedef struct ac_mix_args {
     int step, vectors;
     struct {
         uint8_t source;
+        uint8_t place;  /* In the step's output, for AC_MIX_WHOLE. */
         int16_t offset; /* From the step's first pixel. */
     } loads[2 * AC_MAX_MIX_VECTORS];
     uint8_t indices[AC_MAX_MIX_VECTORS][AC_VECTOR_BYTES];

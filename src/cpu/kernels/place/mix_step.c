@@ -83,16 +83,30 @@ static void set_load(ac_mix_args *args, const step_layout *layout, int index, in
     args->loads[index].offset = (int16_t)(layout->spans[source].low + at);
 }
 
+static bool is_contiguous(const origin *bytes)
+{
+    int b = 1;
+    while (b < AC_VECTOR_BYTES && bytes[b].source == bytes->source && bytes[b].at == bytes->at + b)
+        b++;
+    return b == AC_VECTOR_BYTES;
+}
+
+/* Each store takes a vector that is contiguous in one source. It slides back where the source's
+ * bytes end sooner, so sources of 20 and 16 bytes are stored at 0, 4 and 20. */
 static bool match_whole(ac_mix_args *args, const step_layout *layout)
 {
+    ptrdiff_t done = 0;
     for (int i = 0; i < args->vectors; i++) {
-        const origin *bytes = layout->of + ac_vector_start(layout->bytes, i);
-        for (int b = 0; b < AC_VECTOR_BYTES; b++)
-            if (bytes[b].source != bytes->source || bytes[b].at != bytes->at + b)
-                return false;
-        set_load(args, layout, i, bytes->source, bytes->at);
+        ptrdiff_t place = ac_min(done, layout->bytes - AC_VECTOR_BYTES);
+        while (place >= 0 && !is_contiguous(layout->of + place))
+            place--;
+        if (place < 0)
+            return false;
+        set_load(args, layout, i, layout->of[place].source, layout->of[place].at);
+        args->loads[i].place = (uint8_t)place;
+        done = place + AC_VECTOR_BYTES;
     }
-    return true;
+    return done == layout->bytes;
 }
 
 /* Finds the one load of a source that has all that store `index` takes from it. */

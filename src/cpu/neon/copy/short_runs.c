@@ -56,7 +56,11 @@ AC_INLINE void move_lines(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptr
     for (const uint8_t *from = src + FIRST_LINES_BYTES; from < src + last;
          from += AC_LINE_BYTES, to += AC_LINE_BYTES)
         move_chunk(from, to, AC_LINE_BYTES);
-    move_chunk(src + last, dst + last, chunk);
+    src += last;
+    dst += last;
+    AC_OPAQUE(src); /* A vector's load or store is slower with an offset in a register. */
+    AC_OPAQUE(dst);
+    move_chunk(src, dst, chunk);
 }
 
 void ac_neon_short_runs(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,

@@ -61,18 +61,21 @@ AC_INLINE void mix_pairs(ptrdiff_t count, const ac_mix_args *args, const uint8_t
     }
 }
 
-AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, const ac_mix_args *args,
+/* Unless they `slide`, whole vectors follow each other, and are stored in pairs. */
+AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, bool slide, const ac_mix_args *args,
                            const uint8_t *const *sources, uint8_t *dst, ptrdiff_t first,
                            ptrdiff_t steps)
 {
     const mix_step step = step_of(count, args);
     const uint8_t *from[AC_MAX_MIX_VECTORS];
     ptrdiff_t advance[AC_MAX_MIX_VECTORS];
+    ptrdiff_t places[AC_MAX_MIX_VECTORS];
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++) {
         const ptrdiff_t pitch = args->sources[args->loads[i].source].pixel;
         from[i] = sources[args->loads[i].source] + first * pitch + args->loads[i].offset;
         advance[i] = step.pixels * pitch;
+        places[i] = !whole ? step.stores[i] : slide ? args->loads[i].place : i * AC_VECTOR_BYTES;
     }
     for (dst += first * args->pixel_bytes;; dst += step.bytes) {
         AC_OPAQUE(dst);
@@ -82,8 +85,7 @@ AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, const ac_mix_args *args,
             v[i] = vld1q_u8(from[i]);
         AC_UNROLL
         for (ptrdiff_t i = 0; i < count; i++)
-            vst1q_u8(dst + step.stores[i],
-                     whole ? v[i] : look_up_in_all(v, count, step.indices[i]));
+            vst1q_u8(dst + places[i], whole ? v[i] : look_up_in_all(v, count, step.indices[i]));
         if (--steps == 0)
             return;
         AC_UNROLL
@@ -128,12 +130,15 @@ AC_INLINE void mix_by_pattern(ptrdiff_t count, const ac_mix_args *args,
 {
     if (args->pattern == AC_MIX_PLANES && count <= AC_MAX_MIX_PLANES)
         mix_planes_by_lane(count, args, sources, dst, first, steps);
+    else if (args->pattern == AC_MIX_WHOLE &&
+             args->step * args->pixel_bytes == count * AC_VECTOR_BYTES)
+        mix_vectors(count, true, false, args, sources, dst, first, steps);
     else if (args->pattern == AC_MIX_WHOLE)
-        mix_vectors(count, true, args, sources, dst, first, steps);
+        mix_vectors(count, true, true, args, sources, dst, first, steps);
     else if (args->pattern == AC_MIX_PAIRS && count > 2)
         mix_pairs(count, args, sources, dst, first, steps);
     else
-        mix_vectors(count, false, args, sources, dst, first, steps);
+        mix_vectors(count, false, false, args, sources, dst, first, steps);
 }
 
 /* Takes one step or more, from pixel `first` on. */
