@@ -26,12 +26,6 @@ static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error 
     return ac_pad_infer(&ac_first_source(layer)->inferred, &layer->desc.pad, output, error);
 }
 
-static ac_stretch kept_stretch(const ac_padded_axis *padded)
-{
-    const ptrdiff_t start = padded->border[AC_BEFORE];
-    return (ac_stretch){start, start, 1, padded->kept};
-}
-
 /* Narrows a box, which has all of an axis, to a stretch of it. An offset moves only to an element
  * that is there: several that lay past the end might overflow. */
 static box narrowed(box whole, const ac_padding *padding, int axis, ac_stretch stretch)
@@ -48,61 +42,39 @@ static box narrowed(box whole, const ac_padding *padding, int axis, ac_stretch s
     return whole;
 }
 
-static void add_route(ac_routes *routes, const box *part, bool fills)
+static bool add_route(ac_routes *routes, const box *part, bool fills)
 {
-    if (ac_shape_elements(&part->place.info.shape) > 0)
-        routes->at[routes->count++] = (ac_route){ac_index_map_of_view(&part->picks),
-                                                 ac_index_map_of_view(&part->place), fills};
+    if (ac_shape_elements(&part->place.info.shape) == 0)
+        return true;
+    if (routes->count == AC_MAX_ROUTES)
+        return false;
+    routes->at[routes->count++] =
+        (ac_route){ac_index_map_of_view(&part->picks), ac_index_map_of_view(&part->place), fills};
+    return true;
 }
 
-static void route_constant(box inside, const ac_padding *padding, ac_routes *routes)
+/* Cuts a box into its borders and its kept part, on `axis` and then on each later one. False if
+ * that makes too many routes, or a border is wider than its nearest stretch. */
+// NOLINTNEXTLINE(misc-no-recursion): it goes only as deep as the rank.
+static bool route_box(const box *whole, const ac_padding *padding, int axis, ac_routes *routes)
 {
-    for (int axis = 0; axis < inside.place.info.shape.rank; axis++) {
-        const ac_padded_axis *padded = &padding->axes[axis];
-        for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
-            const box border =
-                narrowed(inside, padding, axis, ac_nearest_stretch(padding->mode, padded, side));
-            add_route(routes, &border, true);
-        }
-        inside = narrowed(inside, padding, axis, kept_stretch(padded));
-    }
-    add_route(routes, &inside, false);
-}
-
-/* Gives the stretches that make up an axis; none if a border is wider than its nearest one. */
-static int stretches_of(const ac_padding *padding, int axis, ac_stretch *stretches)
-{
+    if (axis == whole->place.info.shape.rank)
+        return add_route(routes, whole, false);
     const ac_padded_axis *padded = &padding->axes[axis];
-    int count = 0;
-    stretches[count++] = kept_stretch(padded);
+    box part;
     for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
-        stretches[count] = ac_nearest_stretch(padding->mode, padded, side);
-        if (stretches[count].count < padded->border[side])
-            return 0;
-        count += padded->border[side] > 0;
+        const ac_stretch border = ac_nearest_stretch(padding->mode, padded, side);
+        if (border.count < padded->border[side])
+            return false;
+        part = narrowed(*whole, padding, axis, border);
+        if (border.count > 0 &&
+            !(padding->mode == AC_PAD_CONSTANT ? add_route(routes, &part, true)
+                                               : route_box(&part, padding, axis + 1, routes)))
+            return false;
     }
-    return count;
-}
-
-static ac_status route_copies(const box *whole, const ac_padding *padding, ac_routes *routes)
-{
-    const int rank = whole->place.info.shape.rank;
-    ac_stretch stretches[AC_MAX_RANK][1 + AC_BOTH_SIDES];
-    int counts[AC_MAX_RANK];
-    int boxes = 1;
-    for (int axis = 0; axis < rank; axis++) {
-        counts[axis] = stretches_of(padding, axis, stretches[axis]);
-        boxes *= counts[axis];
-        if (boxes == 0 || boxes > AC_MAX_ROUTES)
-            return AC_ERROR_UNSUPPORTED;
-    }
-    for (int number = 0; number < boxes; number++) {
-        box part = *whole;
-        for (int axis = 0, rest = number; axis < rank; rest /= counts[axis++])
-            part = narrowed(part, padding, axis, stretches[axis][rest % counts[axis]]);
-        add_route(routes, &part, false);
-    }
-    return AC_OK;
+    const ptrdiff_t start = padded->border[AC_BEFORE];
+    part = narrowed(*whole, padding, axis, (ac_stretch){start, start, 1, padded->kept});
+    return route_box(&part, padding, axis + 1, routes);
 }
 
 static ac_status find_routes(const ac_layer *layer, size_t slot, ptrdiff_t earlier,
@@ -118,10 +90,7 @@ static ac_status find_routes(const ac_layer *layer, size_t slot, ptrdiff_t earli
     AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &shape, &whole.place.info, NULL));
     routes->count = 0;
     routes->value = padding.value;
-    if (padding.mode != AC_PAD_CONSTANT)
-        return route_copies(&whole, &padding, routes);
-    route_constant(whole, &padding, routes);
-    return AC_OK;
+    return route_box(&whole, &padding, 0, routes) ? AC_OK : AC_ERROR_UNSUPPORTED;
 }
 
 static ac_status plan_pad(const ac_layer *layer, const ac_tensor_info *inputs,
