@@ -3,10 +3,10 @@
  *  See plan.h for the forms.
  *
  *  The axes of the indices replace that axis: [50000, 384] at indices [2, 7] gives [2, 7, 384].
- *  Indices are i32 or i64, with any rank and strides. On an axis of extent n they lie in -n to
- *  n - 1, and a negative one counts from the end. A run checks them all before it writes anything,
- *  and a bad one is #AC_ERROR_INVALID, with its place and its value in the message. If the output
- *  is empty, no index is read. */
+ *  Indices have any integer type, rank and strides, and count as they are stored. On an axis of
+ *  extent n they lie in -n to n - 1, and a negative one counts from the end. A run checks them all
+ *  before it writes anything, and a bad one is #AC_ERROR_INVALID, with its place and its value in
+ *  the message. If the output is empty, no index is read. */
 #ifndef AC_GATHER_H
 #define AC_GATHER_H
 

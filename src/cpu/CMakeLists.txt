@@ -31,6 +31,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/place/mix.c
     kernels/place/mix_step.c
     kernels/place/pad.c
+    kernels/place/pick.c
     kernels/place/table.c
     kernels/reduce/blocks.c
     kernels/reduce/careful.c

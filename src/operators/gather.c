@@ -1,5 +1,6 @@
 #include <arm_compute/gather.h>
 
+#include "core/type_traits.h"
 #include "cpu/kernels/engines.h"
 #include "operators/axes.h"
 #include "operators/movement.h"
@@ -10,8 +11,8 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_tensor_info 
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_TRY(ac_check_info(indices_info, "indices_info", error));
     AC_REQUIRE(desc, error);
-    if (indices_info->type != AC_TYPE_I32 && indices_info->type != AC_TYPE_I64)
-        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "the indices have type %s, not i32 or i64",
+    if (!ac_is_integer(indices_info->type))
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "the indices have type %s, not an integer type",
                        ac_type_name(indices_info->type));
     const ac_shape *input = &input_info->shape;
     const ac_shape *indices = &indices_info->shape;

@@ -41,6 +41,7 @@ void upsamples_of_every_width_and_factor_match_naive_loops(void **state);
 void mixes_of_every_pattern_and_length_match_naive_loops(void **state);
 void mixes_of_planes_of_every_width_and_length_match_naive_loops(void **state);
 void takes_of_every_width_match_naive_loops(void **state);
+void picks_of_every_width_match_naive_loops(void **state);
 void tables_of_every_size_match_their_twin(void **state);
 void conversions_match_their_twin(void **state);
 void sums_match_their_twin(void **state);

@@ -1,6 +1,7 @@
 /* The kernels of concat and gather. */
 #include "cpu/harness.h"
 #include "cpu/kernels/place/mix.h"
+#include "cpu/kernels/place/pick.h"
 #include "cpu/kernels/place/table.h"
 #include "support/assertions.h"
 #include "support/random.h"
@@ -147,6 +148,47 @@ void takes_of_every_width_match_naive_loops(void **state)
                     assert_true(matches_twin(&(kernel_trial){call_take, &t, harness_noise(), NULL,
                                                              read, written, 1, 1}));
             }
+        }
+    }
+}
+
+enum { PICKED_ITEMS = 41 };
+
+typedef struct pick_trial {
+    ac_indices indices;
+    int16_t values[PICKED_ITEMS];
+} pick_trial;
+
+static void call_pick(const void *context, bool twin, const uint8_t *input, uint8_t *output)
+{
+    const pick_trial *t = context;
+    const ptrdiff_t width = t->indices.space.axes[0].dst;
+    const ptrdiff_t done =
+        twin ? 0 : ac_pick(&t->indices, (const uint8_t *)t->values, PICKED_ITEMS, input, output);
+    assert_true(twin || done == PICKED_ITEMS - 1);
+    for (ptrdiff_t i = done; i < PICKED_ITEMS; i++)
+        memcpy(output + i * width, input + (t->values[i] + CHOICES) % CHOICES * t->indices.stride,
+               (size_t)width);
+}
+
+void picks_of_every_width_match_naive_loops(void **state)
+{
+    (void)state;
+    for (ptrdiff_t width = 1; width <= 16; width++) {
+        for (ptrdiff_t stride = width; stride <= width + 1; stride++) {
+            pick_trial t = {
+                .indices = {.type = AC_TYPE_I16,
+                            .space = {.rank = 1,
+                                      .axes = {{.extent = PICKED_ITEMS, .src = 2, .dst = width}},
+                                      .width = {2, 1}},
+                            .extent = CHOICES,
+                            .stride = stride}};
+            for (int i = 0; i < PICKED_ITEMS; i++)
+                t.values[i] = (int16_t)(i % (2 * CHOICES) - CHOICES);
+            assert_true(ac_can_pick(&t.indices, width));
+            const size_t read = (size_t)((CHOICES - 1) * stride + width);
+            assert_true(matches_twin(&(kernel_trial){call_pick, &t, harness_noise(), NULL, read,
+                                                     (size_t)(PICKED_ITEMS * width), 1, 1}));
         }
     }
 }

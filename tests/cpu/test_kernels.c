@@ -43,6 +43,7 @@ int main(void)
         cmocka_unit_test(mixes_of_every_pattern_and_length_match_naive_loops),
         cmocka_unit_test(mixes_of_planes_of_every_width_and_length_match_naive_loops),
         cmocka_unit_test(takes_of_every_width_match_naive_loops),
+        cmocka_unit_test(picks_of_every_width_match_naive_loops),
         cmocka_unit_test(tables_of_every_size_match_their_twin),
         cmocka_unit_test(conversions_match_their_twin),
         cmocka_unit_test(sums_match_their_twin),

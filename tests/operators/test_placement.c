@@ -4,6 +4,7 @@
 #include "operators/placements.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define CONCAT(count, ...)                                                                         \
     {                                                                                              \
@@ -172,6 +173,96 @@ TEST(a_concat_checks_every_pointer_before_it_writes)
     placement_free(&call);
 }
 
+/* A concat of `count` rows of 2 i32, with room for its plans. Row i is 2i, 2i + 1. */
+typedef struct joined_rows {
+    size_t count;
+    test_tensor rows, output;
+    ac_tensor_info infos[200];
+    const void *inputs[200];
+    ac_plan *plans;
+} joined_rows;
+
+static void plan_rows(joined_rows *j)
+{
+    assert_ok(ac_concat_plan(j->infos, &j->output.info, &(ac_concat_desc){.input_count = j->count},
+                             NULL, j->plans, j->count + 1, &error));
+}
+
+static joined_rows *join_rows(size_t count)
+{
+    joined_rows *j = allocate_or_exit(1, sizeof *j);
+    j->count = count;
+    j->rows = IOTA((ptrdiff_t)count, 1, 1, 2);
+    j->output = tensor_create(&j->rows.info);
+    j->plans = allocate_or_exit(count + 1, sizeof(ac_plan));
+    for (size_t i = 0; i < count; i++) {
+        j->infos[i] = dense_info(AC_TYPE_I32, SHAPE(1, 1, 1, 2));
+        j->inputs[i] = tensor_element(&j->rows, 2 * (ptrdiff_t)i);
+    }
+    plan_rows(j);
+    return j;
+}
+
+static ac_status run_rows(joined_rows *j, const ac_plan *plan, ac_error *error)
+{
+    tensor_reset(&j->output);
+    char text[64];
+    assert_true(ac_plan_describe(plan, text, sizeof text) > 0);
+    const ac_status status =
+        ac_plan_run_inputs(plan, j->inputs, j->count, j->output.data, NULL, error);
+    assert_true(status == AC_OK ? tensors_match(&j->output, &j->rows)
+                                : tensor_untouched(&j->output));
+    return status;
+}
+
+static void free_rows(joined_rows *j)
+{
+    tensor_free(&j->rows);
+    tensor_free(&j->output);
+    free(j->plans);
+    free(j);
+}
+
+TEST(the_first_plan_of_a_concat_needs_no_other)
+{
+    for (size_t count = 1; count <= 40; count++) {
+        joined_rows *j = join_rows(count);
+        memset(j->plans + 1, 0xff, count * sizeof(ac_plan));
+        assert_ok(run_rows(j, j->plans, &error));
+        const ac_plan first = j->plans[0];
+        memset(j->plans, 0, sizeof first);
+        assert_ok(run_rows(j, &first, &error));
+        free_rows(j);
+    }
+}
+
+TEST(one_plan_holds_24_inputs_of_rank_8)
+{
+    enum { COUNT = 24 };
+    joined_rows *j = join_rows(COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        j->infos[i] = dense_info(AC_TYPE_I32, SHAPE(1, 1, 1, 1, 1, 1, 1, 2));
+    j->rows.info = j->output.info = dense_info(AC_TYPE_I32, SHAPE(COUNT, 1, 1, 1, 1, 1, 1, 2));
+    plan_rows(j);
+    const ac_plan first = j->plans[0];
+    assert_ok(run_rows(j, &first, &error));
+    free_rows(j);
+}
+
+TEST(a_concat_too_long_for_one_plan_runs_only_in_its_own_array)
+{
+    joined_rows *j = join_rows(200);
+    assert_ok(run_rows(j, j->plans, &error));
+    const ac_plan first = j->plans[0];
+    assert_fails(run_rows(j, &first, &error), AC_ERROR_INVALID, "copy|200 inputs|plan it again");
+
+    j->infos[0].strides[3] = 0;
+    plan_rows(j);
+    j->plans[0] = first;
+    assert_fails(run_rows(j, j->plans, &error), AC_ERROR_INVALID, "plan it again");
+    free_rows(j);
+}
+
 TEST(a_split_gives_views_by_sizes_or_of_equal_parts)
 {
     const ac_view whole = {dense_info(AC_TYPE_F32, SHAPE(2, 6)), 100};
@@ -246,6 +337,32 @@ TEST(only_a_constant_pads_an_empty_axis)
     }
 }
 
+TEST(a_pad_of_rank_8_takes_any_widths)
+{
+    for (ac_pad_mode mode = AC_PAD_CONSTANT; mode <= AC_PAD_WRAP; mode++) {
+        const placement call = {PAD(8, .before = {1, 0, 1, 0, 1, 2, 1, 9},
+                                    .after = {0, 1, 0, 1, 2, 1, 0, 4}, .mode = mode),
+                                {IOTA(2, 1, 2, 1, 1, 2, 2, 2)}};
+        expect(call, placement_oracle(&call));
+    }
+}
+
+TEST(an_uneven_pad_of_an_image_is_planned_once)
+{
+    const ac_tensor_info input = dense_info(AC_TYPE_F32, SHAPE(2, 16, 28, 28));
+    for (ac_pad_mode mode = AC_PAD_CONSTANT; mode <= AC_PAD_WRAP; mode++) {
+        const ac_pad_desc desc = {
+            .count = 4, .before = {0, 0, 1, 1}, .after = {0, 0, 2, 2}, .mode = mode};
+        ac_tensor_info output;
+        ac_plan plan;
+        char text[256];
+        assert_ok(ac_pad_infer(&input, &desc, &output, &error));
+        assert_ok(ac_pad_plan(&input, &output, &desc, NULL, &plan, &error));
+        ac_plan_describe(&plan, text, sizeof text);
+        assert_null(strstr(text, "in each run"));
+    }
+}
+
 TEST(a_pad_refuses_a_bad_descriptor)
 {
     expect_refusal((placement){PAD(2, .mode = AC_PAD_EDGE), {IOTA(4)}}, AC_ERROR_INVALID,
@@ -298,20 +415,53 @@ TEST(a_gather_takes_indices_of_any_rank_and_either_sign)
            I32(SHAPE(2, 2, 1), 2, 0, 5, 3));
     expect((placement){GATHER(0), {IOTA(0, 3), IOTA(0)}}, IOTA(0, 3));
     expect_refusal((placement){GATHER(1), {IOTA(4), IOTA(4)}}, AC_ERROR_INVALID, "axis 1");
-    expect_refusal((placement){GATHER(0), {IOTA(4), tensor_iota(AC_TYPE_U32, SHAPE(4))}},
-                   AC_ERROR_UNSUPPORTED, "u32");
+    expect_refusal((placement){GATHER(0), {IOTA(4), tensor_iota(AC_TYPE_F32, SHAPE(4))}},
+                   AC_ERROR_UNSUPPORTED, "f32|integer");
     expect_refusal((placement){GATHER(0), {IOTA(2, 2), IOTA(1, 1, 1, 1, 1, 1, 1, 1)}},
                    AC_ERROR_UNSUPPORTED, "9");
 }
 
+TEST(a_mask_of_bytes_goes_through_a_colour_table)
+{
+    const ac_type u8 = AC_TYPE_U8;
+    placement call = {GATHER(0),
+                      {tensor_dense(u8, SHAPE(256, 3)), tensor_dense(u8, SHAPE(16, 16))}};
+    test_tensor expected = tensor_dense(u8, SHAPE(16, 16, 3));
+    for (int label = 0; label < 256; label++) {
+        const uint8_t colour[3] = {(uint8_t)label, (uint8_t)(label * 7), (uint8_t)~label};
+        const ptrdiff_t pixel = 255 - label;
+        memcpy(tensor_element(&call.inputs[0], (ptrdiff_t)3 * label), colour, sizeof colour);
+        memcpy(tensor_element(&expected, 3 * pixel), colour, sizeof colour);
+        *(uint8_t *)tensor_element(&call.inputs[1], pixel) = (uint8_t)label;
+    }
+    expect(call, expected);
+}
+
+TEST(narrow_indices_reach_both_ends_of_a_longer_axis)
+{
+    for (ptrdiff_t extent = 128; extent <= 1000; extent += extent < 257 ? 1 : 743) {
+        const double ends[] = {0, 127, (double)extent - 128, (double)extent - 1};
+        expect(
+            (placement){GATHER(0), {IOTA(extent), TENSOR(AC_TYPE_I8, SHAPE(40), 0, 127, -128, -1)}},
+            tensor_of(AC_TYPE_I32, SHAPE(40), ends, COUNT_OF(ends)));
+    }
+    expect((placement){GATHER(0), {IOTA(70000), TENSOR(AC_TYPE_U16, SHAPE(40), 65535, 32768)}},
+           I32(SHAPE(40), 65535, 32768));
+}
+
 static void expect_bad_index(ac_type type, ptrdiff_t place, int64_t value)
 {
-    placement call = {GATHER(0), {LIST(10, 20), TENSOR(type, SHAPE(2, 35), 0, 1, -1, -2)}};
+    const bool is_signed = ac_type_name(type)[0] == 'i';
+    placement call = {GATHER(0),
+                      {LIST(10, 20), is_signed ? TENSOR(type, SHAPE(2, 35), 0, 1, -1, -2)
+                                               : TENSOR(type, SHAPE(2, 35), 0, 1)}};
     memcpy(tensor_element(&call.inputs[1], place), &value, element_size(type));
     test_tensor output = tensor_dense(AC_TYPE_I32, SHAPE(2, 35));
     char words[64];
-    (void)snprintf(words, sizeof words, "indices[%td,%td] is %lld|extent 2", place / 35, place % 35,
-                   (long long)value);
+    (void)snprintf(words, sizeof words,
+                   is_signed ? "indices[%td,%td] is %lld,|extent 2"
+                             : "indices[%td,%td] is %llu,|extent 2",
+                   place / 35, place % 35, (long long)value);
     assert_fails(placement_call(&call, &output, NULL, &error), AC_ERROR_INVALID, words);
     assert_true(tensor_untouched(&output));
     tensor_free(&output);
@@ -327,7 +477,16 @@ TEST(a_bad_index_is_named_and_nothing_is_written)
             expect_bad_index(AC_TYPE_I32, place, narrow[i]);
             expect_bad_index(AC_TYPE_I64, place, narrow[i]);
             expect_bad_index(AC_TYPE_I64, place, wide[i]);
+            expect_bad_index(AC_TYPE_U64, place, wide[i]);
         }
+        for (ac_type type = AC_TYPE_I8; type <= AC_TYPE_U64; type++)
+            expect_bad_index(type, place, 2);
+        expect_bad_index(AC_TYPE_I8, place, -3);
+        expect_bad_index(AC_TYPE_I16, place, INT16_MIN);
+        expect_bad_index(AC_TYPE_U8, place, UINT8_MAX);
+        expect_bad_index(AC_TYPE_U16, place, UINT16_MAX);
+        expect_bad_index(AC_TYPE_U32, place, UINT32_MAX);
+        expect_bad_index(AC_TYPE_U64, place, -1);
     }
 }
 
@@ -396,16 +555,23 @@ int run_placement_tests(void)
         cmocka_unit_test(an_input_that_was_written_at_its_place_stays_there),
         cmocka_unit_test(a_concat_refuses_inputs_that_do_not_fit),
         cmocka_unit_test(a_concat_checks_every_pointer_before_it_writes),
+        cmocka_unit_test(the_first_plan_of_a_concat_needs_no_other),
+        cmocka_unit_test(one_plan_holds_24_inputs_of_rank_8),
+        cmocka_unit_test(a_concat_too_long_for_one_plan_runs_only_in_its_own_array),
         cmocka_unit_test(a_split_gives_views_by_sizes_or_of_equal_parts),
         cmocka_unit_test(each_mode_of_pad_repeats_as_numpy_2_does),
         cmocka_unit_test(a_negative_width_crops_first),
         cmocka_unit_test(the_default_constant_stands_for_zero),
         cmocka_unit_test(only_a_constant_pads_an_empty_axis),
+        cmocka_unit_test(a_pad_of_rank_8_takes_any_widths),
+        cmocka_unit_test(an_uneven_pad_of_an_image_is_planned_once),
         cmocka_unit_test(a_pad_refuses_a_bad_descriptor),
         cmocka_unit_test(broadcast_and_tile_are_numpys),
         cmocka_unit_test(a_tile_of_each_element_is_nearest_resize),
         cmocka_unit_test(a_tile_of_high_rank_works_if_its_axes_simplify),
         cmocka_unit_test(a_gather_takes_indices_of_any_rank_and_either_sign),
+        cmocka_unit_test(a_mask_of_bytes_goes_through_a_colour_table),
+        cmocka_unit_test(narrow_indices_reach_both_ends_of_a_longer_axis),
         cmocka_unit_test(a_bad_index_is_named_and_nothing_is_written),
         cmocka_unit_test(an_empty_axis_has_no_good_index),
         cmocka_unit_test(depth_goes_to_space_in_either_order),

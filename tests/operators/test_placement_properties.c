@@ -1,5 +1,6 @@
 /* The placing operators against the oracle, between random views, in all forms and on all backends.
  */
+#include "cpu/kernels/plan_head.h"
 #include "operators/placements.h"
 #include "support/assertions.h"
 #include "support/backends.h"
@@ -37,6 +38,10 @@ static void expect_agreement(test_random *random, const placement *call, path *p
     FOR_EACH_BACKEND (backend) {
         static placement_plan plan;
         assert_ok(placement_make_plan(call, &output.info, &backend->options, &plan, &error));
+        /* A graph keeps only the bytes in use. */
+        const size_t used = ((const ac_plan_head *)plan.plans)->size;
+        assert_true(used <= sizeof(ac_plan));
+        memset((char *)&plan + used, 0xff, sizeof plan - used);
         assert_ok(placement_run(call, &plan, output.data, &pool->scheduler, &error));
         assert_written(&output, &expected);
         char text[4096];
@@ -85,7 +90,8 @@ static void any_views_concatenate(void **state)
 static void any_view_pads(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_PAD, PATH("pad: mix"), PATH("a fill for each"), PATH("a copy for each"));
+    EXPECT(AC_LAYER_PAD, PATH("pad: mix"), PATH("a fill for each"), PATH("a copy for each"),
+           PATH("planned in each run"));
 }
 
 static void any_view_broadcasts(void **state)
@@ -103,7 +109,8 @@ static void any_view_tiles(void **state)
 static void any_view_gathers_at_any_indices(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_GATHER, PATH("kernel take"), PATH("kernel table"), PATH("gather|copy|(neon)"));
+    EXPECT(AC_LAYER_GATHER, PATH("kernel take"), PATH("kernel pick"), PATH("kernel table"),
+           PATH("gather|copy|(neon)"));
 }
 
 static void any_view_fills(void **state)

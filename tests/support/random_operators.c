@@ -273,10 +273,14 @@ test_tensor random_indices(test_random *random, const ac_shape *shape, int axis)
     do
         of_indices = extent == 0 ? SHAPE(0) : random_shape(random, 4 * extent + 4);
     while (shape->rank - 1 + of_indices.rank > AC_MAX_RANK);
-    test_tensor indices =
-        random_input(random, random_one_in(random, 2) ? AC_TYPE_I32 : AC_TYPE_I64, of_indices);
+    const ac_type type = (ac_type)random_between(random, AC_TYPE_I8, AC_TYPE_U64);
+    const bool is_signed = ac_type_name(type)[0] == 'i';
+    const ptrdiff_t held =
+        element_size(type) > 2 ? extent : (ptrdiff_t)1 << (8 * element_size(type) - is_signed);
+    const ptrdiff_t end = held < extent ? held : extent;
+    test_tensor indices = random_input(random, type, of_indices);
     FOR_EACH_ELEMENT (cursor, &indices)
-        element_store(indices.info.type, cursor.element,
-                      (double)random_between(random, -extent, extent - 1));
+        element_store(type, cursor.element,
+                      (double)random_between(random, is_signed ? -end : 0, end - 1));
     return indices;
 }

@@ -44,6 +44,7 @@ MEANINGS = {
     "take(x2, 0)": X.take(X2, 0),
     "reshape -1 | take(x2)": X.take(X2),
     "i = x2 | slice 0,1 | cast i32 ; gather i axis=1": X[:, -2],
+    "i = x2 | slice :,0 | cast u8 ; gather i axis=1": X.take(X2[:, 0], 1),
     "resize axis=(0,1) size=(6,12) mode=nearest": DOUBLED,
     "resize(mode='nearest', grid=asymmetric, axes=[-2, 0], sizes=[12, 6])": DOUBLED,
 }
@@ -73,10 +74,10 @@ MISTAKES = {
     "tile": "expected the repeats",
     "tile -1": "negative",
     "gather": "the name of a tensor of indices",
-    "gather x1": "not i32 or i64",
     "take(x2)": "NumPy's take flattens",
     "TAKE x2,": "NumPy's take flattens",
     "concatenate(x)": "NumPy would join the rows",
+    "i = x2 | cast f32 ; gather i": "not an integer type",
     "slice :1 | gather x2": "indices[0,0] is 1",
 }
 

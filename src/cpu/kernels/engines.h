@@ -59,7 +59,7 @@ typedef struct ac_concatenation {
     const ac_tensor_info *output;
 } ac_concatenation;
 
-/* Plans a concat into `count` + 1 plans. */
+/* Plans a concat into an array of `count` + 1 plans, of which most concats use only the first. */
 ac_status ac_plan_concat_engine(const ac_concatenation *concat, const ac_plan_options *options,
                                 ac_plan *plans, ac_error *error);
 
@@ -85,7 +85,7 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
                              const ac_padding *padding, const ac_plan_options *options,
                              ac_plan *plan, ac_error *error);
 
-/* Plans a gather at indices of i32 or i64. In the output, their axes replace `axis`. */
+/* Plans a gather at indices of any integer type. In the output, their axes replace `axis`. */
 ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_info *indices,
                                 int axis, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);

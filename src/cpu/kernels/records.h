@@ -15,6 +15,12 @@
 
 enum { AC_RECORD_ALIGNMENT = _Alignof(ac_plan) };
 
+/* The room that a record of `bytes` takes. */
+static inline size_t ac_record_bytes(size_t bytes)
+{
+    return (bytes + AC_RECORD_ALIGNMENT - 1) / AC_RECORD_ALIGNMENT * AC_RECORD_ALIGNMENT;
+}
+
 static inline bool ac_is_linked(const ac_link *link)
 {
     return link->distance != 0;
@@ -37,7 +43,7 @@ static inline void *ac_add_record(ac_plan_head *head, ac_link *link, size_t byte
 {
     uint8_t *const record = ac_next_record(head);
     link->distance = (int16_t)(record - (uint8_t *)link);
-    head->size += (size_t)ac_round_up((ptrdiff_t)bytes, AC_RECORD_ALIGNMENT);
+    head->size += ac_record_bytes(bytes);
     return record;
 }
 

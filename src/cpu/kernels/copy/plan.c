@@ -7,43 +7,84 @@
 
 #include <string.h>
 
-static void describe(const ac_plan_head *head, ac_text *text)
-{
-    const ac_copy_plan_body *plan = (const ac_copy_plan_body *)head;
-    ac_text_append(text, "%s ", head->reads.size > 0 ? "copy" : "fill");
-    ac_space_describe(&plan->space, text);
-    ac_text_append(text, ", kernel %s (%s)", ac_copy_pattern_name(plan->choice.pattern),
-                   ac_backend_name(plan->choice.backend));
-}
+typedef struct AC_MAY_ALIAS copy_plan {
+    ac_plan_head head;
+    uint64_t constant; /* The element that a fill repeats. */
+    int rank;          /* This and `axes` are of the simplified space, for the description. */
+    ac_link axes;
+    ac_planned_copy copy;
+} copy_plan;
+
+_Static_assert(sizeof(copy_plan) + sizeof(ac_space) <= sizeof(ac_plan), "it must fit in ac_plan");
 
 /* Lays out the loops over the axes that the choice has left, and over its blocks. */
-static void plan_loops(ac_copy_plan_body *plan, const ac_space *outer)
+static void plan_loops(const ac_space *outer, const ac_block_axis *block, ac_copy_loops *loops)
 {
-    bool one_block = outer->rank == 0;
-    ac_nest_begin(&plan->nest, outer);
+    ac_nest_begin(&loops->nest, outer);
     for (int a = 0; a < AC_BLOCK_AXES; a++) {
-        const ac_block_axis *block = &plan->choice.block[a];
-        plan->places[a] = block->axis.extent > 1 ? plan->nest.window.rank : -1;
-        if (block->axis.extent > 1)
-            ac_nest_append(&plan->nest, block->axis, block->grain);
-        one_block = one_block && block->step == block->axis.extent;
+        loops->least[a] = block[a].least;
+        loops->places[a] = block[a].axis.extent > 1 ? loops->nest.window.rank : -1;
+        if (block[a].axis.extent > 1)
+            ac_nest_append(&loops->nest, block[a].axis, block[a].grain);
     }
-    plan->head.offset = outer->offset; /* The choice may have flipped an axis. */
-    plan->head.run =
-        one_block && plan->bytes < AC_PARALLEL_BYTES ? ac_run_copy_of_one_block : ac_run_copy;
 }
 
-void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_copy_plan_body *copy)
+void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_planned_copy *copy)
 {
-    ac_space_simplify(space, AC_FOLLOW_OUTPUT);
-    copy->bytes = ac_space_elements(space) * space->width.src;
-    ac_plan_head_init(&copy->head, sizeof *copy, space);
-    if (ac_has_same_strides(space))
-        copy->head.in_place = AC_IN_PLACE_DOES_NOTHING;
-    copy->head.describe = describe;
-    copy->space = *space;
-    ac_choose_copy(space, features, &copy->choice);
-    plan_loops(copy, space);
+    const ptrdiff_t bytes = ac_space_elements(space) * space->width.src;
+    ac_copy_choice choice;
+    ac_choose_copy(space, features, &choice);
+    const size_t args_bytes = ac_copy_args_bytes(choice.pattern);
+    memcpy(&copy->args, &choice.args, args_bytes);
+    copy->kernel = choice.kernel;
+    copy->pattern = (uint8_t)choice.pattern;
+    copy->backend = (uint8_t)choice.backend;
+    copy->size = (uint16_t)ac_record_bytes(offsetof(ac_planned_copy, args) + args_bytes);
+    copy->loops = (ac_link){0};
+    copy->offset = space->offset; /* The choice may have flipped an axis. */
+    bool needs_loops = space->rank > 0 || bytes >= AC_PARALLEL_BYTES;
+    for (int a = 0; a < AC_BLOCK_AXES; a++) {
+        copy->block[a] = choice.block[a].step;
+        needs_loops |= choice.block[a].step != choice.block[a].axis.extent;
+    }
+    if (!needs_loops)
+        return;
+    ac_copy_loops *loops = (ac_copy_loops *)((uint8_t *)copy + copy->size);
+    copy->loops.distance = (int16_t)((uint8_t *)loops - (uint8_t *)&copy->loops);
+    copy->size = (uint16_t)ac_record_bytes(copy->size + sizeof *loops);
+    loops->bytes = bytes;
+    plan_loops(space, choice.block, loops);
+}
+
+void ac_describe_copy(const ac_planned_copy *copy, ac_text *text)
+{
+    ac_text_append(text, "kernel %s (%s)", ac_copy_pattern_name(copy->pattern),
+                   ac_backend_name(copy->backend));
+}
+
+static void describe(const ac_plan_head *head, ac_text *text)
+{
+    const copy_plan *plan = (const copy_plan *)head;
+    ac_space space = {.rank = plan->rank, .width.src = (ptrdiff_t)head->writes.misalignment + 1};
+    memcpy(space.axes, ac_follow(&plan->axes), (size_t)plan->rank * sizeof(ac_axis));
+    ac_text_append(text, "%s ", head->reads.size > 0 ? "copy" : "fill");
+    ac_space_describe(&space, text);
+    ac_text_append(text, ", ");
+    ac_describe_copy(&plan->copy, text);
+}
+
+static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                const void *const *inputs, const ac_scheduler *scheduler)
+{
+    (void)inputs;
+    ac_run_copy(&((const copy_plan *)head)->copy, src, dst, scheduler);
+}
+
+static void run_fill(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                     const void *const *inputs, const ac_scheduler *scheduler)
+{
+    (void)src;
+    run(head, (const uint8_t *)&((const copy_plan *)head)->constant, dst, inputs, scheduler);
 }
 
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
@@ -58,7 +99,21 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
         return AC_OK;
     }
     space.offset.src = offset;
-    ac_plan_copy_of_space(&space, features, (ac_copy_plan_body *)plan);
+    ac_space_simplify(&space, AC_FOLLOW_OUTPUT);
+    copy_plan *body = (copy_plan *)plan;
+    ac_plan_head *head = &body->head;
+    ac_plan_head_init(head, offsetof(copy_plan, copy), &space);
+    head->run = run;
+    head->describe = describe;
+    head->offset = (ac_pair){0, 0}; /* The copy has its own. */
+    if (ac_has_same_strides(&space))
+        head->in_place = AC_IN_PLACE_DOES_NOTHING;
+    ac_space used_up = space;
+    ac_plan_copy_of_space(&used_up, features, &body->copy);
+    head->size += body->copy.size;
+    body->rank = space.rank;
+    const size_t axes_bytes = (size_t)space.rank * sizeof(ac_axis);
+    memcpy(ac_add_record(head, &body->axes, axes_bytes), space.axes, axes_bytes);
     return AC_OK;
 }
 
@@ -67,11 +122,11 @@ ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
 {
     const ac_tensor_info repeated = {.shape = output->shape, .type = output->type};
     AC_TRY(ac_plan_copy_engine(&repeated, 0, output, options, plan, error));
-    ac_copy_plan_body *fill = (ac_copy_plan_body *)plan;
+    copy_plan *fill = (copy_plan *)plan;
     if (fill->head.writes.size > 0) {
         memcpy(&fill->constant, element, ac_type_size(output->type));
         fill->head.reads.size = 0;
-        fill->head.run = ac_run_fill;
+        fill->head.run = run_fill;
     }
     return AC_OK;
 }

@@ -1,14 +1,15 @@
 /* The gather engine. Each index picks a *slice*: the input without the gathered axis.
  *
- * Where a slice is made of long runs, or the indices are the output's inner loop, one kernel takes
- * a block of indices and moves a run for each. Any other slice is a copy of its own, which is
- * planned once for all indices. */
+ * Slices of a few contiguous bytes are picked straight from the indices. Where a slice is made of
+ * long runs, or the indices are the output's inner loop, one kernel takes the offsets of a block of
+ * indices and moves a run for each. Any other slice is a copy of its own, planned once for all. */
 #include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/type_traits.h"
 #include "cpu/kernels/copy/plan.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/pieces.h"
+#include "cpu/kernels/place/pick.h"
 #include "cpu/kernels/place/table.h"
 
 enum {
@@ -19,12 +20,13 @@ enum {
 typedef struct AC_MAY_ALIAS gather_plan {
     ac_plan_head head;
     ac_operand reads_indices;
-    uint32_t features;
+    bool picks;
     ac_backend backend;
     ac_take_kernel *take; /* NULL if each slice is a copy. */
     ac_table table;       /* It may do most of the rows of `take`. */
     ac_indices indices;
-    ac_space slice; /* For `take`, its elements are its runs. */
+    ac_space slice;       /* For `take`, its elements are its runs. */
+    ac_planned_copy copy; /* Of a slice, if there is no `take`. */
 } gather_plan;
 
 _Static_assert(sizeof(gather_plan) <= sizeof(ac_plan), "it must fit in ac_plan");
@@ -33,7 +35,6 @@ typedef struct job {
     const gather_plan *plan;
     const uint8_t *indices;
     ac_nest nest; /* The axes of the indices, and for `take` then those of the slice. */
-    const ac_copy_plan_body *copy;
     const ac_scheduler *scheduler; /* For each copy. */
 } job;
 
@@ -72,11 +73,9 @@ static void take_block(const job *work, const ac_window *piece, const uint8_t *s
 static void copy_block(const job *work, const uint8_t *src, const ptrdiff_t *offsets,
                        ptrdiff_t count, uint8_t *dst)
 {
-    const ac_plan_head *copy = &work->copy->head;
     const ptrdiff_t step = ac_space_inner(&work->plan->indices.space, 0).dst;
     for (ptrdiff_t i = 0; i < count; i++)
-        copy->run(copy, src + offsets[i] + copy->offset.src, dst + i * step + copy->offset.dst,
-                  NULL, work->scheduler);
+        ac_run_copy(&work->plan->copy, src + offsets[i], dst + i * step, work->scheduler);
 }
 
 static void gather_piece(const void *context, const ac_window *piece, const uint8_t *src,
@@ -86,18 +85,27 @@ static void gather_piece(const void *context, const ac_window *piece, const uint
     const ac_indices *indices = &work->plan->indices;
     ac_window blocks = *piece;
     blocks.rank = indices->space.rank;
-    blocks.ranges[blocks.rank - 1].step = AC_BLOCK_INDICES;
+    ac_range *row = &blocks.ranges[blocks.rank - 1];
+    row->step = work->plan->picks ? row->end - row->start : AC_BLOCK_INDICES;
     ac_iterator at[AC_SIDES] = {
         ac_iterator_from_strides(work->nest.src_strides, work->indices, &blocks),
         ac_iterator_from_strides(work->nest.dst_strides, dst, &blocks)};
     AC_EXECUTE_WINDOW_LOOP (loop, &blocks, at, AC_SIDES) {
         ptrdiff_t offsets[AC_BLOCK_INDICES];
-        const ptrdiff_t count = ac_loop_extent(&loop, blocks.rank - 1);
-        ac_offsets_of(indices, ac_iterator_ptr(&at[AC_SRC]), count, offsets);
-        if (work->copy)
-            copy_block(work, src, offsets, count, ac_iterator_ptr(&at[AC_DST]));
+        const uint8_t *data = ac_iterator_ptr(&at[AC_SRC]);
+        uint8_t *to = ac_iterator_ptr(&at[AC_DST]);
+        ptrdiff_t count = ac_loop_extent(&loop, blocks.rank - 1);
+        if (work->plan->picks) {
+            const ptrdiff_t done = ac_pick(indices, data, count, src, to);
+            data += done * indices->space.width.src;
+            to += done * work->plan->slice.width.dst;
+            count -= done;
+        }
+        ac_offsets_of(indices, data, count, offsets);
+        if (work->plan->take)
+            take_block(work, piece, src, offsets, count, to);
         else
-            take_block(work, piece, src, offsets, count, ac_iterator_ptr(&at[AC_DST]));
+            copy_block(work, src, offsets, count, to);
     }
 }
 
@@ -112,25 +120,19 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
     const gather_plan *plan = (const gather_plan *)head;
     job work = {.plan = plan, .indices = inputs[1]};
     ac_nest_begin(&work.nest, &plan->indices.space);
-    ac_copy_plan_body copy; /* It would not fit in the plan beside the indices. */
-    ac_space slice = plan->slice;
-    slice.offset = (ac_pair){0, 0};
+    const ac_space *slice = &plan->slice;
     if (plan->take) {
         /* Threads that shared one row would write the same cache lines. */
-        if (slice.rank > 0 && slice.axes[0].dst > ac_abs(plan->indices.space.axes[0].dst))
+        if (slice->rank > 0 && slice->axes[0].dst > ac_abs(plan->indices.space.axes[0].dst))
             work.nest.window.ranges[work.nest.window.rank - 1].step = AC_BLOCK_INDICES;
-        for (int a = 0; a < slice.rank; a++)
-            ac_nest_append(&work.nest, slice.axes[a], 1);
-    } else {
-        ac_plan_copy_of_space(&slice, plan->features, &copy);
-        work.copy = &copy;
-        if (ac_worth_sharing(scheduler, slice_bytes(plan))) {
-            work.scheduler = scheduler;
-            scheduler = NULL;
-        }
+        for (int a = 0; a < slice->rank; a++)
+            ac_nest_append(&work.nest, slice->axes[a], 1);
+    } else if (ac_worth_sharing(scheduler, slice_bytes(plan))) {
+        work.scheduler = scheduler;
+        scheduler = NULL;
     }
-    ac_run_in_pieces(gather_piece, &work, &work.nest.window, src + plan->slice.offset.src,
-                     dst + plan->slice.offset.dst,
+    ac_run_in_pieces(gather_piece, &work, &work.nest.window, src + slice->offset.src,
+                     dst + slice->offset.dst,
                      slice_bytes(plan) * ac_space_elements(&plan->indices.space), scheduler);
 }
 
@@ -149,20 +151,18 @@ static ac_status check_indices_pointer(const ac_plan_head *head, const void *con
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const gather_plan *plan = (const gather_plan *)head;
-    ac_space slice = plan->slice;
-    ac_text_append(text, "gather at %td indices, of ", ac_space_elements(&plan->indices.space));
-    if (plan->take) {
-        ac_space_describe(&slice, text);
-        if (plan->table.kernel)
-            ac_text_append(text, ", kernel table (%s), last rows by",
-                           ac_backend_name(plan->table.backend));
-        ac_text_append(text, plan->table.kernel ? " take (%s)" : ", kernel take (%s)",
+    ac_text_append(text, "gather at %td indices, of %s", ac_space_elements(&plan->indices.space),
+                   plan->take ? "" : "copy ");
+    ac_space_describe(&plan->slice, text);
+    ac_text_append(text, ", ");
+    if (!plan->take)
+        ac_describe_copy(&plan->copy, text);
+    else if (plan->table.kernel)
+        ac_text_append(text, "kernel table (%s), last rows by take (%s)",
+                       ac_backend_name(plan->table.backend), ac_backend_name(plan->backend));
+    else
+        ac_text_append(text, "kernel %s (%s)", plan->picks ? "pick" : "take",
                        ac_backend_name(plan->backend));
-        return;
-    }
-    ac_copy_plan_body copy;
-    ac_plan_copy_of_space(&slice, plan->features, &copy);
-    copy.head.describe(&copy.head, text);
 }
 
 /* `runs` is the slice, with its contiguous runs as elements. */
@@ -174,18 +174,23 @@ static bool suits_take(const ac_space *runs, const ac_space *indices)
     return block.extent >= FEW && ac_abs(block.dst) < ac_space_inner(runs, 0).dst;
 }
 
-static void choose_kernel(gather_plan *plan)
+static void choose_kernel(gather_plan *plan, uint32_t features)
 {
     ac_space runs = plan->slice;
     ac_space_widen(&runs, AC_PARALLEL_BYTES);
     plan->take = NULL;
-    plan->table =
-        ac_plan_table(&plan->indices, ac_space_inner(&runs, 0), runs.width.src, plan->features);
+    plan->picks = runs.rank == 0 && ac_can_pick(&plan->indices, runs.width.src);
+    plan->table = ac_plan_table(&plan->indices, ac_space_inner(&runs, 0), runs.width.src, features);
     if (runs.rank + plan->indices.space.rank > AC_MAX_RANK ||
-        !(plan->table.kernel || suits_take(&runs, &plan->indices.space)))
+        !(plan->table.kernel || suits_take(&runs, &plan->indices.space))) {
+        ac_space slice = plan->slice;
+        slice.offset = (ac_pair){0, 0}; /* A run adds it. */
+        ac_plan_copy_of_space(&slice, features, &plan->copy);
+        plan->head.size += plan->copy.size;
         return;
+    }
     plan->slice = runs;
-    AC_FOR_EACH_BACKEND (backend, ac_place_backends, plan->features) {
+    AC_FOR_EACH_BACKEND (backend, ac_place_backends, features) {
         plan->backend = backend;
         plan->take = ac_place_backends[backend]->take;
         if (plan->take)
@@ -209,17 +214,19 @@ static void plan_spaces(const ac_tensor_info *input, const ac_tensor_info *indic
         if (extent == 1)
             continue;
         if (a >= axis && a < axis + rank)
-            at->axes[at->rank++] =
-                (ac_axis){extent, indices->strides[a - axis], output->strides[a]};
+            at->axes[at->rank++] = (ac_axis){
+                .extent = extent, .src = indices->strides[a - axis], .dst = output->strides[a]};
         else
             plan->slice.axes[plan->slice.rank++] =
-                (ac_axis){extent, readable ? input->strides[a < axis ? a : a + 1 - rank] : 0,
-                          output->strides[a]};
+                (ac_axis){.extent = extent,
+                          .src = readable ? input->strides[a < axis ? a : a + 1 - rank] : 0,
+                          .dst = output->strides[a]};
     }
     ac_space_merge(at);
     if (at->rank == 0)
-        at->axes[at->rank++] = (ac_axis){1, 0, 0};
+        at->axes[at->rank++] = (ac_axis){.extent = 1};
     ac_space_simplify(&plan->slice, AC_FOLLOW_OUTPUT);
+    plan->indices.type = indices->type;
     plan->indices.shape = indices->shape;
     plan->indices.extent = input->shape.extents[axis];
     plan->indices.stride = readable && plan->indices.extent > 1 ? input->strides[axis] : 0;
@@ -245,10 +252,9 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
                                   .reads = ac_operand_of(input),
                                   .writes = writes,
                                   .further_inputs = 1,
-                                  .size = sizeof *gather};
+                                  .size = offsetof(gather_plan, copy)};
     gather->reads_indices = ac_operand_of(indices);
-    gather->features = features;
     plan_spaces(input, indices, axis, output, gather);
-    choose_kernel(gather);
+    choose_kernel(gather, features);
     return AC_OK;
 }

@@ -4,121 +4,112 @@
 #include "cpu/kernels/nest.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-enum { GROUP = 32, UNROLL = 4 };
+enum { UNROLL = 4, VECTOR_BYTES = 16, GROUP_BYTES = 8 * VECTOR_BYTES };
 
-AC_INLINE int64_t load_index(const uint8_t *at, bool wide)
+#define VECTOR_OF(lane) lane __attribute__((vector_size(VECTOR_BYTES)))
+
+/* Whether each of a group of contiguous indices, plus `bias`, is below `limit` without its sign. */
+AC_INLINE bool are_below(const uint8_t *data, uint64_t bias, uint64_t limit, ptrdiff_t width)
 {
-    union {
-        int32_t i32;
-        int64_t i64;
-    } index;
-    memcpy(&index, at, wide ? sizeof index.i64 : sizeof index.i32);
-    return wide ? index.i64 : index.i32;
-}
-
-static bool is_wide(const ac_indices *indices)
-{
-    return indices->space.width.src == sizeof(int64_t);
-}
-
-/* An index from -n to n - 1 has a magnitude below n, if a negative one counts as its complement. */
-AC_INLINE uint64_t magnitude_of(int64_t index)
-{
-    return (uint64_t)(index < 0 ? ~index : index);
-}
-
-/* Whether a group of contiguous indices is good. A loop like this one compiles to vector code. */
-AC_INLINE bool are_good(const uint8_t *data, uint64_t extent, bool wide)
-{
-    if (wide) {
-        uint64_t bad = 0;
-        for (ptrdiff_t i = 0; i < GROUP; i++)
-            bad |= extent - 1 - magnitude_of(load_index(data + 8 * i, true));
-        return bad >> 63 == 0;
+#define REACH(lane) (VECTOR_OF(uint64_t))((VECTOR_OF(lane))v + (lane)bias >= (lane)limit)
+    VECTOR_OF(uint64_t) v, bad = {0};
+    AC_UNROLL
+    for (ptrdiff_t at = 0; at < GROUP_BYTES; at += VECTOR_BYTES) {
+        memcpy(&v, data + at, sizeof v);
+        bad |= width == 1   ? REACH(uint8_t)
+               : width == 2 ? REACH(uint16_t)
+               : width == 4 ? REACH(uint32_t)
+                            : REACH(uint64_t);
     }
-    int32_t most = 0;
-    for (ptrdiff_t i = 0; i < GROUP; i++) {
-        const int32_t index = (int32_t)load_index(data + 4 * i, false);
-        const int32_t magnitude = index < 0 ? ~index : index;
-        most = magnitude > most ? magnitude : most;
-    }
-    return (uint64_t)most < extent;
+    return (bad[0] | bad[1]) == 0;
 }
 
-/* How many indices of a row are good before the first bad one. */
-AC_INLINE ptrdiff_t count_good(const uint8_t *data, ac_axis row, uint64_t extent, bool wide)
+/* How many indices of a row are good before the first bad one. Adding the extent to a signed index
+ * leaves one comparison: on an axis of extent 3, the good -3 to 2 become 0 to 5. */
+AC_INLINE ptrdiff_t count_good(const ac_indices *indices, const uint8_t *data, ac_axis row,
+                               ptrdiff_t width)
 {
+    const uint64_t bias = ac_is_signed_integer(indices->type) ? (uint64_t)indices->extent : 0;
+    const uint64_t limit = bias + (uint64_t)indices->extent;
+    const ptrdiff_t group = GROUP_BYTES / width;
     ptrdiff_t i = 0;
-    if (row.src == (wide ? 8 : 4))
-        while (i + GROUP <= row.extent && are_good(data + i * row.src, extent, wide))
-            i += GROUP;
-    while (i < row.extent && magnitude_of(load_index(data + i * row.src, wide)) < extent)
+    if (row.src == width)
+        while (i + group <= row.extent && are_below(data + i * width, bias, limit, width))
+            i += group;
+    while (i < row.extent && (((uint64_t)ac_load_index(data + i * row.src, width) + bias) &
+                              ac_index_bits(width)) < limit)
         i++;
     return i;
 }
 
 /* `number` counts the indices in row-major order. */
 AC_COLD AC_NOINLINE static ac_status refuse(const ac_indices *indices, ptrdiff_t number,
-                                            int64_t value, ac_error *error)
+                                            const uint8_t *at, ac_error *error)
 {
     ac_shape place = indices->shape;
     for (int a = place.rank - 1; a >= 0; a--) {
         place.extents[a] = number % indices->shape.extents[a];
         number /= indices->shape.extents[a];
     }
+    const ptrdiff_t width = indices->space.width.src;
+#define LOAD(width) ac_load_index(at, width)
+    const int64_t value = AC_WITH_WIDTH_OF(indices, LOAD);
+    const bool is_negative = value < 0 && ac_is_signed_integer(indices->type);
     return AC_FAIL(error, AC_ERROR_INVALID,
-                   "indices%s is %" PRId64 ", which is out of range for an axis of extent %td",
-                   ac_format_shape(&place).text, value, indices->extent);
+                   "indices%s is %s%" PRIu64 ", which is out of range for an axis of extent %td",
+                   ac_format_shape(&place).text, is_negative ? "-" : "",
+                   is_negative ? -(uint64_t)value : (uint64_t)value & ac_index_bits(width),
+                   indices->extent);
 }
 
 ac_status ac_check_indices(const ac_indices *indices, const uint8_t *data, ac_error *error)
 {
     ac_space outer = indices->space;
     const ac_axis row = ac_space_pop(&outer);
-    const uint64_t extent = (uint64_t)indices->extent;
+    if ((uint64_t)indices->extent > ac_highest(indices->type))
+        return AC_OK; /* The type holds no bad index. */
     ac_nest rows;
     ac_nest_begin(&rows, &outer);
     ac_iterator at = ac_iterator_from_strides(rows.src_strides, data, &rows.window);
     ptrdiff_t checked = 0;
     AC_EXECUTE_WINDOW_LOOP (loop, &rows.window, &at, 1) {
         const uint8_t *start = ac_iterator_ptr(&at);
-        const ptrdiff_t good = is_wide(indices) ? count_good(start, row, extent, true)
-                                                : count_good(start, row, extent, false);
+#define COUNT_GOOD(width) count_good(indices, start, row, width)
+        const ptrdiff_t good = AC_WITH_WIDTH_OF(indices, COUNT_GOOD);
         checked += good;
         if (good < row.extent)
-            return refuse(indices, checked, load_index(start + good * row.src, is_wide(indices)),
-                          error);
+            return refuse(indices, checked, start + good * row.src, error);
     }
     return AC_OK;
 }
 
-AC_INLINE ptrdiff_t offset_of(const ac_indices *indices, const uint8_t *at, bool wide)
+AC_INLINE ptrdiff_t offset_of(const ac_indices *indices, const uint8_t *at, ptrdiff_t width)
 {
-    const ptrdiff_t index = (ptrdiff_t)load_index(at, wide);
-    return (index + (indices->extent & -(ptrdiff_t)(index < 0))) * indices->stride;
+    /* An index that loads as negative counts from the end, or else has lost its top bit's value. */
+    const int64_t wrap =
+        ac_is_signed_integer(indices->type) ? indices->extent : (int64_t)(ac_index_bits(width) + 1);
+    const int64_t index = ac_load_index(at, width);
+    return (ptrdiff_t)(index + (wrap & -(int64_t)(index < 0))) * indices->stride;
 }
 
 AC_INLINE void find_offsets(const ac_indices *indices, const uint8_t *data, ptrdiff_t count,
-                            ptrdiff_t *restrict offsets, bool wide)
+                            ptrdiff_t *restrict offsets, ptrdiff_t width)
 {
     const ptrdiff_t step = ac_space_inner(&indices->space, 0).src;
     ptrdiff_t i = 0;
     for (; i + UNROLL <= count; i += UNROLL) {
         AC_UNROLL
         for (ptrdiff_t k = 0; k < UNROLL; k++)
-            offsets[i + k] = offset_of(indices, data + (i + k) * step, wide);
+            offsets[i + k] = offset_of(indices, data + (i + k) * step, width);
     }
     for (; i < count; i++)
-        offsets[i] = offset_of(indices, data + i * step, wide);
+        offsets[i] = offset_of(indices, data + i * step, width);
 }
 
 void ac_offsets_of(const ac_indices *indices, const uint8_t *data, ptrdiff_t count,
                    ptrdiff_t *offsets)
 {
-    if (is_wide(indices))
-        find_offsets(indices, data, count, offsets, true);
-    else
-        find_offsets(indices, data, count, offsets, false);
+#define FIND_OFFSETS(width) find_offsets(indices, data, count, offsets, width)
+    AC_WITH_WIDTH_OF(indices, FIND_OFFSETS);
 }

@@ -5,8 +5,8 @@
  *     . a b c .   ->   b a b c b   ->   b a b c b
  *     . d e f .        e d e f e        e d e f e
  *
- * A border is a copy within the output, or a fill. Those copies would not all fit in one plan, so a
- * run plans each as it comes to it. */
+ * A border is a copy within the output, or a fill. A plan keeps those copies, one after another. If
+ * they do not fit, it keeps the geometry instead, and a run plans each copy as it comes to it. */
 #include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/type_traits.h"
@@ -14,21 +14,37 @@
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/place/mix.h"
 
+#include <string.h>
+
+typedef struct AC_MAY_ALIAS geometry {
+    ac_padding padding;
+    ac_space inside; /* The kept elements, with every axis, even those of extent 0 or 1. */
+} geometry;
+
 typedef struct AC_MAY_ALIAS pad_plan {
     ac_plan_head head;
     uint32_t features;
-    ac_padding padding;
-    /* The kept elements, with every axis of the tensors, even those of extent 0 or 1. Its offset in
-     * the output is 0. */
-    ac_space inside;
+    ac_pad_mode mode;
+    ac_element_bits value;
+    ac_link mix;     /* If there is one, there is no other record. */
+    ac_link inside;  /* A planned copy. None if no element is kept. */
+    ac_link borders; /* The planned copies up to the plan's end, or else: */
+    ac_link geometry;
 } pad_plan;
 
-_Static_assert(sizeof(pad_plan) <= sizeof(ac_plan), "it must fit in ac_plan");
+_Static_assert(sizeof(pad_plan) + sizeof(ac_planned_copy) + sizeof(geometry) <= sizeof(ac_plan) &&
+                   sizeof(pad_plan) + sizeof(ac_mix) <= sizeof(ac_plan),
+               "it must fit in ac_plan");
 
-/* A box of the output that is done. A border is as large as this on the other axes. */
+/* A walk over the borders, which stores their copies in a plan or else runs them. */
 typedef struct progress {
-    const pad_plan *plan;
-    ac_space box; /* With the output's strides and offset on both sides. */
+    const ac_padding *padding;
+    uint32_t features;
+    /* The part of the output that is done, with the output's strides and offset on both sides. A
+     * border is as large as this on the other axes. */
+    ac_space box;
+    ac_plan_head *store; /* Its size goes on to count the copies that do not fit. */
+    const uint8_t *source;
     uint8_t *output;
     const ac_scheduler *scheduler;
 } progress;
@@ -47,14 +63,6 @@ static bool squeeze(ac_space *space)
     return true;
 }
 
-static ac_space inside_of(const pad_plan *plan)
-{
-    ac_space inside = plan->inside;
-    for (int a = 0; a < inside.rank; a++)
-        inside.offset.dst += plan->padding.axes[a].border[AC_BEFORE] * inside.axes[a].dst;
-    return inside;
-}
-
 static ac_space output_side_of(ac_space space)
 {
     space.offset.src = space.offset.dst;
@@ -70,7 +78,8 @@ static ac_space copy_of(ac_pad_mode mode, const ac_space *box, int axis, ptrdiff
 {
     ac_space copy = *box;
     const ptrdiff_t stride = box->axes[axis].dst;
-    copy.axes[axis] = (ac_axis){stretch.count, stretch.step * stride, stride};
+    copy.axes[axis] =
+        (ac_axis){.extent = stretch.count, .src = stretch.step * stride, .dst = stride};
     copy.offset.dst += (stretch.to - start) * stride;
     copy.offset.src += (stretch.from - start) * stride;
     if (mode == AC_PAD_CONSTANT) {
@@ -81,23 +90,26 @@ static ac_space copy_of(ac_pad_mode mode, const ac_space *box, int axis, ptrdiff
     return copy;
 }
 
-AC_NOINLINE static void run_copy(const progress *p, ac_space *space, const uint8_t *src)
+static void make_copy(const progress *p, ac_space *space)
 {
-    if (!squeeze(space))
+    ac_planned_copy copy;
+    ac_space_simplify(space, AC_FOLLOW_OUTPUT);
+    ac_plan_copy_of_space(space, p->features, &copy);
+    if (!p->store) {
+        ac_run_copy(&copy, p->source, p->output, p->scheduler);
         return;
-    ac_copy_plan_body copy;
-    ac_plan_copy_of_space(space, p->plan->features, &copy);
-    copy.head.run(&copy.head, src + copy.head.offset.src, p->output + copy.head.offset.dst, NULL,
-                  p->scheduler);
+    }
+    if (p->store->size + copy.size <= sizeof(ac_plan))
+        memcpy(ac_next_record(p->store), &copy, copy.size);
+    p->store->size += copy.size;
 }
 
 /* Makes a stretch on each side. If they are equally long, one copy makes both: the sides are one
  * more axis of it. */
 static void make_stretches(const progress *p, int axis, ac_stretch before, ac_stretch after)
 {
-    const ac_padding *padding = &p->plan->padding;
+    const ac_padding *padding = p->padding;
     const ptrdiff_t start = padding->axes[axis].border[AC_BEFORE];
-    const uint8_t *src = padding->mode == AC_PAD_CONSTANT ? &padding->value.u8 : p->output;
     ac_space copies[AC_BOTH_SIDES];
     int count = 0;
     for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
@@ -109,19 +121,19 @@ static void make_stretches(const progress *p, int axis, ac_stretch before, ac_st
     }
     if (count == AC_BOTH_SIDES && before.count == after.count && copies->rank < AC_MAX_RANK) {
         count = 1;
-        copies->axes[copies->rank++] =
-            (ac_axis){AC_BOTH_SIDES, copies[1].offset.src - copies->offset.src,
-                      copies[1].offset.dst - copies->offset.dst};
+        copies->axes[copies->rank++] = (ac_axis){.extent = AC_BOTH_SIDES,
+                                                 .src = copies[1].offset.src - copies->offset.src,
+                                                 .dst = copies[1].offset.dst - copies->offset.dst};
     }
     for (int i = 0; i < count; i++)
-        run_copy(p, &copies[i], src);
+        make_copy(p, &copies[i]);
 }
 
 /* Beyond its nearest stretch a border is periodic, so each copy can double what there is. */
 static void add_borders(progress *p, int axis)
 {
-    const ac_pad_mode mode = p->plan->padding.mode;
-    const ac_padded_axis *padded = &p->plan->padding.axes[axis];
+    const ac_pad_mode mode = p->padding->mode;
+    const ac_padded_axis *padded = &p->padding->axes[axis];
     const ac_stretch before = ac_nearest_stretch(mode, padded, AC_BEFORE);
     const ac_stretch after = ac_nearest_stretch(mode, padded, AC_AFTER);
     make_stretches(p, axis, before, after);
@@ -142,15 +154,23 @@ static void add_borders(progress *p, int axis)
     p->box.offset.src = p->box.offset.dst;
 }
 
+static void add_all_borders(progress p, const geometry *pad)
+{
+    p.padding = &pad->padding;
+    p.box = output_side_of(pad->inside);
+    for (int axis = p.box.rank - 1; axis >= 0; axis--)
+        add_borders(&p, axis);
+}
+
 /* A constant on one axis alone may be further channels of narrow pixels, as from RGB to RGBA. */
-AC_NOINLINE static bool plan_mix(const pad_plan *plan, ac_mix *mix)
+AC_NOINLINE static bool plan_mix(const geometry *pad, uint32_t features, ac_mix *mix)
 {
     enum { MOST_COPIES = 1 + AC_BOTH_SIDES };
-    if (plan->padding.mode != AC_PAD_CONSTANT)
+    if (pad->padding.mode != AC_PAD_CONSTANT)
         return false;
     int axis = -1;
-    for (int a = 0; a < plan->inside.rank; a++) {
-        if (ac_padded_extent(&plan->padding.axes[a]) == plan->inside.axes[a].extent)
+    for (int a = 0; a < pad->inside.rank; a++) {
+        if (ac_padded_extent(&pad->padding.axes[a]) == pad->inside.axes[a].extent)
             continue;
         if (axis >= 0)
             return false;
@@ -158,29 +178,17 @@ AC_NOINLINE static bool plan_mix(const pad_plan *plan, ac_mix *mix)
     }
     if (axis < 0)
         return false;
-    const ac_padded_axis *padded = &plan->padding.axes[axis];
-    const ac_space inside = inside_of(plan);
-    ac_space copies[MOST_COPIES] = {inside};
+    const ac_padded_axis *padded = &pad->padding.axes[axis];
+    ac_space copies[MOST_COPIES] = {pad->inside};
     if (!squeeze(copies))
         return false;
     size_t count = 1;
     for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
-        copies[count] = copy_of(AC_PAD_CONSTANT, &inside, axis, padded->border[AC_BEFORE],
+        copies[count] = copy_of(AC_PAD_CONSTANT, &pad->inside, axis, padded->border[AC_BEFORE],
                                 ac_nearest_stretch(AC_PAD_CONSTANT, padded, side));
         count += squeeze(&copies[count]);
     }
-    return ac_plan_mix(copies, count, plan->features, mix);
-}
-
-AC_NOINLINE static bool try_mix(const pad_plan *plan, const uint8_t *src, uint8_t *dst,
-                                const ac_scheduler *scheduler)
-{
-    ac_mix mix;
-    if (!plan_mix(plan, &mix))
-        return false;
-    const ac_element_bits *value = &plan->padding.value;
-    ac_run_mix(&mix, (const void *[]){src, value, value}, dst, scheduler);
-    return true;
+    return ac_plan_mix(copies, count, features, mix);
 }
 
 static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
@@ -188,33 +196,60 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
 {
     (void)inputs;
     const pad_plan *plan = (const pad_plan *)head;
-    if (try_mix(plan, src, dst, scheduler))
+    const uint8_t *source = plan->mode == AC_PAD_CONSTANT ? &plan->value.u8 : dst;
+    if (ac_is_linked(&plan->mix))
+        ac_run_mix(ac_follow(&plan->mix), (const void *[]){src, source, source}, dst, scheduler);
+    if (ac_is_linked(&plan->inside))
+        ac_run_copy(ac_follow(&plan->inside), src, dst, scheduler);
+    if (ac_is_linked(&plan->geometry))
+        add_all_borders((progress){.features = plan->features,
+                                   .source = source,
+                                   .output = dst,
+                                   .scheduler = scheduler},
+                        ac_follow(&plan->geometry));
+    if (!ac_is_linked(&plan->borders))
         return;
-    ac_space inside = inside_of(plan);
-    progress p = {plan, output_side_of(inside), dst, scheduler};
-    run_copy(&p, &inside, src);
-    for (int axis = p.box.rank - 1; axis >= 0; axis--)
-        add_borders(&p, axis);
+    for (const uint8_t *at = ac_follow(&plan->borders); at != (const uint8_t *)head + head->size;) {
+        const ac_planned_copy *copy = (const ac_planned_copy *)at;
+        ac_run_copy(copy, source, dst, scheduler);
+        at += copy->size;
+    }
 }
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const pad_plan *plan = (const pad_plan *)head;
     ac_text_append(text, "pad: ");
-    ac_mix mix;
-    if (plan_mix(plan, &mix)) {
-        ac_describe_mix(&mix, text);
+    if (ac_is_linked(&plan->mix)) {
+        ac_describe_mix(ac_follow(&plan->mix), text);
         return;
     }
-    ac_space inside = plan->inside;
-    if (squeeze(&inside)) {
-        ac_copy_plan_body copy;
-        ac_plan_copy_of_space(&inside, plan->features, &copy);
-        copy.head.describe(&copy.head, text);
+    if (ac_is_linked(&plan->inside)) {
+        ac_text_append(text, "copy the inside, ");
+        ac_describe_copy(ac_follow(&plan->inside), text);
         ac_text_append(text, ", then ");
     }
-    ac_text_append(text, "a %s for each border",
-                   plan->padding.mode == AC_PAD_CONSTANT ? "fill" : "copy");
+    ac_text_append(text, "a %s for each border%s", plan->mode == AC_PAD_CONSTANT ? "fill" : "copy",
+                   ac_is_linked(&plan->geometry) ? ", planned in each run" : "");
+}
+
+static void plan_copies(const geometry *pad, pad_plan *plan)
+{
+    ac_plan_head *head = &plan->head;
+    const progress storing = {.features = plan->features, .store = head};
+    ac_space inside = pad->inside;
+    if (squeeze(&inside)) {
+        ac_add_record(head, &plan->inside, 0);
+        make_copy(&storing, &inside);
+    }
+    const size_t size_without_borders = head->size;
+    ac_add_record(head, &plan->borders, 0);
+    add_all_borders(storing, pad);
+    if (head->size > sizeof(ac_plan)) {
+        head->size = size_without_borders;
+        plan->borders = (ac_link){0};
+        memcpy(ac_add_record(head, &plan->geometry, sizeof *pad), pad, sizeof *pad);
+    }
 }
 
 ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -231,25 +266,32 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
     ac_tensor_info kept = *input;
     for (int a = 0; a < input->shape.rank; a++)
         kept.shape.extents[a] = padding->axes[a].kept;
-    pad_plan *pad = (pad_plan *)plan;
-    pad->head = (ac_plan_head){.run = run,
-                               .describe = describe,
-                               .reads = ac_operand_of(&kept),
-                               .writes = writes,
-                               .size = sizeof *pad};
-    pad->features = features;
-    pad->padding = *padding;
+    pad_plan *body = (pad_plan *)plan;
+    ac_plan_head *head = &body->head;
+    *body = (pad_plan){.head = {.run = run,
+                                .describe = describe,
+                                .reads = ac_operand_of(&kept),
+                                .writes = writes,
+                                .size = ac_record_bytes(sizeof *body)},
+                       .features = features,
+                       .mode = padding->mode,
+                       .value = padding->value};
 
     const ptrdiff_t width = ac_width_of(input->type);
-    pad->inside = (ac_space){.rank = input->shape.rank, .width = {width, width}};
+    geometry pad = {*padding, {.rank = input->shape.rank, .width = {width, width}}};
     for (int a = 0; a < input->shape.rank; a++) {
         /* A stride that leads to no element may be anything. */
         const ptrdiff_t src =
-            pad->head.reads.size > 0 && input->shape.extents[a] > 1 ? input->strides[a] : 0;
+            head->reads.size > 0 && input->shape.extents[a] > 1 ? input->strides[a] : 0;
         const ptrdiff_t dst = output->shape.extents[a] > 1 ? output->strides[a] : 0;
-        pad->inside.axes[a] = (ac_axis){padding->axes[a].kept, src, dst};
-        pad->head.offset.src += padding->axes[a].cropped * src;
+        pad.inside.axes[a] = (ac_axis){.extent = padding->axes[a].kept, .src = src, .dst = dst};
+        pad.inside.offset.dst += padding->axes[a].border[AC_BEFORE] * dst;
+        head->offset.src += padding->axes[a].cropped * src;
     }
-    pad->head.reads.low += pad->head.offset.src;
+    head->reads.low += head->offset.src;
+    if (plan_mix(&pad, features, ac_next_record(head)))
+        ac_add_record(head, &body->mix, sizeof(ac_mix));
+    else
+        plan_copies(&pad, body);
     return AC_OK;
 }
