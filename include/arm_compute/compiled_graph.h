@@ -58,16 +58,29 @@ typedef struct ac_compile_options {
     const ac_plan_options *plan_options;
     /** NULL for none. */
     const ac_workload_factory *factory;
+    /** Keeps a copy of the layers and the compiler's memory, for ac_compiled_graph_reshape(). */
+    bool reshapable;
 } ac_compile_options;
 
 /** A compiled graph. */
 typedef struct ac_compiled_graph ac_compiled_graph;
 
 /** Validates a graph and compiles it for the infos that its inputs now declare, with memory from
- *  the graph's allocator. For other input shapes, declare them and any custom layers that
- *  they reach, and compile again. */
+ *  the graph's allocator. */
 AC_API ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *options,
                                   ac_compiled_graph **compiled, ac_error *error);
+
+/** Compiles a `reshapable` graph again, for other infos of its inputs: one for each. The outputs'
+ *  infos, the passes and the size of the workspace may all change. No thread may run the graph
+ *  meanwhile.
+ *
+ *  Every descriptor and declaration must still hold, and a custom layer's inputs must keep their
+ *  shapes. If the call fails, the graph stays as it was. It allocates only for more passes than it
+ *  has had room for. A layer that the factory took over is offered to it again if its infos
+ *  change, so the factory's context must still be alive then. */
+AC_API ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled,
+                                           const ac_tensor_info *input_infos, size_t input_count,
+                                           ac_error *error);
 
 /** Frees a compiled graph and destroys its workloads. NULL is ignored. */
 AC_API void ac_compiled_graph_destroy(ac_compiled_graph *compiled);
@@ -92,8 +105,9 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  may be NULL only if nothing of it is needed. Inputs may overlap each other. No output, from its
  *  lowest to its highest byte, may meet another output, the workspace or the span of what is read
  *  from an input or a constant, and nor may the workspace (#AC_ERROR_OVERLAP). The one exception is
- *  that of ac_plan_run(), for a graph of one pass. After that only a caller's workload or a
- *  gather's bad index can fail, which leaves the outputs unspecified.
+ *  that of ac_plan_run(), for a graph of one pass. Indices and tables that a pass reads from an
+ *  input or a constant have their values checked first too. After that only a caller's workload can
+ * fail, or indices or a table that an earlier pass has made, which leaves the outputs unspecified.
  *
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].

@@ -33,8 +33,8 @@ AC_API ac_status ac_concat_views(const ac_tensor_info *input_infos, const ac_vie
 
 /** Plans a concat into an array of `plan_count` plans. It needs one for each input, and one more.
  *  Give its start to ac_plan_run_inputs(). With up to 24 inputs the first plan holds everything,
- * and may be copied alone or with the array. A longer concat may need the array, and then a run of
- * any copy is #AC_ERROR_INVALID. */
+ *  and may be copied alone or with the array. A longer concat may need the array, and then a run of
+ *  any copy is #AC_ERROR_INVALID. */
 AC_API ac_status ac_concat_plan(const ac_tensor_info *input_infos,
                                 const ac_tensor_info *output_info, const ac_concat_desc *desc,
                                 const ac_plan_options *options, ac_plan *plans, size_t plan_count,

@@ -14,10 +14,10 @@
  *  | bool | Only zero is false |
  *
  *  NaN gives an integer's zero point, and stays a NaN as a float. With no arithmetic, the value is
- *  exact before that rounding, also at 64 bits. Otherwise the constants are folded into
- *  `(x - b) * m`, which is computed to within 2^-21 x (abs(x) + abs(b)) x abs(m). A plain
- *  dequantize to f32 is exactly ONNX's. All backends give the same bits, NaN payloads aside, in the
- *  default floating-point mode.
+ *  exact before that rounding, also at 64 bits. Otherwise the constants are combined into
+ *  `(x - b) * m`, which is computed to within 2^-21 x (abs(x) + abs(b)) x abs(m), and in f64 for
+ *  types that f32 cannot hold. A plain dequantize to f32 is exactly ONNX's. All backends give the
+ * same bits, NaN payloads aside, in the default floating-point mode.
  *
  *  A conversion may run in place if each element keeps its address and its size. */
 #ifndef AC_CONVERT_H
@@ -27,17 +27,18 @@
 
 #define AC_MAX_LISTED_CHANNELS 4 /**< The most values of one constant that a descriptor holds. */
 
-/** One constant of a conversion. All zeros leave it at its default.
+/** One constant of a conversion. All zeros leave it at its default, and values with no count are an
+ *  error.
  *
  *  - For all elements: `{.count = 1, .at = {0.5f}}`.
  *  - For each of a few channels: `{.count = 3, .at = {104, 117, 123}}`.
  *  - For each of any number: `{.count = 256, .table = AC_TYPE_F32}`. */
 typedef struct ac_channel_values {
-    ptrdiff_t count;                  /**< 1, or the extent of the descriptor's `axis`. */
-    float at[AC_MAX_LISTED_CHANNELS]; /**< The values, unless they come from a table. */
+    ptrdiff_t count;                   /**< 1, or the extent of the descriptor's `axis`. */
+    double at[AC_MAX_LISTED_CHANNELS]; /**< The values, unless they come from a table. */
     /** If it is set, the values are instead a dense array of this type, which is one more input of
      *  each run: see ac_plan_run_inputs(). Tables follow the tensor, in the order of the
-     *  descriptor's members. Their values are not checked. */
+     *  descriptor's members. Each run checks their values before it writes. */
     ac_type table;
 } ac_channel_values;
 

@@ -5,7 +5,8 @@
  *  - `ac_X_infer` gives the output's info: dense, wholly valid, with no layout, and with the
  *    input's type and quantization unless it converts them.
  *  - `ac_X_plan` checks all that the infos can show and fills an #ac_plan. A plan that was made
- *    fails to run only for a bad pointer or scheduler, or a gather's bad index.
+ *    fails to run only for a bad pointer or scheduler, a gather's bad index or a bad value in a
+ *    conversion's table.
  *  - `ac_X` plans on the stack with the default options, and runs.
  *  - `ac_X_view`, where strides can express the result, edits an #ac_view and moves nothing.
  *
@@ -40,7 +41,7 @@ typedef union ac_plan {
 
 /** Runs a plan on the tensors whose first elements are at `input` and `output`.
  *
- *  Only the pointers are checked, before anything is written. Each must be aligned to the element,
+ *  The pointers are checked before anything is written. Each must be aligned to the element,
  *  and may be NULL only if none of its elements is needed. The bytes from the lowest to the highest
  *  element that is read must not meet those from the lowest to the highest that is written, even if
  *  the two only interleave (#AC_ERROR_OVERLAP). The one exception is a run in which every element

@@ -3,6 +3,7 @@
 #include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/type_traits.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -56,7 +57,7 @@ ac_status ac_check_count(size_t count, int rank, ac_error *error)
 
 ac_status ac_check_type(ac_type type, const char *name, ac_error *error)
 {
-    if (ac_type_size(type) == 0)
+    if (ac_width_of(type) == 0)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s has type %d, which is not an element type",
                        name, (int)type);
     return AC_OK;
@@ -139,7 +140,7 @@ ac_status ac_check_info(const ac_tensor_info *info, const char *name, ac_error *
 {
     if (!info)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s is NULL", name);
-    const size_t size = ac_type_size(info->type);
+    const size_t size = (size_t)ac_width_of(info->type);
     if (size == 0)
         return ac_check_type(info->type, name, error);
     AC_TRY(check_rank(info->shape.rank, name, error));

@@ -46,4 +46,8 @@ static inline bool ac_same_quantization(const ac_tensor_info *a, const ac_tensor
 /* The argument `count`, of entries that each stand for an axis, is at most the rank. */
 ac_status ac_check_count(size_t count, int rank, ac_error *error);
 
+/* tensor.c: gives an info, whose type and shape are sound, dense strides. Returns its elements, or
+ * -1 if its bytes overflow. */
+ptrdiff_t ac_lay_out_densely(ac_tensor_info *info);
+
 #endif

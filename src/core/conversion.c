@@ -1,67 +1,61 @@
 #include "core/conversion.h"
 
 #include "core/checks.h"
+#include "core/error.h"
 #include "core/type_traits.h"
 
-ac_term ac_uniform_term(float value)
+#include <float.h>
+
+const char *ac_name_of_parameter(ac_parameter_name name)
 {
-    ac_term term = {.varies = false};
+    static const char *const names[AC_PARAMETERS] = {
+        "input_scale", "input_zero_point", "offset", "scale", "output_scale", "output_zero_point"};
+    return names[name];
+}
+
+ac_parameter ac_uniform_parameter(double value)
+{
+    ac_parameter parameter = {.varies = false};
     for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
-        term.at[c] = value;
-    return term;
+        parameter.at[c] = value;
+    return parameter;
 }
 
 ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_info *output)
 {
     const ac_quantization from = ac_effective_quantization(input);
     const ac_quantization to = ac_effective_quantization(output);
-    const float values[AC_TERMS] = {from.scale, (float)from.zero_point, 0, 1,
-                                    to.scale,   (float)to.zero_point};
-    ac_conversion conversion = {.from = input->type, .to = output->type};
-    for (ac_term_name name = 0; name < AC_TERMS; name++)
-        conversion.terms[name] = ac_uniform_term(values[name]);
+    const double values[AC_PARAMETERS] = {from.scale, from.zero_point, 0,
+                                          1,          to.scale,        to.zero_point};
+    ac_conversion conversion = {.from = input->type, .to = output->type, .channels = 1};
+    for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
+        conversion.parameters[name] = ac_uniform_parameter(values[name]);
     return conversion;
 }
 
-ac_folded_terms ac_fold_listed_terms(const ac_conversion *conversion, int channel)
+ac_affine ac_listed_affine(const ac_conversion *conversion, int channel)
 {
-    double terms[AC_TERMS];
-    for (ac_term_name name = 0; name < AC_TERMS; name++)
-        terms[name] = conversion->terms[name].at[channel];
-    return ac_fold_terms(terms);
+    double values[AC_PARAMETERS];
+    for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
+        values[name] = conversion->parameters[name].at[channel];
+    return ac_affine_of(values);
 }
 
-bool ac_is_neutral(const ac_conversion *conversion, ac_term_name name)
+bool ac_is_neutral(const ac_conversion *conversion, ac_parameter_name name)
 {
-    const ac_term *term = &conversion->terms[name];
-    return !term->table && !term->varies && term->at[0] == ac_neutral_value(name);
-}
-
-bool ac_conversion_varies(const ac_conversion *conversion)
-{
-    bool varies = false;
-    for (ac_term_name name = 0; name < AC_TERMS; name++)
-        varies |= conversion->terms[name].varies;
-    return varies;
-}
-
-size_t ac_table_count(const ac_conversion *conversion)
-{
-    size_t count = 0;
-    for (ac_term_name name = 0; name < AC_TERMS; name++)
-        count += conversion->terms[name].table != AC_TYPE_UNKNOWN;
-    return count;
+    const ac_parameter *parameter = &conversion->parameters[name];
+    return !parameter->table && !parameter->varies && parameter->at[0] == ac_is_scale(name);
 }
 
 bool ac_has_no_arithmetic(const ac_conversion *conversion)
 {
     for (int c = ac_listed_channels(conversion); c-- > 0;) {
-        const ac_folded_terms folded = ac_fold_listed_terms(conversion, c);
-        if (folded.scale != 1 || folded.offset != folded.zero_point ||
-            (folded.offset != 0 && !ac_is_integer(conversion->from)))
+        const ac_affine affine = ac_listed_affine(conversion, c);
+        if (affine.scale != 1 || affine.offset != affine.zero_point ||
+            (affine.offset != 0 && !ac_is_integer(conversion->from)))
             return false;
     }
-    return ac_table_count(conversion) == 0;
+    return conversion->table_count == 0;
 }
 
 bool ac_is_copy(const ac_conversion *conversion)
@@ -82,70 +76,91 @@ static bool widens(ac_type from, ac_type to)
            (ac_is_integer(from) && (ac_is_signed_integer(to) || !ac_is_signed_integer(from)));
 }
 
-bool ac_only_decodes(const ac_conversion *conversion, ac_quantization *quantization)
+bool ac_is_strictly_rising(const ac_conversion *conversion)
 {
     const ac_type from = conversion->from;
-    *quantization = (ac_quantization){0};
     if (ac_has_no_arithmetic(conversion))
         return widens(from, conversion->to);
-    if (conversion->to != AC_TYPE_F32 || ac_conversion_varies(conversion) ||
-        ac_table_count(conversion) > 0 ||
+    if (conversion->to != AC_TYPE_F32 || conversion->varies || conversion->table_count > 0 ||
         (from != AC_TYPE_I8 && from != AC_TYPE_U8 && from != AC_TYPE_I16))
         return false;
-    /* With such a scale no product overflows, and f32 has 8 bits to spare between neighbours. */
-    const ac_folded_terms folded = ac_fold_listed_terms(conversion, 0);
-    if (!(folded.scale > 0 && ac_is_moderate(folded.scale) &&
-          folded.offset >= (double)ac_lowest(from) && folded.offset <= (double)ac_highest(from)))
-        return false;
-    *quantization = (ac_quantization){(float)folded.scale, (int32_t)folded.offset};
-    return quantization->scale == folded.scale && quantization->zero_point == folded.offset;
+    /* With such constants no product overflows, and f32 has 7 bits to spare between neighbours. */
+    const ac_affine affine = ac_listed_affine(conversion, 0);
+    return affine.scale >= 0x1p-100 && affine.scale <= 0x1p100 &&
+           __builtin_fabs(affine.offset) <= 0x1p16;
 }
 
-/* ((x - b) x m - offset) x scale is (x - (b + offset / m)) x (m x scale). */
-static bool absorb_offset_and_scale(const ac_conversion *first, const ac_conversion *second,
-                                    ac_conversion *merged)
+static bool is_held_by_f32(double value)
 {
-    const ac_term *offset = &second->terms[AC_OFFSET];
-    const ac_term *scale = &second->terms[AC_SCALE];
-    if (ac_table_count(first) > 0 || offset->table || scale->table)
-        return false;
-    const bool varies = ac_conversion_varies(first) || offset->varies || scale->varies;
-    for (ac_term_name name = 0; name <= AC_SCALE; name++)
-        merged->terms[name].varies = varies && name >= AC_OFFSET;
-    for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++) {
-        const ac_folded_terms before = ac_fold_listed_terms(first, c);
-        if (before.scale == 0)
-            return false;
-        const double both_offsets = before.offset + offset->at[c] / before.scale;
-        const double both_scales = before.scale * scale->at[c];
-        if (!ac_is_moderate(both_offsets) || !ac_is_moderate(both_scales))
-            return false;
-        merged->terms[AC_INPUT_SCALE].at[c] = 1;
-        merged->terms[AC_INPUT_ZERO_POINT].at[c] = 0;
-        merged->terms[AC_OFFSET].at[c] = (float)both_offsets;
-        merged->terms[AC_SCALE].at[c] = (float)both_scales;
+    return __builtin_fabs(value) <= FLT_MAX &&
+           __builtin_fabs((double)(float)value - value) <= 0x1p-23 * __builtin_fabs(value);
+}
+
+/* Within these limits x - offset cannot overflow, and a kernel that quantizes may scale further. */
+static bool suits_f32(const ac_affine *affine, ac_type to)
+{
+    const double scale = __builtin_fabs(affine->scale);
+    return __builtin_fabs(affine->offset) <= 0x1p100 && is_held_by_f32(affine->offset) &&
+           is_held_by_f32(scale) && (ac_is_float(to) || scale == 0 || scale >= 0x1p-100);
+}
+
+bool ac_computes_in_f32(const ac_conversion *conversion)
+{
+    const ac_type from = conversion->from;
+    const ac_type to = conversion->to;
+    /* Arithmetic in f32 would drop the low bits of an i32. */
+    bool in_f32 = from == AC_TYPE_I32 ? to == AC_TYPE_F32 && ac_is_neutral(conversion, AC_OFFSET) &&
+                                            ac_is_neutral(conversion, AC_INPUT_ZERO_POINT)
+                  : to == AC_TYPE_I32 ? from == AC_TYPE_F32 && ac_has_no_arithmetic(conversion)
+                                      : ac_fits_f32(from) && ac_fits_f32(to);
+    /* It would also drop those of a large offset, such as a time in seconds. They count if an
+     * element can be large enough to cancel the high ones. */
+    const bool may_cancel = from == AC_TYPE_F32 || from == AC_TYPE_BF16;
+    in_f32 = in_f32 && (!may_cancel || ac_fits_f32(conversion->parameters[AC_OFFSET].table));
+    for (int c = ac_listed_channels(conversion); in_f32 && c-- > 0;) {
+        const ac_affine affine = ac_listed_affine(conversion, c);
+        in_f32 =
+            suits_f32(&affine, to) && (!may_cancel || __builtin_fabs(affine.offset) <= 0x1p24 ||
+                                       (float)affine.offset == affine.offset);
     }
-    return true;
+    return in_f32;
 }
 
-bool ac_merge_conversions(const ac_conversion *first, const ac_conversion *second,
-                          ac_conversion *merged)
+static bool is_value_of(ac_type type, double value)
 {
-    /* Beside a wider type, the rounding to f32 is part of the result: 2^24 + 1 does not survive a
-     * cast from i32 to f32 and back. */
-    if (first->to != AC_TYPE_F32 || !ac_fits_f32(first->from) || !ac_fits_f32(second->to))
-        return false;
-    *merged = *first;
-    merged->to = second->to;
-    merged->toward_zero = second->toward_zero;
-    merged->wrap = false; /* A float saturates. */
-    merged->terms[AC_OUTPUT_SCALE] = second->terms[AC_OUTPUT_SCALE];
-    merged->terms[AC_OUTPUT_ZERO_POINT] = second->terms[AC_OUTPUT_ZERO_POINT];
-    if ((!ac_is_neutral(second, AC_OFFSET) || !ac_is_neutral(second, AC_SCALE)) &&
-        !absorb_offset_and_scale(first, second, merged))
-        return false;
-    for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
-        if (!ac_is_moderate(ac_fold_listed_terms(merged, c).scale))
-            return false;
-    return true;
+    const double beyond = (double)ac_highest(type) + 1;
+    return value >= (double)ac_lowest(type) && value < beyond &&
+           (value >= 0x1p62 || value == (double)(int64_t)value);
+}
+
+ac_status ac_check_parameter(const ac_conversion *conversion, ac_parameter_name name,
+                             ptrdiff_t channel, double value, ac_error *error)
+{
+    const char *member = ac_name_of_parameter(name);
+    const ac_type side = name < AC_OFFSET ? conversion->from : conversion->to;
+    if (!__builtin_isfinite(value))
+        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%td] is %g, but must be finite", member,
+                       channel, value);
+    if (name == AC_OFFSET || name == AC_SCALE)
+        return AC_OK;
+    if (ac_is_scale(name) && value <= 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%td] is %g, but must be positive", member,
+                       channel, value);
+    if (!ac_is_scale(name) && !is_value_of(side, value))
+        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%td] is %.17g, which is not a value of %s",
+                       member, channel, value, ac_type_name(side));
+    return AC_OK;
+}
+
+ac_status ac_check_channel(const ac_conversion *conversion, bool in_f32, ptrdiff_t channel,
+                           const double *values, ac_error *error)
+{
+    const ac_affine affine = ac_affine_of(values);
+    const bool underflows = values[AC_SCALE] != 0 && __builtin_fabs(affine.scale) < DBL_MIN;
+    if (!underflows && __builtin_isfinite(affine.offset) && __builtin_isfinite(affine.scale) &&
+        (!in_f32 || suits_f32(&affine, conversion->to)))
+        return AC_OK;
+    return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                   "channel %td comes to (x - %g) * %g, which is beyond arithmetic in %s", channel,
+                   affine.offset, affine.scale, in_f32 ? "f32" : "f64");
 }

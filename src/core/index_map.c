@@ -1,14 +1,23 @@
 #include "core/index_map.h"
 
 #include "core/arithmetic.h"
+#include "core/compiler.h"
+
+/* Ends a merged map with one more factor, and leaves it merged. */
+static void append_merged(ac_index_map *map, ac_factor factor)
+{
+    if (map->count > 0 &&
+        ac_continues(map->at[map->count - 1].stride, factor.extent, factor.stride))
+        factor.extent *= map->at[--map->count].extent;
+    map->at[map->count++] = factor;
+}
 
 ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes)
 {
     ac_index_map map = {0};
     for (int axis = 0; axis < info->shape.rank; axis++)
         if ((axes >> axis & 1U) && info->shape.extents[axis] != 1)
-            map.at[map.count++] = (ac_factor){info->shape.extents[axis], info->strides[axis]};
-    ac_index_map_merge(&map);
+            append_merged(&map, (ac_factor){info->shape.extents[axis], info->strides[axis]});
     return map;
 }
 
@@ -32,14 +41,10 @@ ac_bounds ac_index_map_bounds(const ac_index_map *map)
 
 void ac_index_map_merge(ac_index_map *map)
 {
-    int count = 0;
-    for (int i = 0; i < map->count; i++) {
-        ac_factor factor = map->at[i];
-        if (count > 0 && ac_continues(map->at[count - 1].stride, factor.extent, factor.stride))
-            factor.extent *= map->at[--count].extent;
-        map->at[count++] = factor;
-    }
-    map->count = count;
+    const int count = map->count;
+    map->count = count > 0;
+    for (int i = 1; i < count; i++)
+        append_merged(map, map->at[i]);
 }
 
 bool ac_index_map_equal(const ac_index_map *a, const ac_index_map *b)
@@ -69,17 +74,19 @@ typedef struct composition {
 } composition;
 
 /* Starts at the lowest index that is picked, so that all steps can go upward. */
-static composition begin_composition(const ac_index_map *tensor, const ac_index_map *picks)
+static void begin_composition(const ac_index_map *tensor, const ac_index_map *picks,
+                              composition *state)
 {
     ptrdiff_t lowest = ac_index_map_bounds(picks).low;
-    composition state = {.tensor = tensor, .result.offset = tensor->offset};
+    state->tensor = tensor;
+    state->result.count = 0;
+    state->result.offset = tensor->offset;
     for (int digit = tensor->count - 1; digit >= 0; digit--) {
         const ac_factor factor = tensor->at[digit];
-        state.room[digit] = factor.extent - 1 - lowest % factor.extent;
-        state.result.offset += lowest % factor.extent * factor.stride;
+        state->room[digit] = factor.extent - 1 - lowest % factor.extent;
+        state->result.offset += lowest % factor.extent * factor.stride;
         lowest /= factor.extent;
     }
-    return state;
 }
 
 static bool add_factor(composition *state, ac_factor factor)
@@ -91,7 +98,8 @@ static bool add_factor(composition *state, ac_factor factor)
 }
 
 /* Adds `count` positions that are `step` apart in one digit. */
-static bool add_steps(composition *state, int digit, ptrdiff_t count, ptrdiff_t step, bool backward)
+AC_INLINE bool add_steps(composition *state, int digit, ptrdiff_t count, ptrdiff_t step,
+                         bool backward)
 {
     state->room[digit] -= (count - 1) * step;
     if (state->room[digit] < 0)
@@ -129,14 +137,30 @@ static bool add_pick(composition *state, ac_factor pick)
     return digit >= 0 && add_steps(state, digit, count, step, backward);
 }
 
+/* Most tensors are one run, which only scales the picks. */
+static void pick_from_run(ac_factor run, ptrdiff_t offset, const ac_index_map *picks,
+                          ac_index_map *result)
+{
+    result->count = picks->count;
+    result->offset = offset + picks->offset * run.stride;
+    for (int i = 0; i < picks->count; i++)
+        result->at[i] = (ac_factor){picks->at[i].extent, picks->at[i].stride * run.stride};
+}
+
 bool ac_index_map_compose(const ac_index_map *tensor, const ac_index_map *picks,
                           ac_index_map *result)
 {
-    composition state = begin_composition(tensor, picks);
+    if (tensor->count == 1) {
+        pick_from_run(tensor->at[0], tensor->offset, picks, result);
+        return true;
+    }
+    composition state;
+    begin_composition(tensor, picks, &state);
     for (int i = picks->count - 1; i >= 0; i--)
         if (!add_pick(&state, picks->at[i]))
             return false;
-    *result = state.result;
+    result->count = state.result.count;
+    result->offset = state.result.offset;
     for (int i = 0; i < result->count; i++)
         result->at[i] = state.result.at[result->count - 1 - i];
     return true;
@@ -146,7 +170,9 @@ bool ac_index_map_compose(const ac_index_map *tensor, const ac_index_map *picks,
 static bool split_like(const ac_index_map *tensor, const ac_index_map *pattern,
                        ac_index_map *result)
 {
-    ac_index_map in_order = {.count = pattern->count};
+    ac_index_map in_order;
+    in_order.count = pattern->count;
+    in_order.offset = 0;
     ptrdiff_t stride = 1;
     for (int i = pattern->count - 1; i >= 0; i--) {
         in_order.at[i] = (ac_factor){pattern->at[i].extent, stride};
@@ -155,10 +181,20 @@ static bool split_like(const ac_index_map *tensor, const ac_index_map *pattern,
     return ac_index_map_compose(tensor, &in_order, result);
 }
 
+static bool have_same_extents(const ac_index_map *a, const ac_index_map *b)
+{
+    bool same = a->count == b->count;
+    for (int i = 0; same && i < a->count; i++)
+        same = a->at[i].extent == b->at[i].extent;
+    return same;
+}
+
 bool ac_index_map_match(ac_index_map *a, ac_index_map *b)
 {
+    if (have_same_extents(a, b))
+        return true;
     ac_index_map split;
-    if (!split_like(b, a, &split) || !split_like(a, &split, a))
+    if (!split_like(b, a, &split) || (split.count > a->count && !split_like(a, &split, a)))
         return false;
     *b = split;
     return true;
@@ -178,13 +214,12 @@ bool ac_index_map_strides(const ac_index_map *map, const ac_shape *shape, ptrdif
     return true;
 }
 
-ac_tensor_info ac_index_map_info(const ac_index_map *map, const ac_tensor_info *like)
+void ac_index_map_axes(const ac_index_map *map, ac_tensor_info *info)
 {
-    ac_tensor_info info = {
-        .shape.rank = map->count, .type = like->type, .quantization = like->quantization};
+    info->shape.rank = map->count;
+    info->quantization = (ac_quantization){0};
     for (int i = 0; i < map->count; i++) {
-        info.shape.extents[i] = map->at[i].extent;
-        info.strides[i] = map->at[i].stride;
+        info->shape.extents[i] = map->at[i].extent;
+        info->strides[i] = map->at[i].stride;
     }
-    return info;
 }

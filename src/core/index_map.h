@@ -88,7 +88,16 @@ bool ac_index_map_match(ac_index_map *a, ac_index_map *b);
  * none. An axis of extent 1 gets stride 0. */
 bool ac_index_map_strides(const ac_index_map *map, const ac_shape *shape, ptrdiff_t *strides);
 
+/* Sets the shape and the strides of `info` to the factors, and no quantization. */
+void ac_index_map_axes(const ac_index_map *map, ac_tensor_info *info);
+
 /* The factors as the axes of a tensor with the type and quantization of `like`. */
-ac_tensor_info ac_index_map_info(const ac_index_map *map, const ac_tensor_info *like);
+static inline ac_tensor_info ac_index_map_info(const ac_index_map *map, const ac_tensor_info *like)
+{
+    ac_tensor_info info = {.type = like->type};
+    ac_index_map_axes(map, &info);
+    info.quantization = like->quantization;
+    return info;
+}
 
 #endif

@@ -9,7 +9,7 @@
 
 typedef struct ac_resized_axis {
     int axis;
-    ptrdiff_t from, to; /* Its extents, which differ. */
+    ptrdiff_t from, to; /* Its extents. */
     /* The output may be a slice of the result: its index i is the result's `first` + i x `step`.
      * A sampler needs a step above 0. */
     ptrdiff_t first, step;

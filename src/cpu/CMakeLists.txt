@@ -1,20 +1,13 @@
 target_sources(arm_compute_c PRIVATE
     backends.c
     cpu.c
-    kernels/box.c
+    kernels/move.c
     kernels/pieces.c
     kernels/plan.c
     kernels/plan_head.c
     kernels/scheduler.c
     kernels/space.c
-    kernels/staging.c
-    kernels/convert/block.c
-    kernels/convert/boxes.c
-    kernels/convert/choose.c
-    kernels/convert/constants.c
-    kernels/convert/fixed_point.c
-    kernels/convert/plan.c
-    kernels/convert/run.c
+    kernels/tiling.c
     kernels/copy/blocking.c
     kernels/copy/choose.c
     kernels/copy/costs.c
@@ -24,6 +17,19 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/row_major.c
     kernels/copy/run.c
     kernels/copy/shuffle.c
+    kernels/map/conversion.c
+    kernels/map/driver.c
+    kernels/map/plan.c
+    kernels/map/run.c
+    kernels/map/staging.c
+    kernels/ops/bytes.c
+    kernels/ops/constants.c
+    kernels/ops/convert.c
+    kernels/ops/line.c
+    kernels/ops/list.c
+    kernels/ops/plan.c
+    kernels/ops/sweeps.c
+    kernels/ops/tables.c
     kernels/place/backends.c
     kernels/place/concat.c
     kernels/place/gather.c
@@ -36,9 +42,9 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/blocks.c
     kernels/reduce/careful.c
     kernels/reduce/choose.c
+    kernels/reduce/combine.c
     kernels/reduce/costs.c
-    kernels/reduce/fold.c
-    kernels/reduce/gather.c
+    kernels/reduce/load.c
     kernels/reduce/methods/extremes.c
     kernels/reduce/methods/finish_args.c
     kernels/reduce/methods/indices.c
@@ -52,9 +58,8 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/run.c
     kernels/reduce/streams.c
     kernels/reduce/tiles.c
-    kernels/resize/boxes.c
+    kernels/resize/tiles.c
     kernels/resize/choose.c
-    kernels/resize/converted.c
     kernels/resize/plan.c
     kernels/resize/run.c
     kernels/resize/tables.c
@@ -71,10 +76,11 @@ target_sources(arm_compute_c PRIVATE
     portable/resize/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/convert/affine.c
-    neon/convert/fixed_point.c
+    neon/convert/bytes.c
     neon/convert/integers.c
     neon/convert/kernels.c
     neon/convert/quantize.c
+    neon/convert/wide.c
     neon/copy/interleave.c
     neon/copy/kernels.c
     neon/copy/large_transpose.c

@@ -1,4 +1,4 @@
-/* The contract between the convert engine and its micro-kernels.
+/* The contract between the convert op and its micro-kernels.
  *
  * A kernel converts steps of 16 contiguous elements, and a sweep of steps keeps its constants in
  * registers:
@@ -7,80 +7,77 @@
  *         convert element `lane` at s x sweep + i x step, with the constants of that sweep and lane
  *
  * So a sweep may run along a row, with one channel's constants, or down 16 columns that each have
- * their own. The engine deals with what is left of a row. A step may write where it has read. */
+ * their own. The op deals with what is left of a row. A step may write where it has read. */
 #ifndef AC_CPU_CONVERT_KERNELS_H
 #define AC_CPU_CONVERT_KERNELS_H
 
 #include "core/type_traits.h"
 #include "cpu/backends.h"
-#include "cpu/pair.h"
+#include "cpu/op_kernels.h"
 
-enum { AC_CONVERT_LANES = 16 };
-
+/* Each pattern takes up to three constants, which its comment names in order. */
 typedef enum ac_convert_pattern {
     /* From an integer or a bool to either, with no constants. */
     AC_CONVERT_INTEGERS,
-    /* From an 8-bit integer to one, by an ac_fixed_point. */
-    AC_CONVERT_FIXED_POINT,
-    /* Any pair of types, by an ac_affine. */
+    /* Any pair of types: y = (x - offset) x scale, rounded to the output's type. An integer then
+     * adds zero_point. In `single` precision the constants are f32, and so are x and each result.
+     * The one exception is a product that goes to the nearest integer of 8 or 16 bits, which is
+     * rounded only to that. Otherwise they are f64. */
     AC_CONVERT_AFFINE,
+
+    /* The rest are from bytes to bytes, and their constants are i32. */
+
+    /* y = x + addend, modulo 256. */
+    AC_CONVERT_ADDEND,
+    /* A straight line in 16-bit lanes. An unsigned x is first moved down by 128.
+     *
+     *     n = ((256 x + low_byte) x multiplier >> 15) + addend      saturated
+     *     y = n >> fraction_bits                                    saturated */
+    AC_CONVERT_LINE,
+    /* Its one constant is an ac_split_table, for all elements. */
+    AC_CONVERT_SPLIT_TABLE,
     AC_CONVERT_PATTERNS
 } ac_convert_pattern;
 
-/* y = (x - offset) x scale, rounded to the output's type; an integer then adds `zero_point`.
- *
- * In `single` precision, x and each result are rounded to f32. The one exception is a product that
- * goes to the nearest integer of 8 or 16 bits, which is rounded only to that. */
-typedef struct ac_affine {
-    float offset, scale, zero_point;
-} ac_affine;
-
-/* A straight line in 16-bit lanes. An unsigned x is first moved down by 128.
- *
- *     low = x & tie_bit ? tie_low_byte : low_byte          only with `has_ties`
- *     n = ((256 x + low) x multiplier >> 15) + addend      saturated
- *     y = n >> fraction_bits                               saturated */
-typedef struct ac_fixed_point {
-    int16_t low_byte, multiplier;
-    int16_t addend, tie_bit;
-    int16_t tie_low_byte;
-} ac_fixed_point;
+enum { AC_CONVERT_CONSTANTS = 3 };
 
 /* Expands `X(fraction_bits)`, the most precise first. With fewer, a line can be steeper. */
 #define AC_FOR_EACH_FRACTION_BITS(X) X(7) X(6) X(4)
 
-/* The constants of one channel: three words, whatever the pattern. */
-typedef union ac_constants {
-    ac_affine affine;
-    ac_fixed_point fixed_point;
-} ac_constants;
+/* A table of 256 bytes that lie close to a line, as the sum of two short tables and a carry:
+ *
+ *     high = x >> 5,  low = x & 31
+ *     y = by_low[low] + (carries[low] << high >> 7 & 1) + by_high[0][high] + by_high[1][high]
+ *
+ * `by_low` has the output's type, and the last two additions saturate to it. */
+typedef struct ac_split_table {
+    uint8_t by_low[32], carries[32];
+    int8_t by_high[2][AC_VECTOR_BYTES];
+} ac_split_table;
 
 typedef struct ac_convert_args {
     ac_type from, to;
-    bool wraps;    /* For integers: it keeps the low bits, and does not saturate. */
-    bool has_ties; /* This and the next are for fixed point, and the rest for the affine pattern. */
-    uint8_t fraction_bits;
-    bool toward_zero; /* How it rounds to an integer. */
-    bool single;      /* Whether it computes in f32, not in f64. */
+    bool wraps;            /* For integers: it keeps the low bits, and does not saturate. */
+    uint8_t fraction_bits; /* For a line. The rest are for the affine pattern. */
+    bool toward_zero;      /* How it rounds to an integer. */
+    bool single;
     /* If false, each offset is 0; or for an integer of 8 or 16 bits, whole and within 2^22. */
     bool subtracts;
-    bool multiplies;      /* If false, each scale is 1. */
-    bool adds_zero_point; /* If false, each zero point is 0. */
-    double gain;          /* A power of two that multiplies every scale. 1 in single precision. */
+    bool multiplies; /* If false, each scale is 1. */
 } ac_convert_args;
 
-/* The distance from the constants of one sweep to those of the next. */
-enum {
-    AC_SAME_CONSTANTS = 0,                   /* One for all elements. */
-    AC_CONSTANTS_BY_SWEEP = 1,               /* One for each sweep. */
-    AC_CONSTANTS_BY_LANE = AC_CONVERT_LANES, /* One for each lane of each sweep. */
-};
+/* The values of one constant. */
+typedef struct ac_sweep_constant {
+    const void *values;
+    /* The values from one sweep to the next: 0, 1 for one each, or AC_OP_LANES for one a lane. */
+    ptrdiff_t spacing;
+} ac_sweep_constant;
 
 typedef struct ac_sweeps {
     ptrdiff_t count, steps; /* At least 1 of each. */
     ac_pair sweep, step;    /* Strides. */
-    const ac_constants *constants;
-    ptrdiff_t spacing; /* One of the three above. */
+    bool share_constants;   /* Whether every spacing is 0. */
+    ac_sweep_constant constants[AC_CONVERT_CONSTANTS];
 } ac_sweeps;
 
 typedef void ac_convert_kernel(const ac_convert_args *args, const ac_sweeps *sweeps,

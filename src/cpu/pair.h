@@ -8,4 +8,6 @@ typedef struct ac_pair {
     ptrdiff_t src, dst;
 } ac_pair;
 
+enum { AC_SRC, AC_DST, AC_SIDES }; /* The same two, as indices. */
+
 #endif

@@ -21,8 +21,9 @@
 
 #include "core/compiler.h"
 #include "core/type_traits.h"
-#include "cpu/convert_kernels.h"
+#include "cpu/backends.h"
 #include "cpu/order.h"
+#include "cpu/pair.h"
 
 typedef enum ac_reduce_pattern {
     /* Any strides. The portable one is the twin of every other kernel. */
@@ -145,26 +146,18 @@ typedef struct ac_sum_finish {
     bool fits_f32;
 } ac_sum_finish;
 
-/* What gives a min or a max the output's type and quantization. */
-typedef struct ac_extreme_finish {
-    ac_convert_kernel *kernel; /* NULL if it has them. */
-    ac_convert_args args;
-    ac_constants constants;
-} ac_extreme_finish;
-
 typedef struct ac_finish_args {
     uint8_t from, to; /* The types of the reduction's input and output. */
     ac_order order;
     union {
         ac_sum_finish sum; /* A variance is finished as a sum of squares is. */
-        ac_extreme_finish extreme;
         /* For ranks: the axis's extent, if the engine runs along it from its end; else 0. */
         int64_t reversed_extent;
     };
 } ac_finish_args;
 
 /* Writes `count` contiguous results. They may take the place of their partials, unless they are
- * wider or are converted extremes. It may read beyond the last partial: as many as fill a vector
+ * wider. It may read beyond the last partial: as many as fill a vector
  * with results, or make a group of four. */
 typedef void ac_finish_kernel(const ac_finish_args *args, const void *partials, ptrdiff_t count,
                               uint8_t *dst);

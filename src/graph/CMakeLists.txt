@@ -1,11 +1,13 @@
 target_sources(arm_compute_c PRIVATE
+    arena.c
     buffers.c
     clip.c
     compile.c
     compiled_graph.c
+    cores/reduction.c
+    cores/resize.c
     dot.c
     emit.c
-    fold.c
     label.c
     layer.c
     layer_graph.c
@@ -31,12 +33,15 @@ target_sources(arm_compute_c PRIVATE
     layers/tile.c
     layers/transpose.c
     layers/unsqueeze.c
+    lifetime.c
     memory.c
+    nesting.c
     order.c
     origin.c
     parts.c
-    pending_resize.c
     plan_pass.c
+    recipe.c
     run.c
     validate.c
+    workloads.c
     workspace.c)

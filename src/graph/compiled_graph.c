@@ -1,20 +1,5 @@
-#include "graph/memory.h"
+/* What a compiled graph tells of itself. */
 #include "graph/passes.h"
-
-void ac_compiled_graph_destroy(ac_compiled_graph *compiled)
-{
-    if (!compiled)
-        return;
-    while (compiled->passes) {
-        ac_pass *pass = compiled->passes;
-        compiled->passes = pass->next;
-        if (pass->workload.destroy)
-            pass->workload.destroy(pass->workload.context);
-        ac_release(&compiled->allocator, pass);
-    }
-    ac_release(&compiled->allocator, compiled->sorting_room);
-    ac_release(&compiled->allocator, compiled);
-}
 
 const ac_tensor_info *ac_compiled_graph_input_info(const ac_compiled_graph *compiled, size_t index)
 {
@@ -79,11 +64,11 @@ size_t ac_compiled_graph_describe(const ac_compiled_graph *compiled, char *text,
         }
         ac_text_append(&lines, "-> ");
         append_address(&lines, compiled, &pass->to);
-        ac_text_append(&lines, " for %s: ", pass->label.text);
-        if (pass->workload.run)
+        ac_text_append(&lines, " for %s: ", ac_label_of_tag(pass->tag).text);
+        if (!pass->plan)
             ac_text_append(&lines, "the caller's workload");
         else
-            append_plan(&lines, &pass->plan);
+            append_plan(&lines, pass->plan);
         ac_text_append(&lines, "\n");
     }
     return lines.length;

@@ -4,7 +4,7 @@
 #ifndef AC_GRAPH_COMPILER_H
 #define AC_GRAPH_COMPILER_H
 
-#include "graph/fold.h"
+#include "graph/recipe.h"
 #include "graph/workspace.h"
 
 /* A tensor with more is stored. That keeps each layer's work, and so compiling, within bounds. */
@@ -12,62 +12,107 @@ enum { AC_MAX_PARTS = 32 };
 
 _Static_assert((int)AC_MAX_ROUTES <= (int)AC_MAX_PARTS, "any layer must fold into a stored input");
 
-/* A smaller tensor that holds all of a layer's elements, but for a conversion. */
+typedef struct ac_part_list {
+    ac_part *first, *last;
+    size_t count;
+} ac_part_list;
+
+/* A smaller tensor that holds all of a layer's elements, but for an op. */
 typedef struct ac_origin {
     const ac_layer *layer;
-    ac_index_map picks;        /* The row-major index there of each element. */
-    const ac_layer *converter; /* The one convert layer on the way from there, or NULL. */
-    ac_address converted;      /* For that layer alone: where the origin lies once converted. */
+    ac_index_map picks;    /* The row-major index there of each element. */
+    const ac_layer_op *op; /* The one on the way from there, or NULL. */
+    ac_address computed;   /* For the op's own layer: where the origin lies once the op has run. */
 } ac_origin;
 
-/* What the compiler knows of a layer's tensor. Its parts cover it, and share no element. */
+/* What the compiler knows of a layer's tensor. */
 typedef struct ac_node {
-    unsigned count;
-    bool written;     /* Whether passes of its own have stored it. */
-    ac_part *several; /* Allocated, if there is more than one. */
-    ac_part only;     /* Otherwise. An empty tensor has none, and this lies nowhere. */
-    size_t readers;   /* The slots of needed layers that it feeds, and that are not compiled yet. */
-    ac_origin *origin; /* Allocated, if one is known. */
+    ac_part_list parts; /* They cover it, and share no element. An empty tensor has none. */
+    bool written;       /* Whether passes of its own have stored it. */
+    size_t readers; /* The slots of needed layers that it feeds, and that are not compiled yet. */
+    ac_origin *origin; /* NULL unless one is known. */
+    /* For a concat: the last of the concats that it is nested in, or itself, and the byte at
+     * which it starts there. That one's `room`, once it has any, holds them all: see nesting.c. */
+    const ac_layer *outermost;
+    ptrdiff_t nested_at;
+    ac_address room;
+    struct ac_takeover *takeover; /* If the factory has ever taken the layer. */
 } ac_node;
 
-/* The layer that is being folded. */
-typedef struct ac_draft {
-    size_t count;
-    ac_part parts[2 * AC_MAX_PARTS]; /* Those of the earlier slots, and of one more. */
-    ac_routes routes;
-} ac_draft;
-
-typedef struct ac_compiler {
-    ac_compile_options options;
-    ac_plan_options plan_options;
+/* A reshapable graph keeps its compiler, to compile again for other shapes. */
+struct ac_compiler {
+    ac_graph *graph; /* The caller's during the first compile, and then `copy`. */
+    ac_graph copy;   /* It has no `layers` unless the graph is reshapable. */
+    bool unfolded;
+    ac_validation validation;
+    ac_plan_options
+        plan_options; /* With the features that the CPU has, of those that are allowed. */
     ac_workload_factory factory; /* Its `create` is NULL if there is none. */
     ac_compiled_graph *compiled;
+    ac_arena arena; /* It holds all that the members below point to. */
+
+    /* These are for one compile. */
+    ac_error *error;
+    int tries;                  /* That have gone before this one. */
+    bool has_awkward_core;      /* Which those did not find. */
     ac_pass **end;              /* Of the list of passes. */
     ac_node *nodes;             /* By layer index. */
-    ac_temporaries temporaries; /* At most one for each layer, and one more for a convert layer. */
-    ac_pending_resize *resizes; /* Room for each resize layer. */
-    size_t resize_count;
-    ac_draft *draft;
-    ac_error *error;
-} ac_compiler;
+    ac_temporaries temporaries; /* At most two for each layer. */
+    ac_part *spare_parts;
+    ac_tensor_info *offered; /* For the factory: room for the infos of any layer's tensors. */
+    ac_routes routes;
+    union { /* For the pass that is being planned. */
+        struct {
+            ac_op_list before, after;
+        };
+        ac_plan mix;
+    };
+};
 
 static inline ac_node *ac_node_of(const ac_compiler *c, const ac_layer *layer)
 {
     return &c->nodes[layer->index];
 }
 
-static inline const ac_part *ac_parts_of(const ac_node *node)
+/* The recipe of a tensor that is a view of memory, with nothing left to compute or to join; else
+ * NULL. */
+static inline const ac_recipe *ac_view_of_memory(const ac_node *node)
 {
-    return node->several ? node->several : &node->only;
+    const ac_part *only = node->parts.first;
+    return node->parts.count == 1 && ac_only_moves(&only->recipe) ? &only->recipe : NULL;
 }
 
-/* Whether the tensor is a view of memory, with nothing left to compute or to join. */
-static inline bool ac_lies_in_memory(const ac_node *node)
-{
-    return node->count == 1 && ac_only_moves(&node->only.recipe);
-}
+/* Where some elements lie in one stored tensor. */
+typedef struct ac_memory {
+    ac_address stored; /* Its offset is 0. */
+    ac_index_map elements;
+} ac_memory;
+
+/* compile.c: makes the passes of the compiler's graph, which is validated, in place of any before.
+ */
+ac_status ac_compile_passes(ac_compiler *c, ac_error *error);
+
+/* workloads.c */
+
+/* Prepares a compile that has a factory. */
+ac_status ac_begin_offers(ac_compiler *c);
+
+/* Offers a layer to the factory, and adds the pass of its workload if there is one. */
+ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken);
+
+/* Once a compile is over: keeps the workloads that it made and destroys those that they replace, or
+ * the other way round. */
+void ac_commit_workloads(ac_compiler *c, bool keeps_new);
+
+void ac_destroy_workloads(ac_compiled_graph *compiled);
 
 /* parts.c */
+
+/* Adds a part to a list, for the caller to fill in. NULL if there is no memory. */
+ac_part *ac_add_part(ac_compiler *c, ac_part_list *list);
+
+/* Empties a list. */
+void ac_drop_parts(ac_compiler *c, ac_part_list *list);
 
 /* Folds a layer into the parts of its inputs, and stores those that it cannot be folded into. It
  * leaves `*folded` false if the layer needs a pass of its own. */
@@ -75,26 +120,31 @@ ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded);
 
 /* origin.c */
 
-/* Notes the origin of a convert layer, or of a view that takes `picks` from its input. */
-ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_index_map *picks);
+/* Notes the origin of a layer that takes `picks` from its input, through `op` if that is not NULL.
+ */
+ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer_op *op,
+                          const ac_index_map *picks);
 
 /* Makes a layer's tensor a view of memory, if storing its origin does that. */
 ac_status ac_store_origin(ac_compiler *c, const ac_layer *layer);
 
+/* nesting.c: finds memory for a layer whose parts have become too many. */
+ac_memory ac_find_nested_room(ac_compiler *c, const ac_layer *layer);
+
 /* emit.c */
 
 /* Finds dense memory for some elements of a layer's type. */
-ac_part ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements);
+ac_memory ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements);
 
 /* Has the readers of a layer start from the memory that holds all of it. */
-void ac_settle(ac_compiler *c, const ac_layer *layer, const ac_part *memory);
+ac_status ac_settle(ac_compiler *c, const ac_layer *layer, const ac_memory *memory);
 
-/* Whether each part takes one pass into the memory of its whole tensor. */
-bool ac_can_write(const ac_part *parts, size_t count, const ac_part *memory);
+/* Whether each of a list of parts takes one pass into the memory of its whole tensor. */
+bool ac_can_write(const ac_part *parts, const ac_memory *memory);
 
 /* Adds those passes. They are labelled as the layer's. */
-ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *parts, size_t count,
-                         const ac_part *memory);
+ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *parts,
+                         const ac_memory *memory);
 
 /* Stores the tensor of a layer densely. */
 ac_status ac_store(ac_compiler *c, const ac_layer *layer);
@@ -103,7 +153,24 @@ ac_status ac_store(ac_compiler *c, const ac_layer *layer);
 ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer);
 
 /* Adds a pass from the tensors at all slots of a layer, which lie in memory, to new room. It is for
- * the caller to give it a plan or a workload. NULL if there is no memory. */
-ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer);
+ * the caller to give it a workload, or else a plan. NULL if there is no memory. */
+ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer, bool is_planned);
+
+/* plan_pass.c */
+
+/* The ops of a recipe in the order in which they run, and so in which a pass takes their tables. */
+typedef struct ac_pass_ops {
+    int before, count, table_count;
+    const ac_layer_op *at[2 * AC_MAX_OPS];
+} ac_pass_ops;
+
+void ac_list_ops(const ac_recipe *recipe, ac_pass_ops *ops);
+
+/* The bytes that the plan of a pass with those ops may take. */
+size_t ac_plan_bytes(const ac_pass_ops *ops);
+
+/* Plans the pass of a recipe for `layer`, which has been lined up. A failure names a layer. */
+ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_core *core,
+                       const ac_pass_ops *ops, ac_pass_shape *shape, ac_plan *plan);
 
 #endif

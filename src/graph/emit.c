@@ -1,75 +1,83 @@
 /* Adds the passes that turn parts into memory. */
-#include "core/arithmetic.h"
 #include "core/error.h"
-#include "cpu/kernels/engines.h"
+#include "core/type_traits.h"
 #include "graph/compiler.h"
-#include "graph/memory.h"
-#include "graph/plan_pass.h"
+
+#include <string.h>
 
 static ptrdiff_t width_of(const ac_layer *layer)
 {
-    return (ptrdiff_t)ac_type_size(layer->inferred.type);
+    return ac_width_of(layer->inferred.type);
 }
 
-/* The address that a pass reads a recipe from. An input's port notes the bytes that it takes. */
-static ac_address read_from(const ac_compiler *c, const ac_recipe *recipe)
+/* Has an input's port note that a pass reads its bytes from `low` up to `high`. */
+static void note_read(const ac_compiler *c, const ac_address *stored, ptrdiff_t low, ptrdiff_t high)
 {
-    ac_recipe resized;
-    ac_pending_resize pass;
-    if (recipe->resize && ac_narrow_resize(recipe->resize, &recipe->elements, &pass)) {
-        resized =
-            (ac_recipe){.stored = recipe->stored, .elements = ac_index_map_of_view(&pass.input)};
-        recipe = &resized;
-    }
-    if (recipe->stored.storage == AC_IN_INPUT) {
-        ac_port *port = &c->compiled->ports[recipe->stored.index];
-        const ac_bounds elements = ac_index_map_bounds(&recipe->elements);
-        const ac_bounds terms =
-            recipe->reduction ? ac_index_map_bounds(&recipe->terms.addresses) : (ac_bounds){0, 0};
-        const ptrdiff_t low = elements.low + terms.low;
-        const ptrdiff_t high =
-            elements.high + terms.high + (ptrdiff_t)ac_type_size(port->info.type);
-        const bool first = port->low == port->high;
-        port->low = first ? low : ac_min(port->low, low);
-        port->high = first ? high : ac_max(port->high, high);
-    }
-    return ac_first_address(recipe);
+    if (stored->storage != AC_IN_INPUT || low == high)
+        return;
+    ac_port *port = &c->compiled->ports[stored->index];
+    const bool first = port->low == port->high;
+    port->low = first ? low : ac_min(port->low, low);
+    port->high = first ? high : ac_max(port->high, high);
 }
 
-static ac_pass *add_pass(ac_compiler *c, const ac_layer *layer, size_t input_count, ac_address to)
+/* The address that a pass reads a view of memory from. NULL stands for an empty tensor. */
+static ac_address read_from(const ac_compiler *c, const ac_recipe *view, ptrdiff_t width)
 {
-    ac_pass *pass = ac_allocate(&c->compiled->allocator, sizeof *pass, input_count,
-                                sizeof *pass->from, c->error);
+    if (!view)
+        return (ac_address){.storage = AC_NOWHERE};
+    const ac_bounds bounds = ac_index_map_bounds(&view->elements);
+    note_read(c, &view->stored, bounds.low, bounds.high + width);
+    return ac_first_address(view);
+}
+
+static ac_address read_tensor(const ac_compiler *c, const ac_layer *layer)
+{
+    return read_from(c, ac_view_of_memory(ac_node_of(c, layer)), width_of(layer));
+}
+
+static ac_pass *add_pass(ac_compiler *c, const ac_layer *layer, size_t input_count,
+                         size_t plan_bytes, ac_address to)
+{
+    const size_t bytes = sizeof(ac_pass) + input_count * sizeof(ac_address);
+    size_t name_bytes = 1;
+    while (name_bytes <= AC_LONGEST_NAME && layer->name[name_bytes - 1])
+        name_bytes++;
+    ac_pass *pass = ac_arena_take(&c->compiled->arena, bytes + plan_bytes + name_bytes, c->error);
     if (!pass)
         return NULL;
-    pass->input_count = input_count;
-    pass->to = to;
-    pass->label = ac_label_of(layer);
+    *pass = (ac_pass){.to = to, .tag = ac_tag_of(layer), .input_count = input_count};
+    pass->tag.name = memcpy((char *)pass + bytes + plan_bytes, layer->name, name_bytes);
+    pass->plan = plan_bytes > 0 ? (ac_plan *)(void *)((char *)pass + bytes) : NULL;
     *c->end = pass;
     c->end = &pass->next;
     c->compiled->pass_count++;
     return pass;
 }
 
-/* Finds the addresses of a part in the memory of its whole tensor, and lines its recipe up with
- * them. */
-static bool aim(const ac_part *part, const ac_part *memory, ac_recipe *from, ac_index_map *to)
+/* Finds the addresses of a part in the memory of its whole tensor. */
+static bool aim(const ac_part *part, const ac_memory *memory, ac_index_map *to)
 {
-    *from = part->recipe;
-    if (!ac_index_map_compose(&memory->recipe.elements, &part->place, to))
+    if (!ac_index_map_compose(&memory->elements, &part->place, to))
         return false;
     ac_index_map_merge(to);
-    return ac_line_up(from, to);
+    return true;
 }
 
-bool ac_can_write(const ac_part *parts, size_t count, const ac_part *memory)
+bool ac_can_write(const ac_part *parts, const ac_memory *memory)
 {
-    ac_recipe from;
     ac_index_map to;
-    for (size_t i = 0; i < count; i++)
-        if (!aim(&parts[i], memory, &from, &to))
+    ac_pass_shape shape;
+    for (const ac_part *part = parts; part && memory->elements.count > 1; part = part->next)
+        if (!aim(part, memory, &to) || !ac_line_up(&part->recipe, &to, &shape))
             return false;
     return true;
+}
+
+static bool is_in(const ac_recipe *from, const ac_memory *memory)
+{
+    return memory->stored.storage == AC_IN_WORKSPACE && from->stored.storage == AC_IN_WORKSPACE &&
+           from->stored.index == memory->stored.index;
 }
 
 /* A copy of a whole temporary into a dense place needs no pass: its writers can write it there. */
@@ -77,116 +85,135 @@ static bool move_instead(ac_compiler *c, const ac_layer *layer, const ac_recipe 
                          const ac_index_map *to, ac_address address)
 {
     const ptrdiff_t width = width_of(layer);
-    return (!c->options.unfolded || address.storage == AC_IN_OUTPUT) && ac_only_moves(from) &&
+    return (!c->unfolded || address.storage == AC_IN_OUTPUT) && ac_only_moves(from) &&
            ac_index_map_is_run(&from->elements, width) && ac_index_map_is_run(to, width) &&
            ac_move_temporary(&c->temporaries, ac_first_address(from),
                              (size_t)(ac_index_map_elements(to) * width), address);
 }
 
 static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part *part,
-                            const ac_part *memory)
+                            const ac_memory *memory)
 {
-    ac_recipe from;
+    const ac_recipe *from = &part->recipe;
+    if (is_in(from, memory))
+        return AC_OK; /* A nested concat has written it in its place. */
     ac_index_map to;
-    if (!aim(part, memory, &from, &to))
+    ac_pass_shape shape;
+    if (!aim(part, memory, &to) || !ac_line_up(from, &to, &shape))
         return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can write its tensor",
                        ac_label_of(layer).text);
-    ac_address address = memory->recipe.stored;
+    ac_address address = memory->stored;
     address.offset = to.offset;
-    if (move_instead(c, layer, &from, &to, address))
+    if (move_instead(c, layer, from, &to, address))
         return AC_OK;
 
-    const size_t tables = ac_converts(&from) ? ac_table_count(&from.converted.conversion) : 0;
-    ac_pass *pass = add_pass(c, layer, 1 + tables, address);
+    ac_pass_ops ops;
+    ac_list_ops(from, &ops);
+    ac_pass *pass = add_pass(c, layer, 1 + (size_t)ops.table_count, ac_plan_bytes(&ops), address);
     if (!pass)
         return AC_ERROR_OUT_OF_MEMORY;
+    AC_TRY(ac_plan_pass(c, layer, from->core, &ops, &shape, pass->plan));
+
+    const ac_operand *reads = &((const ac_plan_head *)pass->plan)->reads;
+    const ptrdiff_t low = shape.input.offset + reads->low;
+    note_read(c, &from->stored, low, low + (ptrdiff_t)reads->size);
     ac_address *next = pass->from;
-    *next++ = read_from(c, &from);
-    for (ac_term_name name = 0; tables > 0 && name < AC_TERMS; name++)
-        if (from.converted.tables[name])
-            *next++ = read_from(c, &ac_node_of(c, from.converted.tables[name])->only.recipe);
-    return ac_plan_pass(layer, &from, &to, &c->plan_options, &pass->plan, c->error);
-}
-
-static bool plan_mix(const ac_compiler *c, const ac_layer *layer, const ac_part *parts,
-                     size_t count, const ac_part *memory, ac_plan *plan)
-{
-    if (count < 2 || count > AC_MAX_MIXED_COPIES)
-        return false;
-    ac_mapped_copy copies[AC_MAX_MIXED_COPIES];
-    for (size_t i = 0; i < count; i++) {
-        ac_recipe from;
-        if (!ac_only_moves(&parts[i].recipe) || !aim(&parts[i], memory, &from, &copies[i].to))
-            return false;
-        copies[i].from = from.elements;
-    }
-    return ac_plan_mixed_copies(copies, count, layer->inferred.type, &c->plan_options, plan);
-}
-
-ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *parts, size_t count,
-                         const ac_part *memory)
-{
-    ac_plan mix;
-    if (!plan_mix(c, layer, parts, count, memory, &mix)) {
-        for (size_t i = 0; i < count; i++)
-            AC_TRY(write_part(c, layer, &parts[i], memory));
-        return AC_OK;
-    }
-    ac_pass *pass = add_pass(c, layer, count, memory->recipe.stored);
-    if (!pass)
-        return AC_ERROR_OUT_OF_MEMORY;
-    pass->plan = mix;
-    for (size_t i = 0; i < count; i++)
-        pass->from[i] = read_from(c, &parts[i].recipe);
+    *next = reads->size > 0 ? from->stored : (ac_address){.storage = AC_NOWHERE};
+    next++->offset = shape.input.offset;
+    for (const ac_layer_op *const *op = ops.at; op != ops.at + ops.count; op++)
+        for (int table = 1; table <= (*op)->desc.table_count; table++)
+            *next++ = read_tensor(c, (*op)->layer->slots[table].source);
     return AC_OK;
 }
 
-ac_part ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements)
+/* Adds one pass for all the parts, if they are narrow channels of the same pixels. */
+static AC_NOINLINE ac_status try_mix(ac_compiler *c, const ac_layer *layer, const ac_part *parts,
+                                     const ac_memory *memory, bool *mixed)
 {
-    const size_t bytes = (size_t)(elements * width_of(layer));
-    return (ac_part){{.stored = ac_add_temporary(&c->temporaries, bytes),
-                      .elements = ac_index_map_run(elements, width_of(layer))},
-                     ac_index_map_run(elements, 1)};
+    ac_mapped_copy copies[AC_MAX_MIXED_COPIES];
+    size_t count = 0;
+    for (const ac_part *part = parts; part; part = part->next) {
+        if (count == AC_MAX_MIXED_COPIES || !ac_only_moves(&part->recipe) ||
+            is_in(&part->recipe, memory))
+            return AC_OK;
+        ac_mapped_copy *copy = &copies[count++];
+        copy->from = part->recipe.elements;
+        if (!aim(part, memory, &copy->to) || !ac_index_map_match(&copy->from, &copy->to))
+            return AC_OK;
+    }
+    ac_plan *mix = &c->mix;
+    *mixed = ac_plan_mixed_copies(copies, count, layer->inferred.type, &c->plan_options, mix);
+    if (!*mixed)
+        return AC_OK;
+    ac_pass *pass = add_pass(c, layer, count, sizeof *mix, memory->stored);
+    if (!pass)
+        return AC_ERROR_OUT_OF_MEMORY;
+    *pass->plan = *mix;
+    ac_address *next = pass->from;
+    for (const ac_part *part = parts; part; part = part->next)
+        *next++ = read_from(c, &part->recipe, width_of(layer));
+    return AC_OK;
 }
 
-void ac_settle(ac_compiler *c, const ac_layer *layer, const ac_part *memory)
+ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *parts,
+                         const ac_memory *memory)
+{
+    bool mixed = false;
+    if (parts && parts->next)
+        AC_TRY(try_mix(c, layer, parts, memory, &mixed));
+    for (const ac_part *part = parts; part && !mixed; part = part->next)
+        AC_TRY(write_part(c, layer, part, memory));
+    return AC_OK;
+}
+
+ac_memory ac_find_room(ac_compiler *c, const ac_layer *layer, ptrdiff_t elements)
+{
+    return (ac_memory){ac_add_temporary(&c->temporaries, (size_t)(elements * width_of(layer))),
+                       ac_index_map_run(elements, width_of(layer))};
+}
+
+ac_status ac_settle(ac_compiler *c, const ac_layer *layer, const ac_memory *memory)
 {
     ac_node *node = ac_node_of(c, layer);
-    ac_release(&c->compiled->allocator, node->several);
-    node->several = NULL;
-    node->count = 1;
-    node->only = *memory;
-    node->written = true;
+    ac_drop_parts(c, &node->parts);
+    ac_part *part = ac_add_part(c, &node->parts);
+    if (!part)
+        return AC_ERROR_OUT_OF_MEMORY;
+    ac_set_stored(&part->recipe, memory->stored, &memory->elements);
+    part->place = ac_index_map_run(ac_elements_of(layer), 1);
+    node->written = memory->stored.storage != AC_IN_INPUT &&
+                    ac_index_map_is_run(&memory->elements, width_of(layer));
+    return AC_OK;
 }
 
 ac_status ac_store(ac_compiler *c, const ac_layer *layer)
 {
     const ac_node *node = ac_node_of(c, layer);
-    if (node->count == 0 || node->written)
+    if (node->parts.count == 0 || node->written)
         return AC_OK;
-    const ac_part room = ac_find_room(c, layer, ac_elements_of(layer));
-    AC_TRY(ac_write_parts(c, layer, ac_parts_of(node), node->count, &room));
-    ac_settle(c, layer, &room);
-    return AC_OK;
+    const ac_memory room = ac_find_room(c, layer, ac_elements_of(layer));
+    AC_TRY(ac_write_parts(c, layer, node->parts.first, &room));
+    return ac_settle(c, layer, &room);
 }
 
 ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer)
 {
-    const ac_node *node = ac_node_of(c, layer);
-    if (ac_lies_in_memory(node) &&
-        ac_index_map_is_run(&node->only.recipe.elements, width_of(layer)))
-        return AC_OK;
-    return ac_store(c, layer);
+    const ac_recipe *view = ac_view_of_memory(ac_node_of(c, layer));
+    return view && ac_index_map_is_run(&view->elements, width_of(layer)) ? AC_OK
+                                                                         : ac_store(c, layer);
 }
 
-ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer)
+ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer, bool is_planned)
 {
+    ac_memory room = {.stored.storage = AC_NOWHERE};
     if (ac_elements_of(layer) > 0) {
-        const ac_part room = ac_find_room(c, layer, ac_elements_of(layer));
-        ac_settle(c, layer, &room);
+        room = ac_find_room(c, layer, ac_elements_of(layer));
+        if (ac_settle(c, layer, &room) != AC_OK)
+            return NULL;
     }
-    ac_pass *pass = add_pass(c, layer, layer->slot_count, ac_node_of(c, layer)->only.recipe.stored);
+    ac_pass *pass =
+        add_pass(c, layer, layer->slot_count, is_planned * sizeof(ac_plan), room.stored);
     for (size_t slot = 0; pass && slot < layer->slot_count; slot++)
-        pass->from[slot] = read_from(c, &ac_node_of(c, layer->slots[slot].source)->only.recipe);
+        pass->from[slot] = read_tensor(c, layer->slots[slot].source);
     return pass;
 }

@@ -2,6 +2,7 @@
 #ifndef AC_GRAPH_GRAPH_H
 #define AC_GRAPH_GRAPH_H
 
+#include "cpu/pair.h"
 #include "graph/layer_kind.h"
 
 #include <arm_compute/layer_graph.h>
@@ -38,9 +39,15 @@ struct ac_layer {
 
     /* Validation works these out. */
     ac_tensor_info inferred;
-    ac_layer *next; /* In topological order. */
+    ptrdiff_t elements;
+    ac_index_map picks; /* For a view that is not empty: its input's row-major indices. */
+    ac_layer *next;     /* In topological order. */
     ac_sorting sorting;
     bool needed; /* Whether it is an output, or one depends on it. */
+
+    bool is_awkward[AC_SIDES]; /* For a core: whether the compiler has found a side to be. */
+    size_t
+        port; /* In a compiled graph: its number among the inputs and constants, or the outputs. */
 
     size_t slot_count;
     ac_slot slots[];
@@ -54,7 +61,7 @@ static inline ac_layer *ac_first_source(const ac_layer *layer)
 
 static inline ptrdiff_t ac_elements_of(const ac_layer *layer)
 {
-    return ac_shape_elements(&layer->inferred.shape);
+    return layer->elements;
 }
 
 struct ac_graph {
@@ -67,5 +74,11 @@ struct ac_graph {
     bool validated;          /* Since the last change. */
     ac_layer *first; /* In topological order, where the needed layers come before the rest. */
 };
+
+/* Infers the infos of a graph that has been sorted. */
+ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, ac_error *error);
+
+/* Copies a graph that is validated. The copy's `layers` is all the memory that it has. */
+ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error);
 
 #endif

@@ -14,7 +14,7 @@ ac_status ac_graph_create(const ac_allocator *allocator, ac_graph **graph, ac_er
     ac_graph *created = ac_allocate(&chosen, sizeof *created, 0, 0, error);
     if (!created)
         return AC_ERROR_OUT_OF_MEMORY;
-    created->allocator = chosen;
+    *created = (ac_graph){.allocator = chosen};
     *graph = created;
     return AC_OK;
 }
@@ -59,14 +59,14 @@ ac_status ac_graph_add_layer(ac_graph *graph, const ac_layer_desc *desc, const c
         ac_allocate(&graph->allocator, sizeof *added + length + 1, slots, sizeof(ac_slot), error);
     if (!added)
         return AC_ERROR_OUT_OF_MEMORY;
-    added->graph = graph;
-    added->index = graph->count;
-    added->kind = ac_layer_kind_of(desc->type);
-    added->desc = *desc;
-    added->declared.shape.rank = AC_UNKNOWN_RANK;
-    added->slot_count = slots;
+    *added = (ac_layer){.graph = graph,
+                        .index = graph->count,
+                        .kind = ac_layer_kind_of(desc->type),
+                        .desc = *desc,
+                        .declared.shape.rank = AC_UNKNOWN_RANK,
+                        .slot_count = slots};
     for (size_t slot = 0; slot < slots; slot++)
-        added->slots[slot].reader = added;
+        added->slots[slot] = (ac_slot){.reader = added};
     added->name = memcpy(added->slots + slots, name ? name : "", length + 1);
 
     graph->layers[graph->count++] = added;
@@ -124,6 +124,58 @@ ac_status ac_graph_clone_layer(ac_graph *graph, const ac_layer *original, ac_lay
     (*layer)->declared = original->declared;
     for (size_t slot = 0; slot < original->slot_count; slot++)
         (*layer)->slots[slot].noted = original->slots[slot].noted;
+    return AC_OK;
+}
+
+static size_t bytes_of(const ac_layer *layer)
+{
+    const size_t bytes =
+        sizeof *layer + layer->slot_count * sizeof(ac_slot) + strlen(layer->name) + 1;
+    return bytes + -bytes % _Alignof(ac_layer);
+}
+
+/* The layer of a copied graph that stands for one of the original. */
+static ac_layer *twin_of(const ac_graph *copy, const ac_layer *layer)
+{
+    return layer ? copy->layers[layer->index] : NULL;
+}
+
+static ac_slot *twin_of_slot(const ac_graph *copy, const ac_slot *slot)
+{
+    return slot ? twin_of(copy, slot->reader)->slots + (slot - slot->reader->slots) : NULL;
+}
+
+ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error)
+{
+    size_t list_bytes = graph->count * sizeof(ac_layer *);
+    list_bytes += -list_bytes % _Alignof(ac_layer);
+    size_t bytes = list_bytes;
+    for (size_t i = 0; i < graph->count; i++)
+        bytes += bytes_of(graph->layers[i]);
+    *copy = *graph;
+    copy->layers = ac_allocate(&graph->allocator, bytes, 0, 0, error);
+    if (!copy->layers)
+        return AC_ERROR_OUT_OF_MEMORY;
+    char *next = (char *)copy->layers + list_bytes;
+    for (size_t i = 0; i < graph->count; i++) {
+        const ac_layer *layer = graph->layers[i];
+        copy->layers[i] =
+            memcpy(next, layer, (size_t)(strchr(layer->name, 0) + 1 - (const char *)layer));
+        next += bytes_of(layer);
+    }
+    copy->first = twin_of(copy, graph->first);
+    for (size_t i = 0; i < graph->count; i++) {
+        ac_layer *layer = copy->layers[i];
+        layer->graph = copy;
+        layer->name = (const char *)(layer->slots + layer->slot_count);
+        layer->next = twin_of(copy, layer->next);
+        layer->sorting.readers = twin_of_slot(copy, layer->sorting.readers);
+        for (ac_slot *slot = layer->slots; slot != layer->slots + layer->slot_count; slot++) {
+            slot->source = twin_of(copy, slot->source);
+            slot->reader = layer;
+            slot->next = layer->needed ? twin_of_slot(copy, slot->next) : NULL;
+        }
+    }
     return AC_OK;
 }
 

@@ -53,21 +53,29 @@ const ac_shape *ac_shape_at(const ac_input_shapes *inputs, size_t slot)
 }
 
 ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
-                               ac_shape *output, ac_error *error)
+                               ac_shape *output, ac_index_map *picks, ac_error *error)
 {
     const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
     if (kind->shape)
-        return kind->shape(inputs, desc, output, error);
-    ac_view view = {0};
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, ac_shape_at(inputs, 0), &view.info, error));
+        AC_TRY(kind->shape(inputs, desc, output, error));
+    else
+        *output = *ac_shape_at(inputs, 0);
+    if (kind->shape ? !kind->view || ac_shape_elements(output) == 0 : !kind->view && !kind->reduce)
+        return AC_OK;
+
+    /* Applied to a dense tensor of bytes, a view shows which row-major indices it picks. */
+    ac_view view = {.info = {*ac_shape_at(inputs, 0), .type = AC_TYPE_U8}};
+    (void)ac_lay_out_densely(&view.info); /* It has no more bytes than elements. */
     if (kind->reduce) {
         const ac_reduce_desc reduction = kind->reduce(desc);
-        const ac_tensor_info input = view.info;
-        AC_TRY(ac_reduce_infer(&input, &reduction, &view.info, error));
-    }
-    if (kind->view)
+        AC_TRY(ac_reduce_infer(&view.info, &reduction, &view.info, error));
+    } else {
         AC_TRY(kind->view(&view, desc, error));
-    *output = view.info.shape;
+        if (ac_shape_elements(&view.info.shape) > 0)
+            *picks = ac_index_map_of_view(&view);
+    }
+    if (!kind->shape)
+        *output = view.info.shape;
     return AC_OK;
 }
 
@@ -88,7 +96,8 @@ ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_
         AC_TRY(ac_check_shape(&input_shapes[slot], "input_shapes", error));
     AC_REQUIRE(output_shape, error);
     ac_shape shape;
-    AC_TRY(ac_infer_layer_shape(desc, &(ac_input_shapes){.listed = input_shapes}, &shape, error));
+    AC_TRY(ac_infer_layer_shape(desc, &(ac_input_shapes){.listed = input_shapes}, &shape,
+                                &(ac_index_map){0}, error));
     *output_shape = shape;
     return AC_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "core/element_bits.h"
 #include "core/index_map.h"
+#include "graph/clip.h"
 
 #include <arm_compute/layer.h>
 
@@ -31,6 +32,8 @@
     ROW(AC_LAYER_REDUCE, reduce)                                                                   \
     ROW(AC_LAYER_SLIDING_WINDOWS, sliding_windows)                                                 \
     ROW(AC_LAYER_RESIZE, resize)
+
+struct ac_op_desc;
 
 /* The shapes at a layer's slots: those of its sources, or else a list. */
 typedef struct ac_input_shapes {
@@ -63,9 +66,15 @@ typedef struct ac_routes {
     ac_element_bits value;
 } ac_routes;
 
+struct ac_core;
+struct ac_part;
+
+/* Makes a layer the core of a part's recipe: see recipe.h. */
+typedef ac_meeting ac_core_rule(const ac_layer *layer, struct ac_core *core, struct ac_part *part);
+
 /* The output's shape follows from `shape`, or else from `view` or `reduce`, or else is the input's.
- * Folding goes by `routes`, `view` or `reduce`. `view` gets a dense tensor of bytes, in which a
- * stride or an offset is a count of elements. */
+ * Folding goes by `routes`, `view` or `core`, and by `op`. `view` gets a dense tensor of bytes, in
+ * which a stride or an offset is a count of elements. */
 typedef struct ac_layer_kind {
     const char *name;
     /* The input slots: so many, and any more that the descriptor asks for. */
@@ -82,9 +91,15 @@ typedef struct ac_layer_kind {
     ac_status (*view)(ac_view *view, const ac_layer_desc *desc, ac_error *error);
     /* The reduction that the layer is. It leaves the type to `retype`. */
     ac_reduce_desc (*reduce)(const ac_layer_desc *desc);
+    /* Describes the op that the layer makes of the elements from one slot, and gives the axis along
+     * which it varies. With none to make, it leaves both as they are. */
+    ac_status (*op)(const ac_layer *layer, size_t slot, struct ac_op_desc *op, int *axis,
+                    ac_error *error);
     /* Finds the routes from one slot into an output that is not empty. The slots before it hold
      * `earlier` elements. It is unsupported if they would be too many. */
     ac_status (*routes)(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes);
+    /* For a reduction, and for a resize where it has no routes. */
+    ac_core_rule *core;
     /* Plans a pass of the layer's own, where it has no routes. */
     ac_status (*plan)(const ac_layer *layer, const ac_tensor_info *inputs,
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);
@@ -99,9 +114,14 @@ const ac_layer_kind *ac_layer_kind_of(ac_layer_type type);
 /* The input slots of a layer whose type is known. */
 size_t ac_slot_count(const ac_layer_desc *desc);
 
-/* ac_layer_infer_shape() of sound shapes, one for each slot. */
+/* ac_layer_infer_shape() of sound shapes, one for each slot. A view that is not empty also gives
+ * its `picks`: the row-major index in its input of each element. */
 ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
-                               ac_shape *output, ac_error *error);
+                               ac_shape *output, ac_index_map *picks, ac_error *error);
+
+/* The `op` of a layer whose result may have another type or quantization than its input. */
+ac_status ac_requantize_slot(const ac_layer *layer, size_t slot, struct ac_op_desc *op, int *axis,
+                             ac_error *error);
 
 /* The descriptor is there and has a known type. */
 ac_status ac_check_layer_desc(const ac_layer_desc *desc, ac_error *error);

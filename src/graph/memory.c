@@ -4,7 +4,6 @@
 #include "core/sized.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void *allocate_from_heap(void *context, size_t bytes)
 {
@@ -38,11 +37,9 @@ void *ac_allocate(const ac_allocator *allocator, size_t header, size_t count, si
     const bool fits = !__builtin_mul_overflow(count, item, &bytes) &&
                       !__builtin_add_overflow(bytes, header, &bytes);
     void *memory = fits ? allocator->allocate(allocator->context, bytes) : NULL;
-    if (!memory) {
+    if (!memory)
         ac_set_error(error, "out of memory: cannot allocate %zu bytes", fits ? bytes : SIZE_MAX);
-        return NULL;
-    }
-    return memset(memory, 0, bytes);
+    return memory;
 }
 
 void ac_release(const ac_allocator *allocator, void *memory)

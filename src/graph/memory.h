@@ -7,8 +7,8 @@
 /* Checks the caller's allocator and copies it, or gives the default one for NULL. */
 ac_status ac_choose_allocator(const ac_allocator *given, ac_allocator *allocator, ac_error *error);
 
-/* Zeroed memory for a header and `count` items behind it, which must not come to 0 bytes. On
- * failure it gives NULL and words the error, whose status is AC_ERROR_OUT_OF_MEMORY. */
+/* Memory for a header and `count` items behind it, which must not come to 0 bytes. It is not
+ * cleared. On failure it gives NULL and words the error, whose status is AC_ERROR_OUT_OF_MEMORY. */
 void *ac_allocate(const ac_allocator *allocator, size_t header, size_t count, size_t item,
                   ac_error *error);
 

@@ -5,27 +5,28 @@
  *     windows | convert | mean       does the same */
 #include "core/error.h"
 #include "graph/compiler.h"
-#include "graph/memory.h"
 
-ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_index_map *picks)
+ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer_op *op,
+                          const ac_index_map *picks)
 {
     const ac_layer *source = ac_first_source(layer);
     const ac_origin *before = ac_node_of(c, source)->origin;
+    if (!before && ac_elements_of(source) >= ac_elements_of(layer))
+        return AC_OK;
+    /* An op that varies has the channels of its own input, and not the origin's. */
+    if (op && (op->desc.varies || before->op))
+        return AC_OK;
     ac_origin origin = {.layer = source, .picks = *picks};
-    if (layer->desc.type == AC_LAYER_CONVERT) {
-        if (!before || before->converter)
-            return AC_OK;
-        origin = (ac_origin){.layer = before->layer, .picks = before->picks, .converter = layer};
-    } else if (before && ac_index_map_compose(&before->picks, picks, &origin.picks)) {
+    if (before && ac_index_map_compose(&before->picks, picks, &origin.picks)) {
         ac_index_map_merge(&origin.picks);
         origin.layer = before->layer;
-        origin.converter = before->converter;
+        origin.op = op ? op : before->op;
     }
     if (ac_elements_of(origin.layer) >= ac_elements_of(layer))
         return AC_OK;
 
     ac_node *node = ac_node_of(c, layer);
-    node->origin = ac_allocate(&c->compiled->allocator, sizeof origin, 0, 0, c->error);
+    node->origin = ac_arena_take(&c->arena, sizeof origin, c->error);
     if (!node->origin)
         return AC_ERROR_OUT_OF_MEMORY;
     *node->origin = origin;
@@ -33,23 +34,21 @@ ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_index_
     return AC_OK;
 }
 
-/* Gives the address of an origin in dense memory, after its conversion. That is made only once. */
-static ac_status store_converted(ac_compiler *c, const ac_pending_conversion *conversion,
-                                 ac_address *address)
+/* Gives the address of an origin in dense memory, after an op. That is run only once. */
+static ac_status store_computed(ac_compiler *c, const ac_layer_op *op, ac_address *address)
 {
-    const ac_layer *converter = conversion->layer;
-    ac_origin *origin = ac_node_of(c, converter)->origin;
-    if (origin->converted.storage == AC_NOWHERE) {
+    ac_origin *origin = ac_node_of(c, op->layer)->origin;
+    if (origin->computed.storage == AC_NOWHERE) {
         const ac_node *node = ac_node_of(c, origin->layer);
-        if (!ac_lies_in_memory(node))
+        if (!ac_view_of_memory(node))
             AC_TRY(ac_store(c, origin->layer));
-        ac_part part = node->only;
-        part.recipe.converted = *conversion;
-        const ac_part room = ac_find_room(c, converter, ac_elements_of(origin->layer));
-        AC_TRY(ac_write_parts(c, converter, &part, 1, &room));
-        origin->converted = room.recipe.stored;
+        ac_part part = *node->parts.first;
+        (void)ac_fold_op(op, &part); /* It is the first, and does not vary. */
+        const ac_memory room = ac_find_room(c, op->layer, ac_elements_of(origin->layer));
+        AC_TRY(ac_write_parts(c, op->layer, &part, &room));
+        origin->computed = room.stored;
     }
-    *address = origin->converted;
+    *address = origin->computed;
     return AC_OK;
 }
 
@@ -57,32 +56,22 @@ ac_status ac_store_origin(ac_compiler *c, const ac_layer *layer)
 {
     ac_node *node = ac_node_of(c, layer);
     const ac_origin *origin = node->origin;
-    if (!origin || ac_lies_in_memory(node))
+    if (!origin || ac_view_of_memory(node))
         return AC_OK;
-    ac_pending_conversion conversion = {0};
-    if (origin->converter)
-        AC_TRY(ac_conversion_at(origin->converter, 0, &conversion, c->error));
-    if (ac_conversion_varies(&conversion.conversion))
-        return AC_OK; /* Its channels are not the origin's. */
-
     ac_address first;
-    if (conversion.layer) {
-        AC_TRY(store_converted(c, &conversion, &first));
+    if (origin->op) {
+        AC_TRY(store_computed(c, origin->op, &first));
     } else {
         AC_TRY(ac_make_dense(c, origin->layer));
-        first = ac_first_address(&ac_node_of(c, origin->layer)->only.recipe);
+        first = ac_first_address(ac_view_of_memory(ac_node_of(c, origin->layer)));
     }
 
     /* The origin is dense now, so an element's address is its pick times its width. */
     const ptrdiff_t width = (ptrdiff_t)ac_type_size(layer->inferred.type);
-    ac_part view = {{.stored = first, .elements = origin->picks},
-                    ac_index_map_run(ac_elements_of(layer), 1)};
-    ac_index_map *elements = &view.recipe.elements;
-    view.recipe.stored.offset = 0;
-    elements->offset = first.offset + elements->offset * width;
-    for (int i = 0; i < elements->count; i++)
-        elements->at[i].stride *= width;
-    ac_settle(c, layer, &view);
-    node->written = false; /* It is not dense, so a reader may yet need it stored. */
-    return AC_OK;
+    ac_memory view = {first, origin->picks};
+    view.stored.offset = 0;
+    view.elements.offset = first.offset + view.elements.offset * width;
+    for (int i = 0; i < view.elements.count; i++)
+        view.elements.at[i].stride *= width;
+    return ac_settle(c, layer, &view);
 }

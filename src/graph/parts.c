@@ -1,34 +1,47 @@
 /* Folds a layer into the parts of its inputs, one slot at a time. */
 #include "core/error.h"
 #include "graph/compiler.h"
-#include "graph/memory.h"
 
-#include <string.h>
-
-/* A reduction, a conversion or a view has one route, which gives all of its result. */
-static ac_status route_whole(const ac_layer *layer, ac_routes *routes, ac_error *error)
+ac_part *ac_add_part(ac_compiler *c, ac_part_list *list)
 {
-    /* Applied to a dense tensor of bytes, a layer shows which row-major indices it picks. */
-    ac_view indices = {0};
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &ac_first_source(layer)->inferred.shape, &indices.info,
-                                error));
-    if (layer->kind->view)
-        AC_TRY(layer->kind->view(&indices, &layer->desc, error));
-    routes->count = 1;
-    routes->at[0] = (ac_route){.picks = ac_index_map_of_view(&indices),
-                               .place = ac_index_map_run(ac_elements_of(layer), 1)};
-    return AC_OK;
+    ac_part *part =
+        c->spare_parts ? c->spare_parts : ac_arena_take(&c->arena, sizeof *part, c->error);
+    if (!part)
+        return NULL;
+    c->spare_parts = c->spare_parts ? part->next : NULL;
+    part->next = NULL;
+    *(list->count++ == 0 ? &list->first : &list->last->next) = part;
+    list->last = part;
+    return part;
 }
 
-/* What a layer does to the input at one slot. */
-typedef struct step {
+/* Drops the parts of a list that it has gained since it was `before`. */
+static void drop_since(ac_compiler *c, ac_part_list *list, ac_part_list before)
+{
+    if (list->count == before.count)
+        return;
+    list->last->next = c->spare_parts;
+    c->spare_parts = before.count == 0 ? list->first : before.last->next;
+    *list = before;
+    if (before.count > 0)
+        before.last->next = NULL;
+}
+
+void ac_drop_parts(ac_compiler *c, ac_part_list *list)
+{
+    drop_since(c, list, (ac_part_list){0});
+}
+
+/* What a layer does to the input at one slot: a core, then an op, or else an op and then routes. */
+typedef struct layer_action {
     const ac_layer *layer, *source;
-    ac_pending_conversion conversion;
+    ac_core_rule *core;
+    const ac_layer_op *op;
     const ac_routes *routes;
-} step;
+} layer_action;
 
 /* Whether the routes take more elements than there are. */
-static bool repeats(const step *s)
+static bool repeats(const layer_action *s)
 {
     ptrdiff_t picked = 0;
     for (const ac_route *route = s->routes->at; route < s->routes->at + s->routes->count; route++)
@@ -36,118 +49,207 @@ static bool repeats(const step *s)
     return picked > ac_elements_of(s->source);
 }
 
-static ac_meeting fold_part(const step *s, const ac_route *route, ac_part *part)
+static ac_status fold_part(ac_compiler *c, const layer_action *s, const ac_route *route,
+                           ac_part *part, ac_meeting *meeting)
 {
-    if (s->layer->kind->reduce)
-        return ac_fold_reduction(s->layer, part);
-    if (ac_is_costly(&part->recipe) && repeats(s))
-        return AC_CUTS_ACROSS; /* Each repeat would compute it again. */
-    if (s->conversion.layer && ac_fold_conversion(&s->conversion, part) != AC_MEETS)
-        return AC_CUTS_ACROSS;
-    return ac_fold_route(route, ac_elements_of(s->source), part);
-}
-
-/* Adds to the draft the parts that a step makes; false, with none added, if it cannot. */
-static bool fold_step(const ac_compiler *c, const step *s)
-{
-    ac_draft *draft = c->draft;
-    const ac_node *input = ac_node_of(c, s->source);
-    size_t count = draft->count;
-    for (const ac_route *route = s->routes->at; route < s->routes->at + s->routes->count; route++) {
-        for (size_t i = 0; i < (route->fills ? 1 : input->count); i++) {
-            ac_part part = route->fills ? ac_filled_part(&route->place, s->routes->value)
-                                        : ac_parts_of(input)[i];
-            const ac_meeting meeting = route->fills ? AC_MEETS : fold_part(s, route, &part);
-            if (meeting == AC_MISSES)
-                continue;
-            if (meeting == AC_CUTS_ACROSS || count - draft->count == AC_MAX_PARTS)
-                return false;
-            draft->parts[count++] = part;
-        }
-    }
-    draft->count = count;
-    return true;
-}
-
-/* The draft has the slot's routes. */
-static ac_status fold_slot(ac_compiler *c, const ac_layer *layer, size_t slot)
-{
-    step s = {.layer = layer, .source = layer->slots[slot].source, .routes = &c->draft->routes};
-    if (ac_elements_of(s.source) > 0)
-        AC_TRY(ac_blame(layer, ac_conversion_at(layer, slot, &s.conversion, c->error), c->error));
-    if (fold_step(c, &s))
-        return AC_OK;
-    AC_TRY(ac_store_origin(c, s.source));
-    if (fold_step(c, &s))
-        return AC_OK;
-    AC_TRY(ac_store(c, s.source));
-    if (fold_step(c, &s))
-        return AC_OK;
-    return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can compute it",
-                   ac_label_of(layer).text);
-}
-
-static ac_status keep_draft(ac_compiler *c, const ac_layer *layer)
-{
-    const ac_draft *draft = c->draft;
-    ac_node *node = ac_node_of(c, layer);
-    if (draft->count > 1) {
-        node->several =
-            ac_allocate(&c->compiled->allocator, 0, draft->count, sizeof(ac_part), c->error);
-        if (!node->several)
+    *meeting = AC_MEETS;
+    if (s->core) {
+        ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
+        if (!core)
             return AC_ERROR_OUT_OF_MEMORY;
+        *meeting = s->core(s->layer, core, part);
+    } else if (route && part->recipe.core && repeats(s)) {
+        *meeting = AC_CUTS_ACROSS; /* Each repeat would compute it again. */
     }
-    memcpy(node->several ? node->several : &node->only, draft->parts,
-           draft->count * sizeof(ac_part));
-    node->count = (unsigned)draft->count;
+    if (*meeting == AC_MEETS && s->op)
+        *meeting = ac_fold_op(s->op, part);
+    if (*meeting == AC_MEETS && route)
+        *meeting = ac_fold_route(route, ac_elements_of(s->source), part);
     return AC_OK;
+}
+
+/* Adds to the layer the parts that one route makes, or with NULL all that an action makes. */
+static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_route *route,
+                            bool *folded)
+{
+    ac_part_list *parts = &ac_node_of(c, s->layer)->parts;
+    if (route && route->fills) {
+        ac_part *part = ac_add_part(c, parts);
+        if (!part)
+            return AC_ERROR_OUT_OF_MEMORY;
+        const ac_index_map one = ac_index_map_run(ac_index_map_elements(&route->place), 0);
+        ac_set_stored(&part->recipe, (ac_address){AC_IN_ADDRESS, .value = s->routes->value}, &one);
+        part->place = route->place;
+        return AC_OK;
+    }
+    for (const ac_part *from = ac_node_of(c, s->source)->parts.first; from && *folded;
+         from = from->next) {
+        const ac_part_list before = *parts;
+        ac_part *part = ac_add_part(c, parts);
+        if (!part)
+            return AC_ERROR_OUT_OF_MEMORY;
+        *part = *from;
+        part->next = NULL;
+        ac_meeting meeting;
+        AC_TRY(fold_part(c, s, route, part, &meeting));
+        if (meeting == AC_MISSES)
+            drop_since(c, parts, before);
+        *folded = meeting != AC_CUTS_ACROSS;
+    }
+    return AC_OK;
+}
+
+/* Adds to the layer the parts that an action makes, or else none. */
+static ac_status fold_action(ac_compiler *c, const layer_action *s, bool *folded)
+{
+    ac_part_list *parts = &ac_node_of(c, s->layer)->parts;
+    const ac_part_list before = *parts;
+    *folded = true;
+    for (int r = 0; r < (s->routes ? s->routes->count : 1) && *folded; r++) {
+        AC_TRY(fold_parts(c, s, s->routes ? &s->routes->at[r] : NULL, folded));
+        *folded = *folded && parts->count - before.count <= AC_MAX_PARTS;
+    }
+    if (!*folded)
+        drop_since(c, parts, before);
+    return AC_OK;
+}
+
+/* Gives the action the op that its layer makes of the input at `slot`, if it makes one. */
+static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
+{
+    const ac_layer *layer = s->layer;
+    ac_layer_op op = {.layer = layer, .axis = -1};
+    if (layer->kind->op)
+        AC_TRY(
+            ac_blame(layer, layer->kind->op(layer, slot, &op.desc, &op.axis, c->error), c->error));
+    if (!op.desc.plan)
+        return AC_OK;
+    ac_layer_op *kept = ac_arena_take(&c->arena, sizeof op, c->error);
+    if (!kept)
+        return AC_ERROR_OUT_OF_MEMORY;
+    *kept = op;
+    s->op = kept;
+    return AC_OK;
+}
+
+/* Folds an action as it is, or else after storing the origin of its input, or else the input. */
+static ac_status fold_slot(ac_compiler *c, size_t slot, layer_action *s)
+{
+    s->source = s->layer->slots[slot].source;
+    if (s->layer->kind->op && ac_elements_of(s->source) > 0)
+        AC_TRY(find_op(c, slot, s));
+    bool folded;
+    AC_TRY(fold_action(c, s, &folded));
+    if (!folded) {
+        AC_TRY(ac_store_origin(c, s->source));
+        AC_TRY(fold_action(c, s, &folded));
+    }
+    if (!folded) {
+        AC_TRY(ac_store(c, s->source));
+        AC_TRY(fold_action(c, s, &folded));
+    }
+    return folded ? AC_OK
+                  : AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can compute it",
+                            ac_label_of(s->layer).text);
 }
 
 /* Once the parts are too many, the tensor gets its room, and they are written as they come. */
-static ac_status fold_all_slots(ac_compiler *c, const ac_layer *layer, bool *folded)
+static ac_status fold_routes(ac_compiler *c, const ac_layer *layer, bool *folded)
 {
-    ac_draft *draft = c->draft;
-    ac_part room = {0};
-    bool stored = false;
+    ac_node *node = ac_node_of(c, layer);
+    ac_memory room = {.stored.storage = AC_NOWHERE};
     ptrdiff_t earlier = 0;
     for (size_t slot = 0; slot < layer->slot_count; slot++) {
-        *folded = layer->kind->routes(layer, slot, earlier, &draft->routes) == AC_OK;
+        *folded = layer->kind->routes(layer, slot, earlier, &c->routes) == AC_OK;
         if (!*folded)
             return AC_OK;
         earlier += ac_elements_of(layer->slots[slot].source);
-        AC_TRY(fold_slot(c, layer, slot));
-        if (!stored && draft->count <= AC_MAX_PARTS)
-            continue;
-        if (!stored)
-            room = ac_find_room(c, layer, ac_elements_of(layer));
-        stored = true;
-        AC_TRY(ac_write_parts(c, layer, draft->parts, draft->count, &room));
-        draft->count = 0;
+        AC_TRY(fold_slot(c, slot, &(layer_action){.layer = layer, .routes = &c->routes}));
+        if (room.stored.storage == AC_NOWHERE) {
+            if (node->parts.count <= AC_MAX_PARTS && node->room.storage == AC_NOWHERE)
+                continue;
+            room = ac_find_nested_room(c, layer);
+        }
+        AC_TRY(ac_write_parts(c, layer, node->parts.first, &room));
+        ac_drop_parts(c, &node->parts);
     }
-    if (!stored)
-        return keep_draft(c, layer);
-    ac_settle(c, layer, &room);
+    return room.stored.storage == AC_NOWHERE ? AC_OK : ac_settle(c, layer, &room);
+}
+
+static ac_status fold_reduction(ac_compiler *c, const ac_layer *layer)
+{
+    layer_action s = {.layer = layer, .core = layer->kind->core};
+    if (ac_elements_of(ac_first_source(layer)) > 0)
+        return fold_slot(c, 0, &s);
+    ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
+    ac_part *part = core ? ac_add_part(c, &ac_node_of(c, layer)->parts) : NULL;
+    if (!part)
+        return AC_ERROR_OUT_OF_MEMORY;
+    ac_reduce_nothing(layer, core, part);
+    AC_TRY(find_op(c, 0, &s));
+    if (s.op)
+        (void)ac_fold_op(s.op, part); /* It is the first, and does not vary. */
     return AC_OK;
+}
+
+/* A view, or an elementwise layer, whose further slots are tables. */
+static ac_status fold_whole(ac_compiler *c, const ac_layer *layer)
+{
+    for (size_t slot = 1; slot < layer->slot_count; slot++)
+        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
+    ac_route *route = c->routes.at;
+    c->routes.count = 1;
+    route->fills = false;
+    route->place = ac_index_map_run(ac_elements_of(layer), 1);
+    route->picks = layer->kind->view ? layer->picks : route->place;
+    /* A reshape leaves every map as it is. */
+    const bool is_identity = ac_elements_of(layer) == ac_elements_of(ac_first_source(layer)) &&
+                             ac_index_map_is_run(&route->picks, 1);
+    layer_action s = {.layer = layer, .routes = is_identity ? NULL : &c->routes};
+    AC_TRY(fold_slot(c, 0, &s));
+    return ac_trace_origin(c, layer, s.op, &route->picks);
+}
+
+/* The fourth rule. Each reader of a core would compute it again, and each reader of many parts
+ * would have a pass for each, which costs about as much as copying PASS_BYTES. */
+static bool is_cheaper_stored(const ac_node *node, const ac_layer *layer)
+{
+    enum { PASS_BYTES = 512 };
+    if (node->readers <= 1)
+        return false;
+    for (const ac_part *part = node->parts.first; part; part = part->next)
+        if (part->recipe.core)
+            return true;
+    const size_t more_passes = (node->readers - 1) * (node->parts.count - 1);
+    return more_passes > AC_MAX_PARTS &&
+           more_passes > ac_tensor_bytes(&layer->inferred) / PASS_BYTES;
+}
+
+/* Windows would take many times their memory. An input is read where it lies even when unfolded,
+ * and its strides decide the order in which a core adds. */
+static bool may_be_stored(const ac_compiler *c, const ac_layer *layer)
+{
+    return !layer->kind->accept && !ac_node_of(c, layer)->origin;
 }
 
 ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded)
 {
-    ac_draft *draft = c->draft;
-    draft->count = 0;
-    if (layer->kind->routes)
-        return fold_all_slots(c, layer, folded);
-    *folded = !layer->kind->plan;
-    if (!*folded)
-        return AC_OK;
-    for (size_t slot = 1; slot < layer->slot_count; slot++) /* A conversion's tables. */
-        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
-    if (ac_elements_of(ac_first_source(layer)) == 0) {
-        draft->parts[draft->count++] = ac_reduction_of_nothing(layer);
-    } else {
-        AC_TRY(ac_blame(layer, route_whole(layer, &draft->routes, c->error), c->error));
-        AC_TRY(fold_slot(c, layer, 0));
-        if (!layer->kind->reduce)
-            AC_TRY(ac_trace_origin(c, layer, &draft->routes.at[0].picks));
+    const ac_layer_kind *kind = layer->kind;
+    *folded = !kind->plan;
+    if (layer->is_awkward[AC_SRC] && may_be_stored(c, ac_first_source(layer)))
+        AC_TRY(ac_make_dense(c, ac_first_source(layer)));
+    if (kind->routes)
+        AC_TRY(fold_routes(c, layer, folded));
+    else if (kind->reduce)
+        AC_TRY(fold_reduction(c, layer));
+    else if (*folded)
+        AC_TRY(fold_whole(c, layer));
+    if (!*folded && kind->core) {
+        AC_TRY(fold_slot(c, 0, &(layer_action){.layer = layer, .core = kind->core}));
+        *folded = true;
     }
-    return keep_draft(c, layer);
+    return *folded && (c->unfolded || layer->is_awkward[AC_DST] ||
+                       is_cheaper_stored(ac_node_of(c, layer), layer))
+               ? ac_store(c, layer)
+               : AC_OK;
 }

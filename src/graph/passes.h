@@ -3,6 +3,7 @@
 #define AC_GRAPH_PASSES_H
 
 #include "core/element_bits.h"
+#include "graph/arena.h"
 #include "graph/label.h"
 
 #include <arm_compute/compiled_graph.h>
@@ -30,9 +31,10 @@ typedef struct ac_address {
 typedef struct ac_pass {
     struct ac_pass *next;
     ac_address to;
-    ac_workload workload; /* If it has no `run`, the plan counts. */
-    ac_plan plan;
-    ac_label label; /* Of the layer whose tensor it writes. */
+    ac_plan *plan; /* It may be longer than an ac_plan. If it is NULL, the workload counts. */
+    ac_workload workload;
+    ac_layer_tag tag;      /* Of the layer whose tensor it writes. */
+    bool is_checked_ahead; /* Whether its plan checks values, and all are the caller's. */
     size_t input_count;
     ac_address from[];
 } ac_pass;
@@ -45,13 +47,20 @@ typedef struct ac_port {
     ptrdiff_t high;
     uintptr_t alignment_mask;
     const void *constant;
+    ac_layer *layer; /* For the compiler. */
 } ac_port;
+
+typedef struct ac_compiler ac_compiler;
 
 struct ac_compiled_graph {
     ac_allocator allocator;
+    ac_compiler *compiler;         /* It stays only if the graph is reshapable. */
+    ac_arena arena;                /* It holds the passes. */
+    struct ac_takeover *takeovers; /* A list, with all the workloads. */
     ac_pass *passes;
     size_t pass_count;
-    bool is_one_plan; /* From an input to an output, so that the plan's own checks are enough. */
+    bool is_one_plan;  /* From an input to an output, so that the plan's own checks are enough. */
+    bool checks_ahead; /* Whether any pass is checked ahead. */
     size_t workspace_size;
     struct ac_sorting_room *sorting_room; /* See buffers.h. NULL unless there are many outputs. */
     ptrdiff_t pointers_offset; /* Where the workspace has room for more input pointers. */

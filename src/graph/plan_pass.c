@@ -1,86 +1,73 @@
-#include "graph/plan_pass.h"
+/* Planning the one pass that makes a recipe into memory. */
+#include "core/error.h"
+#include "cpu/kernels/map/map.h"
+#include "graph/compiler.h"
 
-#include "operators/convert.h"
-#include "operators/operator.h"
-
-#include <arm_compute/copy.h>
-
-static ac_status plan_reduction(const ac_recipe *from, const ac_index_map *to,
-                                const ac_plan_options *options, ac_plan *plan, ac_error *error)
+static void append_ops(const ac_pending_ops *pending, ac_pass_ops *ops)
 {
-    const ac_layer *layer = from->reduction;
-    const ac_terms *terms = &from->terms;
-    if (layer->desc.type == AC_LAYER_MEAN)
-        AC_TRY(ac_check_mean_type(terms->type, error));
-    ac_tensor_info input =
-        ac_index_map_info(&from->elements, &(ac_tensor_info){.type = terms->type,
-                                                             .quantization = terms->quantization});
-    ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
-    desc.keep_dims = false;
-    desc.empty_means_none = true;
-    desc.axes = (ac_axes){.count = terms->addresses.count};
-    for (int i = 0; i < desc.axes.count; i++) {
-        desc.axes.at[i] = input.shape.rank;
-        ac_append_axis(&input, terms->addresses.at[i].extent, terms->addresses.at[i].stride);
+    for (int i = 0; i < pending->count; i++) {
+        ops->at[ops->count++] = pending->at[i];
+        ops->table_count += pending->at[i]->desc.table_count;
     }
-    const ac_tensor_info output = ac_index_map_info(to, &layer->inferred);
-    return ac_reduce_plan(&input, &output, &desc, options, plan, error);
 }
 
-static ac_channel_axis channels_of(const ac_pending_conversion *pending)
+void ac_list_ops(const ac_recipe *recipe, ac_pass_ops *ops)
 {
-    ac_channel_axis channels = {.axis = -1};
-    if (ac_conversion_varies(&pending->conversion)) {
-        const ac_index_map *map = &pending->channels;
-        channels.first = map->offset;
-        for (int i = 0; i < map->count; i++)
-            if (map->at[i].stride != 0)
-                channels = (ac_channel_axis){i, map->offset, map->at[i].stride};
+    ops->count = ops->table_count = 0;
+    if (recipe->core)
+        append_ops(&recipe->core->before, ops);
+    ops->before = ops->count;
+    append_ops(&recipe->ops, ops);
+}
+
+size_t ac_plan_bytes(const ac_pass_ops *ops)
+{
+    /* An ac_plan has room for a core and its moves. Each op has a record, and may have one for its
+     * tables. Each list adds a map, and a second move. */
+    const size_t lists = (size_t)(ops->before > 0) + (ops->count > ops->before);
+    return sizeof(ac_plan) + lists * (sizeof(ac_map) + sizeof(ac_move)) +
+           (size_t)(ops->count + ac_min(ops->count, ops->table_count)) * AC_MAX_OP_BYTES;
+}
+
+static void note_awkward_sides(ac_compiler *c, ac_layer *core, const ac_plan_head *plan)
+{
+    for (int side = 0; side < AC_SIDES && !c->unfolded; side++) {
+        c->has_awkward_core |= plan->is_awkward[side] && !core->is_awkward[side];
+        core->is_awkward[side] |= plan->is_awkward[side];
     }
-    return channels;
 }
 
-static ac_status plan_conversion(const ac_recipe *from, const ac_index_map *to,
-                                 const ac_plan_options *options, ac_plan *plan, ac_error *error)
+ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_core *core,
+                       const ac_pass_ops *ops, ac_pass_shape *shape, ac_plan *plan)
 {
-    const ac_conversion *conversion = &from->converted.conversion;
-    const ac_tensor_info input =
-        ac_index_map_info(&from->elements, &(ac_tensor_info){.type = conversion->from});
-    const ac_tensor_info output = ac_index_map_info(to, &(ac_tensor_info){.type = conversion->to});
-    return ac_plan_convert_engine(&input, &output, conversion, channels_of(&from->converted),
-                                  options, plan, error);
-}
-
-static ac_status plan_resize(const ac_recipe *from, const ac_index_map *to,
-                             const ac_plan_options *options, ac_plan *plan, ac_error *error)
-{
-    ac_pending_resize pass;
-    if (!ac_narrow_resize(from->resize, &from->elements, &pass))
-        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "no pass can compute it");
-    const ac_tensor_info *input = &pass.input.info;
-    ac_tensor_info output = ac_index_map_info(to, input);
-    while (output.shape.rank < input->shape.rank)
-        ac_append_axis(&output, 1, 0);
-    const ac_conversion *conversion = &from->converted.conversion;
-    if (!from->converted.layer || ac_is_copy(conversion))
-        return ac_plan_resize_engine(input, &output, &pass.resampling, options, plan, error);
-    output.type = conversion->to;
-    return ac_plan_converted_resize(input, &output, &pass.resampling, conversion,
-                                    channels_of(&from->converted), options, plan, error);
-}
-
-ac_status ac_plan_pass(const ac_layer *layer, const ac_recipe *from, const ac_index_map *to,
-                       const ac_plan_options *options, ac_plan *plan, ac_error *error)
-{
-    if (from->reduction)
-        return ac_blame(from->reduction, plan_reduction(from, to, options, plan, error), error);
-    if (from->resize)
-        return ac_blame(from->converted.layer ? from->converted.layer : from->resize->layer,
-                        plan_resize(from, to, options, plan, error), error);
-    if (from->converted.layer)
-        return ac_blame(from->converted.layer, plan_conversion(from, to, options, plan, error),
-                        error);
-    const ac_tensor_info input = ac_index_map_info(&from->elements, &layer->inferred);
-    const ac_tensor_info output = ac_index_map_info(to, &layer->inferred);
-    return ac_blame(layer, ac_copy_plan(&input, &output, options, plan, error), error);
+    const uint32_t features = (uint32_t)c->plan_options.allowed_features;
+    const ac_op_desc *descs[2 * AC_MAX_OPS];
+    ac_op_chain before = {descs, ops->before, 1};
+    ac_op_chain after = {descs + ops->before, ops->count - ops->before, 1};
+    for (int i = 0; i < ops->count; i++) {
+        descs[i] = &ops->at[i]->desc;
+        after.first_input += i < ops->before ? descs[i]->table_count : 0;
+    }
+    ac_tensor_info *input = &shape->input.info;
+    ac_plan_ops(after, after.count > 0 ? after.at[0]->from : layer->inferred.type,
+                ac_shape_elements(&shape->output.shape), features, &c->after);
+    input->type = c->after.from;
+    shape->output.type = c->after.to;
+    if (core) {
+        input->type = before.count > 0 ? before.at[0]->from : core->from;
+        ac_plan_ops(before, input->type, ac_shape_elements(&input->shape), features, &c->before);
+        c->before.to = core->from;
+        c->after.from = core->to;
+        const ac_fused_ops fused = {&c->before, &c->after, shape->channels,
+                                    ops->count > 0 ? AC_LARGE_SCRATCH_BYTES : AC_SCRATCH_BYTES};
+        AC_TRY(ac_blame(core->layer,
+                        core->kind->plan(core, shape, &fused, &c->plan_options, plan, c->error),
+                        c->error));
+        note_awkward_sides(c, c->graph->layers[core->layer->index], (const ac_plan_head *)plan);
+    } else {
+        AC_TRY(ac_plan_map_engine(input, &shape->output, &c->after, shape->channels,
+                                  &c->plan_options, plan, c->error));
+    }
+    ac_add_table_checks((ac_plan_head *)plan, (ac_op_chain){descs, ops->count, 1});
+    return AC_OK;
 }

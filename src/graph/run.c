@@ -22,6 +22,27 @@ static const void *readable_at(const ac_buffers *run, const ac_address *address)
     return writable_at(run, address);
 }
 
+/* Lists the pointers to a pass's inputs in `few`, or if they are too many in the workspace. */
+static const void *const *list_inputs(const ac_buffers *run, const ac_pass *pass, const void **few)
+{
+    const void **read =
+        pass->input_count <= AC_INPUTS_ON_STACK
+            ? few
+            : (const void **)(void *)((char *)run->workspace + run->compiled->pointers_offset);
+    for (size_t i = 0; i < pass->input_count; i++)
+        read[i] = readable_at(run, &pass->from[i]);
+    return read;
+}
+
+static ac_status check_values(const ac_pass *pass, const void *const *inputs, ac_error *error)
+{
+    const ac_plan_head *head = (const ac_plan_head *)pass->plan;
+    const ac_status status = head->check_values ? head->check_values(head, inputs, error) : AC_OK;
+    if (status != AC_OK)
+        ac_prefix_label(pass->tag, error);
+    return status;
+}
+
 AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *const *inputs,
                                           void *output, const ac_scheduler *scheduler,
                                           ac_error *error)
@@ -31,7 +52,7 @@ AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *const
     const ac_status status =
         pass->workload.run(pass->workload.context, inputs, output, scheduler, &cause);
     return status == AC_OK ? AC_OK
-                           : ac_blame_callback(&pass->label, "workload", status, &cause, error);
+                           : ac_blame_callback(pass->tag, "workload", status, &cause, error);
 }
 
 AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
@@ -51,22 +72,20 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     const ac_buffers run = {compiled, inputs, outputs, workspace};
     AC_TRY(ac_check_buffers(&run, error));
 
+    const void *few[AC_INPUTS_ON_STACK];
+    for (const ac_pass *pass = compiled->passes; pass && compiled->checks_ahead; pass = pass->next)
+        if (pass->is_checked_ahead)
+            AC_TRY(check_values(pass, list_inputs(&run, pass, few), error));
     for (const ac_pass *pass = compiled->passes; pass; pass = pass->next) {
-        const void *few[AC_INPUTS_ON_STACK];
-        const void **read =
-            pass->input_count <= AC_INPUTS_ON_STACK
-                ? few
-                : (const void **)(void *)((char *)workspace + compiled->pointers_offset);
-        for (size_t i = 0; i < pass->input_count; i++)
-            read[i] = readable_at(&run, &pass->from[i]);
+        const void *const *read = list_inputs(&run, pass, few);
         void *output = writable_at(&run, &pass->to);
-        const ac_plan_head *head = (const ac_plan_head *)&pass->plan;
-        if (head->check_values)
-            AC_TRY(ac_blame_label(&pass->label, head->check_values(head, read, error), error));
-        if (pass->workload.run)
+        if (!pass->plan) {
             AC_TRY(run_workload(pass, read, output, scheduler, error));
-        else
-            ac_run_checked((const ac_plan_head *)&pass->plan, read, output, &checked);
+            continue;
+        }
+        if (!pass->is_checked_ahead)
+            AC_TRY(check_values(pass, read, error));
+        ac_run_checked((const ac_plan_head *)pass->plan, read, output, &checked);
     }
     return AC_OK;
 }
@@ -80,7 +99,7 @@ ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *c
         const char *input = inputs[pass->from[0].index];
         void *output = outputs[pass->to.index];
         if (input && output)
-            return ac_plan_run(&pass->plan, input + pass->from[0].offset, output, scheduler, error);
+            return ac_plan_run(pass->plan, input + pass->from[0].offset, output, scheduler, error);
     }
     return run_passes(compiled, inputs, outputs, workspace, workspace_size, scheduler, error);
 }

@@ -58,11 +58,11 @@ static ac_shape_text format_declared(const ac_shape *declared)
     return result;
 }
 
-static ac_status infer_shape(const ac_layer *layer, ac_validation mode, ac_shape *shape,
-                             ac_error *error)
+static ac_status infer_shape(ac_layer *layer, ac_validation mode, ac_shape *shape, ac_error *error)
 {
     const ac_shape *declared = &layer->declared.shape;
-    AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, shape, error));
+    AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, shape,
+                                &layer->picks, error));
     if (shape->rank == 0 && declared->rank == 1 && declared->extents[0] == 1)
         *shape = (ac_shape){1, {1}};
     if (!agrees(declared, shape))
@@ -84,13 +84,6 @@ static bool declares_strides(const ac_layer *layer)
     return false;
 }
 
-/* Gives an info with the type and the quantization of the layer's result. */
-static ac_status infer_type(const ac_layer *layer, ac_tensor_info *result, ac_error *error)
-{
-    *result = ac_first_source(layer)->inferred;
-    return layer->kind->retype ? layer->kind->retype(layer, result, error) : AC_OK;
-}
-
 static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
 {
     const ac_tensor_info *declared = &layer->declared;
@@ -98,8 +91,9 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
 
     ac_shape shape;
     AC_TRY(infer_shape(layer, mode, &shape, error));
-    ac_tensor_info result;
-    AC_TRY(infer_type(layer, &result, error));
+    ac_tensor_info result = ac_first_source(layer)->inferred; /* For its type and quantization. */
+    if (layer->kind->retype)
+        AC_TRY(layer->kind->retype(layer, &result, error));
     if (declared->type != AC_TYPE_UNKNOWN && declared->type != result.type)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "the declared type %s differs from the inferred %s",
@@ -110,6 +104,8 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
     output->quantization = quantized ? declared->quantization : result.quantization;
     if (declares_strides(layer))
         memcpy(output->strides, declared->strides, (size_t)shape.rank * sizeof *output->strides);
+    else if (!quantized)
+        return AC_OK;
     AC_TRY(ac_check_info(output, "the declared info", error));
 
     const ac_quantization from = ac_effective_quantization(&result);
@@ -134,6 +130,17 @@ static ac_status accept_declared(ac_layer *layer, ac_error *error)
     return layer->kind->accept(layer, error);
 }
 
+ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, ac_error *error)
+{
+    for (ac_layer *layer = graph->first; layer; layer = layer->next) {
+        const ac_status status =
+            layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
+        AC_TRY(ac_blame(layer, status, error));
+        layer->elements = ac_shape_elements(&layer->inferred.shape);
+    }
+    return AC_OK;
+}
+
 ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error)
 {
     AC_REQUIRE(graph, error);
@@ -143,11 +150,7 @@ ac_status ac_graph_validate(ac_graph *graph, ac_validation mode, ac_error *error
     graph->validated = false;
     AC_TRY(check_connections(graph, error));
     AC_TRY(ac_sort_layers(graph, error));
-    for (ac_layer *layer = graph->first; layer; layer = layer->next) {
-        const ac_status status =
-            layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
-        AC_TRY(ac_blame(layer, status, error));
-    }
+    AC_TRY(ac_infer_layers(graph, mode, error));
     ac_note_custom_inputs(graph);
     graph->validated = true;
     return AC_OK;

@@ -10,7 +10,7 @@ enum {
 
 ac_address ac_add_temporary(ac_temporaries *temporaries, size_t bytes)
 {
-    temporaries->at[temporaries->count].bytes = bytes;
+    temporaries->at[temporaries->count] = (ac_temporary){.bytes = bytes};
     return (ac_address){.storage = AC_IN_WORKSPACE, .index = temporaries->count++};
 }
 
@@ -143,6 +143,8 @@ static ac_status append_pointers(ac_compiled_graph *compiled, ac_error *error)
 ac_status ac_assign_workspace(ac_compiled_graph *compiled, ac_temporaries *temporaries,
                               ac_error *error)
 {
+    if (temporaries->count == 0)
+        return append_pointers(compiled, error);
     /* A tensor's home can only move after it, so from the last back each takes one step. */
     for (ac_temporary *moved = temporaries->last_moved; moved; moved = moved->moved_before)
         follow_move(temporaries, &moved->home);

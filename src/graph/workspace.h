@@ -19,7 +19,7 @@ typedef struct ac_temporary {
 } ac_temporary;
 
 typedef struct ac_temporaries {
-    ac_temporary *at; /* Zeroed, with room for all. */
+    ac_temporary *at; /* With room for all. */
     size_t count;
     ac_temporary *last_moved;
 } ac_temporaries;

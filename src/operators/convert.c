@@ -6,72 +6,42 @@
 
 #include <float.h>
 
-static const struct {
-    const char *name;
-    size_t place;
-} constants[AC_TERMS] = {
-    [AC_INPUT_SCALE] = {"input_scale", offsetof(ac_convert_desc, input_scale)},
-    [AC_INPUT_ZERO_POINT] = {"input_zero_point", offsetof(ac_convert_desc, input_zero_point)},
-    [AC_OFFSET] = {"offset", offsetof(ac_convert_desc, offset)},
-    [AC_SCALE] = {"scale", offsetof(ac_convert_desc, scale)},
-    [AC_OUTPUT_SCALE] = {"output_scale", offsetof(ac_convert_desc, output_scale)},
-    [AC_OUTPUT_ZERO_POINT] = {"output_zero_point", offsetof(ac_convert_desc, output_zero_point)},
-};
-
-const ac_channel_values *ac_constant_of(const ac_convert_desc *desc, ac_term_name name)
+const ac_channel_values *ac_given_values(const ac_convert_desc *desc, ac_parameter_name name)
 {
-    return (const ac_channel_values *)((const char *)desc + constants[name].place);
+    const ac_channel_values *const members[AC_PARAMETERS] = {
+        &desc->input_scale, &desc->input_zero_point, &desc->offset,
+        &desc->scale,       &desc->output_scale,     &desc->output_zero_point};
+    return members[name];
 }
 
-const char *ac_constant_name(ac_term_name name)
+static bool is_given(const ac_channel_values *values)
 {
-    return constants[name].name;
+    return values->count != 0 || values->table;
 }
 
-static bool is_finite(double value)
+static ac_status check_none_given(const ac_channel_values *values, ac_parameter_name name,
+                                  ac_error *error)
 {
-    return __builtin_fabs(value) <= FLT_MAX;
-}
-
-static bool is_value_of(ac_type type, float value)
-{
-    const double beyond = (double)ac_highest(type) + 1;
-    return value >= (double)ac_lowest(type) && value < beyond &&
-           (value >= 0x1p62F || value == (float)(int64_t)value);
-}
-
-/* `side` is the tensor whose quantization the term is, if any. */
-static ac_status check_value(ac_term_name name, const ac_tensor_info *side, int index, float value,
-                             ac_error *error)
-{
-    const char *member = constants[name].name;
-    const bool is_scale = ac_neutral_value(name) == 1;
-    if (!is_finite(value))
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%d] is %g, but must be finite", member, index,
-                       (double)value);
-    if (side && is_scale && value <= 0)
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%d] is %g, but must be positive", member, index,
-                       (double)value);
-    if (side && !is_scale && !is_value_of(side->type, value))
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s[%d] is %.9g, which is not a value of %s",
-                       member, index, (double)value, ac_type_name(side->type));
+    AC_UNROLL
+    for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
+        if (values->at[c] != 0)
+            return AC_FAIL(error, AC_ERROR_INVALID, "%s.at[%d] is %g, but %s.count is 0",
+                           ac_name_of_parameter(name), c, values->at[c],
+                           ac_name_of_parameter(name));
     return AC_OK;
 }
 
-static bool is_given(const ac_channel_values *constant)
-{
-    return constant->count != 0 || constant->table;
-}
-
-ac_status ac_check_constant_counts(const ac_shape *shape, const ac_convert_desc *desc, int *axis,
-                                   ac_error *error)
+ac_status ac_check_parameter_counts(const ac_shape *shape, const ac_convert_desc *desc, int *axis,
+                                    ac_error *error)
 {
     *axis = -1;
-    for (ac_term_name name = 0; name < AC_TERMS; name++) {
-        const ac_channel_values *given = ac_constant_of(desc, name);
-        const char *member = constants[name].name;
+    for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++) {
+        const ac_channel_values *given = ac_given_values(desc, name);
+        if (!is_given(given))
+            AC_TRY(check_none_given(given, name, error));
         if (!is_given(given) || given->count == 1)
             continue;
+        const char *member = ac_name_of_parameter(name);
         AC_TRY(ac_resolve_axis(desc->axis, shape->rank, member, axis, error));
         if (given->count != shape->extents[*axis])
             return AC_FAIL(error, AC_ERROR_INVALID, "%s has %td values, but axis %d has extent %td",
@@ -84,49 +54,58 @@ ac_status ac_check_constant_counts(const ac_shape *shape, const ac_convert_desc 
     return AC_OK;
 }
 
-/* Replaces a term by what the descriptor gives, whose count is sound. */
-static ac_status take_constant(const ac_channel_values *given, ac_term_name name,
-                               const ac_tensor_info *side, ac_term *term, ac_error *error)
+/* Replaces a parameter by what the descriptor gives, whose count is sound. */
+static ac_status take_parameter(const ac_channel_values *given, ac_parameter_name name,
+                                ac_conversion *conversion, ac_error *error)
 {
-    if (side && !ac_is_integer(side->type))
+    const ac_type side = name < AC_OFFSET ? conversion->from : conversion->to;
+    if (name != AC_OFFSET && name != AC_SCALE && !ac_is_integer(side))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "%s is given for type %s, but only integers are quantized",
-                       constants[name].name, ac_type_name(side->type));
-    *term = ac_uniform_term(ac_neutral_value(name));
+                       ac_name_of_parameter(name), ac_type_name(side));
+    ac_parameter *parameter = &conversion->parameters[name];
+    *parameter = ac_uniform_parameter(ac_is_scale(name));
     if (given->table) {
         if (ac_width_of(given->table) == 0)
             return AC_FAIL(error, AC_ERROR_INVALID, "%s.table is %d, which is not an element type",
-                           constants[name].name, (int)given->table);
-        term->table = (uint8_t)given->table;
-        term->varies = given->count != 1;
+                           ac_name_of_parameter(name), (int)given->table);
+        parameter->table = (uint8_t)given->table;
+        conversion->table_count++;
+        parameter->varies = given->count != 1;
+        conversion->varies |= parameter->varies;
         return AC_OK;
     }
     for (int c = 0; c < given->count; c++)
-        AC_TRY(check_value(name, side, c, given->at[c], error));
+        AC_TRY(ac_check_parameter(conversion, name, c, given->at[c], error));
     for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++) {
-        term->at[c] = given->at[ac_min(c, given->count - 1)];
-        term->varies |= term->at[c] != given->at[0];
+        parameter->at[c] = given->at[ac_min(c, given->count - 1)];
+        parameter->varies |= parameter->at[c] != given->at[0];
     }
+    conversion->varies |= parameter->varies;
     return AC_OK;
 }
 
 ac_status ac_resolve_conversion(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
-                                const ac_convert_desc *desc, ac_conversion *conversion,
-                                ac_channel_axis *channels, ac_error *error)
+                                const ac_convert_desc *desc, ac_conversion *conversion, int *axis,
+                                ac_error *error)
 {
-    const ac_tensor_info *const sides[AC_TERMS] = {input_info, input_info,  NULL,
-                                                   NULL,       output_info, output_info};
     *conversion = ac_requantization(input_info, output_info);
     conversion->toward_zero = desc->toward_zero;
     conversion->wrap = desc->wrap;
-    int axis;
-    AC_TRY(ac_check_constant_counts(&input_info->shape, desc, &axis, error));
-    for (ac_term_name name = 0; name < AC_TERMS; name++) {
-        const ac_channel_values *given = ac_constant_of(desc, name);
-        if (is_given(given))
-            AC_TRY(take_constant(given, name, sides[name], &conversion->terms[name], error));
+    AC_TRY(ac_check_parameter_counts(&input_info->shape, desc, axis, error));
+    for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
+        if (is_given(ac_given_values(desc, name)))
+            AC_TRY(take_parameter(ac_given_values(desc, name), name, conversion, error));
+    if (conversion->varies)
+        conversion->channels = input_info->shape.extents[*axis];
+    else
+        *axis = -1;
+    for (int c = 0; c < ac_listed_channels(conversion); c++) {
+        double values[AC_PARAMETERS];
+        for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
+            values[name] = conversion->parameters[name].at[c];
+        AC_TRY(ac_check_channel(conversion, false, c, values, error));
     }
-    *channels = (ac_channel_axis){.axis = ac_conversion_varies(conversion) ? axis : -1, .step = 1};
     return AC_OK;
 }
 
@@ -169,8 +148,7 @@ ac_status ac_convert_infer(const ac_tensor_info *input_info, const ac_convert_de
     result.quantization = desc->quantization;
     AC_TRY(ac_check_info(&result, "desc", error));
     ac_conversion conversion;
-    ac_channel_axis channels;
-    AC_TRY(ac_resolve_conversion(input_info, &result, desc, &conversion, &channels, error));
+    AC_TRY(ac_resolve_conversion(input_info, &result, desc, &conversion, &(int){0}, error));
     *output_info = result;
     return AC_OK;
 }
@@ -203,10 +181,9 @@ ac_status ac_convert_plan(const ac_tensor_info *input_info, const ac_tensor_info
     AC_REQUIRE(desc, error);
     AC_TRY(check_output(input_info, output_info, desc, error));
     ac_conversion conversion;
-    ac_channel_axis channels;
-    AC_TRY(ac_resolve_conversion(input_info, output_info, desc, &conversion, &channels, error));
-    return ac_plan_convert_engine(input_info, output_info, &conversion, channels, options, plan,
-                                  error);
+    int axis;
+    AC_TRY(ac_resolve_conversion(input_info, output_info, desc, &conversion, &axis, error));
+    return ac_plan_conversion(input_info, output_info, &conversion, axis, options, plan, error);
 }
 
 ac_status ac_convert(const ac_tensor_info *input_info, const void *input,

@@ -4,19 +4,17 @@
 
 #include "cpu/kernels/engines.h"
 
-/* A descriptor's constant for a term. */
-const ac_channel_values *ac_constant_of(const ac_convert_desc *desc, ac_term_name name);
+/* What a descriptor gives for a parameter. */
+const ac_channel_values *ac_given_values(const ac_convert_desc *desc, ac_parameter_name name);
 
-/* The name of that member, such as "input_scale". */
-const char *ac_constant_name(ac_term_name name);
+/* Each parameter has one value, or one for each channel. Gives their axis, or -1 if none has. */
+ac_status ac_check_parameter_counts(const ac_shape *shape, const ac_convert_desc *desc, int *axis,
+                                    ac_error *error);
 
-/* Each constant has one value, or one for each channel. Gives their axis, or -1 if none has. */
-ac_status ac_check_constant_counts(const ac_shape *shape, const ac_convert_desc *desc, int *axis,
-                                   ac_error *error);
-
-/* Checks a descriptor against two sound infos of one shape, and fills in its defaults. */
+/* Checks a descriptor against two sound infos of one shape, and fills in its defaults. Gives the
+ * axis along which the conversion varies, or -1. */
 ac_status ac_resolve_conversion(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
-                                const ac_convert_desc *desc, ac_conversion *conversion,
-                                ac_channel_axis *channels, ac_error *error);
+                                const ac_convert_desc *desc, ac_conversion *conversion, int *axis,
+                                ac_error *error);
 
 #endif

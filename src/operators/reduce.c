@@ -4,6 +4,7 @@
 #include "core/reduction.h"
 #include "core/type_traits.h"
 #include "cpu/kernels/engines.h"
+#include "cpu/kernels/ops/plan.h"
 #include "operators/reduced_axes.h"
 
 /* An option that the reduction would ignore is more likely a mistake in `reduction`. */
@@ -122,10 +123,26 @@ ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info 
                        "output_info: the indices of an %s cannot have a quantization",
                        ac_reduction_name(desc->reduction));
     AC_TRY(ac_check_disjoint(output_info, error));
+
+    /* Scales are positive, so a min or a max can be requantized after it is found. */
+    uint32_t features;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    const ac_conversion conversion = ac_requantization(input_info, output_info);
+    const bool requantizes = ac_finds_extreme(desc->reduction) && !ac_is_copy(&conversion);
+    ac_op_list before;
+    ac_op_list after;
+    ac_begin_ops(&before, input_info->type);
+    ac_begin_ops(&after, output_info->type);
     ac_tensor_info room;
-    return ac_plan_reduce_engine(input_info,
-                                 ac_with_reduced_axes(input_info, output_info, reduced, &room),
-                                 desc, options, plan, error);
+    ac_tensor_info output = *ac_with_reduced_axes(input_info, output_info, reduced, &room);
+    if (requantizes) {
+        const ac_op_desc op = ac_describe_conversion(&conversion);
+        ac_plan_ops((ac_op_chain){&(const ac_op_desc *){&op}, 1, 1}, op.from, 0, features, &after);
+        output.quantization = input_info->quantization;
+    }
+    return ac_plan_reduce_engine(input_info, &output, desc,
+                                 &(ac_fused_ops){&before, &after, AC_NO_CHANNELS, AC_SCRATCH_BYTES},
+                                 options, plan, error);
 }
 
 ac_status ac_reduce(const ac_tensor_info *input_info, const void *input,

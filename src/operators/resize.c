@@ -106,7 +106,8 @@ ac_status ac_resize_plan(const ac_tensor_info *input_info, const ac_tensor_info 
     ac_index_map from;
     ac_index_map to = ac_index_map_of(output_info, AC_ALL_AXES);
     if (!ac_resampled_view(input_info, &resampling, &from) || !ac_index_map_match(&from, &to))
-        return ac_plan_resize_engine(input_info, output_info, &resampling, options, plan, error);
+        return ac_plan_resize_engine(input_info, output_info, &resampling, NULL, options, plan,
+                                     error);
     const ac_tensor_info view = ac_index_map_info(&from, input_info);
     const ac_tensor_info output = ac_index_map_info(&to, output_info);
     return ac_plan_copy_engine(&view, from.offset, &output, options, plan, error);

@@ -131,8 +131,8 @@ void repeats_match_their_twin(void **state)
 static unsigned check_shuffle(ptrdiff_t width, ptrdiff_t step, ptrdiff_t columns,
                               ptrdiff_t column_step, ptrdiff_t planned_rows)
 {
-    const ac_axis row = {planned_rows, step, columns * width};
-    const ac_axis column = {columns, column_step, width};
+    const ac_axis row = ac_axis_of(planned_rows, step, columns * width);
+    const ac_axis column = ac_axis_of(columns, column_step, width);
     ac_copy_args args = {width, .row = {row.src, row.dst}, .column = {column.src, column.dst}};
     if (!ac_plan_shuffle(&row, &column, width, &args.shuffle))
         return 0;
@@ -195,8 +195,8 @@ void transposes_match_their_twin(void **state)
 static bool check_large_transpose(ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t gap)
 {
     const ptrdiff_t sign = gap % 2 ? -1 : 1;
-    const ac_axis down = {rows, width, sign * (columns + gap) * width};
-    const ac_axis along = {columns, sign * (rows + gap) * width, width};
+    const ac_axis down = ac_axis_of(rows, width, sign * (columns + gap) * width);
+    const ac_axis along = ac_axis_of(columns, sign * (rows + gap) * width, width);
     ac_copy_args args = {width, .row = {down.src, down.dst}, .column = {along.src, along.dst}};
     if (!ac_plan_panels(&down, &along, width, &args.panels))
         return false;

@@ -32,7 +32,7 @@ void copy_kernels_match_their_twin_on_any_strides(void **state);
 void long_runs_match_their_twin(void **state);
 void repeats_match_their_twin(void **state);
 void moves_of_random_boxes_match_naive_loops_and_use_every_kernel(void **state);
-void folds_add_up_each_lane_and_those_after_it(void **state);
+void combining_adds_up_each_lane_and_those_after_it(void **state);
 void shuffles_match_their_twin(void **state);
 void transposes_match_their_twin(void **state);
 void large_transposes_match_their_twin(void **state);

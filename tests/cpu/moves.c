@@ -2,7 +2,8 @@
  * them: random boxes are planned as moves, and run between the guard pages. */
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
-#include "cpu/kernels/staging.h"
+#include "cpu/kernels/move.h"
+#include "cpu/kernels/tiling.h"
 #include "support/assertions.h"
 #include "support/random.h"
 
@@ -41,7 +42,7 @@ static void call(const void *context, bool twin, const uint8_t *input, uint8_t *
 static ptrdiff_t lay_out(test_random *random, ac_space *space, bool is_input)
 {
     static const ptrdiff_t steps[] = {2, 2, 3, 4, 5, 8, 11, 17, 70};
-    int order[AC_BOX_AXES] = {0, 1, 2, 3, 4};
+    int order[AC_TILE_AXES] = {0, 1, 2, 3, 4};
     if (is_input && random_one_in(random, 2))
         random_shuffle(random, space->rank, order);
     const bool has_gaps = random_one_in(random, 2);
@@ -73,7 +74,7 @@ static ac_space random_space(test_random *random)
     const ptrdiff_t width = RANDOM_PICK(random, widths);
     ac_space space = {.width = {width, width}};
     ptrdiff_t room = (random_one_in(random, 8) ? 8000 : 1500) / width;
-    for (ptrdiff_t tries = random_between(random, 1, 6); tries > 0 && space.rank < AC_BOX_AXES;
+    for (ptrdiff_t tries = random_between(random, 1, 6); tries > 0 && space.rank < AC_TILE_AXES;
          tries--) {
         const ptrdiff_t extent = RANDOM_PICK(random, extents);
         if (extent <= room) {

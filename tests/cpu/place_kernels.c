@@ -229,8 +229,8 @@ void tables_of_every_size_match_their_twin(void **state)
             .extent = random_between(&random, 1, random_one_in(&random, 2) ? 4 : 64 / width),
             .stride = random_one_in(&random, 4) ? -width : width};
         const ptrdiff_t span = indices.extent * width;
-        const ac_axis rows = {t.rows, span + random_below(&random, 3),
-                              t.columns * width + random_one_in(&random, 4)};
+        const ac_axis rows = ac_axis_of(t.rows, span + random_below(&random, 3),
+                                        t.columns * width + random_one_in(&random, 4));
         t.args = (ac_take_args){width, {rows.src, rows.dst}, width};
         t.table = ac_plan_table(&indices, rows, width, (uint32_t)ac_cpu_features());
         if (!t.table.kernel)

@@ -1,4 +1,4 @@
-/* What follows the kernels of a sum: the fold of its lanes, and every finish. */
+/* What follows the kernels of a sum: the combine of its lanes, and every finish. */
 #include "core/arithmetic.h"
 #include "cpu/harness.h"
 #include "cpu/kernels/reduce/methods/finish_args.h"
@@ -16,51 +16,51 @@
 #define AS_ENTRY(suffix, type) type,
 static const ac_type types[] = {AC_FOR_EACH_MEAN_TYPE(AS_ENTRY)};
 
-typedef struct folding {
+typedef struct combining {
     ac_type type;
-    ac_fold fold;
+    ac_combining how;
     ptrdiff_t lanes;
-} folding;
+} combining;
 
-/* Folds a copy of the input that ends with its slack, and gives the lanes that are left. */
-static void call_fold(const void *context, bool twin, const uint8_t *input, uint8_t *output)
+/* Combines a copy of the input that ends with its slack, and gives the lanes that are left. */
+static void call_combine(const void *context, bool twin, const uint8_t *input, uint8_t *output)
 {
-    const folding *f = context;
+    const combining *f = context;
     const ac_type sum_type = ac_sum_type(f->type);
     const ptrdiff_t width = ac_width_of(sum_type);
-    const ptrdiff_t left = f->lanes - (f->fold.terms - 1) * f->fold.spacing;
+    const ptrdiff_t left = f->lanes - (f->how.terms - 1) * f->how.spacing;
     if (!twin) {
         uint8_t *sums = (uint8_t *)input; /* The harness's own copy. */
-        assert_int_equal(ac_fold_lanes(f->type, f->fold, sums, f->lanes), left);
+        assert_int_equal(ac_combine_lanes(f->type, f->how, sums, f->lanes), left);
         memcpy(output, sums, (size_t)(left * width));
         return;
     }
     for (ptrdiff_t lane = 0; lane < left; lane++) {
         double sum = 0;
-        for (ptrdiff_t term = 0; term < f->fold.terms; term++)
-            sum += element_load(sum_type, input + (lane + term * f->fold.spacing) * width);
+        for (ptrdiff_t term = 0; term < f->how.terms; term++)
+            sum += element_load(sum_type, input + (lane + term * f->how.spacing) * width);
         element_store(sum_type, output + lane * width, sum);
     }
 }
 
-void folds_add_up_each_lane_and_those_after_it(void **state)
+void combining_adds_up_each_lane_and_those_after_it(void **state)
 {
     (void)state;
     static const ac_type summed[] = {AC_TYPE_U8, AC_TYPE_I32, AC_TYPE_F32, AC_TYPE_F64};
     FOR_EACH_ROUND (random, 200) {
-        folding f = {
+        combining f = {
             RANDOM_PICK(random, summed),
             {(int16_t)random_between(random, 2, 7), (int16_t)random_between(random, 1, 20), false},
             0};
         const ptrdiff_t left = random_between(random, 1, 40);
-        f.lanes = left + (f.fold.terms - 1) * f.fold.spacing;
+        f.lanes = left + (f.how.terms - 1) * f.how.spacing;
         const size_t width = element_size(ac_sum_type(f.type));
-        _Alignas(8) uint8_t sums[160 * 8 + AC_FOLD_SLACK_BYTES] = {0};
+        _Alignas(8) uint8_t sums[160 * 8 + AC_COMBINE_SLACK_BYTES] = {0};
         for (size_t lane = 0; lane < (size_t)f.lanes; lane++)
             element_store(ac_sum_type(f.type), sums + lane * width,
                           (double)random_between(random, -999, 999));
-        assert_true(matches_twin(&(kernel_trial){call_fold, &f, sums, NULL,
-                                                 (size_t)f.lanes * width + AC_FOLD_SLACK_BYTES,
+        assert_true(matches_twin(&(kernel_trial){call_combine, &f, sums, NULL,
+                                                 (size_t)f.lanes * width + AC_COMBINE_SLACK_BYTES,
                                                  (size_t)left * width, width, width}));
     }
 }

@@ -10,7 +10,7 @@
 
 #include <arm_compute/reduce.h>
 
-static ptrdiff_t box_volume(const ac_cut_axis *axes, int rank, int *long_axes)
+static ptrdiff_t box_volume(const ac_tiled_axis *axes, int rank, int *long_axes)
 {
     ptrdiff_t volume = 1;
     for (int a = 0; a < rank; a++) {
@@ -34,7 +34,8 @@ static ptrdiff_t long_row_step(const ac_reduce_plan_body *plan, ptrdiff_t width)
 static bool kernel_can_take(const ac_reduce_plan_body *plan)
 {
     const ptrdiff_t width = ac_width_of(plan->finish_args.from);
-    const ptrdiff_t outputs = plan->ragged_axis >= 0 ? plan->least_outputs : plan->outputs;
+    const ptrdiff_t outputs =
+        plan->ragged_axis >= 0 ? plan->axes[plan->ragged_axis].least : plan->outputs;
     const ptrdiff_t per_step = ac_has_streams(plan) ? plan->passes : plan->copies;
     const ptrdiff_t steps = plan->rows * ((plan->length - 1) / per_step + 1);
     const ptrdiff_t row_bytes = plan->length * width;
@@ -73,24 +74,24 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
     const ptrdiff_t outputs = box_volume(plan->axes, plan->kept_rank, &kept);
     const ptrdiff_t terms = box_volume(plan->axes + plan->kept_rank, plan->reduced_rank, &reduced);
     const ptrdiff_t sums = plan->lanes * plan->partial_bytes;
-    const ptrdiff_t results =
-        plan->results_offset + plan->slots * ac_width_of(plan->finish_args.to);
-    const ptrdiff_t scratch = ac_has_totals(plan) ? AC_LONG_SCRATCH_BYTES : AC_SCRATCH_BYTES;
+    const ptrdiff_t results = plan->results_slot + plan->slots * ac_width_of(plan->finish_args.to);
+    const ptrdiff_t scratch =
+        ac_has_totals(plan) ? AC_SCRATCH_BYTES - AC_TOTAL_WORDS * 8 : AC_SCRATCH_BYTES;
     const ptrdiff_t tiles = plan->segments > 1 ? ac_count_steps(plan->axes, plan->kept_rank) : 1;
     if (ac_has_totals(plan) &&
         plan->segments * tiles * plan->slots * plan->total_words > AC_TOTAL_WORDS)
         return false;
-    if (plan->scatter.kernel && results > scratch + AC_FOLD_SLACK_BYTES)
+    if (ac_is_linked(&plan->store) && results > scratch + AC_COMBINE_SLACK_BYTES)
         return false;
-    if (ac_gathers(plan))
-        return kept + reduced <= AC_BOX_AXES && sums <= plan->staging_offset &&
-               plan->staging_offset + outputs * terms * width <= scratch;
+    if (ac_loads_blocks(plan))
+        return kept + reduced <= AC_TILE_AXES && sums <= plan->block_slot &&
+               plan->block_slot + outputs * terms * width <= scratch;
 
     ptrdiff_t lanes =
         plan->outputs * (plan->pattern == AC_BY_NARROW_COLUMNS ? plan->args.run_lanes : 1);
-    for (int a = 0; a < AC_BOX_LOOPS; a++)
+    for (int a = 0; a < AC_INNER_LOOPS; a++)
         lanes *= plan->direct.runs.axes[a].extent;
-    return kept <= AC_BOX_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);
+    return kept <= AC_TILE_AXES && sums <= scratch && (plan->copies > 1 || lanes == plan->lanes);
 }
 
 /* The most terms whose sum, or whose index, a partial of 32 bits holds. 0 stands for any number. */
@@ -225,13 +226,13 @@ static size_t stages_of(const ac_reduce_plan_body *plan)
                     : ac_finds_index(kind)     ? 2
                                                : ac_finds_extreme(kind);
     const bool stages[STAGE_BITS] = {
-        ac_gathers(plan),
+        ac_loads_blocks(plan),
         plan->copies > 1,
         plan->lanes - (plan->copies - 1) * plan->pitch > plan->slots,
         plan->block_count > 1,
         ac_has_totals(plan),
-        plan->scatter.kernel != NULL,
-        plan->slots * plan->partial_bytes > AC_FOLD_SLACK_BYTES,
+        ac_is_linked(&plan->store),
+        plan->slots * plan->partial_bytes > AC_COMBINE_SLACK_BYTES,
     };
     for (size_t i = 0; i < STAGE_BITS; i++)
         number = 2 * number + stages[i];

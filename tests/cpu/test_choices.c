@@ -108,13 +108,13 @@ static void a_conversion_moves_the_narrower_type(void **state)
     char text[512];
     describe_conversion(STRIDED(AC_TYPE_U8, SHAPE(300, 200), 1, 300),
                         dense_info(AC_TYPE_F32, SHAPE(300, 200)), &plain, text);
-    assert_true(strstr(text, "gather") && !strstr(text, "scatter"));
+    assert_true(strstr(text, "load") && !strstr(text, "store"));
     describe_conversion(STRIDED(AC_TYPE_F32, SHAPE(300, 200), 4, 1200),
                         dense_info(AC_TYPE_U8, SHAPE(300, 200)), &plain, text);
-    assert_true(!strstr(text, "gather") && strstr(text, "scatter"));
+    assert_true(!strstr(text, "load") && strstr(text, "store"));
     describe_conversion(STRIDED(AC_TYPE_F32, SHAPE(300, 200), 900, 4),
                         dense_info(AC_TYPE_U8, SHAPE(300, 200)), &plain, text);
-    assert_true(!strstr(text, "gather") && !strstr(text, "scatter"));
+    assert_true(!strstr(text, "load") && !strstr(text, "store"));
 }
 
 static void nearly_every_requantization_of_bytes_finds_a_fixed_point_line(void **state)
@@ -207,7 +207,7 @@ static void awkward_copies_run_on_vectors(void **state)
     assert_ok(ac_reshape_plan(&STRIDED(u8, SHAPE(3000, 2), 5, 1),
                               &STRIDED(u8, SHAPE(2000, 3), 4, 1),
                               &(ac_reshape_desc){.shape = SHAPE(2000, 3)}, NULL, &plan, &error));
-    assert_stages(&plan, "row-major order, gather shuffle (neon), scatter lookup (neon)");
+    assert_stages(&plan, "row-major order, load shuffle (neon), store lookup (neon)");
 }
 
 static void awkward_means_run_on_vectors_and_name_each_stage(void **state)
@@ -218,19 +218,19 @@ static void awkward_means_run_on_vectors_and_name_each_stage(void **state)
     const ac_type u8 = AC_TYPE_U8;
     assert_on_vectors(dense_info(u8, SHAPE(64, 2, 64, 2, 3)),
                       dense_info(u8, SHAPE(64, 1, 64, 1, 3)),
-                      "gather lookup (neon), kernel sum_|finish (neon)");
+                      "load lookup (neon), kernel sum_|finish (neon)");
     assert_on_vectors(STRIDED(u8, SHAPE(64, 64, 3), 256, 4, 1), dense_info(u8, SHAPE(1, 1, 1)),
-                      "sum_columns_u8 (neon), fold (portable), finish (neon)");
+                      "sum_columns_u8 (neon), combine (portable), finish (neon)");
     assert_on_vectors(dense_info(AC_TYPE_I16, SHAPE(24000, 2)),
                       dense_info(AC_TYPE_I16, SHAPE(24000, 1)), "finish (neon)");
     assert_on_vectors(dense_info(u8, SHAPE(2, 128, 128)),
                       STRIDED(u8, SHAPE(1, 128, 128), 0, 1, 128),
-                      "finish (neon), scatter transpose (neon)");
+                      "finish (neon), store transpose (neon)");
     assert_on_vectors(dense_info(AC_TYPE_F32, SHAPE(1024, 3, 4)),
                       dense_info(AC_TYPE_F32, SHAPE(1024, 1, 4)), "sum_narrow_columns_f32 (neon)");
     assert_on_vectors(STRIDED(AC_TYPE_F16, SHAPE(128, 52), 1024, 10),
                       dense_info(AC_TYPE_F16, SHAPE(1, 1)),
-                      "gather |(neon), kernel sum_long_rows_f16 (neon)");
+                      "load |(neon), kernel sum_long_rows_f16 (neon)");
     assert_on_vectors(dense_info(AC_TYPE_F32, SHAPE(50000, 500)),
                       dense_info(AC_TYPE_F32, SHAPE(1, 500)), "totals and finish (portable)");
 }

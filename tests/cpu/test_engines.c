@@ -128,8 +128,8 @@ static void the_lines_that_a_sweep_leaves_unfinished_fit_in_the_cache(void **sta
     (void)state;
     int blocked = 0;
     for (ptrdiff_t side = 16; side <= 4200; side++) {
-        const ac_axis rows = {side, 4, 4 * side};
-        const ac_axis columns = {side, 4 * side, 4};
+        const ac_axis rows = ac_axis_of(side, 4, 4 * side);
+        const ac_axis columns = ac_axis_of(side, 4 * side, 4);
         const ac_blocking block = ac_block_crossing(&rows, &columns, 4, true);
         assert_true(block.rows >= 16 && block.rows <= side && block.columns >= 16 &&
                     block.columns <= side);
@@ -147,10 +147,11 @@ static void the_lines_that_a_sweep_leaves_unfinished_fit_in_the_cache(void **sta
 static void a_transpose_sweeps_the_way_in_which_its_lines_do_not_collide(void **state)
 {
     (void)state;
-    assert_true(
-        ac_block_crossing(&(ac_axis){2048, 4, 400}, &(ac_axis){100, 8192, 4}, 4, true).sweep_rows);
+    assert_true(ac_block_crossing(&(ac_axis){2048, 4, 400, 0}, &(ac_axis){100, 8192, 4, 0}, 4, true)
+                    .sweep_rows);
     assert_false(
-        ac_block_crossing(&(ac_axis){100, 4, 8192}, &(ac_axis){2048, 400, 4}, 4, true).sweep_rows);
+        ac_block_crossing(&(ac_axis){100, 4, 8192, 0}, &(ac_axis){2048, 400, 4, 0}, 4, true)
+            .sweep_rows);
 }
 
 /* An accumulator that holds the leading 1 loses every later term whole, so the error counts its

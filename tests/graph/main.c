@@ -11,6 +11,8 @@ int main(void)
     failures += test_reductions();
     failures += test_run();
     failures += test_joins();
+    failures += test_reshape();
+    failures += test_random_chains();
     failures += test_random_graphs();
     failures += test_random_joins();
     return failures > 0;

@@ -11,6 +11,8 @@ int test_resizes(void);
 int test_reductions(void);
 int test_run(void);
 int test_joins(void);
+int test_reshape(void);
+int test_random_chains(void);
 int test_random_graphs(void);
 int test_random_joins(void);
 

@@ -1,10 +1,6 @@
 /* Convert layers: their slots, and how they fold with views and with each other. */
 #include "graph/builder.h"
 #include "graph/suites.h"
-#include "support/conversions.h"
-#include "support/oracle.h"
-#include "support/random_operators.h"
-#include "support/random_tensors.h"
 
 #define TABLE(n)                                                                                   \
     {                                                                                              \
@@ -53,25 +49,58 @@ static void a_conversion_folds_with_the_views_on_both_sides(void **state)
     assert_int_equal(passes_of(frame, STEPS(CONVERT(.type = AC_TYPE_U8), MEAN(0))), 1);
 }
 
-static void what_would_round_differently_is_stored(void **state)
+static void any_conversions_follow_each_other_in_one_pass(void **state)
 {
     (void)state;
     const ac_tensor_info floats = dense_info(AC_TYPE_F32, SHAPE(3, 3));
-    const ac_tensor_info wide = dense_info(AC_TYPE_I32, SHAPE(3, 3));
     const ac_layer_desc by_row = CONVERT(.type = AC_TYPE_F32, .scale = RGB);
-    assert_int_equal(
-        passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_F16), CONVERT(.type = AC_TYPE_F32))), 2);
-    assert_int_equal(
-        passes_of(wide, STEPS(CONVERT(.type = AC_TYPE_F32), CONVERT(.type = AC_TYPE_I32))), 2);
-    assert_int_equal(passes_of(floats, STEPS(by_row, CONVERT(.type = AC_TYPE_F64))), 2);
-    assert_int_equal(passes_of(floats, STEPS(by_row, TRANSPOSE(1, 0), by_row)), 2);
-    assert_int_equal(passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_F32, .scale = ONE(0)),
-                                             CONVERT(.type = AC_TYPE_F32, .offset = RGB))),
-                     2);
-    assert_int_equal(passes_of(floats, STEPS(by_row, MEAN(0), by_row)), 3);
+    const ac_layer_desc to_f32 = CONVERT(.type = AC_TYPE_F32);
+    assert_int_equal(passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_F16), to_f32)), 1);
+    assert_int_equal(passes_of(floats, STEPS(CONVERT(.type = AC_TYPE_I32), to_f32)), 1);
+    assert_int_equal(passes_of(floats, STEPS(by_row, CONVERT(.type = AC_TYPE_F64))), 1);
+    assert_int_equal(passes_of(floats, STEPS(by_row, MEAN(1), by_row)), 1);
 }
 
-static void a_merged_cast_from_a_float_still_saturates(void **state)
+static void a_pass_has_one_axis_of_channels_and_six_ops_on_each_side(void **state)
+{
+    (void)state;
+    const ac_tensor_info floats = dense_info(AC_TYPE_F32, SHAPE(3, 3));
+    const ac_layer_desc by_row = CONVERT(.type = AC_TYPE_F32, .scale = RGB);
+    const ac_layer_desc x = CONVERT(.scale = ONE(0.1));
+    assert_int_equal(passes_of(floats, STEPS(by_row, TRANSPOSE(1, 0), by_row)), 2);
+    assert_int_equal(passes_of(floats, STEPS(by_row, by_row, by_row)), 2);
+    assert_int_equal(passes_of(floats, STEPS(x, x, x, x, x, x, MEAN(0), x, x, x, x, x, x)), 1);
+    assert_int_equal(passes_of(floats, STEPS(x, x, x, x, x, x, x)), 2);
+}
+
+/* One pass of a chain gives the bytes 0 to 255 what its conversions give them one by one. */
+static void expect_steps_on_all_bytes(const ac_layer_desc *steps, size_t count)
+{
+    ac_graph *graph;
+    assert_ok(ac_graph_create(NULL, &graph, &error));
+    test_tensor bytes = tensor_iota(AC_TYPE_U8, SHAPE(8, 256));
+    FOR_EACH_ELEMENT (cursor, &bytes)
+        *cursor.element = (uint8_t)cursor.at[1];
+    add(graph, add_chain(graph, add_input(graph, bytes.info), steps, count), OUTPUT, "y");
+    ac_compiled_graph *compiled = compile(graph, NULL);
+    assert_int_equal(ac_compiled_graph_pass_count(compiled), 1);
+    test_tensor result = tensor_create(ac_compiled_graph_output_info(compiled, 0));
+    run_one(compiled, bytes.data, result.data);
+    for (const ac_layer_desc *step = steps; step != steps + count; step++) {
+        const test_tensor next = tensor_dense(step->convert.type, bytes.info.shape);
+        assert_ok(ac_convert(&bytes.info, bytes.data, &next.info, next.data, &step->convert, NULL,
+                             &error));
+        tensor_free(&bytes);
+        bytes = next;
+    }
+    assert_true(tensors_match(&result, &bytes));
+    ac_compiled_graph_destroy(compiled);
+    ac_graph_destroy(graph);
+    tensor_free(&result);
+    tensor_free(&bytes);
+}
+
+static void a_folded_cast_from_a_float_still_saturates(void **state)
 {
     const ac_layer_desc to_float = CONVERT(.type = AC_TYPE_F32, .toward_zero = true, .wrap = true);
     const ac_layer_desc to_byte = CONVERT(.type = AC_TYPE_I8, .toward_zero = true, .wrap = true);
@@ -187,134 +216,53 @@ static void a_factory_gets_every_slot_densely(void **state)
     ac_compiled_graph_destroy(compiled);
 }
 
-enum { MOST_STEPS = 6, MOST_INPUTS = 1 + MOST_STEPS * TEST_CONSTANTS };
-
-/* A chain, beside what its operators give one at a time. */
-typedef struct random_chain {
-    ac_graph *graph;
-    ac_layer *last;
-    test_tensor expected;
-    size_t input_count, conversion_count;
-    const void *inputs[MOST_INPUTS];
-    test_conversion conversions[MOST_STEPS];
-} random_chain;
-
-static void replace_expected(random_chain *chain, test_tensor next)
-{
-    tensor_free(&chain->expected);
-    chain->expected = next;
-}
-
-static void add_random_view(test_random *random, random_chain *chain)
-{
-    const test_tensor *x = &chain->expected;
-    ac_layer_desc desc;
-    switch (random_below(random, 3)) {
-    case 0:
-        desc = (ac_layer_desc){AC_LAYER_TRANSPOSE,
-                               .transpose = random_permute(random, &x->info.shape)};
-        replace_expected(chain, oracle_permute(x, &desc.transpose));
-        break;
-    case 1:
-        desc = (ac_layer_desc){AC_LAYER_RESHAPE, .reshape = random_reshape(random, &x->info.shape)};
-        replace_expected(chain, oracle_reshape(x, &desc.reshape));
-        break;
-    default:
-        desc = (ac_layer_desc){AC_LAYER_STRIDED_SLICE,
-                               .strided_slice = random_strided_slice(random, &x->info.shape)};
-        replace_expected(chain, oracle_strided_slice(x, &desc.strided_slice));
-    }
-    chain->last = add(chain->graph, chain->last, desc, "view");
-}
-
-/* Small whole offsets and powers of two keep every step exact, and so every merge too. */
-static void make_exact(test_random *random, test_conversion *conversion)
-{
-    ac_convert_desc *desc = &conversion->desc;
-    ac_channel_values *const constants[] = {&desc->input_scale,  &desc->input_zero_point,
-                                            &desc->offset,       &desc->scale,
-                                            &desc->output_scale, &desc->output_zero_point};
-    const test_tensor *table = conversion->tables;
-    for (int i = 0; i < TEST_CONSTANTS; i++) {
-        const bool is_scale = i == 0 || i == 3 || i == 4;
-        for (ptrdiff_t c = 0; c < constants[i]->count; c++) {
-            const float value = is_scale ? (float)(1 << random_below(random, 3)) / 2
-                                         : (float)random_below(random, 9);
-            if (constants[i]->table)
-                element_store(table->info.type, tensor_element(table, c), value);
-            else
-                constants[i]->at[c] = value;
-        }
-        table += constants[i]->table != AC_TYPE_UNKNOWN;
-    }
-}
-
-static void add_random_conversion(test_random *random, random_chain *chain)
-{
-    const ac_type type = random_one_in(random, 2) ? AC_TYPE_F32 : random_type(random);
-    test_conversion *conversion = &chain->conversions[chain->conversion_count++];
-    *conversion = random_conversion(random, &chain->expected.info, type);
-    conversion->desc.wrap = false;
-    make_exact(random, conversion);
-    const test_tensor next = tensor_dense(type, chain->expected.info.shape);
-    assert_ok(conversion_run(conversion, &chain->expected, &next, NULL, NULL, &error));
-    replace_expected(chain, next);
-    chain->last = add(chain->graph, chain->last,
-                      (ac_layer_desc){AC_LAYER_CONVERT, .convert = conversion->desc}, "convert");
-    for (size_t i = 0; i < conversion->table_count; i++) {
-        connect(add_input(chain->graph, conversion->tables[i].info), chain->last, 1 + i);
-        chain->inputs[chain->input_count++] = conversion->tables[i].data;
-    }
-}
-
-static void random_chains_give_what_their_operators_give_one_by_one(void **state)
+/* One conversion with the product of their scales would give other results. */
+static void a_chain_rounds_where_each_of_its_steps_does(void **state)
 {
     (void)state;
-    FOR_EACH_ROUND (random, 1000) {
-        test_tensor input = random_input(random, AC_TYPE_U8, random_shape(random, 600));
-        input.info.quantization = (ac_quantization){0};
-        random_chain chain = {
-            .expected = oracle_copy(&input), .input_count = 1, .inputs = {input.data}};
-        assert_ok(ac_graph_create(NULL, &chain.graph, &error));
-        chain.last = add_input(chain.graph, input.info);
-        for (int steps = 1 + random_below(random, MOST_STEPS); steps > 0; steps--)
-            (chain.conversion_count < 3 && random_one_in(random, 2)
-                 ? add_random_conversion
-                 : add_random_view)(random, &chain);
-        test_tensor output = random_output(random, &chain.expected.info);
-        ac_layer *last = add(chain.graph, chain.last, OUTPUT, "y");
-        declare(last, output.info);
+    const ac_layer_desc to_unit = CONVERT(.type = AC_TYPE_F32, .scale = ONE(1 / 255.0F));
+    expect_steps_on_all_bytes(
+        STEPS(to_unit, CONVERT(.type = AC_TYPE_F32, .offset = ONE(0.5), .scale = ONE(2))));
+    expect_steps_on_all_bytes(STEPS(to_unit, CONVERT(.type = AC_TYPE_F32, .offset = ONE(1)),
+                                    CONVERT(.type = AC_TYPE_BOOL)));
+    expect_steps_on_all_bytes(STEPS(CONVERT(.type = AC_TYPE_F32, .input_scale = ONE(0.1F)),
+                                    CONVERT(.type = AC_TYPE_I8, .output_scale = ONE(0.2F))));
+}
 
-        for (int unfolded = 0; unfolded < 2; unfolded++) {
-            ac_compiled_graph *compiled =
-                compile(chain.graph, &(ac_compile_options){.unfolded = unfolded});
-            tensor_reset(&output);
-            run(compiled, chain.inputs, &output.data);
-            for (ptrdiff_t i = 0; i < shape_count(&output.info.shape); i++)
-                assert_true(tensor_value(&output, i) == tensor_value(&chain.expected, i));
-            assert_true(tensor_gaps_intact(&output));
-            ac_compiled_graph_destroy(compiled);
-        }
-        for (size_t i = 0; i < chain.conversion_count; i++)
-            conversion_free(&chain.conversions[i]);
-        ac_graph_destroy(chain.graph);
-        tensor_free(&chain.expected);
-        tensor_free(&output);
-        tensor_free(&input);
-    }
+/* The table is a constant or an input, so the first output need not be written to find that. */
+static void a_bad_table_is_refused_before_any_pass_writes(void **state)
+{
+    ac_graph *graph = *state;
+    ac_layer *x = add_input(graph, dense_info(AC_TYPE_F32, SHAPE(5)));
+    add_chain(graph, x, STEPS(slice(0, 4, -6, -1), OUTPUT));
+    const ac_layer_desc quantize = CONVERT(.type = AC_TYPE_I8, .output_scale = TABLE(5));
+    ac_layer *scales = add_input(graph, dense_info(AC_TYPE_F32, SHAPE(5)));
+    add(graph, add_join(graph, SOURCES(x, scales), quantize, "q"), OUTPUT, NULL);
+    ac_compiled_graph *compiled = compile(graph, NULL);
+    float reversed[5] = {0};
+    int8_t bytes[5] = {0};
+    const void *const inputs[] = {(float[]){1, 2, 3, 4, 5}, (float[]){1, 0, 1, 1, 1}};
+    assert_fails(
+        ac_compiled_graph_run(compiled, inputs, (void *[]){reversed, bytes}, NULL, 0, NULL, &error),
+        AC_ERROR_INVALID, "\"q\"|output_scale[1] is 0");
+    assert_values(reversed, 5, 0, 0, 0, 0, 0);
+    assert_values(bytes, 5, 0, 0, 0, 0, 0);
+    ac_compiled_graph_destroy(compiled);
 }
 
 int test_conversions(void)
 {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(a_conversion_folds_with_the_views_on_both_sides),
-        GRAPH_TEST(what_would_round_differently_is_stored),
-        GRAPH_TEST(a_merged_cast_from_a_float_still_saturates),
+        GRAPH_TEST(any_conversions_follow_each_other_in_one_pass),
+        GRAPH_TEST(a_pass_has_one_axis_of_channels_and_six_ops_on_each_side),
+        GRAPH_TEST(a_folded_cast_from_a_float_still_saturates),
         GRAPH_TEST(a_slice_and_its_requantization_are_one_pass),
         GRAPH_TEST(a_table_has_a_slot_that_validation_checks),
         GRAPH_TEST(a_table_may_be_computed_and_lives_until_its_pass),
         GRAPH_TEST(a_factory_gets_every_slot_densely),
-        GRAPH_TEST(random_chains_give_what_their_operators_give_one_by_one),
+        GRAPH_TEST(a_chain_rounds_where_each_of_its_steps_does),
+        GRAPH_TEST(a_bad_table_is_refused_before_any_pass_writes),
     };
     return cmocka_run_group_tests_name("conversions", tests, NULL, NULL);
 }

@@ -162,6 +162,28 @@ static void a_bad_index_names_its_layer(void **state)
     ac_compiled_graph_destroy(compiled);
 }
 
+static void a_bad_index_is_found_before_any_output_is_written(void **state)
+{
+    ac_graph *graph = *state;
+    ac_layer *x = add_floats(graph, SHAPE(2));
+    add_chain(graph, x, STEPS(CONVERT(.type = AC_TYPE_I32), OUTPUT));
+    ac_layer *indices = add_input(graph, dense_info(AC_TYPE_I32, SHAPE(3)));
+    ac_layer *last_two = add(graph, indices, slice(0, 1, 3, 1), NULL);
+    add(graph,
+        add_join(graph, SOURCES(x, last_two), (ac_layer_desc){.type = AC_LAYER_GATHER}, NULL),
+        OUTPUT, NULL);
+    ac_compiled_graph *compiled = compile(graph, NULL);
+    int32_t first[2] = {0};
+    float second[2] = {0};
+    assert_fails(ac_compiled_graph_run(compiled,
+                                       (const void *[]){(float[]){5, 6}, (int32_t[]){0, 1, 2}},
+                                       (void *[]){first, second}, NULL, 0, NULL, &error),
+                 AC_ERROR_INVALID, "indices[1] is 2");
+    assert_values(first, 2, 0, 0);
+    assert_values(second, 2, 0, 0);
+    ac_compiled_graph_destroy(compiled);
+}
+
 static void any_layer_that_gives_a_scalar_may_declare_one_element(void **state)
 {
     ac_graph *graph = *state;
@@ -314,6 +336,34 @@ static void the_parts_of_a_ladder_of_diamonds_do_not_double(void **state)
     }
 }
 
+/* With no workspace, each append is written straight to its place in the output. */
+static void appends_on_an_inner_axis_copy_each_element_once(void **state)
+{
+    enum { APPENDS = 1000 };
+    ac_layer *x = add_floats(*state, SHAPE(2, 1));
+    ac_layer *last = x;
+    for (int i = 0; i < APPENDS; i++)
+        last = add_concat(*state, last, x, 1);
+    add(*state, last, OUTPUT, NULL);
+    ac_compiled_graph *compiled = compile(*state, NULL);
+    assert_int_equal(ac_compiled_graph_workspace_size(compiled), 0);
+    assert_in_range(ac_compiled_graph_pass_count(compiled), 1, APPENDS + 1);
+    static float y[2][APPENDS + 1];
+    run_one(compiled, (float[]){3, 4}, y);
+    for (int i = 0; i <= APPENDS; i++)
+        assert_true(y[0][i] == 3 && y[1][i] == 4);
+    ac_compiled_graph_destroy(compiled);
+}
+
+static void a_small_concat_with_many_readers_is_stored_once(void **state)
+{
+    enum { PARTS = 32, READERS = 100 };
+    ac_layer *joined = one_wide_concat(*state, add_floats(*state, SHAPE(16)), PARTS);
+    for (int i = 0; i < READERS; i++)
+        add_chain(*state, joined, STEPS(CONVERT(.type = AC_TYPE_F16), OUTPUT));
+    assert_compiles_to(*state, NULL, PARTS + READERS, PARTS * sizeof(float[16]));
+}
+
 static void a_workload_may_have_more_inputs_than_the_stack_has_room_for(void **state)
 {
     ac_graph *graph = *state;
@@ -341,12 +391,15 @@ int test_joins(void)
         GRAPH_TEST(a_custom_layer_needs_a_declaration_and_a_factory),
         GRAPH_TEST(a_constant_is_read_where_it_lies_and_may_be_a_fill),
         GRAPH_TEST(a_bad_index_names_its_layer),
+        GRAPH_TEST(a_bad_index_is_found_before_any_output_is_written),
         GRAPH_TEST(any_layer_that_gives_a_scalar_may_declare_one_element),
         GRAPH_TEST(a_pad_may_crop_or_make_a_tensor_as_large_as_the_address_space),
         GRAPH_TEST(outputs_that_interleave_are_pointed_to_concat),
         GRAPH_TEST(a_cycle_an_open_slot_and_inputs_that_do_not_fit_name_the_layer),
         GRAPH_TEST(wide_and_nested_concats_compile_in_linear_memory_on_a_small_stack),
         GRAPH_TEST(the_parts_of_a_ladder_of_diamonds_do_not_double),
+        GRAPH_TEST(appends_on_an_inner_axis_copy_each_element_once),
+        GRAPH_TEST(a_small_concat_with_many_readers_is_stored_once),
         GRAPH_TEST(a_workload_may_have_more_inputs_than_the_stack_has_room_for),
     };
     return cmocka_run_group_tests_name("joins", tests, NULL, NULL);

@@ -87,7 +87,7 @@ static void an_extreme_or_an_index_reads_the_elements_from_before_a_dequantize(v
             expect_chain(infos[i], STEPS(TO_F32, TRANSPOSE(1, 0), reductions[r]), 1, 0);
 }
 
-static void a_conversion_that_could_change_the_winner_is_stored(void **state)
+static void a_conversion_that_could_change_the_winner_runs_first(void **state)
 {
     (void)state;
     const ac_shape shape = SHAPE(2, 64);
@@ -101,19 +101,37 @@ static void a_conversion_that_could_change_the_winner_is_stored(void **state)
         CONVERT(.type = AC_TYPE_F32, .scale = {.count = 1, .at = {0x1p125F}}),
     };
     for (size_t i = 0; i < COUNT_OF(to_floats); i++)
-        expect_chain(bytes, STEPS(to_floats[i], argmax), 2, 512);
-    expect_chain(bytes, STEPS(CONVERT(.type = AC_TYPE_U8), REDUCE(ARGMIN, .axes = AXES(1))), 2,
-                 128);
+        expect_chain(bytes, STEPS(to_floats[i], argmax), 1, 0);
+    expect_chain(bytes, STEPS(CONVERT(.type = AC_TYPE_U8), REDUCE(ARGMIN, .axes = AXES(1))), 1, 0);
     expect_chain(quantized_info(AC_TYPE_I16, shape, 1, -30000),
-                 STEPS(CONVERT(.type = AC_TYPE_BF16), argmax), 2, 256);
-    expect_chain(dense_info(AC_TYPE_U32, shape), STEPS(TO_F32, argmax), 2, 512);
+                 STEPS(CONVERT(.type = AC_TYPE_BF16), argmax), 1, 0);
+    expect_chain(dense_info(AC_TYPE_U32, shape), STEPS(TO_F32, argmax), 1, 0);
 }
 
-static void a_sum_after_a_conversion_rounds_twice_as_the_graph_says(void **state)
+static void conversions_on_both_sides_of_a_reduction_are_in_its_pass(void **state)
 {
     (void)state;
-    expect_chain(dense_info(AC_TYPE_I8, SHAPE(2, 64)), STEPS(TO_F32, REDUCE(SUM, .axes = AXES(1))),
-                 2, 512);
+    const ac_tensor_info bytes = quantized_info(AC_TYPE_I8, SHAPE(2, 64), 0.25F, 3);
+    const ac_layer_desc quantize = CONVERT(.type = AC_TYPE_U8, .quantization = {0.75F, 9});
+    expect_chain(bytes, STEPS(TO_F32, REDUCE(SUM, .axes = AXES(1))), 1, 0);
+    expect_chain(bytes, STEPS(TO_F32, MEAN(1), CONVERT(.type = AC_TYPE_F16)), 1, 0);
+    expect_chain(dense_info(AC_TYPE_F32, bytes.shape),
+                 STEPS(REDUCE(MAX, .axes = AXES(0)), quantize), 1, 0);
+}
+
+/* The sum overflows, so the terms are read again, and go through the conversion again. */
+static void a_mean_of_converted_terms_is_right_where_their_sum_overflows(void **state)
+{
+    (void)state;
+    const ac_layer_desc huge =
+        CONVERT(.type = AC_TYPE_F32, .offset = {1, .at = {-896}}, .scale = {1, .at = {0x1p117}});
+    const ac_layer_desc by_column =
+        CONVERT(.type = AC_TYPE_F32, .axis = 1, .offset = {1, .at = {-896}},
+                .scale = {4, .at = {0x1p114, 0x1p117, 0x1p116, 0x1p117}});
+    expect_chain(dense_info(AC_TYPE_I8, SHAPE(3, 128)), STEPS(huge, MEAN(1)), 1, 0);
+    expect_chain(dense_info(AC_TYPE_I8, SHAPE(64, 4)), STEPS(by_column, MEAN(0)), 1, 0);
+    expect_chain(dense_info(AC_TYPE_I8, SHAPE(64, 4)), STEPS(by_column, MEAN(1)), 1, 0);
+    expect_chain(dense_info(AC_TYPE_I8, SHAPE(64, 4)), STEPS(by_column, MEAN(0, 1)), 1, 0);
 }
 
 static void pooling_is_one_pass(void **state)
@@ -239,8 +257,9 @@ int test_reductions(void)
         cmocka_unit_test(a_reduction_folds_with_the_views_on_both_sides),
         cmocka_unit_test(an_index_folds_only_where_its_axis_has_one_stride),
         cmocka_unit_test(an_extreme_or_an_index_reads_the_elements_from_before_a_dequantize),
-        cmocka_unit_test(a_conversion_that_could_change_the_winner_is_stored),
-        cmocka_unit_test(a_sum_after_a_conversion_rounds_twice_as_the_graph_says),
+        cmocka_unit_test(a_conversion_that_could_change_the_winner_runs_first),
+        cmocka_unit_test(conversions_on_both_sides_of_a_reduction_are_in_its_pass),
+        cmocka_unit_test(a_mean_of_converted_terms_is_right_where_their_sum_overflows),
         cmocka_unit_test(pooling_is_one_pass),
         cmocka_unit_test(pooling_stores_the_image_and_never_its_windows),
         GRAPH_TEST(the_readers_of_converted_windows_share_one_converted_image),

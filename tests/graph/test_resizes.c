@@ -91,8 +91,18 @@ static void a_frame_becomes_normalised_planes_or_quantized_pixels_in_one_pass(vo
     const compiled_chain planes = on_frame(
         STEPS(TO_RGB, LINEAR(7, 33), NORMALISE(AC_TYPE_F32, 2), TRANSPOSE(2, 0, 1), UNSQUEEZE(0)));
     assert_int_equal(planes.passes, 1);
-    assert_contains(planes.text, "split");
+    assert_contains(planes.text, "load");
     assert_int_equal(on_frame(STEPS(TO_RGB, LINEAR(7, 33), NORMALISE(AC_TYPE_I8, 2))).passes, 1);
+}
+
+static void a_conversion_before_a_resize_is_in_its_pass(void **state)
+{
+    (void)state;
+    assert_int_equal(on_frame(STEPS(CONVERT(.type = AC_TYPE_F32), LINEAR(7, 33))).passes, 1);
+    const ac_layer_desc by_channel =
+        CONVERT(.type = AC_TYPE_F32, .axis = 2, .scale = {4, .at = {0.1, 0.2, 0.3, 0.4}});
+    assert_int_equal(
+        on_frame(STEPS(by_channel, LINEAR(30, 70), CONVERT(.type = AC_TYPE_F16))).passes, 1);
 }
 
 static void a_letterbox_needs_no_workspace(void **state)
@@ -104,6 +114,39 @@ static void a_letterbox_needs_no_workspace(void **state)
                        NORMALISE(AC_TYPE_F32, 2), TRANSPOSE(2, 0, 1)));
     assert_int_equal(letterbox.passes, 3);
     assert_int_equal(letterbox.workspace, 0);
+}
+
+/* The manual's programs give such chains no workspace, and users change their sizes. */
+static void a_cameras_chains_need_no_workspace_at_any_size(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 500) {
+        const ptrdiff_t channels = random_between(random, 3, 4);
+        const ptrdiff_t height = random_between(random, 16, 2200);
+        const ptrdiff_t width = random_between(random, 16, 4000);
+        const ptrdiff_t rows = random_between(random, 16, 1300);
+        const ptrdiff_t columns = random_between(random, 16, 1300);
+        const bool is_bgr = random_one_in(random, 2);
+        const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_I8};
+        const ac_layer_desc steps[] = {
+            is_bgr ? slice(2, 2, -5, -1) : slice(2, 0, 3, 1),
+            random_one_in(random, 4) ? NEAREST(rows, columns) : LINEAR(rows, columns),
+            PAD(3, .before = {random_below(random, 2) * 9, random_below(random, 2) * 7}),
+            NORMALISE(RANDOM_PICK(random, types), 2),
+            random_one_in(random, 2) ? TRANSPOSE(2, 0, 1) : UNSQUEEZE(0),
+            OUTPUT};
+        ac_graph *graph;
+        assert_ok(ac_graph_create(NULL, &graph, &error));
+        add_chain(graph, add_input(graph, dense_info(AC_TYPE_U8, SHAPE(height, width, channels))),
+                  steps, COUNT_OF(steps));
+        ac_compiled_graph *compiled = compile(graph, NULL);
+        char text[2048];
+        ac_compiled_graph_describe(compiled, text, sizeof text);
+        if (ac_compiled_graph_workspace_size(compiled) > 0)
+            fail_msg("%s", text);
+        ac_compiled_graph_destroy(compiled);
+        ac_graph_destroy(graph);
+    }
 }
 
 static void only_the_part_of_a_resize_that_is_taken_is_computed(void **state)
@@ -127,8 +170,6 @@ static void nearest_by_a_whole_factor_is_a_view(void **state)
 static void what_one_pass_cannot_resize_is_stored(void **state)
 {
     (void)state;
-    const ac_layer_desc to_float = CONVERT(.type = AC_TYPE_F32);
-    assert_int_equal(on_frame(STEPS(to_float, LINEAR(7, 33))).passes, 2);
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), LINEAR(9, 9))).passes, 2);
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), MEAN(1))).passes, 2);
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), TILE(2, 1, 1))).passes, 2);
@@ -137,7 +178,22 @@ static void what_one_pass_cannot_resize_is_stored(void **state)
         on_frame(STEPS(LINEAR(8, 32), RESHAPE(2, 4, 8, 4, 4), TRANSPOSE(0, 2, 1, 3, 4))).passes, 2);
 }
 
-static void a_conversion_with_a_table_follows_in_a_pass_of_its_own(void **state)
+/* One pass would take each pixel in 14 slices, for the 2 channels that have their own scales. */
+static void a_resize_that_folding_would_slow_is_left_apart(void **state)
+{
+    const ac_layer_desc by_pair =
+        CONVERT(.type = AC_TYPE_F32, .axis = 3, .scale = {2, .at = {3, 5}});
+    ac_layer *x = add_input(*state, dense_info(AC_TYPE_U8, SHAPE(20, 20, 14, 2)));
+    add_chain(*state, x, STEPS(LINEAR(30, 30), by_pair, OUTPUT));
+    assert_compiles_to(*state, NULL, 2, (size_t)30 * 30 * 14 * 2);
+
+    negator maker = {0};
+    const ac_workload_factory factory = negator_factory(&maker);
+    ac_compiled_graph_destroy(compile(*state, &(ac_compile_options){.factory = &factory}));
+    assert_int_equal(maker.offers, 2); /* Once for each layer, however many tries it takes. */
+}
+
+static void a_conversion_with_a_table_follows_in_the_same_pass(void **state)
 {
     ac_layer *resized =
         add(*state, add_input(*state, dense_info(AC_TYPE_U8, SHAPE(1, 2))), LINEAR(1, 4), "resize");
@@ -149,6 +205,7 @@ static void a_conversion_with_a_table_follows_in_a_pass_of_its_own(void **state)
     int32_t result[4];
     run(compiled, (const void *[]){(uint8_t[]){5, 1}, (float[]){10}}, (void *[]){result});
     assert_values(result, 4, 50, 40, 20, 10);
+    assert_int_equal(ac_compiled_graph_pass_count(compiled), 1);
     ac_compiled_graph_destroy(compiled);
 }
 
@@ -214,8 +271,8 @@ static ac_layer_desc random_later_layer(test_random *random, const ac_shape *sha
 static void random_views_and_a_conversion_after_a_resize_change_no_bit(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"packed|split", "planar|convert to", "packed|convert to",
-                                        "resize nearest|convert to", "convert to|scatter"};
+    static const char *const paths[] = {"packed|load", "planar|convert", "packed|convert",
+                                        "resize nearest|convert", "convert|store"};
     bool seen[COUNT_OF(paths)] = {false};
     int rounds = 0;
     FOR_EACH_ROUND (random, 1000) {
@@ -255,11 +312,14 @@ int test_resizes(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_becomes_normalised_planes_or_quantized_pixels_in_one_pass),
+        cmocka_unit_test(a_conversion_before_a_resize_is_in_its_pass),
         cmocka_unit_test(a_letterbox_needs_no_workspace),
+        cmocka_unit_test(a_cameras_chains_need_no_workspace_at_any_size),
         cmocka_unit_test(only_the_part_of_a_resize_that_is_taken_is_computed),
         cmocka_unit_test(nearest_by_a_whole_factor_is_a_view),
         cmocka_unit_test(what_one_pass_cannot_resize_is_stored),
-        GRAPH_TEST(a_conversion_with_a_table_follows_in_a_pass_of_its_own),
+        GRAPH_TEST(a_resize_that_folding_would_slow_is_left_apart),
+        GRAPH_TEST(a_conversion_with_a_table_follows_in_the_same_pass),
         GRAPH_TEST(a_resize_with_two_readers_is_computed_once),
         GRAPH_TEST(nearest_is_exact_on_the_longest_axis),
         GRAPH_TEST(a_bad_resize_is_blamed_on_its_layer),

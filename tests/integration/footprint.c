@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAP_BYTES = 128 << 20, STACK_BYTES = 256 << 10, PAINT = 0xa5 };
+enum { HEAP_BYTES = 512 << 20, STACK_BYTES = 256 << 10, PAINT = 0xa5 };
 
 static _Thread_local size_t allocations;
 

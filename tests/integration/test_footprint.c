@@ -2,6 +2,7 @@
  *
  * Threaded runs use a scheduler that runs every piece on the calling thread. That is the deepest a
  * stack can get, as a piece's frames then lie below the caller's. */
+#include "graph/random_chains.h"
 #include "integration/footprint.h"
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
@@ -245,15 +246,7 @@ static void a_graph_allocates_only_until_it_is_compiled(void **state)
     ac_compiled_graph_destroy(self.compiled);
 }
 
-static void run_resize_graph(void *argument)
-{
-    trial *self = argument;
-    self->status = ac_compiled_graph_run(self->compiled, (const void *[]){self->work.input.data},
-                                         &self->output, NULL, 0, self->scheduler, &self->error);
-}
-
-/* A conversion and a move run below the resize's own frame. */
-static void random_resizes_stay_within_the_limits_alone_and_with_a_conversion(void **state)
+static void random_resizes_stay_within_the_limits(void **state)
 {
     (void)state;
     FOR_EACH_ROUND (random, 60) {
@@ -261,31 +254,48 @@ static void random_resizes_stay_within_the_limits_alone_and_with_a_conversion(vo
         job work = {.name = "a random resize",
                     .input = random_input(random, random_resize_type(random),
                                           random_image_shape(random, budget))};
-        const ac_layer_desc layers[] = {
-            {AC_LAYER_RESIZE, .resize = random_resize(random, &work.input.info, budget)},
-            {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .scale = {1, .at = {0.5F}}}},
-            {.type = AC_LAYER_OUTPUT}};
-        work.desc = layers[0];
+        work.desc = (ac_layer_desc){AC_LAYER_RESIZE,
+                                    .resize = random_resize(random, &work.input.info, budget)};
         assert_ok(job_infer(&work, &work.output_info, &error));
         assert_job_within_limits(&work, NULL);
-
-        test_tensor output =
-            random_output(random, &(ac_tensor_info){work.output_info.shape, .type = AC_TYPE_F32});
-        test_scheduler pool;
-        trial self = {
-            .work = work, .output = output.data, .scheduler = reversed_scheduler(&pool, 32)};
-        ac_graph *graph;
-        ac_layer *layer;
-        assert_ok(ac_graph_create(NULL, &graph, &error));
-        assert_ok(ac_graph_add_input(graph, &work.input.info, NULL, &layer, &error));
-        assert_ok(ac_graph_add_chain(graph, layer, layers, COUNT_OF(layers), &layer, &error));
-        assert_ok(ac_layer_declare(layer, &output.info, &error));
-        assert_ok(ac_graph_compile(graph, NULL, &self.compiled, &error));
-        assert_within_limits(run_resize_graph, &self, AC_OK);
-        ac_compiled_graph_destroy(self.compiled);
-        ac_graph_destroy(graph);
-        tensor_free(&output);
         tensor_free(&work.input);
+    }
+}
+
+static random_chain chain;
+
+static void compile_chain(void *argument)
+{
+    trial *self = argument;
+    self->status = ac_graph_compile(chain.graph, NULL, &self->compiled, &self->error);
+}
+
+static void describe_and_run_chain(void *argument)
+{
+    trial *self = argument;
+    ac_compiled_graph_describe(self->compiled, self->text, sizeof self->text);
+    self->status = ac_compiled_graph_run(self->compiled, chain.inputs, &chain.output.data,
+                                         self->buffers.workspace, self->buffers.workspace_size,
+                                         self->scheduler, &self->error);
+}
+
+/* Ops and their moves run below a core's own frame, which has the largest scratch. */
+static void random_chains_compile_and_run_within_the_limits(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 300) {
+        chain_create(random, (chain_core)random_below(random, CHAIN_CORES),
+                     random_one_in(random, 8) ? 40000 : 2000, &chain);
+        test_scheduler pool;
+        trial self = {.work.name = "a random chain", .scheduler = reversed_scheduler(&pool, 32)};
+        assert_in_range(measure_footprint(compile_chain, &self).stack_bytes, 1, STACK_LIMIT);
+        assert_int_equal(self.status, AC_OK);
+        self.buffers.workspace_size = ac_compiled_graph_workspace_size(self.compiled);
+        self.buffers.workspace = allocate_or_exit(self.buffers.workspace_size + 1, 1);
+        assert_within_limits(describe_and_run_chain, &self, AC_OK);
+        free(self.buffers.workspace);
+        ac_compiled_graph_destroy(self.compiled);
+        chain_free(&chain);
     }
 }
 
@@ -297,7 +307,8 @@ int main(void)
         cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
         cmocka_unit_test(random_reductions_of_images_stay_within_the_limits_in_pieces),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
-        cmocka_unit_test(random_resizes_stay_within_the_limits_alone_and_with_a_conversion),
+        cmocka_unit_test(random_resizes_stay_within_the_limits),
+        cmocka_unit_test(random_chains_compile_and_run_within_the_limits),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
         cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
     };

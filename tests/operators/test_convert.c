@@ -233,9 +233,6 @@ static void wide_integers_round_once_to_a_float(void **state)
     expect_bits(&plain, I64(-above_a_tie), of(AC_TYPE_F32), &(float){-0x1.000002p60F});
     expect_bits(&plain, U64(UINT64_MAX), of(AC_TYPE_F32), &(float){0x1p64F});
     expect_bits(&plain, I64((INT64_C(1) << 53) + 1), F64(0x1p53));
-    /* Arithmetic between such integers goes through the nearest f64. */
-    expect_bits(&(ac_convert_desc){.output_zero_point = ONE(1024)}, I64((INT64_C(1) << 60) + 1),
-                U64((UINT64_C(1) << 60) + 1024));
     expect(&plain, of(AC_TYPE_I32), 0x1p30 + 0x1p22 + 1, of(AC_TYPE_BF16), 0x1p30 + 0x1p23);
 }
 
@@ -275,8 +272,32 @@ static void constants_near_the_ends_of_f32_lose_nothing(void **state)
     expect(&plain, of(AC_TYPE_F32), 0x5p-140, quantized(AC_TYPE_I8, 0x1p-140F, 0), 5);
     expect(&plain, of(AC_TYPE_F32), 0x3p126, quantized(AC_TYPE_I8, 0x1p126F, 0), 3);
     expect(&plain, quantized(AC_TYPE_I8, 0x1p127F, 3), 3, quantized(AC_TYPE_U8, 0x1p-127F, 9), 9);
+    const ac_convert_desc beyond = {.input_scale = ONE(1e-30), .offset = ONE(1e30)};
+    expect(&beyond, of(AC_TYPE_I8), 5, of(AC_TYPE_I8), -128);
     const ac_convert_desc halving = {.offset = ONE(-0x1p127F), .scale = ONE(0.5F)};
     expect(&halving, of(AC_TYPE_F32), 0x1p127, of(AC_TYPE_F32), 0x1p127);
+}
+
+static void integers_and_offsets_keep_the_bits_that_f32_lacks(void **state)
+{
+    (void)state;
+    const ac_convert_desc centred = {.input_zero_point = ONE(0x1p24 + 1)};
+    for (int step = 0; step < 4; step++)
+        expect(&centred, of(AC_TYPE_I32), 0x1p24 + step, of(AC_TYPE_F32), step - 1);
+    const ac_convert_desc near_the_top = {.input_zero_point = ONE(2147483600),
+                                          .input_scale = ONE(0.5)};
+    expect(&near_the_top, of(AC_TYPE_I32), 2147483647, of(AC_TYPE_F32), 23.5);
+    const ac_convert_desc since = {.offset = ONE(1700000001)};
+    expect(&since, of(AC_TYPE_F64), 1700000001, of(AC_TYPE_F64), 0);
+    expect(&since, of(AC_TYPE_U32), 1700000004, of(AC_TYPE_F16), 3);
+    expect(&since, of(AC_TYPE_F32), 1700000000, of(AC_TYPE_F32), -1);
+    expect(&(ac_convert_desc){.scale = ONE(3)}, of(AC_TYPE_I32), 0x1p24 + 1, of(AC_TYPE_I32),
+           0x3p24 + 3);
+    expect(&(ac_convert_desc){.output_zero_point = ONE(0x1p30 + 1)}, of(AC_TYPE_F32), 2,
+           of(AC_TYPE_I32), 0x1p30 + 3);
+    const ac_convert_desc shifted = {.input_zero_point = ONE(5), .output_zero_point = ONE(7)};
+    expect_bits(&shifted, I64(INT64_MAX - 10), U64((uint64_t)INT64_MAX - 8));
+    expect_bits(&shifted, I64(INT64_MAX - 1), I64(INT64_MAX));
 }
 
 static void each_channel_takes_its_own_scale(void **state)
@@ -365,6 +386,7 @@ int run_convert_tests(void)
         cmocka_unit_test(only_zero_is_false),
         cmocka_unit_test(a_plain_dequantize_is_one_product_in_f32),
         cmocka_unit_test(constants_near_the_ends_of_f32_lose_nothing),
+        cmocka_unit_test(integers_and_offsets_keep_the_bits_that_f32_lacks),
         cmocka_unit_test(each_channel_takes_its_own_scale),
         cmocka_unit_test(the_helper_normalises_pixels_as_torchvision_does),
         cmocka_unit_test(a_slice_is_requantized_through_its_view),

@@ -1,7 +1,7 @@
 /* A bad conversion is refused by name and value, and nothing is written. */
 #include "operators/groups.h"
 #include "support/assertions.h"
-#include "support/tensors.h"
+#include "support/conversions.h"
 
 #include <arm_compute/ac.h>
 
@@ -9,7 +9,7 @@
 
 #define VALUES(...)                                                                                \
     {                                                                                              \
-        .count = (ptrdiff_t)COUNT_OF(((float[]){__VA_ARGS__})), .at = { __VA_ARGS__ }              \
+        .count = (ptrdiff_t)COUNT_OF(((double[]){__VA_ARGS__})), .at = { __VA_ARGS__ }             \
     }
 
 static void a_bad_descriptor_is_refused_by_inference_and_by_planning(void **state)
@@ -30,6 +30,8 @@ static void a_bad_descriptor_is_refused_by_inference_and_by_planning(void **stat
         {{.output_scale = VALUES(2)}, AC_ERROR_UNSUPPORTED, "output_scale|f32|only integers"},
         {{.scale = VALUES(1, 2, 3)}, AC_ERROR_INVALID, "scale has 3 values|axis 0 has extent 2"},
         {{.scale = VALUES(1, 2), .axis = 3}, AC_ERROR_INVALID, "scale: axis 3|rank 3"},
+        {{.scale.at = {2}}, AC_ERROR_INVALID, "scale|count"},
+        {{.offset.at = {0, 0, 1}}, AC_ERROR_INVALID, "offset|count"},
         {{.scale.count = -1}, AC_ERROR_INVALID, "scale has -1 values"},
         {{.scale.count = 5, .axis = -1}, AC_ERROR_INVALID, "5 values|holds 4|table"},
         {{.scale.table = AC_TYPE_F32}, AC_ERROR_INVALID, "scale has 0 values"},
@@ -98,16 +100,74 @@ static void the_output_must_be_what_the_descriptor_says(void **state)
                  "ac_convert");
 }
 
-static void constants_that_fold_beyond_f32_are_refused(void **state)
+static void parameters_that_come_to_more_than_f64_holds_are_refused(void **state)
 {
     (void)state;
     const ac_tensor_info info = dense_info(AC_TYPE_I8, SHAPE(2));
-    const ac_convert_desc desc = {.input_scale = VALUES(1e-30F), .offset = VALUES(1e30F)};
+    const ac_convert_desc desc = {.input_scale = VALUES(1e-300), .offset = VALUES(1e300)};
     static const ac_plan before;
     ac_plan plan = before;
     assert_fails(ac_convert_plan(&info, &info, &desc, NULL, &plan, &error), AC_ERROR_UNSUPPORTED,
-                 "1e+60|f32 cannot hold");
+                 "(x - inf)|beyond arithmetic in f64");
     assert_memory_equal(&plan, &before, sizeof plan);
+}
+
+/* Long tables of f32 have a check of their own, so the bad value goes to every place of each. */
+static void a_tables_values_get_the_checks_of_listed_ones(void **state)
+{
+    (void)state;
+    const ac_channel_values table = {.table = AC_TYPE_F32};
+    const struct {
+        ac_convert_desc desc;
+        float value;
+        const char *cause;
+    } rows[] = {
+        {{.output_scale = table}, 0, "output_scale[|is 0|positive"},
+        {{.input_scale = table}, -2, "input_scale[|is -2|positive"},
+        {{.scale = table}, NAN, "scale[|is nan"},
+        {{.offset = table}, -INFINITY, "offset[|is -inf"},
+        {{.output_zero_point = table}, 128, "output_zero_point[|is 128|i8"},
+        {{.input_zero_point = table}, 1.5F, "input_zero_point[|is 1.5|u8"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        for (ptrdiff_t channels = 5; channels <= 37; channels += 16) {
+            test_conversion conversion = {
+                rows[i].desc, 1, {tensor_of(AC_TYPE_F32, SHAPE(channels), (double[]){1}, 1)}};
+            ac_convert_desc *desc = &conversion.desc;
+            ac_channel_values *const all[] = {&desc->input_scale,  &desc->input_zero_point,
+                                              &desc->offset,       &desc->scale,
+                                              &desc->output_scale, &desc->output_zero_point};
+            for (size_t k = 0; k < COUNT_OF(all); k++)
+                all[k]->count = all[k]->table ? channels : 0;
+            test_tensor input = tensor_iota(AC_TYPE_U8, SHAPE(channels));
+            test_tensor output = tensor_dense(AC_TYPE_I8, SHAPE(channels));
+            float *values = conversion.tables->data;
+            for (ptrdiff_t c = 0; c < channels; values[c++] = 1) {
+                values[c] = rows[i].value;
+                assert_fails(conversion_run(&conversion, &input, &output, NULL, NULL, &error),
+                             AC_ERROR_INVALID, rows[i].cause);
+                assert_true(tensor_untouched(&output));
+            }
+            assert_ok(conversion_run(&conversion, &input, &output, NULL, NULL, &error));
+            conversion_free(&conversion);
+            tensor_free(&input);
+            tensor_free(&output);
+        }
+    }
+}
+
+static void a_table_of_integers_that_f64_lacks_is_refused(void **state)
+{
+    (void)state;
+    const ac_tensor_info info = dense_info(AC_TYPE_I64, SHAPE(1));
+    const ac_convert_desc desc = {.input_zero_point = {.count = 1, .table = AC_TYPE_I64}};
+    const int64_t odd = ((int64_t)1 << 53) + 1;
+    int64_t y = 7;
+    ac_plan plan;
+    assert_ok(ac_convert_plan(&info, &info, &desc, NULL, &plan, &error));
+    assert_fails(ac_plan_run_inputs(&plan, (const void *[]){&odd, &odd}, 2, &y, NULL, &error),
+                 AC_ERROR_UNSUPPORTED, "input_zero_point[0] is 9007199254740993|f64");
+    assert_int_equal(y, 7);
 }
 
 static void only_an_exact_overlap_converts_in_place(void **state)
@@ -193,7 +253,9 @@ int run_convert_arguments_tests(void)
         cmocka_unit_test(a_bad_descriptor_is_refused_by_inference_and_by_planning),
         cmocka_unit_test(inference_gives_the_descriptors_type_and_quantization),
         cmocka_unit_test(the_output_must_be_what_the_descriptor_says),
-        cmocka_unit_test(constants_that_fold_beyond_f32_are_refused),
+        cmocka_unit_test(parameters_that_come_to_more_than_f64_holds_are_refused),
+        cmocka_unit_test(a_tables_values_get_the_checks_of_listed_ones),
+        cmocka_unit_test(a_table_of_integers_that_f64_lacks_is_refused),
         cmocka_unit_test(only_an_exact_overlap_converts_in_place),
         cmocka_unit_test(tables_are_checked_as_pointers_before_anything_is_written),
         cmocka_unit_test(an_empty_tensor_needs_no_pointer),

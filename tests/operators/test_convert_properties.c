@@ -74,7 +74,8 @@ static void bytes_requantize_to_the_same_bits_at_any_length(void **state)
             ac_convert_plan(&input.info, &output.info, &conversion.desc, NULL, &plan, &error));
         ac_plan_describe(&plan, text, sizeof text);
         rounds++;
-        fitted += strstr(text, "fixed_point") != NULL;
+        fitted +=
+            !strstr(text, "by affine") && !strstr(text, "by integers") && strstr(text, " by ");
 
         input.info.shape = output.info.shape = SHAPE(256);
         test_tensor shorter = tensor_create(&output.info);

@@ -119,8 +119,9 @@ TEST(integer_sums_are_exact_and_then_saturate)
                   TENSOR(AC_TYPE_U8, SHAPE(70000), 255), I64(SCALAR, 4551750000));
 }
 
-/* The colours of an RGBA image: a wide row has many pixels, and all their lanes fold into one. */
-TEST(squares_of_bytes_do_not_overflow_in_a_fold)
+/* The colours of an RGBA image: a wide row has many pixels, and all their lanes combine into one.
+ */
+TEST(squares_of_bytes_do_not_overflow_when_lanes_are_combined)
 {
     test_tensor image = TENSOR(AC_TYPE_U8, SHAPE(128 * 128, 4), 255);
     image.info.shape.extents[1] = 3;
@@ -509,7 +510,7 @@ int run_reduce_tests(void)
         cmocka_unit_test(one_term_is_still_squared_and_has_no_variance),
         cmocka_unit_test(every_result_but_an_index_may_be_f32),
         cmocka_unit_test(integer_sums_are_exact_and_then_saturate),
-        cmocka_unit_test(squares_of_bytes_do_not_overflow_in_a_fold),
+        cmocka_unit_test(squares_of_bytes_do_not_overflow_when_lanes_are_combined),
         cmocka_unit_test(sums_and_means_of_64_bits_do_not_wrap),
         cmocka_unit_test(extremes_of_64_bits_differ_by_their_last_bit),
         cmocka_unit_test(means_of_quantizable_types_round_away_from_zero_and_the_others_toward_it),

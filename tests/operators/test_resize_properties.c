@@ -20,7 +20,7 @@ static void any_view_resizes_into_any_view(void **state)
     static const char *const paths[] = {
         "linear|packed|lookup",  "linear|planar|lookup",  "linear|packed|pixels",
         "nearest|packed|lookup", "nearest|planar|lookup", "nearest|packed|pixels",
-        "packed|scatter",        "planar|scatter",        "copy",
+        "packed|store",          "planar|store",          "copy",
     };
     bool seen[COUNT_OF(paths)] = {false};
     int rounds = 0;

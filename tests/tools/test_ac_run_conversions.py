@@ -81,6 +81,19 @@ class Conversions(AcRunTest):
     def test_steps_convert_the_stored_values_of_a_quantized_input(self) -> None:
         self.assert_same(self.apply(PIXELS, "cast f32", "--quant=0.5,3,0.5,3"), FLOATS)
 
+    def test_offsets_and_zero_points_keep_all_their_digits(self) -> None:
+        top = np.array([2147483600, 2147483647], np.int32)
+        actual = self.apply(top, "dequantize scale=1 zero=2147483600")
+        self.assert_same(actual, np.array([0, 47], np.float32))
+        seconds = np.array([1700000001, 1700000003], np.float64)
+        self.assertEqual(self.apply(seconds, "normalize offset=1700000001").tolist(), [0, 2])
+        self.assert_refused("9007199254740993", "normalize offset=9007199254740993")
+
+    def test_five_constants_get_the_checks_that_four_get(self) -> None:
+        np.save(self.input, np.ones(5, np.float32))
+        self.assert_refused("[1] is 0", "quantize i8 scale=(1,0,1,1,1) axis=0")
+        self.assert_refused("[4] is -1", "quantize i8 scale=(1,1,1,1,-1) axis=0")
+
     def test_bfloat16_travels_as_uint16(self) -> None:
         values = np.array([0x3F80C000, 0x3F808000], np.uint32).view(np.float32)
         bits = self.apply(values, "cast bf16", "--bf16=out")

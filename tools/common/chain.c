@@ -94,7 +94,8 @@ bool chain_make(const step_list *steps, const ac_tensor_info *input_infos, size_
     }
     for (size_t i = 0; i < steps->list_count; i++) {
         const ac_shape shape = {1, {(ptrdiff_t)steps->lists[i].count}};
-        if (ac_tensor_info_dense(AC_TYPE_F32, &shape, &result->infos[input_count + i], error))
+        if (ac_tensor_info_dense(steps->lists[i].type, &shape, &result->infos[input_count + i],
+                                 error))
             return false;
     }
     return infer_steps(result, error);

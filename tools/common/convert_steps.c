@@ -2,30 +2,53 @@
 
 #include "common/arguments.h"
 
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Takes "0.5" or "1/255". */
-static bool scan_number(scanner *text, float *number)
+/* A constant as it is read. The step's sources must follow the descriptor's order, not the text's.
+ */
+typedef struct constant {
+    const char *names[2];
+    ac_channel_values *values;
+    tensor_ref table;
+    scanner rounded; /* A whole number that f64 cannot hold, if there was one. */
+} constant;
+
+/* Takes "0.5" or "1/255". A scale is an f32, as that of any quantization is, if it is in range. */
+static bool scan_number(scanner *text, constant *c, double *number)
 {
-    double value;
-    if (!scan_real(text, &value))
+    if (scan_end(text))
         return false;
+    const char *const start = text->at + (*text->at == '-' || *text->at == '+');
+    if (!scan_real(text, number))
+        return false;
+    const bool is_scale = strcmp(c->names[0], "scale") == 0;
+    const size_t length = (size_t)(text->at - start);
+    char digits[32];
+    if (!is_scale && fabs(*number) >= 0x1p53 && strspn(start, "0123456789") == length &&
+        snprintf(digits, sizeof digits, "%.0f", fabs(*number)) < (int)sizeof digits &&
+        strncmp(digits, start, length) != 0)
+        c->rounded = (scanner){start, text->at};
     scanner rest = *text;
     double divisor;
     if (scan_symbol(&rest, "/") && scan_real(&rest, &divisor)) {
-        value /= divisor;
+        *number /= divisor;
         *text = rest;
     }
-    *number = (float)value;
+    if (is_scale && fabs(*number) >= FLT_MIN && fabs(*number) <= FLT_MAX)
+        *number = (float)*number;
     return true;
 }
 
 /* Takes "1,2,3", and stores them if there is room. A comma that leads to no number is left. */
-static size_t scan_numbers(scanner *text, float *numbers, size_t room)
+static size_t scan_numbers(scanner *text, constant *c, double *numbers, size_t room)
 {
     size_t count = 0;
     scanner rest = *text;
-    for (float number; scan_number(&rest, &number); count++) {
+    for (double number; scan_number(&rest, c, &number); count++) {
         if (count < room)
             numbers[count] = number;
         *text = rest;
@@ -37,26 +60,29 @@ static size_t scan_numbers(scanner *text, float *numbers, size_t room)
     return count;
 }
 
-/* A constant as it is read. The step's sources must follow the descriptor's order, not the text's.
- */
-typedef struct constant {
-    const char *names[2];
-    ac_channel_values *values;
-    tensor_ref table;
-} constant;
+/* Turns the numbers into f32 where they lie, if that changes none. */
+static ac_type narrow_if_exact(double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(numbers[i]) <= FLT_MAX) || (float)numbers[i] != numbers[i])
+            return AC_TYPE_F64;
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)numbers + i * sizeof(float), &(float){(float)numbers[i]}, sizeof(float));
+    return AC_TYPE_F32;
+}
 
 static bool add_list(scanner text, size_t count, step_list *steps, constant *c, ac_error *error)
 {
     if (count > STEPS_MAX_LIST)
         return FAIL(error, "%s has more than %d numbers: give them in a file, by --input",
                     c->names[0], STEPS_MAX_LIST);
-    float *numbers = malloc(count * sizeof *numbers);
+    double *numbers = calloc(count, sizeof *numbers);
     if (!numbers)
         return FAIL(error, "out of memory for %zu numbers", count);
-    scan_numbers(&text, numbers, count);
+    scan_numbers(&text, c, numbers, count);
     c->table = (tensor_ref){REF_LIST, steps->list_count};
-    steps->lists[steps->list_count++] = (number_table){count, numbers};
-    c->values->table = AC_TYPE_F32;
+    c->values->table = narrow_if_exact(numbers, count);
+    steps->lists[steps->list_count++] = (number_table){count, c->values->table, numbers};
     return true;
 }
 
@@ -71,10 +97,13 @@ static bool parse_constant(scanner *text, const name_table *names, step_list *st
     }
     const char *bracket = open_bracket(text);
     const scanner start = *text;
-    const size_t count = scan_numbers(text, c->values->at, AC_MAX_LISTED_CHANNELS);
+    const size_t count = scan_numbers(text, c, c->values->at, AC_MAX_LISTED_CHANNELS);
     if (count == 0)
         return expected(bracket ? "a number" : "a number, a list or the name of a tensor", text,
                         error);
+    if (c->rounded.at)
+        return FAIL(error, "%s has %s, which f64 cannot hold", c->names[0],
+                    scan_excerpt(c->rounded).text);
     c->values->count = (ptrdiff_t)count;
     if (bracket)
         (void)scan_symbol(text, ",");

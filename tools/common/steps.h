@@ -50,7 +50,8 @@ typedef struct step {
 /* Numbers that are too many for a descriptor, and so become a table. */
 typedef struct number_table {
     size_t count;
-    float *at;
+    ac_type type; /* f32 if that holds them all, and else f64. */
+    void *at;
 } number_table;
 
 typedef struct step_list {

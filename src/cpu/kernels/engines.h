@@ -11,6 +11,7 @@
 #include "core/conversion.h"
 #include "core/index_map.h"
 #include "core/resampling.h"
+#include "cpu/kernels/ops/list.h"
 
 #include <arm_compute/reduce.h>
 
@@ -24,32 +25,38 @@ ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Plans a copy in row-major order between two tensors that have as many elements, and some. It goes
- * through a staging tile, and is for a reshape whose two sides have no axes in common. */
+ * through the scratch, and is for a reshape whose two sides have no axes in common. */
 ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_info *output,
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Which channel's terms an element takes: `first` + `step` x its index on `axis`. */
-typedef struct ac_channel_axis {
-    int axis; /* Or -1, if all take the same. */
-    ptrdiff_t first, step;
-} ac_channel_axis;
+/* Plans a pass through some ops between two tensors of one shape, whose quantization is not read.
+ */
+ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                             const ac_op_list *ops, ac_channel_axis channels,
+                             const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Plans a conversion between two tensors of one shape. Their quantization is not read. */
-ac_status ac_plan_convert_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                 const ac_conversion *conversion, ac_channel_axis channels,
-                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
+/* Likewise from one `element`, which the plan keeps. It reads no input. */
+ac_status ac_plan_mapped_fill(const void *element, const ac_tensor_info *output,
+                              const ac_op_list *ops, ac_channel_axis channels,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Plans a resize of at least one axis, into an output that is not empty. */
+/* Likewise through one conversion, whose channels are on `axis`, or -1. */
+ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *output,
+                             const ac_conversion *conversion, int axis,
+                             const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* The ops on either side of a core, which is a reduction or a resize. The tensors' types are the
+ * lists' outer ones, and their quantization is that of the core's own input and result. */
+typedef struct ac_fused_ops {
+    const ac_op_list *before, *after;
+    ac_channel_axis channels; /* Of both, on an axis of the input. */
+    ptrdiff_t scratch_bytes;  /* That the pass may take: see scratch.h. */
+} ac_fused_ops;
+
+/* Plans a resize of at least one axis, into an output that is not empty. `ops` may be NULL. */
 ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_resampling *resampling, const ac_plan_options *options,
-                                ac_plan *plan, ac_error *error);
-
-/* Likewise, and converts the result. The conversion has no tables, and its channels are on no
- * resized axis. */
-ac_status ac_plan_converted_resize(const ac_tensor_info *input, const ac_tensor_info *output,
-                                   const ac_resampling *resampling, const ac_conversion *conversion,
-                                   ac_channel_axis channels, const ac_plan_options *options,
-                                   ac_plan *plan, ac_error *error);
+                                const ac_resampling *resampling, const ac_fused_ops *ops,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Inputs that follow each other along an axis of the output, and fill it. */
 typedef struct ac_concatenation {
@@ -100,9 +107,9 @@ ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info 
 
 /* Likewise any reduction, between types that ac_reduce_plan() allows. It does not read the
  * axes or the type in `desc`. An argmax or an argmin reduces at most one axis, which is not empty.
- */
+ * A min or a max keeps its type and quantization. Ops go before only 2 terms or more. */
 ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_reduce_desc *desc, const ac_plan_options *options,
-                                ac_plan *plan, ac_error *error);
+                                const ac_reduce_desc *desc, const ac_fused_ops *ops,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 #endif

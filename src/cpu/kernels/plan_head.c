@@ -32,6 +32,7 @@ void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space)
     head->reads = (ac_operand){low.src, (size_t)span.src, (uintptr_t)space->width.src - 1};
     head->writes = (ac_operand){low.dst, (size_t)span.dst, (uintptr_t)space->width.dst - 1};
     head->in_place = AC_IN_PLACE_FAILS;
+    head->is_awkward[AC_SRC] = head->is_awkward[AC_DST] = false;
     head->check_inputs = NULL;
     head->check_values = NULL;
     head->further_inputs = 0;

@@ -50,6 +50,10 @@ struct AC_MAY_ALIAS ac_plan_head {
     ac_pair offset; /* From the tensors' pointers to those that `run` takes. */
     ac_operand reads, writes;
     ac_in_place in_place;
+    /* Whether a core loses so much by the ops or the strides on one side that a dense tensor there,
+     * and a pass more, would be cheaper. */
+    bool is_awkward[AC_SIDES];
+    ac_link table_checks; /* Only for the two checks that ops/tables.c sets. */
     size_t further_inputs;
     size_t size; /* The bytes of the plan that are in use, with its records. */
 };

@@ -13,13 +13,24 @@ ptrdiff_t ac_space_begin(ac_space *space, const ac_tensor_info *input, const ac_
         if (extent == 1)
             continue;
         const bool reduced = output->shape.extents[a] == 1;
-        *next++ = (ac_axis){extent, input->strides[a], reduced ? 0 : output->strides[a]};
+        *next++ = ac_axis_of(extent, input->strides[a], reduced ? 0 : output->strides[a]);
         elements *= extent;
     }
     space->rank = (int)(next - space->axes);
     space->width = (ac_pair){ac_width_of(input->type), ac_width_of(output->type)};
     space->offset = (ac_pair){0, 0};
+    space->first_channel = 0;
     return elements;
+}
+
+void ac_space_number_channels(ac_space *space, const ac_shape *shape, ac_channel_axis channels)
+{
+    space->first_channel = channels.first;
+    ac_axis *axis = space->axes;
+    for (int a = 0; a < channels.axis; a++)
+        axis += shape->extents[a] != 1;
+    if (channels.axis >= 0 && shape->extents[channels.axis] != 1)
+        axis->channel = channels.step;
 }
 
 void ac_space_merge(ac_space *space)
@@ -30,8 +41,9 @@ void ac_space_merge(ac_space *space)
     ac_axis *outer = space->axes;
     for (const ac_axis *inner = outer + 1; inner != end; inner++) {
         if (ac_continues(outer->src, inner->extent, inner->src) &&
-            ac_continues(outer->dst, inner->extent, inner->dst))
-            *outer = (ac_axis){outer->extent * inner->extent, inner->src, inner->dst};
+            ac_continues(outer->dst, inner->extent, inner->dst) &&
+            (outer->channel | inner->channel) == 0)
+            *outer = ac_axis_of(outer->extent * inner->extent, inner->src, inner->dst);
         else
             *++outer = *inner;
     }
@@ -42,8 +54,8 @@ void ac_space_flip(ac_space *space, ac_axis *axis)
 {
     space->offset.src += (axis->extent - 1) * axis->src;
     space->offset.dst += (axis->extent - 1) * axis->dst;
-    axis->src = -axis->src;
-    axis->dst = -axis->dst;
+    space->first_channel += (axis->extent - 1) * axis->channel;
+    *axis = (ac_axis){axis->extent, -axis->src, -axis->dst, -axis->channel};
 }
 
 static ptrdiff_t followed_stride(const ac_axis *axis, ac_space_order order)
@@ -70,15 +82,6 @@ void ac_space_simplify(ac_space *space, ac_space_order order)
         }
     }
     ac_space_merge(space);
-}
-
-int ac_space_insert(ac_space *space, ac_axis axis, ac_space_order order)
-{
-    int place = space->rank++;
-    for (; place > 0 && sort_key(&space->axes[place - 1], order) < sort_key(&axis, order); place--)
-        space->axes[place] = space->axes[place - 1];
-    space->axes[place] = axis;
-    return place;
 }
 
 void ac_space_widen(ac_space *space, ptrdiff_t limit)

@@ -13,14 +13,29 @@
 typedef struct ac_axis {
     ptrdiff_t extent;
     ptrdiff_t src, dst; /* Byte strides. A reduced axis has `dst` 0. */
+    ptrdiff_t channel;  /* The stride among the constants of ops. At most one axis has any. */
 } ac_axis;
+
+static inline ac_axis ac_axis_of(ptrdiff_t extent, ptrdiff_t src, ptrdiff_t dst)
+{
+    return (ac_axis){extent, src, dst, 0};
+}
 
 typedef struct ac_space {
     int rank;
     ac_axis axes[AC_MAX_RANK]; /* Outermost first. */
     ac_pair width;             /* Of an element, in bytes. */
     ac_pair offset;            /* From each tensor's first element to the space's. */
+    ptrdiff_t first_channel;   /* That of its first element. */
 } ac_space;
+
+/* Which channel's constants an element takes: `first` + `step` x its index on `axis`. */
+typedef struct ac_channel_axis {
+    int axis; /* Or -1, if all take the first's. */
+    ptrdiff_t first, step;
+} ac_channel_axis;
+
+#define AC_NO_CHANNELS ((ac_channel_axis){.axis = -1})
 
 /* Whose order in memory a simplified space follows. */
 typedef enum ac_space_order { AC_FOLLOW_INPUT, AC_FOLLOW_OUTPUT } ac_space_order;
@@ -31,18 +46,18 @@ typedef enum ac_space_order { AC_FOLLOW_INPUT, AC_FOLLOW_OUTPUT } ac_space_order
 ptrdiff_t ac_space_begin(ac_space *space, const ac_tensor_info *input,
                          const ac_tensor_info *output);
 
-/* Merges the neighbours that are contiguous on both sides. It keeps the order of the elements. */
+/* Gives channels to a space that has just begun, from an input of `shape`. */
+void ac_space_number_channels(ac_space *space, const ac_shape *shape, ac_channel_axis channels);
+
+/* Merges the neighbours that are contiguous on both sides, but never the channels' axis. It keeps
+ * the order of the elements. */
 void ac_space_merge(ac_space *space);
 
 /* Makes the strides of one side ascend through memory, the largest first, then merges. An axis that
  * stands still on that side goes outermost. */
 void ac_space_simplify(ac_space *space, ac_space_order order);
 
-/* Adds an axis to a simplified space, in its place but with no merging, and returns that place. Its
- * stride must not be negative on the side that is followed. */
-int ac_space_insert(ac_space *space, ac_axis axis, ac_space_order order);
-
-/* Folds an innermost axis that is contiguous on both sides into a wider element, unless that would
+/* Makes an innermost axis that is contiguous on both sides one wider element, unless that would
  * be `limit` bytes or more. */
 void ac_space_widen(ac_space *space, ptrdiff_t limit);
 
@@ -59,7 +74,7 @@ ac_axis ac_input_run(const ac_space *space);
 /* The axis that lies `depth` places outside the innermost, or if there is none one of extent 1. */
 static inline ac_axis ac_space_inner(const ac_space *space, int depth)
 {
-    return depth < space->rank ? space->axes[space->rank - 1 - depth] : (ac_axis){1, 0, 0};
+    return depth < space->rank ? space->axes[space->rank - 1 - depth] : ac_axis_of(1, 0, 0);
 }
 
 static inline ptrdiff_t ac_space_elements(const ac_space *space)
@@ -82,7 +97,7 @@ static inline bool ac_has_same_strides(const ac_space *space)
 /* Removes and returns the innermost axis, or if there is none one of extent 1. */
 static inline ac_axis ac_space_pop(ac_space *space)
 {
-    return space->rank > 0 ? space->axes[--space->rank] : (ac_axis){1, 0, 0};
+    return space->rank > 0 ? space->axes[--space->rank] : ac_axis_of(1, 0, 0);
 }
 
 /* Removes and returns any axis. */

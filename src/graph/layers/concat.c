@@ -47,4 +47,5 @@ const ac_layer_kind ac_concat_layer = {.name = "concat",
                                        .further_inputs = count_inputs,
                                        .shape = infer_shape,
                                        .retype = retype,
+                                       .op = ac_requantize_slot,
                                        .routes = find_routes};

@@ -5,7 +5,7 @@ static ac_status accept(ac_layer *layer, ac_error *error)
 {
     const ac_constant_desc *desc = &layer->desc.constant;
     AC_TRY(ac_input_layer.accept(layer, error));
-    if (ac_elements_of(layer) == 0)
+    if (ac_shape_elements(&layer->inferred.shape) == 0)
         return AC_OK;
     AC_REQUIRE(desc->data, error);
     const size_t size = ac_type_size(layer->inferred.type);

@@ -1,4 +1,4 @@
-#include "graph/layer_kind.h"
+#include "graph/recipe.h"
 
 static ac_reduce_desc as_reduction(const ac_layer_desc *desc)
 {
@@ -9,4 +9,5 @@ static ac_reduce_desc as_reduction(const ac_layer_desc *desc)
                             .empty_means_none = mean->empty_means_none};
 }
 
-const ac_layer_kind ac_mean_layer = {.name = "mean", .input_count = 1, .reduce = as_reduction};
+const ac_layer_kind ac_mean_layer = {
+    .name = "mean", .input_count = 1, .reduce = as_reduction, .core = ac_fold_reduction};

@@ -28,21 +28,21 @@ static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error 
 
 /* Narrows a box, which has all of an axis, to a stretch of it. An offset moves only to an element
  * that is there: several that lay past the end might overflow. */
-static box narrowed(box whole, const ac_padding *padding, int axis, ac_stretch stretch)
+static void narrow(const ac_padding *padding, int axis, ac_stretch stretch, box *part)
 {
     const ac_padded_axis *padded = &padding->axes[axis];
     const ptrdiff_t first = stretch.from - padded->border[AC_BEFORE] + padded->cropped;
     if (stretch.count > 0 && padded->kept > 0)
-        whole.picks.offset += first * whole.picks.info.strides[axis];
-    whole.picks.info.strides[axis] *= stretch.step;
-    whole.picks.info.shape.extents[axis] = stretch.count;
+        part->picks.offset += first * part->picks.info.strides[axis];
+    part->picks.info.strides[axis] *= stretch.step;
+    part->picks.info.shape.extents[axis] = stretch.count;
     if (stretch.count > 0)
-        whole.place.offset += stretch.to * whole.place.info.strides[axis];
-    whole.place.info.shape.extents[axis] = stretch.count;
-    return whole;
+        part->place.offset += stretch.to * part->place.info.strides[axis];
+    part->place.info.shape.extents[axis] = stretch.count;
 }
 
-static bool add_route(ac_routes *routes, const box *part, bool fills)
+/* Its maps would be on the stack once for each axis, if it were inlined. */
+AC_NOINLINE static bool add_route(ac_routes *routes, const box *part, bool fills)
 {
     if (ac_shape_elements(&part->place.info.shape) == 0)
         return true;
@@ -66,14 +66,16 @@ static bool route_box(const box *whole, const ac_padding *padding, int axis, ac_
         const ac_stretch border = ac_nearest_stretch(padding->mode, padded, side);
         if (border.count < padded->border[side])
             return false;
-        part = narrowed(*whole, padding, axis, border);
+        part = *whole;
+        narrow(padding, axis, border, &part);
         if (border.count > 0 &&
             !(padding->mode == AC_PAD_CONSTANT ? add_route(routes, &part, true)
                                                : route_box(&part, padding, axis + 1, routes)))
             return false;
     }
     const ptrdiff_t start = padded->border[AC_BEFORE];
-    part = narrowed(*whole, padding, axis, (ac_stretch){start, start, 1, padded->kept});
+    part = *whole;
+    narrow(padding, axis, (ac_stretch){start, start, 1, padded->kept}, &part);
     return route_box(&part, padding, axis + 1, routes);
 }
 

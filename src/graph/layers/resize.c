@@ -1,6 +1,6 @@
 #include "operators/resize.h"
 #include "core/error.h"
-#include "graph/graph.h"
+#include "graph/recipe.h"
 
 static ac_status infer_shape(const ac_input_shapes *inputs, const ac_layer_desc *desc,
                              ac_shape *output, ac_error *error)
@@ -14,7 +14,7 @@ static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error 
     return ac_resize_infer(output, &layer->desc.resize, &(ac_tensor_info){0}, error);
 }
 
-/* Only a resize that is a view has a route. Any other is left pending: see pending_resize.h. */
+/* Only a resize that is a view has a route. Any other is a core: see cores/resize.c. */
 static ac_status route(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes)
 {
     (void)earlier;
@@ -30,5 +30,9 @@ static ac_status route(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac
                                                                           : AC_ERROR_UNSUPPORTED;
 }
 
-const ac_layer_kind ac_resize_layer = {
-    .name = "resize", .input_count = 1, .shape = infer_shape, .retype = retype, .routes = route};
+const ac_layer_kind ac_resize_layer = {.name = "resize",
+                                       .input_count = 1,
+                                       .shape = infer_shape,
+                                       .retype = retype,
+                                       .routes = route,
+                                       .core = ac_fold_resize};

@@ -78,9 +78,11 @@ static void compile_and_run(ac_graph *graph)
 {
     const ac_workload_factory factory = {sizeof factory, take_transposes, NULL};
     const ac_validation validation = AC_INFER_AND_VALIDATE;
-    const ac_compile_options options = {sizeof options, validation, false, NULL, &factory};
+    const ac_compile_options options = {sizeof options, validation, false, NULL, &factory, true};
     ac_compiled_graph *compiled;
     EXPECT_OK(ac_graph_compile(graph, &options, &compiled, NULL));
+    const ac_tensor_info same = *ac_compiled_graph_input_info(compiled, 0);
+    EXPECT_OK(ac_compiled_graph_reshape(compiled, &same, 1, NULL));
     EXPECT(ac_tensor_bytes(ac_compiled_graph_input_info(compiled, 0)) == sizeof matrix);
     EXPECT(ac_tensor_bytes(ac_compiled_graph_output_info(compiled, 0)) == 8);
     EXPECT(ac_compiled_graph_pass_count(compiled) == 2);

@@ -126,7 +126,7 @@ static bool match_upsample(chooser *c)
                                           batch_at(c->space, 2 + has_copies))))
         return false;
     c->space->rank -= 2;
-    const ac_axis copies = has_copies ? ac_space_pop(c->space) : (ac_axis){1, 0, 0};
+    const ac_axis copies = has_copies ? ac_space_pop(c->space) : ac_axis_of(1, 0, 0);
     ac_upsample *upsample = &c->choice->args.upsample;
     upsample->copies = copies.extent;
     upsample->copy_stride = copies.dst;
@@ -160,7 +160,7 @@ static bool match_shuffle(chooser *c)
     if (!ac_plan_shuffle(&rows, &columns, c->width, shuffle)) {
         row_axis++;
         rows = columns;
-        columns = (ac_axis){1, 0, c->width};
+        columns = ac_axis_of(1, 0, c->width);
         if (c->crossing >= 0 || !ac_plan_shuffle(&rows, &columns, c->width, shuffle))
             return false;
     }

@@ -15,7 +15,7 @@ enum {
 };
 
 /* The elements of one vector. They make up runs that are contiguous in the output. */
-typedef struct vector_box {
+typedef struct vector_part {
     ptrdiff_t width;
     int rank;
     ac_axis axes[VECTOR_AXES]; /* `dst` is the stride within the vector. The densest input first. */
@@ -26,7 +26,7 @@ typedef struct vector_box {
     ac_axis split;        /* The axis that it takes only a part of; else of extent 1. */
     ptrdiff_t split_step; /* That part. */
     bool scatters;        /* Whether its runs lie along the input and far apart in the output. */
-} vector_box;
+} vector_part;
 
 static bool is_within_reach(const ac_axis *axis, ptrdiff_t count)
 {
@@ -34,78 +34,78 @@ static bool is_within_reach(const ac_axis *axis, ptrdiff_t count)
 }
 
 /* Adds as much of an axis as `room` allows, at `stride` within the vector. Returns how much. */
-static ptrdiff_t add_axis(vector_box *box, ac_axis axis, ptrdiff_t room, ptrdiff_t stride)
+static ptrdiff_t add_axis(vector_part *part, ac_axis axis, ptrdiff_t room, ptrdiff_t stride)
 {
     const ptrdiff_t count = ac_min(axis.extent, room);
-    int place = box->rank++;
-    for (; place > 0 && ac_abs(box->axes[place - 1].src) > ac_abs(axis.src); place--)
-        box->axes[place] = box->axes[place - 1];
-    box->axes[place] = (ac_axis){count, axis.src, stride};
+    int place = part->rank++;
+    for (; place > 0 && ac_abs(part->axes[place - 1].src) > ac_abs(axis.src); place--)
+        part->axes[place] = part->axes[place - 1];
+    part->axes[place] = ac_axis_of(count, axis.src, stride);
     if (count < axis.extent) {
-        box->split = axis;
-        box->split_step = count;
+        part->split = axis;
+        part->split_step = count;
     }
     return count;
 }
 
-static ptrdiff_t bytes_per_run(const vector_box *box)
+static ptrdiff_t bytes_per_run(const vector_part *part)
 {
-    return box->run_bytes == box->store_bytes ? box->store_bytes : 2 * box->store_bytes;
+    return part->run_bytes == part->store_bytes ? part->store_bytes : 2 * part->store_bytes;
 }
 
 /* Takes the output's innermost run, up to a vector of it. */
-static void take_run(ac_space *space, vector_box *box)
+static void take_run(ac_space *space, vector_part *part)
 {
-    box->run_bytes = box->width;
-    while (2 * box->run_bytes <= AC_VECTOR_BYTES &&
-           ac_space_inner(space, 0).dst == box->run_bytes) {
+    part->run_bytes = part->width;
+    while (2 * part->run_bytes <= AC_VECTOR_BYTES &&
+           ac_space_inner(space, 0).dst == part->run_bytes) {
         const ac_axis axis = ac_space_pop(space);
-        AC_ASSUME(box->run_bytes > 0);
-        ptrdiff_t room = AC_VECTOR_BYTES / box->run_bytes;
+        AC_ASSUME(part->run_bytes > 0);
+        ptrdiff_t room = AC_VECTOR_BYTES / part->run_bytes;
         /* Where each element is a load, 17 of them are better taken as 9 and 9 than as 16 and 16.
          */
         if (room > 8 && ac_abs(axis.src) >= AC_VECTOR_BYTES && axis.extent > room &&
             axis.extent <= 24)
             room = ac_divide_up(axis.extent, 2);
-        box->run_bytes *= add_axis(box, axis, room, box->run_bytes);
+        part->run_bytes *= add_axis(part, axis, room, part->run_bytes);
     }
-    box->store_bytes = (ptrdiff_t)1 << AC_LOG2(box->run_bytes);
-    box->runs = 1;
-    box->run_offsets[0] = 0;
+    part->store_bytes = (ptrdiff_t)1 << AC_LOG2(part->run_bytes);
+    part->runs = 1;
+    part->run_offsets[0] = 0;
 }
 
 /* Fills the vector with more runs. Each has stores of its own, so they follow the input. */
-static bool take_more_runs(ac_space *space, vector_box *box)
+static bool take_more_runs(ac_space *space, vector_part *part)
 {
-    const ptrdiff_t most = AC_VECTOR_BYTES / bytes_per_run(box);
-    while (2 * box->runs <= most && space->rank > 0) {
+    const ptrdiff_t most = AC_VECTOR_BYTES / bytes_per_run(part);
+    while (2 * part->runs <= most && space->rank > 0) {
         const int crossing = ac_crossing_axis(space);
         const bool crosses = crossing >= 0 && ac_abs(space->axes[crossing].src) < AC_VECTOR_BYTES;
         const ac_axis axis = crosses ? ac_space_take(space, crossing) : ac_space_pop(space);
         const ptrdiff_t count =
-            add_axis(box, axis, most / box->runs, box->runs * bytes_per_run(box));
+            add_axis(part, axis, most / part->runs, part->runs * bytes_per_run(part));
         if (!is_within_reach(&axis, count))
             return false;
-        for (ptrdiff_t i = box->runs; i < box->runs * count; i++)
-            box->run_offsets[i] = box->run_offsets[i - box->runs] + (int32_t)axis.dst;
-        box->runs *= count;
-        box->scatters = box->scatters || crosses;
+        for (ptrdiff_t i = part->runs; i < part->runs * count; i++)
+            part->run_offsets[i] = part->run_offsets[i - part->runs] + (int32_t)axis.dst;
+        part->runs *= count;
+        part->scatters = part->scatters || crosses;
     }
     return true;
 }
 
-static bool take_vector(ac_space *space, vector_box *box)
+static bool take_vector(ac_space *space, vector_part *part)
 {
-    *box = (vector_box){.width = space->width.src, .split = {1, 0, 0}, .split_step = 1};
-    if (box->width > AC_VECTOR_BYTES) {
-        space->axes[space->rank++] = (ac_axis){box->width, 1, 1};
-        box->width = 1;
+    *part = (vector_part){.width = space->width.src, .split = ac_axis_of(1, 0, 0), .split_step = 1};
+    if (part->width > AC_VECTOR_BYTES) {
+        space->axes[space->rank++] = ac_axis_of(part->width, 1, 1);
+        part->width = 1;
     }
-    take_run(space, box);
-    for (int a = 0; a < box->rank; a++)
-        if (!is_within_reach(&box->axes[a], box->axes[a].extent))
+    take_run(space, part);
+    for (int a = 0; a < part->rank; a++)
+        if (!is_within_reach(&part->axes[a], part->axes[a].extent))
             return false;
-    return take_more_runs(space, box);
+    return take_more_runs(space, part);
 }
 
 /* An element's place in the input and in the vector, and the load that gets it. */
@@ -115,17 +115,17 @@ typedef struct element {
 } element;
 
 /* Lists the elements from the input's lowest up, unless its axes overlap there. */
-static ptrdiff_t list_elements(const vector_box *box, element *elements)
+static ptrdiff_t list_elements(const vector_part *part, element *elements)
 {
     elements[0] = (element){0, 0, 0};
-    for (const ac_axis *axis = box->axes; axis != box->axes + box->rank; axis++) {
+    for (const ac_axis *axis = part->axes; axis != part->axes + part->rank; axis++) {
         if (axis->src < 0) {
             elements[0].src += (int32_t)((axis->extent - 1) * axis->src);
             elements[0].place = (int16_t)(elements[0].place + (axis->extent - 1) * axis->dst);
         }
     }
     element *next = elements + 1;
-    for (const ac_axis *axis = box->axes; axis != box->axes + box->rank; axis++) {
+    for (const ac_axis *axis = part->axes; axis != part->axes + part->rank; axis++) {
         const int32_t src = (int32_t)ac_abs(axis->src);
         const int16_t place = (int16_t)(axis->src < 0 ? -axis->dst : axis->dst);
         const element *const end = elements + (next - elements) * axis->extent;
@@ -177,11 +177,11 @@ static ptrdiff_t group_elements(element *elements, ptrdiff_t count, int32_t widt
 }
 
 /* Sets the form, the loads' offsets, and the indices of each run's bytes in order. */
-static void plan_loads(const vector_box *box, bool crosses, ac_lookup *lookup)
+static void plan_loads(const vector_part *part, bool crosses, ac_lookup *lookup)
 {
     element elements[AC_VECTOR_BYTES];
-    const ptrdiff_t count = list_elements(box, elements);
-    const int32_t width = (int32_t)box->width;
+    const ptrdiff_t count = list_elements(part, elements);
+    const int32_t width = (int32_t)part->width;
     const int32_t end = elements[count - 1].src + width;
     const int32_t span = end - elements[0].src;
 
@@ -222,18 +222,18 @@ static void plan_loads(const vector_box *box, bool crosses, ac_lookup *lookup)
 
 /* Sets the stores' offsets, and arranges the indices for them. Spare stores repeat the first run.
  */
-static void plan_stores(const vector_box *box, ac_lookup *lookup, int32_t *offsets)
+static void plan_stores(const vector_part *part, ac_lookup *lookup, int32_t *offsets)
 {
-    const ptrdiff_t bytes = bytes_per_run(box);
-    const ptrdiff_t overhang = box->run_bytes - box->store_bytes;
-    lookup->store_bytes = (uint8_t)box->store_bytes;
+    const ptrdiff_t bytes = bytes_per_run(part);
+    const ptrdiff_t overhang = part->run_bytes - part->store_bytes;
+    lookup->store_bytes = (uint8_t)part->store_bytes;
     for (ptrdiff_t run = 0; run < AC_VECTOR_BYTES / bytes; run++) {
         uint8_t *indices = lookup->indices + run * bytes;
-        const int32_t offset = box->run_offsets[run < box->runs ? run : 0];
-        if (run >= box->runs)
+        const int32_t offset = part->run_offsets[run < part->runs ? run : 0];
+        if (run >= part->runs)
             memcpy(indices, lookup->indices, (size_t)bytes);
         else if (overhang > 0)
-            memmove(indices + box->store_bytes, indices + overhang, (size_t)box->store_bytes);
+            memmove(indices + part->store_bytes, indices + overhang, (size_t)part->store_bytes);
         *offsets++ = offset;
         if (overhang > 0)
             *offsets++ = offset + (int32_t)overhang;
@@ -273,11 +273,11 @@ static void repeat_positions(position_list *list, const ac_axis *axis, ptrdiff_t
 
 /* Lists positions along the split axis, and then along the output, while there is room. Returns the
  * axis that it ends in, and sets how much of that they cover. */
-static ac_axis take_positions(ac_space *space, const vector_box *box, position_list *list,
+static ac_axis take_positions(ac_space *space, const vector_part *part, position_list *list,
                               int32_t *covered)
 {
-    ac_axis axis = box->split;
-    ptrdiff_t step = box->split_step;
+    ac_axis axis = part->split;
+    ptrdiff_t step = part->split_step;
     for (;; axis = ac_space_pop(space), step = 1) {
         const ptrdiff_t steps = ac_divide_up(axis.extent, step);
         ptrdiff_t taken = ac_sliding_step(steps, list->capacity / list->count, 1);
@@ -293,32 +293,33 @@ static ac_axis take_positions(ac_space *space, const vector_box *box, position_l
 bool ac_plan_lookup(ac_space *space, int crossing, ac_lookup *lookup, ac_lookup_axes *axes)
 {
     ac_space left = *space;
-    vector_box box;
-    if (!take_vector(&left, &box))
+    vector_part part;
+    if (!take_vector(&left, &part))
         return false;
     /* Where each vector bites into several lines, the rows must be the axis that finishes them. */
     const bool gathers = crossing >= 0 && ac_abs(space->axes[crossing].src) < AC_LINE_BYTES;
-    axes->crosses = box.scatters || gathers;
+    axes->crosses = part.scatters || gathers;
 
     memset(lookup->indices, 0, sizeof lookup->indices);
-    plan_loads(&box, axes->crosses, lookup);
+    plan_loads(&part, axes->crosses, lookup);
     const ptrdiff_t loads = forms[lookup->form].loads;
-    const ptrdiff_t stores = AC_VECTOR_BYTES / box.store_bytes;
+    const ptrdiff_t stores = AC_VECTOR_BYTES / part.store_bytes;
     if (forms[lookup->form].needs_wide_stores && stores > 4)
         return false;
     /* Stores of single bytes are little better than scalar ones, so a third must not be repeats. */
-    const ptrdiff_t repeats = (box.split_step - box.split.extent % box.split_step) % box.split_step;
-    if (stores == AC_VECTOR_BYTES && 2 * repeats > box.split.extent && box.split.extent > stores)
+    const ptrdiff_t repeats =
+        (part.split_step - part.split.extent % part.split_step) % part.split_step;
+    if (stores == AC_VECTOR_BYTES && 2 * repeats > part.split.extent && part.split.extent > stores)
         return false;
-    plan_stores(&box, lookup, lookup->offsets + loads);
+    plan_stores(&part, lookup, lookup->offsets + loads);
 
     position_list list = {lookup->offsets + loads + stores, 1,
                           (AC_LOOKUP_OFFSETS - loads - stores) / 2, 0};
     if (axes->crosses)
         list.capacity = ac_min(list.capacity, OPEN_LINES / ac_max(loads, stores));
     list.offsets[0] = list.offsets[1] = 0;
-    axes->columns = take_positions(&left, &box, &list, &lookup->columns);
-    const int densest = box.scatters || crossing < 0 ? -1 : ac_crossing_axis(&left);
+    axes->columns = take_positions(&left, &part, &list, &lookup->columns);
+    const int densest = part.scatters || crossing < 0 ? -1 : ac_crossing_axis(&left);
     axes->rows = densest >= 0 ? ac_space_take(&left, densest) : ac_space_pop(&left);
 
     lookup->positions = (uint16_t)list.count;

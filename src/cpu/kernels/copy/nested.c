@@ -82,8 +82,8 @@ bool ac_plan_nested_transpose(const ac_space *space, ac_nested_transpose *found,
         return false;
     const ptrdiff_t lanes = AC_VECTOR_BYTES / args->width;
     args->nested.row.count = args->nested.column.count = 0;
-    group rows = {&args->nested.row, {1, 0, 0}, 1, 1, 1, false};
-    group columns = {&args->nested.column, {1, 0, 0}, 1, 1, 1, false};
+    group rows = {&args->nested.row, {.extent = 1}, 1, 1, 1, false};
+    group columns = {&args->nested.column, {.extent = 1}, 1, 1, 1, false};
     found->left = *space;
     /* Both may want the same axis, so the shorter chooses first. */
     while (!rows.closed || !columns.closed) {

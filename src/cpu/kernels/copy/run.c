@@ -1,5 +1,6 @@
 #include "cpu/kernels/copy/plan.h"
 #include "cpu/kernels/pieces.h"
+#include "cpu/kernels/tiling.h"
 
 static void copy_piece(const void *context, const ac_window *piece, const uint8_t *src,
                        uint8_t *dst)
@@ -24,10 +25,16 @@ static void copy_piece(const void *context, const ac_window *piece, const uint8_
                                 ac_iterator_from_strides(loops->nest.dst_strides, dst, &window)};
     AC_EXECUTE_WINDOW_LOOP (loop, &window, at, AC_SIDES) {
         ac_pair back = {0, 0};
-        for (int a = 0; a < AC_BLOCK_AXES && !uniform; a++)
-            if (loops->places[a] >= 0)
-                extents[a] =
-                    ac_slid_extent(&loops->nest, &loop, loops->places[a], loops->least[a], &back);
+        for (int a = 0; a < AC_BLOCK_AXES && !uniform; a++) {
+            const int place = loops->places[a];
+            if (place < 0)
+                continue;
+            const ptrdiff_t position = loop.id.at[place];
+            const ac_tile_span span = ac_span_at(&window.ranges[place], position, loops->least[a]);
+            extents[a] = span.extent;
+            back.src += (span.start - position) * loops->nest.src_strides[place];
+            back.dst += (span.start - position) * loops->nest.dst_strides[place];
+        }
         copy->kernel(&copy->args, (const uint8_t *)ac_iterator_ptr(&at[AC_SRC]) + back.src,
                      (uint8_t *)ac_iterator_ptr(&at[AC_DST]) + back.dst, extents[AC_BATCH],
                      extents[AC_ROWS], extents[AC_COLUMNS]);

@@ -98,9 +98,8 @@ AC_NOINLINE static ac_status plan_part(const concat_plan *plan, const part *p, a
     const ac_conversion conversion = ac_requantization(&p->input, &place.info);
     AC_TRY(ac_same_quantization(&p->input, &place.info)
                ? ac_plan_copy_engine(&p->input, 0, &place.info, &plan->options, room, error)
-               : ac_plan_convert_engine(&p->input, &place.info, &conversion,
-                                        (ac_channel_axis){.axis = -1}, &plan->options, room,
-                                        error));
+               : ac_plan_conversion(&p->input, &place.info, &conversion, -1, &plan->options, room,
+                                    error));
     ac_plan_head *head = (ac_plan_head *)room;
     head->offset.dst += place.offset;
     head->writes.low += place.offset;
@@ -240,6 +239,22 @@ static void store_layouts(concat_plan *plan, size_t count)
     }
 }
 
+/* Keeps the plans of the first parts, until the whole has `capacity` bytes. */
+AC_NOINLINE static void store_plans(concat_plan *plan, size_t capacity)
+{
+    ac_plan_head *head = &plan->head;
+    plan->first_plan = head->size;
+    part p;
+    ac_plan room;
+    for (size_t i = 0; find_part(plan, i, &p); plan->planned = ++i) {
+        const ac_plan_head *own = plan_of(plan, &p, &room);
+        if (head->size + own->size > capacity)
+            break;
+        memcpy(ac_next_record(head), own, own->size);
+        head->size += own->size;
+    }
+}
+
 ac_status ac_plan_concat_engine(const ac_concatenation *concat, const ac_plan_options *options,
                                 ac_plan *plans, ac_error *error)
 {
@@ -259,16 +274,7 @@ ac_status ac_plan_concat_engine(const ac_concatenation *concat, const ac_plan_op
     store_layouts(plan, concat->count);
     if (plan_mix(plan, ac_next_record(head)))
         ac_add_record(head, &plan->mix, sizeof(ac_mix));
-    plan->first_plan = head->size;
-    part p;
-    ac_plan room;
-    for (size_t i = 0; find_part(plan, i, &p); plan->planned = ++i) {
-        const ac_plan_head *own = plan_of(plan, &p, &room);
-        if (head->size + own->size > capacity)
-            break;
-        memcpy(ac_next_record(head), own, own->size);
-        head->size += own->size;
-    }
+    store_plans(plan, capacity);
     plan->infos = NULL;
     return AC_OK;
 }

@@ -214,17 +214,16 @@ static void plan_spaces(const ac_tensor_info *input, const ac_tensor_info *indic
         if (extent == 1)
             continue;
         if (a >= axis && a < axis + rank)
-            at->axes[at->rank++] = (ac_axis){
-                .extent = extent, .src = indices->strides[a - axis], .dst = output->strides[a]};
+            at->axes[at->rank++] =
+                ac_axis_of(extent, indices->strides[a - axis], output->strides[a]);
         else
             plan->slice.axes[plan->slice.rank++] =
-                (ac_axis){.extent = extent,
-                          .src = readable ? input->strides[a < axis ? a : a + 1 - rank] : 0,
-                          .dst = output->strides[a]};
+                ac_axis_of(extent, readable ? input->strides[a < axis ? a : a + 1 - rank] : 0,
+                           output->strides[a]);
     }
     ac_space_merge(at);
     if (at->rank == 0)
-        at->axes[at->rank++] = (ac_axis){.extent = 1};
+        at->axes[at->rank++] = ac_axis_of(1, 0, 0);
     ac_space_simplify(&plan->slice, AC_FOLLOW_OUTPUT);
     plan->indices.type = indices->type;
     plan->indices.shape = indices->shape;

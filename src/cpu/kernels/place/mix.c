@@ -22,7 +22,7 @@ static void take_channels(ac_space *copies, ac_mix *mix)
         ac_space *copy = &copies[s];
         ac_space_simplify(copy, AC_FOLLOW_OUTPUT);
         const ac_axis channels =
-            ac_space_inner(copy, 0).dst == args->width ? ac_space_pop(copy) : (ac_axis){1, 0, 0};
+            ac_space_inner(copy, 0).dst == args->width ? ac_space_pop(copy) : ac_axis_of(1, 0, 0);
         args->sources[s] = (ac_mix_source){.channels = channels.extent, .channel = channels.src};
         args->pixel_bytes += channels.extent * args->width;
         mix->offsets[s] = copy->offset.src;

@@ -42,7 +42,7 @@ typedef struct progress {
     uint32_t features;
     /* The part of the output that is done, with the output's strides and offset on both sides. A
      * border is as large as this on the other axes. */
-    ac_space box;
+    ac_space done;
     ac_plan_head *store; /* Its size goes on to count the copies that do not fit. */
     const uint8_t *source;
     uint8_t *output;
@@ -73,13 +73,12 @@ static ac_space output_side_of(ac_space space)
 
 /* The copy that makes a stretch of one axis, across the whole of a box that starts at index `start`
  * on that axis. A constant is read from one place. */
-static ac_space copy_of(ac_pad_mode mode, const ac_space *box, int axis, ptrdiff_t start,
+static ac_space copy_of(ac_pad_mode mode, const ac_space *done, int axis, ptrdiff_t start,
                         ac_stretch stretch)
 {
-    ac_space copy = *box;
-    const ptrdiff_t stride = box->axes[axis].dst;
-    copy.axes[axis] =
-        (ac_axis){.extent = stretch.count, .src = stretch.step * stride, .dst = stride};
+    ac_space copy = *done;
+    const ptrdiff_t stride = done->axes[axis].dst;
+    copy.axes[axis] = ac_axis_of(stretch.count, stretch.step * stride, stride);
     copy.offset.dst += (stretch.to - start) * stride;
     copy.offset.src += (stretch.from - start) * stride;
     if (mode == AC_PAD_CONSTANT) {
@@ -116,14 +115,14 @@ static void make_stretches(const progress *p, int axis, ac_stretch before, ac_st
         const ac_stretch stretch = side == AC_BEFORE ? before : after;
         if (stretch.count == 0)
             continue;
-        copies[count] = copy_of(padding->mode, &p->box, axis, start, stretch);
+        copies[count] = copy_of(padding->mode, &p->done, axis, start, stretch);
         count += squeeze(&copies[count]);
     }
     if (count == AC_BOTH_SIDES && before.count == after.count && copies->rank < AC_MAX_RANK) {
         count = 1;
-        copies->axes[copies->rank++] = (ac_axis){.extent = AC_BOTH_SIDES,
-                                                 .src = copies[1].offset.src - copies->offset.src,
-                                                 .dst = copies[1].offset.dst - copies->offset.dst};
+        copies->axes[copies->rank++] =
+            ac_axis_of(AC_BOTH_SIDES, copies[1].offset.src - copies->offset.src,
+                       copies[1].offset.dst - copies->offset.dst);
     }
     for (int i = 0; i < count; i++)
         make_copy(p, &copies[i]);
@@ -149,16 +148,16 @@ static void add_borders(progress *p, int axis)
                        (ac_stretch){end, end - shift, 1, higher});
         end += higher;
     }
-    p->box.axes[axis].extent = extent;
-    p->box.offset.dst -= padded->border[AC_BEFORE] * p->box.axes[axis].dst;
-    p->box.offset.src = p->box.offset.dst;
+    p->done.axes[axis].extent = extent;
+    p->done.offset.dst -= padded->border[AC_BEFORE] * p->done.axes[axis].dst;
+    p->done.offset.src = p->done.offset.dst;
 }
 
 static void add_all_borders(progress p, const geometry *pad)
 {
     p.padding = &pad->padding;
-    p.box = output_side_of(pad->inside);
-    for (int axis = p.box.rank - 1; axis >= 0; axis--)
+    p.done = output_side_of(pad->inside);
+    for (int axis = p.done.rank - 1; axis >= 0; axis--)
         add_borders(&p, axis);
 }
 
@@ -284,7 +283,7 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
         const ptrdiff_t src =
             head->reads.size > 0 && input->shape.extents[a] > 1 ? input->strides[a] : 0;
         const ptrdiff_t dst = output->shape.extents[a] > 1 ? output->strides[a] : 0;
-        pad.inside.axes[a] = (ac_axis){.extent = padding->axes[a].kept, .src = src, .dst = dst};
+        pad.inside.axes[a] = ac_axis_of(padding->axes[a].kept, src, dst);
         pad.inside.offset.dst += padding->axes[a].border[AC_BEFORE] * dst;
         head->offset.src += padding->axes[a].cropped * src;
     }

@@ -5,7 +5,7 @@
 #include "cpu/kernels/reduce/streams.h"
 
 enum {
-    /* With a block's own depth and the folds, this keeps an f32 sum within its error bound. */
+    /* With a block's own depth and the combinings, this keeps an f32 sum within its error bound. */
     MAX_BLOCKS_PER_TOTAL = 32,
     MAX_PASSES_PER_TOTAL = 96, /* Likewise: a pass is 12 deep, where a block may be 64. */
     SHORT_AXIS = 8,            /* A kernel's loop over fewer steps is mostly set-up. */
@@ -27,7 +27,7 @@ static ptrdiff_t step_and_depth(const ac_reduce_problem *problem, const ac_reduc
 }
 
 /* The innermost of the first `rank` axes but `taken`, unless it is short and another is not. */
-static int8_t loop_axis(const ac_cut_axis *axes, int rank, int taken)
+static int8_t loop_axis(const ac_tiled_axis *axes, int rank, int taken)
 {
     int best = -1;
     for (int a = rank - 1; a >= 0 && (best < 0 || axes[best].extent < SHORT_AXIS); a--)
@@ -36,17 +36,17 @@ static int8_t loop_axis(const ac_cut_axis *axes, int rank, int taken)
     return (int8_t)best;
 }
 
-/* Gives the wide row its reduced axes, which are folded after the kernel. */
-static void plan_folds(const ac_reduce_problem *problem, const ac_wide_row *row,
-                       ac_reduce_plan_body *plan)
+/* Gives the wide row its reduced axes, which are combined after the kernel. */
+static void plan_combinings(const ac_reduce_problem *problem, const ac_wide_row *row,
+                            ac_reduce_plan_body *plan)
 {
-    ac_cut_axis *const whole = plan->axes + problem->all.rank - row->reduced_axes;
+    ac_tiled_axis *const whole = plan->axes + problem->all.rank - row->reduced_axes;
     plan->copies = (int16_t)row->copies;
     plan->pitch = (int16_t)row->pitch;
     for (int i = 0; i < row->reduced_axes; i++) {
         whole[i].step = whole[i].extent;
-        plan->direct.folds[i] =
-            (ac_fold){(int16_t)whole[i].extent, (int16_t)(whole[i].src / problem->width), false};
+        plan->direct.combinings[i] = (ac_combining){
+            (int16_t)whole[i].extent, (int16_t)(whole[i].src / problem->width), false};
     }
 }
 
@@ -59,9 +59,11 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
             problem, ac_space_inner(&problem->reduced, 0).extent * problem->width,
             problem->outputs);
     plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
-    plan_folds(problem, &choice->row, plan);
+    plan_combinings(problem, &choice->row, plan);
+    for (int a = plan->kept_rank; a < problem->all.rank; a++)
+        plan->axes[a].least = 1; /* No term may count twice. */
 
-    ac_cut_axis *const axes = plan->axes + plan->kept_rank;
+    ac_tiled_axis *const axes = plan->axes + plan->kept_rank;
     const int rank = plan->reduced_rank - choice->row.reduced_axes;
     const bool any_length = choice->row.copies == 1 &&
                             (plan->pattern == AC_BY_COLUMNS || plan->pattern == AC_BY_ELEMENTS);
@@ -70,9 +72,9 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
 
     ptrdiff_t depth;
     const ptrdiff_t step = step_and_depth(problem, plan, &depth);
-    /* A fold adds up many lanes, so even one block of a wide row could overflow a partial. */
+    /* A combining adds up many lanes, so even one block of a wide row could overflow a partial. */
     if (problem->method.most_terms > 0)
-        depth = ac_min(depth, problem->method.most_terms / (choice->row.folded * step));
+        depth = ac_min(depth, problem->method.most_terms / (choice->row.combined * step));
     const ptrdiff_t streams = ac_streams_for(problem, choice);
     if (streams > 0) {
         depth = streams;
@@ -85,19 +87,19 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
     plan->rows = plan->length = 1;
     plan->args.row = plan->args.element = 0;
     if (plan->length_axis >= 0) {
-        ac_cut_axis *length = &axes[plan->length_axis];
+        ac_tiled_axis *length = &axes[plan->length_axis];
         length->step = ac_even_step(length->extent, depth * step * ac_max(plan->passes, 1), step);
         plan->length = (int32_t)length->step;
         plan->args.element = length->src * choice->row.copies;
     }
     if (plan->row_axis >= 0) {
-        ac_cut_axis *rows = &axes[plan->row_axis];
+        ac_tiled_axis *rows = &axes[plan->row_axis];
         const ptrdiff_t limit = ac_min(depth / ac_divide_up(plan->length, step), AC_COLUMN_DEPTH);
         rows->step = ac_even_step(rows->extent, ac_max(limit, 1), 1);
         plan->rows = (int32_t)rows->step;
         plan->args.row = rows->src;
     }
-    ac_count_blocks(problem, choice->row.folded * plan->rows * plan->length, plan);
+    ac_count_blocks(problem, choice->row.combined * plan->rows * plan->length, plan);
 }
 
 void ac_count_blocks(const ac_reduce_problem *problem, ptrdiff_t elements,

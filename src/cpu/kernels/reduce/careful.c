@@ -13,27 +13,31 @@ enum { BATCH = 32 }; /* Terms that are read at once. */
 /* The terms of one output. */
 typedef struct terms {
     const ac_reduce_plan_body *plan;
+    ac_map_worker *ops; /* NULL if the input holds the terms themselves. */
     const uint8_t *src;
-    ptrdiff_t count;
+    ptrdiff_t channel, count;
 } terms;
 
 /* Terms that lie along the innermost reduced axis. */
 typedef struct row {
     const uint8_t *src;
     ptrdiff_t stride, length;
+    ptrdiff_t channel, channel_stride;
 } row;
 
 /* The row from term `first` to the end of its axis. */
 static row row_from(const terms *all, ptrdiff_t first)
 {
-    const ac_cut_axis *axes = all->plan->axes + all->plan->kept_rank;
+    const ac_tiled_axis *axes = all->plan->axes + all->plan->kept_rank;
     const int inner = all->plan->reduced_rank - 1;
-    row rest = {all->src, 0, 1};
+    row rest = {all->src, 0, 1, all->channel, 0};
     for (int a = inner; a >= 0; first /= axes[a--].extent) {
         const ptrdiff_t index = first % axes[a].extent;
         rest.src += index * axes[a].src;
+        rest.channel += index * axes[a].channel;
         if (a == inner) {
             rest.stride = axes[a].src;
+            rest.channel_stride = axes[a].channel;
             rest.length = axes[a].extent - index;
         }
     }
@@ -46,9 +50,27 @@ AC_INLINE void widen(ac_type type, row from, ptrdiff_t count, double *batch)
         batch[i] = ac_element_value(type, from.src + i * from.stride, 0);
 }
 
+/* Takes the first elements of a row through the ops, and gives the row of their results. */
+static row apply_ops(const terms *all, row from, uint64_t results[BATCH])
+{
+    const ac_map *map = all->ops->map;
+    const ac_op_list *ops = ac_follow(&map->ops);
+    const ptrdiff_t width = ac_width_of(ops->from);
+    const ptrdiff_t count =
+        from.channel_stride != 0 ? 1 : ac_min(ac_min(from.length, BATCH), map->volume);
+    uint64_t elements[BATCH];
+    for (ptrdiff_t i = 0; i < count; i++)
+        memcpy((uint8_t *)elements + i * width, from.src + i * from.stride, (size_t)width);
+    ac_run_ops_of_map(all->ops, elements, results, count, from.channel);
+    return (row){(const uint8_t *)results, ac_width_of(ops->to), count, 0, 0};
+}
+
 /* Reads the first terms of a row, and returns how many. Every pass gets its terms here. */
 static ptrdiff_t read_terms(const terms *all, row from, double batch[BATCH])
 {
+    uint64_t results[BATCH];
+    if (all->ops)
+        from = apply_ops(all, from, results);
     const ptrdiff_t count = ac_min(from.length, BATCH);
     switch (all->plan->finish_args.from) {
     case AC_TYPE_F16: widen(AC_TYPE_F16, from, count, batch); break;
@@ -59,11 +81,23 @@ static ptrdiff_t read_terms(const terms *all, row from, double batch[BATCH])
     return count;
 }
 
-/* Whether a row is contiguous and repeats one element, as the zeros of padding do. */
+AC_INLINE bool repeats_first(row r, size_t width)
+{
+    if (r.stride == (ptrdiff_t)width)
+        return memcmp(r.src, r.src + width, (size_t)(r.length - 1) * width) == 0;
+    ptrdiff_t i = 1;
+    while (i < r.length && memcmp(r.src, r.src + i * r.stride, width) == 0)
+        i++;
+    return i == r.length;
+}
+
+/* Whether a row repeats one element, as the zeros of padding do. */
 static bool is_constant(const terms *all, row r)
 {
-    return r.stride == ac_width_of(all->plan->finish_args.from) &&
-           memcmp(r.src, r.src + r.stride, (size_t)((r.length - 1) * r.stride)) == 0;
+    const ptrdiff_t width = ac_width_of(all->plan->finish_args.from);
+    return !all->ops && (width == 2   ? repeats_first(r, 2)
+                         : width == 4 ? repeats_first(r, 4)
+                                      : repeats_first(r, 8));
 }
 
 typedef struct survey {
@@ -93,7 +127,7 @@ static survey survey_terms(const terms *all, bool squares)
         first += rest.length;
         if (is_constant(all, rest))
             rest.length = 1;
-        for (;; rest.src += BATCH * rest.stride, rest.length -= BATCH) {
+        for (;;) {
             double batch[BATCH];
             const ptrdiff_t count = read_terms(all, rest, batch);
             survey_batch(batch, count, squares, &found);
@@ -101,6 +135,9 @@ static survey survey_terms(const terms *all, bool squares)
                 return found;
             if (count == rest.length)
                 break;
+            rest.src += count * rest.stride;
+            rest.channel += count * rest.channel_stride;
+            rest.length -= count;
         }
     }
     return found;
@@ -152,11 +189,11 @@ static double result_of(const terms *all)
     return total.squares / divisor / scale / scale;
 }
 
-/* The first term of the output in a tile's `slot`, or NULL if the slot is a gap. The tile's axes
- * nest among the slots, so they are divided out from the longest stride down. */
-static const uint8_t *first_term(const ac_reduce_plan_body *plan, const uint8_t *src,
-                                 ptrdiff_t slot)
+/* Moves from a tile's first term to that of the output in its `slot`; false if the slot is a gap.
+ * The tile's axes nest among the slots, so they are divided out from the longest stride down. */
+static bool find_slot(terms *all, ptrdiff_t slot)
 {
+    const ac_reduce_plan_body *plan = all->plan;
     while (slot > 0) {
         int outer = -1;
         for (int a = 0; a < plan->kept_rank; a++)
@@ -164,18 +201,20 @@ static const uint8_t *first_term(const ac_reduce_plan_body *plan, const uint8_t 
                 (outer < 0 || plan->layout.strides[a] > plan->layout.strides[outer]))
                 outer = a;
         if (outer < 0 || slot / plan->layout.strides[outer] >= plan->axes[outer].step)
-            return NULL;
-        src += slot / plan->layout.strides[outer] * plan->axes[outer].src;
+            return false;
+        all->src += slot / plan->layout.strides[outer] * plan->axes[outer].src;
+        all->channel += slot / plan->layout.strides[outer] * plan->axes[outer].channel;
         slot %= plan->layout.strides[outer];
     }
-    return src;
+    return true;
 }
 
-void ac_reduce_carefully(const ac_reduce_plan_body *plan, const uint8_t *src, ptrdiff_t slot,
-                         uint8_t *result)
+void ac_reduce_carefully(const ac_reduce_plan_body *plan, ac_map_worker *load, const uint8_t *src,
+                         ptrdiff_t channel, ptrdiff_t slot, uint8_t *result)
 {
     static const ac_sum_finish as_it_is = {.divisor = 1, .factor = 1};
-    const terms all = {plan, first_term(plan, src, slot), ac_count_terms(plan)};
-    if (all.src)
+    const bool has_ops = ac_loads_blocks(plan) && ac_is_linked(&load->map->ops);
+    terms all = {plan, has_ops ? load : NULL, src, channel, ac_count_terms(plan)};
+    if (find_slot(&all, slot))
         ac_store_float_mean(plan->finish_args.to, &as_it_is, result_of(&all), result);
 }

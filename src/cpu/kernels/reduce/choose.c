@@ -1,5 +1,5 @@
 /* Each matcher offers one way to read the input, if the strides allow it, and says what it would
- * cost. They are tried in order, until one is cheaper than any gather could be. */
+ * cost. They are tried in order, until one is cheaper than any load could be. */
 #include "cpu/kernels/reduce/choose.h"
 
 #include "core/arithmetic.h"
@@ -11,7 +11,7 @@
 enum {
     LONG_ROW_BYTES = 512, /* From here on, one row keeps all the accumulators busy. */
     WIDE_ROW_BYTES = 512, /* What narrow rows are put together to: four full strips of columns. */
-    MAX_FOLDED = 32,      /* Elements in the folds of one output, which count in its error bound. */
+    MAX_COMBINED = 32,    /* Lanes into one output. They count in its error bound. */
 };
 
 #define LEAST_GATHER_COST 3.5F
@@ -59,7 +59,7 @@ bool ac_are_channels(const ac_reduce_problem *problem, ptrdiff_t length, ptrdiff
  * are only three of them, their totals must leave room for two segments. */
 static ptrdiff_t most_pitch(const ac_reduce_problem *problem)
 {
-    return AC_TOTAL_WORDS / (2 * (AC_LEAST_PIECES - 1)) / problem->method.total_words;
+    return problem->total_words / (2 * (AC_LEAST_PIECES - 1)) / problem->method.total_words;
 }
 
 /* Out of cache a wide row is one or two strips, so that the kernel reads it nearly in order. The
@@ -76,7 +76,7 @@ ptrdiff_t ac_copies_in_row(const ac_reduce_problem *problem, ptrdiff_t steps, pt
 {
     ptrdiff_t copies = 1;
     for (; 2 * copies * pitch <= capacity; copies *= 2) {
-        /* Enough wide rows must be left to repay folding them: more once they fill a line. */
+        /* Enough wide rows must be left to repay combining them: more once they fill a line. */
         const ptrdiff_t bytes = copies * pitch * problem->width;
         const bool is_narrow = bytes < AC_LINE_BYTES;
         if (steps < 2 * copies * (is_narrow ? 1 : 4) ||
@@ -94,7 +94,7 @@ typedef struct chooser {
 } chooser;
 
 static const ac_wide_row one_lane = {
-    .span = 1, .elements = 1, .folded = 1, .pitch = 1, .copies = 1};
+    .span = 1, .elements = 1, .combined = 1, .pitch = 1, .copies = 1};
 
 static void offer(chooser *c, const ac_reduce_choice *choice, float cost)
 {
@@ -138,7 +138,8 @@ static void match_channels(chooser *c)
 static void offer_wide_row(chooser *c, const ac_wide_row *whole, const ac_axis *last)
 {
     const ac_reduce_problem *problem = c->problem;
-    const ptrdiff_t capacity = AC_LONG_SCRATCH_BYTES / ac_lane_bytes(problem);
+    const ac_scratch scratch = ac_scratch_for_tile(problem, true);
+    const ptrdiff_t capacity = ac_scratch_left(&scratch) / ac_lane_bytes(problem);
     ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = *whole};
     ac_wide_row *row = &choice.row;
     row->pitch = last->src / problem->width;
@@ -159,10 +160,10 @@ static void match_columns(chooser *c)
     for (int a = problem->all.rank - 1; a >= 0; a--) {
         const ac_axis *axis = &problem->all.axes[a];
         const ptrdiff_t pitch = axis->src / problem->width;
-        if (pitch > most_pitch(problem) || (axis->dst == 0 && !problem->method.reducer->fold))
+        if (pitch > most_pitch(problem) || (axis->dst == 0 && !problem->method.reducer->combine))
             return;
         if (pitch < row.span) {
-            /* Windows may overlap: a fold gives every lane its own, and a scatter picks some. */
+            /* Windows may overlap: a combining gives every lane its own, and a store picks some. */
             if (pitch > 1 && axis->dst != 0 && row.kept_axes == 0)
                 offer_wide_row(c, &row, axis);
             return;
@@ -172,64 +173,64 @@ static void match_columns(chooser *c)
         row.span += (axis->extent - 1) * pitch;
         row.elements *= axis->extent;
         if (axis->dst != 0) {
-            if (++row.kept_axes == AC_BOX_AXES - 1)
+            if (++row.kept_axes == AC_TILE_AXES - 1)
                 return;
         } else {
-            row.folded *= axis->extent;
-            if (++row.reduced_axes > AC_MAX_FOLDS || row.folded > MAX_FOLDED ||
+            row.combined *= axis->extent;
+            if (++row.reduced_axes > AC_MAX_COMBININGS || row.combined > MAX_COMBINED ||
                 row.span > most_pitch(problem))
                 return;
-            offer_wide_row(c, &row, &(ac_axis){1, row.span * problem->width, problem->width});
+            offer_wide_row(c, &row, &(ac_axis){1, row.span * problem->width, problem->width, 0});
         }
     }
 }
 
-/* Offers to gather a tile whose innermost axes are those of `inner`, and to reduce it for
+/* Offers to load a tile whose innermost axes are those of `inner`, and to reduce it for
  * `kernel_cost`. If their own order would leave a vector's lanes empty, another of them may go
  * innermost. */
-static void offer_gather(chooser *c, ac_reduce_choice choice, const ac_space *inner,
-                         const ac_space *outer, float kernel_cost)
+static void offer_load(chooser *c, ac_reduce_choice choice, const ac_space *inner,
+                       const ac_space *outer, float kernel_cost)
 {
     const float dear = 24;
     const float out_of_order = 4; /* For the lines that it fetches more than once. */
-    if (c->problem->features == AC_CPU_PORTABLE)
-        return; /* A gather pays only if vectors do it. */
-    choice.gathers = true;
+    if (c->problem->features == AC_CPU_PORTABLE && !c->problem->before)
+        return; /* A load pays only if vectors do it. */
+    choice.loads = true;
     choice.innermost = inner->rank - 1;
-    offer(c, &choice, ac_gather_cost(c->problem, inner, outer) + kernel_cost);
+    offer(c, &choice, ac_load_cost(c->problem, inner, outer) + kernel_cost);
     while (--choice.innermost >= 0 && c->best_cost > dear + kernel_cost && choice.row.pitch == 1) {
         ac_space turned = *inner;
         const ac_axis axis = ac_space_take(&turned, choice.innermost);
         turned.axes[turned.rank++] = axis;
-        offer(c, &choice, ac_gather_cost(c->problem, &turned, outer) + out_of_order + kernel_cost);
+        offer(c, &choice, ac_load_cost(c->problem, &turned, outer) + out_of_order + kernel_cost);
     }
 }
 
-static void match_gathered_columns(chooser *c)
+static void match_loaded_columns(chooser *c)
 {
     const ac_reduce_problem *problem = c->problem;
     ac_reduce_choice choice = {.pattern = AC_BY_COLUMNS, .row = one_lane};
     ptrdiff_t bytes = problem->outputs * problem->width;
     /* Of a few outputs, several terms go in one wide row. */
     if (problem->outputs > 1 && bytes < 2 * AC_LINE_BYTES && problem->count >= AC_SHORT_COUNT &&
-        problem->kept.rank <= AC_BOX_AXES - 2 && problem->method.reducer->fold &&
+        problem->kept.rank <= AC_TILE_AXES - 2 && problem->method.reducer->combine &&
         problem->outputs * ac_lane_bytes(problem) <= AC_FEW_PARTIALS_BYTES / 2) {
         choice.row.pitch = problem->outputs;
         bytes = WIDE_ROW_BYTES;
     }
     if (bytes >= AC_VECTOR_BYTES)
-        offer_gather(c, choice, &problem->kept, &problem->reduced, ac_columns_cost(problem, bytes));
+        offer_load(c, choice, &problem->kept, &problem->reduced, ac_columns_cost(problem, bytes));
 }
 
-static void match_gathered_rows(chooser *c)
+static void match_loaded_rows(chooser *c)
 {
     const ac_reduce_problem *problem = c->problem;
     const float kernel_cost = ac_are_channels(problem, problem->count, problem->outputs)
                                   ? ac_channels_cost(problem, problem->outputs)
                                   : ac_rows_cost(problem, problem->count * problem->width, 1);
     if (problem->count > 1)
-        offer_gather(c, (ac_reduce_choice){.pattern = AC_BY_SHORT_ROWS, .row = one_lane},
-                     &problem->reduced, &problem->kept, kernel_cost);
+        offer_load(c, (ac_reduce_choice){.pattern = AC_BY_SHORT_ROWS, .row = one_lane},
+                   &problem->reduced, &problem->kept, kernel_cost);
 }
 
 static void match_elements(chooser *c)
@@ -238,16 +239,24 @@ static void match_elements(chooser *c)
 }
 
 static void (*const matchers[])(chooser *c) = {
-    match_rows,          match_columns,  match_channels, match_gathered_columns,
-    match_gathered_rows, match_elements,
+    match_rows,           match_columns,     match_channels,
+    match_loaded_columns, match_loaded_rows, match_elements,
 };
 
 ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
 {
     /* A family that has a kernel for columns has one for long rows too. */
     if (!ac_has_kernel(problem, AC_BY_COLUMNS))
-        return (ac_reduce_choice){.pattern = AC_BY_ELEMENTS, .row = one_lane};
+        return (ac_reduce_choice){.pattern = AC_BY_ELEMENTS,
+                                  .row = one_lane,
+                                  .loads = problem->before,
+                                  .innermost = problem->reduced.rank - 1};
     chooser c = {.problem = problem, .best_cost = FLT_MAX};
+    if (problem->before) { /* The ops run in the load. */
+        match_loaded_columns(&c);
+        match_loaded_rows(&c);
+        return c.best;
+    }
     const float good_enough = ac_least_cost(problem) + LEAST_GATHER_COST;
     for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
         matchers[i](&c);

@@ -1,5 +1,5 @@
-/* Choosing how a reduction reads its input: with which kernel, and whether through the staging
- * tile. */
+/* Choosing how a reduction reads its input: with which kernel, and whether through the
+ * scratch. */
 #ifndef AC_CPU_KERNELS_REDUCE_CHOOSE_H
 #define AC_CPU_KERNELS_REDUCE_CHOOSE_H
 
@@ -12,7 +12,7 @@ typedef struct ac_wide_row {
     int kept_axes, reduced_axes; /* That it takes whole. */
     ptrdiff_t span;              /* Of those, in lanes. */
     ptrdiff_t elements;          /* In those. */
-    ptrdiff_t folded;            /* Of the elements, into each output. */
+    ptrdiff_t combined;          /* Of the elements, into each output. */
     ptrdiff_t pitch;             /* Of the next axis, in lanes. */
     ptrdiff_t copies; /* What it takes of that axis, if it is reduced; 1 if it is kept. */
 } ac_wide_row;
@@ -20,10 +20,10 @@ typedef struct ac_wide_row {
 typedef struct ac_reduce_choice {
     /* AC_BY_COLUMNS stands for narrow columns too, and AC_BY_SHORT_ROWS for long rows. */
     ac_reduce_pattern pattern;
-    /* For other kernels, one lane and no axes. A gathered one has only a pitch: all the outputs. */
+    /* For other kernels, one lane and no axes. A loaded one has only a pitch: all the outputs. */
     ac_wide_row row;
-    bool gathers;
-    /* Which of the kept axes is innermost in the staging tile, or for rows which of the reduced. */
+    bool loads;
+    /* Which of the kept axes is innermost in a loaded block, or for rows which of the reduced. */
     int innermost;
 } ac_reduce_choice;
 

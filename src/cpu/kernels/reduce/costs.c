@@ -5,7 +5,7 @@
 
 enum {
     CALL_COST = 90,         /* A step of the loop around a kernel, and the kernel's set-up. */
-    STAGED_BYTES = 3 << 10, /* What a staging tile usually holds. */
+    LOADED_BYTES = 3 << 10, /* What a loaded block usually holds. */
 };
 
 static float at_most(ptrdiff_t value, ptrdiff_t limit)
@@ -79,23 +79,23 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
 {
     const ptrdiff_t steps = row->copies > 1 ? row->copies : ac_min(last->extent, 512);
     const ptrdiff_t bytes = ((steps - 1) * row->pitch + row->span) * problem->width;
-    const ptrdiff_t terms = problem->count / (row->folded * row->copies);
+    const ptrdiff_t terms = problem->count / (row->combined * row->copies);
     const float lanes_per_element = (float)bytes / (float)(steps * row->elements * problem->width);
 
-    /* After the last term every lane is folded and finished, gaps and all, and then scattered. */
+    /* After the last term every lane is combined and finished, gaps and all, and then stored. */
     const float growth = (float)problem->method.partial_bytes / (float)problem->width;
-    const float per_term = 2 + problem->method.costs.fold;
-    const float folding = row->folded > 1 ? growth * (per_term * (float)row->folded + 2) : 0;
-    const float scattering = lanes_per_element * (float)row->folded > 1 ? 4 : 0;
-    float once = folding + problem->method.costs.finish + scattering;
-    const ptrdiff_t channels = row->span / row->folded;
+    const float per_term = 2 + problem->method.costs.combine;
+    const float combining = row->combined > 1 ? growth * (per_term * (float)row->combined + 2) : 0;
+    const float storing = lanes_per_element * (float)row->combined > 1 ? 4 : 0;
+    float once = combining + problem->method.costs.finish + storing;
+    const ptrdiff_t channels = row->span / row->combined;
     /* With one term the kernel would only copy, and packing would not repay that. */
     if (terms > 1 && row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
         ac_can_pack(problem, channels)) {
-        /* Every lane is stored, but only the outputs are folded and finished. A fold's vectors then
-         * lie apart, which costs half as much again. */
-        const float packing = 1.5F * folding * covering(channels * problem->method.partial_bytes);
-        once = 3 * growth + (packing + problem->method.costs.finish) / (float)row->folded;
+        /* Every lane is stored, but only the outputs are combined and finished. A combining's
+         * vectors then lie apart, which costs half as much again. */
+        const float packing = 1.5F * combining * covering(channels * problem->method.partial_bytes);
+        once = 3 * growth + (packing + problem->method.costs.finish) / (float)row->combined;
     }
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
     if (row->copies > 1) {
@@ -120,8 +120,8 @@ float ac_elements_cost(const ac_reduce_problem *problem)
     return shared(per_element, (float)problem->width) + finishing(problem);
 }
 
-/* What a shuffle or a transpose would take to gather the run `along`, beside the run `across`. */
-static float special_gather_cost(ptrdiff_t width, ac_axis along, ac_axis across, float otherwise)
+/* What a shuffle or a transpose would take to load the run `along`, beside the run `across`. */
+static float special_load_cost(ptrdiff_t width, ac_axis along, ac_axis across, float otherwise)
 {
     const ptrdiff_t step = along.src / width;
     const ptrdiff_t bytes = along.extent * width;
@@ -137,7 +137,7 @@ static float special_gather_cost(ptrdiff_t width, ac_axis along, ac_axis across,
     return smaller(otherwise, 10 * covering(bytes) * covering(across.extent * width));
 }
 
-float ac_gather_cost(const ac_reduce_problem *problem, const ac_space *inner, const ac_space *outer)
+float ac_load_cost(const ac_reduce_problem *problem, const ac_space *inner, const ac_space *outer)
 {
     /* A vector has at most four axes. */
     ac_space tile;
@@ -147,10 +147,14 @@ float ac_gather_cost(const ac_reduce_problem *problem, const ac_space *inner, co
         tile.axes[tile.rank - 1 - depth] = depth < inner->rank
                                                ? ac_space_inner(inner, depth)
                                                : ac_space_inner(outer, depth - inner->rank);
-    const float move = special_gather_cost(problem->width, ac_input_run(inner), ac_input_run(outer),
-                                           ac_lookup_cost(&tile));
-    const float sliding = 1.15F; /* Boxes overlap by about so much. */
-    return sliding * move +
-           shared(3 * CALL_COST,
-                  at_most(problem->outputs * problem->count * problem->width, STAGED_BYTES));
+    const float calls = shared(
+        3 * CALL_COST, at_most(problem->outputs * problem->count * problem->width, LOADED_BYTES));
+    /* Ops read a long enough run where it lies. */
+    const ac_axis run = ac_input_run(&tile);
+    if (problem->before && run.src == tile.width.src && run.extent >= AC_OP_LANES)
+        return calls + shared(6, (float)(run.extent * problem->width));
+    const float move = special_load_cost(inner->width.src, ac_input_run(inner), ac_input_run(outer),
+                                         ac_lookup_cost(&tile));
+    const float sliding = 1.15F; /* Blocks overlap by about so much. */
+    return sliding * move * (float)inner->width.src / (float)problem->width + calls;
 }

@@ -24,8 +24,7 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
 
 float ac_elements_cost(const ac_reduce_problem *problem);
 
-/* To gather a staging tile in which the axes of `inner` lie inside those of `outer`. */
-float ac_gather_cost(const ac_reduce_problem *problem, const ac_space *inner,
-                     const ac_space *outer);
+/* To load a block in which the axes of `inner` lie inside those of `outer`. */
+float ac_load_cost(const ac_reduce_problem *problem, const ac_space *inner, const ac_space *outer);
 
 #endif

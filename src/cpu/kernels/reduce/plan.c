@@ -39,10 +39,11 @@ static void break_ties(ac_space *space)
 static void split_axes(ac_reduce_problem *problem)
 {
     problem->kept.rank = problem->reduced.rank = 0;
-    problem->kept.width = problem->reduced.width = (ac_pair){problem->width, problem->width};
+    problem->kept.width = problem->reduced.width =
+        (ac_pair){problem->all.width.src, problem->all.width.src};
     ptrdiff_t outputs = 1;
     ptrdiff_t count = 1;
-    ptrdiff_t span = problem->width;
+    ptrdiff_t span = problem->all.width.src;
     for (const ac_axis *axis = problem->all.axes; axis != problem->all.axes + problem->all.rank;
          axis++) {
         if (axis->dst == 0) {
@@ -57,19 +58,43 @@ static void split_axes(ac_reduce_problem *problem)
     problem->outputs = outputs;
     problem->count = count;
     /* Windows and broadcasts have more elements than memory, and a slice has fewer. */
-    problem->is_uncached = ac_min(span, outputs * count * problem->width) >= AC_UNCACHED_BYTES;
+    problem->is_uncached =
+        ac_min(span, outputs * count * problem->all.width.src) >= AC_UNCACHED_BYTES;
+}
+
+static ptrdiff_t map_bytes(const ac_op_list *ops)
+{
+    enum { ELEMENTS = 256 }; /* That repay a call of each op. */
+    return ops ? ac_min(ac_map_scratch(ops, true, ELEMENTS), AC_LEAST_MAP_SCRATCH) : 0;
+}
+
+static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduce_problem *problem)
+{
+    problem->before = ops && ops->before->count > 0 ? ops->before : NULL;
+    problem->after = ops && ops->after->count > 0 ? ops->after : NULL;
+    problem->type = problem->before ? problem->before->to : from;
+    problem->width = ac_width_of(problem->type);
+    problem->result_width = ac_width_of(problem->after ? problem->after->from : to);
+    problem->scratch_bytes = ops ? ops->scratch_bytes : AC_SCRATCH_BYTES;
+    problem->total_words = problem->before ? AC_TOTAL_WORDS_BESIDE_OPS : AC_TOTAL_WORDS;
+    problem->map_bytes = (ac_pair){map_bytes(problem->before), map_bytes(problem->after)};
+    /* Several ops before it take each term in turn, and a slot between them holds a whole block. */
+    if (problem->before && problem->before->count > 1)
+        problem->map_bytes.src =
+            ac_min(ac_map_scratch(problem->before, false, 1024), problem->scratch_bytes / 3);
 }
 
 ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
-                            const ac_plan_options *options, ac_reduce_problem *problem,
-                            ac_error *error)
+                            const ac_fused_ops *ops, const ac_plan_options *options,
+                            ac_reduce_problem *problem, ac_error *error)
 {
     AC_TRY(ac_allowed_features(options, &problem->features, error));
-    problem->type = input->type;
+    take_ops(ops, input->type, output->type, problem);
     problem->count = 0;
     const ptrdiff_t elements = ac_space_begin(&problem->all, input, output);
-    problem->width = problem->all.width.src;
     if (elements > 0) {
+        if (ops)
+            ac_space_number_channels(&problem->all, &input->shape, ops->channels);
         ac_space_simplify(&problem->all, AC_FOLLOW_INPUT);
         break_ties(&problem->all);
         split_axes(problem);
@@ -82,50 +107,52 @@ static void begin_plan(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
 {
     plan->args = (ac_reduce_args){.zero_point = problem->method.zero_point,
                                   .order = problem->method.finish_args.order};
-    plan->bytes = problem->outputs * problem->count * problem->width;
+    plan->bytes = problem->outputs * problem->count * problem->all.width.src;
     plan->kept_rank = (int8_t)problem->kept.rank;
     plan->reduced_rank = (int8_t)problem->reduced.rank;
     for (int a = 0; a < problem->all.rank; a++) {
         const ac_axis *axis = a < problem->kept.rank
                                   ? &problem->kept.axes[a]
                                   : &problem->reduced.axes[a - problem->kept.rank];
-        plan->axes[a] = (ac_cut_axis){axis->extent, 1, axis->src, axis->dst};
+        plan->axes[a] = ac_tiled(*axis);
     }
     plan->ragged_axis = -1;
-    plan->staging_offset = 0;
-    plan->scatter.kernel = NULL;
+    plan->load = plan->store = (ac_link){0};
+    plan->head.size = sizeof *plan;
     plan->may_segment = problem->count > AC_SHORT_COUNT;
     plan->passes = 0;
     plan->segments = 1;
 }
 
 /* A tile is finished straight into the output if it lies there as among the partials. */
-static void plan_scatter(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
+static void plan_store(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     ac_space moved;
     moved.rank = 0;
-    moved.width.src = moved.width.dst = problem->all.width.dst;
+    moved.width = (ac_pair){problem->result_width, problem->all.width.dst};
     moved.offset = (ac_pair){0, 0};
+    moved.first_channel = 0;
     ptrdiff_t outputs = 1;
     bool alike = true;
     for (int a = 0; a < plan->kept_rank; a++) {
-        const ac_cut_axis *axis = &plan->axes[a];
+        const ac_tiled_axis *axis = &plan->axes[a];
         if (axis->step == 1)
             continue;
-        const ptrdiff_t stride = plan->layout.strides[a] * moved.width.dst;
-        moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst};
+        const ptrdiff_t stride = plan->layout.strides[a] * moved.width.src;
+        moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst, axis->channel};
         alike = alike && stride == axis->dst;
         outputs *= axis->step;
     }
-    if (!alike || outputs != plan->slots)
-        ac_plan_move(&moved, problem->features, &plan->scatter);
+    ac_scratch scratch = {problem->map_bytes.src, problem->map_bytes.src + problem->map_bytes.dst};
+    if (!alike || outputs != plan->slots || problem->after)
+        ac_add_map(&plan->head, &plan->store, &moved, problem->after, problem->features, &scratch);
 }
 
 AC_NOINLINE ac_window ac_block_grid(const ac_reduce_plan_body *plan)
 {
     ac_window grid = {.rank = plan->reduced_rank};
     for (int a = 0; a < grid.rank; a++) {
-        const ac_cut_axis *axis = &plan->axes[plan->kept_rank + a];
+        const ac_tiled_axis *axis = &plan->axes[plan->kept_rank + a];
         grid.ranges[a] = (ac_range){0, ac_divide_up(axis->extent, axis->step), 1};
     }
     return grid;
@@ -138,9 +165,9 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     const ptrdiff_t tiles = ac_count_steps(plan->axes, plan->kept_rank);
     if (tiles >= AC_AMPLE_PIECES)
         return;
-    const ptrdiff_t room = AC_TOTAL_WORDS / (tiles * plan->slots * plan->total_words);
+    const ptrdiff_t room = problem->total_words / (tiles * plan->slots * plan->total_words);
     if (ac_can_narrow(plan) && room < AC_LEAST_PIECES &&
-        problem->outputs / AC_LEAST_PIECES >= plan->least_outputs)
+        problem->outputs / AC_LEAST_PIECES >= plan->axes[plan->ragged_axis].least)
         return;
     const ptrdiff_t repaid = problem->outputs >= MANY_TOTALS ? plan->bytes / (2 * SEGMENT_BYTES)
                                                              : plan->bytes / SEGMENT_BYTES + 1;
@@ -172,37 +199,33 @@ static void describe(const ac_plan_head *head, ac_text *text)
     };
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     const ac_type type = plan->finish_args.from;
-    ac_space space = {.rank = plan->kept_rank + plan->reduced_rank, .width.src = ac_width_of(type)};
+    ac_space space = {.rank = plan->kept_rank + plan->reduced_rank,
+                      .width.src = (ptrdiff_t)head->reads.misalignment + 1};
     for (int a = 0; a < space.rank; a++)
-        space.axes[a] = (ac_axis){plan->axes[a].extent, plan->axes[a].src, plan->axes[a].dst};
+        space.axes[a] = ac_axis_of(plan->axes[a].extent, plan->axes[a].src, plan->axes[a].dst);
     ac_text_append(text, "%s ", ac_reduction_name(plan->reduction));
     ac_space_describe(&space, text);
-    if (ac_gathers(plan)) {
-        ac_text_append(text, ", gather ");
-        ac_describe_move(&plan->gather, text);
-    }
+    ac_describe_map("load", &plan->load, text);
     ac_text_append(text, ", kernel %s_%s_%s (%s)", families[plan->reduction], names[plan->pattern],
                    ac_type_name(type), ac_backend_name(plan->backend));
     if (ac_has_streams(plan))
         ac_text_append(text, " in %d streams", plan->args.streams);
     if (plan->lanes > plan->slots)
-        ac_text_append(
-            text, ", fold%s (%s)",
-            !ac_gathers(plan) && plan->copies == 1 && plan->direct.folds->packs ? " and pack" : "",
-            ac_backend_name(ac_finds_extreme(plan->reduction) ? plan->backend
-                                                              : AC_BACKEND_PORTABLE));
+        ac_text_append(text, ", combine%s (%s)",
+                       !ac_loads_blocks(plan) && plan->copies == 1 && plan->direct.combinings->packs
+                           ? " and pack"
+                           : "",
+                       ac_backend_name(ac_finds_extreme(plan->reduction) ? plan->backend
+                                                                         : AC_BACKEND_PORTABLE));
     if (ac_has_totals(plan))
         ac_text_append(text, ", totals and finish (%s)", ac_backend_name(AC_BACKEND_PORTABLE));
     else if (plan->finish)
         ac_text_append(text, ", finish (%s)", ac_backend_name(plan->finish_backend));
-    if (plan->scatter.kernel) {
-        ac_text_append(text, ", scatter ");
-        ac_describe_move(&plan->scatter, text);
-    }
+    ac_describe_map("store", &plan->store, text);
 }
 
 /* The parts into which threads can cut some axes. A short last step joins the one before it. */
-static ptrdiff_t count_parts(const ac_cut_axis *axes, int rank)
+static ptrdiff_t count_parts(const ac_tiled_axis *axes, int rank)
 {
     ptrdiff_t parts = 1;
     for (int a = 0; a < rank; a++)
@@ -223,20 +246,33 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
                         ac_reduce_plan_body *plan)
 {
     begin_plan(problem, plan);
-    if (choice->gathers) {
-        ac_plan_gather(problem, choice, plan);
+    if (choice->loads) {
+        ac_plan_loads(problem, choice, plan);
     } else {
         ac_plan_blocks(problem, choice, plan);
         ac_plan_tiles(problem, choice, plan);
     }
-    plan_scatter(problem, plan);
+    plan_store(problem, plan);
     plan_segments(problem, plan);
+}
+
+static void judge_ops(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
+{
+    const float most_waste = 0.45F; /* For each term. A pass of its own would take about 1.5. */
+    const ac_axis run = ac_input_run(&problem->all);
+    const bool is_strided = run.src != problem->all.width.src || run.extent < AC_OP_LANES;
+    plan->head.is_awkward[AC_SRC] =
+        ac_map_waste(&plan->load, is_strided, problem->outputs * problem->count) > most_waste;
+    plan->head.is_awkward[AC_DST] =
+        ac_map_waste(&plan->store, false, problem->outputs) > most_waste * (float)problem->count;
 }
 
 void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
 {
     const ac_reduce_method *method = &problem->method;
     ac_reduce_plan_body *plan = (ac_reduce_plan_body *)whole_plan;
+    ac_plan_head_init(&plan->head, sizeof *plan, &problem->all);
+    plan->first_channel = problem->all.first_channel;
     plan->reduction = (uint8_t)method->reduction;
     plan->reducer = method->reducer;
     plan->are_sound = method->are_sound;
@@ -253,28 +289,30 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
         plan_stages(problem, &choice, plan);
         problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
     } while (!has_enough_pieces(plan) && problem->most_lanes * problem->width >= AC_VECTOR_BYTES);
-    plan->results_offset =
-        (int16_t)(method->finishes_apart
-                      ? ac_round_up((ptrdiff_t)plan->slots * plan->partial_bytes, AC_VECTOR_BYTES)
-                      : 0);
-    plan->in_output = !plan->finish && !plan->scatter.kernel && !ac_gathers(plan) &&
+    ac_scratch scratch = ac_scratch_for_tile(problem, false);
+    plan->partials_slot = ac_scratch_take(&scratch, plan->slots * plan->partial_bytes);
+    plan->results_slot =
+        method->finishes_apart ? ac_scratch_take(&scratch, 0) : plan->partials_slot;
+    plan->totals_slot = (int16_t)(ac_scratch_for_tile(problem, true).size + AC_COMBINE_SLACK_BYTES);
+    plan->scratch_bytes = (int16_t)(problem->scratch_bytes + AC_COMBINE_SLACK_BYTES);
+    plan->in_output = !plan->finish && !ac_is_linked(&plan->store) && !ac_loads_blocks(plan) &&
                       plan->lanes == plan->slots && !ac_has_totals(plan);
-    ac_plan_head_init(&plan->head, sizeof *plan, &problem->all);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
+    if (problem->before || problem->after)
+        judge_ops(problem, plan);
 }
 
-ac_status ac_plan_empty_reduction(const ac_reduce_method *method, bool is_undefined,
-                                  const ac_tensor_info *output, const ac_plan_options *options,
-                                  ac_plan *plan, ac_error *error)
+ac_element_bits ac_result_of_nothing(const ac_reduce_method *method, bool is_undefined)
 {
     const ac_total nothing[AC_MAX_TOTAL_WORDS] = {{0}};
-    uint64_t element;
-    if (is_undefined && ac_is_float(output->type))
-        ac_store_float_mean(output->type, &method->finish_args.sum, NAN, &element);
+    const ac_finish_args *args = &method->finish_args;
+    ac_element_bits element = {0};
+    if (is_undefined && ac_is_float(args->to))
+        ac_store_float_mean(args->to, &args->sum, NAN, &element);
     else
-        method->reducer->finish_totals(&method->finish_args, nothing, 1, (uint8_t *)&element);
-    return ac_plan_fill_engine(&element, output, options, plan, error);
+        method->reducer->finish_totals(args, nothing, 1, (uint8_t *)&element);
+    return element;
 }
 
 void ac_choose_finish(const ac_reduce_family family, ac_type type, ac_reduce_problem *problem)

@@ -3,8 +3,10 @@
  * The kept axes are cut into tiles, and the reduced axes into blocks. Each tile goes through these
  * stages, of which those in brackets are left out where the strides and the types allow:
  *
- *     for each block:   [gather] -> kernel, into the tile's partials
- *     then:             [fold] -> [finish] -> [scatter]
+ *     for each block:   [load] -> kernel, into the tile's partials
+ *     then:             [combine] -> [finish] -> [store]
+ *
+ * The load and the store are maps, so the ops before and after the reduction run in them.
  *
  * A long reduction hands its partials over to totals after every few blocks. One with too few tiles
  * to share among threads also cuts its blocks into segments, whose totals are merged in order. A
@@ -17,25 +19,22 @@
 #define AC_CPU_KERNELS_REDUCE_PLAN_H
 
 #include "core/arithmetic.h"
-#include "cpu/kernels/box.h"
-#include "cpu/kernels/nest.h"
-#include "cpu/kernels/plan_head.h"
+#include "cpu/kernels/map/map.h"
 #include "cpu/kernels/reduce/method.h"
-#include "cpu/kernels/staging.h"
 
-/* What a run keeps on the stack: 9 KiB, which leaves 7 for the plan and the frames.
+/* A run's scratch starts with the slots of its maps, which only ops need. Then come
  *
- *                          0      1              4                             9 KiB
  *     long                 | partials            | totals                      |
- *     long, gathered       | part.| staging tile | totals                      |
+ *     long, loaded         | part.| loaded block | totals                      |
  *     short                | partials                                          |
- *     short, gathered      | partials            | staging tile                |   */
+ *     short, loaded        | partials            | loaded block                |
+ *
+ * Segments keep their totals apart, so each of their tasks has only what comes before. */
 enum {
-    AC_SCRATCH_BYTES = 9 << 10,
-    AC_LONG_SCRATCH_BYTES = 4 << 10,
-    /* Enough for all but the shortest gathered ones, which leaves more to the staging tile. */
+    AC_TOTAL_WORDS = 640,
+    AC_TOTAL_WORDS_BESIDE_OPS = 256, /* Ops need larger blocks, to repay their calls. */
+    /* Enough for all but the shortest loaded ones, which leaves more to the block. */
     AC_FEW_PARTIALS_BYTES = 1 << 10,
-    AC_TOTAL_WORDS = (AC_SCRATCH_BYTES - AC_LONG_SCRATCH_BYTES) / 8,
     /* A short reduction has so few terms that the partials take them all, in any order and in
      * blocks of any size. */
     AC_SHORT_COUNT = 128,
@@ -44,7 +43,7 @@ enum {
 enum {
     AC_AMPLE_PIECES = 16, /* So many give threads enough to share. */
     AC_LEAST_PIECES = 4,  /* What a large reduction offers them, however few its outputs. */
-    AC_MAX_FOLDS = 2,
+    AC_MAX_COMBININGS = 2,
 };
 
 /* Where each kept axis of a tile runs among the slots. An axis whose step is 1 has no stride. */
@@ -55,8 +54,9 @@ typedef struct ac_tile_layout {
 /* How a kernel reads a block where it lies in the input. */
 typedef struct ac_direct_reading {
     /* Over the tile's runs: the strides are the input's, and those of the partials. */
-    ac_box_loops runs;
-    ac_fold folds[AC_MAX_FOLDS]; /* For the reduced axes that are whole in a wide row. */
+    ac_inner_loops runs;
+    ac_combining
+        combinings[AC_MAX_COMBININGS]; /* For the reduced axes that are whole in a wide row. */
 } ac_direct_reading;
 
 typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
@@ -71,42 +71,46 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ptrdiff_t block_count; /* For each tile. */
     /* A whole tile and a whole block, as the kernel takes them. */
     int32_t outputs, rows, length;
-    int16_t lanes; /* Of a tile's partials, before they are folded. Some may be gaps. */
+    int16_t lanes; /* Of a tile's partials, before they are combined. Some may be gaps. */
     int16_t slots; /* The lanes that are left to finish. */
     /* A wide row may end with `copies` steps of a reduced axis, `pitch` lanes apart: a power of
      * two. Four RGB pixels are then taken as 12 columns. */
     int16_t copies, pitch;
     int16_t blocks_per_total; /* The most that the partials may take. */
-    int16_t results_offset;   /* Of the results in the scratch, if they are to be scattered. */
-    int16_t staging_offset;   /* Of the staging tile in the scratch; 0 if nothing is gathered. */
-    bool may_segment;         /* Whether it needs no more scratch than a long reduction has. */
-    bool in_output;           /* Whether the kernel's partials lie in the output, as its results. */
-    uint8_t passes;           /* Over a whole block, if it is taken in streams; else 0. */
-    uint8_t segments;         /* That the blocks are cut into. */
+    /* Offsets in the scratch: of the partials, of results that are to be stored, and of a block
+     * that is loaded. */
+    int16_t partials_slot, results_slot, block_slot;
+    int16_t totals_slot, scratch_bytes;
+    ac_link load, store; /* To maps. */
+    bool may_segment;    /* Whether it needs no more scratch than a long reduction has. */
+    bool in_output;      /* Whether the kernel's partials lie in the output, as its results. */
+    uint8_t passes;      /* Over a whole block, if it is taken in streams; else 0. */
+    uint8_t segments;    /* That the blocks are cut into. */
     uint8_t reduction, pattern, backend, finish_backend;
     uint8_t partial_bytes, total_words; /* Of one lane. */
     int8_t kept_rank, reduced_rank;
-    /* The axis, if any, on which the last tile may be narrower, down to `least_outputs`. On all
-     * others the last tile slides back. */
+    /* The axis, if any, on which the last tile may be narrower. On all others it slides back. */
     int8_t ragged_axis;
-    uint8_t least_outputs;
-    /* The reduced axes, if any, that are the kernel's rows and length. A gathered block has only
+    /* The reduced axes, if any, that are the kernel's rows and length. A loaded block has only
      * the second, which is the one that it takes a part of. */
     int8_t row_axis, length_axis;
     ac_tile_layout layout;
-    ac_cut_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
-    union {
-        ac_direct_reading direct;
-        ac_move gather;
-    };
-    ac_move scatter;
+    ac_tiled_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
+    ac_direct_reading direct;
+    ptrdiff_t first_channel;
 } ac_reduce_plan_body;
 
-_Static_assert(sizeof(ac_reduce_plan_body) <= sizeof(ac_plan), "a reduce plan must fit in ac_plan");
-
-static inline bool ac_gathers(const ac_reduce_plan_body *plan)
+/* The scratch that the maps leave, and in a long reduction also the totals. */
+static inline ac_scratch ac_scratch_for_tile(const ac_reduce_problem *problem, bool is_long)
 {
-    return plan->staging_offset > 0;
+    const ptrdiff_t totals = is_long ? problem->total_words * (ptrdiff_t)sizeof(ac_total) : 0;
+    return (ac_scratch){problem->map_bytes.src + problem->map_bytes.dst,
+                        problem->scratch_bytes - totals};
+}
+
+static inline bool ac_loads_blocks(const ac_reduce_plan_body *plan)
+{
+    return ac_is_linked(&plan->load);
 }
 
 static inline bool ac_has_streams(const ac_reduce_plan_body *plan)
@@ -126,16 +130,8 @@ static inline bool ac_can_narrow(const ac_reduce_plan_body *plan)
     return plan->ragged_axis >= 0 && plan->pattern == AC_BY_COLUMNS;
 }
 
-/* Some axes as the loops take them. A plan has no room to keep them so. */
-static inline void ac_nest_of(const ac_cut_axis *axes, int rank, ac_nest *nest)
-{
-    nest->window.rank = 0;
-    for (const ac_cut_axis *axis = axes; axis != axes + rank; axis++)
-        ac_nest_append(nest, (ac_axis){axis->extent, axis->src, axis->dst}, axis->step);
-}
-
 /* The steps through some axes. */
-static inline ptrdiff_t ac_count_steps(const ac_cut_axis *axes, int rank)
+static inline ptrdiff_t ac_count_steps(const ac_tiled_axis *axes, int rank)
 {
     ptrdiff_t steps = 1;
     for (int a = 0; a < rank; a++)

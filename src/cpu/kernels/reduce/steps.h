@@ -19,8 +19,8 @@ void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *cho
 /* tiles.c: lowers a tile's `lanes` until its totals fit, and threads have enough tiles. */
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals);
 
-/* gather.c: in place of those two, cuts both kinds of axes to fit the staging tile. */
-void ac_plan_gather(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
-                    ac_reduce_plan_body *plan);
+/* load.c: in place of those two, cuts both kinds of axes to fit a loaded block. */
+void ac_plan_loads(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
+                   ac_reduce_plan_body *plan);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * A tile is one or more runs, and a run is the outputs that one call of the kernel takes. Where a
  * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile is a
- * box of several axes, whose results are finished together and then scattered. */
+ * box of several axes, whose results are finished together and then stored. */
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"
@@ -18,7 +18,7 @@ enum {
 
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals)
 {
-    const ptrdiff_t totals = AC_TOTAL_WORDS / problem->method.total_words;
+    const ptrdiff_t totals = problem->total_words / problem->method.total_words;
     return ac_min(ac_min(lanes, problem->most_lanes), has_totals ? totals : lanes);
 }
 
@@ -32,13 +32,14 @@ static ptrdiff_t tile_capacity(const ac_reduce_problem *problem, const ac_reduce
                                ptrdiff_t run_lanes, bool ragged)
 {
     const bool is_short = problem->count <= AC_SHORT_COUNT && !ragged;
+    const ac_scratch scratch = ac_scratch_for_tile(problem, !is_short);
     const ptrdiff_t room =
-        (is_short ? AC_SCRATCH_BYTES - (1 << 10) : AC_LONG_SCRATCH_BYTES) / ac_lane_bytes(problem);
+        (ac_scratch_left(&scratch) - (is_short ? 1 << 10 : 0)) / ac_lane_bytes(problem);
     ptrdiff_t wanted = TILE_INPUT_BYTES / (problem->count * problem->width);
     if (plan->pattern == AC_BY_COLUMNS) {
         const ptrdiff_t run =
             ac_min(run_lanes, (ac_has_streams(plan) ? 2 : 1) * COLUMN_RUN_BYTES / problem->width);
-        /* A box that is scattered needs room for several long runs. */
+        /* A tile that is stored needs room for several long runs. */
         wanted =
             ragged ? run : ac_max(wanted, is_short ? 2 * COLUMN_RUN_BYTES / problem->width : run);
     } else {
@@ -55,31 +56,36 @@ static bool one_run_is_enough(const ac_reduce_problem *problem, const ac_wide_ro
         (float)(across.extent * problem->count * problem->width) / AC_VECTOR_BYTES;
     const bool fills_kernel =
         !goes_by_lane(plan) || across.extent * problem->width >= AC_VECTOR_BYTES;
-    return fills_kernel && row->pitch == 1 && across.dst == problem->all.width.dst &&
+    return fills_kernel && row->pitch == 1 && across.dst == problem->result_width &&
+           !problem->after &&
            (problem->kept.rank == 1 || vectors * ac_least_cost(problem) >= (float)LEAST_TILE_COST);
 }
 
 static void cut_one_run(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
 {
     plan->ragged_axis = (int8_t)(plan->kept_rank - 1);
-    ac_cut_axis *const axis = &plan->axes[plan->ragged_axis];
+    ac_tiled_axis *const axis = &plan->axes[plan->ragged_axis];
     const ptrdiff_t unit = plan->pattern == AC_BY_COLUMNS     ? 4 * AC_LINE_BYTES / problem->width
                            : plan->pattern == AC_BY_LONG_ROWS ? 1
                                                               : AC_VECTOR_BYTES;
     axis->step = ac_even_step(axis->extent, tile_capacity(problem, plan, axis->extent, true), unit);
-    plan->least_outputs = (uint8_t)(goes_by_lane(plan) ? AC_VECTOR_BYTES / problem->width
-                                    : plan->pattern == AC_BY_SHORT_ROWS ? ac_min(axis->step, 4)
-                                                                        : 1);
+    axis->least = (goes_by_lane(plan)                  ? AC_VECTOR_BYTES / problem->width
+                   : plan->pattern == AC_BY_SHORT_ROWS ? ac_min(axis->step, 4)
+                                                       : 1);
 }
 
-/* Grows the box over the `rank` kept axes that are not whole within a wide row. It takes lines of
- * the input and of the output first, so that a scatter can transpose them. */
-static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
-                    ac_reduce_plan_body *plan)
+/* Grows the tile over the `rank` kept axes that are not whole within a wide row. It takes lines of
+ * the input and of the output first, so that a store can transpose them. */
+static void cut_tile(const ac_reduce_problem *problem, const ac_wide_row *row, int rank,
+                     ac_reduce_plan_body *plan)
 {
     const ptrdiff_t line = AC_LINE_BYTES / problem->width;
     const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
-    const ptrdiff_t unit = !goes_by_lane(plan) ? 4 : row->pitch == 1 ? lanes : 1;
+    const ptrdiff_t unit = problem->after && row->pitch == 1 && problem->count <= AC_SHORT_COUNT
+                               ? AC_OP_LANES
+                           : !goes_by_lane(plan) ? 4
+                           : row->pitch == 1     ? lanes
+                                                 : 1;
     /* A kernel that goes lane by lane needs a vector in each run. */
     const ptrdiff_t least = goes_by_lane(plan) && lanes > row->span
                                 ? ac_divide_up(lanes - row->span, row->pitch) + 1
@@ -93,11 +99,13 @@ static void cut_box(const ac_reduce_problem *problem, const ac_wide_row *row, in
     /* The first run takes one of the axes, unless it is a wide row that none carries on. */
     const bool joins =
         plan->pattern != AC_BY_COLUMNS || input.at[0]->src == row->pitch * problem->width;
-    ac_box box = {1, (int)ac_min(AC_BOX_AXES - row->kept_axes, AC_BOX_LOOPS + joins)};
-    ac_grow_box(&box, &input, ac_divide_up(ac_max(2 * line, 64), row->pitch), capacity);
+    ac_growing_tile tile = {.volume = 1,
+                            .spare_axes =
+                                (int)ac_min(AC_TILE_AXES - row->kept_axes, AC_INNER_LOOPS + joins)};
+    ac_grow_tile(&tile, &input, ac_divide_up(ac_max(2 * line, 64), row->pitch), capacity);
     if (problem->count <= AC_SHORT_COUNT)
-        ac_grow_box(&box, &output, line, capacity);
-    ac_grow_box(&box, &input, capacity, capacity);
+        ac_grow_tile(&tile, &output, line, capacity);
+    ac_grow_tile(&tile, &input, capacity, capacity);
 }
 
 static int longest_step(const ac_reduce_plan_body *plan, int rank)
@@ -150,23 +158,23 @@ static void join_runs(const ac_reduce_problem *problem, ac_space *runs, ac_reduc
     plan->outputs = (int32_t)axis.extent;
 }
 
-/* Has a wide row's only fold pack its results, if every output lies at the start of a group. The
- * kept axes from `rank` on are whole in the row. */
-static void pack_fold(const ac_reduce_problem *problem, int rank, ac_reduce_plan_body *plan)
+/* Has a wide row's only combining pack its results, if every output lies at the start of a group.
+ * The kept axes from `rank` on are whole in the row. */
+static void pack_results(const ac_reduce_problem *problem, int rank, ac_reduce_plan_body *plan)
 {
-    ac_fold *const fold = plan->direct.folds;
+    ac_combining *const how = plan->direct.combinings;
     int16_t *const strides = plan->layout.strides;
-    if (!ac_can_pack(problem, fold->spacing))
+    if (!ac_can_pack(problem, how->spacing))
         return;
     for (int a = 0; a < plan->kept_rank; a++) {
-        const bool is_channel = a >= rank && strides[a] < fold->spacing;
-        if (plan->axes[a].step > 1 && !is_channel && strides[a] % (fold->terms * fold->spacing))
+        const bool is_channel = a >= rank && strides[a] < how->spacing;
+        if (plan->axes[a].step > 1 && !is_channel && strides[a] % (how->terms * how->spacing))
             return;
     }
-    fold->packs = true;
+    how->packs = true;
     for (int a = 0; a < plan->kept_rank; a++)
-        if (plan->axes[a].step > 1 && strides[a] > fold->spacing)
-            strides[a] = (int16_t)(strides[a] / fold->terms);
+        if (plan->axes[a].step > 1 && strides[a] > how->spacing)
+            strides[a] = (int16_t)(strides[a] / how->terms);
 }
 
 /* Gives the first run the first lanes, and the other runs those after it. */
@@ -197,12 +205,12 @@ static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, in
 
     ac_space runs = {0};
     for (int a = rank - 1; a >= 0; a--) {
-        const ac_cut_axis *axis = &plan->axes[a];
+        const ac_tiled_axis *axis = &plan->axes[a];
         if (a == run_axis || axis->step == 1)
             continue;
         layout->strides[a] = (int16_t)lanes;
         runs.axes[runs.rank++] =
-            (ac_axis){axis->step, axis->src, lanes * problem->method.partial_bytes};
+            ac_axis_of(axis->step, axis->src, lanes * problem->method.partial_bytes);
         lanes *= axis->step;
     }
     if (plan->pattern == AC_BY_COLUMNS)
@@ -212,13 +220,13 @@ static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, in
             (uint8_t)ac_row_pattern(problem, plan->length * problem->width, plan->outputs);
         plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
     }
-    plan->direct.runs = ac_box_loops_of(&runs);
+    plan->direct.runs = ac_inner_loops_of(&runs);
 
     plan->lanes = (int16_t)(lanes + (row->copies - 1) * row->pitch);
     if (row->reduced_axes == 1 && row->copies == 1)
-        pack_fold(problem, plan->kept_rank - row->kept_axes, plan);
+        pack_results(problem, plan->kept_rank - row->kept_axes, plan);
     for (int i = 0; i < row->reduced_axes; i++)
-        lanes = ac_lanes_after(plan->direct.folds[i], lanes);
+        lanes = ac_lanes_after(plan->direct.combinings[i], lanes);
     plan->slots = (int16_t)lanes;
 }
 
@@ -233,7 +241,7 @@ void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *cho
         if (one_run_is_enough(problem, row, plan))
             cut_one_run(problem, plan);
         else
-            cut_box(problem, row, rank, plan);
+            cut_tile(problem, row, rank, plan);
     }
     lay_out(problem, row, rank, plan);
 }

@@ -3,6 +3,7 @@
 
 #include "core/arithmetic.h"
 #include "core/error.h"
+#include "core/type_traits.h"
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
@@ -11,27 +12,18 @@ static void describe(const ac_plan_head *head, ac_text *text)
                                           [AC_FUSED_LOOKUP] = "fused_lookup",
                                           [AC_AVERAGE] = "average"};
     const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
-    const ac_cut_axis *columns = &plan->axes[0];
-    const ac_cut_axis *channels = &plan->axes[ac_channels_place(plan)];
-    const ac_cut_axis *rows = &plan->axes[ac_rows_place(plan)];
-    ac_text_append(text, "resize %s [%td,%td] to [%td,%td], %td %s x %td B, boxes of [%td,%td,%td]",
+    const ac_tiled_axis *columns = &plan->axes[0];
+    const ac_tiled_axis *channels = &plan->axes[ac_channels_place(plan)];
+    const ac_tiled_axis *rows = &plan->axes[ac_rows_place(plan)];
+    ac_text_append(text, "resize %s [%td,%td] to [%td,%td], %td %s x %td B, tiles of [%td,%td,%td]",
                    plan->blend == AC_BLEND_NONE ? "nearest" : "linear", plan->row_sampler.last + 1,
                    plan->column_sampler.last + 1, rows->extent, columns->extent, channels->extent,
-                   plan->is_packed ? "packed" : "planar", plan->width.src, rows->step,
-                   columns->step, channels->step);
+                   plan->is_packed ? "packed" : "planar", plan->width, rows->step, columns->step,
+                   channels->step);
+    ac_describe_map("load", &plan->load, text);
     ac_text_append(text, ", kernel %s (%s)", kernels[plan->horizontal_kind],
                    ac_backend_name(plan->backend));
-    if (plan->move_kind == AC_SPLIT_MOVE) {
-        ac_text_append(text, ", split ");
-        ac_describe_move(&plan->move, text);
-    }
-    if (plan->conversion.kernel)
-        ac_text_append(text, ", convert to %s (%s)", ac_type_name(plan->conversion.args.to),
-                       ac_backend_name(plan->conversion.backend));
-    if (plan->move_kind == AC_SCATTER_MOVE) {
-        ac_text_append(text, ", scatter ");
-        ac_describe_move(&plan->move, text);
-    }
+    ac_describe_map("store", &plan->store, text);
 }
 
 static ac_blend blend_of(ac_type type)
@@ -47,8 +39,8 @@ static ac_blend blend_of(ac_type type)
 /* An axis with the output's extent. Where an extent is 1, the stride could be anything. */
 static ac_axis axis_of(const ac_tensor_info *input, const ac_tensor_info *output, int a)
 {
-    return (ac_axis){output->shape.extents[a], input->shape.extents[a] > 1 ? input->strides[a] : 0,
-                     output->shape.extents[a] > 1 ? output->strides[a] : 0};
+    return ac_axis_of(output->shape.extents[a], input->shape.extents[a] > 1 ? input->strides[a] : 0,
+                      output->shape.extents[a] > 1 ? output->strides[a] : 0);
 }
 
 static bool is_denser(ac_axis a, ac_axis b)
@@ -56,28 +48,19 @@ static bool is_denser(ac_axis a, ac_axis b)
     return a.src != 0 && b.src != 0 ? ac_abs(a.src) < ac_abs(b.src) : ac_abs(a.dst) < ac_abs(b.dst);
 }
 
-/* Simplifies the axes that are not resized. That of a conversion's channels never merges, and
- * `constants` follows it to its new place. */
+/* Simplifies the axes that are not resized. */
 static ac_space other_axes(const ac_tensor_info *input, const ac_tensor_info *output,
-                           const ac_resampling *resampling, ac_channel_axis *constants)
+                           const ac_resampling *resampling, ac_channel_axis constants)
 {
-    ac_space space = {0};
-    ac_axis apart = {1, 0, 0};
+    ac_space space = {.first_channel = constants.first};
     for (int a = 0; a < input->shape.rank; a++) {
-        const ac_axis axis = axis_of(input, output, a);
-        if (a == constants->axis)
-            apart = axis;
-        else if (axis.extent > 1 && a != resampling->axes[0].axis &&
-                 a != resampling->axes[resampling->count - 1].axis)
+        ac_axis axis = axis_of(input, output, a);
+        axis.channel = a == constants.axis ? constants.step : 0;
+        if (axis.extent > 1 && a != resampling->axes[0].axis &&
+            a != resampling->axes[resampling->count - 1].axis)
             space.axes[space.rank++] = axis;
     }
     ac_space_simplify(&space, AC_FOLLOW_OUTPUT);
-    if (apart.dst < 0) {
-        ac_space_flip(&space, &apart);
-        constants->first += (apart.extent - 1) * constants->step;
-        constants->step = -constants->step;
-    }
-    constants->axis = apart.extent > 1 ? ac_space_insert(&space, apart, AC_FOLLOW_OUTPUT) : -1;
     return space;
 }
 
@@ -94,7 +77,7 @@ static int find_channels(const ac_space *others, ac_axis columns)
 
 static void append_axis(ac_resize_plan_body *plan, ac_axis axis)
 {
-    plan->axes[plan->rank++] = (ac_cut_axis){axis.extent, 1, axis.src, axis.dst};
+    plan->axes[plan->rank++] = ac_tiled(axis);
 }
 
 static void list_axes(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -108,35 +91,61 @@ static void list_axes(const ac_tensor_info *input, const ac_tensor_info *output,
         inner = &resampling->axes[0];
     }
     const ac_axis columns = axis_of(input, output, inner->axis);
-    const ac_space others = other_axes(input, output, resampling, &constants);
+    const ac_space others = other_axes(input, output, resampling, constants);
     const int channels = find_channels(&others, columns);
 
     /* With one resized axis, the innermost that is left serves as the rows. */
     int rows = outer == inner ? others.rank - 1 : -1;
-    while (rows >= 0 && (rows == channels || rows == constants.axis))
+    while (rows >= 0 && (rows == channels || others.axes[rows].channel != 0))
         rows--;
 
-    const ac_axis none = {1, 0, 0};
+    const ac_axis none = ac_axis_of(1, 0, 0);
     plan->rank = 0;
-    plan->constant_axis = constants;
+    plan->first_channel = others.first_channel;
     append_axis(plan, columns);
-    for (int a = 0; a < others.rank; a++) {
-        if (a == constants.axis)
-            plan->constant_axis.axis = a == channels ? others.rank - (rows >= 0) : plan->rank;
+    for (int a = 0; a < others.rank; a++)
         if (a != channels && a != rows)
             append_axis(plan, others.axes[a]);
-    }
     append_axis(plan, channels >= 0 ? others.axes[channels] : none);
     append_axis(plan, outer != inner ? axis_of(input, output, outer->axis)
                       : rows >= 0    ? others.axes[rows]
                                      : none);
 
-    const ptrdiff_t height = plan->axes[ac_rows_place(plan)].extent;
+    ac_tiled_axis *const row_axis = &plan->axes[ac_rows_place(plan)];
+    plan->column_stride = columns.src;
+    plan->row_stride = row_axis->src;
+    plan->axes[0].src = row_axis->src = 0;
+
+    const ptrdiff_t height = row_axis->extent;
     const ac_resized_axis unchanged = {.from = height, .to = height, .step = 1};
     plan->row_sampler = ac_sampler_of(resampling, outer != inner ? outer : &unchanged);
     plan->column_sampler = ac_sampler_of(resampling, inner);
     plan->head.offset.src += others.offset.src;
     plan->head.offset.dst += others.offset.dst;
+}
+
+/* Where only an image's height changes, its whole rows are usually one wide pixel. If its channels
+ * must be told apart they cannot be, and its width becomes a resized axis that keeps its size. Both
+ * passes blend alike, so no bit of a byte changes. */
+static void add_unchanged_width(const ac_tensor_info *input, const ac_tensor_info *output,
+                                ac_channel_axis constants, ac_resampling *resampling)
+{
+    const ac_axis height = axis_of(input, output, resampling->axes[0].axis);
+    const ac_space others = other_axes(input, output, resampling, constants);
+    int inside = 0;
+    for (int a = 0; a < others.rank; a++)
+        inside += others.axes[a].src != 0 && ac_abs(others.axes[a].src) < ac_abs(height.src);
+    ptrdiff_t widest = 0;
+    for (int a = 0; inside >= 2 && a < input->shape.rank; a++) {
+        const ac_axis axis = axis_of(input, output, a);
+        if (a == constants.axis || ac_abs(axis.src) <= widest ||
+            ac_abs(axis.src) >= ac_abs(height.src))
+            continue;
+        widest = ac_abs(axis.src);
+        resampling->count = 2;
+        resampling->axes[1] =
+            (ac_resized_axis){.axis = a, .from = axis.extent, .to = axis.extent, .step = 1};
+    }
 }
 
 /* Where the output is a mirrored slice of the result, it is written from its other end. */
@@ -153,37 +162,70 @@ static void make_steps_ascend(ac_resampling *resampling, ac_tensor_info *output,
     }
 }
 
-void ac_plan_resize(const ac_tensor_info *input, const ac_tensor_info *output,
-                    const ac_resampling *resampling, const ac_convert_choice *conversion,
-                    ac_channel_axis channels, uint32_t features, ac_resize_plan_body *plan)
+/* A tile has one axis of channels, so pixels that hold several are taken in many narrow slices. */
+static bool slices_pixels(const ac_resize_plan_body *plan)
 {
+    const ac_tiled_axis *channels = &plan->axes[ac_channels_place(plan)];
+    for (const ac_tiled_axis *axis = plan->axes + 1; axis < channels; axis++)
+        if ((axis->src != 0 && ac_abs(axis->src) < ac_abs(plan->column_stride)) ||
+            ac_abs(axis->dst) < ac_abs(plan->axes[0].dst))
+            return true;
+    return plan->is_packed && channels->step == 1;
+}
+
+static void judge_sides(ac_pair elements, ac_resize_plan_body *plan)
+{
+    enum { FEW_ELEMENTS = 512 };   /* That would not repay a pass. */
+    const float most_waste = 0.9F; /* For each element. Resizing and converting it take about 5. */
+    const float rows =
+        (float)plan->axes[ac_rows_place(plan)].extent / (float)(plan->row_sampler.last + 1);
+    const float growth = (float)elements.dst / (float)elements.src;
+    /* Rows that are not sampled are not loaded, and apart they would cost about 1 an element. */
+    const float loaded = rows < 0.5F ? 2 * rows : 1;
+    const float load_waste = loaded * (1 + ac_map_waste(&plan->load, false, elements.src)) - 1;
+    const bool is_sliced = elements.dst > FEW_ELEMENTS && slices_pixels(plan);
+    plan->head.is_awkward[AC_SRC] = is_sliced || load_waste > most_waste * (0.7F + growth);
+    /* A camera's frame that is not turned stays one pass at any size, and so needs no workspace. */
+    const bool is_turned = ac_abs(plan->axes[ac_rows_place(plan)].dst) < ac_abs(plan->axes[0].dst);
+    const bool is_frame =
+        plan->axes[ac_channels_place(plan)].extent <= AC_MAX_LISTED_CHANNELS && !is_turned;
+    plan->head.is_awkward[AC_DST] =
+        is_sliced || (!is_frame && ac_map_waste(&plan->store, true, elements.dst) > most_waste);
+}
+
+ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_resampling *resampling, const ac_fused_ops *fused,
+                                const ac_plan_options *options, ac_plan *whole_plan,
+                                ac_error *error)
+{
+    uint32_t features;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    const ac_resize_ops ops = {fused && fused->before->count > 0 ? fused->before : NULL,
+                               fused && fused->after->count > 0 ? fused->after : NULL};
+    const ac_type type = ops.before ? ops.before->to : input->type;
+    ac_resize_plan_body *plan = (ac_resize_plan_body *)whole_plan;
     plan->head = (ac_plan_head){.run = ac_run_resize,
                                 .describe = describe,
                                 .reads = ac_operand_of(input),
                                 .writes = ac_operand_of(output),
                                 .size = sizeof *plan};
-    plan->blend = resampling->linear ? blend_of(input->type) : AC_BLEND_NONE;
+    plan->blend = resampling->linear ? blend_of(type) : AC_BLEND_NONE;
     AC_FOR_EACH_BACKEND (backend, ac_resize_backends, features) {
         plan->backend = backend;
         break;
     }
-    plan->width = (ac_pair){ac_width_of(input->type), ac_width_of(output->type)};
-    plan->conversion = conversion ? *conversion : (ac_convert_choice){0};
+    plan->scratch_bytes = fused ? fused->scratch_bytes : AC_SCRATCH_BYTES;
+    plan->width = ac_width_of(type);
     ac_resampling ascending = *resampling;
     ac_tensor_info written = *output;
     make_steps_ascend(&ascending, &written, &plan->head.offset.dst);
-    list_axes(input, &written, &ascending, channels, plan);
-    ac_choose_resize(plan);
-    ac_plan_resize_boxes(features, plan);
-}
-
-ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_resampling *resampling, const ac_plan_options *options,
-                                ac_plan *plan, ac_error *error)
-{
-    uint32_t features;
-    AC_TRY(ac_allowed_features(options, &features, error));
-    ac_plan_resize(input, output, resampling, NULL, (ac_channel_axis){.axis = -1}, features,
-                   (ac_resize_plan_body *)plan);
+    const ac_channel_axis constants = fused ? fused->channels : AC_NO_CHANNELS;
+    if (resampling->count == 1 && (!resampling->linear || plan->width == 1))
+        add_unchanged_width(input, &written, constants, &ascending);
+    list_axes(input, &written, &ascending, constants, plan);
+    ac_choose_resize(ops.before != NULL, plan);
+    ac_plan_resize_tiles(ops, features, plan);
+    judge_sides((ac_pair){ac_shape_elements(&input->shape), ac_shape_elements(&output->shape)},
+                plan);
     return AC_OK;
 }

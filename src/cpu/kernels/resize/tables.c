@@ -5,14 +5,15 @@
 
 #include <string.h>
 
-static void list_taps(const ac_resize_plan_body *plan, ac_sampler *sampler, ptrdiff_t count,
-                      ac_tap_offsets *pixels)
+static void list_taps(const ac_resize_plan_body *plan, ac_sampler *sampler, ptrdiff_t origin,
+                      ptrdiff_t count, ac_tap_offsets *pixels)
 {
-    const ptrdiff_t stride = plan->axes[0].src;
+    const ptrdiff_t stride = plan->sampled.column;
     for (ptrdiff_t i = 0; i < count; i++) {
         const ac_taps taps = ac_next_taps(sampler);
-        pixels[i] = (ac_tap_offsets){taps.nearer * stride, taps.farther * stride,
-                                     ac_weight_of(plan->blend, taps.weight)};
+        pixels[i] =
+            (ac_tap_offsets){(taps.nearer - origin) * stride, (taps.farther - origin) * stride,
+                             ac_weight_of(plan->blend, taps.weight)};
     }
 }
 
@@ -28,7 +29,7 @@ static void place_windows(const ac_resize_plan_body *plan, const ac_tap_offsets 
     const ptrdiff_t highest =
         ac_max(ac_max(first->nearer, first->farther), ac_max(last->nearer, last->farther));
     const ptrdiff_t low = lowest + ac_min(across_pixel, 0);
-    const ptrdiff_t high = highest + ac_max(across_pixel, 0) + plan->width.src;
+    const ptrdiff_t high = highest + ac_max(across_pixel, 0) + plan->width;
     windows[0] = ac_max(ac_min(low, plan->high - AC_VECTOR_BYTES), plan->low);
     windows[1] = ac_max(high - AC_VECTOR_BYTES, plan->low);
 }
@@ -49,10 +50,10 @@ static const uint8_t ascending[2 * AC_VECTOR_BYTES + MOST_WIDTH] = {
 static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pixels,
                       ptrdiff_t count, ac_resize_step *step)
 {
-    const ac_cut_axis *axis = &plan->axes[ac_channels_place(plan)];
+    const ac_tiled_axis *axis = &plan->axes[ac_channels_place(plan)];
     const ptrdiff_t channels = plan->is_packed ? axis->step : 1;
-    const ptrdiff_t stride = axis->src;
-    const ptrdiff_t width = plan->width.src;
+    const ptrdiff_t stride = plan->sampled.channel;
+    const ptrdiff_t width = plan->width;
     const ac_blend blend = plan->blend;
     const bool averages = plan->horizontal_kind == AC_AVERAGE;
     ptrdiff_t windows[2];
@@ -91,7 +92,7 @@ static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pix
 static ptrdiff_t repeat_step(const ac_resize_plan_body *plan, ac_resize_step *step, ptrdiff_t most)
 {
     const ptrdiff_t shift =
-        plan->step_pixels * (ptrdiff_t)plan->column_sampler.step.whole * plan->axes[0].src;
+        plan->step_pixels * (ptrdiff_t)plan->column_sampler.step.whole * plan->sampled.column;
     ptrdiff_t count = 0;
     for (; count < most; count++, step++) {
         const ptrdiff_t window = step[-1].windows[0];
@@ -103,21 +104,24 @@ static ptrdiff_t repeat_step(const ac_resize_plan_body *plan, ac_resize_step *st
     return count;
 }
 
-void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void *table)
+ptrdiff_t ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void *table)
 {
     ac_sampler sampler = plan->column_sampler;
     ac_skip_samples(&sampler, first);
     const ptrdiff_t columns = plan->axes[0].step;
+    const ptrdiff_t lowest_tap = ac_max((ptrdiff_t)sampler.place.whole - 1, 0);
+    const ptrdiff_t origin =
+        ac_is_linked(&plan->load) ? ac_min(lowest_tap, sampler.last + 1 - plan->loaded_columns) : 0;
     if (!plan->lookup) {
-        list_taps(plan, &sampler, columns, table);
-        return;
+        list_taps(plan, &sampler, origin, columns, table);
+        return origin;
     }
     ac_resize_step *step = table;
     for (ptrdiff_t done = 0; done < columns; done += plan->step_pixels) {
         const ptrdiff_t count = ac_min(plan->step_pixels, columns - done);
         AC_ASSUME(count > 0);
         ac_tap_offsets pixels[AC_VECTOR_BYTES];
-        list_taps(plan, &sampler, count, pixels);
+        list_taps(plan, &sampler, origin, count, pixels);
         make_step(plan, pixels, count, step++);
         if (plan->horizontal_kind == AC_AVERAGE) {
             const ptrdiff_t repeats =
@@ -129,4 +133,5 @@ void ac_make_resize_table(const ac_resize_plan_body *plan, ptrdiff_t first, void
     }
     for (; step < (ac_resize_step *)table + plan->entries; step++)
         *step = step[-1];
+    return origin;
 }

@@ -14,17 +14,36 @@ AC_INLINE bool ac_is_narrow_integer(ac_type type)
     return ac_is_integer(type) && ac_width_of(type) <= 2;
 }
 
-AC_INLINE ac_affine_lanes ac_load_affine_lanes(const ac_sweep_cursor *at)
+/* Loads the constants of the first sweep, or those that a later one does not share with it. */
+AC_INLINE void ac_load_affine_lanes(ac_type to, bool is_first, const ac_sweep_cursor *at,
+                                    ac_affine_lanes *k)
 {
-    const ac_lane_words words = ac_load_lane_words(at);
-    ac_affine_lanes k;
     AC_UNROLL
-    for (int q = 0; q < AC_QUARTERS; q++) {
-        k.offset[q] = (float32x4_t)words.of[0][q];
-        k.scale[q] = (float32x4_t)words.of[1][q];
-        k.zero_point[q] = vcvtq_s32_f32((float32x4_t)words.of[2][q]);
+    for (int index = 0; index < AC_CONVERT_CONSTANTS; index++) {
+        if ((index == 2 && !ac_is_narrow_integer(to)) ||
+            (!is_first && at->sweeps->constants[index].spacing == 0))
+            continue;
+        uint32x4_t words[AC_QUARTERS];
+        ac_load_constant(at, index, words);
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++) {
+            if (index == 0)
+                k->offset[q] = (float32x4_t)words[q];
+            else if (index == 1)
+                k->scale[q] = (float32x4_t)words[q];
+            else
+                k->zero_point[q] = vcvtq_s32_f32((float32x4_t)words[q]);
+        }
     }
-    return k;
+}
+
+/* Moves on to the constants of the next sweep; false if there is none. */
+AC_INLINE bool ac_next_affine_lanes(ac_type to, const ac_sweep_cursor *at, ac_affine_lanes *k)
+{
+    if (!ac_next_constants(at))
+        return false;
+    ac_load_affine_lanes(to, false, at, k);
+    return true;
 }
 
 /* Makes 32-bit lanes of 16-bit ones, with `low` below `high`. */

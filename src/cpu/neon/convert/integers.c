@@ -10,7 +10,6 @@ AC_INLINE void integers(ac_type from, ac_type to, const ac_convert_args *args,
 {
     const bool wraps = args->wraps;
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
-    at.sweeps.spacing = AC_SAME_CONSTANTS;
     do {
         const ac_vector first = vld1q_u8(at.src);
         int16x8_t low;

@@ -28,7 +28,8 @@ static inline int ac_pair_of_types(const ac_convert_args *args)
 /* Each gives NULL for a pair that it lacks. */
 ac_convert_kernel *ac_neon_affine_kernel(const ac_convert_args *args);
 ac_convert_kernel *ac_neon_quantize_kernel(const ac_convert_args *args);
+ac_convert_kernel *ac_neon_wide_kernel(const ac_convert_args *args);
 ac_convert_kernel *ac_neon_integers_kernel(const ac_convert_args *args);
-ac_convert_kernel *ac_neon_fixed_point_kernel(const ac_convert_args *args);
+ac_convert_kernel *ac_neon_bytes_kernel(ac_convert_pattern pattern, const ac_convert_args *args);
 
 #endif

@@ -16,64 +16,73 @@ enum { AC_QUARTERS = 4 }; /* The vectors of 32-bit lanes in a step. */
  *         while (ac_next_step(&at));
  *     } while (ac_next_constants(&at)); */
 typedef struct ac_sweep_cursor {
-    ac_sweeps sweeps;
     const uint8_t *src;
     uint8_t *dst;
-    ptrdiff_t steps_left;
+    ptrdiff_t steps, steps_left, sweeps_left;
+    ac_pair step, gap; /* The second is from the end of one sweep to the start of the next. */
+    bool share_constants;
+    const ac_sweeps *sweeps;
 } ac_sweep_cursor;
 
 AC_INLINE ac_sweep_cursor ac_first_step(const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
 {
-    ac_sweep_cursor at = {*sweeps, src, NULL, sweeps->steps};
+    const ptrdiff_t steps = sweeps->steps;
+    const ac_pair step = sweeps->step;
+    const ac_pair gap = {sweeps->sweep.src - steps * step.src,
+                         sweeps->sweep.dst - steps * step.dst};
+    ac_sweep_cursor at = {
+        src, NULL, steps, steps, sweeps->count, step, gap, sweeps->share_constants, sweeps};
     at.dst = dst;
-    /* From the end of one sweep to the start of the next. */
-    at.sweeps.sweep.src -= sweeps->steps * sweeps->step.src;
-    at.sweeps.sweep.dst -= sweeps->steps * sweeps->step.dst;
     return at;
+}
+
+/* Moves on within a sweep that has more than `count` steps left. */
+AC_INLINE void ac_skip_steps(ac_sweep_cursor *at, ptrdiff_t count)
+{
+    at->src += count * at->step.src;
+    at->dst += count * at->step.dst;
+    at->steps_left -= count;
+}
+
+/* Runs the next statement for each group of `count` steps that still leaves the sweep a step. */
+#define AC_FOR_EACH_GROUP(at, count) for (; (at)->steps_left > (count); ac_skip_steps(at, count))
+
+/* Comes between those groups and a single step, or GCC would share their first loads. */
+AC_INLINE void ac_end_groups(ac_sweep_cursor *at)
+{
+    AC_OPAQUE(at->src);
 }
 
 /* Moves on; false after the last step that has these constants. */
 AC_INLINE bool ac_next_step(ac_sweep_cursor *at)
 {
-    at->src += at->sweeps.step.src;
-    at->dst += at->sweeps.step.dst;
-    if (__builtin_expect(--at->steps_left != 0, 1))
+    ac_skip_steps(at, 1);
+    if (__builtin_expect(at->steps_left != 0, 1))
         return true;
-    at->src += at->sweeps.sweep.src;
-    at->dst += at->sweeps.sweep.dst;
-    at->steps_left = at->sweeps.steps;
-    return --at->sweeps.count != 0 && at->sweeps.spacing == AC_SAME_CONSTANTS;
+    at->src += at->gap.src;
+    at->dst += at->gap.dst;
+    at->steps_left = at->steps;
+    return --at->sweeps_left != 0 && at->share_constants;
 }
 
-AC_INLINE bool ac_next_constants(ac_sweep_cursor *at)
+AC_INLINE bool ac_next_constants(const ac_sweep_cursor *at)
 {
-    at->sweeps.constants += at->sweeps.spacing;
-    return at->sweeps.count != 0;
+    return at->sweeps_left != 0;
 }
 
-/* The three words of the constants, for each lane of a step. */
-typedef struct ac_lane_words {
-    uint32x4_t of[3][AC_QUARTERS];
-} ac_lane_words;
-
-AC_INLINE ac_lane_words ac_load_lane_words(const ac_sweep_cursor *at)
+/* One of the sweep's constants, for each lane of a step. */
+AC_INLINE void ac_load_constant(const ac_sweep_cursor *at, int index, uint32x4_t *lanes)
 {
-    const uint32_t *words = (const uint32_t *)at->sweeps.constants;
-    ac_lane_words lanes;
-    if (at->sweeps.spacing == AC_CONSTANTS_BY_LANE) {
+    const ac_sweep_constant constant = at->sweeps->constants[index];
+    const uint32_t *values = (const uint32_t *)constant.values +
+                             (at->sweeps->count - at->sweeps_left) * constant.spacing;
+    if (constant.spacing == AC_OP_LANES) {
         AC_UNROLL
-        for (int q = 0; q < AC_QUARTERS; q++) {
-            const uint32x4x3_t four = vld3q_u32(words + 12 * q);
-            AC_UNROLL
-            for (int word = 0; word < 3; word++)
-                lanes.of[word][q] = four.val[word];
-        }
+        for (int q = 0; q < AC_QUARTERS; q++)
+            lanes[q] = vld1q_u32(values + 4 * q);
     } else {
-        AC_UNROLL
-        for (int i = 0; i < 3 * AC_QUARTERS; i++)
-            lanes.of[i % 3][i / 3] = vld1q_dup_u32(words + i % 3);
+        lanes[0] = lanes[1] = lanes[2] = lanes[3] = vld1q_dup_u32(values);
     }
-    return lanes;
 }
 
 #endif

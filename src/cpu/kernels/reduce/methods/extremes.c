@@ -1,6 +1,4 @@
 /* Min and max. A partial is the best element so far, and a total is its key: see order.h. */
-#include "core/error.h"
-#include "cpu/kernels/convert/block.h"
 #include "cpu/kernels/reduce/methods/methods.h"
 
 ac_reduce_family ac_min_backends = {&ac_portable_extremes, AC_IF_NEON(ac_neon_min)};
@@ -13,16 +11,17 @@ static AC_NOINLINE ac_key_masks masks_of(const ac_finish_args *args)
     return ac_key_masks_of(width, args->order);
 }
 
-/* Partials are elements, so the column kernel can fold them. It takes whole strips, since a last
- * one that slid back would read lanes that are folded already. */
-static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *partials, ptrdiff_t lanes)
+/* Partials are elements, so the column kernel can combine them. It takes whole strips, since a last
+ * one that slid back would read lanes that are combined already. */
+static ptrdiff_t combine(const ac_reduce_plan_body *plan, ac_combining how, void *partials,
+                         ptrdiff_t lanes)
 {
     const ptrdiff_t width = plan->partial_bytes;
     const ac_reduce_args args = {
         .output = width, .element = how.spacing * width, .order = plan->args.order};
     ac_reduce_kernel *const columns = ac_has_streams(plan) ? plan->args.columns : plan->kernel;
     lanes = ac_lanes_after(how, lanes);
-    columns(&args, partials, ac_round_up(lanes, AC_FOLD_SLACK_BYTES / width), 1, how.terms,
+    columns(&args, partials, ac_round_up(lanes, AC_COMBINE_SLACK_BYTES / width), 1, how.terms,
             partials, 0);
     return lanes;
 }
@@ -66,42 +65,21 @@ static void merge_totals(const ac_finish_args *args, void *words, const void *mo
         totals[i].key = others[i].key > totals[i].key ? others[i].key : totals[i].key;
 }
 
-static void convert(const ac_finish_args *args, const void *partials, ptrdiff_t count, uint8_t *dst)
-{
-    ac_convert_choice choice;
-    choice.kernel = args->extreme.kernel;
-    choice.args = args->extreme.args;
-    choice.width = (ac_pair){ac_width_of(args->from), ac_width_of(args->to)};
-    const ac_convert_block row = {
-        .rows = 1, .columns = count, .constants = &args->extreme.constants};
-    ac_convert_rows(&choice, &row, partials, dst);
-}
-
-static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff_t count,
+static void finish_totals(const ac_finish_args *args, const void *totals, ptrdiff_t count,
                           uint8_t *dst)
 {
-    const ac_total *totals = words;
-    if (!args->extreme.kernel) {
-        store_elements(args, totals, 1, count, dst);
-        return;
-    }
-    uint64_t elements[AC_CONVERT_LANES];
-    for (ptrdiff_t i = 0; i < count; i += AC_CONVERT_LANES) {
-        const ptrdiff_t some = ac_min(count - i, AC_CONVERT_LANES);
-        store_elements(args, totals + i, 1, some, (uint8_t *)elements);
-        convert(args, elements, some, dst + i * ac_width_of(args->to));
-    }
+    store_elements(args, totals, 1, count, dst);
 }
 
-static const ac_reducer reducer = {fold, clear, add_to_totals, merge_totals, finish_totals};
+static const ac_reducer reducer = {combine, clear, add_to_totals, merge_totals, finish_totals};
 
 ac_status ac_extreme_method(const ac_tensor_info *input, const ac_tensor_info *output,
                             const ac_reduce_desc *desc, ac_reduce_problem *problem, ac_error *error)
 {
+    (void)error;
     const bool lowest = desc->reduction == AC_REDUCE_MIN;
     const ptrdiff_t width = problem->width;
-    ac_reduce_method *method = &problem->method;
-    *method = (ac_reduce_method){
+    problem->method = (ac_reduce_method){
         .reduction = desc->reduction,
         .family = lowest ? ac_min_backends : ac_max_backends,
         .reducer = &reducer,
@@ -113,19 +91,7 @@ ac_status ac_extreme_method(const ac_tensor_info *input, const ac_tensor_info *o
         .streams = true,
         .costs = {.add = width == 2 ? 6 : 2, .finish = 5, .scalar = 10, .least_strip = 4},
         .finish_args = {(uint8_t)input->type, (uint8_t)output->type,
-                        .order = {(uint8_t)input->type, lowest, false}, .extreme.kernel = NULL},
+                        .order = {(uint8_t)input->type, lowest, false}},
     };
-    const ac_conversion conversion = ac_requantization(input, output);
-    if (ac_is_copy(&conversion))
-        return AC_OK;
-
-    /* Scales are positive, so the conversion keeps the order, and can come last. */
-    ac_convert_choice choice;
-    AC_TRY(ac_choose_convert(&conversion, 0, problem->features, &choice, error));
-    method->finish_args.extreme = (ac_extreme_finish){choice.kernel, choice.args, choice.listed[0]};
-    method->finish = convert;
-    method->finish_backend = choice.backend;
-    method->finishes_apart = true;
-    method->costs.finish += (float)(3 * AC_VECTOR_BYTES) / (float)(2 * width);
     return AC_OK;
 }

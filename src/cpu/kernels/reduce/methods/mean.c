@@ -14,9 +14,10 @@
 ac_reduce_family ac_sum_backends = {&ac_portable_sums, AC_IF_NEON(ac_neon_sums),
                                     AC_IF_NEON(ac_dotprod_sums)};
 
-static ptrdiff_t fold(const ac_reduce_plan_body *plan, ac_fold how, void *sums, ptrdiff_t lanes)
+static ptrdiff_t combine(const ac_reduce_plan_body *plan, ac_combining how, void *sums,
+                         ptrdiff_t lanes)
 {
-    return ac_fold_lanes(plan->finish_args.from, how, sums, lanes);
+    return ac_combine_lanes(plan->finish_args.from, how, sums, lanes);
 }
 
 void ac_clear_to_zero(const ac_reduce_plan_body *plan, void *partials)
@@ -76,7 +77,7 @@ static void finish_totals(const ac_finish_args *args, const void *words, ptrdiff
     }
 }
 
-static const ac_reducer reducer = {fold, ac_clear_to_zero, add_to_totals, merge_totals,
+static const ac_reducer reducer = {combine, ac_clear_to_zero, add_to_totals, merge_totals,
                                    finish_totals};
 
 /* The method of a type of `width` bytes, whose sums have `sum_width`. An i32 partial takes as many
@@ -107,7 +108,7 @@ ac_status ac_mean_method(const ac_tensor_info *input, const ac_tensor_info *outp
 {
     problem->method = methods[problem->type];
     problem->method.reduction = desc->reduction;
-    problem->method.are_sound = ac_check_of_sums(desc->reduction, problem->type);
+    problem->method.are_sound = ac_check_of_sums(desc->reduction, problem->type, problem->count);
     ac_choose_finish(ac_sum_backends, problem->type, problem);
     return ac_plan_finish(input, output, desc, problem->count, &problem->method.finish_args, error);
 }
@@ -127,12 +128,14 @@ ac_status ac_plan_mean_engine(const ac_tensor_info *input, const ac_tensor_info 
 {
     static const ac_reduce_desc mean = {.reduction = AC_REDUCE_MEAN};
     ac_reduce_problem problem;
-    AC_TRY(ac_pose_reduction(input, output, options, &problem, error));
+    AC_TRY(ac_pose_reduction(input, output, NULL, options, &problem, error));
     if (problem.count == 1 && ac_same_quantization(input, output))
         return ac_plan_copy_engine(input, 0, output, options, plan, error);
     AC_TRY(ac_mean_method(input, output, &mean, &problem, error));
-    if (problem.count == 0)
-        return ac_plan_empty_reduction(&problem.method, true, output, options, plan, error);
+    if (problem.count == 0) {
+        const ac_element_bits nothing = ac_result_of_nothing(&problem.method, true);
+        return ac_plan_fill_engine(&nothing, output, options, plan, error);
+    }
     ac_plan_reduction(&problem, plan);
     return AC_OK;
 }

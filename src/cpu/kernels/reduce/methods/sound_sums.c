@@ -98,12 +98,13 @@ DEFINE_CHECK(check_f64, AC_TYPE_F64, false)
 DEFINE_CHECK(check_f32_squares, AC_TYPE_F32, true)
 DEFINE_CHECK(check_f64_squares, AC_TYPE_F64, true)
 
-ac_soundness_check *ac_check_of_sums(ac_reduction reduction, ac_type type)
+ac_soundness_check *ac_check_of_sums(ac_reduction reduction, ac_type type, ptrdiff_t count)
 {
+    enum { FEW_TERMS = 16 }; /* They lose no more than 8 of the smallest subnormals. */
     /* The squares of f16 are from 2^-48 to 2^32, far from both ends of f32. */
     if (!ac_is_float(type) || type == AC_TYPE_F16)
         return NULL;
-    if (reduction == AC_REDUCE_SUM_OF_SQUARES)
+    if (reduction == AC_REDUCE_SUM_OF_SQUARES && count > FEW_TERMS)
         return type == AC_TYPE_F64 ? check_f64_squares : check_f32_squares;
     return type == AC_TYPE_F64 ? check_f64 : check_f32;
 }

@@ -5,6 +5,6 @@
 #include "cpu/kernels/reduce/plan.h"
 
 /* The check for a sum or a mean of `type`, or of its squares. NULL if it needs none. */
-ac_soundness_check *ac_check_of_sums(ac_reduction reduction, ac_type type);
+ac_soundness_check *ac_check_of_sums(ac_reduction reduction, ac_type type, ptrdiff_t count);
 
 #endif

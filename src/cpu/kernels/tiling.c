@@ -1,0 +1,82 @@
+#include "cpu/kernels/tiling.h"
+
+ac_axis_order ac_listed_order(ac_tiled_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least)
+{
+    ac_axis_order order;
+    order.count = rank;
+    order.unit = unit;
+    order.least = least;
+    for (int i = 0; i < rank; i++)
+        order.at[i] = &axes[rank - 1 - i];
+    return order;
+}
+
+/* Stride 0 wraps around to the largest key. */
+static size_t sort_key(const ac_tiled_axis *axis, ac_space_order side)
+{
+    return ac_magnitude(side == AC_FOLLOW_INPUT ? axis->src : axis->dst) - 1;
+}
+
+ac_axis_order ac_stride_order(ac_tiled_axis *axes, int rank, ac_space_order side)
+{
+    ac_axis_order order;
+    order.count = rank;
+    order.unit = 1;
+    order.least = 1;
+    for (int i = 0; i < rank; i++) {
+        ac_tiled_axis *const axis = &axes[rank - 1 - i];
+        int place = i;
+        for (; place > 0 && sort_key(order.at[place - 1], side) > sort_key(axis, side); place--)
+            order.at[place] = order.at[place - 1];
+        order.at[place] = axis;
+    }
+    return order;
+}
+
+/* What a tile may take of an axis. */
+static ptrdiff_t reach_of(const ac_growing_tile *tile, const ac_tiled_axis *axis)
+{
+    return axis->channel != 0 && tile->most_channels > 0 ? tile->most_channels : axis->extent;
+}
+
+/* The new step of an axis that has `covered` elements inside it, and room for a step of `most`. */
+static ptrdiff_t grown_step(const ac_axis_order *order, ptrdiff_t reach, ptrdiff_t covered,
+                            ptrdiff_t wanted, ptrdiff_t most)
+{
+    const ptrdiff_t enough = ac_divide_up(wanted, covered);
+    if (reach <= most && reach / 2 < enough)
+        return reach;
+    const ptrdiff_t unit = covered == 1 ? order->unit : 1;
+    return ac_max(ac_min(ac_divide_up(order->least, covered), reach),
+                  ac_sliding_step(reach, ac_min(enough, most), unit));
+}
+
+static void grow_axis(ac_growing_tile *tile, const ac_axis_order *order, ac_tiled_axis *axis,
+                      ptrdiff_t covered, ptrdiff_t wanted, ptrdiff_t capacity)
+{
+    const ptrdiff_t others = tile->volume / axis->step;
+    const ptrdiff_t most = ac_max(capacity / others, 1);
+    if ((covered < wanted && most > axis->step) || covered * axis->step < order->least) {
+        const ptrdiff_t step =
+            ac_max(axis->step, grown_step(order, reach_of(tile, axis), covered, wanted, most));
+        tile->spare_axes -= axis->step == 1 && step > 1;
+        tile->volume = others * step;
+        axis->step = step;
+    }
+}
+
+ptrdiff_t ac_grow_tile(ac_growing_tile *tile, const ac_axis_order *order, ptrdiff_t wanted,
+                       ptrdiff_t capacity)
+{
+    ptrdiff_t covered = 1;
+    for (int i = 0; i < order->count; i++) {
+        ac_tiled_axis *const axis = order->at[i];
+        const ptrdiff_t reach = reach_of(tile, axis);
+        if (axis->step < reach && (axis->step > 1 || tile->spare_axes > 0))
+            grow_axis(tile, order, axis, covered, wanted, capacity);
+        covered *= axis->step;
+        if (axis->step < reach)
+            break;
+    }
+    return covered;
+}

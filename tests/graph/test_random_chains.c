@@ -1,0 +1,75 @@
+/* Folding changes no bit: seeded random chains, with scales of any value and with tables, give what
+ * their operators give one at a time, folded or not, on every backend and on any threads. */
+#include "graph/random_chains.h"
+#include "graph/suites.h"
+#include "support/backends.h"
+#include "support/schedulers.h"
+
+/* Each of `paths` lists words that the description of some pass must have had. */
+static void expect_chains(test_random *random, chain_core core, const char *const *paths,
+                          bool *seen)
+{
+    random_chain chain;
+    chain_create(random, core, random_one_in(random, 25) ? 40000 : 600, &chain);
+    test_scheduler pool;
+    const ac_scheduler *threads = reversed_scheduler(&pool, (size_t)random_between(random, 1, 5));
+    FOR_EACH_BACKEND (backend) {
+        for (int unfolded = 0; unfolded <= (backend == first_backend()); unfolded++) {
+            ac_compiled_graph *compiled =
+                compile(chain.graph, &(ac_compile_options){.unfolded = unfolded,
+                                                           .plan_options = &backend->options});
+            tensor_reset(&chain.output);
+            run_on_threads(compiled, chain.inputs, &chain.output.data, threads);
+            char text[8192];
+            ac_compiled_graph_describe(compiled, text, sizeof text);
+            if (!chain_has_its_result(&chain))
+                fail_msg("%s", text);
+            for (size_t i = 0; paths[i] && ac_compiled_graph_pass_count(compiled) == 1; i++)
+                seen[i] = seen[i] || mentions_all(text, paths[i]);
+            ac_compiled_graph_destroy(compiled);
+        }
+    }
+    chain_free(&chain);
+}
+
+enum { MOST_PATHS = 8 };
+
+#define EXPECT_CHAINS(core, ...)                                                                   \
+    static const char *const paths[MOST_PATHS] = {__VA_ARGS__};                                    \
+    bool seen[MOST_PATHS] = {false};                                                               \
+    int rounds = 0;                                                                                \
+    FOR_EACH_ROUND (random, 700) {                                                                 \
+        expect_chains(random, core, paths, seen);                                                  \
+        rounds++;                                                                                  \
+    }                                                                                              \
+    for (size_t i = 0; rounds > 1 && paths[i]; i++)                                                \
+        if (!seen[i])                                                                              \
+    fail_msg("no pass mentions %s", paths[i])
+
+static void views_and_conversions_keep_every_bit(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(NO_CORE, "map|load", "map|store", "map|), convert");
+}
+
+static void so_do_those_around_a_reduction(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(REDUCTIONS, "mean|convert", "max|convert", "sum|convert", "variance|convert");
+}
+
+static void so_do_those_around_a_resize(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(RESIZES, "linear|convert", "nearest|convert");
+}
+
+int test_random_chains(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(views_and_conversions_keep_every_bit),
+        cmocka_unit_test(so_do_those_around_a_reduction),
+        cmocka_unit_test(so_do_those_around_a_resize),
+    };
+    return cmocka_run_group_tests_name("random chains", tests, NULL, NULL);
+}
