@@ -1,5 +1,5 @@
 /* ac-overheads: regions for the cost model that hold what the library adds to a kernel's own work,
- * namely planning, the window loop and a graph's checks. overheads.py runs it. */
+ * namely planning, the window loop, a graph's checks and its reshape. overheads.py runs it. */
 #include "model/region.h"
 
 #include <arm_compute/ac.h>
@@ -224,6 +224,65 @@ static void mark_graph(size_t count)
     ac_graph_destroy(graph);
 }
 
+/* Compiles a chain for one input, and marks its reshape to another of the same rank. */
+static void mark_reshape(const char *label, ac_tensor_info first, ac_tensor_info second,
+                         const ac_layer_desc *steps, size_t count)
+{
+    ac_graph *graph;
+    ac_layer *layer;
+    ac_compiled_graph *compiled;
+    ac_error error;
+    check(
+        !ac_graph_create(NULL, &graph, &error) &&
+            !ac_graph_add_input(graph, &first, NULL, &layer, &error) &&
+            !ac_graph_add_chain(graph, layer, steps, count, &layer, &error) &&
+            !ac_graph_compile(graph, &(ac_compile_options){.reshapable = true}, &compiled, &error),
+        error.message);
+    ac_graph_destroy(graph);
+    region_begin();
+    const ac_status status = ac_compiled_graph_reshape(compiled, &second, 1, &error);
+    region_end();
+    check(status == AC_OK, error.message);
+    printf("region reshape/%s,%zu,%zu\n", label, 1 + count, ac_compiled_graph_pass_count(compiled));
+    ac_compiled_graph_destroy(compiled);
+}
+
+#define CHAIN(...)                                                                                 \
+    (const ac_layer_desc[]){__VA_ARGS__, {.type = AC_LAYER_OUTPUT}},                               \
+        1 + sizeof((ac_layer_desc[]){__VA_ARGS__}) / sizeof(ac_layer_desc)
+
+static void mark_reshapes(void)
+{
+    const ac_layer_desc heads = {AC_LAYER_RESHAPE, .reshape.shape = {4, {1, -1, 12, 64}}};
+    const ac_layer_desc swap = {AC_LAYER_TRANSPOSE, .transpose.order = {4, {0, 2, 1, 3}}};
+    const ac_layer_desc to_f16 = {AC_LAYER_CONVERT, .convert.type = AC_TYPE_F16};
+    const ac_layer_desc pool = {AC_LAYER_MEAN, .mean.axes = {1, {1}}};
+    const ac_tensor_info tokens = dense(AC_TYPE_F32, (ac_shape){3, {1, 197, 768}});
+    const ac_tensor_info fewer = dense(AC_TYPE_F32, (ac_shape){3, {1, 50, 768}});
+    mark_reshape("split_heads", tokens, fewer, CHAIN(heads, swap));
+    mark_reshape("eight_views", tokens, fewer,
+                 CHAIN(heads, swap, swap, heads, swap, heads, swap, swap));
+    mark_reshape("pool_and_cast", tokens, fewer, CHAIN(pool, to_f16));
+
+    const ac_layer_desc rgb = {
+        AC_LAYER_STRIDED_SLICE,
+        .strided_slice = {
+            .count = 3, .begin = {0, 0, 2}, .strides = {1, 1, -1}, .begin_mask = 3, .end_mask = 7}};
+    const ac_layer_desc normalize = {
+        AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = 2, .offset = {3, .at = {124, 116, 104}},
+                                      .scale = {1, .at = {0.017}}}};
+    const ac_layer_desc planes = {AC_LAYER_TRANSPOSE, .transpose.order = {3, {2, 0, 1}}};
+    const ac_layer_desc border = {AC_LAYER_PAD, .pad = {.count = 3, .before = {8}, .after = {8}}};
+    const ac_layer_desc resize = {
+        AC_LAYER_RESIZE,
+        .resize = {{2, {0, 1}}, {224, 224}, .interpolation = AC_INTERPOLATION_BILINEAR}};
+    const ac_tensor_info frame = dense(AC_TYPE_U8, (ac_shape){3, {720, 1280, 4}});
+    const ac_tensor_info smaller = dense(AC_TYPE_U8, (ac_shape){3, {480, 640, 4}});
+    mark_reshape("frame_to_planes", frame, smaller, CHAIN(rgb, normalize, planes));
+    mark_reshape("frame_padded", frame, smaller, CHAIN(rgb, border, normalize, planes));
+    mark_reshape("frame_resized", frame, smaller, CHAIN(rgb, resize, normalize, planes));
+}
+
 int main(void)
 {
     mark_planning();
@@ -232,5 +291,6 @@ int main(void)
     mark_loop("callback", callback_loop);
     for (size_t outputs = 100; outputs <= 10000; outputs *= 10)
         mark_graph(outputs);
+    mark_reshapes();
     return EXIT_SUCCESS;
 }

@@ -37,6 +37,9 @@ def main() -> None:
     print(f"\n{'outputs of a graph':24}{'instructions':>14}")
     for outputs, count in overheads.graphs.items():
         print(f"{outputs:<24}{count:14}")
+    print(f"\n{'reshape of a graph':24}{'instructions':>14}{'limit':>14}")
+    for reshape in overheads.reshapes:
+        print(f"{reshape.name:24}{reshape.instructions:14}{reshape.limit:14}")
     conclude(overheads.missed_targets())
 
 

@@ -45,8 +45,8 @@ def model(compiler: str, path: Path, pattern: str, windows: int) -> list[Result]
     return comparison.results_of(cases, figures.table_of(regions))
 
 
-def model_fused(pattern: str, windows: int) -> list[Result]:
-    cases = case_list.read(case_list.FUSED, pattern)
+def model_beside_memcpy(path: Path, pattern: str, windows: int) -> list[Result]:
+    cases = case_list.read(path, pattern)
     both = ("--contenders", "ours,memcpy")
     regions = comparison.trace_cases(built("ac-bench"), cases, *both, windows=windows)
     return comparison.results_of(cases, figures.table_of(regions))
@@ -104,14 +104,16 @@ def main() -> None:
     lists = {path: model("GCC", path, args.only, args.windows) for path in case_list.RACED}
     standard = lists[STANDARD]
     by_clang = model("Clang", STANDARD, args.only, args.windows)
-    fused = model_fused(args.only, args.windows)
+    fused = model_beside_memcpy(case_list.FUSED, args.only, args.windows)
+    folded = model_beside_memcpy(case_list.FOLDED, args.only, args.windows)
     overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
     share = BRIEF_SWEEP_SHARE if args.only else 1
     views = sweep.Sweep(built("ac-sweep"), 1, sweep.CASES // share, sweep.CHAINS // share)
     sample = sweep.modelled(built("ac-sweep"), views.cases, 1 if args.only else SWEEP_SAMPLE)
 
     missed = [miss for path in lists for miss in comparison.missed_by_list(path, lists[path])]
-    missed += comparison.missed_by_fused(fused) + missed_by_clang(standard, by_clang)
+    missed += comparison.missed_by_fused(fused) + comparison.missed_by_folded(folded)
+    missed += missed_by_clang(standard, by_clang)
     missed += overheads.missed_targets() + views.missed_targets()
 
     headline = page.summary(
@@ -138,6 +140,7 @@ def main() -> None:
             "summary": headline,
             "variants": page.means(variants, "The standard cases"),
             "fused": page.beside_memcpy(fused),
+            "folded": page.beside_memcpy(folded),
             "sweep": page.families(views.summaries()),
             "misses": page.misses(missed),
         },
@@ -161,6 +164,7 @@ def main() -> None:
             "planning": page.planning(overheads),
             "loops": page.loops(overheads),
             "graphs": page.graphs(overheads),
+            "reshapes": page.reshapes(overheads),
         },
         args.into,
     )

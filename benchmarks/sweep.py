@@ -18,9 +18,9 @@ from model.programs import built
 
 
 def print_table(title: str, rows: sweep.Rows) -> None:
-    print(f"\n{title:26}" + "".join(f"{head:>13}" for head in next(iter(rows.values()))))
+    print(f"\n{title:32}" + "".join(f"{head:>13}" for head in next(iter(rows.values()))))
     for name, row in rows.items():
-        print(f"{name:26}" + "".join(f"{value:13.2f}" for value in row.values()))
+        print(f"{name:32}" + "".join(f"{value:13.2f}" for value in row.values()))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -60,6 +60,7 @@ def main() -> None:
         found.placements,
         found.resizes,
         found.chains,
+        found.converting_chains,
         found.conversions,
         found.over_means,
     )
@@ -71,7 +72,7 @@ def main() -> None:
     print_table("over memcpy", found.summaries())
     if args.model > 0:
         print_table("modelled", sweep.modelled(args.program, found.cases, args.model))
-    conclude(found.missed_targets(sweep.GUARDED if args.guard else sweep.MOST_OVER_MEMCPY))
+    conclude(found.missed_targets(args.guard))
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ RESIZES = STANDARD.with_name("resize_cases.tsv")
 FEATURE_MAPS = STANDARD.with_name("resize_float_cases.tsv")
 MORE_RESIZES = STANDARD.with_name("more_resize_cases.tsv")
 FUSED = STANDARD.with_name("fused_cases.tsv")
+FOLDED = STANDARD.with_name("folded_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
 # Those for which the peers are recorded.
 RACED = (

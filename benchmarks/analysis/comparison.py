@@ -34,6 +34,7 @@ LEAST_FEATURE_MAP_SPEED_UP = 1.0
 
 # No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
 MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
+MOST_FOLDED_FILLS = 1.3
 
 # Against the tensor libraries alone.
 BIG_CORE_MEANS = {ALL: 3.0, "permute": 1.7, "slice": 6.0, "mean": 1.6, "chain": 8.0}
@@ -58,8 +59,8 @@ class Result:
     def speed_up(self, core: str) -> float:
         return self.best(core) / self.ours[core]
 
-    def times_memcpy(self, core: str) -> float:
-        return self.ours[core] / self.memcpy[core]
+    def times_memcpy(self, column: str) -> float:
+        return self.ours[column] / self.memcpy[column]
 
     def traffic(self, fill: str) -> float:
         return self.ours[fill] / self.best(fill)
@@ -170,6 +171,15 @@ def missed_by_list(path: Path, results: list[Result]) -> list[str]:
         for result, core in product(results, BIG_CORES):
             missed += slower_than(LEAST_FEATURE_MAP_SPEED_UP, result, core)
     return [f"{path.name}, {miss}" for miss in missed + missed_by_cases(results)]
+
+
+def missed_by_folded(results: list[Result]) -> list[str]:
+    return [
+        f"{case_list.FOLDED.name}: {result.case.name} has {fills:.2f} times the L1 fills of "
+        f"memcpy, above {MOST_FOLDED_FILLS}"
+        for result in results
+        if (fills := result.times_memcpy("l1_fill_bytes")) > MOST_FOLDED_FILLS
+    ]
 
 
 def missed_by_fused(results: list[Result]) -> list[str]:

@@ -1,14 +1,33 @@
-"""What ac-overheads measures: planning, the window loop, and the runs of graphs of many outputs."""
+"""What ac-overheads measures: planning, the window loop, graphs of many outputs, and reshapes."""
 
 import math
+from dataclasses import dataclass
 
 from model.figures import Table
 
 from .comparison import rows_of
 
 MOST_PLANNING_INSTRUCTIONS = 3000
+MOST_LAYER_INSTRUCTIONS = 1500
 MOST_LOOP_COST = 1.05
 LOOP_COLUMNS = ("instructions", "n1", "v2")
+
+
+@dataclass(frozen=True)
+class Reshape:
+    name: str
+    layers: int
+    passes: int
+    instructions: int
+
+    @staticmethod
+    def of(label: str, instructions: int) -> "Reshape":
+        name, layers, passes = label.split(",")
+        return Reshape(name, int(layers), int(passes), instructions)
+
+    @property
+    def limit(self) -> int:
+        return self.layers * MOST_LAYER_INSTRUCTIONS + self.passes * MOST_PLANNING_INSTRUCTIONS
 
 
 class Overheads:
@@ -16,6 +35,10 @@ class Overheads:
         self.planning = {name: row["instructions"] for name, row in rows_of("plan", table).items()}
         self.loops = rows_of("loop", table)
         self.graphs = {int(n): row["instructions"] for n, row in rows_of("graph", table).items()}
+        self.reshapes = [
+            Reshape.of(label, row["instructions"])
+            for label, row in rows_of("reshape", table).items()
+        ]
 
     def loop_cost(self, form: str, column: str) -> float:
         return self.loops[form][column] / self.loops["nested"][column]
@@ -42,5 +65,10 @@ class Overheads:
             f"graph: a run with {outputs} outputs takes more than n log n"
             for outputs in self.graphs
             if self.graph_growth(outputs) > 1
+        ]
+        missed += [
+            f"reshape: {r.name} takes {r.instructions} instructions, above {r.limit}"
+            for r in self.reshapes
+            if r.instructions > r.limit
         ]
         return missed

@@ -61,10 +61,11 @@ def every_case(results: list[Result]) -> str:
 
 
 def beside_memcpy(results: list[Result]) -> str:
-    costs = {r.case.name: [r.times_memcpy(core) for core in CORE_NAMES] for r in results}
+    columns = [*CORE_NAMES, "l1_fill_bytes"]
+    costs = {r.case.name: [r.times_memcpy(column) for column in columns] for r in results}
     costs["**geometric mean**"] = [geometric_mean(column) for column in zip(*costs.values())]
     rows = [[name, *(f"{cost:.2f}" for cost in row)] for name, row in costs.items()]
-    return table(["Time over `memcpy`", *(core.upper() for core in CORE_NAMES)], rows)
+    return table(["Over `memcpy`", *(f"{c.upper()} time" for c in CORE_NAMES), "L1 fills"], rows)
 
 
 def families(rows: dict[str, dict[str, float]]) -> str:
@@ -93,6 +94,14 @@ def loops(overheads: Overheads) -> str:
 def graphs(overheads: Overheads) -> str:
     rows = [[f"{n:,}", f"{count:,}", f"{count // n}"] for n, count in overheads.graphs.items()]
     return table(["Outputs", "Instructions", "For each"], rows, words=0)
+
+
+def reshapes(overheads: Overheads) -> str:
+    rows = [
+        [r.name.replace("_", " "), *(f"{n:,}" for n in (r.layers, r.passes, r.instructions, r.limit))]
+        for r in overheads.reshapes
+    ]
+    return table(["Graph", "Layers", "Passes", "Instructions", "Limit"], rows)
 
 
 def misses(missed: list[str]) -> str:

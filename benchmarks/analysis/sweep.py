@@ -17,7 +17,7 @@ from model import figures, trace
 from model.cycles import CORES
 
 from .random_cases import Case, draw_cases
-from .random_chains import Chain, draw_chains
+from .random_chains import Chain, draw_chains, draw_converting_chains
 from .random_conversions import Conversion, draw_conversions
 from .random_placements import Placement, draw_placements
 from .random_reductions import Reduction, draw_reductions
@@ -26,11 +26,13 @@ from .random_resizes import draw_resizes
 STATISTICS = ("mean", "median", "90%", "99%", "worst")
 # The targets, for any seed.
 MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
-MOST_OVER_UNFOLDED = {"99%": 1.25}
+MOST_OVER_UNFOLDED = {"worst": 1.15}
 MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 2}
 MOST_OVER_MEAN = {"mean": 2, "99%": 6, "worst": 10}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
+GUARDED_CHAINS = {"99%": 1.15, "worst": 1.6}
+GUARDED_CONVERTING_CHAINS = {"90%": 1.1, "99%": 1.45, "worst": 2.6}
 MODEL_WINDOWS = 8
 CASES, CHAINS = 4000, 1000
 CHAINS_PER_RESIZE = 4
@@ -121,11 +123,12 @@ class Sweep:
         kinds = (
             *(self.cases, draw_chains(seed, chains), draw_conversions(seed, chains), self.placed),
             *(self.resized, self.reduced, [reduction.mean for reduction in self.reduced]),
+            draw_converting_chains(seed, chains),
         )
         with ThreadPoolExecutor(cpu_count()) as pool:
             runs = list(pool.map(partial(measure, program), kinds))
         self.operators, self.chains, self.conversions, self.placements = runs[:4]
-        self.resizes, self.reductions, means = runs[4:]
+        self.resizes, self.reductions, means, self.converting_chains = runs[4:]
         self.over_means = [
             replace(run, yardstick=mean.ours) for run, mean in zip(self.reductions, means)
         ]
@@ -134,16 +137,25 @@ class Sweep:
         groups = by_family(self.cases, self.operators) | {"all": self.operators}
         groups |= by_family(self.placed, self.placements)
         groups |= by_family(self.reduced, self.reductions) | by_family(self.resized, self.resizes)
-        groups |= {"chains over unfolded": self.chains, "conversions over apart": self.conversions}
+        groups["chains over unfolded"] = self.chains
+        groups["converting chains over unfolded"] = self.converting_chains
+        groups["conversions over apart"] = self.conversions
         for family, runs in by_family(self.reduced, self.over_means).items():
             groups[f"{family} over mean"] = runs
         return {name: summary(runs) for name, runs in groups.items()}
 
-    def missed_targets(self, limits: Mapping[str, float] = MOST_OVER_MEMCPY) -> list[str]:
+    def missed_targets(self, guards: bool = False) -> list[str]:
+        """If it `guards`, the figures that the default cases reach stand in for their targets."""
+        copies, chains, converting = (
+            (GUARDED, GUARDED_CHAINS, GUARDED_CONVERTING_CHAINS)
+            if guards
+            else (MOST_OVER_MEMCPY, MOST_OVER_UNFOLDED, MOST_OVER_UNFOLDED)
+        )
         return [
-            *missed("over memcpy", self.operators, limits),
+            *missed("over memcpy", self.operators, copies),
             *missed("placements over memcpy", self.placements, MOST_OVER_MEMCPY),
-            *missed("over unfolded", self.chains, MOST_OVER_UNFOLDED),
+            *missed("over unfolded", self.chains, chains),
+            *missed("converting, over unfolded", self.converting_chains, converting),
             *missed("over apart", self.conversions, MOST_OVER_APART),
             *missed("over the mean", self.over_means, MOST_OVER_MEAN),
         ]

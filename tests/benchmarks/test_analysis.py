@@ -79,10 +79,12 @@ class Comparison(unittest.TestCase):
         table |= {"loop/macro": figures(1050), "loop/callback": figures(v2=1051)}
         table |= {"graph/100": figures(200), "graph/1000": figures(2999)}
         table |= {"graph/10000": figures(40001)}
-        planning, loop, graph = Overheads(table).missed_targets()
+        table |= {"reshape/c,2,1": figures(6000), "reshape/d,2,1": figures(6001)}
+        planning, loop, graph, reshape = Overheads(table).missed_targets()
         self.assertIn("b takes 3001", planning)
         self.assertIn("callback", loop)
         self.assertIn("10000 outputs", graph)
+        self.assertIn("d takes 6001", reshape)
 
     def test_the_model_respells_only_for_the_core_that_needs_it(self) -> None:
         store = "st3 { v0.16b, v1.16b, v2.16b }, [x1]"
