@@ -98,7 +98,10 @@ def graphs(overheads: Overheads) -> str:
 
 def reshapes(overheads: Overheads) -> str:
     rows = [
-        [r.name.replace("_", " "), *(f"{n:,}" for n in (r.layers, r.passes, r.instructions, r.limit))]
+        [
+            r.name.replace("_", " "),
+            *(f"{n:,}" for n in (r.layers, r.passes, r.instructions, r.limit)),
+        ]
         for r in overheads.reshapes
     ]
     return table(["Graph", "Layers", "Passes", "Instructions", "Limit"], rows)

@@ -65,7 +65,9 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(listed, [case.name for case in case_list.read(case_list.STANDARD)])
 
     def test_every_listed_case_gives_the_right_result(self) -> None:
-        for path in [case_list.MORE] if EMULATOR else (*case_list.RACED, case_list.FUSED, case_list.FOLDED):
+        for path in (
+            [case_list.MORE] if EMULATOR else (*case_list.RACED, case_list.FUSED, case_list.FOLDED)
+        ):
             printed = self.output_of("--cases", path, "--regions")
             self.assertEqual(len(printed.splitlines()), len(case_list.read(path)))
 
