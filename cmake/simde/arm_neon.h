@@ -23,9 +23,17 @@
 #define vcvt_f16_f32(f)           _mm_cvtps_ph((__m128)(f), 0)
 #define vcvt_high_f16_f32(low, f) _mm_unpacklo_epi64(low, vcvt_f16_f32(f))
 
-/* SIMDe's does not saturate, and turns a NaN into the least integer. */
+/* SIMDe's do not saturate, and turn a NaN into the least integer. */
+#undef vcvtnq_s64_f64
+#define vcvtnq_s64_f64(f) vcvtq_s64_f64((float64x2_t)_mm_round_pd((__m128d)(f), _MM_FROUND_NINT))
 #undef vcvtnq_s32_f32
 #define vcvtnq_s32_f32(f) vcvtq_s32_f32((float32x4_t)_mm_round_ps((__m128)(f), _MM_FROUND_NINT))
+
+/* SIMDe's shifts a mask out of a signed integer, which UBSan reports. */
+#undef vshrq_n_u8
+#undef vsraq_n_u8
+#define vshrq_n_u8(a, n)    ((uint8x16_t)(a) >> (n))
+#define vsraq_n_u8(a, b, n) ((a) + vshrq_n_u8(b, n))
 
 /* SIMDe's shifts a negative number to the left, which UBSan reports. */
 static inline int16x8_t ac_simde_qdmulh(int16x8_t a, int16x8_t b)

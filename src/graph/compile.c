@@ -108,7 +108,7 @@ static void survey_passes(ac_compiled_graph *compiled)
         compiled->checks_ahead |= pass->is_checked_ahead;
     }
     const ac_pass *pass = compiled->passes;
-    compiled->is_one_plan = compiled->pass_count == 1 && pass->plan && pass->input_count == 1 &&
+    compiled->is_one_plan = pass && !pass->next && pass->plan && pass->input_count == 1 &&
                             pass->from[0].storage == AC_IN_INPUT &&
                             pass->from[0].index < compiled->input_count &&
                             pass->to.storage == AC_IN_OUTPUT;

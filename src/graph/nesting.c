@@ -51,6 +51,7 @@ ac_memory ac_find_nested_room(ac_compiler *c, const ac_layer *layer)
     if (!node->outermost)
         place_nest(c, layer);
     const ac_layer *outermost = node->outermost;
+    AC_ASSUME(outermost);
     ac_address *room = &ac_node_of(c, outermost)->room;
     if (room->storage == AC_NOWHERE)
         *room = ac_find_room(c, outermost, ac_elements_of(outermost)).stored;

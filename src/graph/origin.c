@@ -14,7 +14,7 @@ ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer_
     if (!before && ac_elements_of(source) >= ac_elements_of(layer))
         return AC_OK;
     /* An op that varies has the channels of its own input, and not the origin's. */
-    if (op && (op->desc.varies || before->op))
+    if (op && (op->desc.varies || !before || before->op))
         return AC_OK;
     ac_origin origin = {.layer = source, .picks = *picks};
     if (before && ac_index_map_compose(&before->picks, picks, &origin.picks)) {

@@ -118,8 +118,9 @@ bool ac_repeats_ops(const ac_pending_ops *ops, const ac_index_map *elements)
     if (ops->count == 0)
         return false;
     const ac_bounds bounds = ac_index_map_bounds(elements);
-    return ac_index_map_elements(elements) - 1 >
-           (bounds.high - bounds.low) / ac_width_of(ops->at[0]->desc.from);
+    const ptrdiff_t width = ac_width_of(ops->at[0]->desc.from);
+    AC_ASSUME(width > 0);
+    return ac_index_map_elements(elements) - 1 > (bounds.high - bounds.low) / width;
 }
 
 void ac_begin_core(ac_core *core, const ac_core_kind *kind, const ac_layer *layer, ac_part *part)

@@ -141,10 +141,10 @@ void upsamples_of_every_width_and_factor_match_naive_loops(void **state)
                 const ptrdiff_t line = (rows * repeats + 1) * width;
                 box b = {.space = {.rank = 4,
                                    .width = {width, width},
-                                   .axes = {{3, rows * width, 2 * line},
-                                            {2, 0, line},
-                                            {rows, width, repeats * width},
-                                            {repeats, 0, width}}}};
+                                   .axes = {ac_axis_of(3, rows * width, 2 * line),
+                                            ac_axis_of(2, 0, line),
+                                            ac_axis_of(rows, width, repeats * width),
+                                            ac_axis_of(repeats, 0, width)}}};
                 ac_space used = b.space;
                 ac_plan_move(&used, (uint32_t)ac_cpu_features(), &b.move);
                 if (b.move.pattern != AC_COPY_UPSAMPLE)

@@ -225,7 +225,7 @@ void tables_of_every_size_match_their_twin(void **state)
         table_trial t = {.rows = random_between(&random, 4, 70),
                          .columns = random_between(&random, 2, random_one_in(&random, 2) ? 6 : 40)};
         const ac_indices indices = {
-            .space = {.rank = 1, .axes = {{t.columns, 4, width}}},
+            .space = {.rank = 1, .axes = {ac_axis_of(t.columns, 4, width)}},
             .extent = random_between(&random, 1, random_one_in(&random, 2) ? 4 : 64 / width),
             .stride = random_one_in(&random, 4) ? -width : width};
         const ptrdiff_t span = indices.extent * width;

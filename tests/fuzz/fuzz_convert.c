@@ -14,7 +14,7 @@ static void mutate_constants(byte_stream *in, ac_convert_desc *desc)
     for (int changes = take_byte(in) % 4; changes > 0; changes--) {
         const int choice = take_byte(in);
         ac_channel_values *constant = constants[choice % TEST_CONSTANTS];
-        const uint32_t bits = take_bits(in, 4);
+        const uint64_t bits = (uint64_t)take_bits(in, 4) << 32; /* Any exponent. */
         if (choice >= 224)
             desc->axis = (int)take_number(in);
         else if (choice >= 128)
@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         output = random_layout(&random, output.type, output.shape, false);
         conversion = random_conversion(&random, &input.info, output.type);
     }
-    /* Tables are not checked, so beside them every constant stays ordinary. */
+    /* A run may refuse a table for the constants beside it, so those stay ordinary. */
     if (conversion.table_count == 0) {
         mutate_constants(&in, &conversion.desc);
         mutate_info(&in, &input.info);

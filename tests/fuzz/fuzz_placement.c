@@ -50,9 +50,11 @@ static bool reallocate_inputs(test_random *random, placement *call)
             continue;
         const ac_tensor_info info = input->info;
         are_small = are_small && is_small(&info);
+        const bool has_sign = are_small && element_lowest(info.type) < 0;
         tensor_free(input);
-        *input = are_small ? tensor_allocate(&info, 0, random_one_in(random, 2) ? 0xFF : 0)
-                           : (test_tensor){.info = info};
+        *input = are_small
+                     ? tensor_allocate(&info, 0, has_sign && random_one_in(random, 2) ? 0xFF : 0)
+                     : (test_tensor){.info = info};
         if (are_small && (input == call->inputs || call->desc.type != AC_LAYER_GATHER))
             fill_random_bits(random, input);
     }

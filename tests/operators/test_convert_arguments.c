@@ -137,16 +137,17 @@ static void a_tables_values_get_the_checks_of_listed_ones(void **state)
             ac_channel_values *const all[] = {&desc->input_scale,  &desc->input_zero_point,
                                               &desc->offset,       &desc->scale,
                                               &desc->output_scale, &desc->output_zero_point};
-            for (size_t k = 0; k < COUNT_OF(all); k++)
+            for (size_t k = 0; k < TEST_CONSTANTS; k++)
                 all[k]->count = all[k]->table ? channels : 0;
             test_tensor input = tensor_iota(AC_TYPE_U8, SHAPE(channels));
             test_tensor output = tensor_dense(AC_TYPE_I8, SHAPE(channels));
             float *values = conversion.tables->data;
-            for (ptrdiff_t c = 0; c < channels; values[c++] = 1) {
+            for (ptrdiff_t c = 0; c < channels; c++) {
                 values[c] = rows[i].value;
                 assert_fails(conversion_run(&conversion, &input, &output, NULL, NULL, &error),
                              AC_ERROR_INVALID, rows[i].cause);
                 assert_true(tensor_untouched(&output));
+                values[c] = 1;
             }
             assert_ok(conversion_run(&conversion, &input, &output, NULL, NULL, &error));
             conversion_free(&conversion);

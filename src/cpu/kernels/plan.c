@@ -67,7 +67,7 @@ bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *out
 void ac_run_checked(const ac_plan_head *head, const void *const *inputs, void *output,
                     const ac_scheduler *scheduler)
 {
-    if (head->writes.size == 0 ||
+    if (!head->run || head->writes.size == 0 ||
         (head->in_place == AC_IN_PLACE_DOES_NOTHING && ac_is_in_place(head, inputs[0], output)))
         return;
     head->run(head, head->reads.size > 0 ? (const uint8_t *)inputs[0] + head->offset.src : NULL,

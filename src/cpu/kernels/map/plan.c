@@ -98,8 +98,9 @@ static ptrdiff_t grow_tile(map_draft *t, ptrdiff_t capacity, ptrdiff_t values)
     if (t->channel_axis >= 0) {
         const ptrdiff_t each =
             t->spacing == AC_BY_COLUMN ? volume_inside(t, t->channel_axis, false) : 1;
-        tile.most_channels =
-            ac_sliding_step(t->axes[t->channel_axis].extent, values / each, AC_OP_LANES);
+        const ptrdiff_t room = values / each;
+        AC_ASSUME(room > 0);
+        tile.most_channels = ac_sliding_step(t->axes[t->channel_axis].extent, room, AC_OP_LANES);
     }
     const ac_axis_order order = ac_listed_order(t->axes, t->rank, AC_OP_LANES, 1);
     if (t->staging.loads || t->staging.stores) {

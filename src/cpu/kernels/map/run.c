@@ -128,6 +128,7 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
     AC_EXECUTE_WINDOW_LOOP (loop, window, NULL, 0) {
         ac_tile_place place;
         ac_find_tile(map->axes, window, &loop.id, &place);
+        AC_ASSUME(window->rank == map->rank);
         const ac_channel_run channels = {
             map->channels.first + channel + place.channel, map->channels.step,
             cuts_channels ? place.spans[0].extent : map->channels.count};

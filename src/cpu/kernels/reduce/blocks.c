@@ -60,7 +60,7 @@ void ac_plan_blocks(const ac_reduce_problem *problem, const ac_reduce_choice *ch
             problem->outputs);
     plan->kernel = ac_find_reduce_kernel(problem, plan->pattern, &plan->backend);
     plan_combinings(problem, &choice->row, plan);
-    for (int a = plan->kept_rank; a < problem->all.rank; a++)
+    for (int a = problem->kept.rank; a < problem->all.rank; a++)
         plan->axes[a].least = 1; /* No term may count twice. */
 
     ac_tiled_axis *const axes = plan->axes + plan->kept_rank;

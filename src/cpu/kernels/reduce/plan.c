@@ -70,6 +70,7 @@ static ptrdiff_t map_bytes(const ac_op_list *ops)
 
 static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduce_problem *problem)
 {
+    enum { BLOCK_ELEMENTS = 1024, MOST_MAP_BYTES = 208 * AC_VECTOR_BYTES };
     problem->before = ops && ops->before->count > 0 ? ops->before : NULL;
     problem->after = ops && ops->after->count > 0 ? ops->after : NULL;
     problem->type = problem->before ? problem->before->to : from;
@@ -81,7 +82,7 @@ static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduc
     /* Several ops before it take each term in turn, and a slot between them holds a whole block. */
     if (problem->before && problem->before->count > 1)
         problem->map_bytes.src =
-            ac_min(ac_map_scratch(problem->before, false, 1024), problem->scratch_bytes / 3);
+            ac_min(ac_map_scratch(problem->before, false, BLOCK_ELEMENTS), MOST_MAP_BYTES);
 }
 
 ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -291,8 +292,9 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     } while (!has_enough_pieces(plan) && problem->most_lanes * problem->width >= AC_VECTOR_BYTES);
     ac_scratch scratch = ac_scratch_for_tile(problem, false);
     plan->partials_slot = ac_scratch_take(&scratch, plan->slots * plan->partial_bytes);
-    plan->results_slot =
-        method->finishes_apart ? ac_scratch_take(&scratch, 0) : plan->partials_slot;
+    plan->results_slot = plan->partials_slot;
+    if (method->finishes_apart)
+        plan->results_slot = ac_scratch_take(&scratch, 0);
     plan->totals_slot = (int16_t)(ac_scratch_for_tile(problem, true).size + AC_COMBINE_SLACK_BYTES);
     plan->scratch_bytes = (int16_t)(problem->scratch_bytes + AC_COMBINE_SLACK_BYTES);
     plan->in_output = !plan->finish && !ac_is_linked(&plan->store) && !ac_loads_blocks(plan) &&

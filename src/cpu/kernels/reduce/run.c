@@ -172,9 +172,8 @@ static AC_NOINLINE AC_COLD void finish_carefully(worker *w, const tile *t, const
     }
 }
 
-/* Writes a tile's results from its totals, or if that is NULL from `partials`, which it may
- * overwrite. */
-static inline void finish(worker *w, const tile *t, uint8_t *partials, const ac_total *totals)
+/* Writes a tile's results from its totals, or if that is NULL from `partials`. */
+static inline void finish(worker *w, const tile *t, const uint8_t *partials, const ac_total *totals)
 {
     const ac_reduce_plan_body *plan = w->plan;
     const bool stores = ac_is_linked(&plan->store);
@@ -310,6 +309,7 @@ static AC_NOINLINE tile nth_tile(const segment_job *all, ptrdiff_t index)
     ac_coordinates position;
     for (int a = all->tiles.rank - 1; a >= 0; a--) {
         const ptrdiff_t steps = ac_window_steps(&all->tiles, a);
+        AC_ASSUME(steps > 0);
         position.at[a] = index % steps * all->tiles.ranges[a].step;
         index /= steps;
     }

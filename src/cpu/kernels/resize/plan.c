@@ -194,15 +194,15 @@ static void judge_sides(ac_pair elements, ac_resize_plan_body *plan)
 }
 
 ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                                const ac_resampling *resampling, const ac_fused_ops *fused,
+                                const ac_resampling *resampling, const ac_fused_ops *ops,
                                 const ac_plan_options *options, ac_plan *whole_plan,
                                 ac_error *error)
 {
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
-    const ac_resize_ops ops = {fused && fused->before->count > 0 ? fused->before : NULL,
-                               fused && fused->after->count > 0 ? fused->after : NULL};
-    const ac_type type = ops.before ? ops.before->to : input->type;
+    const ac_resize_ops lists = {ops && ops->before->count > 0 ? ops->before : NULL,
+                                 ops && ops->after->count > 0 ? ops->after : NULL};
+    const ac_type type = lists.before ? lists.before->to : input->type;
     ac_resize_plan_body *plan = (ac_resize_plan_body *)whole_plan;
     plan->head = (ac_plan_head){.run = ac_run_resize,
                                 .describe = describe,
@@ -214,17 +214,17 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
         plan->backend = backend;
         break;
     }
-    plan->scratch_bytes = fused ? fused->scratch_bytes : AC_SCRATCH_BYTES;
+    plan->scratch_bytes = ops ? ops->scratch_bytes : AC_SCRATCH_BYTES;
     plan->width = ac_width_of(type);
     ac_resampling ascending = *resampling;
     ac_tensor_info written = *output;
     make_steps_ascend(&ascending, &written, &plan->head.offset.dst);
-    const ac_channel_axis constants = fused ? fused->channels : AC_NO_CHANNELS;
+    const ac_channel_axis constants = ops ? ops->channels : AC_NO_CHANNELS;
     if (resampling->count == 1 && (!resampling->linear || plan->width == 1))
         add_unchanged_width(input, &written, constants, &ascending);
     list_axes(input, &written, &ascending, constants, plan);
-    ac_choose_resize(ops.before != NULL, plan);
-    ac_plan_resize_tiles(ops, features, plan);
+    ac_choose_resize(lists.before != NULL, plan);
+    ac_plan_resize_tiles(lists, features, plan);
     judge_sides((ac_pair){ac_shape_elements(&input->shape), ac_shape_elements(&output->shape)},
                 plan);
     return AC_OK;

@@ -124,6 +124,7 @@ static void resize_piece(const void *context, const ac_window *piece, const uint
 
     ac_window strips = *piece;
     const ac_range *rows = &piece->ranges[--strips.rank];
+    AC_ASSUME(strips.rank > 0); /* The columns come first. */
     ac_sampler sampler = plan->row_sampler;
     ac_skip_samples(&sampler, rows->start);
 
