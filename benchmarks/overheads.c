@@ -228,9 +228,9 @@ static void mark_graph(size_t count)
 static void mark_reshape(const char *label, ac_tensor_info first, ac_tensor_info second,
                          const ac_layer_desc *steps, size_t count)
 {
-    ac_graph *graph;
+    ac_graph *graph = NULL;
     ac_layer *layer;
-    ac_compiled_graph *compiled;
+    ac_compiled_graph *compiled = NULL;
     ac_error error;
     check(
         !ac_graph_create(NULL, &graph, &error) &&

@@ -27,9 +27,9 @@ std::array<ac_layer_desc, 5> describe_layers(const ac_shape &frame)
     check(ac_strided_slice_from_onnx(&frame, 3, starts, ends, nullptr, steps,
                                      &layers[1].strided_slice, &error));
     layers[2].type = AC_LAYER_TRANSPOSE;
-    layers[2].transpose = {{3, {2, 0, 1}}, {}};
+    layers[2].transpose = {{3, {2, 0, 1}}};
     layers[3].type = AC_LAYER_MEAN;
-    layers[3].mean = {{2, {1, 2}}, false, false, {}};
+    layers[3].mean = {{2, {1, 2}}, false, false};
     layers[4].type = AC_LAYER_OUTPUT;
     return layers;
 }
