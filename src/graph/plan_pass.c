@@ -69,5 +69,6 @@ ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_core *cor
                                   &c->plan_options, plan, c->error));
     }
     ac_add_table_checks((ac_plan_head *)plan, (ac_op_chain){descs, ops->count, 1});
+    AC_ASSUME(((const ac_plan_head *)plan)->size <= ac_plan_bytes(ops));
     return AC_OK;
 }
