@@ -129,9 +129,7 @@ ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info 
     AC_TRY(ac_allowed_features(options, &features, error));
     const ac_conversion conversion = ac_requantization(input_info, output_info);
     const bool requantizes = ac_finds_extreme(desc->reduction) && !ac_is_copy(&conversion);
-    ac_op_list before;
     ac_op_list after;
-    ac_begin_ops(&before, input_info->type);
     ac_begin_ops(&after, output_info->type);
     ac_tensor_info room;
     ac_tensor_info output = *ac_with_reduced_axes(input_info, output_info, reduced, &room);
@@ -141,7 +139,7 @@ ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info 
         output.quantization = input_info->quantization;
     }
     return ac_plan_reduce_engine(input_info, &output, desc,
-                                 &(ac_fused_ops){&before, &after, AC_NO_CHANNELS, AC_SCRATCH_BYTES},
+                                 &(ac_fused_ops){NULL, &after, AC_NO_CHANNELS, AC_SCRATCH_BYTES},
                                  options, plan, error);
 }
 

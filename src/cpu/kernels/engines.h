@@ -48,9 +48,9 @@ ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *
 /* The ops on either side of a core, which is a reduction or a resize. The tensors' types are the
  * lists' outer ones, and their quantization is that of the core's own input and result. */
 typedef struct ac_fused_ops {
-    const ac_op_list *before, *after;
-    ac_channel_axis channels; /* Of both, on an axis of the input. */
-    ptrdiff_t scratch_bytes;  /* That the pass may take: see scratch.h. */
+    const ac_op_list *before, *after; /* For a reduction, the first may be NULL. */
+    ac_channel_axis channels;         /* Of both, on an axis of the input. */
+    ptrdiff_t scratch_bytes;          /* That the pass may take: see scratch.h. */
 } ac_fused_ops;
 
 /* Plans a resize of at least one axis, into an output that is not empty. `ops` may be NULL. */

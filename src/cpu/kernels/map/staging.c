@@ -14,7 +14,8 @@ enum { STEP_COST = 22, ROW_COST = 6, CALL_COST = 100 }; /* Of one op. */
 static float matrix_cost(ptrdiff_t rows, ptrdiff_t columns)
 {
     const float steps = (float)ac_divide_up(columns, AC_OP_LANES);
-    return (STEP_COST * steps + ROW_COST + CALL_COST / (float)rows) / (float)columns;
+    return ((float)STEP_COST * steps + (float)ROW_COST + (float)CALL_COST / (float)rows) /
+           (float)columns;
 }
 
 /* Of one op, on the runs that a staging leaves it. */

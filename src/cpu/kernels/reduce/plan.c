@@ -71,7 +71,7 @@ static ptrdiff_t map_bytes(const ac_op_list *ops)
 static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduce_problem *problem)
 {
     enum { BLOCK_ELEMENTS = 1024, MOST_MAP_BYTES = 208 * AC_VECTOR_BYTES };
-    problem->before = ops && ops->before->count > 0 ? ops->before : NULL;
+    problem->before = ops && ops->before && ops->before->count > 0 ? ops->before : NULL;
     problem->after = ops && ops->after->count > 0 ? ops->after : NULL;
     problem->type = problem->before ? problem->before->to : from;
     problem->width = ac_width_of(problem->type);

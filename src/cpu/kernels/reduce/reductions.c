@@ -25,7 +25,7 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     AC_TRY(ac_pose_reduction(input, output, ops, options, &problem, error));
     ac_tensor_info terms = *input;
     ac_tensor_info results = *output;
-    terms.type = ops->before->to;
+    terms.type = ops->before ? ops->before->to : input->type;
     results.type = ops->after->from;
 
     /* The index of one term is 0. There are no terms only if there are no outputs either. */
