@@ -86,11 +86,11 @@ AC_INLINE uint8_t *compute_tile(ac_map_worker *worker, const ac_matrices *matric
 /* In place, a tile that has slid back loads elements that are results already. This copies those
  * to the output slot unchanged. */
 static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
-                                     const ac_tile_place *place)
+                                     const ac_tile_place *place, int rank)
 {
     const ac_map *map = worker->map;
     const ptrdiff_t width = ac_width_of(((const ac_op_list *)ac_follow(&map->ops))->to);
-    for (int a = 0; a < map->rank; a++) {
+    for (int a = 0; a < rank; a++) {
         const ptrdiff_t stride = map->inner[a].inside * width;
         const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
         for (ptrdiff_t i = 0; overlap > 0 && i < map->volume * width;
@@ -101,11 +101,11 @@ static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coord
 }
 
 /* Gives the matrices of a tile that is shorter than a whole one in `room`. */
-static const ac_matrices *matrices_of(const ac_map *map, const ac_tile_place *place,
+static const ac_matrices *matrices_of(const ac_map *map, const ac_tile_place *place, int rank,
                                       ac_matrices *room)
 {
     const ac_matrices *matrices = &map->matrices;
-    for (int a = 0; a < map->rank; a++) {
+    for (int a = 0; a < rank; a++) {
         if (place->spans[a].extent == map->axes[a].step)
             continue;
         if (matrices != room)
@@ -121,22 +121,23 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
                       uint8_t *dst, ptrdiff_t channel)
 {
     const ac_map *map = worker->map;
-    const bool cuts_channels = map->rank > 0 && map->axes[0].channel != 0;
+    const int rank = window->rank;
+    const bool cuts_channels = rank > 0 && map->axes[0].channel != 0;
     const bool stores = ac_is_linked(&map->store);
     src += map->offset.src;
     dst += map->offset.dst;
     AC_EXECUTE_WINDOW_LOOP (loop, window, NULL, 0) {
         ac_tile_place place;
+        AC_ASSUME(window->rank == rank);
         ac_find_tile(map->axes, window, &loop.id, &place);
-        AC_ASSUME(window->rank == map->rank);
         const ac_channel_run channels = {
             map->channels.first + channel + place.channel, map->channels.step,
             cuts_channels ? place.spans[0].extent : map->channels.count};
         ac_matrices shorter;
-        const uint8_t *results = compute_tile(worker, matrices_of(map, &place, &shorter), channels,
-                                              src + place.src, dst + place.dst);
+        const uint8_t *results = compute_tile(worker, matrices_of(map, &place, rank, &shorter),
+                                              channels, src + place.src, dst + place.dst);
         if (stores && src == dst && ac_is_linked(&map->load))
-            keep_overlap(worker, &loop.id, &place);
+            keep_overlap(worker, &loop.id, &place, rank);
         if (stores)
             ac_run_move(ac_follow(&map->store), results, dst + place.dst);
     }
