@@ -297,10 +297,13 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
         plan->results_slot = ac_scratch_take(&scratch, 0);
     plan->totals_slot = (int16_t)(ac_scratch_for_tile(problem, true).size + AC_COMBINE_SLACK_BYTES);
     plan->scratch_bytes = (int16_t)(problem->scratch_bytes + AC_COMBINE_SLACK_BYTES);
-    /* The totals come last, and without segments only one tile has any at a time. */
-    if (ac_has_totals(plan) && plan->segments == 1)
-        plan->scratch_bytes =
-            (int16_t)(plan->totals_slot + plan->slots * plan->total_words * (int)sizeof(ac_total));
+    /* A long reduction leaves the end of the scratch to its totals. Without segments only one tile
+     * has any at a time. */
+    const ptrdiff_t totals = ac_has_totals(plan) ? plan->slots * plan->total_words : 0;
+    const ptrdiff_t partials_end = plan->partials_slot + plan->lanes * ac_lane_bytes(problem);
+    if (plan->may_segment && plan->segments == 1 &&
+        partials_end + AC_COMBINE_SLACK_BYTES <= plan->totals_slot)
+        plan->scratch_bytes = (int16_t)(plan->totals_slot + totals * (ptrdiff_t)sizeof(ac_total));
     plan->in_output = !plan->finish && !ac_is_linked(&plan->store) && !ac_loads_blocks(plan) &&
                       plan->lanes == plan->slots && !ac_has_totals(plan);
     plan->head.run = ac_reduce_runner(plan);
