@@ -4,6 +4,7 @@
 #define AC_AC_H
 
 #include <arm_compute/api.h>
+#include <arm_compute/arithmetic.h>
 #include <arm_compute/broadcast.h>
 #include <arm_compute/compiled_graph.h>
 #include <arm_compute/concat.h>

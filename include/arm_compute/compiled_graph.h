@@ -34,11 +34,11 @@ typedef struct ac_workload {
 typedef struct ac_workload_factory {
     /** 0, or `sizeof(ac_workload_factory)` to check that header and library agree. */
     size_t size;
-    /** Is offered each layer that an output depends on, other than inputs, constants and outputs,
-     *  with the dense infos of the tensors that the workload would get. It takes the layer over by
-     *  setting `workload->run`, and declines by returning #AC_OK with `workload` untouched. Any
-     *  other status ends the compile, with no call of this workload's `destroy`. It must not change
-     *  the graph, nor keep its arguments' addresses. `error` is never NULL. */
+    /** Is offered each layer that an output depends on, other than inputs, constants, scalars and
+     * outputs, with the dense infos of the tensors that the workload would get. It takes the layer
+     * over by setting `workload->run`, and declines by returning #AC_OK with `workload` untouched.
+     * Any other status ends the compile, with no call of this workload's `destroy`. It must not
+     * change the graph, nor keep its arguments' addresses. `error` is never NULL. */
     ac_status (*create)(void *context, const ac_layer *layer, const ac_layer_desc *desc,
                         const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
                         ac_workload *workload, ac_error *error);

@@ -7,6 +7,7 @@
 #ifndef AC_LAYER_H
 #define AC_LAYER_H
 
+#include <arm_compute/arithmetic.h>
 #include <arm_compute/broadcast.h>
 #include <arm_compute/concat.h>
 #include <arm_compute/convert.h>
@@ -27,8 +28,8 @@
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
 
-/** What a layer does. Inputs and constants have no input slot. The others have one, unless their
- *  comment says otherwise. */
+/** What a layer does. Inputs, constants and scalars have no input slot. The others have one, unless
+ * their comment says otherwise. */
 typedef enum ac_layer_type {
     AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
     AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
@@ -53,6 +54,10 @@ typedef enum ac_layer_type {
     AC_LAYER_REDUCE = 20,          /**< ac_reduce(). */
     AC_LAYER_SLIDING_WINDOWS = 21, /**< ac_sliding_windows(). */
     AC_LAYER_RESIZE = 22,          /**< ac_resize(). */
+    AC_LAYER_SCALAR = 23,          /**< A constant of rank 0 that its descriptor holds. */
+    AC_LAYER_UNARY = 24,           /**< ac_unary(). */
+    AC_LAYER_BINARY = 25,          /**< ac_binary(), with a slot for each operand. */
+    AC_LAYER_SELECT = 26,          /**< ac_select(), with slots for the condition, a and b. */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -61,6 +66,13 @@ typedef struct ac_constant_desc {
      *  that reads it. */
     const void *data;
 } ac_constant_desc;
+
+/** A scalar. An f32 may be an operand beside any float or quantized type, as a number is. */
+typedef struct ac_scalar_desc {
+    ac_type type;                 /**< Its type. */
+    ac_element value;             /**< As a fill takes it. */
+    ac_quantization quantization; /**< Its quantization, if it has any. */
+} ac_scalar_desc;
 
 /** A layer of the caller's own. It declares its whole shape, its type and any quantization, and the
  *  #ac_workload_factory must take it over. */
@@ -71,7 +83,7 @@ typedef struct ac_custom_desc {
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
 typedef struct ac_layer_desc {
-    ac_layer_type type; /**< Says which member counts. Inputs and outputs have none. */
+    ac_layer_type type; /**< Says which member counts. Inputs, outputs and selects have none. */
     union {
         ac_permute_desc transpose;           /**< For #AC_LAYER_TRANSPOSE. */
         ac_permute_desc inverse_permute;     /**< For #AC_LAYER_INVERSE_PERMUTE. */
@@ -94,6 +106,9 @@ typedef struct ac_layer_desc {
         ac_reduce_desc reduce;                   /**< For #AC_LAYER_REDUCE. */
         ac_sliding_windows_desc sliding_windows; /**< For #AC_LAYER_SLIDING_WINDOWS. */
         ac_resize_desc resize;                   /**< For #AC_LAYER_RESIZE. */
+        ac_scalar_desc scalar;                   /**< For #AC_LAYER_SCALAR. */
+        ac_unary_desc unary;                     /**< For #AC_LAYER_UNARY. */
+        ac_binary_desc binary;                   /**< For #AC_LAYER_BINARY. */
     };
 } ac_layer_desc;
 
@@ -101,7 +116,7 @@ typedef struct ac_layer_desc {
 typedef struct ac_layer ac_layer;
 
 /** Works out a layer's output shape from the shapes at its `input_count` slots, with no graph.
- *  Inputs, constants and custom layers have none to infer. */
+ *  Inputs, constants, scalars and custom layers have none to infer. */
 AC_API ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_shapes,
                                       size_t input_count, ac_shape *output_shape, ac_error *error);
 
@@ -153,7 +168,7 @@ AC_API const char *ac_layer_type_name(ac_layer_type type);
 typedef ac_status ac_layer_callback(void *context, const ac_layer *layer, const ac_layer_desc *desc,
                                     const char *name, ac_error *error);
 
-/** A callback for each layer type. Any of them may be NULL. */
+/** Callbacks for the layer types. Any of them may be NULL. */
 typedef struct ac_layer_visitor {
     /** 0, or `sizeof(ac_layer_visitor)` to check that header and library agree. */
     size_t size;

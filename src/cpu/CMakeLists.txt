@@ -2,6 +2,7 @@ target_sources(arm_compute_c PRIVATE
     backends.c
     cpu.c
     kernels/move.c
+    kernels/operands.c
     kernels/pieces.c
     kernels/plan.c
     kernels/plan_head.c
@@ -19,9 +20,11 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/shuffle.c
     kernels/map/conversion.c
     kernels/map/driver.c
+    kernels/map/operator.c
     kernels/map/plan.c
     kernels/map/run.c
     kernels/map/staging.c
+    kernels/map/tiles.c
     kernels/ops/bytes.c
     kernels/ops/constants.c
     kernels/ops/convert.c

@@ -8,10 +8,12 @@ target_sources(arm_compute_c PRIVATE
     cores/resize.c
     dot.c
     emit.c
+    expr.c
     label.c
     layer.c
     layer_graph.c
     layer_kind.c
+    layers/arithmetic.c
     layers/broadcast.c
     layers/concat.c
     layers/constant.c
@@ -27,6 +29,7 @@ target_sources(arm_compute_c PRIVATE
     layers/reduce.c
     layers/reshape.c
     layers/resize.c
+    layers/scalar.c
     layers/sliding_windows.c
     layers/squeeze.c
     layers/strided_slice.c
@@ -34,13 +37,16 @@ target_sources(arm_compute_c PRIVATE
     layers/transpose.c
     layers/unsqueeze.c
     lifetime.c
+    line_up.c
     memory.c
     nesting.c
+    operands.c
     order.c
     origin.c
     parts.c
     plan_pass.c
     recipe.c
+    repeats.c
     run.c
     validate.c
     workloads.c

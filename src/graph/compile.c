@@ -14,7 +14,7 @@ static ac_status view_of(ac_compiler *c, const ac_layer *layer, ac_tensor_info *
 {
     *view = layer->inferred;
     AC_TRY(ac_store_origin(c, layer));
-    const ac_recipe *memory = ac_view_of_memory(ac_node_of(c, layer));
+    const ac_source *memory = ac_view_of_memory(ac_node_of(c, layer));
     if (memory && ac_index_map_strides(&memory->elements, &view->shape, view->strides))
         return AC_OK;
     AC_TRY(ac_store(c, layer));
@@ -69,9 +69,9 @@ static ac_status compile_output(ac_compiler *c, const ac_layer *layer)
     if (!ac_can_write(input->parts.first, &memory))
         AC_TRY(ac_store(c, source));
     /* A dense output is as good as any room, so other readers can start from there. */
+    const ac_source *view = ac_view_of_memory(input);
     const bool settles =
-        is_dense && !source->kind->accept &&
-        (input->parts.count > 1 || input->parts.first->recipe.stored.storage != AC_IN_OUTPUT);
+        is_dense && !source->kind->accept && !(view && view->stored.storage == AC_IN_OUTPUT);
     AC_TRY(ac_write_parts(c, settles ? source : layer, input->parts.first, &memory));
     return settles && input->readers > 1 ? ac_settle(c, source, &memory) : AC_OK;
 }
@@ -80,6 +80,8 @@ static ac_status compile_layer(ac_compiler *c, const ac_layer *layer)
 {
     if (layer->desc.type == AC_LAYER_OUTPUT) {
         AC_TRY(compile_output(c, layer));
+    } else if (layer->desc.type == AC_LAYER_SCALAR) {
+        AC_TRY(ac_settle(c, layer, &(ac_memory){.stored = {AC_IN_ADDRESS, .value = layer->value}}));
     } else if (layer->desc.type != AC_LAYER_INPUT && layer->desc.type != AC_LAYER_CONSTANT) {
         AC_TRY(compile_operator(c, layer));
     } else if (ac_elements_of(layer) > 0) {
@@ -87,8 +89,8 @@ static ac_status compile_layer(ac_compiler *c, const ac_layer *layer)
                                   ac_index_map_of(&layer->inferred, AC_ALL_AXES)};
         AC_TRY(ac_settle(c, layer, &memory));
     }
-    /* An op reads its tables only once it is no longer pending. */
-    const size_t done = layer->kind->op && !layer->kind->routes ? 1 : layer->slot_count;
+    /* A conversion reads its tables only once it is no longer pending. */
+    const size_t done = layer->desc.type == AC_LAYER_CONVERT ? 1 : layer->slot_count;
     for (size_t slot = 0; slot < done; slot++) {
         ac_node *source = ac_node_of(c, layer->slots[slot].source);
         if (--source->readers == 0)
@@ -103,7 +105,7 @@ static void survey_passes(ac_compiled_graph *compiled)
     compiled->checks_ahead = false;
     for (ac_pass *pass = compiled->passes; pass; pass = pass->next) {
         pass->is_checked_ahead = pass->plan && ((const ac_plan_head *)pass->plan)->check_values;
-        for (size_t i = 1; i < pass->input_count; i++)
+        for (size_t i = pass->first_table; i < pass->input_count; i++)
             pass->is_checked_ahead &= pass->from[i].storage == AC_IN_INPUT;
         compiled->checks_ahead |= pass->is_checked_ahead;
     }
@@ -140,9 +142,7 @@ static ac_status begin(ac_compiler *c, ac_error *error)
 static ac_status fold_layers(ac_compiler *c, ac_error *error)
 {
     AC_TRY(begin(c, error));
-    for (const ac_layer *layer = c->graph->first; layer && layer->needed; layer = layer->next)
-        for (size_t slot = 0; slot < layer->slot_count; slot++)
-            ac_node_of(c, layer->slots[slot].source)->readers++;
+    ac_count_readers(c);
     for (const ac_layer *layer = c->graph->first; layer && layer->needed; layer = layer->next)
         AC_TRY(compile_layer(c, layer));
     return AC_OK;

@@ -1,6 +1,6 @@
 /* What the stages of the compiler share. compile.c decides what becomes of each layer, parts.c
- * folds it into the parts of its inputs, and emit.c adds passes where parts have to become memory.
- */
+ * and operands.c fold it into the parts of its inputs, and emit.c adds passes where parts have to
+ * become memory. */
 #ifndef AC_GRAPH_COMPILER_H
 #define AC_GRAPH_COMPILER_H
 
@@ -30,7 +30,8 @@ typedef struct ac_node {
     ac_part_list parts; /* They cover it, and share no element. An empty tensor has none. */
     bool written;       /* Whether passes of its own have stored it. */
     size_t readers; /* The slots of needed layers that it feeds, and that are not compiled yet. */
-    ac_origin *origin; /* NULL unless one is known. */
+    const ac_slot *outlet; /* See repeats.c. NULL if it has several. */
+    ac_origin *origin;     /* NULL unless one is known. */
     /* For a concat: the last of the concats that it is nested in, or itself, and the byte at
      * which it starts there. That one's `room`, once it has any, holds them all: see nesting.c. */
     const ac_layer *outermost;
@@ -61,11 +62,14 @@ struct ac_compiler {
     ac_part *spare_parts;
     ac_tensor_info *offered; /* For the factory: room for the infos of any layer's tensors. */
     ac_routes routes;
-    union { /* For the pass that is being planned. */
-        struct {
+    union {
+        struct { /* For the pass that is being planned, like the next. */
             ac_op_list before, after;
+            ac_op_room rooms[AC_SIDES][AC_OP_LIST_ROOMS];
+            ac_indexing indexing;
         };
         ac_plan mix;
+        ac_part piece; /* For an operand that is being folded. */
     };
 };
 
@@ -74,12 +78,17 @@ static inline ac_node *ac_node_of(const ac_compiler *c, const ac_layer *layer)
     return &c->nodes[layer->index];
 }
 
-/* The recipe of a tensor that is a view of memory, with nothing left to compute or to join; else
+/* The source of a tensor that is a view of memory, with nothing left to compute or to join; else
  * NULL. */
-static inline const ac_recipe *ac_view_of_memory(const ac_node *node)
+static inline const ac_source *ac_view_of_memory(const ac_node *node)
 {
-    const ac_part *only = node->parts.first;
-    return node->parts.count == 1 && ac_only_moves(&only->recipe) ? &only->recipe : NULL;
+    return node->parts.count == 1 ? ac_only_source(&node->parts.first->recipe) : NULL;
+}
+
+static inline bool ac_lies_densely(const ac_node *node)
+{
+    const ac_source *view = ac_view_of_memory(node);
+    return view && ac_index_map_is_run(&view->elements, (ptrdiff_t)ac_type_size(view->type));
 }
 
 /* Where some elements lie in one stored tensor. */
@@ -118,12 +127,29 @@ void ac_drop_parts(ac_compiler *c, ac_part_list *list);
  * leaves `*folded` false if the layer needs a pass of its own. */
 ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded);
 
+/* The failure of a layer that does not even fold into dense inputs. */
+ac_status ac_fail_to_fold(const ac_compiler *c, const ac_layer *layer);
+
+/* Whether storing a layer's tensor could help the core that reads it. */
+bool ac_may_be_stored(const ac_compiler *c, const ac_layer *layer);
+
+/* operands.c: folds the layer of an op that has several inputs. */
+ac_status ac_fold_operands(ac_compiler *c, const ac_layer_op *op);
+
+/* repeats.c */
+
+/* Gives each node its `readers` and its `outlet`. */
+void ac_count_readers(ac_compiler *c);
+
+/* Whether a layer that has just been folded should be stored for its readers. */
+bool ac_is_cheaper_stored(const ac_compiler *c, const ac_layer *layer);
+
 /* origin.c */
 
-/* Notes the origin of a layer that takes `picks` from its input, through `op` if that is not NULL.
+/* Notes the origin of a layer that takes `picks` from `source`, through `op` if that is not NULL.
  */
-ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer_op *op,
-                          const ac_index_map *picks);
+ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer *source,
+                          const ac_layer_op *op, const ac_index_map *picks);
 
 /* Makes a layer's tensor a view of memory, if storing its origin does that. */
 ac_status ac_store_origin(ac_compiler *c, const ac_layer *layer);
@@ -158,19 +184,16 @@ ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer, bool is_planned)
 
 /* plan_pass.c */
 
-/* The ops of a recipe in the order in which they run, and so in which a pass takes their tables. */
-typedef struct ac_pass_ops {
-    int before, count, table_count;
-    const ac_layer_op *at[2 * AC_MAX_OPS];
-} ac_pass_ops;
+/* What the pass of a recipe takes. Its inputs are the tensors, and then the tables. Those before a
+ * core come before those after it. */
+typedef struct ac_pass_size {
+    size_t tensors, tables, plan_bytes;
+} ac_pass_size;
 
-void ac_list_ops(const ac_recipe *recipe, ac_pass_ops *ops);
-
-/* The bytes that the plan of a pass with those ops may take. */
-size_t ac_plan_bytes(const ac_pass_ops *ops);
+ac_pass_size ac_size_of_pass(const ac_recipe *recipe);
 
 /* Plans the pass of a recipe for `layer`, which has been lined up. A failure names a layer. */
-ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_core *core,
-                       const ac_pass_ops *ops, ac_pass_shape *shape, ac_plan *plan);
+ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_recipe *recipe,
+                       ac_pass_shape *shape, const ac_pass *pass);
 
 #endif

@@ -22,7 +22,7 @@ static void note_read(const ac_compiler *c, const ac_address *stored, ptrdiff_t 
 }
 
 /* The address that a pass reads a view of memory from. NULL stands for an empty tensor. */
-static ac_address read_from(const ac_compiler *c, const ac_recipe *view, ptrdiff_t width)
+static ac_address read_from(const ac_compiler *c, const ac_source *view, ptrdiff_t width)
 {
     if (!view)
         return (ac_address){.storage = AC_NOWHERE};
@@ -46,7 +46,8 @@ static ac_pass *add_pass(ac_compiler *c, const ac_layer *layer, size_t input_cou
     ac_pass *pass = ac_arena_take(&c->compiled->arena, bytes + plan_bytes + name_bytes, c->error);
     if (!pass)
         return NULL;
-    *pass = (ac_pass){.to = to, .tag = ac_tag_of(layer), .input_count = input_count};
+    *pass =
+        (ac_pass){.to = to, .tag = ac_tag_of(layer), .first_table = 1, .input_count = input_count};
     pass->tag.name = memcpy((char *)pass + bytes + plan_bytes, layer->name, name_bytes);
     pass->plan = plan_bytes > 0 ? (ac_plan *)(void *)((char *)pass + bytes) : NULL;
     *c->end = pass;
@@ -74,28 +75,67 @@ bool ac_can_write(const ac_part *parts, const ac_memory *memory)
     return true;
 }
 
-static bool is_in(const ac_recipe *from, const ac_memory *memory)
+static bool is_in(const ac_source *from, const ac_memory *memory)
 {
     return memory->stored.storage == AC_IN_WORKSPACE && from->stored.storage == AC_IN_WORKSPACE &&
            from->stored.index == memory->stored.index;
 }
 
 /* A copy of a whole temporary into a dense place needs no pass: its writers can write it there. */
-static bool move_instead(ac_compiler *c, const ac_layer *layer, const ac_recipe *from,
+static bool move_instead(ac_compiler *c, const ac_layer *layer, const ac_source *from,
                          const ac_index_map *to, ac_address address)
 {
     const ptrdiff_t width = width_of(layer);
-    return (!c->unfolded || address.storage == AC_IN_OUTPUT) && ac_only_moves(from) &&
+    return (!c->unfolded || address.storage == AC_IN_OUTPUT) &&
            ac_index_map_is_run(&from->elements, width) && ac_index_map_is_run(to, width) &&
            ac_move_temporary(&c->temporaries, ac_first_address(from),
                              (size_t)(ac_index_map_elements(to) * width), address);
+}
+
+/* The address at which a pass `reads` some stored memory, from `offset` on. */
+static ac_address read_at(const ac_compiler *c, ac_address stored, ptrdiff_t offset,
+                          ac_footprint reads)
+{
+    note_read(c, &stored, offset + reads.low, offset + reads.low + (ptrdiff_t)reads.size);
+    stored.offset = offset;
+    return reads.size > 0 ? stored : (ac_address){.storage = AC_NOWHERE};
+}
+
+/* Where the next of a pass's inputs go, and the next of its operands. */
+typedef struct input_cursor {
+    ac_pass *pass;
+    size_t tensor, table;
+    ac_operand *operand;
+} input_cursor;
+
+/* Gives a pass the operands and the tables of an expression, which has elements of `shape`. */
+static void list_inputs(const ac_compiler *c, const ac_expr *expr, const ac_shape *shape,
+                        input_cursor *next)
+{
+    for (const ac_source *source = expr->sources + 1; source != expr->sources + expr->source_count;
+         source++) {
+        ac_operand *operand = next->operand++;
+        if (!source->type)
+            continue;
+        ac_tensor_info info = {.shape = *shape, .type = source->type};
+        memcpy(info.strides, operand->strides, sizeof info.strides);
+        operand->input = (int)next->tensor;
+        next->pass->from[next->tensor++] =
+            read_at(c, source->stored, operand->first, ac_footprint_of(&info));
+        operand->first = 0;
+    }
+    for (const ac_op_step *step = expr->steps; step != expr->steps + expr->step_count; step++)
+        for (int table = 1; table <= step->desc->table_count; table++)
+            next->pass->from[next->table++] =
+                read_tensor(c, ac_op_of(step)->layer->slots[table].source);
 }
 
 static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part *part,
                             const ac_memory *memory)
 {
     const ac_recipe *from = &part->recipe;
-    if (is_in(from, memory))
+    const ac_source *copied = ac_only_source(from);
+    if (copied && is_in(copied, memory))
         return AC_OK; /* A nested concat has written it in its place. */
     ac_index_map to;
     ac_pass_shape shape;
@@ -104,25 +144,22 @@ static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part
                        ac_label_of(layer).text);
     ac_address address = memory->stored;
     address.offset = to.offset;
-    if (move_instead(c, layer, from, &to, address))
+    if (copied && move_instead(c, layer, copied, &to, address))
         return AC_OK;
 
-    ac_pass_ops ops;
-    ac_list_ops(from, &ops);
-    ac_pass *pass = add_pass(c, layer, 1 + (size_t)ops.table_count, ac_plan_bytes(&ops), address);
+    const ac_pass_size size = ac_size_of_pass(from);
+    ac_pass *pass = add_pass(c, layer, size.tensors + size.tables, size.plan_bytes, address);
     if (!pass)
         return AC_ERROR_OUT_OF_MEMORY;
-    AC_TRY(ac_plan_pass(c, layer, from->core, &ops, &shape, pass->plan));
-
-    const ac_operand *reads = &((const ac_plan_head *)pass->plan)->reads;
-    const ptrdiff_t low = shape.input.offset + reads->low;
-    note_read(c, &from->stored, low, low + (ptrdiff_t)reads->size);
-    ac_address *next = pass->from;
-    *next = reads->size > 0 ? from->stored : (ac_address){.storage = AC_NOWHERE};
-    next++->offset = shape.input.offset;
-    for (const ac_layer_op *const *op = ops.at; op != ops.at + ops.count; op++)
-        for (int table = 1; table <= (*op)->desc.table_count; table++)
-            *next++ = read_tensor(c, (*op)->layer->slots[table].source);
+    pass->first_table = size.tensors;
+    input_cursor next = {pass, 1, size.tensors, shape.operands};
+    if (from->core)
+        list_inputs(c, &from->core->before, &shape.input.info.shape, &next);
+    list_inputs(c, &from->expr, &shape.output.shape, &next);
+    AC_TRY(ac_plan_pass(c, layer, from, &shape, pass));
+    const ac_expr *first = from->core ? &from->core->before : &from->expr;
+    pass->from[0] = read_at(c, first->sources->stored, shape.input.offset,
+                            ((const ac_plan_head *)pass->plan)->reads);
     return AC_OK;
 }
 
@@ -133,11 +170,11 @@ static AC_NOINLINE ac_status try_mix(ac_compiler *c, const ac_layer *layer, cons
     ac_mapped_copy copies[AC_MAX_MIXED_COPIES];
     size_t count = 0;
     for (const ac_part *part = parts; part; part = part->next) {
-        if (count == AC_MAX_MIXED_COPIES || !ac_only_moves(&part->recipe) ||
-            is_in(&part->recipe, memory))
+        const ac_source *source = ac_only_source(&part->recipe);
+        if (count == AC_MAX_MIXED_COPIES || !source || is_in(source, memory))
             return AC_OK;
         ac_mapped_copy *copy = &copies[count++];
-        copy->from = part->recipe.elements;
+        copy->from = source->elements;
         if (!aim(part, memory, &copy->to) || !ac_index_map_match(&copy->from, &copy->to))
             return AC_OK;
     }
@@ -151,7 +188,7 @@ static AC_NOINLINE ac_status try_mix(ac_compiler *c, const ac_layer *layer, cons
     *pass->plan = *mix;
     ac_address *next = pass->from;
     for (const ac_part *part = parts; part; part = part->next)
-        *next++ = read_from(c, &part->recipe, width_of(layer));
+        *next++ = read_from(c, part->recipe.expr.sources, width_of(layer));
     return AC_OK;
 }
 
@@ -179,9 +216,10 @@ ac_status ac_settle(ac_compiler *c, const ac_layer *layer, const ac_memory *memo
     ac_part *part = ac_add_part(c, &node->parts);
     if (!part)
         return AC_ERROR_OUT_OF_MEMORY;
-    ac_set_stored(&part->recipe, memory->stored, &memory->elements);
+    ac_set_stored(&part->recipe, memory->stored, layer->inferred.type, &memory->elements);
     part->place = ac_index_map_run(ac_elements_of(layer), 1);
     node->written = memory->stored.storage != AC_IN_INPUT &&
+                    memory->stored.storage != AC_IN_ADDRESS &&
                     ac_index_map_is_run(&memory->elements, width_of(layer));
     return AC_OK;
 }
@@ -198,9 +236,7 @@ ac_status ac_store(ac_compiler *c, const ac_layer *layer)
 
 ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer)
 {
-    const ac_recipe *view = ac_view_of_memory(ac_node_of(c, layer));
-    return view && ac_index_map_is_run(&view->elements, width_of(layer)) ? AC_OK
-                                                                         : ac_store(c, layer);
+    return ac_lies_densely(ac_node_of(c, layer)) ? AC_OK : ac_store(c, layer);
 }
 
 ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer, bool is_planned)

@@ -40,8 +40,9 @@ struct ac_layer {
     /* Validation works these out. */
     ac_tensor_info inferred;
     ptrdiff_t elements;
-    ac_index_map picks; /* For a view that is not empty: its input's row-major indices. */
-    ac_layer *next;     /* In topological order. */
+    ac_index_map picks;    /* For a view that is not empty: its input's row-major indices. */
+    ac_element_bits value; /* For a scalar. */
+    ac_layer *next;        /* In topological order. */
     ac_sorting sorting;
     bool needed; /* Whether it is an output, or one depends on it. */
 

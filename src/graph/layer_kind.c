@@ -1,6 +1,7 @@
 /* All that is looked up by a layer's type. */
 #include "graph/layer_kind.h"
 
+#include "core/arithmetic.h"
 #include "core/checks.h"
 #include "core/error.h"
 #include "core/sized.h"
@@ -21,8 +22,9 @@ static ac_layer_callback *callback_of(const ac_layer_visitor *visitor, ac_layer_
 {
 #define CALLBACK(row_type, name) [row_type] = visitor->name,
 
-    ac_layer_callback *const callbacks[] = {AC_LAYER_TABLE(CALLBACK)};
-    return callbacks[type] ? callbacks[type] : visitor->otherwise;
+    ac_layer_callback *const callbacks[] = {AC_VISITED_LAYERS(CALLBACK)};
+    return (size_t)type < AC_COUNT_OF(callbacks) && callbacks[type] ? callbacks[type]
+                                                                    : visitor->otherwise;
 }
 
 size_t ac_slot_count(const ac_layer_desc *desc)

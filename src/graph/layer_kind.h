@@ -8,8 +8,8 @@
 
 #include <arm_compute/layer.h>
 
-/* The type, and the name of its ac_NAME_layer and of its callback in a visitor. */
-#define AC_LAYER_TABLE(ROW)                                                                        \
+/* The type, and the name of its ac_NAME_layer. These have a visitor's callback of that name. */
+#define AC_VISITED_LAYERS(ROW)                                                                     \
     ROW(AC_LAYER_INPUT, input)                                                                     \
     ROW(AC_LAYER_OUTPUT, output)                                                                   \
     ROW(AC_LAYER_TRANSPOSE, transpose)                                                             \
@@ -32,6 +32,13 @@
     ROW(AC_LAYER_REDUCE, reduce)                                                                   \
     ROW(AC_LAYER_SLIDING_WINDOWS, sliding_windows)                                                 \
     ROW(AC_LAYER_RESIZE, resize)
+
+#define AC_LAYER_TABLE(ROW)                                                                        \
+    AC_VISITED_LAYERS(ROW)                                                                         \
+    ROW(AC_LAYER_SCALAR, scalar)                                                                   \
+    ROW(AC_LAYER_UNARY, unary)                                                                     \
+    ROW(AC_LAYER_BINARY, binary)                                                                   \
+    ROW(AC_LAYER_SELECT, select)
 
 struct ac_op_desc;
 
@@ -80,7 +87,8 @@ typedef struct ac_layer_kind {
     /* The input slots: so many, and any more that the descriptor asks for. */
     size_t input_count;
     size_t (*further_inputs)(const ac_layer_desc *desc);
-    /* For a layer whose output is declared: checks the descriptor, and sets the layer's info. */
+    /* For a layer whose output is not inferred: checks the descriptor, and sets the layer's info.
+     */
     ac_status (*accept)(ac_layer *layer, ac_error *error);
     ac_status (*shape)(const ac_input_shapes *inputs, const ac_layer_desc *desc, ac_shape *output,
                        ac_error *error);
@@ -92,7 +100,8 @@ typedef struct ac_layer_kind {
     /* The reduction that the layer is. It leaves the type to `retype`. */
     ac_reduce_desc (*reduce)(const ac_layer_desc *desc);
     /* Describes the op that the layer makes of the elements from one slot, and gives the axis along
-     * which it varies. With none to make, it leaves both as they are. */
+     * which it varies. With none to make, it leaves both as they are. An op of several inputs takes
+     * them from all the slots. */
     ac_status (*op)(const ac_layer *layer, size_t slot, struct ac_op_desc *op, int *axis,
                     ac_error *error);
     /* Finds the routes from one slot into an output that is not empty. The slots before it hold

@@ -6,10 +6,9 @@
 #include "core/error.h"
 #include "graph/compiler.h"
 
-ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer_op *op,
-                          const ac_index_map *picks)
+ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer *source,
+                          const ac_layer_op *op, const ac_index_map *picks)
 {
-    const ac_layer *source = ac_first_source(layer);
     const ac_origin *before = ac_node_of(c, source)->origin;
     if (!before && ac_elements_of(source) >= ac_elements_of(layer))
         return AC_OK;
@@ -42,7 +41,9 @@ static ac_status store_computed(ac_compiler *c, const ac_layer_op *op, ac_addres
         const ac_node *node = ac_node_of(c, origin->layer);
         if (!ac_view_of_memory(node))
             AC_TRY(ac_store(c, origin->layer));
-        ac_part part = *node->parts.first;
+        ac_part part;
+        ac_copy_part(node->parts.first, &part);
+        part.next = NULL;
         (void)ac_fold_op(op, &part); /* It is the first, and does not vary. */
         const ac_memory room = ac_find_room(c, op->layer, ac_elements_of(origin->layer));
         AC_TRY(ac_write_parts(c, op->layer, &part, &room));

@@ -58,7 +58,7 @@ static ac_status fold_part(ac_compiler *c, const layer_action *s, const ac_route
         if (!core)
             return AC_ERROR_OUT_OF_MEMORY;
         *meeting = s->core(s->layer, core, part);
-    } else if (route && part->recipe.core && repeats(s)) {
+    } else if (route && (part->recipe.core || !ac_is_cheap(&part->recipe.expr)) && repeats(s)) {
         *meeting = AC_CUTS_ACROSS; /* Each repeat would compute it again. */
     }
     if (*meeting == AC_MEETS && s->op)
@@ -78,7 +78,8 @@ static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_rout
         if (!part)
             return AC_ERROR_OUT_OF_MEMORY;
         const ac_index_map one = ac_index_map_run(ac_index_map_elements(&route->place), 0);
-        ac_set_stored(&part->recipe, (ac_address){AC_IN_ADDRESS, .value = s->routes->value}, &one);
+        ac_set_stored(&part->recipe, (ac_address){AC_IN_ADDRESS, .value = s->routes->value},
+                      s->layer->inferred.type, &one);
         part->place = route->place;
         return AC_OK;
     }
@@ -88,8 +89,7 @@ static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_rout
         ac_part *part = ac_add_part(c, parts);
         if (!part)
             return AC_ERROR_OUT_OF_MEMORY;
-        *part = *from;
-        part->next = NULL;
+        ac_copy_part(from, part);
         ac_meeting meeting;
         AC_TRY(fold_part(c, s, route, part, &meeting));
         if (meeting == AC_MISSES)
@@ -114,6 +114,26 @@ static ac_status fold_action(ac_compiler *c, const layer_action *s, bool *folded
     return AC_OK;
 }
 
+/* Has an op hold those of its inputs that are one known value, but never all of them. */
+static void take_scalars(const ac_compiler *c, ac_layer_op *op)
+{
+    const unsigned all = (1U << op->desc.input_count) - 1;
+    for (int k = op->desc.input_count - 1; k >= 0; k--) {
+        const ac_layer *input = op->layer->slots[k].source;
+        const ac_source *view = ac_view_of_memory(ac_node_of(c, input));
+        if (view && view->stored.storage == AC_IN_ADDRESS && (op->scalars | 1U << k) != all) {
+            op->scalars |= 1U << k;
+            op->desc.scalars[k] = view->stored.value;
+        } else {
+            op->desc.from = input->inferred.type;
+        }
+    }
+    if (ac_type_size(op->desc.from) == 1) { /* It may come to a function of one byte. */
+        op->desc.shortcut = ac_tabulate;
+        op->desc.bytes = AC_MAX_OP_BYTES;
+    }
+}
+
 /* Gives the action the op that its layer makes of the input at `slot`, if it makes one. */
 static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
 {
@@ -124,6 +144,8 @@ static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
             ac_blame(layer, layer->kind->op(layer, slot, &op.desc, &op.axis, c->error), c->error));
     if (!op.desc.plan)
         return AC_OK;
+    if (op.desc.input_count > 1)
+        take_scalars(c, &op);
     ac_layer_op *kept = ac_arena_take(&c->arena, sizeof op, c->error);
     if (!kept)
         return AC_ERROR_OUT_OF_MEMORY;
@@ -132,11 +154,17 @@ static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
     return AC_OK;
 }
 
+ac_status ac_fail_to_fold(const ac_compiler *c, const ac_layer *layer)
+{
+    return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can compute it",
+                   ac_label_of(layer).text);
+}
+
 /* Folds an action as it is, or else after storing the origin of its input, or else the input. */
 static ac_status fold_slot(ac_compiler *c, size_t slot, layer_action *s)
 {
     s->source = s->layer->slots[slot].source;
-    if (s->layer->kind->op && ac_elements_of(s->source) > 0)
+    if (!s->op && s->layer->kind->op && ac_elements_of(s->source) > 0)
         AC_TRY(find_op(c, slot, s));
     bool folded;
     AC_TRY(fold_action(c, s, &folded));
@@ -148,9 +176,7 @@ static ac_status fold_slot(ac_compiler *c, size_t slot, layer_action *s)
         AC_TRY(ac_store(c, s->source));
         AC_TRY(fold_action(c, s, &folded));
     }
-    return folded ? AC_OK
-                  : AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can compute it",
-                            ac_label_of(s->layer).text);
+    return folded ? AC_OK : ac_fail_to_fold(c, s->layer);
 }
 
 /* Once the parts are too many, the tensor gets its room, and they are written as they come. */
@@ -192,42 +218,41 @@ static ac_status fold_reduction(ac_compiler *c, const ac_layer *layer)
     return AC_OK;
 }
 
-/* A view, or an elementwise layer, whose further slots are tables. */
-static ac_status fold_whole(ac_compiler *c, const ac_layer *layer)
+static ac_status fold_view(ac_compiler *c, const ac_layer *layer)
 {
-    for (size_t slot = 1; slot < layer->slot_count; slot++)
-        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
-    ac_route *route = c->routes.at;
+    const ac_layer *source = ac_first_source(layer);
     c->routes.count = 1;
-    route->fills = false;
-    route->place = ac_index_map_run(ac_elements_of(layer), 1);
-    route->picks = layer->kind->view ? layer->picks : route->place;
+    c->routes.at->fills = false;
+    c->routes.at->place = ac_index_map_run(ac_elements_of(layer), 1);
+    c->routes.at->picks = layer->picks;
     /* A reshape leaves every map as it is. */
-    const bool is_identity = ac_elements_of(layer) == ac_elements_of(ac_first_source(layer)) &&
-                             ac_index_map_is_run(&route->picks, 1);
-    layer_action s = {.layer = layer, .routes = is_identity ? NULL : &c->routes};
-    AC_TRY(fold_slot(c, 0, &s));
-    return ac_trace_origin(c, layer, s.op, &route->picks);
+    const bool is_identity =
+        ac_elements_of(layer) == ac_elements_of(source) && ac_index_map_is_run(&layer->picks, 1);
+    AC_TRY(fold_slot(c, 0,
+                     &(layer_action){.layer = layer, .routes = is_identity ? NULL : &c->routes}));
+    return ac_trace_origin(c, layer, source, NULL, &layer->picks);
 }
 
-/* The fourth rule. Each reader of a core would compute it again, and each reader of many parts
- * would have a pass for each, which costs about as much as copying PASS_BYTES. */
-static bool is_cheaper_stored(const ac_node *node, const ac_layer *layer)
+/* Its slots are the inputs of its op, and then any tables. */
+static ac_status fold_elementwise(ac_compiler *c, const ac_layer *layer)
 {
-    enum { PASS_BYTES = 512 };
-    if (node->readers <= 1)
-        return false;
-    for (const ac_part *part = node->parts.first; part; part = part->next)
-        if (part->recipe.core)
-            return true;
-    const size_t more_passes = (node->readers - 1) * (node->parts.count - 1);
-    return more_passes > AC_MAX_PARTS &&
-           more_passes > ac_tensor_bytes(&layer->inferred) / PASS_BYTES;
+    layer_action s = {.layer = layer};
+    AC_TRY(find_op(c, 0, &s));
+    const size_t inputs = s.op ? (size_t)s.op->desc.input_count : 1;
+    for (size_t slot = inputs; slot < layer->slot_count; slot++)
+        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
+    const unsigned tensors = ((1U << inputs) - 1) & ~(s.op ? s.op->scalars : 0);
+    const size_t slot = (size_t)__builtin_ctz(tensors);
+    if (tensors != 1U << slot || ac_elements_of(layer->slots[slot].source) != ac_elements_of(layer))
+        return ac_fold_operands(c, s.op);
+    AC_TRY(fold_slot(c, slot, &s));
+    const ac_index_map all = ac_index_map_run(ac_elements_of(layer), 1);
+    return ac_trace_origin(c, layer, s.source, s.op, &all);
 }
 
 /* Windows would take many times their memory. An input is read where it lies even when unfolded,
  * and its strides decide the order in which a core adds. */
-static bool may_be_stored(const ac_compiler *c, const ac_layer *layer)
+bool ac_may_be_stored(const ac_compiler *c, const ac_layer *layer)
 {
     return !layer->kind->accept && !ac_node_of(c, layer)->origin;
 }
@@ -236,20 +261,21 @@ ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded)
 {
     const ac_layer_kind *kind = layer->kind;
     *folded = !kind->plan;
-    if (layer->is_awkward[AC_SRC] && may_be_stored(c, ac_first_source(layer)))
+    if (layer->is_awkward[AC_SRC])
         AC_TRY(ac_make_dense(c, ac_first_source(layer)));
     if (kind->routes)
         AC_TRY(fold_routes(c, layer, folded));
     else if (kind->reduce)
         AC_TRY(fold_reduction(c, layer));
-    else if (*folded)
-        AC_TRY(fold_whole(c, layer));
+    else if (kind->op)
+        AC_TRY(fold_elementwise(c, layer));
+    else if (kind->view)
+        AC_TRY(fold_view(c, layer));
     if (!*folded && kind->core) {
         AC_TRY(fold_slot(c, 0, &(layer_action){.layer = layer, .core = kind->core}));
         *folded = true;
     }
-    return *folded && (c->unfolded || layer->is_awkward[AC_DST] ||
-                       is_cheaper_stored(ac_node_of(c, layer), layer))
+    return *folded && (c->unfolded || layer->is_awkward[AC_DST] || ac_is_cheaper_stored(c, layer))
                ? ac_store(c, layer)
                : AC_OK;
 }

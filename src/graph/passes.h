@@ -35,6 +35,7 @@ typedef struct ac_pass {
     ac_workload workload;
     ac_layer_tag tag;      /* Of the layer whose tensor it writes. */
     bool is_checked_ahead; /* Whether its plan checks values, and all are the caller's. */
+    size_t first_table;    /* The first input whose values the plan may check. */
     size_t input_count;
     ac_address from[];
 } ac_pass;

@@ -1,69 +1,54 @@
 /* A recipe says how one pass could make some elements of a layer's tensor from stored memory:
  *
- *     memory -> [ops] -> [a core: a reduction or a resize] -> [ops] -> the elements
+ *     memory -> [ops] -> [a core, such as a reduction or a resize] -> [ops] -> the elements
  *
- * To *fold* a layer is to edit the recipes of its input into those of its result:
+ * The ops on either side may read further memory. To *fold* a layer is to edit the recipes of its
+ * inputs into those of its result:
  *
- * 1. A view edits the index maps.
- * 2. An elementwise layer appends an op.
+ * 1. A view edits the index map of every source.
+ * 2. An elementwise layer unites its inputs' expressions, and appends an op.
  * 3. A reduction or a resize becomes the core, if the recipe has none.
  *
- * Where one pass could not make the result, the input is stored first. The fourth rule also stores
- * it where that is cheaper: see parts.c, and the tries of compile.c. */
+ * Where one pass could not make the result, an input is stored first. The fourth rule also stores
+ * it where that is cheaper: see repeats.c, and the tries of compile.c. */
 #ifndef AC_GRAPH_RECIPE_H
 #define AC_GRAPH_RECIPE_H
 
 #include "cpu/kernels/engines.h"
-#include "cpu/kernels/ops/plan.h"
 #include "graph/clip.h"
+#include "graph/expr.h"
 #include "graph/graph.h"
-#include "graph/passes.h"
-
-/* An op as a layer has it. Its tables are at the layer's slots after the first. */
-typedef struct ac_layer_op {
-    ac_op_desc desc;
-    const ac_layer *layer;
-    int axis; /* Of the input, along which it varies; or -1. */
-} ac_layer_op;
-
-/* Ops that have yet to be run. */
-typedef struct ac_pending_ops {
-    int count;
-    bool varies; /* Whether any of them does. */
-    const ac_layer_op *at[AC_MAX_OPS];
-} ac_pending_ops;
 
 typedef struct ac_core ac_core;
 
 typedef struct ac_recipe {
-    ac_address stored; /* Its offset is 0. */
     const ac_core *core;
-    ac_pending_ops ops; /* After the core, if there is one. */
-    /* Each element's address. With a core, it is instead its row-major index in the core's result,
-     * so what a later view leaves out is never computed. */
-    ac_index_map elements;
-    ac_index_map
-        channels; /* If the ops vary: each element's channel, as if that were an address. */
+    /* After the core, if there is one. Its first source then has no storage, and gives row-major
+     * indices in the core's result, so what a later view leaves out is never computed. */
+    ac_expr expr;
 } ac_recipe;
 
 /* Some elements of a tensor. `place` gives their row-major indices, and ascends. One pass can write
  * any part into its place in dense memory. */
 typedef struct ac_part {
     struct ac_part *next; /* Among those of its tensor. */
-    ac_recipe recipe;
     ac_index_map place;
+    ac_recipe recipe;
 } ac_part;
 
 /* A pass as an engine takes it. */
 typedef struct ac_pass_shape {
     ac_view input; /* In the stored tensor. */
     ac_tensor_info output;
-    ac_channel_axis channels;
     ac_resampling resampling; /* For a resize. */
+    /* The sources after the first: those before the core, and then those after it. A tensor's
+     * `first` is its offset in what is stored, until the pass has its inputs. */
+    int operand_count;
+    ac_operand operands[2 * AC_MAX_OPERANDS];
 } ac_pass_shape;
 
 typedef struct ac_core_kind {
-    /* Gives the extents, the strides and the channels with which one pass writes a recipe to the
+    /* Gives the extents, the strides and the operands with which one pass writes a recipe to the
      * addresses `to`. False if there are none. */
     bool (*line_up)(const ac_recipe *from, ac_index_map to, ac_pass_shape *shape);
     /* Plans that pass, once its infos have their types. */
@@ -71,68 +56,78 @@ typedef struct ac_core_kind {
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);
 } ac_core_kind;
 
-/* The addresses of the terms of a reduction, or their channels: a result's first, plus a term's. */
-typedef struct ac_reduced_map {
-    ac_index_map results, terms;
-} ac_reduced_map;
-
 struct ac_core {
     const ac_core_kind *kind;
     const ac_layer *layer;
     /* Of what it takes and gives. A cast that keeps the bits has no op, so the ops on either side
      * may know these by another type of the same width. */
     ac_type from, to;
-    ac_pending_ops before;
+    ac_expr before;
     union {
-        struct {
-            ac_reduced_map addresses, channels; /* Their terms have the same extents. */
-        } reduced;
-        struct {
-            ac_view addresses, channels;
-            ac_resampling resampling;
-        } resized;
+        /* For a reduction, whose sources give only the first term of each result: what each further
+         * term adds to that. These all have the same extents. */
+        ac_index_map terms[AC_MAX_SOURCES];
+        ac_resampling resampling;
     };
 };
 
 /* Makes a recipe that of the `elements` of a tensor in memory. */
-static inline void ac_set_stored(ac_recipe *recipe, ac_address stored, const ac_index_map *elements)
+static inline void ac_set_stored(ac_recipe *recipe, ac_address stored, ac_type type,
+                                 const ac_index_map *elements)
 {
-    recipe->stored = stored;
     recipe->core = NULL;
-    recipe->ops.count = 0;
-    recipe->ops.varies = false;
-    recipe->elements = *elements;
+    recipe->expr.step_count = 0;
+    recipe->expr.source_count = 1;
+    recipe->expr.sources->stored = stored;
+    recipe->expr.sources->type = type;
+    recipe->expr.sources->elements = *elements;
 }
 
-static inline bool ac_only_moves(const ac_recipe *recipe)
+/* All but its `next`. */
+static inline void ac_copy_part(const ac_part *part, ac_part *copy)
 {
-    return !recipe->core && recipe->ops.count == 0;
+    copy->place = part->place;
+    copy->recipe.core = part->recipe.core;
+    ac_copy_expr(&part->recipe.expr, &copy->recipe.expr);
 }
 
-/* That of the first element of a recipe with no core. */
-static inline ac_address ac_first_address(const ac_recipe *recipe)
+/* The one source of a recipe that computes nothing; else NULL. */
+static inline const ac_source *ac_only_source(const ac_recipe *recipe)
 {
-    ac_address address = recipe->stored;
-    address.offset = recipe->elements.offset;
+    return !recipe->core && recipe->expr.step_count == 0 ? recipe->expr.sources : NULL;
+}
+
+/* That of a source's first element. */
+static inline ac_address ac_first_address(const ac_source *source)
+{
+    ac_address address = source->stored;
+    address.offset = source->elements.offset;
     return address;
 }
 
-/* recipe.c */
+/* line_up.c */
 
 /* As a core's `line_up`, for any recipe. */
 bool ac_line_up(const ac_recipe *from, const ac_index_map *to, ac_pass_shape *shape);
 
+ac_meeting ac_meets_if_one_pass(const ac_part *part);
+
 /* Splits the factors of some maps, with as many elements, until all have the same extents. */
-bool ac_match_maps(ac_index_map *const *maps, int count);
+bool ac_match_maps(ac_index_map *maps, int count);
 
-/* Sets a pass's channels from those of some ops, whose `strides` are on its axes. False if they run
- * along two axes, or if the pass `has_some` already and those differ. */
-bool ac_take_channels(ptrdiff_t first, const ac_tensor_info *strides, bool has_some,
-                      ac_pass_shape *shape);
+/* Copies the maps of an expression's sources, and returns how many they are. */
+int ac_list_maps(const ac_expr *expr, ac_index_map *maps);
 
-/* Whether ops would do the same work several times on `elements`, as on those of sliding windows.
- */
-bool ac_repeats_ops(const ac_pending_ops *ops, const ac_index_map *elements);
+/* Adds the operand of a source that has this `view` on the axes of a pass, or on its first axes.
+ * False for channels that run along two axes. */
+bool ac_add_operand(const ac_source *source, const ac_view *view, ac_pass_shape *shape);
+
+/* Gives a pass the output at `to`, and the operands of `expr` from its sources' `maps`. All have
+ * been matched, and their factors are the first axes of the pass's input. */
+bool ac_end_line_up(const ac_expr *expr, const ac_index_map *maps, const ac_index_map *to,
+                    ac_pass_shape *shape);
+
+/* recipe.c */
 
 /* The three rules. Each turns a part of a layer's input into a part of its result. They cut across
  * the part where one pass could not make that, which never happens to a dense tensor that is one
@@ -142,10 +137,9 @@ ac_meeting ac_fold_op(const ac_layer_op *op, ac_part *part);
 ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part);
 ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part);
 
-/* Ends the third rule: the part's ops go before the core, and it is all of the core's results. */
+/* Ends the third rule: the part's expression goes before the core, and the part is all of the
+ * core's results. */
 void ac_begin_core(ac_core *core, const ac_core_kind *kind, const ac_layer *layer, ac_part *part);
-
-ac_meeting ac_meets_if_one_pass(const ac_part *part);
 
 /* cores/reduction.c: makes a part all of a reduction whose input is empty. */
 void ac_reduce_nothing(const ac_layer *layer, ac_core *core, ac_part *part);

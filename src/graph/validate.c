@@ -122,7 +122,7 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
 
 static ac_status accept_declared(ac_layer *layer, ac_error *error)
 {
-    if (!is_whole(&layer->declared.shape))
+    if (layer->desc.type != AC_LAYER_SCALAR && !is_whole(&layer->declared.shape))
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "%s must declare its whole shape, but the declared one is %s",
                        layer->desc.type == AC_LAYER_INPUT ? "an input" : "it",

@@ -1,6 +1,7 @@
 target_sources(
   arm_compute_c
-  PRIVATE axes.c
+  PRIVATE arithmetic.c
+          axes.c
           axis_dialects.c
           broadcast.c
           concat.c

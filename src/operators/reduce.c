@@ -129,18 +129,20 @@ ac_status ac_reduce_plan(const ac_tensor_info *input_info, const ac_tensor_info 
     AC_TRY(ac_allowed_features(options, &features, error));
     const ac_conversion conversion = ac_requantization(input_info, output_info);
     const bool requantizes = ac_finds_extreme(desc->reduction) && !ac_is_copy(&conversion);
+    ac_op_room records;
     ac_op_list after;
     ac_begin_ops(&after, output_info->type);
     ac_tensor_info room;
     ac_tensor_info output = *ac_with_reduced_axes(input_info, output_info, reduced, &room);
     if (requantizes) {
         const ac_op_desc op = ac_describe_conversion(&conversion);
-        ac_plan_ops((ac_op_chain){&(const ac_op_desc *){&op}, 1, 1}, op.from, 0, features, &after);
+        const ac_op_step step = ac_only_step(&op, &op.from);
+        ac_plan_ops((ac_op_chain){&step, 1, 0}, op.from, features, &records, &after);
         output.quantization = input_info->quantization;
     }
     return ac_plan_reduce_engine(input_info, &output, desc,
-                                 &(ac_fused_ops){NULL, &after, AC_NO_CHANNELS, AC_SCRATCH_BYTES},
-                                 options, plan, error);
+                                 &(ac_fused_ops){NULL, &after, AC_SCRATCH_BYTES}, options, plan,
+                                 error);
 }
 
 ac_status ac_reduce(const ac_tensor_info *input_info, const void *input,

@@ -167,13 +167,18 @@ static void nearest_by_a_whole_factor_is_a_view(void **state)
     assert_null(strstr(view.text, "resize nearest"));
 }
 
+static void channels_may_run_along_a_resized_axis(void **state)
+{
+    (void)state;
+    assert_int_equal(on_frame(STEPS(LINEAR(3, 33), NORMALISE(AC_TYPE_F32, 0))).passes, 1);
+}
+
 static void what_one_pass_cannot_resize_is_stored(void **state)
 {
     (void)state;
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), LINEAR(9, 9))).passes, 2);
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), MEAN(1))).passes, 2);
     assert_int_equal(on_frame(STEPS(LINEAR(7, 33), TILE(2, 1, 1))).passes, 2);
-    assert_int_equal(on_frame(STEPS(LINEAR(3, 33), NORMALISE(AC_TYPE_F32, 0))).passes, 2);
     assert_int_equal(
         on_frame(STEPS(LINEAR(8, 32), RESHAPE(2, 4, 8, 4, 4), TRANSPOSE(0, 2, 1, 3, 4))).passes, 2);
 }
@@ -317,6 +322,7 @@ int test_resizes(void)
         cmocka_unit_test(a_cameras_chains_need_no_workspace_at_any_size),
         cmocka_unit_test(only_the_part_of_a_resize_that_is_taken_is_computed),
         cmocka_unit_test(nearest_by_a_whole_factor_is_a_view),
+        cmocka_unit_test(channels_may_run_along_a_resized_axis),
         cmocka_unit_test(what_one_pass_cannot_resize_is_stored),
         GRAPH_TEST(a_resize_that_folding_would_slow_is_left_apart),
         GRAPH_TEST(a_conversion_with_a_table_follows_in_the_same_pass),

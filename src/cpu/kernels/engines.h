@@ -11,7 +11,7 @@
 #include "core/conversion.h"
 #include "core/index_map.h"
 #include "core/resampling.h"
-#include "cpu/kernels/ops/list.h"
+#include "cpu/kernels/ops/plan.h"
 
 #include <arm_compute/reduce.h>
 
@@ -30,17 +30,23 @@ ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_in
                                  const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Plans a pass through some ops between two tensors of one shape, whose quantization is not read.
- */
+ * The plan must have room for their map, and checks no operand's pointer. */
 ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                             const ac_op_list *ops, ac_channel_axis channels,
-                             const ac_plan_options *options, ac_plan *plan, ac_error *error);
+                             const ac_op_list *ops, const ac_plan_options *options, ac_plan *plan,
+                             ac_error *error);
 
 /* Likewise from one `element`, which the plan keeps. It reads no input. */
 ac_status ac_plan_mapped_fill(const void *element, const ac_tensor_info *output,
-                              const ac_op_list *ops, ac_channel_axis channels,
+                              const ac_op_list *ops, const ac_plan_options *options, ac_plan *plan,
+                              ac_error *error);
+
+/* Plans one op as an operator. Its inputs broadcast to the output, and any of them may be the
+ * output in a run. If the op varies, its channels are on `channel_axis`, and else that is -1. */
+ac_status ac_plan_elementwise(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
+                              const ac_op_desc *op, int channel_axis,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* Likewise through one conversion, whose channels are on `axis`, or -1. */
+/* Likewise a conversion, which may be a copy or have tables. */
 ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *output,
                              const ac_conversion *conversion, int axis,
                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
@@ -48,9 +54,10 @@ ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *
 /* The ops on either side of a core, which is a reduction or a resize. The tensors' types are the
  * lists' outer ones, and their quantization is that of the core's own input and result. */
 typedef struct ac_fused_ops {
-    const ac_op_list *before, *after; /* For a reduction, the first may be NULL. */
-    ac_channel_axis channels;         /* Of both, on an axis of the input. */
-    ptrdiff_t scratch_bytes;          /* That the pass may take: see scratch.h. */
+    /* For a reduction, the first may be NULL. They have one indexing, of a shape that has the
+     * larger of the input's and the output's extents. */
+    const ac_op_list *before, *after;
+    ptrdiff_t scratch_bytes; /* That the pass may take: see scratch.h. */
 } ac_fused_ops;
 
 /* Plans a resize of at least one axis, into an output that is not empty. `ops` may be NULL. */

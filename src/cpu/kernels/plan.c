@@ -5,33 +5,33 @@
 #include "cpu/kernels/plan_head.h"
 
 /* How far a span that is read starts above the span that is written, modulo the address space. */
-static uintptr_t distance(const ac_operand *reads, const void *input, const ac_operand *writes,
+static uintptr_t distance(const ac_footprint *reads, const void *input, const ac_footprint *writes,
                           const void *output)
 {
     return ((uintptr_t)input + (uintptr_t)reads->low) -
            ((uintptr_t)output + (uintptr_t)writes->low);
 }
 
-static bool spans_meet(const ac_operand *reads, const void *input, const ac_operand *writes,
+static bool spans_meet(const ac_footprint *reads, const void *input, const ac_footprint *writes,
                        const void *output)
 {
     const uintptr_t above = distance(reads, input, writes, output);
     return above < writes->size || 0 - above < reads->size;
 }
 
-static ac_status check_pointer(const ac_operand *operand, const void *pointer, const char *name,
+static ac_status check_pointer(const ac_footprint *footprint, const void *pointer, const char *name,
                                ac_error *error)
 {
     if (!pointer)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s is NULL", name);
-    if ((uintptr_t)pointer & operand->misalignment)
+    if ((uintptr_t)pointer & footprint->misalignment)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s %p is not aligned to its %d-byte elements",
-                       name, pointer, (int)operand->misalignment + 1);
+                       name, pointer, (int)footprint->misalignment + 1);
     return AC_OK;
 }
 
-static ac_status check_input(const ac_operand *reads, const void *input, const char *name,
-                             const ac_operand *writes, const void *output, ac_error *error)
+static ac_status check_input(const ac_footprint *reads, const void *input, const char *name,
+                             const ac_footprint *writes, const void *output, ac_error *error)
 {
     if (reads->size == 0)
         return AC_OK;
@@ -43,8 +43,8 @@ static ac_status check_input(const ac_operand *reads, const void *input, const c
     return AC_OK;
 }
 
-ac_status ac_check_input(const ac_operand *reads, const void *const *inputs, size_t index,
-                         const ac_operand *writes, const void *output, ac_error *error)
+ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, size_t index,
+                         const ac_footprint *writes, const void *output, ac_error *error)
 {
     if (check_input(reads, inputs[index], "", writes, output, NULL) == AC_OK)
         return AC_OK;
@@ -53,7 +53,7 @@ ac_status ac_check_input(const ac_operand *reads, const void *const *inputs, siz
     return check_input(reads, inputs[index], name, writes, output, error);
 }
 
-ac_status ac_check_output_pointer(const ac_operand *writes, const void *output, ac_error *error)
+ac_status ac_check_output_pointer(const ac_footprint *writes, const void *output, ac_error *error)
 {
     return check_pointer(writes, output, "output", error);
 }

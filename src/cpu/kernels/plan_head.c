@@ -29,8 +29,8 @@ void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space)
         span.dst += ac_abs(reach.dst);
     }
     head->offset = space->offset;
-    head->reads = (ac_operand){low.src, (size_t)span.src, (uintptr_t)space->width.src - 1};
-    head->writes = (ac_operand){low.dst, (size_t)span.dst, (uintptr_t)space->width.dst - 1};
+    head->reads = (ac_footprint){low.src, (size_t)span.src, (uintptr_t)space->width.src - 1};
+    head->writes = (ac_footprint){low.dst, (size_t)span.dst, (uintptr_t)space->width.dst - 1};
     head->in_place = AC_IN_PLACE_FAILS;
     head->is_awkward[AC_SRC] = head->is_awkward[AC_DST] = false;
     head->check_inputs = NULL;
@@ -39,11 +39,11 @@ void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space)
     head->size = size;
 }
 
-ac_operand ac_operand_of(const ac_tensor_info *info)
+ac_footprint ac_footprint_of(const ac_tensor_info *info)
 {
     ac_space space;
     if (ac_space_begin(&space, info, info) == 0)
-        return (ac_operand){0};
+        return (ac_footprint){0};
     ac_plan_head head;
     ac_plan_head_init(&head, sizeof head, &space);
     return head.reads;

@@ -7,11 +7,11 @@
 #include <arm_compute/plan.h>
 
 /* What a plan touches of one tensor, as seen from that tensor's pointer. */
-typedef struct ac_operand {
+typedef struct ac_footprint {
     ptrdiff_t low;          /* Where its lowest element starts. */
     size_t size;            /* From there to the end of its highest; 0 if it is not needed. */
     uintptr_t misalignment; /* The address bits that must be 0. */
-} ac_operand;
+} ac_footprint;
 
 typedef struct ac_plan_head ac_plan_head;
 
@@ -48,7 +48,7 @@ struct AC_MAY_ALIAS ac_plan_head {
     ac_values_checker *check_values;
     void (*describe)(const ac_plan_head *head, ac_text *text);
     ac_pair offset; /* From the tensors' pointers to those that `run` takes. */
-    ac_operand reads, writes;
+    ac_footprint reads, writes;
     ac_in_place in_place;
     /* Whether a core loses so much by the ops or the strides on one side that a dense tensor there,
      * and a pass more, would be cheaper. */
@@ -67,14 +67,14 @@ ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features
 void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space);
 
 /* What a plan touches of a tensor of which it needs every element. */
-ac_operand ac_operand_of(const ac_tensor_info *info);
+ac_footprint ac_footprint_of(const ac_tensor_info *info);
 
 /* Checks `inputs[index]`, of which a run reads `reads`, against the output that it `writes`. */
-ac_status ac_check_input(const ac_operand *reads, const void *const *inputs, size_t index,
-                         const ac_operand *writes, const void *output, ac_error *error);
+ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, size_t index,
+                         const ac_footprint *writes, const void *output, ac_error *error);
 
 /* Checks the pointer to an output that is not empty. */
-ac_status ac_check_output_pointer(const ac_operand *writes, const void *output, ac_error *error);
+ac_status ac_check_output_pointer(const ac_footprint *writes, const void *output, ac_error *error);
 
 /* Whether every element that a plan reads already lies at its destination. */
 bool ac_is_in_place(const ac_plan_head *head, const void *input, const void *output);

@@ -19,18 +19,16 @@ ptrdiff_t ac_space_begin(ac_space *space, const ac_tensor_info *input, const ac_
     space->rank = (int)(next - space->axes);
     space->width = (ac_pair){ac_width_of(input->type), ac_width_of(output->type)};
     space->offset = (ac_pair){0, 0};
-    space->first_channel = 0;
+    space->first_index = 0;
     return elements;
 }
 
-void ac_space_number_channels(ac_space *space, const ac_shape *shape, ac_channel_axis channels)
+void ac_space_take_indices(ac_space *space, const ac_shape *shape, const ac_indexing *indexing)
 {
-    space->first_channel = channels.first;
     ac_axis *axis = space->axes;
-    for (int a = 0; a < channels.axis; a++)
-        axis += shape->extents[a] != 1;
-    if (channels.axis >= 0 && shape->extents[channels.axis] != 1)
-        axis->channel = channels.step;
+    for (int a = 0; indexing && a < shape->rank; a++)
+        if (shape->extents[a] != 1)
+            axis++->index = indexing->strides[a];
 }
 
 void ac_space_merge(ac_space *space)
@@ -42,8 +40,8 @@ void ac_space_merge(ac_space *space)
     for (const ac_axis *inner = outer + 1; inner != end; inner++) {
         if (ac_continues(outer->src, inner->extent, inner->src) &&
             ac_continues(outer->dst, inner->extent, inner->dst) &&
-            (outer->channel | inner->channel) == 0)
-            *outer = ac_axis_of(outer->extent * inner->extent, inner->src, inner->dst);
+            ac_continues(outer->index, inner->extent, inner->index))
+            *outer = (ac_axis){outer->extent * inner->extent, inner->src, inner->dst, inner->index};
         else
             *++outer = *inner;
     }
@@ -54,8 +52,8 @@ void ac_space_flip(ac_space *space, ac_axis *axis)
 {
     space->offset.src += (axis->extent - 1) * axis->src;
     space->offset.dst += (axis->extent - 1) * axis->dst;
-    space->first_channel += (axis->extent - 1) * axis->channel;
-    *axis = (ac_axis){axis->extent, -axis->src, -axis->dst, -axis->channel};
+    space->first_index += (axis->extent - 1) * axis->index;
+    *axis = (ac_axis){axis->extent, -axis->src, -axis->dst, -axis->index};
 }
 
 static ptrdiff_t followed_stride(const ac_axis *axis, ac_space_order order)

@@ -6,6 +6,7 @@
 #define AC_CPU_KERNELS_SPACE_H
 
 #include "core/text.h"
+#include "cpu/kernels/operands.h"
 #include "cpu/pair.h"
 
 #include <arm_compute/tensor.h>
@@ -13,7 +14,7 @@
 typedef struct ac_axis {
     ptrdiff_t extent;
     ptrdiff_t src, dst; /* Byte strides. A reduced axis has `dst` 0. */
-    ptrdiff_t channel;  /* The stride among the constants of ops. At most one axis has any. */
+    ptrdiff_t index;    /* The stride of the index by which ops find their operands. */
 } ac_axis;
 
 static inline ac_axis ac_axis_of(ptrdiff_t extent, ptrdiff_t src, ptrdiff_t dst)
@@ -26,16 +27,8 @@ typedef struct ac_space {
     ac_axis axes[AC_MAX_RANK]; /* Outermost first. */
     ac_pair width;             /* Of an element, in bytes. */
     ac_pair offset;            /* From each tensor's first element to the space's. */
-    ptrdiff_t first_channel;   /* That of its first element. */
+    ptrdiff_t first_index;     /* That of its first element. */
 } ac_space;
-
-/* Which channel's constants an element takes: `first` + `step` x its index on `axis`. */
-typedef struct ac_channel_axis {
-    int axis; /* Or -1, if all take the first's. */
-    ptrdiff_t first, step;
-} ac_channel_axis;
-
-#define AC_NO_CHANNELS ((ac_channel_axis){.axis = -1})
 
 /* Whose order in memory a simplified space follows. */
 typedef enum ac_space_order { AC_FOLLOW_INPUT, AC_FOLLOW_OUTPUT } ac_space_order;
@@ -46,11 +39,11 @@ typedef enum ac_space_order { AC_FOLLOW_INPUT, AC_FOLLOW_OUTPUT } ac_space_order
 ptrdiff_t ac_space_begin(ac_space *space, const ac_tensor_info *input,
                          const ac_tensor_info *output);
 
-/* Gives channels to a space that has just begun, from an input of `shape`. */
-void ac_space_number_channels(ac_space *space, const ac_shape *shape, ac_channel_axis channels);
+/* Gives the index's strides, if there are any, to a space that has just begun from `shape`. */
+void ac_space_take_indices(ac_space *space, const ac_shape *shape, const ac_indexing *indexing);
 
-/* Merges the neighbours that are contiguous on both sides, but never the channels' axis. It keeps
- * the order of the elements. */
+/* Merges the neighbours that are contiguous on both sides and in the index. It keeps the
+ * order of the elements. */
 void ac_space_merge(ac_space *space);
 
 /* Makes the strides of one side ascend through memory, the largest first, then merges. An axis that

@@ -12,31 +12,39 @@ ac_axis_order ac_listed_order(ac_tiled_axis *axes, int rank, ptrdiff_t unit, ptr
 }
 
 /* Stride 0 wraps around to the largest key. */
-static size_t sort_key(const ac_tiled_axis *axis, ac_space_order side)
+static size_t sort_key(ptrdiff_t stride)
 {
-    return ac_magnitude(side == AC_FOLLOW_INPUT ? axis->src : axis->dst) - 1;
+    return ac_magnitude(stride) - 1;
 }
 
-ac_axis_order ac_stride_order(ac_tiled_axis *axes, int rank, ac_space_order side)
+ac_axis_order ac_order_by(ac_tiled_axis *axes, int rank, const ptrdiff_t *strides)
 {
     ac_axis_order order;
     order.count = rank;
     order.unit = 1;
     order.least = 1;
     for (int i = 0; i < rank; i++) {
-        ac_tiled_axis *const axis = &axes[rank - 1 - i];
+        const size_t key = sort_key(strides[rank - 1 - i]);
         int place = i;
-        for (; place > 0 && sort_key(order.at[place - 1], side) > sort_key(axis, side); place--)
+        for (; place > 0 && sort_key(strides[order.at[place - 1] - axes]) > key; place--)
             order.at[place] = order.at[place - 1];
-        order.at[place] = axis;
+        order.at[place] = &axes[rank - 1 - i];
     }
     return order;
+}
+
+ac_axis_order ac_stride_order(ac_tiled_axis *axes, int rank, ac_space_order side)
+{
+    ptrdiff_t strides[AC_MAX_RANK];
+    for (int a = 0; a < rank; a++)
+        strides[a] = side == AC_FOLLOW_INPUT ? axes[a].src : axes[a].dst;
+    return ac_order_by(axes, rank, strides);
 }
 
 /* What a tile may take of an axis. */
 static ptrdiff_t reach_of(const ac_growing_tile *tile, const ac_tiled_axis *axis)
 {
-    return axis->channel != 0 && tile->most_channels > 0 ? tile->most_channels : axis->extent;
+    return axis == tile->limited ? tile->limit : axis->extent;
 }
 
 /* The new step of an axis that has `covered` elements inside it, and room for a step of `most`. */

@@ -20,13 +20,13 @@ enum { AC_TILE_AXES = 5 }; /* The most on which a tile takes more than one eleme
 /* An axis of which a tile takes `step` elements, and the last tile no fewer than `least`. */
 typedef struct ac_tiled_axis {
     ptrdiff_t extent, step, least;
-    ptrdiff_t src, dst, channel; /* As in ac_axis. */
+    ptrdiff_t src, dst, index; /* As in ac_axis. */
 } ac_tiled_axis;
 
 /* An axis in steps of 1. However the step grows, its tiles are all whole. */
 static inline ac_tiled_axis ac_tiled(ac_axis axis)
 {
-    return (ac_tiled_axis){axis.extent, 1, PTRDIFF_MAX, axis.src, axis.dst, axis.channel};
+    return (ac_tiled_axis){axis.extent, 1, PTRDIFF_MAX, axis.src, axis.dst, axis.index};
 }
 
 /* The window whose steps are the tiles. */
@@ -52,7 +52,7 @@ AC_INLINE ac_tile_span ac_span_at(const ac_range *range, ptrdiff_t position, ptr
 
 /* Where a tile lies. */
 typedef struct ac_tile_place {
-    ptrdiff_t src, dst, channel; /* Its offsets from the first tile. */
+    ptrdiff_t src, dst, index; /* Its offsets from the first tile. */
     ac_tile_span spans[AC_MAX_RANK];
 } ac_tile_place;
 
@@ -60,13 +60,13 @@ typedef struct ac_tile_place {
 AC_INLINE void ac_find_tile(const ac_tiled_axis *axes, const ac_window *window,
                             const ac_coordinates *position, ac_tile_place *place)
 {
-    place->src = place->dst = place->channel = 0;
+    place->src = place->dst = place->index = 0;
     for (int a = 0; a < window->rank; a++) {
         const ac_tile_span span = ac_span_at(&window->ranges[a], position->at[a], axes[a].least);
         place->spans[a] = span;
         place->src += span.start * axes[a].src;
         place->dst += span.start * axes[a].dst;
-        place->channel += span.start * axes[a].channel;
+        place->index += span.start * axes[a].index;
     }
 }
 
@@ -84,12 +84,16 @@ ac_axis_order ac_listed_order(ac_tiled_axis *axes, int rank, ptrdiff_t unit, ptr
 /* The order of the strides of one side, with a unit of 1. */
 ac_axis_order ac_stride_order(ac_tiled_axis *axes, int rank, ac_space_order side);
 
+/* Likewise that of any `strides`, one for each axis. */
+ac_axis_order ac_order_by(ac_tiled_axis *axes, int rank, const ptrdiff_t *strides);
+
 /* A tile whose extents are being chosen. They are the axes' steps, which start at 1 and only ever
  * grow. An axis that is whole from the start is no part of the volume. */
 typedef struct ac_growing_tile {
     ptrdiff_t volume;
-    int spare_axes;          /* How many more may grow past 1. */
-    ptrdiff_t most_channels; /* If it is not 0, the tile takes no more of the channels' axis. */
+    int spare_axes;               /* How many more may grow past 1. */
+    const ac_tiled_axis *limited; /* NULL, or an axis of which it takes no more than `limit`. */
+    ptrdiff_t limit;
 } ac_growing_tile;
 
 /* Grows the tile along an order until those axes cover about `wanted` elements, or it has a volume

@@ -6,47 +6,39 @@
 #include "operators/reduced_axes.h"
 
 /* The results' factors, and then the terms', as the axes of a tensor. */
-static void spell_out(const ac_index_map *results, const ac_index_map *terms, ac_tensor_info *info)
+static void spell_out(const ac_index_map *results, const ac_index_map *terms, ac_view *view)
 {
-    ac_index_map_axes(results, info);
+    view->offset = results->offset;
+    ac_index_map_axes(results, &view->info);
     for (int i = 0; i < terms->count; i++)
-        ac_append_axis(info, terms->at[i].extent, terms->at[i].stride);
+        ac_append_axis(&view->info, terms->at[i].extent, terms->at[i].stride);
 }
 
 static bool line_up(const ac_recipe *from, ac_index_map to, ac_pass_shape *shape)
 {
     const ac_core *core = from->core;
-    const ac_reduced_map *addresses = &core->reduced.addresses;
-    const ac_reduced_map *channels = &core->reduced.channels;
-    ac_index_map results;
-    ac_index_map before = ac_index_map_run(ac_index_map_elements(&to), 0);
-    ac_index_map after = from->ops.varies ? from->channels : before;
-    if (!ac_index_map_compose(&addresses->results, &from->elements, &results) ||
-        (core->before.varies &&
-         !ac_index_map_compose(&channels->results, &from->elements, &before)))
-        return false;
-    ac_index_map_merge(&results);
-    ac_index_map_merge(&before);
-    const bool varies = core->before.varies || from->ops.varies;
-    if (!ac_match_maps((ac_index_map *[]){&results, &to, &before, &after}, varies ? 4 : 2) ||
-        results.count + addresses->terms.count > AC_MAX_RANK)
+    ac_index_map maps[2 * AC_MAX_SOURCES];
+    const int count = ac_list_maps(&core->before, maps);
+    for (int k = 0; k < count; k++) {
+        if (!ac_index_map_compose(&maps[k], &from->expr.sources->elements, &maps[k]))
+            return false;
+        ac_index_map_merge(&maps[k]);
+    }
+    /* The indices of the results have been used up, and the output takes their place. */
+    ac_index_map *const after = maps + count;
+    const int all = count + ac_list_maps(&from->expr, after);
+    *after = to;
+    if (!ac_match_maps(maps, all) || maps->count + core->terms->count > AC_MAX_RANK)
         return false;
 
-    shape->input.offset = results.offset;
-    spell_out(&results, &addresses->terms, &shape->input.info);
-    ac_index_map_axes(&to, &shape->output);
-    while (shape->output.shape.rank < shape->input.info.shape.rank)
-        ac_append_axis(&shape->output, 1, 0);
-    ac_tensor_info strides;
-    if (core->before.varies) {
-        spell_out(&before, &channels->terms, &strides);
-        if (!ac_take_channels(before.offset, &strides, false, shape))
+    spell_out(maps, core->terms, &shape->input);
+    for (int k = 1; k < count; k++) {
+        ac_view view;
+        spell_out(&maps[k], &core->terms[k], &view);
+        if (!ac_add_operand(&core->before.sources[k], &view, shape))
             return false;
     }
-    if (!from->ops.varies)
-        return true;
-    ac_index_map_axes(&after, &strides);
-    return ac_take_channels(after.offset, &strides, core->before.varies, shape);
+    return ac_end_line_up(&from->expr, after, after, shape);
 }
 
 static ac_status plan_reduction(const ac_core *core, ac_pass_shape *shape, const ac_fused_ops *ops,
@@ -76,10 +68,11 @@ static void keep_extremes(ac_core *core)
 void ac_reduce_nothing(const ac_layer *layer, ac_core *core, ac_part *part)
 {
     const ptrdiff_t results = ac_elements_of(layer);
-    core->reduced.addresses =
-        (ac_reduced_map){ac_index_map_run(results, 0), {.count = 1, .at = {{0, 0}}}};
+    const ac_index_map nowhere = ac_index_map_run(results, 0);
+    core->terms[0] = (ac_index_map){.count = 1, .at = {{0, 0}}};
     part->place = ac_index_map_run(results, 1);
-    ac_set_stored(&part->recipe, (ac_address){.storage = AC_NOWHERE}, &part->place);
+    ac_set_stored(&part->recipe, (ac_address){.storage = AC_NOWHERE},
+                  ac_first_source(layer)->inferred.type, &nowhere);
     ac_begin_core(core, &reduction, layer, part);
     keep_extremes(core);
 }
@@ -119,27 +112,54 @@ static bool pick_terms(const ac_shape *input, const ac_reduce_desc *desc, ac_ind
     return ac_index_map_append(picks, &terms);
 }
 
-/* Parts a map of so many `results` into their factors, and those of their terms. */
-static void part_terms(const ac_index_map *all, ptrdiff_t results, ac_reduced_map *parted)
+/* Leaves a map of so many `results` their factors, and gives those of their `terms`. */
+static void part_terms(ac_index_map *map, ptrdiff_t results, ac_index_map *terms)
 {
-    parted->results.offset = all->offset;
-    parted->results.count = parted->terms.count = 0;
-    for (int i = 0; i < all->count; i++) {
-        ac_index_map *map = results > 1 ? &parted->results : &parted->terms;
-        map->at[map->count++] = all->at[i];
-        results /= all->at[i].extent;
+    int kept = 0;
+    for (; results > 1; kept++)
+        results /= map->at[kept].extent;
+    terms->count = 0;
+    for (int i = kept; i < map->count; i++)
+        terms->at[terms->count++] = map->at[i];
+    map->count = kept;
+    ac_index_map_merge(map);
+}
+
+/* Has each source of an expression give the first term of so many `results`, of which `taken` gives
+ * all the terms. */
+static bool take_terms(const ac_index_map *taken, ptrdiff_t results, ac_expr *expr, ac_core *core)
+{
+    ac_index_map maps[AC_MAX_SOURCES];
+    for (int k = 0; k < expr->source_count; k++)
+        if (!ac_index_map_compose(&expr->sources[k].elements, taken, &maps[k]))
+            return false;
+    if (!ac_match_maps(maps, expr->source_count))
+        return false;
+    for (int k = 0; k < expr->source_count; k++) {
+        part_terms(&maps[k], results, &core->terms[k]);
+        expr->sources[k].elements = maps[k];
     }
-    ac_index_map_merge(&parted->results);
+    return true;
 }
 
 /* Whether ops may follow a reduction in place of going before it, with no change to any bit: the
  * highest of some dequantized bytes is the highest byte, dequantized. */
-static bool commute(const ac_pending_ops *ops, ac_type type, ac_reduction with)
+static bool commute(const ac_expr *expr, ac_type type, ac_reduction with)
 {
-    for (int i = ops->count - 1; i >= 0; type = ops->at[i--]->desc.from)
-        if (!ops->at[i]->desc.is_strictly_rising || ops->at[i]->desc.to != type)
+    for (int i = expr->step_count - 1; i >= 0; type = expr->steps[i--].desc->from)
+        if (!expr->steps[i].desc->is_strictly_rising || expr->steps[i].desc->to != type)
             return false;
     return ac_finds_extreme(with) || ac_finds_index(with);
+}
+
+/* Moves the ops from before a core to after it, or drops them if it finds an index. */
+static void commute_ops(ac_core *core, ac_reduction with, ac_expr *after)
+{
+    ac_expr *before = &core->before;
+    core->from = before->steps->desc->from;
+    for (; ac_finds_extreme(with) && after->step_count < before->step_count; after->step_count++)
+        after->steps[after->step_count] = before->steps[after->step_count];
+    before->step_count = 0;
 }
 
 ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part)
@@ -147,39 +167,27 @@ ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part
     const ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
     const ac_layer *source = ac_first_source(layer);
     const ptrdiff_t terms = ac_elements_of(source) / ac_elements_of(layer);
-    ac_recipe *recipe = &part->recipe;
-    const ac_pending_ops ops = recipe->ops;
-    const bool commutes = commute(&ops, source->inferred.type, desc.reduction);
-    if (recipe->core || (!commutes && ac_repeats_ops(&ops, &recipe->elements)) ||
-        (!commutes && ops.count > 0 && terms == 1))
+    ac_expr *expr = &part->recipe.expr;
+    const bool has_ops = expr->step_count > 0;
+    const bool commutes = commute(expr, source->inferred.type, desc.reduction);
+    if (part->recipe.core || (has_ops && !commutes && (terms == 1 || ac_repeats_ops(expr))))
         return AC_CUTS_ACROSS;
 
     /* Composed as one list, since the kept and the reduced steps add up in the same digits. */
     ac_index_map picks;
     ac_clipped clipped;
-    ac_index_map addresses;
-    ac_index_map channels;
     if (!pick_terms(&source->inferred.shape, &desc, &picks) ||
         ac_clip(&part->place, ac_elements_of(source), &picks, &clipped) != AC_MEETS ||
         !results_of(&clipped.kept, terms) ||
-        !ac_index_map_compose(&recipe->elements, &clipped.taken, &addresses) ||
-        (ops.varies && !(ac_index_map_compose(&recipe->channels, &clipped.taken, &channels) &&
-                         ac_index_map_match(&addresses, &channels))))
+        !take_terms(&clipped.taken, ac_index_map_elements(&clipped.kept), expr, core))
         return AC_CUTS_ACROSS;
     part->place = clipped.kept;
-    part_terms(&addresses, ac_index_map_elements(&part->place), &core->reduced.addresses);
-    if (ops.varies)
-        part_terms(&channels, ac_index_map_elements(&part->place), &core->reduced.channels);
-    if (ac_finds_index(desc.reduction) && core->reduced.addresses.terms.count > 1)
+    if (ac_finds_index(desc.reduction) && core->terms->count > 1)
         return AC_CUTS_ACROSS; /* An index counts steps of one stride. */
 
     ac_begin_core(core, &reduction, layer, part);
-    if (commutes && ops.count > 0) {
-        core->before.count = 0;
-        core->from = ops.at[0]->desc.from;
-        if (ac_finds_extreme(desc.reduction))
-            recipe->ops = ops;
-    }
+    if (has_ops && commutes)
+        commute_ops(core, desc.reduction, expr);
     keep_extremes(core);
     return ac_meets_if_one_pass(part);
 }

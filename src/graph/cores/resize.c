@@ -1,5 +1,5 @@
-/* A resize as the core of a recipe. A pass finds from the recipe's `elements` which of the result's
- * rows, columns and channels it takes, and computes only those. */
+/* A resize as the core of a recipe. A pass finds from the recipe's first source which of the
+ * result's rows, columns and channels it takes, and computes only those. */
 #include "operators/resize.h"
 #include "graph/recipe.h"
 #include "operators/operator.h"
@@ -20,24 +20,28 @@ static bool split_by_axes(const ac_layer *layer, ac_index_map *elements)
     return ac_index_map_compose(&axes, elements, elements);
 }
 
-/* Gives the view of `whole`, and its resampling, whose whole result is those `elements`. It has an
- * axis for each factor, and then any resized axis of which they take one index. False if a resized
- * axis has more than one factor, or the axes are too many. */
-static bool narrow(const ac_core *core, const ac_view *whole, const ac_index_map *elements,
+/* Gives the view of a source, and its resampling, whose whole result is those `elements`. It has an
+ * axis for each factor, and then any resized axis of which they take one index. False if the source
+ * has no strides, a resized axis has more than one factor, or the axes are too many. */
+static bool narrow(const ac_core *core, const ac_source *source, const ac_index_map *elements,
                    ac_view *view, ac_resampling *resampling)
 {
     const ac_shape *shape = &core->layer->inferred.shape;
     ac_tensor_info *input = &view->info;
     ac_index_map_axes(elements, input);
-    view->offset = whole->offset;
-    *resampling = core->resized.resampling;
+    ptrdiff_t strides[AC_MAX_RANK];
+    if (!ac_index_map_strides(&source->elements, &ac_first_source(core->layer)->inferred.shape,
+                              strides))
+        return false;
+    view->offset = source->elements.offset;
+    *resampling = core->resampling;
 
     ac_resized_axis *resized = resampling->axes;
     const ac_resized_axis *const end = resized + resampling->count;
     ptrdiff_t unit = ac_elements_of(core->layer); /* Of the axis, in the dense result. */
     for (int a = 0; a < shape->rank; a++) {
         unit /= shape->extents[a];
-        const ptrdiff_t stride = whole->info.strides[a];
+        const ptrdiff_t stride = strides[a];
         const ptrdiff_t first = elements->offset / unit % shape->extents[a];
         const bool is_resized = resized != end && resized->axis == a;
         int factor = -1;
@@ -73,32 +77,20 @@ static bool narrow(const ac_core *core, const ac_view *whole, const ac_index_map
 static bool line_up(const ac_recipe *from, ac_index_map to, ac_pass_shape *shape)
 {
     const ac_core *core = from->core;
-    ac_index_map elements = from->elements;
-    ac_index_map after;
-    if (from->ops.varies)
-        after = from->channels;
-    if (!split_by_axes(core->layer, &elements) ||
-        !ac_match_maps((ac_index_map *[]){&elements, &to, &after}, 2 + from->ops.varies) ||
-        !narrow(core, &core->resized.addresses, &elements, &shape->input, &shape->resampling))
+    const ac_source *sources = core->before.sources;
+    ac_index_map maps[AC_MAX_SOURCES + 1];
+    const int count = ac_list_maps(&from->expr, maps);
+    maps[count] = to;
+    if (!split_by_axes(core->layer, maps) || !ac_match_maps(maps, count + 1) ||
+        !narrow(core, sources, maps, &shape->input, &shape->resampling))
         return false;
-    ac_index_map_axes(&to, &shape->output);
-    while (shape->output.shape.rank < shape->input.info.shape.rank)
-        ac_append_axis(&shape->output, 1, 0);
-
-    ac_view channels;
-    if (core->before.varies &&
-        !(narrow(core, &core->resized.channels, &elements, &channels, &shape->resampling) &&
-          ac_take_channels(channels.offset, &channels.info, false, shape)))
-        return false;
-    if (from->ops.varies) {
-        ac_index_map_axes(&after, &channels.info);
-        if (!ac_take_channels(after.offset, &channels.info, core->before.varies, shape))
+    for (int k = 1; k < core->before.source_count; k++) {
+        ac_view view;
+        if (!narrow(core, &sources[k], maps, &view, &shape->resampling) ||
+            !ac_add_operand(&sources[k], &view, shape))
             return false;
     }
-    for (int i = 0; i < shape->resampling.count; i++)
-        if (shape->resampling.axes[i].axis == shape->channels.axis)
-            return false;
-    return true;
+    return ac_end_line_up(&from->expr, maps, &maps[count], shape);
 }
 
 static ac_status plan_resize(const ac_core *core, ac_pass_shape *shape, const ac_fused_ops *ops,
@@ -111,26 +103,15 @@ static ac_status plan_resize(const ac_core *core, ac_pass_shape *shape, const ac
 
 static const ac_core_kind resize = {line_up, plan_resize};
 
-static bool find_strides(const ac_index_map *map, const ac_shape *shape, ac_view *view)
-{
-    view->offset = map->offset;
-    return ac_index_map_strides(map, shape, view->info.strides);
-}
-
 ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part)
 {
     const ac_layer *source = ac_first_source(layer);
-    const ac_shape *shape = &source->inferred.shape;
-    const ac_recipe *recipe = &part->recipe;
-    const ac_pending_ops *ops = &recipe->ops;
-    if (recipe->core || ac_index_map_elements(&part->place) != ac_elements_of(source) ||
-        ac_repeats_ops(ops, &recipe->elements) ||
-        !find_strides(&recipe->elements, shape, &core->resized.addresses) ||
-        (ops->varies && !find_strides(&recipe->channels, shape, &core->resized.channels)) ||
-        ac_resolve_resampling(shape, &layer->desc.resize, &core->resized.resampling, &(ac_shape){0},
-                              NULL) != AC_OK)
+    if (part->recipe.core || ac_index_map_elements(&part->place) != ac_elements_of(source) ||
+        ac_repeats_ops(&part->recipe.expr) ||
+        ac_resolve_resampling(&source->inferred.shape, &layer->desc.resize, &core->resampling,
+                              &(ac_shape){0}, NULL) != AC_OK)
         return AC_CUTS_ACROSS;
     part->place = ac_index_map_run(ac_elements_of(layer), 1);
     ac_begin_core(core, &resize, layer, part);
-    return core->before.varies ? ac_meets_if_one_pass(part) : AC_MEETS;
+    return ac_meets_if_one_pass(part);
 }

@@ -158,7 +158,7 @@ ac_status ac_plan_row_major_copy(const ac_tensor_info *input, const ac_tensor_in
 
     row_major_plan *copy = (row_major_plan *)plan;
     ac_plan_head_init(&copy->head, sizeof *copy, &from);
-    copy->head.writes = ac_operand_of(output);
+    copy->head.writes = ac_footprint_of(output);
     copy->head.run = run;
     copy->head.describe = describe;
     copy->bytes = ac_shape_elements(&input->shape) * from.width.src;

@@ -1,5 +1,5 @@
-/* A pass of one conversion. It has its own file, so that a program that uses the map driver only
- * through a core links no convert kernel. */
+/* A pass of one conversion. It has its own file, so that no other operator links a convert kernel.
+ */
 #include "core/error.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/ops/plan.h"
@@ -8,14 +8,11 @@ ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *
                              const ac_conversion *conversion, int axis,
                              const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    uint32_t features;
-    AC_TRY(ac_allowed_features(options, &features, error));
+    if (ac_is_copy(conversion))
+        return ac_plan_copy_engine(input, 0, output, options, plan, error);
     const ac_op_desc op = ac_describe_conversion(conversion);
-    const ac_op_chain chain = {&(const ac_op_desc *){&op}, !ac_is_copy(conversion), 1};
-    ac_op_list ops;
-    ac_plan_ops(chain, input->type, ac_shape_elements(&input->shape), features, &ops);
-    AC_TRY(ac_plan_map_engine(input, output, &ops, (ac_channel_axis){axis, 0, 1}, options, plan,
-                              error));
-    ac_add_table_checks((ac_plan_head *)plan, chain);
+    AC_TRY(ac_plan_elementwise(&input, output, &op, axis, options, plan, error));
+    const ac_op_step step = ac_only_step(&op, &input->type);
+    ac_add_table_checks((ac_plan_head *)plan, (ac_op_chain){&step, 1, 0});
     return AC_OK;
 }

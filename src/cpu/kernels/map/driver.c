@@ -18,11 +18,24 @@ typedef struct job {
     const void *const *inputs;
 } job;
 
+/* As ac_map_worker has it. A source whose first element is the output's has the output's strides.
+ */
+static int find_overwritten(const ac_map *map, const void *const *inputs, const uint8_t *src,
+                            const uint8_t *dst)
+{
+    const ac_map_operands *operands = ac_follow(&map->operands);
+    for (int k = 0; k < map->operand_count; k++)
+        if (operands->at[k].width > 0 && inputs[operands->at[k].input] == dst)
+            return k + 2;
+    return src == dst;
+}
+
 static void run_piece(const void *context, const ac_window *piece, const uint8_t *src, uint8_t *dst)
 {
     const job *work = context;
-    uint8_t *const scratch = AC_NEW_SCRATCH(AC_SCRATCH_BYTES);
-    ac_map_worker worker = ac_map_worker_of(&work->plan->map, scratch, work->inputs);
+    ac_map_worker worker;
+    ac_begin_map_worker(&worker, &work->plan->map, AC_NEW_SCRATCH(AC_SCRATCH_BYTES), work->inputs);
+    worker.overwritten = find_overwritten(worker.map, work->inputs, src, dst);
     ac_run_map_tiles(&worker, piece, src, dst, 0);
 }
 
@@ -42,8 +55,9 @@ static void run_at_once(const ac_plan_head *head, const uint8_t *src, uint8_t *d
                         const void *const *inputs, const ac_scheduler *scheduler)
 {
     (void)scheduler;
-    uint8_t *const scratch = AC_NEW_SCRATCH(AC_SCRATCH_BYTES);
-    ac_map_worker worker = ac_map_worker_of(&((const map_plan *)head)->map, scratch, inputs);
+    ac_map_worker worker;
+    ac_begin_map_worker(&worker, &((const map_plan *)head)->map, AC_NEW_SCRATCH(AC_SCRATCH_BYTES),
+                        inputs);
     worker.map->run(&worker, src, dst, 0);
 }
 
@@ -53,14 +67,14 @@ static void describe(const ac_plan_head *head, ac_text *text)
     const ac_map *map = ac_follow(&plan->map);
     ac_window tiles;
     ac_tile_window(map->axes, map->rank, &tiles);
-    ac_text_append(text, "map of %td tiles of %d elements in rows of %td",
-                   ac_window_total_steps(&tiles), map->volume, map->matrices.columns.extent);
+    ac_text_append(text, "map of %td tiles of %d elements in rows of %d",
+                   ac_window_total_steps(&tiles), map->volume, map->extents[AC_COLUMN_LEVEL]);
     ac_describe_map("", &plan->map, text);
 }
 
 ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *output,
-                             const ac_op_list *ops, ac_channel_axis channels,
-                             const ac_plan_options *options, ac_plan *whole_plan, ac_error *error)
+                             const ac_op_list *ops, const ac_plan_options *options,
+                             ac_plan *whole_plan, ac_error *error)
 {
     if (ops->count == 0)
         return ac_plan_copy_engine(input, 0, output, options, whole_plan, error);
@@ -72,13 +86,13 @@ ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *
         ac_plan_nothing(whole_plan);
         return AC_OK;
     }
-    ac_space_number_channels(&space, &input->shape, channels);
+    ac_space_take_indices(&space, &input->shape, ops->indexing);
 
     map_plan *plan = (map_plan *)whole_plan;
     ac_plan_head_init(&plan->head, sizeof *plan, &space);
     if (ac_has_same_strides(&space))
         plan->head.in_place = AC_IN_PLACE_RUNS;
-    const ptrdiff_t weight = ac_max(space.width.src, space.width.dst) * ops->count;
+    const ptrdiff_t weight = ac_max(space.width.src, space.width.dst) * ac_max(ops->cost, 1);
     plan->bytes = ac_min(elements, PTRDIFF_MAX / weight) * weight;
     ac_add_map(&plan->head, &plan->map, &space, ops, features,
                &(ac_scratch){.size = AC_SCRATCH_BYTES});
@@ -89,13 +103,13 @@ ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *
 }
 
 ac_status ac_plan_mapped_fill(const void *element, const ac_tensor_info *output,
-                              const ac_op_list *ops, ac_channel_axis channels,
-                              const ac_plan_options *options, ac_plan *whole_plan, ac_error *error)
+                              const ac_op_list *ops, const ac_plan_options *options,
+                              ac_plan *whole_plan, ac_error *error)
 {
     if (ops->count == 0)
         return ac_plan_fill_engine(element, output, options, whole_plan, error);
     const ac_tensor_info repeated = {.shape = output->shape, .type = ops->from};
-    AC_TRY(ac_plan_map_engine(&repeated, output, ops, channels, options, whole_plan, error));
+    AC_TRY(ac_plan_map_engine(&repeated, output, ops, options, whole_plan, error));
     map_plan *plan = (map_plan *)whole_plan;
     if (plan->head.writes.size > 0) {
         memcpy(&plan->constant, element, ac_type_size(ops->from));

@@ -1,7 +1,7 @@
-/* A map: a planned way from one view to another, through an op list. Each tile takes these stages,
- * of which those in brackets are left out where a side has long enough contiguous runs:
+/* A map: a planned way from some views to another, through an op list. Each tile takes these
+ * stages, of which those in brackets are left out where a view has long enough runs:
  *
- *     [load] -> ops -> [store]
+ *     [load each source] -> ops -> [store]
  *
  * So a change of layout falls to a copy kernel, and on the narrower type: pixels are split into
  * planes and then widened, and floats are quantized and then transposed as bytes.
@@ -15,60 +15,84 @@
 #include "cpu/kernels/ops/list.h"
 #include "cpu/kernels/tiling.h"
 
-/* A tile as the ops see it: loops around a matrix whose rows are contiguous. The strides are those
- * of the tensor or of the slot, wherever that side lies. `channel` counts values of a plane. */
-typedef struct ac_matrices {
-    ac_axis columns, rows;
-    ac_inner_loops loops;
-} ac_matrices;
+/* The ops see a tile as loops around a matrix. These are its *levels*: the columns, the rows, and
+ * then each loop. */
+enum { AC_COLUMN_LEVEL, AC_ROW_LEVEL, AC_FIRST_LOOP, AC_LEVELS = AC_FIRST_LOOP + AC_INNER_LOOPS };
+
+/* How the ops find a tile of one view. */
+typedef struct ac_map_side {
+    ac_link move; /* Its load or its store, if it goes through a slot. */
+    int16_t slot;
+    /* On each level, in the view or else in the slot. For the channels, in values of a plane. */
+    ptrdiff_t strides[AC_LEVELS];
+} ac_map_side;
+
+typedef struct ac_map_operand {
+    ac_map_side side;
+    int width, input; /* As in ac_operand, like the next. */
+    ptrdiff_t first;
+    ptrdiff_t by_digit[AC_MAX_RANK]; /* Its stride on each digit of the index. */
+} ac_map_operand;
+
+/* The record of a map's operands. */
+typedef struct ac_map_operands {
+    int digits;
+    ptrdiff_t units[AC_MAX_RANK]; /* From the lowest digit up. */
+    ac_map_operand at[];
+} ac_map_operands;
 
 /* What becomes of one axis of a map within a tile. */
 typedef struct ac_inner_axis {
-    int16_t level;   /* In ac_matrices: the columns, the rows, and then each loop. */
+    int16_t level;
     uint16_t inside; /* The elements of the tile's axes inside this one. */
 } ac_inner_axis;
 
 typedef struct ac_map_worker ac_map_worker;
 
-/* Runs all of a map that has ops. `channel` is added to each element's. */
+/* Runs all of a map that has ops. `index` is added to each element's. */
 typedef void ac_map_runner(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
-                           ptrdiff_t channel);
+                           ptrdiff_t index);
 
 typedef struct AC_MAY_ALIAS ac_map {
-    ac_link ops, load, store; /* Without ops it is only a store, and its record ends here. */
-
-    int16_t input_slot, output_slot; /* In the scratch, for the load and for the store. */
-    int16_t rank;                    /* Of `axes`. */
-    int16_t volume;                  /* The elements that the ops take for one tile. */
-    int16_t repeat;                  /* The neighbouring columns that have one channel. */
+    ac_link ops, operands;
+    ac_map_side dst; /* Without ops it is only this side's move, and its record ends there. */
+    ac_map_side src;
     ac_map_runner *run;
-    ac_planes planes;        /* Their length is 0 if no op has any. */
-    ac_channel_run channels; /* Those of the first tile. */
-    ac_pair offset;          /* Of the first tile. */
-    ac_matrices matrices;    /* Of a whole tile. */
-    ac_inner_axis inner[AC_MAX_RANK];
-    /* Those that have several tiles. Planes are dear to load, so the channels' is the first. */
-    ac_tiled_axis axes[AC_MAX_RANK];
-} ac_map;
 
-static inline ac_axis *ac_level_of(ac_matrices *matrices, int level)
-{
-    return level == 0   ? &matrices->columns
-           : level == 1 ? &matrices->rows
-                        : &matrices->loops.axes[level - 2];
-}
+    int16_t op_count, operand_count;
+    int16_t rank;               /* Of `axes`. */
+    int16_t volume;             /* The elements that the ops take for one tile. */
+    int16_t level_count;        /* Those beyond have an extent of 1. */
+    int16_t extents[AC_LEVELS]; /* Of a whole tile. */
+    uint8_t widths[AC_SIDES];
+    bool slides; /* Whether any side has a move, so that the last tiles are whole too. */
+
+    int8_t channel_place;    /* That of the channels' axis among `axes`, or -1. */
+    int16_t repeat;          /* The neighbouring columns that have one channel. */
+    ac_planes planes;        /* Their length is 0 if no op has any. */
+    ac_channel_run channels; /* The step and the count of a whole tile's. */
+
+    ac_pair offset; /* Of the first tile, like the next. */
+    ptrdiff_t first_index;
+    ac_inner_axis inner[AC_MAX_RANK];
+    ac_tiled_axis axes[AC_MAX_RANK]; /* Those that have several tiles. */
+} ac_map;
 
 /* plan.c */
 
-enum { AC_LEAST_MAP_SCRATCH = 1344 }; /* In which any op list can run, if slowly. */
+/* The scratch in which a map can run at all, with any strides. 0 if `ops` is NULL. */
+ptrdiff_t ac_least_map_scratch(const ac_op_list *ops);
 
-/* The scratch with which a map can take `elements` at a time, if it `moves` its narrower side and
- * otherwise none. With any strides, it is enough to take a few. 0 if `ops` is NULL. */
+/* No less than that, the scratch with which a map can take `elements` at a time, if it `moves` its
+ * narrower side and otherwise none. */
 ptrdiff_t ac_map_scratch(const ac_op_list *ops, bool moves, ptrdiff_t elements);
 
+/* The most bytes that a map with so many operands adds to a plan, beside its ops. */
+size_t ac_map_bytes(int operand_count);
+
 /* Ends a plan with the records of a map. It uses the space up, and takes what it needs of the
- * scratch, which must have some ac_map_scratch() left. With NULL for `ops`, the space must suit
- * a move. A list must not be empty. */
+ * scratch, which must have ac_least_map_scratch() left. With NULL for `ops`, the space must suit a
+ * move. A list must not be empty. */
 void ac_add_map(ac_plan_head *head, ac_link *link, ac_space *space, const ac_op_list *ops,
                 uint32_t features, ac_scratch *scratch);
 
@@ -88,33 +112,43 @@ struct ac_map_worker {
     uint8_t *scratch;
     const void *const *inputs;
     ptrdiff_t first_channel, channel_count; /* Those whose planes the scratch holds. */
+    /* For the map driver: 1 more than the number of the source that is also the output, or 0. */
+    int overwritten;
+    unsigned loaded; /* A bit for each operand whose slot holds the tile at its `held`. */
+    const uint8_t *held[AC_MAX_OPERANDS];
 };
 
-static inline ac_map_worker ac_map_worker_of(const ac_link *map, uint8_t *scratch,
-                                             const void *const *inputs)
+static inline void ac_begin_map_worker(ac_map_worker *worker, const ac_link *map, uint8_t *scratch,
+                                       const void *const *inputs)
 {
-    return (ac_map_worker){ac_follow(map), scratch, inputs, 0, 0};
+    worker->map = ac_follow(map);
+    worker->scratch = scratch;
+    worker->inputs = inputs;
+    worker->first_channel = worker->channel_count = 0;
+    worker->overwritten = 0;
+    worker->loaded = 0;
 }
 
 /* Runs the tiles of `window` of a map that has ops. */
 void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint8_t *src,
-                      uint8_t *dst, ptrdiff_t channel);
+                      uint8_t *dst, ptrdiff_t index);
 
 /* The simplest that suits a map which is otherwise planned. */
 ac_map_runner *ac_runner_of(const ac_map *map);
 
-/* Runs only its ops, on `count` contiguous elements of one channel: at most its `volume`. */
+/* Runs only its ops, on `count` contiguous elements: at most its `volume`, and just one if it has
+ * operands. */
 void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdiff_t count,
-                       ptrdiff_t channel);
+                       ptrdiff_t index);
 
 /* Runs all of any map. */
 static inline void ac_run_map(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
-                              ptrdiff_t channel)
+                              ptrdiff_t index)
 {
     if (ac_is_linked(&worker->map->ops))
-        worker->map->run(worker, src, dst, channel);
+        worker->map->run(worker, src, dst, index);
     else
-        ac_run_move(ac_follow(&worker->map->store), src, dst);
+        ac_run_move(ac_follow(&worker->map->dst.move), src, dst);
 }
 
 #endif

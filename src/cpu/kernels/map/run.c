@@ -1,8 +1,6 @@
 /* Running the tiles of a map. */
 #include "cpu/kernels/map/map.h"
 
-#include "core/type_traits.h"
-
 #include <string.h>
 
 /* From a value for each channel to one for each column: r g b becomes r r g g b b r r g g ... */
@@ -24,11 +22,10 @@ AC_INLINE void spread(const ac_map *map, ptrdiff_t channels, ptrdiff_t width, ui
 static AC_NOINLINE void load_planes(ac_map_worker *worker, ac_channel_run channels)
 {
     const ac_map *map = worker->map;
-    const ac_op_list *ops = ac_follow(&map->ops);
     const ptrdiff_t length = map->planes.length;
     worker->first_channel = channels.first;
     worker->channel_count = channels.count;
-    AC_FOR_EACH_OP (op, ops) {
+    for (const ac_op *op = ac_follow(&map->ops); op; op = ac_next_op(op)) {
         uint8_t *plane = worker->scratch + op->planes_slot;
         if (op->plane_count > 0)
             op->load_planes(op, worker->inputs, channels, plane, length);
@@ -48,152 +45,252 @@ AC_INLINE void need_planes(ac_map_worker *worker, ac_channel_run channels)
         load_planes(worker, channels);
 }
 
-AC_INLINE ac_op_tile matrix_at(const ac_map *map, const ac_matrices *matrices, const uint8_t *src,
-                               uint8_t *dst)
+/* A tile, as the ops see it. */
+typedef struct tile {
+    int16_t extents[AC_LEVELS];
+    ac_op_input sources[AC_MAX_SOURCES];
+    uint8_t *results;
+    ptrdiff_t first_value; /* Of the planes. */
+} tile;
+
+AC_INLINE const ac_map_operand *operands_of(const ac_map *map)
 {
-    const ac_axis *rows = &matrices->rows;
-    return (ac_op_tile){
-        src, dst, rows->extent, matrices->columns.extent, {rows->src, rows->dst}, map->planes};
+    return ((const ac_map_operands *)ac_follow(&map->operands))->at;
 }
 
-/* Takes a tile through its load and its ops, and returns where its results lie. */
-AC_INLINE uint8_t *compute_tile(ac_map_worker *worker, const ac_matrices *matrices,
-                                ac_channel_run channels, const uint8_t *src, uint8_t *dst)
+AC_INLINE ac_op_input matrix_at(const ac_map_side *side, const uint8_t *at)
+{
+    return (ac_op_input){at, side->strides[AC_COLUMN_LEVEL], side->strides[AC_ROW_LEVEL]};
+}
+
+/* Points the `sources` after the first at the operands' elements of one index, where they lie.
+ * Returns the channel there. */
+static ptrdiff_t find_operands(const ac_map_worker *worker, ptrdiff_t index, ac_op_input *sources)
+{
+    const ac_map_operands *operands = ac_follow(&worker->map->operands);
+    ptrdiff_t digits[AC_MAX_RANK];
+    for (int d = operands->digits - 1; d > 0; d--) {
+        digits[d] = index / operands->units[d];
+        index -= digits[d] * operands->units[d];
+    }
+    digits[0] = index;
+    ptrdiff_t channel = 0;
+    for (int k = 0; k < worker->map->operand_count; k++) {
+        const ac_map_operand *operand = &operands->at[k];
+        ptrdiff_t offset = operand->first;
+        for (int d = 0; d < operands->digits; d++)
+            offset += digits[d] * operand->by_digit[d];
+        if (operand->width == 0)
+            channel = offset;
+        else
+            sources[k + 1] =
+                matrix_at(&operand->side, (const uint8_t *)worker->inputs[operand->input] + offset);
+    }
+    return channel;
+}
+
+/* An operand's tile is often the one that its slot holds already. */
+static void load_operands(ac_map_worker *worker, ac_op_input *sources)
+{
+    for (int k = 0; k < worker->map->operand_count; k++) {
+        const ac_map_side *side = &operands_of(worker->map)[k].side;
+        if (!ac_is_linked(&side->move))
+            continue;
+        ac_op_input *source = &sources[k + 1];
+        if (!(worker->loaded >> k & 1) || worker->held[k] != source->at)
+            ac_run_move(ac_follow(&side->move), source->at, worker->scratch + side->slot);
+        worker->loaded |= 1U << k;
+        worker->held[k] = source->at;
+        source->at = worker->scratch + side->slot;
+    }
+}
+
+/* Finds the sides of a whole tile, of so many `channels`, and loads those that have a slot. */
+AC_INLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index,
+                         ptrdiff_t channels, tile *t)
 {
     const ac_map *map = worker->map;
     uint8_t *const scratch = worker->scratch;
-    need_planes(worker, channels);
-    if (ac_is_linked(&map->load)) {
-        ac_run_move(ac_follow(&map->load), src, scratch + map->input_slot);
-        src = scratch + map->input_slot;
+    ptrdiff_t channel = 0;
+    if (map->operand_count > 0) {
+        channel = find_operands(worker, map->first_index + index, t->sources);
+        if (map->slides)
+            load_operands(worker, t->sources);
     }
-    uint8_t *const results = ac_is_linked(&map->store) ? scratch + map->output_slot : dst;
-    const ac_axis *loops = matrices->loops.axes;
-    ac_inner_cursor at = {.offset = {0, 0}};
-    ptrdiff_t first_value = 0;
-    for (;;) {
-        ac_run_ops(ac_follow(&map->ops),
-                   matrix_at(map, matrices, src + at.offset.src, results + at.offset.dst),
-                   first_value, scratch);
-        if (!ac_inner_step(&matrices->loops, &at))
-            return results;
-        first_value = 0;
-        for (int a = 0; a < AC_INNER_LOOPS; a++)
-            first_value += at.done[a] * loops[a].channel;
+    need_planes(worker, (ac_channel_run){channel, map->channels.step, channels});
+    if (ac_is_linked(&map->src.move)) {
+        ac_run_move(ac_follow(&map->src.move), src, scratch + map->src.slot);
+        src = scratch + map->src.slot;
+    }
+    memcpy(t->extents, map->extents, sizeof t->extents);
+    t->sources[0] = matrix_at(&map->src, src);
+    t->results = ac_is_linked(&map->dst.move) ? scratch + map->dst.slot : dst;
+    t->first_value = 0;
+}
+
+/* Moves every side of a tile by some steps on one level. */
+AC_INLINE void advance(const ac_map *map, int level, ptrdiff_t steps, tile *t)
+{
+    t->sources[0].at += steps * map->src.strides[level];
+    t->results += steps * map->dst.strides[level];
+    for (int k = 0; k < map->operand_count; k++) {
+        const ac_map_operand *operand = &operands_of(map)[k];
+        if (operand->width == 0)
+            t->first_value += steps * operand->side.strides[level];
+        else
+            t->sources[k + 1].at += steps * operand->side.strides[level];
     }
 }
 
-/* In place, a tile that has slid back loads elements that are results already. This copies those
- * to the output slot unchanged. */
-static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
-                                     const ac_tile_place *place, int rank)
+AC_INLINE void run_matrix(const ac_map_worker *worker, const int16_t *extents,
+                          const ac_op_input *sources, uint8_t *results, ptrdiff_t first_value)
 {
     const ac_map *map = worker->map;
-    const ptrdiff_t width = ac_width_of(((const ac_op_list *)ac_follow(&map->ops))->to);
-    for (int a = 0; a < rank; a++) {
+    ac_op_tile matrix;
+    matrix.rows = extents[AC_ROW_LEVEL];
+    matrix.columns = extents[AC_COLUMN_LEVEL];
+    matrix.dst = results;
+    matrix.pitch = map->dst.strides[AC_ROW_LEVEL];
+    matrix.planes = map->planes;
+    ac_run_ops(ac_follow(&map->ops), sources, &matrix, first_value, worker->scratch);
+}
+
+/* Takes each matrix of a tile through the ops. */
+AC_INLINE void compute_tile(const ac_map_worker *worker, tile *t)
+{
+    const ac_map *map = worker->map;
+    int16_t done[AC_LEVELS] = {0};
+    for (;;) {
+        run_matrix(worker, t->extents, t->sources, t->results, t->first_value);
+        int level = AC_FIRST_LOOP;
+        for (; level < map->level_count && ++done[level] == t->extents[level]; level++) {
+            advance(map, level, 1 - t->extents[level], t);
+            done[level] = 0;
+        }
+        if (level >= map->level_count)
+            return;
+        advance(map, level, 1, t);
+    }
+}
+
+/* Leaves a tile `extent` of the step of one axis of the window. That axis is the outermost on its
+ * level. Returns the steps that the level loses. */
+AC_INLINE ptrdiff_t shorten(const ac_map *map, int a, ptrdiff_t extent, tile *t)
+{
+    int16_t *const level = &t->extents[map->inner[a].level];
+    const ptrdiff_t lost = *level / map->axes[a].step * (map->axes[a].step - extent);
+    *level = (int16_t)(*level - lost);
+    return lost;
+}
+
+/* In place, a tile that has slid back finds results where it expects elements. If the output is
+ * written where it lies, the ops skip those. */
+static AC_NOINLINE void skip_overlap(const ac_map *map, const ac_coordinates *position,
+                                     const ac_tile_place *place, tile *t)
+{
+    for (int a = 0; a < map->rank; a++) {
+        const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
+        if (overlap > 0)
+            advance(map, map->inner[a].level, shorten(map, a, map->axes[a].step - overlap, t), t);
+    }
+}
+
+/* Otherwise they were loaded, and go to the output's slot unchanged. */
+static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
+                                     const ac_tile_place *place)
+{
+    const ac_map *map = worker->map;
+    const int source = worker->overwritten - 1;
+    const uint8_t *loaded =
+        worker->scratch + (source == 0 ? map->src.slot : operands_of(map)[source - 1].side.slot);
+    const ptrdiff_t width = map->widths[AC_DST];
+    for (int a = 0; a < map->rank; a++) {
         const ptrdiff_t stride = map->inner[a].inside * width;
         const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
         for (ptrdiff_t i = 0; overlap > 0 && i < map->volume * width;
              i += stride * map->axes[a].step)
-            memcpy(worker->scratch + map->output_slot + i, worker->scratch + map->input_slot + i,
-                   (size_t)(overlap * stride));
+            memcpy(worker->scratch + map->dst.slot + i, loaded + i, (size_t)(overlap * stride));
     }
-}
-
-/* Gives the matrices of a tile that is shorter than a whole one in `room`. */
-static const ac_matrices *matrices_of(const ac_map *map, const ac_tile_place *place, int rank,
-                                      ac_matrices *room)
-{
-    const ac_matrices *matrices = &map->matrices;
-    for (int a = 0; a < rank; a++) {
-        if (place->spans[a].extent == map->axes[a].step)
-            continue;
-        if (matrices != room)
-            *room = *matrices;
-        matrices = room;
-        ac_axis *const level = ac_level_of(room, map->inner[a].level);
-        level->extent = level->extent / map->axes[a].step * place->spans[a].extent;
-    }
-    return matrices;
 }
 
 void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint8_t *src,
-                      uint8_t *dst, ptrdiff_t channel)
+                      uint8_t *dst, ptrdiff_t index)
 {
     const ac_map *map = worker->map;
     const int rank = window->rank;
-    const bool cuts_channels = rank > 0 && map->axes[0].channel != 0;
-    const bool stores = ac_is_linked(&map->store);
+    const bool stores = ac_is_linked(&map->dst.move);
     src += map->offset.src;
     dst += map->offset.dst;
     AC_EXECUTE_WINDOW_LOOP (loop, window, NULL, 0) {
         ac_tile_place place;
         AC_ASSUME(window->rank == rank);
         ac_find_tile(map->axes, window, &loop.id, &place);
-        const ac_channel_run channels = {
-            map->channels.first + channel + place.channel, map->channels.step,
-            cuts_channels ? place.spans[0].extent : map->channels.count};
-        ac_matrices shorter;
-        const uint8_t *results = compute_tile(worker, matrices_of(map, &place, rank, &shorter),
-                                              channels, src + place.src, dst + place.dst);
-        if (stores && src == dst && ac_is_linked(&map->load))
-            keep_overlap(worker, &loop.id, &place, rank);
+        tile t;
+        load_tile(worker, src + place.src, dst + place.dst, index + place.index,
+                  map->channel_place >= 0 ? place.spans[map->channel_place].extent
+                                          : map->channels.count,
+                  &t);
+        for (int a = 0; a < rank && !map->slides; a++)
+            if (place.spans[a].extent < map->axes[a].step)
+                shorten(map, a, place.spans[a].extent, &t);
+        if (worker->overwritten && !stores)
+            skip_overlap(map, &loop.id, &place, &t);
+        compute_tile(worker, &t);
+        if (worker->overwritten && stores)
+            keep_overlap(worker, &loop.id, &place);
         if (stores)
-            ac_run_move(ac_follow(&map->store), results, dst + place.dst);
+            ac_run_move(ac_follow(&map->dst.move), worker->scratch + map->dst.slot,
+                        dst + place.dst);
     }
 }
 
-static void run_all_tiles(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
-                          ptrdiff_t channel)
+static void run_all_tiles(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index)
 {
     ac_window tiles;
     ac_tile_window(worker->map->axes, worker->map->rank, &tiles);
-    ac_run_map_tiles(worker, &tiles, src, dst, channel);
-}
-
-AC_INLINE ac_channel_run channels_from(const ac_map *map, ptrdiff_t channel)
-{
-    return (ac_channel_run){map->channels.first + channel, map->channels.step, map->channels.count};
+    ac_run_map_tiles(worker, &tiles, src, dst, index);
 }
 
 /* One tile needs no Window, whose set-up a tiny tensor or a core's short row would feel. */
-static void run_one_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t channel)
+static void run_one_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index)
 {
     const ac_map *map = worker->map;
     dst += map->offset.dst;
-    const uint8_t *results = compute_tile(worker, &map->matrices, channels_from(map, channel),
-                                          src + map->offset.src, dst);
-    if (ac_is_linked(&map->store))
-        ac_run_move(ac_follow(&map->store), results, dst);
+    tile t;
+    load_tile(worker, src + map->offset.src, dst, index, map->channels.count, &t);
+    compute_tile(worker, &t);
+    if (ac_is_linked(&map->dst.move))
+        ac_run_move(ac_follow(&map->dst.move), worker->scratch + map->dst.slot, dst);
 }
 
 /* One matrix, with no load and no store. A tiny tensor would feel even the tests for those. */
-static void run_one_matrix(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
-                           ptrdiff_t channel)
+static void run_one_matrix(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index)
 {
     const ac_map *map = worker->map;
-    need_planes(worker, channels_from(map, channel));
-    ac_run_ops(ac_follow(&map->ops),
-               matrix_at(map, &map->matrices, src + map->offset.src, dst + map->offset.dst), 0,
-               worker->scratch);
+    ac_op_input sources[AC_MAX_SOURCES];
+    const ptrdiff_t channel =
+        map->operand_count > 0 ? find_operands(worker, map->first_index + index, sources) : 0;
+    need_planes(worker, (ac_channel_run){channel, map->channels.step, map->channels.count});
+    sources[0] = matrix_at(&map->src, src + map->offset.src);
+    run_matrix(worker, map->extents, sources, dst + map->offset.dst, 0);
 }
 
 ac_map_runner *ac_runner_of(const ac_map *map)
 {
     if (map->rank > 0)
         return run_all_tiles;
-    return ac_is_linked(&map->load) || ac_is_linked(&map->store) ||
-                   map->matrices.loops.axes[0].extent > 1
-               ? run_one_tile
-               : run_one_matrix;
+    return map->slides || map->level_count > AC_FIRST_LOOP ? run_one_tile : run_one_matrix;
 }
 
 void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdiff_t count,
-                       ptrdiff_t channel)
+                       ptrdiff_t index)
 {
     const ac_map *map = worker->map;
+    ac_op_input sources[AC_MAX_SOURCES];
+    const ptrdiff_t channel = map->operand_count > 0 ? find_operands(worker, index, sources) : 0;
     need_planes(worker, (ac_channel_run){channel, 0, 1});
-    ac_run_ops(ac_follow(&map->ops),
-               (ac_op_tile){src, dst, 1, count, .planes.length = map->planes.length}, 0,
+    sources[0] = (ac_op_input){src, map->widths[AC_SRC], 0};
+    ac_run_ops(ac_follow(&map->ops), sources,
+               &(ac_op_tile){1, count, dst, .planes.length = map->planes.length}, 0,
                worker->scratch);
 }

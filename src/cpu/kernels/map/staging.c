@@ -1,15 +1,51 @@
 /* The costs here are about the instructions for each element. */
 #include "cpu/kernels/map/staging.h"
 
-#include "core/type_traits.h"
 #include "cpu/kernels/map/map.h"
 
 #include <float.h>
 
-enum { STEP_COST = 22, ROW_COST = 6, CALL_COST = 100 }; /* Of one op. */
+enum {
+    STEP_COST = 22, /* Of one op, like the next two. */
+    ROW_COST = 6,
+    CALL_COST = 100,
+    LONGEST_PERIOD = 256, /* Of an operand that one load spreads over every tile. */
+};
 
 #define PASS_COST     2500.0F /* To start one, and to find its tensor in a colder cache. */
 #define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
+#define SLOT_COST     0.15F /* Of the smaller tiles that any slot brings. */
+
+void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
+{
+    ac_space_simplify(space, staging.order);
+    axes->ops = ops;
+    axes->stored_rank = space->rank;
+    axes->rank = 0;
+    for (int a = 0; a < space->rank; a++)
+        axes->rank += !staging.store_repeats || !ac_only_repeats(&space->axes[a]);
+    for (int a = 0, walked = 0, repeated = axes->rank; a < space->rank; a++) {
+        const ac_axis *axis = &space->axes[a];
+        const int place = staging.store_repeats && ac_only_repeats(axis) ? repeated++ : walked++;
+        axes->at[place] = ac_tiled(*axis);
+        axes->strides[0][place] = axis->src;
+        axes->strides[AC_OUTPUT_SIDE][place] = axis->dst;
+        for (int k = 0; k < ops->operand_count; k++)
+            axes->strides[k + 1][place] =
+                ac_operand_stride(&ops->operands[k], ops->indexing, axis->index);
+    }
+    axes->widths[0] = space->width.src;
+    axes->widths[AC_OUTPUT_SIDE] = space->width.dst;
+    axes->tensors = 1 | 1U << AC_OUTPUT_SIDE;
+    axes->channels = -1;
+    for (int side = 1; side <= ops->operand_count; side++) {
+        axes->widths[side] = ops->operands[side - 1].width;
+        if (axes->widths[side] > 0)
+            axes->tensors |= 1U << side;
+        else
+            axes->channels = side;
+    }
+}
 
 static float matrix_cost(ptrdiff_t rows, ptrdiff_t columns)
 {
@@ -18,70 +54,89 @@ static float matrix_cost(ptrdiff_t rows, ptrdiff_t columns)
            (float)columns;
 }
 
-/* Of one op, on the runs that a staging leaves it. */
-static float op_cost(const ac_space *space, ac_staging staging)
+static float move_cost(ptrdiff_t width)
 {
-    if (staging.loads && staging.stores)
-        return LEAST_OP_COST;
-    ac_tiled_axis axes[AC_MAX_RANK];
-    int rank = 0;
-    for (const ac_axis *axis = space->axes; axis != space->axes + space->rank; axis++) {
-        const ptrdiff_t followed = staging.order == AC_FOLLOW_INPUT ? axis->src : axis->dst;
-        const ptrdiff_t sign = followed < 0 ? -1 : 1;
-        if (!staging.store_repeats || !ac_only_repeats(axis))
-            axes[rank++] = ac_tiled(ac_axis_of(axis->extent, sign * axis->src, sign * axis->dst));
+    return SLOT_COST + 0.3F * (float)width;
+}
+
+/* Whether a side only repeats a few elements, as a bias for RGB pixels does. */
+static bool has_short_period(const ac_map_axes *axes, unsigned side)
+{
+    int a = 0;
+    while (a < axes->rank && axes->strides[side][a] == 0)
+        a++;
+    ptrdiff_t period = 1;
+    for (; a < axes->rank; a++)
+        period *= axes->at[a].extent;
+    return period <= LONGEST_PERIOD;
+}
+
+/* Of moving some sides, if the ops take only a `share` of the elements. */
+static float moves_cost(const ac_map_axes *axes, unsigned moved, float share)
+{
+    float cost = 0;
+    AC_FOR_EACH_SIDE(side, moved)
+    {
+        if (side == AC_OUTPUT_SIDE) /* A store that repeats has little to read. */
+            cost += move_cost(axes->widths[side]) * (1 + share) / 2;
+        else if (side > 0 && has_short_period(axes, side))
+            cost += SLOT_COST;
+        else
+            cost += move_cost(axes->widths[side]) * share;
     }
-    const ac_axis_order order = ac_stride_order(axes, rank, staging.order);
-    ptrdiff_t run = 1;
-    int i = 0;
-    for (; i < rank && ac_carries_on(order.at[i], space->width, run, staging); i++)
-        run *= order.at[i]->extent;
-    if (i == rank)
-        return LEAST_OP_COST;
-    if (run < AC_OP_LANES)
-        return FLT_MAX / 16;
-    return matrix_cost(order.at[i]->extent, run);
+    return cost;
 }
 
-static float move_cost(bool moves, ptrdiff_t width)
+typedef struct chooser {
+    ac_staging best;
+    float least;
+} chooser;
+
+/* Tries each number of the innermost axes as the columns. The sides that break within those are
+ * moved. */
+static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging, float share)
 {
-    return moves ? 0.15F + 0.3F * (float)width : 0;
+    const float ops = (float)axes->ops->count * share;
+    ptrdiff_t columns = 1;
+    for (int a = axes->rank - 1; a >= -1; columns *= a >= 0 ? axes->at[a].extent : 1, a--) {
+        unsigned breaking = 0;
+        AC_FOR_EACH_SIDE(side, a < 0 ? 0 : axes->tensors & ~staging.moved)
+        {
+            const ptrdiff_t step = ac_column_step(axes, side, axes->rank - 1);
+            breaking |= (unsigned)(axes->strides[side][a] != columns * step) << side;
+        }
+        if (a < 0 || (breaking != 0 && columns >= AC_OP_LANES)) {
+            const float cost =
+                moves_cost(axes, staging.moved, share) +
+                ops * (a < 0 ? LEAST_OP_COST : matrix_cost(axes->at[a].extent, columns));
+            if (cost < c->least)
+                *c = (chooser){staging, cost};
+        }
+        staging.moved |= breaking;
+    }
 }
 
-ac_staging ac_choose_staging(const ac_space *space, int op_count)
+ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops)
 {
-    const ac_pair width = space->width;
-    const ac_space_order wider = width.src > width.dst ? AC_FOLLOW_INPUT : AC_FOLLOW_OUTPUT;
-    const ac_staging options[] = {
-        {true, true, false, wider},
-        {false, false, false, AC_FOLLOW_OUTPUT},
-        {true, false, false, AC_FOLLOW_OUTPUT},
-        {false, true, false, AC_FOLLOW_INPUT},
-        {true, true, true, AC_FOLLOW_OUTPUT},
-        {false, true, true, AC_FOLLOW_INPUT},
-    };
     float repeats = 1;
     for (int a = 0; a < space->rank; a++)
         repeats *= ac_only_repeats(&space->axes[a]) ? (float)space->axes[a].extent : 1;
-
-    ac_staging best = options[0];
-    float least = FLT_MAX;
-    for (const ac_staging *s = options; s != options + AC_COUNT_OF(options); s++) {
-        if (s->store_repeats && repeats == 1)
-            break;
-        const float share = s->store_repeats ? 1 / repeats : 1;
-        /* A store that repeats has little to read. */
-        const float moves = move_cost(s->loads, width.src) * share +
-                            move_cost(s->stores, width.dst) * (1 + share) / 2;
-        if (moves + LEAST_OP_COST * (float)op_count * share >= least)
+    /* Where both are moved, the wider has the better order. */
+    const bool input_first = space->width.src > space->width.dst;
+    chooser c = {.least = FLT_MAX};
+    for (int i = 0; i < (repeats > 1 ? 4 : 2); i++) {
+        const ac_staging staging = {.moved = i < 2 ? 0 : 1U << AC_OUTPUT_SIDE,
+                                    .store_repeats = i >= 2,
+                                    .order = i == !input_first || i == 3 ? AC_FOLLOW_INPUT
+                                                                         : AC_FOLLOW_OUTPUT};
+        if (i == 1 && c.best.moved == 0 && c.least <= (float)ops->count * LEAST_OP_COST)
             continue;
-        const float cost = moves + op_cost(space, *s) * (float)op_count * share;
-        if (cost < least) {
-            least = cost;
-            best = *s;
-        }
+        ac_space simplified = *space;
+        ac_map_axes axes;
+        ac_list_map_axes(&simplified, ops, staging, &axes);
+        try_columns(&c, &axes, staging, staging.store_repeats ? 1 / repeats : 1);
     }
-    return best;
+    return c.best;
 }
 
 float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements)
@@ -89,15 +144,15 @@ float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements)
     const ac_map *map = ac_follow(link);
     if (!ac_is_linked(link) || !ac_is_linked(&map->ops))
         return 0;
-    const ac_op_list *ops = ac_follow(&map->ops);
-    const bool loads = ac_is_linked(&map->load);
-    const bool stores = ac_is_linked(&map->store);
-    const ptrdiff_t columns = map->matrices.columns.extent;
+    const bool loads = ac_is_linked(&map->src.move);
+    const bool stores = ac_is_linked(&map->dst.move);
+    const ptrdiff_t columns = map->extents[AC_COLUMN_LEVEL];
     /* A last step that is not whole takes a call of its own. */
-    const int calls = 1 + 2 * (loads + stores) + (columns % AC_OP_LANES != 0) * ops->count;
-    const float moves =
-        move_cost(loads, ac_width_of(ops->from)) + move_cost(stores, ac_width_of(ops->to));
-    return (matrix_cost(map->matrices.rows.extent, columns) - LEAST_OP_COST) * (float)ops->count +
+    const int calls = 1 + 2 * (loads + stores) + (columns % AC_OP_LANES != 0) * map->op_count;
+    const float moves = (loads ? move_cost(map->widths[AC_SRC]) : 0) +
+                        (stores ? move_cost(map->widths[AC_DST]) : 0);
+    return (matrix_cost(map->extents[AC_ROW_LEVEL], columns) - LEAST_OP_COST) *
+               (float)map->op_count +
            (float)(calls * CALL_COST) / (float)map->volume + (moves_anyway ? 0 : moves) -
            PASS_COST / (float)elements;
 }

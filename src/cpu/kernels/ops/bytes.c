@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { BYTES = 256, HIGHS = 8, LOWS = 32, MOST_WIDTH = 8 };
+enum { BYTES = 256, HIGHS = 8, LOWS = 32 };
+
+/* Of each channel. With fewer, finding an op for all 256 bytes takes longer than it saves. */
+enum { LEAST_TABULATED_ELEMENTS = 1024 };
 
 /* The inputs in ascending order, and their results in each channel. */
 typedef struct tabulation {
@@ -14,24 +17,42 @@ typedef struct tabulation {
     uint8_t results[AC_MAX_LISTED_CHANNELS][BYTES];
 } tabulation;
 
-static void compute_results(ac_op_list *ops, int channels, tabulation *t)
+static bool is_byte(ac_type type)
 {
-    enum { AT_ONCE = 64, PLANES_BYTES = AC_MAX_OPS * 2 * AC_VECTOR_BYTES };
-    const ptrdiff_t bytes = 2 * AT_ONCE * MOST_WIDTH + PLANES_BYTES;
+    return type == AC_TYPE_I8 || type == AC_TYPE_U8;
+}
+
+/* Runs a chain that reads only `input` on all its values. Its ops are planned in `room`. */
+static AC_NOINLINE void compute_results(ac_op_chain chain, ac_value input, int channels,
+                                        uint32_t features, void *room, tabulation *t)
+{
+    enum { AT_ONCE = 64 };
+    ac_op_step steps[AC_MAX_OPS];
+    for (int i = 0; i < chain.count; i++) {
+        steps[i] = chain.at[i];
+        for (ac_value *in = steps[i].in; in != steps[i].in + steps[i].desc->input_count; in++)
+            if (in->home == input.home && in->at == input.at)
+                *in = (ac_value){AC_IN_SOURCE, 1, 0};
+    }
+    ac_op_list ops;
+    ac_plan_ops((ac_op_chain){steps, chain.count, 0}, t->args.from, features, room, &ops);
+    const ac_op_needs needs = ac_needs_of(&ops);
+    const ptrdiff_t bytes =
+        AT_ONCE * needs.element_bytes + (needs.plane_bytes + 1) * AC_VECTOR_BYTES;
     uint8_t *const scratch = AC_NEW_SCRATCH(bytes);
-    ac_assign_slots(ops, AT_ONCE, 1, &(ac_scratch){.size = bytes});
-    t->args = (ac_convert_args){.from = ops->from, .to = ops->to};
+    ac_place_ops(&ops, AT_ONCE, 1, &(ac_scratch){.size = bytes}, ops.records);
+    const ac_op *const first = (const ac_op *)ops.records;
     for (int i = 0; i < BYTES; i++)
-        t->inputs[i] = (uint8_t)(i + ac_lowest(ops->from));
+        t->inputs[i] = (uint8_t)(i + ac_lowest(ops.from));
     t->channels = 1;
     for (int c = 0; c < channels; c++) {
-        AC_FOR_EACH_OP (op, ops)
+        for (const ac_op *op = first; op; op = ac_next_op(op))
             if (op->plane_count > 0)
                 op->load_planes(op, NULL, (ac_channel_run){c, 0, 1}, scratch + op->planes_slot, 1);
-        for (int i = 0; i < BYTES; i += AT_ONCE)
-            ac_run_ops(
-                ops, (ac_op_tile){t->inputs + i, t->results[c] + i, 1, AT_ONCE, .planes.length = 1},
-                0, scratch);
+        for (ptrdiff_t i = 0; i < BYTES; i += AT_ONCE)
+            ac_run_ops(first, &(ac_op_input){t->inputs + i, 1, 0},
+                       &(ac_op_tile){1, AT_ONCE, t->results[c] + i, .planes.length = 1}, 0,
+                       scratch);
         if (memcmp(t->results[c], t->results[0], BYTES) != 0)
             t->channels = channels;
     }
@@ -131,15 +152,65 @@ static bool find_split_table(const tabulation *t, uint32_t features, ac_convert_
     return true;
 }
 
-bool ac_append_byte_op(ac_op_list *ops, bool varies, uint32_t features, ac_op_list *list)
+/* Appends one op for a whole chain, which takes `input` to bytes. False unless that pays. */
+static AC_NOINLINE bool append_byte_op(ac_op_chain chain, ac_value input, uint32_t features,
+                                       ac_op_list *list)
 {
+    const ac_op_step *last = &chain.at[chain.count - 1];
+    int channels = 1;
+    for (int i = 0; i < chain.count; i++)
+        channels = chain.at[i].desc->varies ? AC_MAX_LISTED_CHANNELS : channels;
+    if ((chain.count == 1 && last->desc->is_cast) ||
+        chain.elements < channels * LEAST_TABULATED_ELEMENTS)
+        return false;
     tabulation t;
-    compute_results(ops, varies ? AC_MAX_LISTED_CHANNELS : 1, &t);
+    t.args = (ac_convert_args){.from = chain.at->desc->from, .to = last->desc->to};
+    compute_results(chain, input, channels, features, list->records + list->used, &t);
     ac_convert_op op;
     memset(&op.listed, 0, sizeof op.listed);
     if (!find_addend(&t, features, &op) && !find_line(&t, features, &op) &&
         !find_split_table(&t, features, &op))
         return false;
-    ac_append_op(list, &op.op, ops->to);
+    op.op.in[0] = input;
+    op.op.out = ac_result_of(last);
+    ac_append_op(list, &op.op, t.args.to);
     return true;
+}
+
+/* Whether a value is the result of one of a chain's first `count` steps. */
+static bool is_made_by(ac_op_chain chain, int count, ac_value value)
+{
+    return value.home == AC_IN_SLOT && value.at >= chain.at->name &&
+           value.at < chain.at->name + count;
+}
+
+/* Whether a chain's first `count` steps read only `input`, and leave only their last result. */
+static bool is_function_of(ac_op_chain chain, int count, ac_value input)
+{
+    for (int i = 0; i < chain.count; i++) {
+        const ac_op_step *step = &chain.at[i];
+        if (i < count && step->desc->table_count > 0)
+            return false;
+        for (const ac_value *in = step->in; in != step->in + step->desc->input_count; in++) {
+            const bool is_known = in->home == AC_IN_RECORD || is_made_by(chain, count, *in) ||
+                                  (in->home == input.home && in->at == input.at);
+            if (i < count ? !is_known : is_made_by(chain, count - 1, *in))
+                return false;
+        }
+    }
+    return true;
+}
+
+int ac_tabulate(ac_op_chain chain, uint32_t features, ac_op_list *list)
+{
+    const ac_value *input = chain.at->in;
+    while (input->home == AC_IN_RECORD)
+        input++;
+    int count = is_byte(chain.at->desc->from) ? chain.count : 0;
+    while (
+        count > 0 &&
+        !(is_byte(chain.at[count - 1].desc->to) && is_function_of(chain, count, *input) &&
+          append_byte_op((ac_op_chain){chain.at, count, chain.elements}, *input, features, list)))
+        count--;
+    return count;
 }

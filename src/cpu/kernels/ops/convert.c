@@ -28,11 +28,10 @@ void ac_begin_convert_op(ac_convert_op *op, ac_convert_pattern pattern, const ac
                      .load_planes = ac_load_listed_planes,
                      .describe = describe,
                      .size = offsetof(ac_convert_op, first_input),
-                     .plane_width = pattern == AC_CONVERT_AFFINE && !args->single ? 8 : 4};
+                     .plane_width = pattern == AC_CONVERT_AFFINE && !args->single ? 8 : 4,
+                     .input_count = 1};
     op->args = *args;
     op->pattern = (uint8_t)pattern;
-    op->input_width = (uint8_t)ac_width_of(args->from);
-    op->op.width = (uint8_t)ac_width_of(args->to);
     for (int k = 0; k < AC_CONVERT_CONSTANTS; k++)
         op->planes[k] = -1;
     AC_FOR_EACH_BACKEND (backend, ac_convert_backends, features) {
@@ -66,11 +65,11 @@ static bool needs_subtraction(const ac_conversion *conversion, ac_type from)
 
 static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *list);
 
-/* Whether the chain has a conversion at `index`, whose arithmetic is in f32. */
-static bool is_single(ac_op_chain chain, int index)
+/* Whether the step at `index` feeds only a conversion after it, whose arithmetic is in f32. */
+static bool feeds_single(ac_op_chain chain, int index)
 {
-    return index < chain.count && chain.at[index]->plan == plan_conversion &&
-           ac_computes_in_f32(&chain.at[index]->conversion);
+    return ac_sole_reader(chain, index) == 0 && chain.at[index + 1].desc->plan == plan_conversion &&
+           ac_computes_in_f32(&chain.at[index + 1].desc->conversion);
 }
 
 /* Whether a cast only does what a kernel in f32 does to its input anyway, or to its result. */
@@ -87,19 +86,19 @@ static bool only_narrows(const ac_op_desc *cast)
 /* One kernel does a conversion in f32, with any such cast on either side. */
 static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *list)
 {
-    const int first =
-        only_widens(chain.at[0]) && is_single(chain, 1) && chain.at[1]->to != AC_TYPE_I32;
-    const ac_conversion *conversion = &chain.at[first]->conversion;
+    const int first = only_widens(chain.at[0].desc) && feeds_single(chain, 0) &&
+                      chain.at[1].desc->to != AC_TYPE_I32;
+    const ac_conversion *conversion = &chain.at[first].desc->conversion;
     const bool single = ac_computes_in_f32(conversion);
     const int last = first + (single && conversion->from != AC_TYPE_I32 &&
-                              is_single(chain, first + 1) && only_narrows(chain.at[first + 1]));
+                              feeds_single(chain, first) && only_narrows(chain.at[first + 1].desc));
     const ac_convert_args args = {
-        .from = chain.at[0]->from,
-        .to = chain.at[last]->to,
+        .from = chain.at[0].desc->from,
+        .to = chain.at[last].desc->to,
         .wraps = conversion->wrap,
         .toward_zero = conversion->toward_zero,
         .single = single,
-        .subtracts = needs_subtraction(conversion, chain.at[0]->from),
+        .subtracts = needs_subtraction(conversion, chain.at[0].desc->from),
         .multiplies = !ac_is_neutral(conversion, AC_INPUT_SCALE) ||
                       !ac_is_neutral(conversion, AC_SCALE) ||
                       !ac_is_neutral(conversion, AC_OUTPUT_SCALE),
@@ -107,10 +106,12 @@ static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *lis
     const bool of_integers = !ac_is_float(conversion->from) && !ac_is_float(conversion->to);
     ac_convert_op op;
     ac_begin_convert_op(
-        &op, of_integers && chain.at[first]->is_cast ? AC_CONVERT_INTEGERS : AC_CONVERT_AFFINE,
+        &op, of_integers && chain.at[first].desc->is_cast ? AC_CONVERT_INTEGERS : AC_CONVERT_AFFINE,
         &args, features);
     if (op.pattern == AC_CONVERT_AFFINE)
-        ac_set_affine_constants(&op, conversion, chain.first_input);
+        ac_set_affine_constants(&op, conversion, chain.at[first].first_table);
+    op.op.in[0] = chain.at->in[0];
+    op.op.out = ac_result_of(&chain.at[last]);
     ac_append_op(list, &op.op, args.to);
     return last + 1;
 }
@@ -118,8 +119,12 @@ static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *lis
 ac_op_desc ac_describe_conversion(const ac_conversion *conversion)
 {
     return (ac_op_desc){.plan = plan_conversion,
+                        .shortcut = ac_tabulate,
                         .from = conversion->from,
                         .to = conversion->to,
+                        .input_count = 1,
+                        .cost = 1,
+                        .bytes = AC_MAX_OP_BYTES,
                         .is_cast = ac_has_no_arithmetic(conversion),
                         .is_strictly_rising = ac_is_strictly_rising(conversion),
                         .varies = conversion->varies,

@@ -1,47 +1,81 @@
-/* An op list: the planned ops of a pass, each of which reads the result of the one before. */
+/* An op list: the planned ops on one side of a pass. Each reads the list's *sources*, which are a
+ * first one and then the operands, or the results of earlier ops. The last gives the list's result.
+ *
+ *     slot = sigmoid(source 0)
+ *     slot = slot x source 0
+ *     dst  = slot + source 1 */
 #ifndef AC_CPU_KERNELS_OPS_LIST_H
 #define AC_CPU_KERNELS_OPS_LIST_H
 
+#include "cpu/kernels/operands.h"
 #include "cpu/kernels/records.h"
 #include "cpu/kernels/scratch.h"
 #include "cpu/op_kernels.h"
 
 enum {
-    AC_MAX_OPS = 6,
-    AC_MAX_OPS_WITH_PLANES = 2, /* So that a map fits in AC_LEAST_MAP_SCRATCH. */
-    AC_MAX_OP_BYTES = 440,
+    AC_MAX_OPS = 12,            /* As they are described. Planning may make more of them. */
+    AC_MAX_OPS_WITH_PLANES = 2, /* So that a core leaves its maps room for them. */
+    AC_MAX_OP_BYTES = 448,      /* Of the records that are planned for one description. */
+    AC_OP_LIST_ROOMS = 6,       /* The most that a list's records take, as so many of those. */
+    AC_MAX_SLOTS = AC_MAX_OPS + AC_MAX_OP_INPUTS,
 };
 
-/* It holds no address of its own, so it may be copied, up to ac_op_list_bytes(). */
-typedef struct AC_MAY_ALIAS ac_op_list {
-    ac_type from, to;
-    int16_t count;
-    int16_t used; /* The bytes of `records`. */
-    _Alignas(AC_RECORD_ALIGNMENT) uint8_t records[AC_MAX_OPS * AC_MAX_OP_BYTES];
+typedef struct ac_op_list {
+    uint8_t *records;
+    ac_type from, to; /* Of the first source, and of the result. */
+    int count, used;  /* The ops, and the bytes of their records. */
+    int cost;         /* The sum of the descriptions' costs. */
+    int names;        /* The next result that has no description takes this name. */
+
+    int operand_count;
+    const ac_operand *operands;
+    const ac_indexing *indexing; /* It may be NULL if the pass has no operands. */
+
+    /* ac_end_ops() sets these. */
+    unsigned contiguous; /* A bit for each source that is read by an op that does not broadcast. */
+    int slot_count;
+    uint8_t slot_widths[AC_MAX_SLOTS];
 } ac_op_list;
+
+/* Room for the records of one description. */
+typedef struct ac_op_room {
+    _Alignas(AC_RECORD_ALIGNMENT) uint8_t bytes[AC_MAX_OP_BYTES];
+} ac_op_room;
 
 /* The list that leaves elements of `type` as they are. */
 static inline void ac_begin_ops(ac_op_list *list, ac_type type)
 {
     list->from = list->to = type;
-    list->count = list->used = 0;
+    list->count = list->used = list->cost = list->operand_count = list->slot_count = 0;
+    list->names = AC_MAX_OPS;
+    list->indexing = NULL;
 }
 
-static inline size_t ac_op_list_bytes(const ac_op_list *list)
+/* A name for a result of `width` bytes that lies between the ops of one description. */
+static inline ac_value ac_new_value(ac_op_list *list, ptrdiff_t width)
 {
-    return offsetof(ac_op_list, records) + (size_t)list->used;
+    return (ac_value){AC_IN_SLOT, (uint8_t)width, (int16_t)list->names++};
 }
 
 /* Ends the list with a copy of an op's record. Its result has `type`. */
 void ac_append_op(ac_op_list *list, const ac_op *op, ac_type type);
 
-/* Runs the next statement for each op of a list. */
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
-#define AC_FOR_EACH_OP(op, list)                                                                   \
-    for (const ac_op *op = (const ac_op *)(list)->records;                                         \
-         op != (const ac_op *)((list)->records + (list)->used);                                    \
-         op = (const ac_op *)((const uint8_t *)op + op->size))
-// NOLINTEND(bugprone-macro-parentheses)
+/* Follows the last op. Results that never live at once get one slot. */
+void ac_end_ops(ac_op_list *list);
+
+static inline void ac_give_operands(ac_op_list *list, const ac_operand *operands, int count,
+                                    const ac_indexing *indexing)
+{
+    list->operands = operands;
+    list->operand_count = count;
+    list->indexing = indexing;
+}
+
+/* The op after this one; NULL after the last. */
+static inline const ac_op *ac_next_op(const ac_op *op)
+{
+    return op->is_last ? NULL : (const ac_op *)((const uint8_t *)op + op->size);
+}
 
 /* The scratch that a list needs: for each element of a tile, and for each value of its planes. */
 typedef struct ac_op_needs {
@@ -50,32 +84,37 @@ typedef struct ac_op_needs {
 
 ac_op_needs ac_needs_of(const ac_op_list *list);
 
-/* Gives each op its slots, for tiles of `elements` and planes of `length`. The results between the
- * ops take turns in two. */
-void ac_assign_slots(ac_op_list *list, ptrdiff_t elements, ptrdiff_t length, ac_scratch *scratch);
+/* Copies the records of a list that is not empty to `ops`, which may be where they are. It gives
+ * them their scratch, for tiles of `elements` and planes of `length`. */
+void ac_place_ops(const ac_op_list *list, ptrdiff_t elements, ptrdiff_t length, ac_scratch *scratch,
+                  void *ops);
 
-/* Runs the ops, of which there are some, from the tile's `src` to its `dst`. Each op's planes are
- * taken from their value `first_value` on, and the tile's `planes.first` is not read. */
-AC_INLINE void ac_run_ops(const ac_op_list *list, ac_op_tile tile, ptrdiff_t first_value,
-                          uint8_t *scratch)
+/* Runs placed ops on the `sources`, into the tile's `dst`, and leaves the rest of the tile changed.
+ * Each op's planes are taken from their value `first_value` on. */
+AC_INLINE void ac_run_ops(const ac_op *op, const ac_op_input *sources, ac_op_tile *tile,
+                          ptrdiff_t first_value, uint8_t *scratch)
 {
-    uint8_t *const dst = tile.dst;
-    const ptrdiff_t dst_pitch = tile.pitch.dst;
-    const ac_op *op = (const ac_op *)list->records;
-    for (int left = list->count;; op = (const ac_op *)((const uint8_t *)op + op->size)) {
-        const bool is_last = --left == 0;
-        tile.dst = is_last ? dst : scratch + op->result_slot;
-        tile.pitch.dst = is_last ? dst_pitch : tile.columns * op->width;
-        tile.planes.first = scratch + op->planes_slot + first_value * op->plane_width;
-        op->kernel(op, &tile);
-        if (is_last)
-            return;
-        tile.src = tile.dst;
-        tile.pitch.src = tile.pitch.dst;
-    }
+    uint8_t *const dst = tile->dst;
+    const ptrdiff_t pitch = tile->pitch;
+    do {
+        int k = 0;
+        do {
+            const ac_value in = op->in[k];
+            if (in.home == AC_IN_SOURCE)
+                tile->in[k] = sources[in.at];
+            else if (in.home == AC_IN_SLOT)
+                tile->in[k] = (ac_op_input){scratch + in.at, in.width, tile->columns * in.width};
+            else
+                tile->in[k] = (ac_op_input){(const uint8_t *)op + in.at, 0, 0};
+        } while (++k < op->input_count);
+        tile->dst = op->is_last ? dst : scratch + op->out.at;
+        tile->pitch = op->is_last ? pitch : tile->columns * op->out.width;
+        tile->planes.first = scratch + op->planes_slot + first_value * op->plane_width;
+        op->kernel(op, tile);
+    } while ((op = ac_next_op(op)) != NULL);
 }
 
-/* Appends ", " and a description for each op. */
-void ac_describe_ops(const ac_op_list *list, ac_text *text);
+/* Appends ", " and a description for each op, from `first` on. */
+void ac_describe_ops(const ac_op *first, ac_text *text);
 
 #endif

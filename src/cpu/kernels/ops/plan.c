@@ -1,50 +1,52 @@
 #include "cpu/kernels/ops/plan.h"
 
-/* Of each channel. With fewer, finding an op for all 256 bytes takes longer than it saves. */
-enum { LEAST_TABULATED_ELEMENTS = 1024 };
+#include "core/type_traits.h"
 
-static bool is_byte(ac_type type)
+ac_op_step ac_only_step(const ac_op_desc *desc, const ac_type *types)
 {
-    return type == AC_TYPE_I8 || type == AC_TYPE_U8;
+    ac_op_step step = {.desc = desc, .first_table = (int16_t)desc->input_count};
+    for (int k = 0; k < desc->input_count; k++)
+        step.in[k] = (ac_value){AC_IN_SOURCE, (uint8_t)ac_width_of(types[k]), (int16_t)k};
+    return step;
 }
 
-static ac_op_chain rest_of(ac_op_chain chain, int done)
+ac_value ac_result_of(const ac_op_step *step)
 {
-    for (int i = 0; i < done; i++)
-        chain.first_input += chain.at[i]->table_count;
-    return (ac_op_chain){chain.at + done, chain.count - done, chain.first_input};
+    return (ac_value){AC_IN_SLOT, (uint8_t)ac_width_of(step->desc->to), step->name};
 }
 
-/* Does the first `count` ops of a chain, which take bytes to bytes, by one. False unless that pays.
- */
-static AC_NOINLINE bool tabulate(ac_op_chain chain, int count, ptrdiff_t elements,
-                                 uint32_t features, ac_op_list *list)
+int ac_sole_reader(ac_op_chain chain, int index)
 {
-    bool varies = false;
-    for (int i = 0; i < count; i++) {
-        if (chain.at[i]->table_count > 0)
-            return false;
-        varies |= chain.at[i]->varies;
+    int found = -1;
+    for (int i = index + 1; i < chain.count; i++) {
+        const ac_op_step *step = &chain.at[i];
+        for (int k = 0; k < step->desc->input_count; k++) {
+            if (step->in[k].home != AC_IN_SLOT || step->in[k].at != chain.at[index].name)
+                continue;
+            if (found >= 0 || i > index + 1)
+                return -1;
+            found = k;
+        }
     }
-    if ((count == 1 && chain.at[0]->is_cast) ||
-        elements < (varies ? AC_MAX_LISTED_CHANNELS : 1) * LEAST_TABULATED_ELEMENTS)
-        return false;
-    ac_op_list ops;
-    ac_begin_ops(&ops, chain.at[0]->from);
-    for (chain.count = count; chain.count > 0;)
-        chain = rest_of(chain, chain.at[0]->plan(chain, features, &ops));
-    return ac_append_byte_op(&ops, varies, features, list);
+    return found;
 }
 
-void ac_plan_ops(ac_op_chain chain, ac_type type, ptrdiff_t elements, uint32_t features,
-                 ac_op_list *list)
+void ac_plan_ops(ac_op_chain chain, ac_type type, uint32_t features, void *room, ac_op_list *list)
 {
     ac_begin_ops(list, type);
+    list->records = room;
     while (chain.count > 0) {
-        int done = is_byte(chain.at[0]->from) ? chain.count : 0;
-        while (done > 0 && !(is_byte(chain.at[done - 1]->to) &&
-                             tabulate(chain, done, elements, features, list)))
-            done--;
-        chain = rest_of(chain, done > 0 ? done : chain.at[0]->plan(chain, features, list));
+        const ac_op_desc *first = chain.at->desc;
+        const int used = list->used;
+        int done = first->shortcut ? first->shortcut(chain, features, list) : 0;
+        if (done == 0)
+            done = first->plan(chain, features, list);
+        int allowed = 0;
+        for (; done > 0; done--, chain.count--, chain.at++) {
+            list->cost += chain.at->desc->cost;
+            allowed += chain.at->desc->bytes;
+        }
+        AC_ASSUME(list->used - used <= allowed);
     }
+    ac_end_ops(list);
 }

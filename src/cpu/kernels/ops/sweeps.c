@@ -23,6 +23,11 @@ AC_INLINE void aim_at_constants(const ac_convert_op *op, const ac_planes *planes
                 planes->first + (op->planes[k] * planes->length + first) * width, spacing};
 }
 
+static ac_pair widths_of(const ac_convert_op *op)
+{
+    return (ac_pair){op->op.in->width, op->op.out.width};
+}
+
 static ac_spacing spacing_of(const ac_convert_op *op, const ac_op_tile *tile)
 {
     return op->op.plane_count > 0 ? tile->planes.spacing : AC_SAME_FOR_ALL;
@@ -32,25 +37,26 @@ static ac_spacing spacing_of(const ac_convert_op *op, const ac_op_tile *tile)
 AC_INLINE void convert_strips(const ac_convert_op *op, const ac_op_tile *tile, ptrdiff_t first,
                               ptrdiff_t strips)
 {
-    const ac_pair width = {op->input_width, op->op.width};
+    const ac_pair width = widths_of(op);
     const ac_pair across = {LANES * width.src, LANES * width.dst};
+    const ac_pair pitch = {tile->in->pitch, tile->pitch};
     const ac_spacing spacing = spacing_of(op, tile);
     const bool by_column = spacing == AC_BY_COLUMN;
     const bool sweeps_down = by_column || (strips == 1 && spacing == AC_SAME_FOR_ALL);
     ac_sweeps sweeps;
     sweeps.count = sweeps_down ? strips : tile->rows;
     sweeps.steps = sweeps_down ? tile->rows : strips;
-    sweeps.sweep = sweeps_down ? across : tile->pitch;
-    sweeps.step = sweeps_down ? tile->pitch : across;
+    sweeps.sweep = sweeps_down ? across : pitch;
+    sweeps.step = sweeps_down ? pitch : across;
     aim_at_constants(op, &tile->planes, by_column ? first : 0,
                      by_column ? LANES : spacing == AC_BY_ROW, &sweeps);
-    op->kernel(&op->args, &sweeps, tile->src + first * width.src, tile->dst + first * width.dst);
+    op->kernel(&op->args, &sweeps, tile->in->at + first * width.src, tile->dst + first * width.dst);
 }
 
 /* Converts the columns from `first` on, which are less than a step, by way of a whole one. */
 static void convert_padded(const ac_convert_op *op, const ac_op_tile *tile, ptrdiff_t first)
 {
-    const ac_pair width = {op->input_width, op->op.width};
+    const ac_pair width = widths_of(op);
     const ptrdiff_t count = tile->columns - first;
     const ac_spacing spacing = spacing_of(op, tile);
     _Alignas(AC_VECTOR_BYTES) uint8_t input[LANES * MOST_WIDTH] = {0};
@@ -60,10 +66,10 @@ static void convert_padded(const ac_convert_op *op, const ac_op_tile *tile, ptrd
         if (r == 0 || spacing == AC_BY_ROW)
             aim_at_constants(op, &tile->planes, spacing == AC_BY_COLUMN ? first : r,
                              spacing == AC_BY_COLUMN ? LANES : 0, &one);
-        memcpy(input, tile->src + r * tile->pitch.src + first * width.src,
+        memcpy(input, tile->in->at + r * tile->in->pitch + first * width.src,
                (size_t)(count * width.src));
         op->kernel(&op->args, &one, input, output);
-        memcpy(tile->dst + r * tile->pitch.dst + first * width.dst, output,
+        memcpy(tile->dst + r * tile->pitch + first * width.dst, output,
                (size_t)(count * width.dst));
     }
 }
@@ -71,7 +77,7 @@ static void convert_padded(const ac_convert_op *op, const ac_op_tile *tile, ptrd
 /* A last step that is not whole slides back, unless that would convert an element twice over. */
 static AC_NOINLINE void convert_tail(const ac_convert_op *op, const ac_op_tile *tile)
 {
-    if (tile->columns > LANES && tile->src != tile->dst)
+    if (tile->columns > LANES && tile->in->at != tile->dst)
         convert_strips(op, tile, tile->columns - LANES, 1);
     else
         convert_padded(op, tile, tile->columns / LANES * LANES);
@@ -92,22 +98,22 @@ static AC_NOINLINE void convert_periods(const ac_convert_op *op, const ac_op_til
 {
     const ptrdiff_t period = tile->planes.period;
     const ac_axis periods =
-        ac_axis_of(tile->columns / period, period * op->input_width, period * op->op.width);
-    const ac_axis rows = ac_axis_of(tile->rows, tile->pitch.src, tile->pitch.dst);
+        ac_axis_of(tile->columns / period, period * widths_of(op).src, period * widths_of(op).dst);
+    const ac_axis rows = ac_axis_of(tile->rows, tile->in->pitch, tile->pitch);
     const ac_axis swept = periods.extent > rows.extent ? periods : rows;
     const ac_axis other = periods.extent > rows.extent ? rows : periods;
-    for (ptrdiff_t i = 0; i < other.extent; i++)
-        convert_matrix(op, &(ac_op_tile){tile->src + i * other.src,
-                                         tile->dst + i * other.dst,
-                                         swept.extent,
-                                         period,
-                                         {swept.src, swept.dst},
-                                         tile->planes});
-    ac_op_tile rest = *tile;
-    rest.columns %= period;
-    rest.src += periods.extent * periods.src;
-    rest.dst += periods.extent * periods.dst;
-    convert_matrix(op, &rest);
+    ac_op_tile part = {swept.extent, period, NULL, swept.dst, {{NULL, 0, swept.src}}, tile->planes};
+    for (ptrdiff_t i = 0; i < other.extent; i++) {
+        part.in->at = tile->in->at + i * other.src;
+        part.dst = tile->dst + i * other.dst;
+        convert_matrix(op, &part);
+    }
+    part.rows = tile->rows;
+    part.columns = tile->columns % period;
+    part.in[0] = (ac_op_input){tile->in->at + periods.extent * periods.src, 0, rows.src};
+    part.dst = tile->dst + periods.extent * periods.dst;
+    part.pitch = rows.dst;
+    convert_matrix(op, &part);
 }
 
 void ac_convert_tile(const ac_op *head, const ac_op_tile *tile)

@@ -29,8 +29,8 @@ static ac_status check_pointers(const ac_plan_head *head, const void *const *inp
         size_t index = (size_t)check->first_input;
         for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++) {
             const size_t width = (size_t)ac_width_of(check->conversion.parameters[name].table);
-            const ac_operand table = {0, (size_t)length_of(&check->conversion, name) * width,
-                                      width - 1};
+            const ac_footprint table = {0, (size_t)length_of(&check->conversion, name) * width,
+                                        width - 1};
             if (width > 0)
                 AC_TRY(ac_check_input(&table, inputs, index++, &head->writes, output, error));
         }
@@ -151,22 +151,22 @@ static ac_status check_values(const ac_plan_head *head, const void *const *input
 
 void ac_add_table_checks(ac_plan_head *head, ac_op_chain chain)
 {
-    for (const ac_op_desc *const *op = chain.at; op != chain.at + chain.count; op++) {
-        if ((*op)->table_count == 0)
+    for (const ac_op_step *step = chain.at; step != chain.at + chain.count; step++) {
+        if (step->desc->table_count == 0)
             continue;
-        const ac_conversion *conversion = &(*op)->conversion;
+        const ac_conversion *conversion = &step->desc->conversion;
         ac_link *link = &head->table_checks;
         while (head->check_values && ac_is_linked(link))
             link = &((table_check *)((uint8_t *)link + link->distance))->next;
         table_check *check = ac_add_record(head, link, sizeof *check);
         *check = (table_check){.in_f32 = ac_computes_in_f32(conversion),
                                .listed_are_ordinary = true,
-                               .first_input = (int)head->further_inputs + 1,
+                               .first_input = step->first_table,
                                .conversion = *conversion};
         for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
             for (int c = 0; c < AC_MAX_LISTED_CHANNELS; c++)
                 check->listed_are_ordinary &= is_ordinary(name, conversion->parameters[name].at[c]);
-        head->further_inputs += (size_t)(*op)->table_count;
+        head->further_inputs += (size_t)step->desc->table_count;
         head->check_inputs = check_pointers;
         head->check_values = check_values;
     }

@@ -134,7 +134,7 @@ AC_NOINLINE static ac_status check_parts(const ac_plan_head *head, const void *c
     ac_plan room;
     for (size_t i = 0; find_part(plan, i, &p); i++) {
         const ac_plan_head *stored = stored_plan(plan, &p);
-        const ac_operand reads = stored ? stored->reads : ac_operand_of(&p.input);
+        const ac_footprint reads = stored ? stored->reads : ac_footprint_of(&p.input);
         if (ac_check_input(&reads, inputs, i, &head->writes, output, NULL) != AC_OK &&
             !ac_is_in_place(plan_of(plan, &p, &room), inputs[i], output))
             return ac_check_input(&reads, inputs, i, &head->writes, output, error);
@@ -212,7 +212,7 @@ AC_NOINLINE static ac_status start_plan(const ac_concatenation *concat,
     *plan = (concat_plan){.head = {.check_inputs = check_parts,
                                    .run = run_parts,
                                    .describe = describe,
-                                   .writes = ac_operand_of(concat->output),
+                                   .writes = ac_footprint_of(concat->output),
                                    .further_inputs = concat->count - 1,
                                    .size = ac_record_bytes(sizeof *plan)},
                           .infos = concat->inputs,

@@ -19,7 +19,7 @@ enum {
 
 typedef struct AC_MAY_ALIAS gather_plan {
     ac_plan_head head;
-    ac_operand reads_indices;
+    ac_footprint reads_indices;
     bool picks;
     ac_backend backend;
     ac_take_kernel *take; /* NULL if each slice is a copy. */
@@ -238,7 +238,7 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
     gather_plan *gather = (gather_plan *)plan;
-    const ac_operand writes = ac_operand_of(output);
+    const ac_footprint writes = ac_footprint_of(output);
     if (writes.size == 0) {
         ac_plan_nothing(plan);
         gather->head.further_inputs = 1;
@@ -248,11 +248,11 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
                                   .check_values = check_indices,
                                   .run = run,
                                   .describe = describe,
-                                  .reads = ac_operand_of(input),
+                                  .reads = ac_footprint_of(input),
                                   .writes = writes,
                                   .further_inputs = 1,
                                   .size = offsetof(gather_plan, copy)};
-    gather->reads_indices = ac_operand_of(indices);
+    gather->reads_indices = ac_footprint_of(indices);
     plan_spaces(input, indices, axis, output, gather);
     choose_kernel(gather, features);
     return AC_OK;

@@ -257,7 +257,7 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
 {
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
-    const ac_operand writes = ac_operand_of(output);
+    const ac_footprint writes = ac_footprint_of(output);
     if (writes.size == 0) {
         ac_plan_nothing(plan);
         return AC_OK;
@@ -269,7 +269,7 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
     ac_plan_head *head = &body->head;
     *body = (pad_plan){.head = {.run = run,
                                 .describe = describe,
-                                .reads = ac_operand_of(&kept),
+                                .reads = ac_footprint_of(&kept),
                                 .writes = writes,
                                 .size = ac_record_bytes(sizeof *body)},
                        .features = features,

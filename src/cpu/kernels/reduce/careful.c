@@ -15,14 +15,14 @@ typedef struct terms {
     const ac_reduce_plan_body *plan;
     ac_map_worker *ops; /* NULL if the input holds the terms themselves. */
     const uint8_t *src;
-    ptrdiff_t channel, count;
+    ptrdiff_t index, count;
 } terms;
 
 /* Terms that lie along the innermost reduced axis. */
 typedef struct row {
     const uint8_t *src;
     ptrdiff_t stride, length;
-    ptrdiff_t channel, channel_stride;
+    ptrdiff_t index, index_stride;
 } row;
 
 /* The row from term `first` to the end of its axis. */
@@ -30,15 +30,15 @@ static row row_from(const terms *all, ptrdiff_t first)
 {
     const ac_tiled_axis *axes = all->plan->axes + all->plan->kept_rank;
     const int inner = all->plan->reduced_rank - 1;
-    row rest = {all->src, 0, 1, all->channel, 0};
+    row rest = {all->src, 0, 1, all->index, 0};
     for (int a = inner; a >= 0; first /= axes[a--].extent) {
-        const ptrdiff_t index = first % axes[a].extent;
-        rest.src += index * axes[a].src;
-        rest.channel += index * axes[a].channel;
+        const ptrdiff_t place = first % axes[a].extent;
+        rest.src += place * axes[a].src;
+        rest.index += place * axes[a].index;
         if (a == inner) {
             rest.stride = axes[a].src;
-            rest.channel_stride = axes[a].channel;
-            rest.length = axes[a].extent - index;
+            rest.index_stride = axes[a].index;
+            rest.length = axes[a].extent - place;
         }
     }
     return rest;
@@ -54,15 +54,14 @@ AC_INLINE void widen(ac_type type, row from, ptrdiff_t count, double *batch)
 static row apply_ops(const terms *all, row from, uint64_t results[BATCH])
 {
     const ac_map *map = all->ops->map;
-    const ac_op_list *ops = ac_follow(&map->ops);
-    const ptrdiff_t width = ac_width_of(ops->from);
+    const ptrdiff_t width = map->widths[AC_SRC];
     const ptrdiff_t count =
-        from.channel_stride != 0 ? 1 : ac_min(ac_min(from.length, BATCH), map->volume);
+        map->operand_count > 0 ? 1 : ac_min(ac_min(from.length, BATCH), map->volume);
     uint64_t elements[BATCH];
     for (ptrdiff_t i = 0; i < count; i++)
         memcpy((uint8_t *)elements + i * width, from.src + i * from.stride, (size_t)width);
-    ac_run_ops_of_map(all->ops, elements, results, count, from.channel);
-    return (row){(const uint8_t *)results, ac_width_of(ops->to), count, 0, 0};
+    ac_run_ops_of_map(all->ops, elements, results, count, from.index);
+    return (row){(const uint8_t *)results, map->widths[AC_DST], count, 0, 0};
 }
 
 /* Reads the first terms of a row, and returns how many. Every pass gets its terms here. */
@@ -136,7 +135,7 @@ static survey survey_terms(const terms *all, bool squares)
             if (count == rest.length)
                 break;
             rest.src += count * rest.stride;
-            rest.channel += count * rest.channel_stride;
+            rest.index += count * rest.index_stride;
             rest.length -= count;
         }
     }
@@ -203,18 +202,18 @@ static bool find_slot(terms *all, ptrdiff_t slot)
         if (outer < 0 || slot / plan->layout.strides[outer] >= plan->axes[outer].step)
             return false;
         all->src += slot / plan->layout.strides[outer] * plan->axes[outer].src;
-        all->channel += slot / plan->layout.strides[outer] * plan->axes[outer].channel;
+        all->index += slot / plan->layout.strides[outer] * plan->axes[outer].index;
         slot %= plan->layout.strides[outer];
     }
     return true;
 }
 
 void ac_reduce_carefully(const ac_reduce_plan_body *plan, ac_map_worker *load, const uint8_t *src,
-                         ptrdiff_t channel, ptrdiff_t slot, uint8_t *result)
+                         ptrdiff_t index, ptrdiff_t slot, uint8_t *result)
 {
     static const ac_sum_finish as_it_is = {.divisor = 1, .factor = 1};
     const bool has_ops = ac_loads_blocks(plan) && ac_is_linked(&load->map->ops);
-    terms all = {plan, has_ops ? load : NULL, src, channel, ac_count_terms(plan)};
+    terms all = {plan, has_ops ? load : NULL, src, index, ac_count_terms(plan)};
     if (find_slot(&all, slot))
         ac_store_float_mean(plan->finish_args.to, &as_it_is, result_of(&all), result);
 }

@@ -124,7 +124,7 @@ static void add_to_move(const ac_tiled_axis *axes, int rank, ptrdiff_t stride, a
     for (int a = rank - 1; a >= 0; a--) {
         if (axes[a].step > 1)
             moved->axes[moved->rank++] =
-                (ac_axis){axes[a].step, axes[a].src, stride, axes[a].channel};
+                (ac_axis){axes[a].step, axes[a].src, stride, axes[a].index};
         stride *= axes[a].step;
     }
 }

@@ -62,15 +62,18 @@ static void split_axes(ac_reduce_problem *problem)
         ac_min(span, outputs * count * problem->all.width.src) >= AC_UNCACHED_BYTES;
 }
 
-static ptrdiff_t map_bytes(const ac_op_list *ops)
+static ptrdiff_t map_bytes(const ac_op_list *ops, ptrdiff_t wanted, ptrdiff_t most)
 {
-    enum { ELEMENTS = 256 }; /* That repay a call of each op. */
-    return ops ? ac_min(ac_map_scratch(ops, true, ELEMENTS), AC_LEAST_MAP_SCRATCH) : 0;
+    return ac_max(ac_min(wanted, most), ac_least_map_scratch(ops));
 }
 
 static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduce_problem *problem)
 {
-    enum { BLOCK_ELEMENTS = 1024, MOST_MAP_BYTES = 208 * AC_VECTOR_BYTES };
+    enum {
+        CALL_ELEMENTS = 256,
+        SMALL_MAP_BYTES = 84 * AC_VECTOR_BYTES
+    }; /* To repay each op's call. */
+    enum { BLOCK_ELEMENTS = 1024, LARGE_MAP_BYTES = 208 * AC_VECTOR_BYTES };
     problem->before = ops && ops->before && ops->before->count > 0 ? ops->before : NULL;
     problem->after = ops && ops->after->count > 0 ? ops->after : NULL;
     problem->type = problem->before ? problem->before->to : from;
@@ -78,11 +81,15 @@ static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduc
     problem->result_width = ac_width_of(problem->after ? problem->after->from : to);
     problem->scratch_bytes = ops ? ops->scratch_bytes : AC_SCRATCH_BYTES;
     problem->total_words = problem->before ? AC_TOTAL_WORDS_BESIDE_OPS : AC_TOTAL_WORDS;
-    problem->map_bytes = (ac_pair){map_bytes(problem->before), map_bytes(problem->after)};
+    const ac_op_list *before = problem->before;
+    const ac_op_list *after = problem->after;
+    problem->map_bytes.dst =
+        map_bytes(after, ac_map_scratch(after, true, CALL_ELEMENTS), SMALL_MAP_BYTES);
     /* Several ops before it take each term in turn, and a slot between them holds a whole block. */
-    if (problem->before && problem->before->count > 1)
-        problem->map_bytes.src =
-            ac_min(ac_map_scratch(problem->before, false, BLOCK_ELEMENTS), MOST_MAP_BYTES);
+    problem->map_bytes.src =
+        before && before->count > 1
+            ? map_bytes(before, ac_map_scratch(before, false, BLOCK_ELEMENTS), LARGE_MAP_BYTES)
+            : map_bytes(before, ac_map_scratch(before, true, CALL_ELEMENTS), SMALL_MAP_BYTES);
 }
 
 ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -95,7 +102,7 @@ ac_status ac_pose_reduction(const ac_tensor_info *input, const ac_tensor_info *o
     const ptrdiff_t elements = ac_space_begin(&problem->all, input, output);
     if (elements > 0) {
         if (ops)
-            ac_space_number_channels(&problem->all, &input->shape, ops->channels);
+            ac_space_take_indices(&problem->all, &input->shape, ops->after->indexing);
         ac_space_simplify(&problem->all, AC_FOLLOW_INPUT);
         break_ties(&problem->all);
         split_axes(problem);
@@ -132,7 +139,7 @@ static void plan_store(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
     moved.rank = 0;
     moved.width = (ac_pair){problem->result_width, problem->all.width.dst};
     moved.offset = (ac_pair){0, 0};
-    moved.first_channel = 0;
+    moved.first_index = 0;
     ptrdiff_t outputs = 1;
     bool alike = true;
     for (int a = 0; a < plan->kept_rank; a++) {
@@ -140,7 +147,7 @@ static void plan_store(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
         if (axis->step == 1)
             continue;
         const ptrdiff_t stride = plan->layout.strides[a] * moved.width.src;
-        moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst, axis->channel};
+        moved.axes[moved.rank++] = (ac_axis){axis->step, stride, axis->dst, axis->index};
         alike = alike && stride == axis->dst;
         outputs *= axis->step;
     }
@@ -273,7 +280,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     const ac_reduce_method *method = &problem->method;
     ac_reduce_plan_body *plan = (ac_reduce_plan_body *)whole_plan;
     ac_plan_head_init(&plan->head, sizeof *plan, &problem->all);
-    plan->first_channel = problem->all.first_channel;
+    plan->first_index = problem->all.first_index;
     plan->reduction = (uint8_t)method->reduction;
     plan->reducer = method->reducer;
     plan->are_sound = method->are_sound;

@@ -97,7 +97,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_tile_layout layout;
     ac_tiled_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
     ac_direct_reading direct;
-    ptrdiff_t first_channel;
+    ptrdiff_t first_index;
 } ac_reduce_plan_body;
 
 /* The scratch that the maps leave, and in a long reduction also the totals. */

@@ -31,11 +31,10 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     /* The index of one term is 0. There are no terms only if there are no outputs either. */
     ac_element_bits constant = {0};
     if (ac_finds_index(reduction) && problem.count <= 1)
-        return ac_plan_mapped_fill(&constant, output, ops->after, ops->channels, options, plan,
-                                   error);
+        return ac_plan_mapped_fill(&constant, output, ops->after, options, plan, error);
     if (problem.count == 1 && !ac_sums_squares(reduction) && terms.type == results.type &&
         ac_same_quantization(&terms, &results))
-        return ac_plan_map_engine(input, output, ops->after, ops->channels, options, plan, error);
+        return ac_plan_map_engine(input, output, ops->after, options, plan, error);
     AC_TRY(method_of(reduction, terms.type)(&terms, &results, desc, &problem, error));
     if (problem.count > desc->unbiased) {
         ac_plan_reduction(&problem, plan);
@@ -43,5 +42,5 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
     }
     /* There are no terms, or a divisor of n - 1 is 0. */
     constant = ac_result_of_nothing(&problem.method, ac_divides(reduction));
-    return ac_plan_mapped_fill(&constant, output, ops->after, ops->channels, options, plan, error);
+    return ac_plan_mapped_fill(&constant, output, ops->after, options, plan, error);
 }

@@ -19,17 +19,18 @@ typedef struct worker {
     ac_map_worker load, store; /* Each is of use only if the plan has that map. */
 } worker;
 
-static inline worker worker_of(const job *work, uint8_t *scratch)
+static inline void begin_worker(worker *w, const job *work, uint8_t *scratch)
 {
-    const ac_reduce_plan_body *plan = work->plan;
-    return (worker){plan, scratch, ac_map_worker_of(&plan->load, scratch, work->inputs),
-                    ac_map_worker_of(&plan->store, scratch, work->inputs)};
+    w->plan = work->plan;
+    w->scratch = scratch;
+    ac_begin_map_worker(&w->load, &work->plan->load, scratch, work->inputs);
+    ac_begin_map_worker(&w->store, &work->plan->store, scratch, work->inputs);
 }
 
 typedef struct tile {
     const uint8_t *src;
     uint8_t *dst;
-    ptrdiff_t channel;
+    ptrdiff_t index;
     ptrdiff_t outputs; /* As the kernel takes them. */
     ptrdiff_t slots;
 } tile;
@@ -65,13 +66,13 @@ static AC_NOINLINE void reduce_runs(const ac_reduce_plan_body *plan, const uint8
 }
 
 /* Takes a block into the partials. Of a loaded one, only the last `length` terms are new. */
-AC_INLINE void reduce_block(worker *w, const uint8_t *src, ptrdiff_t channel, ptrdiff_t outputs,
+AC_INLINE void reduce_block(worker *w, const uint8_t *src, ptrdiff_t index, ptrdiff_t outputs,
                             ptrdiff_t rows, ptrdiff_t length, uint8_t *partials, ptrdiff_t held)
 {
     const ac_reduce_plan_body *plan = w->plan;
     if (ac_loads_blocks(plan)) {
         uint8_t *const block = w->scratch + plan->block_slot;
-        ac_run_map(&w->load, src, block, channel);
+        ac_run_map(&w->load, src, block, index);
         src = block + (plan->length - length) * plan->args.element / plan->copies;
     }
     if (plan->copies > 1) {
@@ -128,7 +129,7 @@ static void reduce_blocks(worker *w, const ac_window *window, const tile *t, uin
         if (ac_loads_blocks(plan)) /* Its length is that of all its reduced axes. */
             length *=
                 plan->length / (plan->length_axis < 0 ? 1 : window->ranges[plan->length_axis].step);
-        reduce_block(w, t->src + block.src, t->channel + block.channel, t->outputs, rows, length,
+        reduce_block(w, t->src + block.src, t->index + block.index, t->outputs, rows, length,
                      partials, held);
         pending++;
         held += rows * length;
@@ -168,7 +169,7 @@ static AC_NOINLINE AC_COLD void finish_carefully(worker *w, const tile *t, const
             finish_slots(plan, partials + first * size, slot - first, are_totals,
                          results + first * width);
         if (slot < count)
-            ac_reduce_carefully(plan, &w->load, t->src, t->channel, slot, results + slot * width);
+            ac_reduce_carefully(plan, &w->load, t->src, t->index, slot, results + slot * width);
     }
 }
 
@@ -184,7 +185,7 @@ static inline void finish(worker *w, const tile *t, const uint8_t *partials, con
     else
         finish_carefully(w, t, from, totals != NULL, results);
     if (stores)
-        ac_run_map(&w->store, results, t->dst, t->channel);
+        ac_run_map(&w->store, results, t->dst, t->index);
 }
 
 static inline uint8_t *partials_of(const worker *w, const tile *t)
@@ -196,14 +197,14 @@ static inline void tile_of_one_block(worker *w, const tile *t)
 {
     const ac_reduce_plan_body *plan = w->plan;
     uint8_t *const partials = partials_of(w, t);
-    reduce_block(w, t->src, t->channel, t->outputs, plan->rows, plan->length, partials, 0);
+    reduce_block(w, t->src, t->index, t->outputs, plan->rows, plan->length, partials, 0);
     combine_if_needed(plan, partials);
     finish(w, t, partials, NULL);
 }
 
 static inline tile first_tile(const ac_reduce_plan_body *plan, const uint8_t *src, uint8_t *dst)
 {
-    return (tile){src, dst, plan->first_channel, plan->outputs, plan->slots};
+    return (tile){src, dst, plan->first_index, plan->outputs, plan->slots};
 }
 
 static inline tile tile_at(const ac_reduce_plan_body *plan, const ac_window *tiles,
@@ -211,7 +212,7 @@ static inline tile tile_at(const ac_reduce_plan_body *plan, const ac_window *til
 {
     ac_tile_place place;
     ac_find_tile(plan->axes, tiles, position, &place);
-    tile t = {first.src + place.src, first.dst + place.dst, first.channel + place.channel,
+    tile t = {first.src + place.src, first.dst + place.dst, first.index + place.index,
               first.outputs, first.slots};
     if (plan->ragged_axis >= 0)
         t.outputs = t.slots = place.spans[plan->ragged_axis].extent;
@@ -223,7 +224,8 @@ static void reduce_tiles(const void *context, const ac_window *tiles, const uint
 {
     const job *work = context;
     const ac_reduce_plan_body *plan = work->plan;
-    worker w = worker_of(work, AC_NEW_SCRATCH(plan->scratch_bytes));
+    worker w;
+    begin_worker(&w, work, AC_NEW_SCRATCH(plan->scratch_bytes));
     ac_total *const totals =
         ac_has_totals(plan) ? (ac_total *)(void *)(w.scratch + plan->totals_slot) : NULL;
     ac_window blocks;
@@ -271,7 +273,8 @@ static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t 
 {
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
-    worker w = worker_of(&(job){plan, inputs}, AC_NEW_SCRATCH(plan->scratch_bytes));
+    worker w;
+    begin_worker(&w, &(job){plan, inputs}, AC_NEW_SCRATCH(plan->scratch_bytes));
     const tile t = first_tile(plan, src, dst);
     tile_of_one_block(&w, &t);
 }
@@ -303,26 +306,27 @@ typedef struct segment_job {
     ac_total *totals; /* For each segment, those of each tile. */
 } segment_job;
 
-/* Tile `index`, of the few that a plan with segments has. */
-static AC_NOINLINE tile nth_tile(const segment_job *all, ptrdiff_t index)
+/* Tile `number`, of the few that a plan with segments has. */
+static AC_NOINLINE tile nth_tile(const segment_job *all, ptrdiff_t number)
 {
     ac_coordinates position;
     for (int a = all->tiles.rank - 1; a >= 0; a--) {
         const ptrdiff_t steps = ac_window_steps(&all->tiles, a);
         AC_ASSUME(steps > 0);
-        position.at[a] = index % steps * all->tiles.ranges[a].step;
-        index /= steps;
+        position.at[a] = number % steps * all->tiles.ranges[a].step;
+        number /= steps;
     }
     return tile_at(all->work.plan, &all->tiles, &position, all->first);
 }
 
 /* Totals one segment for one tile. Inlined, its scratch would stay on the stack beside that of
  * finish_segments(). */
-static AC_NOINLINE void reduce_segment(void *argument, size_t index)
+static AC_NOINLINE void reduce_segment(void *argument, size_t number)
 {
     segment_job *all = argument;
     const ac_reduce_plan_body *plan = all->work.plan;
-    ac_window segment = ac_window_piece(&all->grid, &all->cuts, (ptrdiff_t)index / all->tile_count);
+    ac_window segment =
+        ac_window_piece(&all->grid, &all->cuts, (ptrdiff_t)number / all->tile_count);
     for (int a = 0; a < segment.rank; a++) { /* From blocks to elements. */
         const ac_tiled_axis *axis = &plan->axes[plan->kept_rank + a];
         ac_range *const part = &segment.ranges[a];
@@ -330,19 +334,21 @@ static AC_NOINLINE void reduce_segment(void *argument, size_t index)
         *part = (ac_range){part->start * axis->step,
                            is_last ? axis->extent : part->end * axis->step, axis->step};
     }
-    const tile t = nth_tile(all, (ptrdiff_t)index % all->tile_count);
-    worker w = worker_of(&all->work, AC_NEW_SCRATCH(plan->totals_slot));
+    const tile t = nth_tile(all, (ptrdiff_t)number % all->tile_count);
+    worker w;
+    begin_worker(&w, &all->work, AC_NEW_SCRATCH(plan->totals_slot));
     reduce_blocks(&w, &segment, &t, partials_of(&w, &t),
-                  all->totals + (ptrdiff_t)index * all->tile_words);
+                  all->totals + (ptrdiff_t)number * all->tile_words);
 }
 
 static AC_NOINLINE void finish_segments(segment_job *all)
 {
     const ac_reduce_plan_body *plan = all->work.plan;
-    worker w = worker_of(&all->work, AC_NEW_SCRATCH(plan->totals_slot));
-    for (ptrdiff_t index = 0; index < all->tile_count; index++) {
-        const tile t = nth_tile(all, index);
-        ac_total *const totals = all->totals + index * all->tile_words;
+    worker w;
+    begin_worker(&w, &all->work, AC_NEW_SCRATCH(plan->totals_slot));
+    for (ptrdiff_t number = 0; number < all->tile_count; number++) {
+        const tile t = nth_tile(all, number);
+        ac_total *const totals = all->totals + number * all->tile_words;
         for (ptrdiff_t s = 1; s < all->cuts.pieces; s++)
             plan->reducer->merge_totals(&plan->finish_args, totals,
                                         totals + s * all->tile_count * all->tile_words, t.slots);

@@ -36,11 +36,20 @@ static ac_blend blend_of(ac_type type)
     }
 }
 
+/* The two sides of a resize, as planning edits them. */
+typedef struct views {
+    const ac_tensor_info *input;
+    ac_tensor_info output;
+    ptrdiff_t indices[AC_SIDES][AC_MAX_RANK]; /* Their strides, which differ only by a mirror. */
+    ac_resampling resampling;
+} views;
+
 /* An axis with the output's extent. Where an extent is 1, the stride could be anything. */
-static ac_axis axis_of(const ac_tensor_info *input, const ac_tensor_info *output, int a)
+static ac_axis axis_of(const views *v, int a)
 {
-    return ac_axis_of(output->shape.extents[a], input->shape.extents[a] > 1 ? input->strides[a] : 0,
-                      output->shape.extents[a] > 1 ? output->strides[a] : 0);
+    const ptrdiff_t extent = v->output.shape.extents[a];
+    return (ac_axis){extent, v->input->shape.extents[a] > 1 ? v->input->strides[a] : 0,
+                     extent > 1 ? v->output.strides[a] : 0, v->indices[AC_SRC][a]};
 }
 
 static bool is_denser(ac_axis a, ac_axis b)
@@ -49,13 +58,12 @@ static bool is_denser(ac_axis a, ac_axis b)
 }
 
 /* Simplifies the axes that are not resized. */
-static ac_space other_axes(const ac_tensor_info *input, const ac_tensor_info *output,
-                           const ac_resampling *resampling, ac_channel_axis constants)
+static ac_space other_axes(const views *v)
 {
-    ac_space space = {.first_channel = constants.first};
-    for (int a = 0; a < input->shape.rank; a++) {
-        ac_axis axis = axis_of(input, output, a);
-        axis.channel = a == constants.axis ? constants.step : 0;
+    const ac_resampling *resampling = &v->resampling;
+    ac_space space = {0};
+    for (int a = 0; a < v->input->shape.rank; a++) {
+        const ac_axis axis = axis_of(v, a);
         if (axis.extent > 1 && a != resampling->axes[0].axis &&
             a != resampling->axes[resampling->count - 1].axis)
             space.axes[space.rank++] = axis;
@@ -80,41 +88,41 @@ static void append_axis(ac_resize_plan_body *plan, ac_axis axis)
     plan->axes[plan->rank++] = ac_tiled(axis);
 }
 
-static void list_axes(const ac_tensor_info *input, const ac_tensor_info *output,
-                      const ac_resampling *resampling, ac_channel_axis constants,
-                      ac_resize_plan_body *plan)
+static void list_axes(const views *v, ac_resize_plan_body *plan)
 {
+    const ac_resampling *resampling = &v->resampling;
     const ac_resized_axis *outer = &resampling->axes[0];
     const ac_resized_axis *inner = &resampling->axes[resampling->count - 1];
-    if (is_denser(axis_of(input, output, outer->axis), axis_of(input, output, inner->axis))) {
+    if (is_denser(axis_of(v, outer->axis), axis_of(v, inner->axis))) {
         outer = inner;
         inner = &resampling->axes[0];
     }
-    const ac_axis columns = axis_of(input, output, inner->axis);
-    const ac_space others = other_axes(input, output, resampling, constants);
+    const ac_axis columns = axis_of(v, inner->axis);
+    const ac_space others = other_axes(v);
     const int channels = find_channels(&others, columns);
 
     /* With one resized axis, the innermost that is left serves as the rows. */
     int rows = outer == inner ? others.rank - 1 : -1;
-    while (rows >= 0 && (rows == channels || others.axes[rows].channel != 0))
-        rows--;
+    rows -= rows >= 0 && rows == channels;
 
     const ac_axis none = ac_axis_of(1, 0, 0);
     plan->rank = 0;
-    plan->first_channel = others.first_channel;
     append_axis(plan, columns);
     for (int a = 0; a < others.rank; a++)
         if (a != channels && a != rows)
             append_axis(plan, others.axes[a]);
     append_axis(plan, channels >= 0 ? others.axes[channels] : none);
-    append_axis(plan, outer != inner ? axis_of(input, output, outer->axis)
+    append_axis(plan, outer != inner ? axis_of(v, outer->axis)
                       : rows >= 0    ? others.axes[rows]
                                      : none);
 
     ac_tiled_axis *const row_axis = &plan->axes[ac_rows_place(plan)];
     plan->column_stride = columns.src;
     plan->row_stride = row_axis->src;
-    plan->axes[0].src = row_axis->src = 0;
+    plan->column_index = (ac_pair){columns.index, v->indices[AC_DST][inner->axis]};
+    plan->row_index = (ac_pair){row_axis->index,
+                                outer != inner ? v->indices[AC_DST][outer->axis] : row_axis->index};
+    plan->axes[0].src = plan->axes[0].index = row_axis->src = row_axis->index = 0;
 
     const ptrdiff_t height = row_axis->extent;
     const ac_resized_axis unchanged = {.from = height, .to = height, .step = 1};
@@ -122,24 +130,25 @@ static void list_axes(const ac_tensor_info *input, const ac_tensor_info *output,
     plan->column_sampler = ac_sampler_of(resampling, inner);
     plan->head.offset.src += others.offset.src;
     plan->head.offset.dst += others.offset.dst;
+    plan->first_index.src += others.first_index;
+    plan->first_index.dst += others.first_index;
 }
 
 /* Where only an image's height changes, its whole rows are usually one wide pixel. If its channels
  * must be told apart they cannot be, and its width becomes a resized axis that keeps its size. Both
  * passes blend alike, so no bit of a byte changes. */
-static void add_unchanged_width(const ac_tensor_info *input, const ac_tensor_info *output,
-                                ac_channel_axis constants, ac_resampling *resampling)
+static void add_unchanged_width(views *v)
 {
-    const ac_axis height = axis_of(input, output, resampling->axes[0].axis);
-    const ac_space others = other_axes(input, output, resampling, constants);
+    ac_resampling *resampling = &v->resampling;
+    const ac_axis height = axis_of(v, resampling->axes[0].axis);
+    const ac_space others = other_axes(v);
     int inside = 0;
     for (int a = 0; a < others.rank; a++)
         inside += others.axes[a].src != 0 && ac_abs(others.axes[a].src) < ac_abs(height.src);
     ptrdiff_t widest = 0;
-    for (int a = 0; inside >= 2 && a < input->shape.rank; a++) {
-        const ac_axis axis = axis_of(input, output, a);
-        if (a == constants.axis || ac_abs(axis.src) <= widest ||
-            ac_abs(axis.src) >= ac_abs(height.src))
+    for (int a = 0; inside >= 2 && a < v->input->shape.rank; a++) {
+        const ac_axis axis = axis_of(v, a);
+        if (ac_abs(axis.src) <= widest || ac_abs(axis.src) >= ac_abs(height.src))
             continue;
         widest = ac_abs(axis.src);
         resampling->count = 2;
@@ -149,16 +158,20 @@ static void add_unchanged_width(const ac_tensor_info *input, const ac_tensor_inf
 }
 
 /* Where the output is a mirrored slice of the result, it is written from its other end. */
-static void make_steps_ascend(ac_resampling *resampling, ac_tensor_info *output, ptrdiff_t *offset)
+static void make_steps_ascend(views *v, ac_resize_plan_body *plan)
 {
+    ac_resampling *resampling = &v->resampling;
+    ac_tensor_info *output = &v->output;
     for (ac_resized_axis *a = resampling->axes; a != resampling->axes + resampling->count; a++) {
         if (a->step > 0)
             continue;
         const ptrdiff_t last = output->shape.extents[a->axis] - 1;
         a->first += last * a->step;
         a->step = -a->step;
-        *offset += last * output->strides[a->axis];
+        plan->head.offset.dst += last * output->strides[a->axis];
         output->strides[a->axis] = -output->strides[a->axis];
+        plan->first_index.dst += last * v->indices[AC_DST][a->axis];
+        v->indices[AC_DST][a->axis] = -v->indices[AC_DST][a->axis];
     }
 }
 
@@ -206,8 +219,8 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
     ac_resize_plan_body *plan = (ac_resize_plan_body *)whole_plan;
     plan->head = (ac_plan_head){.run = ac_run_resize,
                                 .describe = describe,
-                                .reads = ac_operand_of(input),
-                                .writes = ac_operand_of(output),
+                                .reads = ac_footprint_of(input),
+                                .writes = ac_footprint_of(output),
                                 .size = sizeof *plan};
     plan->blend = resampling->linear ? blend_of(type) : AC_BLEND_NONE;
     AC_FOR_EACH_BACKEND (backend, ac_resize_backends, features) {
@@ -216,13 +229,14 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
     }
     plan->scratch_bytes = ops ? ops->scratch_bytes : AC_SCRATCH_BYTES;
     plan->width = ac_width_of(type);
-    ac_resampling ascending = *resampling;
-    ac_tensor_info written = *output;
-    make_steps_ascend(&ascending, &written, &plan->head.offset.dst);
-    const ac_channel_axis constants = ops ? ops->channels : AC_NO_CHANNELS;
+    views v = {input, *output, .resampling = *resampling};
+    for (int a = 0; ops && ops->after->indexing && a < input->shape.rank; a++)
+        v.indices[AC_SRC][a] = v.indices[AC_DST][a] = ops->after->indexing->strides[a];
+    plan->first_index = (ac_pair){0, 0};
+    make_steps_ascend(&v, plan);
     if (resampling->count == 1 && (!resampling->linear || plan->width == 1))
-        add_unchanged_width(input, &written, constants, &ascending);
-    list_axes(input, &written, &ascending, constants, plan);
+        add_unchanged_width(&v);
+    list_axes(&v, plan);
     ac_choose_resize(lists.before != NULL, plan);
     ac_plan_resize_tiles(lists, features, plan);
     judge_sides((ac_pair){ac_shape_elements(&input->shape), ac_shape_elements(&output->shape)},

@@ -33,10 +33,13 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
     ptrdiff_t width; /* Of the elements that are resized. */
 
     /* The columns, the batch, the channels and the rows, with the output's extents and the steps of
-     * a tile. The samplers find the input's columns and rows, so `src` is 0 on those two. */
+     * a tile. The samplers find the input's columns and rows, so `src` and `index` are 0 on those
+     * two. */
     int rank;
     ac_tiled_axis axes[AC_MAX_RANK];
-    ptrdiff_t first_channel;
+    /* For the operands of the ops before and after: the index of the first element, and its strides
+     * on the input's and on the output's columns and rows. */
+    ac_pair first_index, column_index, row_index;
     ac_sampler column_sampler, row_sampler;
     ptrdiff_t column_stride, row_stride; /* In the input. */
     ac_row_strides sampled; /* Of the row that the kernels read: the input's, or the loaded one. */

@@ -13,7 +13,7 @@ typedef struct job {
 typedef struct worker {
     const ac_resize_plan_body *plan;
     ac_map_worker load, store; /* Each is of use only if the plan has that map. */
-    ptrdiff_t channel;         /* The strip's first, for the ops. */
+    ac_pair index; /* Of the strip's first element in the input and in the output, for the ops. */
     uint8_t *scratch;
 } worker;
 
@@ -31,11 +31,13 @@ static AC_NOINLINE void look_up_short_row(const worker *w, const uint8_t *row, u
     }
 }
 
-static void resample_row(worker *w, const uint8_t *row, uint8_t *line)
+static void resample_row(worker *w, const uint8_t *image, ptrdiff_t number, uint8_t *line)
 {
     const ac_resize_plan_body *plan = w->plan;
+    const uint8_t *row = image + number * plan->row_stride;
     if (ac_is_linked(&plan->load)) {
-        ac_run_map(&w->load, row, w->scratch + plan->loaded_slot, w->channel);
+        ac_run_map(&w->load, row, w->scratch + plan->loaded_slot,
+                   w->index.src + number * plan->row_index.src);
         row = w->scratch + plan->loaded_slot;
     }
     if (!plan->lookup)
@@ -56,7 +58,7 @@ AC_INLINE ptrdiff_t line_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrd
     const ptrdiff_t line = plan->line_slots[is_second];
     if (held[is_second] != row) {
         held[is_second] = row;
-        resample_row(w, image + row * plan->row_stride, w->scratch + line);
+        resample_row(w, image, row, w->scratch + line);
     }
     return line;
 }
@@ -107,7 +109,8 @@ static void resize_strip(worker *w, const ac_range *range, ac_sampler sampler, c
             ac_skip_samples(&sampler, first);
         }
         make_rows(w, &sampler, rows->step, held, image, tile, pitch);
-        ac_run_map(&w->store, tile, dst + first * rows->dst, w->channel);
+        ac_run_map(&w->store, tile, dst + first * rows->dst,
+                   w->index.dst + first * plan->row_index.dst);
     }
 }
 
@@ -119,8 +122,8 @@ static void resize_piece(const void *context, const ac_window *piece, const uint
     worker w;
     w.plan = plan;
     w.scratch = AC_NEW_SCRATCH(plan->scratch_bytes);
-    w.load = ac_map_worker_of(&plan->load, w.scratch, work->inputs);
-    w.store = ac_map_worker_of(&plan->store, w.scratch, work->inputs);
+    ac_begin_map_worker(&w.load, &plan->load, w.scratch, work->inputs);
+    ac_begin_map_worker(&w.store, &plan->store, w.scratch, work->inputs);
 
     ac_window strips = *piece;
     const ac_range *rows = &piece->ranges[--strips.rank];
@@ -137,7 +140,8 @@ static void resize_piece(const void *context, const ac_window *piece, const uint
             tabled_column = strip.spans[0].start;
             origin = ac_make_resize_table(plan, tabled_column, w.scratch);
         }
-        w.channel = plan->first_channel + strip.channel;
+        w.index.src = plan->first_index.src + strip.index + origin * plan->column_index.src;
+        w.index.dst = plan->first_index.dst + strip.index + tabled_column * plan->column_index.dst;
         resize_strip(&w, rows, sampler, src + strip.src + origin * plan->column_stride,
                      dst + strip.dst);
     }

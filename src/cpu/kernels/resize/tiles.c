@@ -208,13 +208,14 @@ static void add_map(const resize_draft *t, bool loads, uint32_t features, ac_scr
     const ac_tiled_axis *channels = t->channels;
     const ac_axis loaded[] = {
         {1, 0, 0, 0},
-        {plan->loaded_columns, plan->column_stride, row.column, 0},
-        {channels->step, channels->src, row.channel, channels->channel},
+        {plan->loaded_columns, plan->column_stride, row.column, plan->column_index.src},
+        {channels->step, channels->src, row.channel, channels->index},
     };
     const ac_axis stored[] = {
-        {t->rows->step, t->columns->step * channels->step * plan->width, t->rows->dst, 0},
-        {t->columns->step, row.column, t->columns->dst, 0},
-        {channels->step, row.channel, channels->dst, channels->channel},
+        {t->rows->step, t->columns->step * channels->step * plan->width, t->rows->dst,
+         plan->row_index.dst},
+        {t->columns->step, row.column, t->columns->dst, plan->column_index.dst},
+        {channels->step, row.channel, channels->dst, channels->index},
     };
     ac_space tile = {.width = {plan->width, plan->width}};
     if (ops)

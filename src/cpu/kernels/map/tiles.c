@@ -1,0 +1,177 @@
+/* The extents of a map's tiles, which must fit the scratch. */
+#include "core/type_traits.h"
+#include "cpu/kernels/map/draft.h"
+#include "cpu/kernels/map/map.h"
+
+enum {
+    /* With no slot to fit, a tile need only repay its set-up, and leave threads enough to share. */
+    UNSTAGED_ELEMENTS = 16384,
+    LEAST_RUN = 4 * AC_OP_LANES, /* What a tile takes of a long run before anything else. */
+    /* Whole steps of a kernel, and whole pixels of 1 to 4 channels. */
+    PIXEL_VALUES = 3 * AC_OP_LANES,
+    MOST_VALUES = 2048,      /* In a plane. */
+    CACHED_BYTES = 20 << 10, /* Of all sides of a tile, for one to stay in a first-level cache. */
+};
+
+/* What rounding its slots to whole vectors may cost a map. */
+static ptrdiff_t alignment_bytes(const ac_op_list *ops)
+{
+    return (AC_SIDES + ops->operand_count + ops->slot_count) * AC_VECTOR_BYTES;
+}
+
+/* The scratch for some `values` of each plane, and for a step of elements if every side is moved.
+ */
+static ptrdiff_t scratch_for(const ac_op_list *ops, ptrdiff_t values, ptrdiff_t element_bytes)
+{
+    const ac_op_needs needs = ac_needs_of(ops);
+    ptrdiff_t each = ac_width_of(ops->from) + needs.element_bytes + ac_width_of(ops->to);
+    for (int k = 0; k < ops->operand_count; k++)
+        each += ops->operands[k].width;
+    return alignment_bytes(ops) + values * needs.plane_bytes +
+           ac_round_up(ac_max(element_bytes, AC_OP_LANES * each), AC_VECTOR_BYTES);
+}
+
+ptrdiff_t ac_least_map_scratch(const ac_op_list *ops)
+{
+    return ops ? scratch_for(ops, AC_OP_LANES, 0) : 0;
+}
+
+ptrdiff_t ac_map_scratch(const ac_op_list *ops, bool moves, ptrdiff_t elements)
+{
+    if (!ops)
+        return 0;
+    const ptrdiff_t moved = moves ? ac_min(ac_width_of(ops->from), ac_width_of(ops->to)) : 0;
+    return scratch_for(ops, PIXEL_VALUES, elements * (ac_needs_of(ops).element_bytes + moved));
+}
+
+static ptrdiff_t widths_of(const ac_map_axes *axes, unsigned sides)
+{
+    ptrdiff_t bytes = 0;
+    AC_FOR_EACH_SIDE(side, sides)
+    bytes += axes->widths[side];
+    return bytes;
+}
+
+/* The values that a plane has room for: what the elements of a tile, at `each` bytes, leave; and at
+ * least a step. */
+static ptrdiff_t plane_length(const ac_map_draft *t, ptrdiff_t plane_bytes, ptrdiff_t each,
+                              ptrdiff_t room)
+{
+    if (plane_bytes == 0 || t->channel_axis < 0)
+        return plane_bytes > 0;
+    const ptrdiff_t share = (each > 0 ? room / 4 : room) / plane_bytes;
+    const ptrdiff_t most = (room - each * AC_OP_LANES) / plane_bytes;
+    return ac_min(ac_min(ac_max(share, PIXEL_VALUES), most), MOST_VALUES) / AC_OP_LANES *
+           AC_OP_LANES;
+}
+
+/* Short runs of one channel, and channels whose pattern repeats soon, go by column. */
+static ac_spacing choose_spacing(const ac_map_draft *t)
+{
+    if (t->channel_axis < 0)
+        return AC_SAME_FOR_ALL;
+    const ptrdiff_t repeat = ac_volume_inside(&t->axes, t->channel_axis, false);
+    const ptrdiff_t period = repeat * t->axes.at[t->channel_axis].extent;
+    return repeat < AC_OP_LANES || (period <= ac_min(t->plane_length, 256) && t->channel_axis > 0)
+               ? AC_BY_COLUMN
+               : AC_BY_ROW;
+}
+
+/* Whether a source is read over and over, and is too large to stay cached from one time to the next
+ * unless it is taken a tile at a time: a mask for each head, or a rotary table. */
+static bool rereads_large_source(const ac_map_axes *axes)
+{
+    AC_FOR_EACH_SIDE(side, axes->tensors & ~(1U << AC_OUTPUT_SIDE))
+    {
+        ptrdiff_t bytes = axes->widths[side];
+        for (int a = axes->rank - 1; a >= 0; a--) {
+            if (axes->strides[side][a] != 0)
+                bytes *= axes->at[a].extent;
+            else if (bytes > CACHED_BYTES / 4)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The most elements in a tile that has no slots. */
+static ptrdiff_t unstaged_capacity(const ac_map_axes *axes)
+{
+    return 2 * UNSTAGED_ELEMENTS / ac_min(ac_max(axes->ops->cost, 2), 16);
+}
+
+/* Takes a run for the ops, and then a cache line or so of each side that has another order. */
+static void grow_for_moves(ac_map_draft *t, ac_growing_tile *tile, const ac_axis_order *order,
+                           ptrdiff_t capacity)
+{
+    ac_map_axes *axes = &t->axes;
+    const unsigned followed = t->staging.order == AC_FOLLOW_INPUT ? 1 : 1U << AC_OUTPUT_SIDE;
+    ac_grow_tile(tile, order, capacity >= 16 * LEAST_RUN ? LEAST_RUN : AC_OP_LANES, capacity);
+    AC_FOR_EACH_SIDE(side, t->staging.moved & ~followed)
+    {
+        ac_axis_order other = ac_order_by(axes->at, axes->rank, axes->strides[side]);
+        other.unit = AC_VECTOR_BYTES / axes->widths[side];
+        /* A broadcast has no lines beyond the axes on which it moves. */
+        while (other.count > 0 && axes->strides[side][other.at[other.count - 1] - axes->at] == 0)
+            other.count--;
+        ac_grow_tile(tile, &other, ac_min(3 * AC_LINE_BYTES / 2 / axes->widths[side], LEAST_RUN),
+                     capacity);
+    }
+}
+
+/* Takes the axes that repeat, then what the moves need, then all that fits. */
+static void grow_tile(ac_map_draft *t, ptrdiff_t capacity)
+{
+    ac_map_axes *axes = &t->axes;
+    const int reserved = (int)ac_min(axes->rank, 3);
+    ac_growing_tile repeats = {.volume = 1, .spare_axes = AC_TILE_AXES - reserved};
+    if (axes->stored_rank > axes->rank) {
+        const ac_axis_order repeated = ac_stride_order(
+            axes->at + axes->rank, axes->stored_rank - axes->rank, AC_FOLLOW_OUTPUT);
+        const ptrdiff_t most = AC_MOVE_ELEMENTS / ac_min(ac_volume_inside(axes, -1, false), 256);
+        ac_grow_tile(&repeats, &repeated, most, most);
+        capacity = ac_min(capacity, AC_MOVE_ELEMENTS / repeats.volume);
+    }
+
+    ac_growing_tile tile = {.volume = 1, .spare_axes = repeats.spare_axes + reserved};
+    if (t->channel_axis >= 0) {
+        const ptrdiff_t each =
+            t->spacing == AC_BY_COLUMN ? ac_volume_inside(axes, t->channel_axis, false) : 1;
+        const ptrdiff_t room = t->plane_length / each;
+        AC_ASSUME(room > 0);
+        tile.limited = &axes->at[t->channel_axis];
+        tile.limit = ac_sliding_step(tile.limited->extent, room, AC_OP_LANES);
+    }
+    const ac_axis_order order = ac_listed_order(axes->at, axes->rank, AC_OP_LANES, 1);
+    if (t->staging.moved != 0)
+        grow_for_moves(t, &tile, &order, capacity);
+    ac_grow_tile(&tile, &order, capacity, capacity);
+    t->volume = tile.volume;
+}
+
+void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_map_draft *t)
+{
+    for (int a = 0; a < space->rank; a++) { /* A core's index also serves its other map. */
+        bool moves = false;
+        for (int k = 0; k < ops->operand_count; k++)
+            moves |= ac_operand_stride(&ops->operands[k], ops->indexing, space->axes[a].index) != 0;
+        space->axes[a].index *= moves;
+    }
+    t->staging = ac_choose_staging(space, ops);
+    const ac_map_axes *axes = &t->axes;
+    ac_list_map_axes(space, ops, t->staging, &t->axes);
+    t->channel_axis = axes->channels < 0 ? -1 : axes->rank - 1;
+    while (t->channel_axis >= 0 && axes->strides[axes->channels][t->channel_axis] == 0)
+        t->channel_axis--;
+
+    const ac_op_needs needs = ac_needs_of(ops);
+    const ptrdiff_t room = bytes - alignment_bytes(ops);
+    const ptrdiff_t each = widths_of(axes, t->staging.moved) + needs.element_bytes;
+    t->plane_length = plane_length(t, needs.plane_bytes, each, room);
+    t->spacing = choose_spacing(t);
+    ptrdiff_t capacity = each > 0 ? (room - ac_max(t->plane_length, 4) * needs.plane_bytes) / each
+                                  : unstaged_capacity(axes);
+    if (ops->operand_count > 0 && rereads_large_source(axes))
+        capacity = ac_min(capacity, CACHED_BYTES / (each + widths_of(axes, axes->tensors)));
+    grow_tile(t, capacity);
+}
