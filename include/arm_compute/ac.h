@@ -25,6 +25,7 @@
 #include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
 #include <arm_compute/resize.h>
+#include <arm_compute/rowwise.h>
 #include <arm_compute/scale.h>
 #include <arm_compute/scheduler.h>
 #include <arm_compute/shape.h>

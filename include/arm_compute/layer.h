@@ -19,6 +19,7 @@
 #include <arm_compute/reduce.h>
 #include <arm_compute/reshape.h>
 #include <arm_compute/resize.h>
+#include <arm_compute/rowwise.h>
 #include <arm_compute/sliding_windows.h>
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
@@ -58,6 +59,7 @@ typedef enum ac_layer_type {
     AC_LAYER_UNARY = 24,           /**< ac_unary(). */
     AC_LAYER_BINARY = 25,          /**< ac_binary(), with a slot for each operand. */
     AC_LAYER_SELECT = 26,          /**< ac_select(), with slots for the condition, a and b. */
+    AC_LAYER_ROWWISE = 27,         /**< ac_rowwise(). Its weight and bias are binary layers. */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -109,6 +111,7 @@ typedef struct ac_layer_desc {
         ac_scalar_desc scalar;                   /**< For #AC_LAYER_SCALAR. */
         ac_unary_desc unary;                     /**< For #AC_LAYER_UNARY. */
         ac_binary_desc binary;                   /**< For #AC_LAYER_BINARY. */
+        ac_rowwise_desc rowwise;                 /**< For #AC_LAYER_ROWWISE. */
     };
 } ac_layer_desc;
 
