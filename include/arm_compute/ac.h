@@ -35,6 +35,7 @@
 #include <arm_compute/strided_slice.h>
 #include <arm_compute/tensor.h>
 #include <arm_compute/tile.h>
+#include <arm_compute/top_k.h>
 #include <arm_compute/unsqueeze.h>
 #include <arm_compute/window.h>
 #include <arm_compute/window_loop.h>

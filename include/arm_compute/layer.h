@@ -24,6 +24,7 @@
 #include <arm_compute/squeeze.h>
 #include <arm_compute/strided_slice.h>
 #include <arm_compute/tile.h>
+#include <arm_compute/top_k.h>
 #include <arm_compute/unsqueeze.h>
 
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
@@ -60,6 +61,7 @@ typedef enum ac_layer_type {
     AC_LAYER_BINARY = 25,          /**< ac_binary(), with a slot for each operand. */
     AC_LAYER_SELECT = 26,          /**< ac_select(), with slots for the condition, a and b. */
     AC_LAYER_ROWWISE = 27,         /**< ac_rowwise(). Its weight and bias are binary layers. */
+    AC_LAYER_TOP_K = 28,           /**< ac_top_k(): its values, or else its indices. */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -112,6 +114,7 @@ typedef struct ac_layer_desc {
         ac_unary_desc unary;                     /**< For #AC_LAYER_UNARY. */
         ac_binary_desc binary;                   /**< For #AC_LAYER_BINARY. */
         ac_rowwise_desc rowwise;                 /**< For #AC_LAYER_ROWWISE. */
+        ac_top_k_desc top_k;                     /**< For #AC_LAYER_TOP_K. */
     };
 } ac_layer_desc;
 
