@@ -68,6 +68,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/resize/tables.c
     portable/convert/kernels.c
     portable/copy/kernels.c
+    portable/lanes.c
     portable/place/kernels.c
     portable/reduce/casts.c
     portable/reduce/extremes.c
