@@ -7,6 +7,7 @@ string(REGEX REPLACE "(..)" "'\\\\x\\1'," standard_cases ${standard_cases})
 file(CONFIGURE OUTPUT standard_cases.inc CONTENT "@standard_cases@\n" @ONLY)
 
 add_library(ac_bench_harness STATIC
+    harness/arithmetic.c
     harness/case.c
     harness/case_list.c
     harness/case_rows.c
@@ -25,6 +26,7 @@ add_library(ac_bench_harness STATIC
     harness/reference.c
     harness/regions.c
     harness/resizing.c
+    harness/rows.c
     harness/steps_column.c
     harness/timing.c
     harness/traffic.c

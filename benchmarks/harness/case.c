@@ -11,7 +11,7 @@
 static bool parse_input_type(const char *text, ac_type *type, ac_error *error)
 {
     scanner rest = {text, text + strlen(text)};
-    return (parse_type(&rest, type, error) && scan_end(&rest) && *type != AC_TYPE_BOOL) ||
+    return (parse_type(&rest, type, error) && scan_end(&rest)) ||
            FAIL(error, "'%s' is not a type such as u8 or f32", text);
 }
 

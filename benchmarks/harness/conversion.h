@@ -4,6 +4,8 @@
 
 #include <arm_compute/convert.h>
 
+#include <math.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -12,6 +14,12 @@ extern "C" {
 typedef struct bounds {
     double low, high;
 } bounds;
+
+/* Bounds of NaN say nothing: the element may be a NaN, or come from one. */
+static inline bool is_unknown(bounds x)
+{
+    return isnan(x.low) || isnan(x.high);
+}
 
 /* One channel of a conversion: (x - offset) x scale, and for an integer the zero point after it. */
 typedef struct affine {

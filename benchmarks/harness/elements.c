@@ -12,11 +12,12 @@ static uint32_t bits_of(float value)
     return bits;
 }
 
-/* `value` must be 0, or a positive normal number that f16 holds exactly. */
+/* `value` must be 0, or a normal number that f16 holds exactly. */
 static uint16_t f16_from(float value)
 {
     const uint32_t rebias = (F32_BIAS - F16_BIAS) << F16_FRACTION_BITS;
-    return value == 0 ? 0 : (uint16_t)((bits_of(value) >> F16_DROPPED_BITS) - rebias);
+    const uint32_t magnitude = (bits_of(fabsf(value)) >> F16_DROPPED_BITS) - rebias;
+    return value == 0 ? 0 : (uint16_t)(magnitude | (value < 0 ? 0x8000 : 0));
 }
 
 static double f16_value(uint16_t bits)
@@ -43,15 +44,18 @@ static float fraction_of(uint32_t random, int bits)
     return (float)(random >> (32 - bits)) / (float)(1 << bits);
 }
 
-static void store(ac_type type, void *data, size_t index, uint32_t random, bool is_fine)
+static void store(ac_type type, void *data, size_t index, uint32_t random, filling kind)
 {
+    const bool is_fine = kind == FILL_FINE || kind == FILL_SIGNED;
     const int bits = !is_fine || type == AC_TYPE_BF16 ? 8 : type == AC_TYPE_F16 ? 11 : 24;
-    const float fraction = fraction_of(random, bits);
+    const float unit = fraction_of(random, bits);
+    const float value = kind == FILL_SIGNED ? unit * 8 - 4 : unit;
     switch (type) {
-    case AC_TYPE_F16: ((uint16_t *)data)[index] = f16_from(fraction); break;
-    case AC_TYPE_BF16: ((uint16_t *)data)[index] = (uint16_t)(bits_of(fraction) >> 16); break;
-    case AC_TYPE_F32: ((float *)data)[index] = fraction; break;
-    case AC_TYPE_F64: ((double *)data)[index] = fraction; break;
+    case AC_TYPE_BOOL: ((uint8_t *)data)[index] = (uint8_t)(random >> 31); break;
+    case AC_TYPE_F16: ((uint16_t *)data)[index] = f16_from(value); break;
+    case AC_TYPE_BF16: ((uint16_t *)data)[index] = (uint16_t)(bits_of(value) >> 16); break;
+    case AC_TYPE_F32: ((float *)data)[index] = value; break;
+    case AC_TYPE_F64: ((double *)data)[index] = value; break;
     case AC_TYPE_I16:
     case AC_TYPE_U16: ((uint16_t *)data)[index] = (uint16_t)(random >> 16); break;
     case AC_TYPE_I32:
@@ -71,10 +75,10 @@ void elements_fill(ac_type type, void *data, size_t count, uint32_t seed, fillin
     uint32_t random = 1 + seed * 0x9e3779b9;
     for (size_t i = 0; i < count; i++) {
         random = random * 1664525 + 1013904223;
-        if (is_table && type < AC_TYPE_F16)
+        if (is_table && type != AC_TYPE_BOOL && type < AC_TYPE_F16)
             memcpy((char *)data + i * width, &(uint64_t){random >> 29}, width);
         else
-            store(type, data, i, random | (uint32_t)is_table << 31, kind == FILL_FINE);
+            store(type, data, i, random | (uint32_t)is_table << 31, kind);
     }
 }
 

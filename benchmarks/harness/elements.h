@@ -8,10 +8,11 @@
 extern "C" {
 #endif
 
-/* Floats are in [0, 1). */
+/* Floats are in [0, 1), unless they are signed. */
 typedef enum filling {
     FILL_COARSE, /* Multiples of 1/256. */
     FILL_FINE,   /* As many values as the type has room for, or an argmax would end too early. */
+    FILL_SIGNED, /* As fine, in [-4, 4). */
     FILL_TABLE,  /* For a scale or a zero point: floats from 1/2 on, and integers below 8. */
 } filling;
 

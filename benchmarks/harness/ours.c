@@ -138,7 +138,8 @@ static bool prepare(const workload *work, const run_settings *settings, job *res
     const step_list *steps = &work->source->steps;
     const bool is_one_operator = steps->count == 1 && steps->result.kind == REF_STEP &&
                                  work->chain.input_count == 1 && steps->at[0].source_count == 1 &&
-                                 steps->at[0].desc.type != AC_LAYER_CONCAT;
+                                 steps->at[0].desc.type != AC_LAYER_CONCAT &&
+                                 steps->at[0].desc.type < AC_LAYER_UNARY;
     return is_one_operator ? prepare_step(work, settings, result, error)
                            : prepare_chain(work, settings, result, error);
 }

@@ -140,12 +140,15 @@ bool reduce_elements(const workload *work, size_t index, const bounds *input, bo
     if (!x.at)
         return false;
     for (size_t i = 0, count = count_of(&across.shape); i < count; i++, advance(&across)) {
-        for (size_t k = 0; k < x.count; k++, advance(&along))
+        bool has_unknown = false;
+        for (size_t k = 0; k < x.count; k++, advance(&along)) {
             x.at[k] = input[across.offset + along.offset];
+            has_unknown = has_unknown || is_unknown(x.at[k]);
+        }
         bounds y = result_of(&desc, from->type, x);
         if (from->quantization.scale != 0)
             y = (bounds){requantized(work, y.low), requantized(work, y.high)};
-        output[i] = stored(from->type, desc.type, y);
+        output[i] = has_unknown ? (bounds){NAN, NAN} : stored(from->type, desc.type, y);
     }
     free(x.at);
     return true;

@@ -2,10 +2,12 @@
 
 #include "common/failure.h"
 #include "common/reduce_steps.h"
+#include "harness/arithmetic.h"
 #include "harness/elements.h"
 #include "harness/placement.h"
 #include "harness/reduction.h"
 #include "harness/resizing.h"
+#include "harness/rows.h"
 #include "harness/walk.h"
 
 #include <math.h>
@@ -58,8 +60,9 @@ static void convert(const workload *work, size_t index, bounds *const *tensors, 
     const bounds *input = tensors[chain_number(c, s->sources[0])];
     for (size_t i = 0, count = count_of(&info->shape); i < count; i++) {
         const ptrdiff_t channel = conversion_channel(desc, &info->shape, i);
-        output[i] = (bounds){INFINITY, -INFINITY};
-        for (unsigned ends = 0; ends < 1U << (s->source_count - 1); ends++) {
+        output[i] = is_unknown(input[i]) ? input[i] : (bounds){INFINITY, -INFINITY};
+        for (unsigned ends = 0; !is_unknown(input[i]) && ends < 1U << (s->source_count - 1);
+             ends++) {
             double values[STEP_MAX_TABLES];
             for (size_t k = 1; k < s->source_count; k++) {
                 const bool varies = count_of(&chain_info(c, s->sources[k])->shape) > 1;
@@ -93,6 +96,11 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     case AC_LAYER_REDUCE: return reduce_elements(work, index, input, output);
     case AC_LAYER_RESIZE: resize_elements(work, index, input, output); return true;
     case AC_LAYER_CONVERT: convert(work, index, tensors, output); return true;
+    case AC_LAYER_UNARY:
+    case AC_LAYER_BINARY:
+    case AC_LAYER_SELECT: compute_elements(c, index, tensors, output); return true;
+    case AC_LAYER_ROWWISE:
+    case AC_LAYER_TOP_K: return compute_rows(work, index, input, output);
     case AC_LAYER_RESHAPE:
         memcpy(output, input, count_of(&info->shape) * sizeof *output);
         return true;
@@ -148,6 +156,8 @@ static double rough_slack(const workload *work, const bounds *expected)
     for (size_t i = 0; i < work->source->steps.count; i++) {
         const ac_layer_desc *desc = &work->chain.descs[i];
         if (desc->type == AC_LAYER_MEAN || desc->type == AC_LAYER_CONVERT ||
+            desc->type == AC_LAYER_UNARY || desc->type == AC_LAYER_BINARY ||
+            desc->type == AC_LAYER_ROWWISE ||
             (desc->type == AC_LAYER_REDUCE && !picks_element(desc->reduce.reduction)))
             slack = fmax(slack, rough_error(work->output_info.type));
         /* libyuv's weights have 7 bits, so it is up to 4 levels of 255 off. */
@@ -165,7 +175,8 @@ bool reference_check(const workload *work, const bounds *expected, accuracy requ
     const double slack = required == ACCURACY_ROUGH ? rough_slack(work, expected) : 0;
     for (size_t i = 0; i < count; i++) {
         const double actual = element_at(type, work->output, i);
-        if (!(actual >= expected[i].low - slack && actual <= expected[i].high + slack))
+        if (!is_unknown(expected[i]) &&
+            !(actual >= expected[i].low - slack && actual <= expected[i].high + slack))
             return FAIL(error, "wrong result: element %zu is %.9g, not %.9g", i, actual,
                         (expected[i].low + expected[i].high) / 2);
     }

@@ -30,6 +30,7 @@ static double needed_of_source(const workload *work, size_t index, size_t slot, 
     const double result = elements_of(c, (tensor_ref){REF_STEP, index});
     switch (c->descs[index].type) {
     case AC_LAYER_MEAN:
+    case AC_LAYER_TOP_K:
     case AC_LAYER_REDUCE: return needed * (source / result);
     case AC_LAYER_RESIZE:
         return needed * read_by_resize(&work->stages[index], &c->descs[index].resize);
@@ -37,6 +38,8 @@ static double needed_of_source(const workload *work, size_t index, size_t slot, 
     case AC_LAYER_PAD:
     case AC_LAYER_BROADCAST:
     case AC_LAYER_TILE: return needed * fmin(source / result, 1);
+    case AC_LAYER_BINARY:
+    case AC_LAYER_SELECT: return needed; /* The caller limits it to the source's size. */
     default: return slot == 0 || needed == 0 ? needed : source; /* A table, or indices. */
     }
 }

@@ -22,6 +22,17 @@ static inline walk dense_walk(const ac_shape *shape)
     return result;
 }
 
+/* Visits `shape`, with offsets in a dense tensor of shape `from` that broadcasts to it. */
+static inline walk broadcast_walk(const ac_shape *from, const ac_shape *shape)
+{
+    const walk dense = dense_walk(from);
+    walk result = {.shape = *shape};
+    for (int axis = 0; axis < from->rank; axis++)
+        if (from->extents[axis] > 1)
+            result.strides[axis + shape->rank - from->rank] = dense.strides[axis];
+    return result;
+}
+
 /* After the last element it is back at the first. */
 static inline void advance(walk *w)
 {

@@ -57,6 +57,11 @@ static stage reduce_stage(ac_layer_type kind, const ac_shape *shape, const ac_re
     return result;
 }
 
+static ac_axes row_axes(const ac_shape *shape, ac_axes axes)
+{
+    return reduce_stage(AC_LAYER_REDUCE, shape, &(ac_reduce_desc){.axes = axes}).axes;
+}
+
 static bool follows_mean(const workload *work, size_t index)
 {
     for (size_t i = 0; i < index; i++)
@@ -85,6 +90,8 @@ static bool add_stage(workload *work, size_t index, ac_error *error)
         *result = reduce_stage(desc->type, before, &s->desc.reduce);
         break;
     case AC_LAYER_REDUCE: *result = reduce_stage(desc->type, before, &desc->reduce); break;
+    case AC_LAYER_ROWWISE: result->axes = row_axes(before, desc->rowwise.axes); break;
+    case AC_LAYER_TOP_K: result->axes = row_axes(before, (ac_axes){1, {desc->top_k.axis}}); break;
     case AC_LAYER_SQUEEZE:
     case AC_LAYER_UNSQUEEZE: result->kind = AC_LAYER_RESHAPE; break;
     default: break;
@@ -98,12 +105,21 @@ static bool is_plain_mean(const step *s)
            s->desc.reduce.type == AC_TYPE_UNKNOWN;
 }
 
-/* Whether a mean gets elements of the first input that nothing has converted. A concat, a pad or
- * another reduction would act on the quantization too, so beside those there is none. */
+/* On each element, or on rows. */
+static bool is_arithmetic(const step *s)
+{
+    return s->desc.type == AC_LAYER_UNARY || s->desc.type == AC_LAYER_BINARY ||
+           s->desc.type == AC_LAYER_SELECT || s->desc.type == AC_LAYER_ROWWISE ||
+           s->desc.type == AC_LAYER_TOP_K;
+}
+
+/* Whether a mean gets elements of the first input that nothing has converted. A concat, a pad,
+ * arithmetic or another reduction would act on the quantization too, so beside those there is none.
+ */
 static bool averages_first_input(const step_list *steps)
 {
     for (const step *s = steps->at; s < steps->at + steps->count; s++)
-        if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD ||
+        if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD || is_arithmetic(s) ||
             (s->desc.type == AC_LAYER_REDUCE && !is_plain_mean(s)))
             return false;
     for (const step *s = steps->at; s < steps->at + steps->count; s++) {
@@ -176,6 +192,25 @@ static bool seeks_index(const step_list *steps)
     return false;
 }
 
+static bool needs_positive_values(const step *s)
+{
+    const ac_unary_function f = s->desc.unary.function;
+    return s->desc.type == AC_LAYER_UNARY &&
+           (f == AC_UNARY_SQRT || f == AC_UNARY_RSQRT || f == AC_UNARY_LOG);
+}
+
+/* Activations have both signs, and a kernel's branches may depend on that. */
+static filling filling_of(const step_list *steps)
+{
+    bool is_signed = false;
+    for (const step *s = steps->at; s < steps->at + steps->count; s++) {
+        if (needs_positive_values(s))
+            return FILL_FINE;
+        is_signed = is_signed || is_arithmetic(s);
+    }
+    return is_signed ? FILL_SIGNED : seeks_index(steps) ? FILL_FINE : FILL_COARSE;
+}
+
 static bool make_inputs(workload *work, ac_error *error)
 {
     work->inputs = chain_inputs(&work->chain, error);
@@ -191,9 +226,8 @@ static bool make_inputs(workload *work, ac_error *error)
         work->inputs[i] = data;
         const size_t count = (size_t)ac_shape_elements(&info->shape);
         const ptrdiff_t extent = indexed_extent(work, i);
-        const filling kind = is_table(&work->source->steps, i)   ? FILL_TABLE
-                             : seeks_index(&work->source->steps) ? FILL_FINE
-                                                                 : FILL_COARSE;
+        const step_list *steps = &work->source->steps;
+        const filling kind = is_table(steps, i) ? FILL_TABLE : filling_of(steps);
         work->holds_any_values[i] = extent == 0 && kind != FILL_TABLE;
         if (extent > 0)
             elements_fill_indices(info->type, data, count, (size_t)extent);

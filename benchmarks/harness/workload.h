@@ -15,7 +15,7 @@ typedef struct stage {
     ac_layer_type kind;
     ac_shape input_shape;
     ac_shape output_shape;
-    ac_axes axes;                        /* A permute's order; a reduction's axes, ascending. */
+    ac_axes axes; /* A permute's order; the axes of a reduction or a row, ascending. */
     ac_slice_bounds bounds[AC_MAX_RANK]; /* A slice's. */
 } stage;
 

@@ -11,6 +11,13 @@ bool scan_key(scanner *text, const char *name, const char *other)
     return true;
 }
 
+bool parse_flag(scanner *text, bool *flag, ac_error *error)
+{
+    *flag = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
+    return *flag || scan_word(text, "false") || scan_word(text, "0") ||
+           expected("True or False", text, error);
+}
+
 bool parse_axis(scanner *text, int *axis, ac_error *error)
 {
     int64_t value;

@@ -48,6 +48,9 @@ static inline bool at_close(scanner text)
 /* Takes "NAME=", with either of two names. `other` may be NULL. */
 bool scan_key(scanner *text, const char *name, const char *other);
 
+/* Reads what follows a flag's name: nothing, "=True" or "=0". */
+bool parse_flag(scanner *text, bool *flag, ac_error *error);
+
 bool parse_axis(scanner *text, int *axis, ac_error *error);
 
 /* Reads "1,2", "1 2", "(1, 2)" or "[1, 2,]". There may be no number. */

@@ -33,6 +33,9 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     case AC_LAYER_GATHER: return ac_gather_infer(inputs, inputs + 1, &desc->gather, result, error);
     case AC_LAYER_REDUCE: return ac_reduce_infer(inputs, &desc->reduce, result, error);
     case AC_LAYER_RESIZE: return ac_resize_infer(inputs, &desc->resize, result, error);
+    case AC_LAYER_UNARY: return ac_unary_infer(inputs, &desc->unary, result, error);
+    case AC_LAYER_BINARY: return ac_binary_infer(inputs, inputs + 1, &desc->binary, result, error);
+    case AC_LAYER_SELECT: return ac_select_infer(inputs + 1, inputs, inputs + 2, result, error);
     default: break;
     }
     ac_shape shape;
@@ -40,12 +43,14 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     if (status == AC_OK)
         status = ac_tensor_info_dense(inputs->type, &shape, result, error);
     result->quantization = inputs->quantization;
+    if (status == AC_OK && desc->type == AC_LAYER_TOP_K && desc->top_k.indices)
+        status = ac_tensor_info_dense(AC_TYPE_I64, &shape, result, error);
     return status;
 }
 
 ac_tensor_info *chain_source_infos(const chain *c, const step *s, ac_error *error)
 {
-    ac_tensor_info *infos = calloc(s->source_count, sizeof *infos);
+    ac_tensor_info *infos = calloc(s->source_count + 1, sizeof *infos);
     if (!infos)
         set_failure(error, "out of memory");
     for (size_t k = 0; infos && k < s->source_count; k++)
@@ -58,8 +63,11 @@ static bool infer_step(const chain *c, size_t index, ac_error *error)
     const step *s = &c->steps->at[index];
     ac_tensor_info *inputs = chain_source_infos(c, s, error);
     ac_tensor_info *result = &c->infos[chain_number(c, (tensor_ref){REF_STEP, index})];
-    const bool inferred = inputs && complete_step(s, inputs, &c->descs[index], error) &&
+    const bool inferred = inputs && complete_operands(s, inputs, &c->numbers[index], error) &&
+                          complete_step(s, inputs, &c->descs[index], error) &&
                           infer(&c->descs[index], inputs, result, error) == AC_OK;
+    if (has_own_quantization(s))
+        result->quantization = (ac_quantization){0};
     free(inputs);
     return inferred;
 }
@@ -85,7 +93,8 @@ bool chain_make(const step_list *steps, const ac_tensor_info *input_infos, size_
     *result = (chain){.steps = steps, .input_count = input_count};
     result->infos = calloc(tensor_count(result), sizeof *result->infos);
     result->descs = calloc(steps->count + 1, sizeof *result->descs);
-    if (!result->infos || !result->descs)
+    result->numbers = calloc(steps->count + 1, sizeof *result->numbers);
+    if (!result->infos || !result->descs || !result->numbers)
         return FAIL(error, "out of memory for %zu steps", steps->count);
     for (size_t i = 0; i < input_count; i++) {
         result->infos[i] = input_infos[i];
@@ -105,79 +114,6 @@ void chain_free(chain *c)
 {
     free(c->infos);
     free(c->descs);
+    free(c->numbers);
     *c = (chain){0};
-}
-
-/* A tensor's layer has the tensor's number. */
-static bool add_layer(const chain *c, ac_graph *graph, const ac_layer_desc *desc, const char *name,
-                      const tensor_ref *sources, ac_layer **layer, ac_error *error)
-{
-    if (ac_graph_add_layer(graph, desc, name, layer, error) != AC_OK)
-        return false;
-    for (size_t slot = 0; slot < ac_layer_input_count(*layer); slot++) {
-        ac_layer *source = ac_graph_layer(graph, chain_number(c, sources[slot]));
-        if (ac_layer_connect(source, *layer, slot, error) != AC_OK)
-            return false;
-    }
-    return true;
-}
-
-static bool requantize(ac_layer *mean, const ac_quantization *from, const ac_quantization *to,
-                       ac_error *error)
-{
-    if (!to || (to->scale == from->scale && to->zero_point == from->zero_point))
-        return true;
-    if (!mean)
-        return FAIL(error,
-                    "the output's quantization (scale %g, zero point %ld) differs from the "
-                    "input's, but only a mean can requantize, and the steps have none that keeps "
-                    "its type; for other steps, use dequantize and quantize",
-                    (double)to->scale, (long)to->zero_point);
-    const ac_tensor_info info = {.shape.rank = AC_UNKNOWN_RANK, .quantization = *to};
-    return ac_layer_declare(mean, &info, error) == AC_OK;
-}
-
-static bool build(const chain *c, ac_graph *graph, const ac_quantization *output_quantization,
-                  ac_error *error)
-{
-    const step_list *steps = c->steps;
-    ac_layer *layer;
-    for (size_t i = 0; i < c->input_count + steps->list_count; i++)
-        if (ac_graph_add_layer(graph, &(ac_layer_desc){.type = AC_LAYER_INPUT}, "input", &layer,
-                               error) != AC_OK ||
-            ac_layer_declare(layer, &c->infos[i], error) != AC_OK)
-            return false;
-
-    ac_layer *last_mean = NULL;
-    for (size_t i = 0; i < steps->count; i++) {
-        if (!add_layer(c, graph, &c->descs[i], steps->at[i].label, steps->at[i].sources, &layer,
-                       error))
-            return false;
-        if (c->descs[i].type == AC_LAYER_MEAN)
-            last_mean = layer;
-    }
-    return add_layer(c, graph, &(ac_layer_desc){.type = AC_LAYER_OUTPUT}, "output", &steps->result,
-                     &layer, error) &&
-           requantize(last_mean, &c->infos[0].quantization, output_quantization, error);
-}
-
-bool chain_compile(const chain *c, const ac_quantization *output_quantization,
-                   const ac_compile_options *options, ac_compiled_graph **compiled, ac_error *error)
-{
-    ac_graph *graph = NULL;
-    const bool done = ac_graph_create(NULL, &graph, error) == AC_OK &&
-                      build(c, graph, output_quantization, error) &&
-                      ac_graph_compile(graph, options, compiled, error) == AC_OK;
-    ac_graph_destroy(graph);
-    return done;
-}
-
-const void **chain_inputs(const chain *c, ac_error *error)
-{
-    const void **inputs = calloc(c->input_count + c->steps->list_count, sizeof *inputs);
-    if (!inputs)
-        set_failure(error, "out of memory");
-    for (size_t i = 0; inputs && i < c->steps->list_count; i++)
-        inputs[c->input_count + i] = c->steps->lists[i].at;
-    return inputs;
 }

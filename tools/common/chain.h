@@ -14,8 +14,9 @@ extern "C" {
 typedef struct chain {
     const step_list *steps;
     size_t input_count;
-    ac_tensor_info *infos; /* Of each tensor. Those of results are dense. */
-    ac_layer_desc *descs;  /* Of each step, made whole. */
+    ac_tensor_info *infos;   /* Of each tensor. Those of results are dense. */
+    ac_layer_desc *descs;    /* Of each step, made whole. */
+    ac_scalar_desc *numbers; /* Of each step that has one as an operand, in its final type. */
 } chain;
 
 /* `input_infos` must be sound, and `steps` must outlive `result`, which needs chain_free() even
@@ -32,8 +33,8 @@ static inline const ac_tensor_info *chain_info(const chain *c, tensor_ref tensor
     return &c->infos[chain_number(c, tensor)];
 }
 
-/* An array with the info of each of a step's sources. It needs free(), and is NULL if memory runs
- * out. */
+/* An array with the info of each of a step's sources, and room for one more. It needs free(), and
+ * is NULL if memory runs out. */
 ac_tensor_info *chain_source_infos(const chain *c, const step *s, ac_error *error);
 
 /* The graph has one dense output. Its inputs are those of the chain, and then the lists.

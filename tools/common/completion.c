@@ -1,6 +1,7 @@
 #include "common/completion.h"
 
 #include "common/failure.h"
+#include "common/numbers.h"
 #include "common/reduce_steps.h"
 
 static bool is_integer(ac_type type)
@@ -38,28 +39,6 @@ static bool complete_conversion(const step *s, const ac_tensor_info *input, ac_c
     return true;
 }
 
-static bool convert_element(ac_type from, ac_element value, ac_type to, ac_element *result,
-                            ac_error *error)
-{
-    *result = (ac_element){0};
-    return ac_convert(&(ac_tensor_info){.type = from}, ac_element_member(&value, from),
-                      &(ac_tensor_info){.type = to}, ac_element_member(result, to),
-                      &(ac_convert_desc){0}, NULL, error) == AC_OK;
-}
-
-/* A float rounds the value. Any other type must hold it exactly. */
-static bool store_pad_value(ac_type written, ac_type type, ac_element *value, ac_error *error)
-{
-    const ac_element given = *value;
-    ac_element back;
-    if (!convert_element(written, given, type, value, error) ||
-        !convert_element(type, *value, written, &back, error))
-        return false;
-    const bool is_kept = back.f64 == given.f64 && back.i64 == given.i64 && back.u64 == given.u64;
-    return type >= AC_TYPE_F16 || is_kept ||
-           FAIL(error, "%s cannot hold the value", ac_type_name(type));
-}
-
 /* No width stands for zeros, and a single one is for every axis. */
 static bool complete_pad(const step *s, const ac_tensor_info *input, ac_pad_desc *desc,
                          ac_error *error)
@@ -74,7 +53,7 @@ static bool complete_pad(const step *s, const ac_tensor_info *input, ac_pad_desc
         for (int axis = 0; widths->count > 0 && axis < desc->count; axis++)
             sides[side][axis] = widths->at[axis % widths->count];
     }
-    return !desc->has_value || store_pad_value(s->value_type, input->type, &desc->value, error);
+    return !desc->has_value || store_number(&s->number, input->type, &desc->value, error);
 }
 
 /* As in NumPy, a sum of integers does not keep their type, which it would soon overflow.
@@ -151,4 +130,25 @@ bool complete_step(const step *s, const ac_tensor_info *inputs, ac_layer_desc *d
         return true;
     default: return true;
     }
+}
+
+bool complete_operands(const step *s, ac_tensor_info *inputs, ac_scalar_desc *number,
+                       ac_error *error)
+{
+    ac_tensor_info beside = inputs[0];
+    if (has_own_quantization(s)) {
+        if (beside.type != AC_TYPE_I8 && beside.type != AC_TYPE_U8 && beside.type != AC_TYPE_I16)
+            return FAIL(error, "scale= is for i8, u8 and i16, not %s", ac_type_name(beside.type));
+        beside.quantization = (ac_quantization){0}; /* A number is then a stored value too. */
+    }
+    if (has_number_operand(s)) {
+        if (!store_operand(&s->number, &beside, number, error))
+            return false;
+        if (beside.type == AC_TYPE_F64) /* The library takes no f32 beside it. */
+            *number = (ac_scalar_desc){AC_TYPE_F64, .value.f64 = number->value.f32};
+        inputs[s->source_count] = (ac_tensor_info){.type = number->type};
+    }
+    for (int k = 0; has_own_quantization(s) && k < 2; k++)
+        inputs[k].quantization = s->operands[k];
+    return true;
 }

@@ -16,11 +16,19 @@ int scan_choice(scanner *text, const char *const *words, int count)
     return -1;
 }
 
+static bool scan_known_key(scanner *text, const keys *known, int key)
+{
+    const char *const *names = known->names[key];
+    if (known->flags >> key & 1)
+        return scan_word(text, names[0]) || (names[1] && scan_word(text, names[1]));
+    return scan_key(text, names[0], names[1]);
+}
+
 bool parse_keys(scanner *text, const keys *known, unsigned *given, step *result, ac_error *error)
 {
     for ((void)scan_symbol(text, ","); !at_close(*text); (void)scan_symbol(text, ",")) {
         int key = 0;
-        while (known->names[key][0] && !scan_key(text, known->names[key][0], known->names[key][1]))
+        while (known->names[key][0] && !scan_known_key(text, known, key))
             key++;
         if (!known->names[key][0])
             return expected(known->listed, text, error);

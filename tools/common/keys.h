@@ -5,12 +5,13 @@
 #include "common/scanner.h"
 #include "common/steps.h"
 
-enum { MAX_KEYS = 5 };
+enum { MAX_KEYS = 6 };
 
 typedef struct keys {
     const char *listed;                 /* For a message. */
     const char *names[MAX_KEYS + 1][2]; /* Each may have a second spelling. Zeros end them. */
     bool (*parse_value)(scanner *text, int key, step *result, ac_error *error);
+    unsigned flags; /* A bit for each key that needs no '=', and leaves it to `parse_value`. */
 } keys;
 
 /* Reads to the end of the arguments. `given` has a bit for each key that has been read. */

@@ -2,9 +2,7 @@
 
 #include "common/arguments.h"
 #include "common/keys.h"
-
-#include <errno.h>
-#include <stdlib.h>
+#include "common/numbers.h"
 
 /* Reads "axis=1" or "1", if the arguments go on. */
 static bool parse_last_axis(scanner *text, int *axis, ac_error *error)
@@ -58,34 +56,15 @@ bool parse_gather_step(scanner *text, const name_table *names, step *result, ac_
            close_bracket(text, bracket, error);
 }
 
-/* A whole number keeps all its 64 bits. */
-static bool parse_pad_value(scanner *text, step *result, ac_error *error)
-{
-    ac_pad_desc *desc = &result->desc.pad;
-    (void)scan_end(text);
-    const char *start = text->at;
-    const bool is_true = scan_word(text, "true");
-    double real = is_true;
-    if (!is_true && !scan_word(text, "false") && !scan_real(text, &real))
-        return expected("a number", text, error);
-    char *end;
-    errno = 0;
-    const ac_element whole = real < 0 ? (ac_element){.i64 = strtoll(start, &end, 10)}
-                                      : (ac_element){.u64 = strtoull(start, &end, 10)};
-    const bool is_whole = real != 0 && end == text->at && errno == 0;
-    result->value_type = !is_whole ? AC_TYPE_F64 : real < 0 ? AC_TYPE_I64 : AC_TYPE_U64;
-    desc->value = is_whole ? whole : (ac_element){.f64 = real};
-    desc->has_value = true;
-    return true;
-}
-
 enum { PAD_BEFORE, PAD_AFTER, PAD_MODE, PAD_VALUE };
 
 static bool parse_pad_argument(scanner *text, int key, step *result, ac_error *error)
 {
     static const char *const modes[] = {"constant", "edge", "reflect", "symmetric", "wrap"};
-    if (key == PAD_VALUE)
-        return parse_pad_value(text, result, error);
+    if (key == PAD_VALUE) {
+        result->desc.pad.has_value = true;
+        return scan_scalar(text, &result->number) || expected("a number", text, error);
+    }
     if (key != PAD_MODE)
         return parse_list(text, &result->lists[key], error);
     const int mode = scan_choice(text, modes, COUNT_OF(modes));
@@ -134,7 +113,8 @@ bool parse_pad_step(scanner *text, step *result, ac_error *error)
 {
     static const keys known = {"before=, after=, mode= or value=",
                                {{"before"}, {"after"}, {"mode"}, {"value", "constant_values"}},
-                               parse_pad_argument};
+                               parse_pad_argument,
+                               0};
     const unsigned widths = 1U << PAD_BEFORE | 1U << PAD_AFTER;
     unsigned given = 0;
     const char *bracket = open_bracket(text);

@@ -18,14 +18,6 @@ static int scan_option(scanner *text)
     return scan_word(text, "last") || scan_word(text, "select_last_index") ? LAST : NO_OPTION;
 }
 
-/* Reads what follows a flag's name: nothing, "=True" or "=0". */
-static bool parse_flag(scanner *text, bool *flag, ac_error *error)
-{
-    *flag = !scan_symbol(text, "=") || scan_word(text, "true") || scan_word(text, "1");
-    return *flag || scan_word(text, "false") || scan_word(text, "0") ||
-           expected("True or False", text, error);
-}
-
 static bool parse_axes(scanner *text, bool bracketed, ac_reduce_desc *desc, ac_error *error)
 {
     number_list list;

@@ -33,7 +33,8 @@ bool parse_windows_step(scanner *text, step *result, ac_error *error)
                                 {"size", "window_shape"},
                                 {"step", "strides"},
                                 {"dilation", "dilations"}},
-                               parse_windows_argument};
+                               parse_windows_argument,
+                               0};
     unsigned given = 0;
     if (!parse_axes_and_sizes(text, &known, &given, result, error))
         return false;
@@ -92,7 +93,8 @@ bool parse_resize_step(scanner *text, step *result, ac_error *error)
                                 {"mode"},
                                 {"grid", "coordinate_transformation_mode"},
                                 {"rounding", "nearest_mode"}},
-                               parse_resize_argument};
+                               parse_resize_argument,
+                               0};
     ac_resize_desc *desc = &result->desc.resize;
     desc->interpolation = AC_INTERPOLATION_BILINEAR;
     unsigned given = 0;

@@ -2,71 +2,18 @@
 #include "common/steps.h"
 
 #include "common/arguments.h"
+#include "common/arithmetic_steps.h"
 #include "common/convert_steps.h"
 #include "common/place_steps.h"
 #include "common/reduce_steps.h"
+#include "common/row_steps.h"
 #include "common/spatial_steps.h"
+#include "common/step_names.h"
 #include "common/view_steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct step_name {
-    const char *name;
-    ac_layer_type type;
-    convert_step conversion;
-    ac_reduction reduction;
-} step_name;
-
-static const step_name *scan_step_name(scanner *text)
-{
-    static const step_name known[] = {
-        {"permute", .type = AC_LAYER_TRANSPOSE},
-        {"transpose", .type = AC_LAYER_TRANSPOSE},
-        {"slice", .type = AC_LAYER_STRIDED_SLICE},
-        {"strided_slice", .type = AC_LAYER_STRIDED_SLICE},
-        {"unsqueeze", .type = AC_LAYER_UNSQUEEZE},
-        {"expand_dims", .type = AC_LAYER_UNSQUEEZE},
-        {"squeeze", .type = AC_LAYER_SQUEEZE},
-        {"reshape", .type = AC_LAYER_RESHAPE},
-        {"windows", .type = AC_LAYER_SLIDING_WINDOWS},
-        {"sliding_window_view", .type = AC_LAYER_SLIDING_WINDOWS},
-        {"sum", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_SUM},
-        {"mean", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MEAN},
-        {"min", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MIN},
-        {"amin", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MIN},
-        {"max", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MAX},
-        {"amax", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MAX},
-        {"sumsq", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_SUM_OF_SQUARES},
-        {"meansq", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_MEAN_OF_SQUARES},
-        {"var", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_VARIANCE},
-        {"variance", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_VARIANCE},
-        {"argmin", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_ARGMIN},
-        {"argmax", .type = AC_LAYER_REDUCE, .reduction = AC_REDUCE_ARGMAX},
-        {"cast", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
-        {"astype", .type = AC_LAYER_CONVERT, .conversion = STEP_CAST},
-        {"normalize", .type = AC_LAYER_CONVERT, .conversion = STEP_NORMALIZE},
-        {"normalise", .type = AC_LAYER_CONVERT, .conversion = STEP_NORMALIZE},
-        {"quantize", .type = AC_LAYER_CONVERT, .conversion = STEP_QUANTIZE},
-        {"quantise", .type = AC_LAYER_CONVERT, .conversion = STEP_QUANTIZE},
-        {"dequantize", .type = AC_LAYER_CONVERT, .conversion = STEP_DEQUANTIZE},
-        {"dequantise", .type = AC_LAYER_CONVERT, .conversion = STEP_DEQUANTIZE},
-        {"concat", .type = AC_LAYER_CONCAT},
-        {"concatenate", .type = AC_LAYER_CONCAT},
-        {"pad", .type = AC_LAYER_PAD},
-        {"broadcast", .type = AC_LAYER_BROADCAST},
-        {"broadcast_to", .type = AC_LAYER_BROADCAST},
-        {"tile", .type = AC_LAYER_TILE},
-        {"resize", .type = AC_LAYER_RESIZE},
-        {"gather", .type = AC_LAYER_GATHER},
-        {"take", .type = AC_LAYER_GATHER},
-    };
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (scan_word(text, known[i].name))
-            return &known[i];
-    return NULL;
-}
 
 bool starts_steps(scanner text)
 {
@@ -104,6 +51,17 @@ static bool parse_arguments(scanner *text, const step_name *name, parser *p, ste
         return parse_reduce_step(text, &result->desc.reduce, error);
     case AC_LAYER_SLIDING_WINDOWS: return parse_windows_step(text, result, error);
     case AC_LAYER_RESIZE: return parse_resize_step(text, result, error);
+    case AC_LAYER_UNARY:
+        result->desc.unary.function = name->unary;
+        return parse_unary_step(text, result, error);
+    case AC_LAYER_BINARY:
+        result->desc.binary.function = name->binary;
+        return parse_binary_step(text, &p->names, result, error);
+    case AC_LAYER_SELECT: return parse_where_step(text, &p->names, result, error);
+    case AC_LAYER_ROWWISE:
+        result->desc.rowwise.function = name->rowwise;
+        return parse_rowwise_step(text, result, error);
+    case AC_LAYER_TOP_K: return parse_top_k_step(text, result, error);
     default: return parse_view_step(text, &result->desc, error);
     }
 }
@@ -161,7 +119,7 @@ static bool parse_chain(scanner text, parser *p, ac_error *error)
     scanner rest = text;
     scanner name;
     const bool is_named = scan_name(&rest, &name) && scan_symbol(&rest, "=");
-    if (is_named && scan_step_name(&(scanner){name.at, name.end}))
+    if (is_named && starts_with_reserved_word(name))
         return FAIL(error, "'%s' is the name of a step, and cannot be given to a chain",
                     scan_excerpt(name).text);
     text = is_named ? rest : text;

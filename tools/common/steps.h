@@ -34,18 +34,31 @@ typedef struct tensor_ref {
 typedef struct step {
     /* "permute" is NumPy's, and so an AC_LAYER_TRANSPOSE. What depends on the tensors is left out
      * until the step meets them: see chain.h. That is the type and count of a conversion's table,
-     * a reduction's default type, and all that the next three members stand for. Only then may a
+     * a reduction's default type, and all that the next four members stand for. Only then may a
      * reduction turn out to be an AC_LAYER_MEAN, or a resize an AC_LAYER_TILE. */
     ac_layer_desc desc;
-    bool has_axis;      /* Whether a conversion or a gather was given one. */
-    ac_axes lists[4];   /* Those given by key, such as a pad's widths before and after. */
-    ac_type value_type; /* In which a pad's value was written. */
-    size_t source_count;
+    bool has_axis;    /* Whether a conversion or a gather was given one. */
+    ac_axes lists[4]; /* Those given by key, such as a pad's widths before and after. */
+    /* A pad's value, or a last operand that is no tensor, as it was written. Zeros if none was. */
+    ac_scalar_desc number;
+    ac_quantization operands[2]; /* What scale= and zero= give to the operands of a binary step. */
+    size_t source_count;         /* The chain's tensor comes first. */
     tensor_ref *sources;
     const char *word; /* Of the names that the step has, the one that was used. */
     bool is_call;     /* Whether a '(' follows that at once. */
     char label[96];   /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
+
+static inline bool has_number_operand(const step *s)
+{
+    return s->number.type != AC_TYPE_UNKNOWN && s->desc.type != AC_LAYER_PAD;
+}
+
+/* Such a step reads and writes stored values, as a conversion does. */
+static inline bool has_own_quantization(const step *s)
+{
+    return s->operands[0].scale != 0;
+}
 
 /* Numbers that are too many for a descriptor, and so become a table. */
 typedef struct number_table {
