@@ -101,7 +101,7 @@ FITS = [
     fourth_root_fit(
         "erf_tail",
         "The fourth root of 1 - erf(1 + x), for x >= 0.",
-        6,
+        7,
         "3",
         lambda x: 1 - erf(1 + x),
     ),

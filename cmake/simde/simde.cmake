@@ -12,6 +12,6 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     find_path(AC_SIMDE_INCLUDE_DIR simde/arm/neon.h
         HINTS ${CMAKE_CURRENT_LIST_DIR}/../../build/packages/simde/usr/include REQUIRED)
     include_directories(SYSTEM ${CMAKE_CURRENT_LIST_DIR} ${AC_SIMDE_INCLUDE_DIR})
-    add_compile_definitions(AC_HAVE_NEON=1 __ARM_FEATURE_DOTPROD=1)
+    add_compile_definitions(AC_HAVE_NEON=1 AC_HAVE_FP16=0 __ARM_FEATURE_DOTPROD=1)
     cmake_language(DEFER CALL ac_compile_neon_for_this_cpu)
 endif()

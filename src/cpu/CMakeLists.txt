@@ -25,14 +25,20 @@ target_sources(arm_compute_c PRIVATE
     kernels/map/run.c
     kernels/map/staging.c
     kernels/map/tiles.c
+    kernels/ops/arithmetic.c
+    kernels/ops/binary.c
     kernels/ops/bytes.c
     kernels/ops/constants.c
     kernels/ops/convert.c
+    kernels/ops/fusions.c
     kernels/ops/line.c
     kernels/ops/list.c
     kernels/ops/plan.c
+    kernels/ops/quantized.c
+    kernels/ops/select.c
     kernels/ops/sweeps.c
     kernels/ops/tables.c
+    kernels/ops/unary.c
     kernels/place/backends.c
     kernels/place/concat.c
     kernels/place/gather.c
@@ -66,6 +72,9 @@ target_sources(arm_compute_c PRIVATE
     kernels/resize/plan.c
     kernels/resize/run.c
     kernels/resize/tables.c
+    portable/arithmetic/loop.c
+    portable/arithmetic/shared.c
+    portable/arithmetic/typed.c
     portable/convert/kernels.c
     portable/copy/kernels.c
     portable/lanes.c
@@ -79,6 +88,11 @@ target_sources(arm_compute_c PRIVATE
     portable/reduce/wide_sums.c
     portable/resize/kernels.c
     # These are empty unless the compiler's target is AArch64.
+    neon/arithmetic/binary.c
+    neon/arithmetic/fp16.c
+    neon/arithmetic/fused.c
+    neon/arithmetic/typed.c
+    neon/arithmetic/unary.c
     neon/convert/affine.c
     neon/convert/bytes.c
     neon/convert/integers.c
@@ -111,7 +125,7 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/sum_rows.c
     neon/resize/kernels.c)
 
-include(${PROJECT_SOURCE_DIR}/cmake/dotprod.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/extensions.cmake)
 
 # Clang would fuse the last zip before a store into st2, which takes twice as long on big cores. It
 # would also take a loop over an array of vectors for a memcpy, and then keep them in memory.

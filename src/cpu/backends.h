@@ -17,9 +17,13 @@
 #endif
 #endif
 
-/* cmake/dotprod.cmake sets this to 0 for a compiler or an assembler that lacks the instructions. */
+/* cmake/extensions.cmake sets these to 0 for a compiler or an assembler that lacks the
+ * instructions. */
 #ifndef AC_HAVE_DOTPROD
 #define AC_HAVE_DOTPROD AC_HAVE_NEON
+#endif
+#ifndef AC_HAVE_FP16
+#define AC_HAVE_FP16 AC_HAVE_NEON
 #endif
 
 #define AC_VECTOR_BYTES 16
@@ -34,6 +38,7 @@ typedef enum ac_backend {
     AC_BACKEND_PORTABLE,
     AC_BACKEND_NEON,
     AC_BACKEND_DOTPROD,
+    AC_BACKEND_FP16,
     AC_BACKENDS
 } ac_backend;
 

@@ -43,13 +43,14 @@
 
 /* The fourth root of 1 - erf(1 + x), for x >= 0. */
 #define AC_ERF_TAIL_POLYNOMIAL(X) \
-    X(0x1.42711cp-1F) \
-    X(-0x1.a96f68p-2F) \
-    X(0x1.0ade54p-8F) \
-    X(0x1.a8bbaep-5F) \
-    X(-0x1.6e3c8ap-8F) \
-    X(-0x1.04b59ap-8F) \
-    X(0x1.c41892p-11F)
+    X(0x1.427128p-1F) \
+    X(-0x1.a97616p-2F) \
+    X(0x1.1f1b76p-8F) \
+    X(0x1.9dd33cp-5F) \
+    X(-0x1.8a7ffep-9F) \
+    X(-0x1.a36e2ep-8F) \
+    X(0x1.fa3a60p-10F) \
+    X(-0x1.712ecep-13F)
 
 /* The fourth root of -gelu(-x) / x, for x >= 0. */
 #define AC_GELU_POLYNOMIAL(X) \

@@ -3,6 +3,7 @@ target_sources(
   PRIVATE arithmetic.c
           axes.c
           axis_dialects.c
+          binary.c
           broadcast.c
           concat.c
           convert.c
@@ -19,10 +20,12 @@ target_sources(
           reduce.c
     reshape.c
           resize.c
+          select.c
           slice_dialects.c
           sliding_windows.c
           split.c
           squeeze.c
           strided_slice.c
           tile.c
+          unary.c
           unsqueeze.c)

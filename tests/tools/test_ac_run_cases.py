@@ -77,7 +77,7 @@ class Workloads(AcRunTest):
         kernels = re.findall(r"kernel (\S+) \((\w+)\)", explanation)
         self.assertTrue(kernels, explanation)
         for name, backend in kernels:
-            self.assertTrue(name == "memcpy" or backend in ("neon", "dotprod"), explanation)
+            self.assertTrue(name == "memcpy" or backend in ("neon", "dotprod", "fp16"), explanation)
 
     def test_every_benchmark_case_agrees_with_numpy(self) -> None:
         rows = [row for row in CASES.read_text().splitlines() if row and not row.startswith("#")]

@@ -23,8 +23,8 @@ static void check_constants(void)
     EXPECT(HOLDS(ac_type, types, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13));
     EXPECT(ac_type_size(AC_TYPE_BF16) == 2 && strcmp(ac_type_name(AC_TYPE_F32), "f32") == 0);
 
-    const ac_cpu_feature features[] = {AC_CPU_PORTABLE, AC_CPU_NEON, AC_CPU_DOTPROD};
-    EXPECT(HOLDS(ac_cpu_feature, features, 1, 2, 4));
+    const ac_cpu_feature features[] = {AC_CPU_PORTABLE, AC_CPU_NEON, AC_CPU_DOTPROD, AC_CPU_FP16};
+    EXPECT(HOLDS(ac_cpu_feature, features, 1, 2, 4, 8));
     EXPECT(ac_cpu_features() & AC_CPU_PORTABLE);
 }
 

@@ -1,5 +1,6 @@
 /* Any ops from bytes to bytes have only 256 results in each channel. Planning computes them all,
  * and looks for one cheap kernel that gives exactly those. */
+#include "cpu/kernels/ops/arithmetic.h"
 #include "cpu/kernels/ops/convert.h"
 
 #include <string.h>
@@ -152,6 +153,23 @@ static bool find_split_table(const tabulation *t, uint32_t features, ac_convert_
     return true;
 }
 
+/* The last resort takes any results, if all channels have the same. */
+static bool append_table(const tabulation *t, ac_value input, ac_value result, uint32_t features,
+                         ac_op_list *list)
+{
+    static const ac_kernels kernels = AC_TWINS(table);
+    if (t->channels > 1)
+        return false;
+    ac_table_op op;
+    ac_begin_arithmetic_op(&op.head, &kernels, features, result);
+    ac_add_input(&op.head, (ac_term){.value = input});
+    op.head.op.size = sizeof op;
+    for (int i = 0; i < BYTES; i++)
+        op.table[t->inputs[i]] = t->results[0][i];
+    ac_append_op(list, &op.head.op, t->args.to);
+    return true;
+}
+
 /* Appends one op for a whole chain, which takes `input` to bytes. False unless that pays. */
 static AC_NOINLINE bool append_byte_op(ac_op_chain chain, ac_value input, uint32_t features,
                                        ac_op_list *list)
@@ -170,7 +188,7 @@ static AC_NOINLINE bool append_byte_op(ac_op_chain chain, ac_value input, uint32
     memset(&op.listed, 0, sizeof op.listed);
     if (!find_addend(&t, features, &op) && !find_line(&t, features, &op) &&
         !find_split_table(&t, features, &op))
-        return false;
+        return append_table(&t, input, ac_result_of(last), features, list);
     op.op.in[0] = input;
     op.op.out = ac_result_of(last);
     ac_append_op(list, &op.op, t.args.to);

@@ -2,6 +2,8 @@
  * the result, which depends on the types and the parameters alone. */
 #include "cpu/kernels/ops/convert.h"
 
+#include "cpu/kernels/ops/arithmetic.h"
+
 ac_convert_finder *const ac_convert_backends[AC_BACKENDS] = {
     [AC_BACKEND_PORTABLE] = ac_convert_portable,
 #if AC_HAVE_NEON
@@ -130,4 +132,18 @@ ac_op_desc ac_describe_conversion(const ac_conversion *conversion)
                         .varies = conversion->varies,
                         .table_count = conversion->table_count,
                         .conversion = *conversion};
+}
+
+_Static_assert(offsetof(ac_convert_op, first_input) <= AC_PLAIN_CONVERSION_BYTES,
+               "the record of an op with no tables must fit");
+
+void ac_append_conversion(ac_value input, const ac_encoding *from, const ac_encoding *to,
+                          ac_value result, uint32_t features, ac_op_list *list)
+{
+    const ac_conversion conversion =
+        ac_requantization(&(ac_tensor_info){.type = from->type, .quantization = from->quantization},
+                          &(ac_tensor_info){.type = to->type, .quantization = to->quantization});
+    const ac_op_desc desc = ac_describe_conversion(&conversion);
+    const ac_op_step step = {.desc = &desc, .in = {input}, .name = result.at};
+    plan_conversion((ac_op_chain){&step, 1, 0}, features, list);
 }

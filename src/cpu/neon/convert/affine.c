@@ -4,24 +4,7 @@
 #if AC_HAVE_NEON
 
 #include "cpu/neon/convert/decode.h"
-
-/* Eight floats to nearest even. A high half goes up if its low half is above 0x8000, or is that and
- * the high half is odd. */
-AC_INLINE ac_vector to_bf16(float32x4_t a, float32x4_t b)
-{
-    const uint16x8_t low = (uint16x8_t)ac_even_lanes(2, (ac_vector)a, (ac_vector)b);
-    const uint16x8_t high = (uint16x8_t)ac_odd_lanes(2, (ac_vector)a, (ac_vector)b);
-    const uint16x8_t odd = vandq_u16(high, vdupq_n_u16(1));
-    const uint16x8_t goes_up = vcgtq_u16(vorrq_u16(low, odd), vdupq_n_u16(0x8000));
-    const ac_vector is_number =
-        ac_even_lanes(2, (ac_vector)vceqq_f32(a, a), (ac_vector)vceqq_f32(b, b));
-    return vornq_u8((ac_vector)vsubq_u16(high, goes_up), is_number);
-}
-
-AC_INLINE ac_vector to_f16(float32x4_t a, float32x4_t b)
-{
-    return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(a), b);
-}
+#include "cpu/neon/narrow.h"
 
 /* Adding 1.5 x 2^23 leaves no bits for a fraction, so the fused operation rounds just once. Adding
  * 0 leaves the fraction, for a store to cut off. */
@@ -29,11 +12,6 @@ AC_INLINE float32x4_t rounded_product(float32x4_t a, float32x4_t b, bool toward_
 {
     const float32x4_t big = vdupq_n_f32(toward_zero ? 0 : 0x1.8p23F);
     return vsubq_f32(vfmaq_f32(big, a, b), big);
-}
-
-AC_INLINE int16x8_t narrowed(int32x4_t a, int32x4_t b)
-{
-    return vqmovn_high_s32(vqmovn_s32(a), b);
 }
 
 /* fcvtzs saturates, and gives 0 for a NaN. */
@@ -46,8 +24,8 @@ AC_INLINE void store_narrow_integers(ac_type to, const float32x4_t *v, const int
         const int32x4_t a = vcvtq_s32_f32(v[2 * h]);
         const int32x4_t b = vcvtq_s32_f32(v[2 * h + 1]);
         const int32x4_t *zero = zero_point + 2 * h;
-        halves[h] = to == AC_TYPE_I16 ? narrowed(vqaddq_s32(a, zero[0]), vqaddq_s32(b, zero[1]))
-                                      : vqaddq_s16(narrowed(a, b), narrowed(zero[0], zero[1]));
+        halves[h] = to == AC_TYPE_I16 ? ac_to_i16(vqaddq_s32(a, zero[0]), vqaddq_s32(b, zero[1]))
+                                      : vqaddq_s16(ac_to_i16(a, b), ac_to_i16(zero[0], zero[1]));
     }
     if (to == AC_TYPE_I16) {
         vst1q_u8(dst, (ac_vector)halves[0]);
@@ -68,8 +46,8 @@ AC_INLINE void store(ac_type to, bool toward_zero, const ac_affine_lanes *k, con
     }
     AC_UNROLL
     for (int i = 0; i < ac_width_of(to); i++) {
-        const ac_vector encoded = to == AC_TYPE_F16    ? to_f16(v[2 * i], v[2 * i + 1])
-                                  : to == AC_TYPE_BF16 ? to_bf16(v[2 * i], v[2 * i + 1])
+        const ac_vector encoded = to == AC_TYPE_F16    ? ac_to_f16(v[2 * i], v[2 * i + 1])
+                                  : to == AC_TYPE_BF16 ? ac_to_bf16(v[2 * i], v[2 * i + 1])
                                   : to == AC_TYPE_F32  ? (ac_vector)v[i]
                                   : toward_zero        ? (ac_vector)vcvtq_s32_f32(v[i])
                                                        : (ac_vector)vcvtnq_s32_f32(v[i]);

@@ -1,6 +1,7 @@
 /* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is the only
  * code beyond Armv8.0, and is reached only if the CPU has the feature. */
-#include "cpu/neon/dotprod_target.h"
+#define AC_USES_DOTPROD
+#include "cpu/neon/extension.h"
 
 #include "cpu/reduce_kernels.h"
 

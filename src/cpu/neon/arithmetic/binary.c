@@ -1,0 +1,9 @@
+#include "cpu/arithmetic_kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "cpu/neon/arithmetic/loop.h"
+
+#include "cpu/arithmetic/binary.h"
+
+#endif
