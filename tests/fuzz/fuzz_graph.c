@@ -148,15 +148,40 @@ static ac_sliding_windows_desc next_windows(reader *bytes)
     return desc;
 }
 
+static ac_scalar_desc next_scalar(reader *bytes)
+{
+    ac_scalar_desc desc = {.type = (ac_type)(AC_TYPE_BOOL + next_byte(bytes) % AC_TYPE_F64)};
+    const int64_t bits = next_number(bytes);
+    memcpy(ac_element_member(&desc.value, desc.type), &bits, ac_type_size(desc.type));
+    return desc;
+}
+
+static ac_unary_desc next_unary(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_unary_desc desc = {.function = (ac_unary_function)(flags % 24)};
+    if (flags >= 192) {
+        *(flags & 32 ? &desc.alpha : &desc.max) = (float)next_number(bytes);
+        desc.quantization.scale = (float)next_number(bytes);
+    }
+    return desc;
+}
+
 /* Constants lie in the middle of this, so that strides of either sign stay inside. */
 static uint64_t constants[2 * MOST_BYTES / sizeof(uint64_t) + 1];
 
 static ac_layer_desc next_desc(reader *bytes)
 {
-    const int type = next_byte(bytes) % 26; /* The spare values are more concats. */
-    ac_layer_desc desc = {.type = type <= AC_LAYER_SLIDING_WINDOWS ? (ac_layer_type)type
-                                                                   : AC_LAYER_CONCAT};
+    const int type = next_byte(bytes) % 36; /* The spare values are more joins. */
+    ac_layer_desc desc = {.type = type <= AC_LAYER_SELECT ? (ac_layer_type)type
+                                  : type % 2              ? AC_LAYER_CONCAT
+                                                          : AC_LAYER_BINARY};
     switch (desc.type) {
+    case AC_LAYER_SCALAR: desc.scalar = next_scalar(bytes); break;
+    case AC_LAYER_UNARY: desc.unary = next_unary(bytes); break;
+    case AC_LAYER_BINARY:
+        desc.binary = (ac_binary_desc){.function = (ac_binary_function)(next_byte(bytes) % 14)};
+        break;
     case AC_LAYER_CONSTANT:
         desc.constant = (ac_constant_desc){.data = constants + MOST_BYTES / sizeof *constants};
         break;
@@ -258,22 +283,17 @@ static void build(ac_graph *graph, reader *bytes)
     }
 }
 
-/* Float sums depend on their order, as does the NaN that a min or a max gives, and a conversion to
- * f32 may merge with the next. Only other graphs have one right answer. */
+/* Float sums depend on their order. Only other graphs have one right answer. */
 static bool has_one_answer(const ac_graph *graph)
 {
-    size_t conversions = 0;
-    bool may_merge = false;
     for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
         const ac_layer *layer = ac_graph_layer(graph, i);
         const ac_layer_type kind = ac_layer_descriptor(layer)->type;
-        const ac_type type = ac_layer_inferred_info(layer)->type;
-        if ((kind == AC_LAYER_MEAN || kind == AC_LAYER_REDUCE) && type >= AC_TYPE_F16)
+        if ((kind == AC_LAYER_MEAN || kind == AC_LAYER_REDUCE) &&
+            ac_layer_inferred_info(layer)->type >= AC_TYPE_F16)
             return false;
-        conversions += kind == AC_LAYER_CONVERT;
-        may_merge |= kind == AC_LAYER_CONVERT && type == AC_TYPE_F32;
     }
-    return !may_merge || conversions < 2;
+    return true;
 }
 
 static bool is_small(const ac_graph *graph)
@@ -337,6 +357,28 @@ static bool run(const ac_compiled_graph *compiled, const buffers *outputs)
     return ran;
 }
 
+static bool is_nan(ac_type type, const uint8_t *element)
+{
+    const size_t width = ac_type_size(type);
+    const uint64_t infinity = type == AC_TYPE_F16    ? 0x7c00
+                              : type == AC_TYPE_BF16 ? 0x7f80
+                              : type == AC_TYPE_F32  ? 0x7f800000
+                                                     : UINT64_C(0x7ff) << 52;
+    uint64_t bits = 0;
+    memcpy(&bits, element, width);
+    return type >= AC_TYPE_F16 && (bits & ~(UINT64_C(1) << (8 * width - 1))) > infinity;
+}
+
+/* NaN payloads aside. */
+static bool are_same(ac_type type, const uint8_t *a, const uint8_t *b, size_t size)
+{
+    const size_t width = ac_type_size(type);
+    for (size_t i = 0; i < size; i += width)
+        if (memcmp(a + i, b + i, width) != 0 && !(is_nan(type, a + i) && is_nan(type, b + i)))
+            return false;
+    return true;
+}
+
 static void compare(const ac_compiled_graph *folded, const ac_compiled_graph *unfolded, bool exact)
 {
     const buffers a = allocate(folded, ac_compiled_graph_output_info);
@@ -344,7 +386,8 @@ static void compare(const ac_compiled_graph *folded, const ac_compiled_graph *un
     const bool ran_folded = run(folded, &a);
     const bool ran = run(unfolded, &b) && ran_folded;
     for (size_t i = 0; ran && exact && i < a.count; i++)
-        require(a.sizes[i] == 0 || memcmp(a.blocks[i], b.blocks[i], a.sizes[i]) == 0);
+        require(are_same(ac_compiled_graph_output_info(folded, i)->type, a.blocks[i], b.blocks[i],
+                         a.sizes[i]));
     release(&a);
     release(&b);
 }

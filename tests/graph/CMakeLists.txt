@@ -1,10 +1,11 @@
-add_library(ac_test_graphs STATIC builder.c random_chains.c random_layers.c)
+add_library(ac_test_graphs STATIC builder.c random_arithmetic.c random_chains.c random_layers.c)
 target_link_libraries(ac_test_graphs PUBLIC ac_test_resizes)
 ac_warnings(ac_test_graphs)
 
 ac_add_test(test_graph
     SOURCES
-        main.c test_compile.c test_conversions.c test_joins.c test_layer.c test_layer_graph.c
+        main.c test_arithmetic.c
+        test_compile.c test_conversions.c test_joins.c test_layer.c test_layer_graph.c
         test_random_chains.c test_random_graphs.c test_random_joins.c test_reductions.c
         test_reshape.c test_resizes.c test_run.c test_validate.c
     LIBRARIES ac_test_graphs)

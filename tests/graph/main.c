@@ -7,6 +7,7 @@ int main(void)
     failures += test_validate();
     failures += test_compile();
     failures += test_conversions();
+    failures += test_arithmetic();
     failures += test_resizes();
     failures += test_reductions();
     failures += test_run();

@@ -7,6 +7,7 @@ int test_layer_graph(void);
 int test_validate(void);
 int test_compile(void);
 int test_conversions(void);
+int test_arithmetic(void);
 int test_resizes(void);
 int test_reductions(void);
 int test_run(void);

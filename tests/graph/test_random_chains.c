@@ -6,11 +6,11 @@
 #include "support/schedulers.h"
 
 /* Each of `paths` lists words that the description of some pass must have had. */
-static void expect_chains(test_random *random, chain_core core, const char *const *paths,
-                          bool *seen)
+static void expect_chains(test_random *random, chain_core core, bool has_arithmetic,
+                          const char *const *paths, bool *seen)
 {
-    random_chain chain;
-    chain_create(random, core, random_one_in(random, 25) ? 40000 : 600, &chain);
+    static random_chain chain;
+    chain_create(random, core, has_arithmetic, random_one_in(random, 25) ? 40000 : 600, &chain);
     test_scheduler pool;
     const ac_scheduler *threads = reversed_scheduler(&pool, (size_t)random_between(random, 1, 5));
     FOR_EACH_BACKEND (backend) {
@@ -18,8 +18,9 @@ static void expect_chains(test_random *random, chain_core core, const char *cons
             ac_compiled_graph *compiled =
                 compile(chain.graph, &(ac_compile_options){.unfolded = unfolded,
                                                            .plan_options = &backend->options});
-            tensor_reset(&chain.output);
-            run_on_threads(compiled, chain.inputs, &chain.output.data, threads);
+            for (size_t i = 0; i < chain.output_count; i++)
+                tensor_reset(&chain.outputs[i]);
+            run_on_threads(compiled, chain.inputs, chain.output_data, threads);
             char text[8192];
             ac_compiled_graph_describe(compiled, text, sizeof text);
             if (!chain_has_its_result(&chain))
@@ -34,12 +35,12 @@ static void expect_chains(test_random *random, chain_core core, const char *cons
 
 enum { MOST_PATHS = 8 };
 
-#define EXPECT_CHAINS(core, ...)                                                                   \
+#define EXPECT_CHAINS(core, has_arithmetic, ...)                                                   \
     static const char *const paths[MOST_PATHS] = {__VA_ARGS__};                                    \
     bool seen[MOST_PATHS] = {false};                                                               \
     int rounds = 0;                                                                                \
-    FOR_EACH_ROUND (random, 700) {                                                                 \
-        expect_chains(random, core, paths, seen);                                                  \
+    FOR_EACH_ROUND (random, (has_arithmetic) ? 500 : 700) {                                        \
+        expect_chains(random, core, has_arithmetic, paths, seen);                                  \
         rounds++;                                                                                  \
     }                                                                                              \
     for (size_t i = 0; rounds > 1 && paths[i]; i++)                                                \
@@ -49,19 +50,38 @@ enum { MOST_PATHS = 8 };
 static void views_and_conversions_keep_every_bit(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(NO_CORE, "map|load", "map|store", "map|), convert");
+    EXPECT_CHAINS(NO_CORE, false, "map|load", "map|store", "map|), convert");
 }
 
 static void so_do_those_around_a_reduction(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(REDUCTIONS, "mean|convert", "max|convert", "sum|convert", "variance|convert");
+    EXPECT_CHAINS(REDUCTIONS, false, "mean|convert", "max|convert", "sum|convert",
+                  "variance|convert");
 }
 
 static void so_do_those_around_a_resize(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(RESIZES, "linear|convert", "nearest|convert");
+    EXPECT_CHAINS(RESIZES, false, "linear|convert", "nearest|convert");
+}
+
+static void arithmetic_keeps_every_bit(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(NO_CORE, true, "input 2|map|load", "input 1|map|store", "input 1|map|convert");
+}
+
+static void so_does_that_around_a_reduction(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(REDUCTIONS, true, "input 1|mean|mul", "input 1|argmax|sub");
+}
+
+static void so_does_that_around_a_resize(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(RESIZES, true, "input 1|linear|mul", "input 1|nearest|add");
 }
 
 int test_random_chains(void)
@@ -70,6 +90,9 @@ int test_random_chains(void)
         cmocka_unit_test(views_and_conversions_keep_every_bit),
         cmocka_unit_test(so_do_those_around_a_reduction),
         cmocka_unit_test(so_do_those_around_a_resize),
+        cmocka_unit_test(arithmetic_keeps_every_bit),
+        cmocka_unit_test(so_does_that_around_a_reduction),
+        cmocka_unit_test(so_does_that_around_a_resize),
     };
     return cmocka_run_group_tests_name("random chains", tests, NULL, NULL);
 }

@@ -274,7 +274,7 @@ static void describe_and_run_chain(void *argument)
 {
     trial *self = argument;
     ac_compiled_graph_describe(self->compiled, self->text, sizeof self->text);
-    self->status = ac_compiled_graph_run(self->compiled, chain.inputs, &chain.output.data,
+    self->status = ac_compiled_graph_run(self->compiled, chain.inputs, chain.output_data,
                                          self->buffers.workspace, self->buffers.workspace_size,
                                          self->scheduler, &self->error);
 }
@@ -285,7 +285,7 @@ static void random_chains_compile_and_run_within_the_limits(void **state)
     (void)state;
     FOR_EACH_ROUND (random, 300) {
         chain_create(random, (chain_core)random_below(random, CHAIN_CORES),
-                     random_one_in(random, 8) ? 40000 : 2000, &chain);
+                     random_one_in(random, 2), random_one_in(random, 8) ? 40000 : 2000, &chain);
         test_scheduler pool;
         trial self = {.work.name = "a random chain", .scheduler = reversed_scheduler(&pool, 32)};
         assert_in_range(measure_footprint(compile_chain, &self).stack_bytes, 1, STACK_LIMIT);

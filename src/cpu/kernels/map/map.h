@@ -67,10 +67,10 @@ typedef struct AC_MAY_ALIAS ac_map {
     uint8_t widths[AC_SIDES];
     bool slides; /* Whether any side has a move, so that the last tiles are whole too. */
 
-    int8_t channel_place;    /* That of the channels' axis among `axes`, or -1. */
-    int16_t repeat;          /* The neighbouring columns that have one channel. */
-    ac_planes planes;        /* Their length is 0 if no op has any. */
-    ac_channel_run channels; /* The step and the count of a whole tile's. */
+    int8_t channel_place;                  /* That of the channels' axis among `axes`, or -1. */
+    int16_t repeat;                        /* The neighbouring columns that have one channel. */
+    ac_planes planes;                      /* Their length is 0 if no op has any. */
+    ptrdiff_t channel_step, channel_count; /* In a whole tile. */
 
     ac_pair offset; /* Of the first tile, like the next. */
     ptrdiff_t first_index;

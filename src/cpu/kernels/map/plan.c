@@ -146,17 +146,15 @@ static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_ma
 static void plan_planes(const ac_map_draft *t, const ac_inner_axis *inner, ac_map *map)
 {
     const int a = t->channel_axis;
-    map->channels = (ac_channel_run){.count = 1};
-    if (a >= 0)
-        map->channels =
-            (ac_channel_run){0, t->axes.strides[t->axes.channels][a], t->axes.at[a].step};
-    const int level = map->channels.count > 1 ? inner[a].level : AC_FIRST_LOOP;
+    map->channel_step = a >= 0 ? t->axes.strides[t->axes.channels][a] : 0;
+    map->channel_count = a >= 0 ? t->axes.at[a].step : 1;
+    const int level = map->channel_count > 1 ? inner[a].level : AC_FIRST_LOOP;
     const ac_spacing spacing = level == AC_COLUMN_LEVEL ? AC_BY_COLUMN
                                : level == AC_ROW_LEVEL  ? AC_BY_ROW
                                                         : AC_SAME_FOR_ALL;
     map->repeat = (int16_t)(spacing == AC_BY_COLUMN ? inner[a].inside : 1);
     /* Doubling brings the period to a whole number of steps, if there is room. */
-    ptrdiff_t period = map->channels.count * map->repeat;
+    ptrdiff_t period = map->channel_count * map->repeat;
     while (period % AC_OP_LANES != 0 && period < map->extents[AC_COLUMN_LEVEL] &&
            2 * period <= t->plane_length)
         period *= 2;

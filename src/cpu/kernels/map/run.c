@@ -19,9 +19,10 @@ AC_INLINE void spread(const ac_map *map, ptrdiff_t channels, ptrdiff_t width, ui
         memcpy(plane + i * width, plane + (i - filled) * width, (size_t)width);
 }
 
-static AC_NOINLINE void load_planes(ac_map_worker *worker, ac_channel_run channels)
+static AC_NOINLINE void load_planes(ac_map_worker *worker, ptrdiff_t first, ptrdiff_t count)
 {
     const ac_map *map = worker->map;
+    const ac_channel_run channels = {first, map->channel_step, count};
     const ptrdiff_t length = map->planes.length;
     worker->first_channel = channels.first;
     worker->channel_count = channels.count;
@@ -38,11 +39,11 @@ static AC_NOINLINE void load_planes(ac_map_worker *worker, ac_channel_run channe
     }
 }
 
-AC_INLINE void need_planes(ac_map_worker *worker, ac_channel_run channels)
+AC_INLINE void need_planes(ac_map_worker *worker, ptrdiff_t first, ptrdiff_t count)
 {
     if (worker->map->planes.length > 0 &&
-        (channels.first != worker->first_channel || channels.count != worker->channel_count))
-        load_planes(worker, channels);
+        (first != worker->first_channel || count != worker->channel_count))
+        load_planes(worker, first, count);
 }
 
 /* A tile, as the ops see it. */
@@ -117,7 +118,7 @@ AC_INLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst
         if (map->slides)
             load_operands(worker, t->sources);
     }
-    need_planes(worker, (ac_channel_run){channel, map->channels.step, channels});
+    need_planes(worker, channel, channels);
     if (ac_is_linked(&map->src.move)) {
         ac_run_move(ac_follow(&map->src.move), src, scratch + map->src.slot);
         src = scratch + map->src.slot;
@@ -228,7 +229,7 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
         tile t;
         load_tile(worker, src + place.src, dst + place.dst, index + place.index,
                   map->channel_place >= 0 ? place.spans[map->channel_place].extent
-                                          : map->channels.count,
+                                          : map->channel_count,
                   &t);
         for (int a = 0; a < rank && !map->slides; a++)
             if (place.spans[a].extent < map->axes[a].step)
@@ -257,7 +258,7 @@ static void run_one_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst
     const ac_map *map = worker->map;
     dst += map->offset.dst;
     tile t;
-    load_tile(worker, src + map->offset.src, dst, index, map->channels.count, &t);
+    load_tile(worker, src + map->offset.src, dst, index, map->channel_count, &t);
     compute_tile(worker, &t);
     if (ac_is_linked(&map->dst.move))
         ac_run_move(ac_follow(&map->dst.move), worker->scratch + map->dst.slot, dst);
@@ -270,7 +271,7 @@ static void run_one_matrix(ac_map_worker *worker, const uint8_t *src, uint8_t *d
     ac_op_input sources[AC_MAX_SOURCES];
     const ptrdiff_t channel =
         map->operand_count > 0 ? find_operands(worker, map->first_index + index, sources) : 0;
-    need_planes(worker, (ac_channel_run){channel, map->channels.step, map->channels.count});
+    need_planes(worker, channel, map->channel_count);
     sources[0] = matrix_at(&map->src, src + map->offset.src);
     run_matrix(worker, map->extents, sources, dst + map->offset.dst, 0);
 }
@@ -288,7 +289,7 @@ void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdif
     const ac_map *map = worker->map;
     ac_op_input sources[AC_MAX_SOURCES];
     const ptrdiff_t channel = map->operand_count > 0 ? find_operands(worker, index, sources) : 0;
-    need_planes(worker, (ac_channel_run){channel, 0, 1});
+    need_planes(worker, channel, 1);
     sources[0] = (ac_op_input){src, map->widths[AC_SRC], 0};
     ac_run_ops(ac_follow(&map->ops), sources,
                &(ac_op_tile){1, count, dst, .planes.length = map->planes.length}, 0,

@@ -119,7 +119,9 @@ static AC_NOINLINE void convert_periods(const ac_convert_op *op, const ac_op_til
 void ac_convert_tile(const ac_op *head, const ac_op_tile *tile)
 {
     const ac_convert_op *op = (const ac_convert_op *)head;
-    if (spacing_of(op, tile) == AC_BY_COLUMN && tile->columns > tile->planes.period)
+    if (head->plane_count == 0 && tile->columns % LANES == 0) /* The usual case, with few tests. */
+        convert_strips(op, tile, 0, tile->columns / LANES);
+    else if (spacing_of(op, tile) == AC_BY_COLUMN && tile->columns > tile->planes.period)
         convert_periods(op, tile);
     else
         convert_matrix(op, tile);
