@@ -4,9 +4,11 @@
 
 int run_arguments_tests(void);
 int run_axis_dialects_tests(void);
+int run_concat_tests(void);
 int run_convert_tests(void);
 int run_convert_arguments_tests(void);
 int run_elements_tests(void);
+int run_gather_tests(void);
 int run_mean_tests(void);
 int run_overlap_tests(void);
 int run_permute_tests(void);

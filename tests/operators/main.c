@@ -5,9 +5,11 @@ int main(void)
     int failed = 0;
     failed += run_arguments_tests();
     failed += run_axis_dialects_tests();
+    failed += run_concat_tests();
     failed += run_convert_tests();
     failed += run_convert_arguments_tests();
     failed += run_elements_tests();
+    failed += run_gather_tests();
     failed += run_mean_tests();
     failed += run_overlap_tests();
     failed += run_permute_tests();
