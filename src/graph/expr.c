@@ -43,11 +43,11 @@ int ac_add_source(ac_expr *expr, const ac_source *source)
     return expr->source_count++;
 }
 
-static bool is_step(const ac_op_step *step, const ac_layer_op *op, const ac_value *inputs)
+static bool do_the_same(const ac_op_step *a, const ac_op_step *b)
 {
-    bool same = step->desc == &op->desc;
-    for (int k = 0; same && k < op->desc.input_count; k++)
-        same = step->in[k].home == inputs[k].home && step->in[k].at == inputs[k].at;
+    bool same = a->desc == b->desc;
+    for (int k = 0; same && k < a->desc->input_count; k++)
+        same = a->in[k].home == b->in[k].home && a->in[k].at == b->in[k].at;
     return same;
 }
 
@@ -58,10 +58,14 @@ static bool has_planes(const ac_op_desc *desc)
 
 int ac_add_step(ac_expr *expr, const ac_layer_op *op, const ac_value *inputs)
 {
+    ac_op_step step = {.desc = &op->desc, .name = (int16_t)expr->step_count};
+    for (int k = 0; k < op->desc.input_count; k++)
+        step.in[k] = op->scalar_widths[k] > 0 ? (ac_value){AC_IN_RECORD, op->scalar_widths[k], 0}
+                                              : inputs[k];
     int with_planes = has_planes(&op->desc);
     int bytes = op->desc.bytes;
     for (int i = 0; i < expr->step_count; i++) {
-        if (is_step(&expr->steps[i], op, inputs))
+        if (do_the_same(&expr->steps[i], &step))
             return i;
         with_planes += has_planes(expr->steps[i].desc);
         bytes += expr->steps[i].desc->bytes;
@@ -69,10 +73,7 @@ int ac_add_step(ac_expr *expr, const ac_layer_op *op, const ac_value *inputs)
     if (expr->step_count == AC_MAX_OPS || with_planes > AC_MAX_OPS_WITH_PLANES ||
         bytes > AC_OP_LIST_ROOMS * AC_MAX_OP_BYTES)
         return -1;
-    ac_op_step *step = &expr->steps[expr->step_count];
-    *step = (ac_op_step){.desc = &op->desc, .name = (int16_t)expr->step_count};
-    for (int k = 0; k < op->desc.input_count; k++)
-        step->in[k] = inputs[k];
+    expr->steps[expr->step_count] = step;
     return expr->step_count++;
 }
 

@@ -16,8 +16,9 @@
 typedef struct ac_layer_op {
     ac_op_desc desc;
     const ac_layer *layer;
-    int axis;         /* Of the input, along which it varies; or -1. */
-    unsigned scalars; /* A bit for each input whose value the description holds. */
+    int axis; /* Of the input, along which it varies; or -1. */
+    /* The width of each input whose value the description holds, and else 0. */
+    uint8_t scalar_widths[AC_MAX_OP_INPUTS];
 } ac_layer_op;
 
 static inline const ac_layer_op *ac_op_of(const ac_op_step *step)
@@ -46,7 +47,7 @@ void ac_copy_expr(const ac_expr *expr, ac_expr *copy);
 ac_value ac_value_of(const ac_expr *expr, ac_type type);
 
 /* These two give the number of what they add, or of an equal one that is there; and -1 if one
- * pass could not take it. */
+ * pass could not take it. A step does not read the `inputs` that are scalars. */
 int ac_add_source(ac_expr *expr, const ac_source *source);
 int ac_add_step(ac_expr *expr, const ac_layer_op *op, const ac_value *inputs);
 

@@ -23,11 +23,6 @@ static const ac_layer *operand_at(const joining *j, size_t slot)
     return j->layer->slots[slot].source;
 }
 
-static bool is_scalar(const joining *j, size_t slot)
-{
-    return j->op->scalars >> slot & 1;
-}
-
 static ac_index_map broadcast_picks(const ac_shape *from, const ac_shape *to)
 {
     ac_tensor_info indices = {.shape = *to};
@@ -78,8 +73,7 @@ static bool unite_pieces(const joining *j, const ac_index_map *place, ac_part *p
     recipe->expr.step_count = recipe->expr.source_count = 0;
     ac_value inputs[AC_MAX_OP_INPUTS] = {{0}};
     for (size_t slot = 0; slot < j->layer->slot_count; slot++) {
-        inputs[slot] = (ac_value){.home = AC_IN_RECORD};
-        if (is_scalar(j, slot))
+        if (j->op->scalar_widths[slot] > 0)
             continue;
         if (take_piece(j, slot, place) != AC_MEETS ||
             (piece->core && recipe->core && piece->core != recipe->core))

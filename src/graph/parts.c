@@ -117,12 +117,13 @@ static ac_status fold_action(ac_compiler *c, const layer_action *s, bool *folded
 /* Has an op hold those of its inputs that are one known value, but never all of them. */
 static void take_scalars(const ac_compiler *c, ac_layer_op *op)
 {
-    const unsigned all = (1U << op->desc.input_count) - 1;
+    int tensors = op->desc.input_count;
     for (int k = op->desc.input_count - 1; k >= 0; k--) {
         const ac_layer *input = op->layer->slots[k].source;
         const ac_source *view = ac_view_of_memory(ac_node_of(c, input));
-        if (view && view->stored.storage == AC_IN_ADDRESS && (op->scalars | 1U << k) != all) {
-            op->scalars |= 1U << k;
+        if (view && view->stored.storage == AC_IN_ADDRESS && tensors > 1) {
+            tensors--;
+            op->scalar_widths[k] = (uint8_t)ac_type_size(input->inferred.type);
             op->desc.scalars[k] = view->stored.value;
         } else {
             op->desc.from = input->inferred.type;
@@ -241,7 +242,9 @@ static ac_status fold_elementwise(ac_compiler *c, const ac_layer *layer)
     const size_t inputs = s.op ? (size_t)s.op->desc.input_count : 1;
     for (size_t slot = inputs; slot < layer->slot_count; slot++)
         AC_TRY(ac_make_dense(c, layer->slots[slot].source));
-    const unsigned tensors = ((1U << inputs) - 1) & ~(s.op ? s.op->scalars : 0);
+    unsigned tensors = 0;
+    for (size_t slot = 0; slot < inputs; slot++)
+        tensors |= (unsigned)(!s.op || s.op->scalar_widths[slot] == 0) << slot;
     const size_t slot = (size_t)__builtin_ctz(tensors);
     if (tensors != 1U << slot || ac_elements_of(layer->slots[slot].source) != ac_elements_of(layer))
         return ac_fold_operands(c, s.op);

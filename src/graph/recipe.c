@@ -31,11 +31,8 @@ ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *par
 ac_meeting ac_fold_op(const ac_layer_op *op, ac_part *part)
 {
     ac_expr *expr = &part->recipe.expr;
-    ac_value inputs[AC_MAX_OP_INPUTS];
-    for (int k = 0; k < op->desc.input_count; k++)
-        inputs[k] = op->scalars >> k & 1 ? (ac_value){.home = AC_IN_RECORD}
-                                         : ac_value_of(expr, op->desc.from);
-    if (ac_add_step(expr, op, inputs) < 0)
+    const ac_value input = ac_value_of(expr, op->desc.from);
+    if (ac_add_step(expr, op, (const ac_value[AC_MAX_OP_INPUTS]){input, input, input}) < 0)
         return AC_CUTS_ACROSS;
     if (!op->desc.varies)
         return AC_MEETS;

@@ -75,7 +75,7 @@ static void arithmetic_keeps_every_bit(void **state)
 static void so_does_that_around_a_reduction(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(REDUCTIONS, true, "input 1|mean|mul", "input 1|argmax|sub");
+    EXPECT_CHAINS(REDUCTIONS, true, "input 1|mean|mul", "input 1|max|add");
 }
 
 static void so_does_that_around_a_resize(void **state)
