@@ -75,6 +75,10 @@ target_sources(arm_compute_c PRIVATE
     portable/arithmetic/loop.c
     portable/arithmetic/shared.c
     portable/arithmetic/typed.c
+    kernels/top_k/filter.c
+    kernels/top_k/heap.c
+    kernels/top_k/keys.c
+    kernels/top_k/plan.c
     portable/convert/kernels.c
     portable/copy/kernels.c
     portable/lanes.c
@@ -87,6 +91,7 @@ target_sources(arm_compute_c PRIVATE
     portable/reduce/sums.c
     portable/reduce/wide_sums.c
     portable/resize/kernels.c
+    portable/top_k/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/arithmetic/binary.c
     neon/arithmetic/fp16.c
@@ -123,6 +128,7 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/strips.c
     neon/reduce/sum_columns.c
     neon/reduce/sum_rows.c
+    neon/top_k/kernels.c
     neon/resize/kernels.c)
 
 include(${PROJECT_SOURCE_DIR}/cmake/extensions.cmake)

@@ -34,6 +34,7 @@ target_sources(arm_compute_c PRIVATE
     layers/squeeze.c
     layers/strided_slice.c
     layers/tile.c
+    layers/top_k.c
     layers/transpose.c
     layers/unsqueeze.c
     lifetime.c

@@ -35,6 +35,7 @@
 
 #define AC_LAYER_TABLE(ROW)                                                                        \
     AC_VISITED_LAYERS(ROW)                                                                         \
+    ROW(AC_LAYER_TOP_K, top_k)                                                                     \
     ROW(AC_LAYER_SCALAR, scalar)                                                                   \
     ROW(AC_LAYER_UNARY, unary)                                                                     \
     ROW(AC_LAYER_BINARY, binary)                                                                   \

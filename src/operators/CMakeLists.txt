@@ -28,4 +28,5 @@ target_sources(
           strided_slice.c
           tile.c
           unary.c
+    top_k.c
           unsqueeze.c)

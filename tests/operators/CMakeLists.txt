@@ -15,6 +15,7 @@ ac_add_test(test_operators
 ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
 ac_add_test(test_convert_properties SOURCES test_convert_properties.c)
 ac_add_test(test_arithmetic_properties SOURCES test_arithmetic_properties.c)
+ac_add_test(test_top_k SOURCES test_top_k.c)
 ac_add_test(test_placement_properties SOURCES test_placement_properties.c LIBRARIES ac_test_calls)
 
 ac_add_test(test_reduce_accuracy SOURCES test_reduce_accuracy.c LIBRARIES ac_test_calls)

@@ -30,17 +30,34 @@ static ac_status check_pointer(const ac_footprint *footprint, const void *pointe
     return AC_OK;
 }
 
+ac_status ac_check_span(const ac_span *span, ac_error *error)
+{
+    if (span->footprint->size == 0)
+        return AC_OK;
+    return check_pointer(span->footprint, span->pointer, span->name, error);
+}
+
+ac_status ac_check_spans_apart(const ac_span *one, const ac_span *other, ac_error *error)
+{
+    if (one->footprint->size == 0 || other->footprint->size == 0 ||
+        !spans_meet(one->footprint, one->pointer, other->footprint, other->pointer))
+        return AC_OK;
+    return AC_FAIL(error, AC_ERROR_OVERLAP,
+                   "%s %p (spanning %zu bytes) overlaps %s %p (spanning %zu bytes)", one->name,
+                   one->pointer, one->footprint->size, other->name, other->pointer,
+                   other->footprint->size);
+}
+
 static ac_status check_input(const ac_footprint *reads, const void *input, const char *name,
                              const ac_footprint *writes, const void *output, ac_error *error)
 {
     if (reads->size == 0)
         return AC_OK;
     AC_TRY(check_pointer(reads, input, name, error));
-    if (spans_meet(reads, input, writes, output))
-        return AC_FAIL(error, AC_ERROR_OVERLAP,
-                       "%s %p (spanning %zu bytes) overlaps output %p (spanning %zu bytes)", name,
-                       input, reads->size, output, writes->size);
-    return AC_OK;
+    if (!spans_meet(reads, input, writes, output))
+        return AC_OK;
+    return ac_check_spans_apart(&(ac_span){name, input, reads},
+                                &(ac_span){"output", output, writes}, error);
 }
 
 ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, size_t index,

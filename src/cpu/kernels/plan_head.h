@@ -69,6 +69,19 @@ void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space);
 /* What a plan touches of a tensor of which it needs every element. */
 ac_footprint ac_footprint_of(const ac_tensor_info *info);
 
+/* What a run touches of one of the caller's tensors. */
+typedef struct ac_span {
+    const char *name; /* For a message. */
+    const void *pointer;
+    const ac_footprint *footprint;
+} ac_span;
+
+/* The pointer is there and aligned, unless the plan touches nothing of the tensor. */
+ac_status ac_check_span(const ac_span *span, ac_error *error);
+
+/* No byte lies in both spans. */
+ac_status ac_check_spans_apart(const ac_span *one, const ac_span *other, ac_error *error);
+
 /* Checks `inputs[index]`, of which a run reads `reads`, against the output that it `writes`. */
 ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, size_t index,
                          const ac_footprint *writes, const void *output, ac_error *error);

@@ -1,0 +1,232 @@
+#include "cpu/top_k_kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "cpu/neon/reduce/keys.h"
+
+enum { LANES = 4 }; /* Keys in a vector. */
+
+/* AC_KEY_GROUP elements of `step` bytes, zero-extended. */
+AC_INLINE uint32x4x2_t load_group(ptrdiff_t step, const uint8_t *src)
+{
+    if (step == 4)
+        return (uint32x4x2_t){
+            {(uint32x4_t)vld1q_u8(src), (uint32x4_t)vld1q_u8(src + AC_VECTOR_BYTES)}};
+    const uint16x8_t halves = step == 2 ? (uint16x8_t)vld1q_u8(src) : vmovl_u8(vld1_u8(src));
+    return (uint32x4x2_t){{vmovl_u16(vget_low_u16(halves)), vmovl_high_u16(halves)}};
+}
+
+AC_INLINE void make_keys_by_step(ptrdiff_t step, const ac_keying *keying, const uint8_t *src,
+                                 ptrdiff_t count, uint32_t *keys)
+{
+    /* An integer has no sign bit here, so it passes through to the flip. */
+    const uint32_t highest = (uint32_t)ac_low_bytes(keying->width, UINT64_MAX);
+    const uint32x4_t sign = vdupq_n_u32((uint32_t)keying->masks.sign);
+    const uint32x4_t modulus = vaddq_u32(sign, sign);
+    const uint32x4_t nan_key = vdupq_n_u32(highest);
+    const uint32x4_t negative_infinity = vdupq_n_u32(highest & ~(uint32_t)keying->masks.nans);
+    const uint32x4_t flip = vdupq_n_u32((uint32_t)(keying->masks.flip ^ keying->complement));
+    for (ptrdiff_t i = 0; i < count; i += AC_KEY_GROUP) {
+        const uint32x4x2_t group = load_group(step, src + i * step);
+        AC_UNROLL
+        for (ptrdiff_t v = 0; v < 2; v++) {
+            const uint32x4_t bits = group.val[v];
+            const uint32x4_t with_sign = vorrq_u32(bits, sign);
+            uint32x4_t key = vbslq_u32(vtstq_u32(bits, sign), vsubq_u32(modulus, bits), with_sign);
+            key = vbslq_u32(vcgtq_u32(with_sign, negative_infinity), nan_key, key);
+            vst1q_u32(keys + i + v * LANES, veorq_u32(key, flip));
+        }
+    }
+}
+
+static void make_keys(const ac_keying *keying, const uint8_t *src, ptrdiff_t step, ptrdiff_t count,
+                      uint32_t *keys)
+{
+    if (step == 4)
+        make_keys_by_step(4, keying, src, count, keys);
+    else if (step == 2)
+        make_keys_by_step(2, keying, src, count, keys);
+    else
+        make_keys_by_step(1, keying, src, count, keys);
+}
+
+/* The keys of a min or a max (see order.h), which are quicker to make than rank keys, and can be
+ * turned back into elements: (element ^ flip) + offset, with a flip for either sign. */
+typedef struct extreme_keying {
+    ac_vector sign, negative_flip, flip, offset;
+} extreme_keying;
+
+AC_INLINE extreme_keying extreme_keying_of(ptrdiff_t width, const ac_keying *keying)
+{
+    const ac_key_masks *masks = &keying->masks;
+    return (extreme_keying){ac_splat(width, masks->sign), ac_splat(width, ~keying->complement),
+                            ac_splat(width, (masks->sign | masks->flip) ^ keying->complement),
+                            ac_splat(width, keying->complement ? masks->nans : 0 - masks->nans)};
+}
+
+AC_INLINE ac_vector flip_for(ptrdiff_t width, const extreme_keying *keying, ac_vector elements)
+{
+    return vbslq_u8(ac_share_a_bit(width, elements, keying->sign), keying->negative_flip,
+                    keying->flip);
+}
+
+AC_INLINE ac_vector to_keys(ac_comparison how, const extreme_keying *keying, ac_vector elements)
+{
+    const ptrdiff_t width = ac_compared_width(how);
+    if (ac_is_direct(how))
+        return elements;
+    if (width == 1)
+        return elements ^ keying->flip;
+    return ac_add_lanes(width, elements ^ flip_for(width, keying, elements), keying->offset);
+}
+
+AC_INLINE ac_vector to_elements(ac_comparison how, const extreme_keying *keying, ac_vector keys)
+{
+    const ptrdiff_t width = ac_compared_width(how);
+    if (ac_is_direct(how) || width == 1)
+        return to_keys(how, keying, keys);
+    const ac_vector flipped = ac_subtract_lanes(width, keys, keying->offset);
+    /* Both flips do the same to the sign bit. */
+    return flipped ^ flip_for(width, keying, flipped ^ keying->flip);
+}
+
+/* The best key in each lane of a block's vectors. */
+AC_INLINE ac_vector best_in_lanes(ac_comparison how, const extreme_keying *keying,
+                                  const uint8_t *block)
+{
+    const ptrdiff_t count = AC_KEY_BLOCK * ac_compared_width(how) / AC_VECTOR_BYTES;
+    ac_best best[AC_KEY_BLOCK / LANES];
+    AC_UNROLL
+    for (ptrdiff_t v = 0; v < count; v++)
+        ac_set_best(&best[v], to_keys(how, keying, vld1q_u8(block + v * AC_VECTOR_BYTES)));
+    return ac_best_of_all(how, best, count);
+}
+
+/* Returns whether the winners are sure. Those of FMAX and FMIN are not if one is a NaN, which hides
+ * the lowest, or a zero, which may be a subnormal that the floating-point mode has flushed. */
+AC_INLINE bool find_winners_by(ac_comparison how, const ac_keying *given, const uint8_t *src,
+                               ptrdiff_t blocks, uint32_t *winners)
+{
+    const ptrdiff_t width = ac_compared_width(how);
+    const extreme_keying keying = extreme_keying_of(width, given);
+    uint32x4_t sure = vdupq_n_u32(UINT32_MAX);
+    for (ptrdiff_t next = 0; next < blocks; next += LANES) {
+        const ptrdiff_t first = ac_min(next, blocks - LANES);
+        const uint8_t *group = src + first * AC_KEY_BLOCK * width;
+        ac_vector best[LANES];
+        AC_UNROLL
+        for (ptrdiff_t b = 0; b < LANES; b++)
+            best[b] = best_in_lanes(how, &keying, group + b * AC_KEY_BLOCK * width);
+        ac_vector found = to_elements(how, &keying, ac_best_of_each(how, best));
+        AC_UNROLL
+        for (ptrdiff_t narrow = width; narrow < 4; narrow *= 2)
+            found = ac_zip_low(narrow, found, vdupq_n_u8(0));
+        vst1q_u32(winners + first, (uint32x4_t)found);
+        if (ac_is_direct(how))
+            sure &= vcgtq_f32(vabsq_f32((float32x4_t)found), vdupq_n_f32(0));
+    }
+    return vminvq_u32(sure) != 0;
+}
+
+static void find_winners(const ac_keying *keying, const uint8_t *src, ptrdiff_t blocks,
+                         uint32_t *winners)
+{
+    if (keying->width == 4 && keying->masks.sign &&
+        (keying->complement ? find_winners_by(AC_MIN_OF_F32, keying, src, blocks, winners)
+                            : find_winners_by(AC_MAX_OF_F32, keying, src, blocks, winners)))
+        return;
+    if (keying->width == 4)
+        find_winners_by(AC_KEYS_OF_32, keying, src, blocks, winners);
+    else if (keying->width == 2)
+        find_winners_by(AC_KEYS_OF_16, keying, src, blocks, winners);
+    else
+        find_winners_by(AC_KEYS_OF_8, keying, src, blocks, winners);
+}
+
+/* Deals the keys out to k columns or more. The lowest of the columns' maxima is then a bound. */
+static ac_key_range bound(const uint32_t *keys, ptrdiff_t count, ptrdiff_t k)
+{
+    const ptrdiff_t columns = ac_round_up(k, LANES);
+    uint32x4_t low = vdupq_n_u32(UINT32_MAX);
+    uint32x4_t high = vdupq_n_u32(0);
+    for (ptrdiff_t column = 0; column < columns; column += LANES) {
+        uint32x4_t highest = vld1q_u32(keys + column);
+        for (ptrdiff_t i = column + columns; i < count; i += columns)
+            highest = vmaxq_u32(highest, vld1q_u32(keys + i));
+        low = vminq_u32(low, highest);
+        high = vmaxq_u32(high, highest);
+    }
+    return (ac_key_range){vminvq_u32(low), vmaxvq_u32(high)};
+}
+
+static ptrdiff_t count_above(const uint32_t *keys, ptrdiff_t count, uint32_t limit)
+{
+    const uint32x4_t limits = vdupq_n_u32(limit);
+    uint32x4_t totals = vdupq_n_u32(0);
+    const uint32_t *const end = keys + count;
+    do {
+        uint32x4_t above[4]; /* A lane that is above holds -1. */
+        AC_UNROLL
+        for (ptrdiff_t v = 0; v < 4; v++, keys += LANES)
+            above[v] = vcgtq_u32(vld1q_u32(keys), limits);
+        totals -= (above[0] + above[1]) + (above[2] + above[3]);
+    } while (keys < end);
+    return (ptrdiff_t)vaddvq_u32(totals);
+}
+
+static uint32_t mask_at_least(const uint32_t *keys, uint32_t threshold)
+{
+    ac_vector v[AC_KEY_BLOCK / LANES];
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < 8; i++)
+        v[i] = (ac_vector)vcgeq_u32(vld1q_u32(keys + i * LANES), vdupq_n_u32(threshold));
+    /* Narrows each answer to a byte, keeps that byte's own bit, and adds up eight at a time. */
+    const ac_vector bits = ac_splat(8, UINT64_C(0x8040201008040201));
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < 2; i++)
+        v[i] = bits & ac_even_lanes(1, ac_even_lanes(2, v[4 * i], v[4 * i + 1]),
+                                    ac_even_lanes(2, v[4 * i + 2], v[4 * i + 3]));
+    ac_vector sums = vpaddq_u8(v[0], v[1]);
+    sums = vpaddq_u8(sums, sums);
+    return vgetq_lane_u32((uint32x4_t)vpaddq_u8(sums, sums), 0);
+}
+
+/* A key's place is the number of keys above it, plus that of its equals before it. */
+static void place(const uint32_t *keys, ptrdiff_t count, uint32_t *places)
+{
+    const uint32x4_t lanes[2] = {{0, 1, 2, 3}, {4, 5, 6, 7}};
+    for (ptrdiff_t first = 0; first < count; first += AC_KEY_GROUP) {
+        const uint32x4_t own[2] = {vld1q_u32(keys + first), vld1q_u32(keys + first + LANES)};
+        uint32x4_t ahead[2] = {vdupq_n_u32(0), vdupq_n_u32(0)};
+        ptrdiff_t j = 0;
+        for (; j < first; j++) {
+            AC_UNROLL
+            for (int v = 0; v < 2; v++)
+                ahead[v] -= vcgeq_u32(vdupq_n_u32(keys[j]), own[v]);
+        }
+        for (; j < ac_min(first + AC_KEY_GROUP, count); j++) {
+            const uint32x4_t other = vdupq_n_u32(keys[j]);
+            const uint32x4_t lane = vdupq_n_u32((uint32_t)(j - first));
+            AC_UNROLL
+            for (int v = 0; v < 2; v++)
+                ahead[v] -= vbslq_u32(vcltq_u32(lane, lanes[v]), vcgeq_u32(other, own[v]),
+                                      vcgtq_u32(other, own[v]));
+        }
+        for (; j < count; j++) {
+            AC_UNROLL
+            for (int v = 0; v < 2; v++)
+                ahead[v] -= vcgtq_u32(vdupq_n_u32(keys[j]), own[v]);
+        }
+        vst1q_u32(places + first, ahead[0]);
+        vst1q_u32(places + first + LANES, ahead[1]);
+    }
+}
+
+const ac_top_k_kernels ac_top_k_neon = {.make_keys = make_keys,
+                                        .find_winners = find_winners,
+                                        .bound = bound,
+                                        .count_above = count_above,
+                                        .mask_at_least = mask_at_least,
+                                        .place = place};
+
+#endif
