@@ -8,6 +8,13 @@
 
 #include <string.h>
 
+/* A later conversion would refuse an extreme scale. */
+static ac_quantization ordinary_quantization(test_random *random, ac_type type)
+{
+    const ac_quantization any = random_quantization(random, type);
+    return any.scale > 1e-6F && any.scale < 1e6F ? any : (ac_quantization){0};
+}
+
 static const chain_value *add_fresh_input(test_random *random, random_chain *chain,
                                           const ac_tensor_info *like, ac_shape shape)
 {
@@ -49,7 +56,7 @@ static const chain_value *add_unary(test_random *random, random_chain *chain, co
         desc.max = 6;
     }
     desc.alpha = desc.function == AC_UNARY_LEAKY_RELU ? 0.1F : 0;
-    desc.quantization = random_quantization(random, x->tensor.info.type);
+    desc.quantization = ordinary_quantization(random, x->tensor.info.type);
     ac_tensor_info info;
     if (ac_unary_infer(&x->tensor.info, &desc, &info, NULL) != AC_OK)
         return x;
@@ -145,7 +152,7 @@ static const chain_value *add_operand(test_random *random, random_chain *chain,
 static const chain_value *add_binary(test_random *random, random_chain *chain,
                                      ac_binary_function function, const chain_value *x)
 {
-    ac_binary_desc desc = {function, random_quantization(random, x->tensor.info.type)};
+    ac_binary_desc desc = {function, ordinary_quantization(random, x->tensor.info.type)};
     ac_tensor_info info;
     if (ac_binary_infer(&x->tensor.info, &x->tensor.info, &desc, &info, NULL) != AC_OK)
         return NULL;

@@ -49,6 +49,23 @@ static void a_conversion_folds_with_the_views_on_both_sides(void **state)
     assert_int_equal(passes_of(frame, STEPS(CONVERT(.type = AC_TYPE_U8), MEAN(0))), 1);
 }
 
+static void channels_whose_bytes_come_out_alike_need_no_planes(void **state)
+{
+    enum { PIXELS = 2000 };
+    const ac_layer_desc nearly_one =
+        CONVERT(.type = AC_TYPE_U8, .axis = 1, .scale = {3, .at = {1, 1.0001, 1.0002}});
+    ac_layer *x = add_input(*state, dense_info(AC_TYPE_U8, SHAPE(PIXELS, 3)));
+    add_chain(*state, x, STEPS(nearly_one, OUTPUT));
+    static uint8_t input[PIXELS * 3];
+    static uint8_t output[PIXELS * 3];
+    for (size_t i = 0; i < sizeof input; i++)
+        input[i] = (uint8_t)i;
+    ac_compiled_graph *compiled = compile(*state, NULL);
+    run_one(compiled, input, output);
+    ac_compiled_graph_destroy(compiled);
+    assert_memory_equal(output, input, sizeof input);
+}
+
 static void any_conversions_follow_each_other_in_one_pass(void **state)
 {
     (void)state;
@@ -254,6 +271,7 @@ int test_conversions(void)
 {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(a_conversion_folds_with_the_views_on_both_sides),
+        GRAPH_TEST(channels_whose_bytes_come_out_alike_need_no_planes),
         GRAPH_TEST(any_conversions_follow_each_other_in_one_pass),
         GRAPH_TEST(a_pass_has_one_axis_of_channels_and_six_ops_on_each_side),
         GRAPH_TEST(a_folded_cast_from_a_float_still_saturates),

@@ -149,22 +149,30 @@ static void grow_tile(ac_map_draft *t, ptrdiff_t capacity)
     t->volume = tile.volume;
 }
 
-void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_map_draft *t)
+/* Lets axes merge on which the ops read nothing new. The index also serves a core's other map, and
+ * channels whose results have turned out alike have no planes. */
+static void drop_idle_indices(const ac_op_list *ops, bool has_planes, ac_space *space)
 {
-    for (int a = 0; a < space->rank; a++) { /* A core's index also serves its other map. */
+    for (ac_axis *axis = space->axes; axis != space->axes + space->rank; axis++) {
         bool moves = false;
         for (int k = 0; k < ops->operand_count; k++)
-            moves |= ac_operand_stride(&ops->operands[k], ops->indexing, space->axes[a].index) != 0;
-        space->axes[a].index *= moves;
+            moves |= (has_planes || ops->operands[k].width > 0) &&
+                     ac_operand_stride(&ops->operands[k], ops->indexing, axis->index) != 0;
+        axis->index *= moves;
     }
+}
+
+void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_map_draft *t)
+{
+    const ac_op_needs needs = ac_needs_of(ops);
+    drop_idle_indices(ops, needs.plane_bytes > 0, space);
     t->staging = ac_choose_staging(space, ops);
     const ac_map_axes *axes = &t->axes;
     ac_list_map_axes(space, ops, t->staging, &t->axes);
-    t->channel_axis = axes->channels < 0 ? -1 : axes->rank - 1;
+    t->channel_axis = axes->channels < 0 || needs.plane_bytes == 0 ? -1 : axes->rank - 1;
     while (t->channel_axis >= 0 && axes->strides[axes->channels][t->channel_axis] == 0)
         t->channel_axis--;
 
-    const ac_op_needs needs = ac_needs_of(ops);
     const ptrdiff_t room = bytes - alignment_bytes(ops);
     const ptrdiff_t each = widths_of(axes, t->staging.moved) + needs.element_bytes;
     t->plane_length = plane_length(t, needs.plane_bytes, each, room);
