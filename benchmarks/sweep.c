@@ -9,10 +9,15 @@
  *     convert TYPE 0           INPUT OUTPUT TYPE AXIS    -1, or that of a scale for each channel
  *     place   TYPE 0           INPUT COUNT STEPS         x1 has COUNT indices
  *     chain   TYPE REQUANTIZES INPUT STEPS
+ *     unary   TYPE 0           INPUT FUNCTION
+ *     binary  TYPE 0           INPUT FUNCTION INPUT
+ *     select  TYPE 0           INPUT 0 INPUT CONDITION
+ *     rows    TYPE 0           INPUT FUNCTION AXES       a bit for each axis
  *
  * Each gives two regions. The first is the library's run, and is labelled with its description. The
  * second is a memcpy of half the bytes that it reads and writes, or for a chain its unfolded run.
- * For a conversion it is the copy of its views, and the same conversion between dense tensors. */
+ * For a conversion or arithmetic it is the copy of its views, and the same work on dense tensors.
+ * For rows it is that too, with the elements in rows of LONG_ROW. */
 #include "common/chain.h"
 #include "model/region.h"
 
@@ -22,13 +27,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 64 << 20, TEXT_BYTES = 2048 };
+enum { BUFFER_BYTES = 64 << 20, TEXT_BYTES = 2048, MOST_INPUTS = 3, LONG_ROW = 512 };
 
 static _Alignas(4096) char source[BUFFER_BYTES], target[BUFFER_BYTES], workspace[BUFFER_BYTES];
 static ac_error error;
 
-/* The path of an argmax depends on its input, so reductions read this and not the source's zeros.
- */
+/* The path of an argmax depends on its input, and that of other arithmetic may. So they read this,
+ * and not the source's zeros. */
 static _Alignas(4096) uint64_t noise[1 << 20];
 
 /* With bit 6 of every byte clear, a float of any type is finite. */
@@ -81,7 +86,7 @@ static ptrdiff_t first_element(const ac_tensor_info *info)
 /* A plan, and its tensors. */
 typedef struct job {
     ac_plan plan;
-    const void *inputs[2];
+    const void *inputs[MOST_INPUTS];
     void *output;
 } job;
 
@@ -95,8 +100,9 @@ static void bind(job *j, const ac_tensor_info *input, const ac_tensor_info *outp
 
 static void run(const job *j)
 {
+    const size_t count = j->inputs[2] ? 3 : 2;
     const ac_status status =
-        j->inputs[1] ? ac_plan_run_inputs(&j->plan, j->inputs, 2, j->output, NULL, &error)
+        j->inputs[1] ? ac_plan_run_inputs(&j->plan, j->inputs, count, j->output, NULL, &error)
                      : ac_plan_run(&j->plan, j->inputs[0], j->output, NULL, &error);
     check(status == AC_OK, error.message);
 }
@@ -155,6 +161,12 @@ static void mark_operator(const char *name, const ac_tensor_info *input,
     mark_job(&j, input, output);
 }
 
+static const void *noise_for(const ac_tensor_info *info)
+{
+    check(ac_tensor_bytes(info) <= sizeof noise, "a tensor is larger than the noise");
+    return (const char *)noise + first_element(info);
+}
+
 static void mark_reduction(const ac_tensor_info *input, const ac_tensor_info *output,
                            ac_reduction reduction)
 {
@@ -164,8 +176,7 @@ static void mark_reduction(const ac_tensor_info *input, const ac_tensor_info *ou
             desc.axes.at[desc.axes.count++] = a;
     job j = {.output = NULL};
     bind(&j, input, output);
-    check(ac_tensor_bytes(input) <= sizeof noise, "a tensor is larger than the noise");
-    j.inputs[0] = (const char *)noise + first_element(input);
+    j.inputs[0] = noise_for(input);
     check(ac_reduce_plan(input, output, &desc, NULL, &j.plan, &error) == AC_OK, error.message);
     mark_job(&j, input, output);
 }
@@ -177,6 +188,22 @@ static ac_tensor_info retyped(ac_tensor_info info, ac_type type)
             info.strides[a] / (ptrdiff_t)ac_type_size(info.type) * (ptrdiff_t)ac_type_size(type);
     info.type = type;
     return info;
+}
+
+/* Sets a job against the `count` jobs that do its work apart. */
+static void mark_with_parts(const job *whole, const job *parts, size_t count)
+{
+    region_begin();
+    run(whole);
+    region_end();
+    region_begin();
+    for (size_t i = 0; i < count; i++)
+        run(&parts[i]);
+    region_end();
+
+    char text[TEXT_BYTES];
+    ac_plan_describe(&whole->plan, text, sizeof text);
+    printf("region %s\nregion apart\n", text);
 }
 
 static void mark_conversion(const ac_tensor_info *input, const ac_tensor_info *output, int axis)
@@ -209,18 +236,75 @@ static void mark_conversion(const ac_tensor_info *input, const ac_tensor_info *o
               !ac_copy_plan(&from, &to, NULL, &copy.plan, &error) &&
               !ac_convert_plan(&dense_input, &dense_output, &desc, NULL, &dense.plan, &error),
           error.message);
-    region_begin();
-    run(&whole);
-    region_end();
-    region_begin();
-    run(&copy);
-    run(&dense);
-    region_end();
+    mark_with_parts(&whole, (job[]){copy, dense}, 2);
     free(table);
+}
 
-    char text[TEXT_BYTES];
-    ac_plan_describe(&whole.plan, text, sizeof text);
-    printf("region %s\nregion apart\n", text);
+static ac_tensor_info dense_info(ac_type type, const ac_shape *shape)
+{
+    ac_tensor_info info;
+    check(ac_tensor_info_dense(type, shape, &info, &error) == AC_OK, error.message);
+    return info;
+}
+
+/* Plans the copy of an operand into a dense tensor of this shape. False if it is one already. */
+static bool plan_dense_copy(const ac_tensor_info *operand, const ac_shape *shape, job *j)
+{
+    const ac_tensor_info dense = dense_info(operand->type, shape);
+    bool is_dense = ac_shape_elements(&operand->shape) == ac_shape_elements(shape);
+    for (int a = 0; is_dense && a < operand->shape.rank; a++)
+        is_dense = operand->shape.extents[a] == 1 ||
+                   operand->strides[a] == dense.strides[a + shape->rank - operand->shape.rank];
+    if (is_dense)
+        return false;
+    *j = (job){.output = NULL};
+    bind(j, operand, &dense);
+    check(!ac_broadcast_plan(operand, &dense, &(ac_broadcast_desc){*shape}, NULL, &j->plan, &error),
+          error.message);
+    return true;
+}
+
+/* One operand makes it a unary operator, two a binary one, and three a select. Gives the shape. */
+static ac_shape plan_arithmetic(const ac_tensor_info *in, size_t count, int function, job *j)
+{
+    const ac_unary_desc unary = {.function = (ac_unary_function)function};
+    const ac_binary_desc binary = {.function = (ac_binary_function)function};
+    ac_tensor_info out;
+    const bool failed = count == 1 ? ac_unary_infer(in, &unary, &out, &error) ||
+                                         ac_unary_plan(in, &out, &unary, NULL, &j->plan, &error)
+                        : count == 2
+                            ? ac_binary_infer(in, in + 1, &binary, &out, &error) ||
+                                  ac_binary_plan(in, in + 1, &out, &binary, NULL, &j->plan, &error)
+                            : ac_select_infer(in, in + 1, in + 2, &out, &error) ||
+                                  ac_select_plan(in, in + 1, in + 2, &out, NULL, &j->plan, &error);
+    check(!failed, error.message);
+    for (size_t k = 0; k < MOST_INPUTS; k++)
+        j->inputs[k] = k >= count                   ? NULL
+                       : in[k].type == AC_TYPE_BOOL ? source + first_element(&in[k])
+                                                    : noise_for(&in[k]);
+    j->output = target;
+    return out.shape;
+}
+
+static void mark_arithmetic(const ac_tensor_info *first, size_t count, char *text)
+{
+    const int function = (int)read_number(&text);
+    ac_tensor_info operands[MOST_INPUTS] = {*first, *first};
+    if (count > 1)
+        operands[count - 1] = read_tensor(&text, first->type);
+    if (count > 2)
+        operands[0] = read_tensor(&text, AC_TYPE_BOOL);
+
+    job whole;
+    job parts[MOST_INPUTS + 1];
+    size_t copies = 0;
+    const ac_shape shape = plan_arithmetic(operands, count, function, &whole);
+    for (size_t k = 0; k < count; k++) {
+        copies += plan_dense_copy(&operands[k], &shape, &parts[copies]);
+        operands[k] = dense_info(operands[k].type, &shape);
+    }
+    plan_arithmetic(operands, count, function, &parts[copies]);
+    mark_with_parts(&whole, parts, copies + 1);
 }
 
 /* Returns the number of elements in the output. The source holds zeros, which are good indices. */
@@ -268,6 +352,16 @@ static ac_type read_type(char **text)
     return type;
 }
 
+/* 0 if the operator is not one of arithmetic. */
+static size_t count_operands(const char *name)
+{
+    static const char *const names[MOST_INPUTS] = {"unary", "binary", "select"};
+    for (size_t i = 0; i < MOST_INPUTS; i++)
+        if (strcmp(name, names[i]) == 0)
+            return i + 1;
+    return 0;
+}
+
 static void mark_case(char *line)
 {
     char name[16];
@@ -291,6 +385,11 @@ static void mark_case(char *line)
         const ptrdiff_t written = mark_graph(line, &input, indices, NULL, false);
         const ptrdiff_t given = ac_shape_elements(&input.shape);
         mark_memcpy((size_t)(written + (given < written ? given : written)) * ac_type_size(type));
+        return;
+    }
+    const size_t operands = count_operands(name);
+    if (operands > 0) {
+        mark_arithmetic(&input, operands, line);
         return;
     }
     ac_tensor_info output = read_tensor(&line, type);

@@ -16,6 +16,7 @@ import numpy as np
 from model import figures, trace
 from model.cycles import CORES
 
+from .random_arithmetic import Arithmetic, draw_arithmetic
 from .random_cases import Case, draw_cases
 from .random_chains import Chain, draw_chains, draw_converting_chains
 from .random_conversions import Conversion, draw_conversions
@@ -29,13 +30,14 @@ MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"worst": 1.15}
 MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 2}
 MOST_OVER_MEAN = {"mean": 2, "99%": 6, "worst": 10}
+MOST_OVER_LONG_ROWS = {"mean": 2, "99%": 6, "worst": 10}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 GUARDED_CHAINS = {"99%": 1.15, "worst": 1.6}
 GUARDED_CONVERTING_CHAINS = {"90%": 1.1, "99%": 1.45, "worst": 2.6}
 MODEL_WINDOWS = 8
 CASES, CHAINS = 4000, 1000
-CHAINS_PER_RESIZE = 4
+CHAINS_PER_ARITHMETIC, CHAINS_PER_RESIZE, CHAINS_PER_ROW = 2, 4, 8
 
 Rows = dict[str, dict[str, float]]
 
@@ -58,7 +60,7 @@ class Run:
 
 def measure(
     program: Path,
-    cases: Sequence[Case | Chain | Conversion | Placement | Reduction],
+    cases: Sequence[Arithmetic | Case | Chain | Conversion | Placement | Reduction],
     windows: int = 1,
 ) -> list[Run]:
     with tempfile.NamedTemporaryFile("w") as file:
@@ -69,6 +71,10 @@ def measure(
     return [Run(*run) for run in zip(texts, regions[::2], regions[1::2], strict=True)]
 
 
+def slowest_first(runs: list[Run]) -> list[Run]:
+    return sorted(runs, key=lambda run: -run.cost)
+
+
 def summary(runs: list[Run]) -> dict[str, float]:
     costs = [run.cost for run in runs]
     values = [geometric_mean(costs), *map(float, np.percentile(costs, [50, 90, 99, 100]))]
@@ -76,7 +82,7 @@ def summary(runs: list[Run]) -> dict[str, float]:
 
 
 def by_family(
-    cases: Sequence[Case | Placement | Reduction], runs: list[Run]
+    cases: Sequence[Arithmetic | Case | Placement | Reduction], runs: list[Run]
 ) -> dict[str, list[Run]]:
     groups = defaultdict(list)
     for case, run in zip(cases, runs):
@@ -112,6 +118,39 @@ def modelled(program: Path, cases: list[Case], count: int) -> Rows:
     }
 
 
+class ArithmeticSweep:
+    """The part of the sweep whose cases a case list can hold."""
+
+    def __init__(self, program: Path, seed: int = 1, chains: int = CHAINS) -> None:
+        self.cases = (
+            draw_arithmetic(seed, math.ceil(chains / CHAINS_PER_ARITHMETIC)),
+        )
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            (self.elementwise,) = pool.map(partial(measure, program), self.cases)
+
+    @property
+    def kinds(self) -> list[list[Run]]:
+        return [self.elementwise]
+
+    def summaries(self) -> Rows:
+        groups = by_family(self.cases[0], self.elementwise)
+        groups["arithmetic over apart"] = self.elementwise
+        return {name: summary(runs) for name, runs in groups.items()}
+
+    def missed_targets(self) -> list[str]:
+        return [
+            *missed("arithmetic over apart", self.elementwise, MOST_OVER_APART),
+        ]
+
+    def as_case_list(self, count: int) -> str:
+        """The `count` slowest of each kind, named by their place and their cost."""
+        return "".join(
+            f"{name}_{place}_at_{run.cost:.2f}\t{run.text}\n"
+            for name, runs in zip(("arithmetic", "rows"), self.kinds)
+            for place, run in enumerate(slowest_first(runs)[:count], 1)
+        )
+
+
 class Sweep:
     def __init__(
         self, program: Path, seed: int = 1, cases: int = CASES, chains: int = CHAINS
@@ -132,6 +171,14 @@ class Sweep:
         self.over_means = [
             replace(run, yardstick=mean.ours) for run, mean in zip(self.reductions, means)
         ]
+        self.arithmetic = ArithmeticSweep(program, seed, chains)
+
+    @property
+    def kinds(self) -> list[list[Run]]:
+        return [
+            *(self.operators, self.placements, self.resizes, self.chains, self.converting_chains),
+            *(self.conversions, self.over_means, *self.arithmetic.kinds),
+        ]
 
     def summaries(self) -> Rows:
         groups = by_family(self.cases, self.operators) | {"all": self.operators}
@@ -142,7 +189,7 @@ class Sweep:
         groups["conversions over apart"] = self.conversions
         for family, runs in by_family(self.reduced, self.over_means).items():
             groups[f"{family} over mean"] = runs
-        return {name: summary(runs) for name, runs in groups.items()}
+        return {name: summary(runs) for name, runs in groups.items()} | self.arithmetic.summaries()
 
     def missed_targets(self, guards: bool = False) -> list[str]:
         """If it `guards`, the figures that the default cases reach stand in for their targets."""
@@ -158,4 +205,5 @@ class Sweep:
             *missed("converting, over unfolded", self.converting_chains, converting),
             *missed("over apart", self.conversions, MOST_OVER_APART),
             *missed("over the mean", self.over_means, MOST_OVER_MEAN),
+            *self.arithmetic.missed_targets(),
         ]
