@@ -72,6 +72,11 @@ target_sources(arm_compute_c PRIVATE
     kernels/resize/plan.c
     kernels/resize/run.c
     kernels/resize/tables.c
+    kernels/rows/careful.c
+    kernels/rows/chunks.c
+    kernels/rows/plan.c
+    kernels/rows/run.c
+    kernels/rows/tiles.c
     portable/arithmetic/loop.c
     portable/arithmetic/shared.c
     portable/arithmetic/typed.c
@@ -92,6 +97,7 @@ target_sources(arm_compute_c PRIVATE
     portable/reduce/wide_sums.c
     portable/resize/kernels.c
     portable/top_k/kernels.c
+    portable/rows/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/arithmetic/binary.c
     neon/arithmetic/fp16.c
@@ -129,7 +135,8 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/sum_columns.c
     neon/reduce/sum_rows.c
     neon/top_k/kernels.c
-    neon/resize/kernels.c)
+    neon/resize/kernels.c
+    neon/rows/kernels.c)
 
 include(${PROJECT_SOURCE_DIR}/cmake/extensions.cmake)
 

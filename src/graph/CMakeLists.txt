@@ -6,6 +6,7 @@ target_sources(arm_compute_c PRIVATE
     compiled_graph.c
     cores/reduction.c
     cores/resize.c
+    cores/rowwise.c
     dot.c
     emit.c
     expr.c
@@ -29,6 +30,7 @@ target_sources(arm_compute_c PRIVATE
     layers/reduce.c
     layers/reshape.c
     layers/resize.c
+    layers/rowwise.c
     layers/scalar.c
     layers/sliding_windows.c
     layers/squeeze.c

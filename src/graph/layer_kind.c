@@ -14,7 +14,6 @@ const ac_layer_kind *ac_layer_kind_of(ac_layer_type type)
 
     switch (type) {
         AC_LAYER_TABLE(KIND)
-    case AC_LAYER_ROWWISE: break;
     }
     return NULL;
 }

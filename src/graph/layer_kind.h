@@ -39,7 +39,8 @@
     ROW(AC_LAYER_SCALAR, scalar)                                                                   \
     ROW(AC_LAYER_UNARY, unary)                                                                     \
     ROW(AC_LAYER_BINARY, binary)                                                                   \
-    ROW(AC_LAYER_SELECT, select)
+    ROW(AC_LAYER_SELECT, select)                                                                   \
+    ROW(AC_LAYER_ROWWISE, rowwise)
 
 struct ac_op_desc;
 
@@ -108,7 +109,7 @@ typedef struct ac_layer_kind {
     /* Finds the routes from one slot into an output that is not empty. The slots before it hold
      * `earlier` elements. It is unsupported if they would be too many. */
     ac_status (*routes)(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes);
-    /* For a reduction, and for a resize where it has no routes. */
+    /* For a reduction, a softmax or a norm, and for a resize where it has no routes. */
     ac_core_rule *core;
     /* Plans a pass of the layer's own, where it has no routes. */
     ac_status (*plan)(const ac_layer *layer, const ac_tensor_info *inputs,

@@ -263,7 +263,7 @@ bool ac_may_be_stored(const ac_compiler *c, const ac_layer *layer)
 ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded)
 {
     const ac_layer_kind *kind = layer->kind;
-    *folded = !kind->plan;
+    *folded = !kind->plan && (kind->reduce || !kind->core); /* A bare core is folded below. */
     if (layer->is_awkward[AC_SRC])
         AC_TRY(ac_make_dense(c, ac_first_source(layer)));
     if (kind->routes)

@@ -73,7 +73,11 @@ ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_recipe *r
     const ac_op_chain after =
         chain_of(&recipe->expr, &shape->output, &next_table, steps + before.count);
     const int operands_before = core ? core->before.source_count - 1 : 0;
-    ac_plan_ops(after, after.count > 0 ? recipe->expr.sources->type : layer->inferred.type,
+    const int absorbed = core && core->kind->absorb
+                             ? core->kind->absorb(core, shape, steps + before.count, after.count)
+                             : 0;
+    ac_plan_ops((ac_op_chain){after.at + absorbed, after.count - absorbed, after.elements},
+                after.count > absorbed ? recipe->expr.sources->type : layer->inferred.type,
                 features, c->rooms[AC_DST], &c->after);
     ac_give_operands(&c->after, shape->operands + operands_before,
                      shape->operand_count - operands_before, indexing);

@@ -41,6 +41,7 @@ typedef struct ac_pass_shape {
     ac_view input; /* In the stored tensor. */
     ac_tensor_info output;
     ac_resampling resampling; /* For a resize. */
+    ac_row_function rowwise;  /* For a softmax or a norm. */
     /* The sources after the first: those before the core, and then those after it. A tensor's
      * `first` is its offset in what is stored, until the pass has its inputs. */
     int operand_count;
@@ -54,6 +55,9 @@ typedef struct ac_core_kind {
     /* Plans that pass, once its infos have their types. */
     ac_status (*plan)(const ac_core *core, ac_pass_shape *shape, const ac_fused_ops *ops,
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);
+    /* NULL, or before that takes over the first of the steps after the core. It returns how many,
+     * and has the rest read their result as the first source. */
+    int (*absorb)(const ac_core *core, ac_pass_shape *shape, ac_op_step *steps, int count);
 } ac_core_kind;
 
 struct ac_core {
@@ -136,6 +140,7 @@ ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *par
 ac_meeting ac_fold_op(const ac_layer_op *op, ac_part *part);
 ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part);
 ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part);
+ac_meeting ac_fold_rowwise(const ac_layer *layer, ac_core *core, ac_part *part);
 
 /* Ends the third rule: the part's expression goes before the core, and the part is all of the
  * core's results. */

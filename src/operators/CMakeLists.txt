@@ -20,6 +20,7 @@ target_sources(
           reduce.c
     reshape.c
           resize.c
+          rowwise.c
           select.c
           slice_dialects.c
           sliding_windows.c

@@ -16,6 +16,7 @@ int run_placement_tests(void);
 int run_reduce_tests(void);
 int run_reshape_tests(void);
 int run_resize_tests(void);
+int run_rowwise_tests(void);
 int run_slice_dialects_tests(void);
 int run_sliding_windows_tests(void);
 int run_squeeze_tests(void);

@@ -17,6 +17,7 @@ int main(void)
     failed += run_reduce_tests();
     failed += run_reshape_tests();
     failed += run_resize_tests();
+    failed += run_rowwise_tests();
     failed += run_slice_dialects_tests();
     failed += run_sliding_windows_tests();
     failed += run_squeeze_tests();

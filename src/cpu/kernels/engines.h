@@ -14,6 +14,7 @@
 #include "cpu/kernels/ops/plan.h"
 
 #include <arm_compute/reduce.h>
+#include <arm_compute/rowwise.h>
 
 /* Plans a copy between two tensors of one shape. */
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
@@ -64,6 +65,28 @@ typedef struct ac_fused_ops {
 ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                                 const ac_resampling *resampling, const ac_fused_ops *ops,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* A softmax or a norm, as the row engine takes it. */
+typedef struct ac_row_function {
+    const ac_rowwise_desc *desc; /* Its axes are not read. */
+    uint32_t axes;               /* A bit for each of a row's. There may be none. */
+    /* The inputs of a run that hold a weight and a bias for the kernel; 0 for none. */
+    int weight, bias;
+    bool may_run_in_place;
+} ac_row_function;
+
+/* NULL for a number that is not in the enum. */
+const char *ac_rowwise_name(ac_rowwise_function function);
+
+/* Whether the kernel can take an operand as its weight or its bias: it has an f32 for each column,
+ * contiguous, and the same for every row. */
+bool ac_runs_along_row(const ac_shape *shape, uint32_t axes, const ac_operand *operand);
+
+/* Plans it between two tensors of one shape, which is not empty. `ops` may be NULL, and so may its
+ * `before`. The plan checks no pointer but the first input's and the output's. */
+ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                              const ac_row_function *function, const ac_fused_ops *ops,
+                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Inputs that follow each other along an axis of the output, and fill it. */
 typedef struct ac_concatenation {

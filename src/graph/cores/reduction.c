@@ -56,7 +56,7 @@ static ac_status plan_reduction(const ac_core *core, ac_pass_shape *shape, const
                                  error);
 }
 
-static const ac_core_kind reduction = {line_up, plan_reduction};
+static const ac_core_kind reduction = {.line_up = line_up, .plan = plan_reduction};
 
 /* A min or a max gives its elements as it takes them, and an op requantizes them. */
 static void keep_extremes(ac_core *core)

@@ -101,7 +101,7 @@ static ac_status plan_resize(const ac_core *core, ac_pass_shape *shape, const ac
                                  options, plan, error);
 }
 
-static const ac_core_kind resize = {line_up, plan_resize};
+static const ac_core_kind resize = {.line_up = line_up, .plan = plan_resize};
 
 ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part)
 {

@@ -31,6 +31,7 @@ void use_adapters(void);
 void use_helpers(void);
 void use_conversions(void);
 void use_resize(void);
+void use_rowwise(void);
 void use_placement(void);
 void use_reductions(void);
 

@@ -35,6 +35,7 @@ int main(void)
     use_helpers();
     use_conversions();
     use_resize();
+    use_rowwise();
     use_placement();
     use_reductions();
     return 0;

@@ -25,7 +25,7 @@ typedef struct ac_function {
 } ac_function;
 
 /* Each is an object of its own, so that a static link takes only those that it names. */
-extern const ac_function ac_add_function;
+extern const ac_function ac_add_function, ac_mul_function;
 
 /* NULL for a number that is not in the enum. */
 const ac_function *ac_unary_function_of(ac_unary_function function);

@@ -23,12 +23,12 @@ IN_F64(minimum, a < b || __builtin_isnan(a) ? a : b)
 #define COMPARISON(id, kernel) .name = #id, .cost = 1, WIDE_KERNELS(kernel), .compares = true
 
 const ac_function ac_add_function = {ARITHMETIC(add), .cost = 1, .sign_of_b = 1};
+const ac_function ac_mul_function = {ARITHMETIC(mul), .cost = 1};
 
 const ac_function *ac_binary_function_of(ac_binary_function function)
 {
     static const ac_function others[] = {
         [AC_BINARY_SUB] = {ARITHMETIC(sub), .cost = 1, .sign_of_b = -1},
-        [AC_BINARY_MUL] = {ARITHMETIC(mul), .cost = 1},
         [AC_BINARY_DIV] = {ARITHMETIC(div), .cost = 4},
         [AC_BINARY_MAXIMUM] = {ARITHMETIC(maximum), .cost = 1},
         [AC_BINARY_MINIMUM] = {ARITHMETIC(minimum), .cost = 1},
@@ -39,8 +39,8 @@ const ac_function *ac_binary_function_of(ac_binary_function function)
         [AC_BINARY_GREATER] = {COMPARISON(greater, less), .exchanges = true},
         [AC_BINARY_GREATER_EQUAL] = {COMPARISON(greater_equal, less_equal), .exchanges = true},
     };
-    if (function == AC_BINARY_ADD)
-        return &ac_add_function;
+    if (function == AC_BINARY_ADD || function == AC_BINARY_MUL)
+        return function == AC_BINARY_ADD ? &ac_add_function : &ac_mul_function;
     return function > 0 && (size_t)function < AC_COUNT_OF(others) ? &others[function] : NULL;
 }
 

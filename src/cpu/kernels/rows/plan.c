@@ -1,0 +1,142 @@
+/* The row engine: which axes of two views are the rows and the columns, and the constants. */
+#include "cpu/kernels/rows/plan.h"
+
+#include "core/error.h"
+
+#include <float.h>
+
+static const ac_row_kernels *const backends[AC_BACKENDS] = {
+    [AC_BACKEND_PORTABLE] = &ac_rows_portable,
+#if AC_HAVE_NEON
+    [AC_BACKEND_NEON] = &ac_rows_neon,
+#endif
+};
+
+const char *ac_rowwise_name(ac_rowwise_function function)
+{
+    switch (function) {
+    case AC_ROWWISE_SOFTMAX: return "softmax";
+    case AC_ROWWISE_LOG_SOFTMAX: return "log_softmax";
+    case AC_ROWWISE_LAYER_NORM: return "layer_norm";
+    case AC_ROWWISE_RMS_NORM: return "rms_norm";
+    case AC_ROWWISE_L2_NORM: return "l2_norm";
+    }
+    return NULL;
+}
+
+static void describe(const ac_plan_head *head, ac_text *text)
+{
+    const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
+    ptrdiff_t rows = 1;
+    for (int a = 0; a < plan->outer_rank; a++)
+        rows *= plan->axes[a].extent;
+    ac_text_append(text, "%s of [%td,%td] %s, tiles of [%td,%td]", ac_rowwise_name(plan->function),
+                   rows, plan->length, ac_type_name(plan->type), plan->rows, plan->columns);
+    ac_describe_map("load", &plan->load, text);
+    ac_text_append(text, ", kernel %s%s%s (%s)",
+                   plan->layout == AC_ROW_MAJOR ? "row_major" : "column_major",
+                   plan->weight ? " with weight" : "", plan->bias ? " with bias" : "",
+                   ac_backend_name(plan->backend));
+    ac_describe_map("store", &plan->store, text);
+}
+
+bool ac_runs_along_row(const ac_shape *shape, uint32_t axes, const ac_operand *operand)
+{
+    ptrdiff_t stride = AC_F32_BYTES;
+    for (int a = shape->rank - 1; a >= 0; a--) {
+        const bool is_inner = axes >> a & 1;
+        if (shape->extents[a] > 1 && operand->strides[a] != (is_inner ? stride : 0))
+            return false;
+        stride *= is_inner ? shape->extents[a] : 1;
+    }
+    return operand->width == AC_F32_BYTES;
+}
+
+static void set_function(const ac_rowwise_desc *desc, ac_rows_plan_body *plan)
+{
+    plan->function = desc->function;
+    plan->lowest_pivot = desc->safe ? -FLT_MAX : -__builtin_inff();
+    plan->norm = desc->function == AC_ROWWISE_L2_NORM
+                     ? (ac_norm){.share = 1, .least = desc->eps}
+                     : (ac_norm){.share = 1 / (float)plan->length,
+                                 .eps = desc->eps,
+                                 .centres = desc->function == AC_ROWWISE_LAYER_NORM};
+}
+
+/* Returns the elements of the axes. */
+static ptrdiff_t append_axes(const ac_space *space, ac_rows_plan_body *plan)
+{
+    if (space->rank == 0)
+        plan->axes[plan->rank++] = ac_tiled(ac_axis_of(1, 0, 0));
+    for (int a = 0; a < space->rank; a++)
+        plan->axes[plan->rank++] = ac_tiled(space->axes[a]);
+    return ac_space_elements(space);
+}
+
+/* Takes the inner axes out of a space that has just begun from `shape`, and lists both kinds. */
+static void list_axes(const ac_shape *shape, uint32_t axes, ac_space *outer,
+                      ac_rows_plan_body *plan)
+{
+    ac_space inner;
+    inner.rank = outer->rank = 0;
+    const ac_axis *next = outer->axes;
+    for (int a = 0; a < shape->rank; a++) {
+        ac_space *const space = axes >> a & 1 ? &inner : outer;
+        if (shape->extents[a] > 1)
+            space->axes[space->rank++] = *next++;
+    }
+    if (outer->rank > 0)
+        ac_space_simplify(outer, AC_FOLLOW_INPUT);
+    if (inner.rank > 1)
+        ac_space_merge(&inner);
+    plan->head.offset = outer->offset;
+    plan->first_index = outer->first_index;
+    plan->rank = 0;
+    append_axes(outer, plan);
+    plan->outer_rank = plan->rank;
+    plan->length = append_axes(&inner, plan);
+    plan->head.size = ac_record_bytes(offsetof(ac_rows_plan_body, axes) +
+                                      (size_t)plan->rank * sizeof *plan->axes);
+}
+
+ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                              const ac_row_function *function, const ac_fused_ops *ops,
+                              const ac_plan_options *options, ac_plan *whole_plan, ac_error *error)
+{
+    enum { COST = 16 }; /* An element takes at least as long as a copy of so many bytes. */
+    uint32_t features;
+    AC_TRY(ac_allowed_features(options, &features, error));
+    ac_space space;
+    const ptrdiff_t elements = ac_space_begin(&space, input, output);
+    ac_rows_plan_body *plan = (ac_rows_plan_body *)whole_plan;
+    ac_plan_head_init(&plan->head, sizeof *plan, &space);
+    plan->head.run = ac_run_rows;
+    plan->head.describe = describe;
+    if (function->may_run_in_place && ac_has_same_strides(&space))
+        plan->head.in_place = AC_IN_PLACE_RUNS;
+    AC_FOR_EACH_BACKEND (backend, backends, features) {
+        plan->backend = backend;
+        plan->kernels = backends[backend];
+        break;
+    }
+
+    ac_rows_ops lists = {.scratch_bytes = AC_SCRATCH_BYTES};
+    if (ops) {
+        lists = (ac_rows_ops){{ops->before && ops->before->count > 0 ? ops->before : NULL,
+                               ops->after->count > 0 ? ops->after : NULL},
+                              ops->scratch_bytes};
+        if (lists.at[AC_SRC] || lists.at[AC_DST])
+            ac_space_take_indices(&space, &input->shape, ops->after->indexing);
+    }
+    list_axes(&input->shape, function->axes, &space, plan);
+    set_function(function->desc, plan);
+    plan->type = lists.at[AC_SRC] ? lists.at[AC_SRC]->to : input->type;
+    plan->weight = function->weight;
+    plan->bias = function->bias;
+    plan->bytes = ac_min(elements, PTRDIFF_MAX / COST) * COST;
+    plan->segment =
+        ac_max(ac_round_up(ac_divide_up(plan->length, AC_MAX_SEGMENTS), AC_BLOCK_COLUMNS),
+               AC_LEAST_SEGMENT);
+    ac_plan_row_tiles(&lists, features, plan);
+    return AC_OK;
+}

@@ -1,0 +1,78 @@
+/* The plan of a softmax or a norm. It sees a tensor as a matrix: the *inner* axes, in their logical
+ * order, number the columns of a row, and the *outer* axes number the rows. A tile is some rows,
+ * and takes these stages, of which those in brackets are left out where they can be:
+ *
+ *     [load] -> [widen] -> sweep, finish, normalize -> [narrow] -> [store]
+ *
+ * The load and the store are maps, for ops and for strides that a kernel cannot take. They and the
+ * 16-bit types go through one slot of f32 in the scratch. If a tile's rows do not fit there, they
+ * come in *chunks* of columns, and each sweep loads them anew. */
+#ifndef AC_CPU_KERNELS_ROWS_PLAN_H
+#define AC_CPU_KERNELS_ROWS_PLAN_H
+
+#include "cpu/kernels/engines.h"
+#include "cpu/kernels/map/map.h"
+#include "cpu/row_kernels.h"
+
+enum {
+    AC_F32_BYTES = sizeof(float),
+    /* A long row is cut into at most so many *segments* of whole blocks, whose totals are added in
+     * their order. Its length alone decides the cuts, so threads can share it. */
+    AC_MAX_SEGMENTS = 16,
+    AC_LEAST_SEGMENT = 8 * AC_BLOCK_COLUMNS,
+    /* The arrays that start a scratch, each with a value for every row. See worker.h. */
+    AC_FLOATS_PER_ROW = AC_ROW_TOTALS + 3,
+    AC_DOUBLES_PER_ROW = AC_ROW_TOTALS + 2,
+};
+
+typedef struct AC_MAY_ALIAS ac_rows_plan_body {
+    ac_plan_head head;
+    const ac_row_kernels *kernels;
+    ac_backend backend;
+    ac_rowwise_function function;
+    ac_type type; /* Of what the function takes and gives. */
+    ac_row_layout layout;
+    ac_norm norm;
+    float lowest_pivot; /* For a softmax. */
+    int weight, bias;   /* As in ac_row_function. */
+
+    ptrdiff_t length, segment; /* In columns. */
+    ptrdiff_t rows, columns;   /* Of a whole tile or chunk. */
+    ptrdiff_t bytes;           /* Of work, as the threads count it. */
+    ptrdiff_t first_index;
+    ac_pair pitch;       /* In bytes, of each tensor that has no map. */
+    ac_link load, store; /* To maps. */
+    /* Offsets in the scratch. `segment_sums` is there only for several segments, `open_block` for
+     * several chunks, and `spare` for a store that may run in place. */
+    int16_t segment_sums, open_block, slot, spare;
+    int16_t scratch_bytes;
+
+    int outer_rank, rank;                /* Each kind has at least one axis. */
+    ac_tiled_axis axes[AC_MAX_RANK + 1]; /* The outer ones first. Records overlay the unused. */
+} ac_rows_plan_body;
+
+/* The ops on either side; NULL where there are none. */
+typedef struct ac_rows_ops {
+    const ac_op_list *at[AC_SIDES];
+    ptrdiff_t scratch_bytes;
+} ac_rows_ops;
+
+/* The length of each array that has a value for every row. */
+static inline ptrdiff_t ac_padded_rows(const ac_rows_plan_body *plan)
+{
+    return (plan->rows + 3) & -4;
+}
+
+/* The bytes from one row of the slot to the next, or if column-major from one column. */
+static inline ptrdiff_t ac_slot_pitch(const ac_rows_plan_body *plan, ptrdiff_t width)
+{
+    return (plan->layout == AC_ROW_MAJOR ? plan->columns : plan->rows) * width;
+}
+
+/* tiles.c: given the axes, chooses the layout and the tiles, and plans the maps. */
+void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_body *plan);
+
+/* run.c */
+ac_plan_runner ac_run_rows;
+
+#endif

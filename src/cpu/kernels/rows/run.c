@@ -1,0 +1,235 @@
+/* Running the row engine: the phases of each function, and sharing them among threads. */
+#include "cpu/kernels/pieces.h"
+#include "cpu/kernels/rows/worker.h"
+
+/* What the threads of a run share. */
+typedef struct job {
+    const ac_rows_plan_body *plan;
+    const void *const *inputs;
+    const ac_scheduler *scheduler; /* As in ac_row_worker. */
+} job;
+
+static void begin_worker(const ac_rows_plan_body *plan, const void *const *inputs, uint8_t *scratch,
+                         ac_row_worker *w)
+{
+    w->plan = plan;
+    w->inputs = inputs;
+    w->scratch = scratch;
+    ac_begin_map_worker(&w->load, &plan->load, scratch, inputs);
+    ac_begin_map_worker(&w->store, &plan->store, scratch, inputs);
+    const ptrdiff_t rows = ac_padded_rows(plan);
+    w->sums = (double *)scratch;
+    w->careful_means = w->sums + AC_ROW_TOTALS * rows;
+    w->careful_scales = w->careful_means + rows;
+    float *const floats = (float *)(w->sums + AC_DOUBLES_PER_ROW * rows);
+    w->tile.statistics = (ac_row_statistics){
+        {floats, floats + rows}, floats + 2 * rows, floats + 3 * rows, floats + 4 * rows};
+    w->tile.block = (ac_open_block){.sums = (float *)(scratch + plan->open_block)};
+}
+
+/* Segments. */
+
+static ptrdiff_t count_segments(const ac_rows_plan_body *plan)
+{
+    return ac_divide_up(plan->length, plan->segment);
+}
+
+/* The doubles that hold the totals of one. */
+static ptrdiff_t segment_doubles(const ac_rows_plan_body *plan)
+{
+    return AC_ROW_TOTALS * ac_padded_rows(plan);
+}
+
+static void run_segment(ac_row_worker *w, ac_row_phase phase, ptrdiff_t segment, double *sums)
+{
+    const ptrdiff_t begin = segment * w->plan->segment;
+    ac_run_row_phase(w, phase, begin, begin + ac_min(w->plan->segment, w->plan->length - begin),
+                     sums);
+}
+
+static void add_segment(const ac_row_worker *w, ac_row_phase phase, ptrdiff_t segment,
+                        const double *sums)
+{
+    for (int k = 0; k < AC_ROW_TOTALS; k++) {
+        for (ptrdiff_t r = 0, i = k * ac_padded_rows(w->plan); r < w->tile.rows; r++, i++)
+            w->sums[i] = segment == 0               ? sums[i]
+                         : phase == AC_SWEEP_MAXIMA ? ac_higher_total(w->sums[i], sums[i])
+                                                    : w->sums[i] + sums[i];
+    }
+}
+
+typedef struct shared_phase {
+    const ac_row_worker *leader;
+    ac_row_phase phase;
+    double *sums; /* Of each segment. */
+} shared_phase;
+
+/* A helper has a scratch of its own, and reads the leader's finished statistics. */
+static void help_with_segment(void *argument, size_t segment)
+{
+    const shared_phase *shared = argument;
+    const ac_row_worker *leader = shared->leader;
+    const ac_rows_plan_body *plan = leader->plan;
+    ac_row_worker w = *leader;
+    begin_worker(plan, leader->inputs, AC_NEW_SCRATCH(plan->scratch_bytes), &w);
+    w.tile.statistics.pivots = leader->tile.statistics.pivots;
+    w.tile.statistics.shifts = leader->tile.statistics.shifts;
+    w.tile.statistics.scales = leader->tile.statistics.scales;
+    w.careful_means = leader->careful_means;
+    w.careful_scales = leader->careful_scales;
+    run_segment(&w, shared->phase, (ptrdiff_t)segment,
+                shared->sums + (ptrdiff_t)segment * segment_doubles(plan));
+}
+
+static AC_NOINLINE void share_phase(const ac_row_worker *w, ac_row_phase phase)
+{
+    const ptrdiff_t segments = count_segments(w->plan);
+    const ptrdiff_t each = segment_doubles(w->plan);
+    shared_phase shared = {w, phase,
+                           (double *)AC_NEW_SCRATCH((size_t)(segments * each) * sizeof(double))};
+    ac_parallel_for(w->scheduler, (size_t)segments, help_with_segment, &shared);
+    for (ptrdiff_t segment = 0; segment < segments; segment++)
+        add_segment(w, phase, segment, shared.sums + segment * each);
+}
+
+/* Takes the totals of the tile's whole rows, in f64. */
+static void sum_rows(ac_row_worker *w, ac_row_phase phase)
+{
+    const ac_rows_plan_body *plan = w->plan;
+    if (w->scheduler) {
+        share_phase(w, phase);
+    } else if (plan->length <= plan->segment) {
+        ac_run_row_phase(w, phase, 0, plan->length, w->sums);
+    } else {
+        double *const sums = (double *)(w->scratch + plan->segment_sums);
+        for (ptrdiff_t segment = 0; segment < count_segments(plan); segment++) {
+            run_segment(w, phase, segment, sums);
+            add_segment(w, phase, segment, sums);
+        }
+    }
+}
+
+/* The functions. */
+
+/* Leaves the totals of whole rows in the tile's statistics. */
+static void sweep(ac_row_worker *w, ac_row_sweep kind)
+{
+    const ac_rows_plan_body *plan = w->plan;
+    if (plan->columns == plan->length && plan->length <= AC_BLOCK_COLUMNS) {
+        ac_run_row_phase(w, kind, 0, plan->length, NULL);
+        return;
+    }
+    sum_rows(w, kind);
+    for (int k = 0; k < AC_ROW_TOTALS; k++)
+        for (ptrdiff_t r = 0; r < w->tile.rows; r++)
+            w->tile.statistics.totals[k][r] = (float)w->sums[k * ac_padded_rows(plan) + r];
+}
+
+static void measure_softmax(ac_row_worker *w)
+{
+    const ac_row_kernels *kernels = w->plan->kernels;
+    const bool takes_log = w->plan->function == AC_ROWWISE_LOG_SOFTMAX;
+    sweep(w, AC_SWEEP_MAXIMA);
+    kernels->finish_maxima(&w->tile, w->plan->lowest_pivot);
+    sweep(w, AC_SWEEP_EXPS);
+    (takes_log ? kernels->finish_log_softmax : kernels->finish_softmax)(&w->tile);
+    w->tile.has_pivots = w->tile.has_shifts = takes_log;
+}
+
+static AC_NOINLINE void measure_carefully(ac_row_worker *w)
+{
+    for (ptrdiff_t r = 0; r < w->tile.rows; r++)
+        w->careful_means[r] = 0;
+    for (int round = 0; round <= w->plan->norm.centres; round++) {
+        sum_rows(w, AC_CAREFUL_MOMENTS);
+        ac_finish_carefully(w);
+    }
+    w->has_careful_rows = true;
+}
+
+/* LayerNorm first takes its moments about 0, which serves rows whose mean is below their deviation.
+ * One move of the pivot serves any other row. A second brings it onto a constant row's value. */
+static void measure_norm(ac_row_worker *w)
+{
+    enum { MOST_MOVES = 2 };
+    const ac_rows_plan_body *plan = w->plan;
+    w->tile.has_pivots = false;
+    w->tile.has_shifts = plan->norm.centres;
+    sweep(w, plan->norm.centres ? AC_SWEEP_MOMENTS : AC_SWEEP_SQUARES);
+    ac_norm_outcome outcome = plan->kernels->finish_norm(&w->tile, &plan->norm, true);
+    for (int moves = 1; outcome == AC_NORM_RECENTRED; moves++) {
+        w->tile.has_pivots = true;
+        sweep(w, AC_SWEEP_CENTRED_MOMENTS);
+        outcome = plan->kernels->finish_norm(&w->tile, &plan->norm, moves < MOST_MOVES);
+    }
+    if (outcome == AC_NORM_OUT_OF_RANGE)
+        measure_carefully(w);
+}
+
+static void run_tile(ac_row_worker *w)
+{
+    const ac_rows_plan_body *plan = w->plan;
+    w->holds_rows = w->has_careful_rows = false;
+    if (plan->function <= AC_ROWWISE_LOG_SOFTMAX)
+        measure_softmax(w);
+    else
+        measure_norm(w);
+    if (w->scheduler)
+        share_phase(w, AC_NORMALIZE);
+    else
+        ac_run_row_phase(w, AC_NORMALIZE, 0, plan->length, NULL);
+}
+
+/* Tiles. */
+
+static void run_piece(const void *context, const ac_window *piece, const uint8_t *src, uint8_t *dst)
+{
+    const job *work = context;
+    const ac_rows_plan_body *plan = work->plan;
+    ac_row_worker w;
+    /* A leader keeps only the statistics. */
+    begin_worker(plan, work->inputs,
+                 AC_NEW_SCRATCH(work->scheduler ? plan->open_block : plan->scratch_bytes), &w);
+    w.scheduler = work->scheduler;
+    AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0) {
+        ac_tile_place place;
+        ac_find_tile(plan->axes, piece, &loop.id, &place);
+        w.src = src + place.src;
+        w.dst = dst + place.dst;
+        w.index = plan->first_index + place.index;
+        ptrdiff_t rows = 1;
+        ptrdiff_t new_rows = 1;
+        for (int a = 0; a < piece->rank; a++) {
+            rows *= place.spans[a].extent;
+            new_rows *= place.spans[a].start + place.spans[a].extent - loop.id.at[a];
+        }
+        w.tile.rows = rows;
+        w.repeated_rows = rows - new_rows;
+        run_tile(&w);
+    }
+}
+
+/* Whether threads should share the segments of each tile, and not the tiles. */
+static bool shares_segments(const ac_rows_plan_body *plan, const ac_window *tiles)
+{
+    enum { FEW_TILES = 4, MOST_BYTES = AC_SCRATCH_BYTES + 1024 };
+    const ptrdiff_t sums = count_segments(plan) * segment_doubles(plan) * (ptrdiff_t)sizeof(double);
+    return count_segments(plan) > ac_window_total_steps(tiles) &&
+           ac_window_total_steps(tiles) < FEW_TILES && !ac_is_linked(&plan->store) &&
+           plan->open_block + sums + plan->scratch_bytes <= MOST_BYTES;
+}
+
+void ac_run_rows(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                 const void *const *inputs, const ac_scheduler *scheduler)
+{
+    const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
+    ac_window tiles;
+    ac_tile_window(plan->axes, plan->outer_rank, &tiles);
+    if (!ac_worth_sharing(scheduler, plan->bytes))
+        run_piece(&(job){plan, inputs, NULL}, &tiles, src, dst);
+    else if (shares_segments(plan, &tiles))
+        run_piece(&(job){plan, inputs, scheduler}, &tiles, src, dst);
+    else
+        ac_run_in_pieces(run_piece, &(job){plan, inputs, NULL}, &tiles, src, dst, plan->bytes,
+                         scheduler);
+}

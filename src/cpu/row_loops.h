@@ -1,0 +1,437 @@
+/* The kernels of row_kernels.h, on lanes. A backend's file includes its lanes.h and then this, and
+ * defines AC_STRIP_VECTORS first: how many vectors of rows a column-major kernel takes at once. */
+#ifndef AC_CPU_ROW_LOOPS_H
+#define AC_CPU_ROW_LOOPS_H
+
+#include "cpu/elementary.h"
+#include "cpu/row_kernels.h"
+
+enum {
+    STEP_VECTORS = AC_PARTIAL_SUMS / AC_LANES, /* What a row-major kernel takes at once. */
+    STRIP_ROWS = AC_STRIP_VECTORS * AC_LANES,
+};
+
+#define FOR_EACH_VECTOR(v, vectors)                                                                \
+    AC_UNROLL                                                                                      \
+    for (ptrdiff_t v = 0; v < (vectors); v++)
+
+/* Loads `count` elements, at least 1 and at most a vector. The other lanes are those of `x`. */
+AC_INLINE ac_lanes load_some(const float *src, ptrdiff_t count, ac_lanes x)
+{
+    if (count >= AC_LANES)
+        return ac_load_lanes(src);
+    x[0] = src[0];
+    if (count > 1)
+        x[1] = src[1];
+    if (count > 2)
+        x[2] = src[2];
+    return x;
+}
+
+AC_INLINE void store_some(float *dst, ptrdiff_t count, ac_lanes x)
+{
+    if (count >= AC_LANES) {
+        ac_store_lanes(dst, x);
+        return;
+    }
+    dst[0] = x[0];
+    if (count > 1)
+        dst[1] = x[1];
+    if (count > 2)
+        dst[2] = x[2];
+}
+
+/* Sweeping. */
+
+typedef struct totals {
+    ac_lanes at[AC_ROW_TOTALS];
+} totals;
+
+AC_INLINE int count_totals(ac_row_sweep sweep)
+{
+    return sweep >= AC_SWEEP_MOMENTS ? 2 : 1;
+}
+
+AC_INLINE bool takes_pivots(ac_row_sweep sweep)
+{
+    return sweep == AC_SWEEP_EXPS || sweep == AC_SWEEP_CENTRED_MOMENTS;
+}
+
+AC_INLINE totals no_totals(ac_row_sweep sweep)
+{
+    return (totals){{ac_splat(sweep == AC_SWEEP_MAXIMA ? -__builtin_inff() : 0), ac_splat(0)}};
+}
+
+AC_INLINE ac_lanes combine_lanes(ac_row_sweep sweep, ac_lanes a, ac_lanes b)
+{
+    return sweep == AC_SWEEP_MAXIMA ? ac_higher(a, b) : a + b;
+}
+
+AC_INLINE totals combine(ac_row_sweep sweep, totals a, const totals *b)
+{
+    FOR_EACH_VECTOR (k, count_totals(sweep))
+        a.at[k] = combine_lanes(sweep, a.at[k], b->at[k]);
+    return a;
+}
+
+/* e^x for x <= 0. Taking ln(2) as one float costs up to 3e-7, far less than the sums may lose. */
+AC_INLINE ac_lanes softmax_exp(ac_lanes x)
+{
+    const ac_reduced reduced = ac_reduce_by(ac_higher(x, ac_splat(-88)), AC_LN2);
+    return AC_EVALUATE(ac_exp_polynomial, reduced.rest) * ac_two_to_the_n(reduced);
+}
+
+/* Adds `vectors` vectors, each of `count` elements, to their totals. */
+AC_INLINE void take(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t count, const float *src,
+                    const ac_lanes *pivots, bool stores, float *dst, totals *sums)
+{
+    ac_lanes x[STEP_VECTORS];
+    FOR_EACH_VECTOR (v, vectors) {
+        const ac_lanes neutral = sweep <= AC_SWEEP_EXPS ? ac_splat(-__builtin_inff()) : pivots[v];
+        x[v] = load_some(src + v * AC_LANES, count, neutral);
+        if (takes_pivots(sweep))
+            x[v] -= pivots[v];
+        if (sweep == AC_SWEEP_EXPS)
+            x[v] = softmax_exp(x[v]);
+        ac_lanes *const sum = sums[v].at;
+        sum[0] = sweep <= AC_SWEEP_EXPS ? combine_lanes(sweep, sum[0], x[v])
+                                        : ac_fma(x[v], x[v], sum[0]);
+        if (count_totals(sweep) == 2)
+            sum[1] += x[v];
+    }
+    if (sweep == AC_SWEEP_EXPS && stores)
+        FOR_EACH_VECTOR (v, vectors)
+            store_some(dst + v * AC_LANES, count, x[v]);
+}
+
+/* Where an open block keeps, for its first row, the partial sum of one of the tile's columns. */
+AC_INLINE float *open_sum(const ac_row_tile *tile, ptrdiff_t total, ptrdiff_t column)
+{
+    const ptrdiff_t partial = (tile->block.first + column) & (AC_PARTIAL_SUMS - 1);
+    return tile->block.sums +
+           (total * AC_PARTIAL_SUMS + partial) * ((tile->rows + AC_LANES - 1) & -AC_LANES);
+}
+
+/* These two move one row's partial sums, four at a time, from and to an open block. */
+static AC_NOINLINE ac_lanes resume_row(const ac_row_tile *tile, ptrdiff_t row, ptrdiff_t total,
+                                       ptrdiff_t column)
+{
+    ac_lanes sums = {0};
+    FOR_EACH_VECTOR (i, AC_LANES)
+        sums[i] = open_sum(tile, total, column + i)[row];
+    return sums;
+}
+
+static AC_NOINLINE void pause_row(const ac_row_tile *tile, ptrdiff_t row, int count,
+                                  const totals *sums)
+{
+    for (int k = 0; k < count; k++)
+        for (int i = 0; i < AC_PARTIAL_SUMS; i++)
+            open_sum(tile, k, i)[row] = sums[i / AC_LANES].at[k][i % AC_LANES];
+}
+
+AC_INLINE float combine_all_lanes(ac_row_sweep sweep, ac_lanes x)
+{
+    x = combine_lanes(sweep, x, (ac_lanes){x[2], x[3], x[0], x[1]});
+    return combine_lanes(sweep, x, ac_splat(x[1]))[0];
+}
+
+AC_INLINE void sweep_row_major(ac_row_sweep sweep, const ac_row_tile *tile)
+{
+    const ptrdiff_t columns = tile->columns;
+    const bool stores = sweep == AC_SWEEP_EXPS && tile->dst;
+    const bool is_sum = sweep != AC_SWEEP_MAXIMA;
+    for (ptrdiff_t r = 0; r < tile->rows; r++) {
+        const float *src = tile->src + r * tile->pitch.src;
+        /* Without a store, this only keeps the pointer's steps within an object. */
+        float *dst = stores ? tile->dst + r * tile->pitch.dst : (float *)src;
+        const ac_lanes pivot = ac_splat(takes_pivots(sweep) ? tile->statistics.pivots[r] : 0);
+        const ac_lanes pivots[STEP_VECTORS] = {pivot, pivot, pivot, pivot};
+        totals sums[STEP_VECTORS];
+        FOR_EACH_VECTOR (v, STEP_VECTORS)
+            sums[v] = no_totals(sweep);
+        if (is_sum && __builtin_expect(tile->block.resumes, false))
+            FOR_EACH_VECTOR (v, STEP_VECTORS)
+                FOR_EACH_VECTOR (k, count_totals(sweep))
+                    sums[v].at[k] = resume_row(tile, r, k, v * AC_LANES);
+
+        for (const float *end = src + (columns & -AC_PARTIAL_SUMS); src != end;
+             src += AC_PARTIAL_SUMS, dst += AC_PARTIAL_SUMS)
+            take(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
+        const ptrdiff_t rest = columns & (AC_PARTIAL_SUMS - 1);
+        FOR_EACH_VECTOR (v, STEP_VECTORS) {
+            if (v * AC_LANES >= rest)
+                break;
+            take(sweep, 1, rest - v * AC_LANES, src + v * AC_LANES, pivots, stores,
+                 dst + v * AC_LANES, &sums[v]);
+        }
+
+        if (is_sum && __builtin_expect(tile->block.pauses, false)) {
+            pause_row(tile, r, count_totals(sweep), (totals[]){sums[0], sums[1], sums[2], sums[3]});
+            continue;
+        }
+        const totals odd = combine(sweep, sums[1], &sums[3]);
+        const totals all = combine(sweep, combine(sweep, sums[0], &sums[2]), &odd);
+        FOR_EACH_VECTOR (k, count_totals(sweep))
+            tile->statistics.totals[k][r] = combine_all_lanes(sweep, all.at[k]);
+    }
+}
+
+/* A strip is `vectors` vectors of `count` rows each, from `row` on. It takes one partial sum at a
+ * time, in the order in which they are combined, so that at most four results wait. */
+AC_INLINE void sweep_strip(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t count,
+                           const ac_row_tile *tile, ptrdiff_t row)
+{
+    enum { LEVELS = 4 };
+    static const uint8_t order[AC_PARTIAL_SUMS] = {0, 8, 4, 12, 2, 10, 6, 14,
+                                                   1, 9, 5, 13, 3, 11, 7, 15};
+    const ac_row_tile t = *tile;
+    const bool stores = sweep == AC_SWEEP_EXPS && t.dst;
+    const bool resumes = sweep != AC_SWEEP_MAXIMA && t.block.resumes;
+    const bool pauses = sweep != AC_SWEEP_MAXIMA && t.block.pauses;
+    /* A maximum needs no partial results, and a short row leaves most of them at zero. */
+    const int levels = sweep == AC_SWEEP_MAXIMA ? 0
+                       : resumes || pauses      ? LEVELS
+                                                : (int)ac_min(AC_LOG2(2 * t.columns - 1), LEVELS);
+    ac_lanes pivots[AC_STRIP_VECTORS];
+    FOR_EACH_VECTOR (v, vectors)
+        pivots[v] = takes_pivots(sweep) ? ac_load_lanes(t.statistics.pivots + row + v * AC_LANES)
+                                        : ac_splat(0);
+    totals waiting[LEVELS][AC_STRIP_VECTORS];
+    totals sums[AC_STRIP_VECTORS];
+    for (int done = 0;; done++) {
+        const ptrdiff_t first = order[done << (LEVELS - levels)];
+        FOR_EACH_VECTOR (v, vectors)
+            sums[v] = no_totals(sweep);
+        if (__builtin_expect(resumes, false))
+            FOR_EACH_VECTOR (v, vectors)
+                FOR_EACH_VECTOR (k, count_totals(sweep))
+                    sums[v].at[k] = ac_load_lanes(open_sum(tile, k, first) + row + v * AC_LANES);
+        for (ptrdiff_t c = first; c < t.columns;
+             c += sweep == AC_SWEEP_MAXIMA ? 1 : AC_PARTIAL_SUMS)
+            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, stores,
+                 stores ? t.dst + c * t.pitch.dst + row : NULL, sums);
+        if (__builtin_expect(pauses, false))
+            FOR_EACH_VECTOR (v, vectors)
+                FOR_EACH_VECTOR (k, count_totals(sweep))
+                    ac_store_lanes(open_sum(tile, k, first) + row + v * AC_LANES, sums[v].at[k]);
+        int level = 0;
+        for (; done >> level & 1; level++)
+            FOR_EACH_VECTOR (v, vectors)
+                sums[v] = combine(sweep, sums[v], &waiting[level][v]);
+        if (level == levels)
+            break;
+        FOR_EACH_VECTOR (v, vectors)
+            FOR_EACH_VECTOR (k, count_totals(sweep))
+                waiting[level][v].at[k] = sums[v].at[k];
+    }
+    FOR_EACH_VECTOR (v, vectors)
+        FOR_EACH_VECTOR (k, count_totals(sweep))
+            ac_store_lanes(t.statistics.totals[k] + row + v * AC_LANES, sums[v].at[k]);
+}
+
+AC_INLINE void sweep_column_major(ac_row_sweep sweep, const ac_row_tile *tile)
+{
+    ptrdiff_t row = 0;
+    for (; AC_STRIP_VECTORS > 1 && row + STRIP_ROWS <= tile->rows; row += STRIP_ROWS)
+        sweep_strip(sweep, AC_STRIP_VECTORS, AC_LANES, tile, row);
+    for (; row < tile->rows; row += AC_LANES)
+        sweep_strip(sweep, 1, tile->rows - row, tile, row);
+}
+
+#define FOR_EACH_SWEEP(ROW)                                                                        \
+    ROW(maxima, AC_SWEEP_MAXIMA)                                                                   \
+    ROW(exps, AC_SWEEP_EXPS)                                                                       \
+    ROW(squares, AC_SWEEP_SQUARES)                                                                 \
+    ROW(moments, AC_SWEEP_MOMENTS)                                                                 \
+    ROW(centred_moments, AC_SWEEP_CENTRED_MOMENTS)
+
+#define DEFINE_SWEEPS(name, sweep)                                                                 \
+    static void name##_row_major(const ac_row_tile *tile)                                          \
+    {                                                                                              \
+        sweep_row_major(sweep, tile);                                                              \
+    }                                                                                              \
+    static void name##_column_major(const ac_row_tile *tile)                                       \
+    {                                                                                              \
+        sweep_column_major(sweep, tile);                                                           \
+    }
+
+FOR_EACH_SWEEP(DEFINE_SWEEPS)
+
+/* Finishing. The lanes beyond a tile's rows hold anything, and decide nothing. */
+
+static void finish_maxima(const ac_row_tile *tile, float lowest)
+{
+    const ac_row_statistics s = tile->statistics;
+    for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES)
+        ac_store_lanes(s.pivots + r, ac_higher(ac_load_lanes(s.totals[0] + r), ac_splat(lowest)));
+}
+
+/* A row's maximum gives the term 1, so only a safe row of -inf has a lower sum. */
+AC_INLINE ac_lanes sum_of_exps(const float *sums)
+{
+    return ac_higher(ac_load_lanes(sums), ac_splat(1));
+}
+
+static void finish_softmax(const ac_row_tile *tile)
+{
+    const ac_row_statistics s = tile->statistics;
+    for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES)
+        ac_store_lanes(s.scales + r, 1.0F / sum_of_exps(s.totals[0] + r));
+}
+
+static void finish_log_softmax(const ac_row_tile *tile)
+{
+    const ac_row_statistics s = tile->statistics;
+    for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES) {
+        ac_store_lanes(s.shifts + r, ac_log(sum_of_exps(s.totals[0] + r)));
+        ac_store_lanes(s.scales + r, ac_splat(1));
+    }
+}
+
+AC_INLINE bool is_any(ac_int_lanes mask)
+{
+    uint64_t halves[2];
+    __builtin_memcpy(halves, &mask, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+static ac_norm_outcome finish_norm(const ac_row_tile *tile, const ac_norm *norm, bool may_recentre)
+{
+    const ac_row_statistics s = tile->statistics;
+    const ac_norm n = *norm;
+    ac_int_lanes recentred = {0};
+    ac_int_lanes out_of_range = {0};
+    for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES) {
+        const ac_int_lanes is_row = (ac_int_lanes){0, 1, 2, 3} < (int32_t)(tile->rows - r);
+        ac_lanes variance = ac_load_lanes(s.totals[0] + r) * n.share;
+        if (n.centres) {
+            const ac_lanes mean = ac_load_lanes(s.totals[1] + r) * n.share;
+            variance = ac_higher(variance - mean * mean, ac_splat(0));
+            ac_store_lanes(s.shifts + r, mean);
+            if (may_recentre) {
+                /* The small term catches a constant row whose squares underflow. */
+                const ac_int_lanes moves = (mean != 0.0F) & (variance < mean * mean + 0x1p-120F);
+                const ac_lanes pivot = tile->has_pivots ? ac_load_lanes(s.pivots + r) : ac_splat(0);
+                ac_store_lanes(s.pivots + r, ac_choose(moves, pivot + mean, pivot));
+                recentred |= moves & is_row;
+            }
+        }
+        const ac_lanes divisor = ac_higher(ac_sqrt(variance + n.eps), ac_splat(n.least));
+        const ac_int_lanes is_in_range = (divisor >= 0x1p-50F) & (divisor <= 0x1p100F);
+        ac_store_lanes(s.scales + r, ac_choose(is_in_range, 1.0F / divisor, ac_splat(0)));
+        out_of_range |= ~is_in_range & is_row;
+    }
+    return is_any(recentred)      ? AC_NORM_RECENTRED
+           : is_any(out_of_range) ? AC_NORM_OUT_OF_RANGE
+                                  : AC_NORM_DONE;
+}
+
+/* Normalizing. */
+
+/* The statistics of the rows in some vectors. */
+typedef struct row_terms {
+    ac_lanes pivots[STEP_VECTORS], shifts[STEP_VECTORS], scales[STEP_VECTORS];
+} row_terms;
+
+/* Of one row, or else of a row for each lane. */
+AC_INLINE ac_lanes load_term(bool of_one_row, const float *values, ptrdiff_t v)
+{
+    return of_one_row ? ac_splat(*values) : ac_load_lanes(values + v * AC_LANES);
+}
+
+AC_INLINE row_terms load_terms(ac_row_layout layout, ptrdiff_t vectors, const ac_row_tile *t,
+                               ptrdiff_t row)
+{
+    const bool of_one_row = layout == AC_ROW_MAJOR;
+    row_terms terms;
+    FOR_EACH_VECTOR (v, vectors) { /* Those that the tile lacks are loaded, but never used. */
+        terms.pivots[v] = load_term(of_one_row, t->statistics.pivots + row, v);
+        terms.shifts[v] = load_term(of_one_row, t->statistics.shifts + row, v);
+        terms.scales[v] = load_term(of_one_row, t->statistics.scales + row, v);
+    }
+    return terms;
+}
+
+/* The weights or the biases for a vector. */
+AC_INLINE ac_lanes load_column_values(ac_row_layout layout, const float *values, ptrdiff_t v,
+                                      ptrdiff_t count)
+{
+    return layout == AC_ROW_MAJOR ? load_some(values + v * AC_LANES, count, ac_splat(0))
+                                  : ac_splat(*values);
+}
+
+/* Normalizes `vectors` vectors of `count` elements each. */
+AC_INLINE void normalize_step(ac_row_layout layout, ptrdiff_t vectors, ptrdiff_t count,
+                              const ac_row_tile *t, const row_terms *terms, ptrdiff_t column,
+                              const float *src, float *dst)
+{
+    ac_lanes x[STEP_VECTORS];
+    FOR_EACH_VECTOR (v, vectors)
+        x[v] = load_some(src + v * AC_LANES, count, ac_splat(0));
+    if (t->has_shifts) {
+        if (t->has_pivots)
+            FOR_EACH_VECTOR (v, vectors)
+                x[v] -= terms->pivots[v];
+        FOR_EACH_VECTOR (v, vectors)
+            x[v] -= terms->shifts[v];
+    }
+    FOR_EACH_VECTOR (v, vectors)
+        x[v] *= terms->scales[v];
+    if (t->weights)
+        FOR_EACH_VECTOR (v, vectors)
+            x[v] *= load_column_values(layout, t->weights + column, v, count);
+    if (t->biases)
+        FOR_EACH_VECTOR (v, vectors)
+            x[v] += load_column_values(layout, t->biases + column, v, count);
+    FOR_EACH_VECTOR (v, vectors)
+        store_some(dst + v * AC_LANES, count, x[v]);
+}
+
+static void normalize_row_major(const ac_row_tile *tile)
+{
+    const ac_row_tile t = *tile;
+    for (ptrdiff_t r = 0; r < t.rows; r++) {
+        const float *src = t.src + r * t.pitch.src;
+        float *dst = t.dst + r * t.pitch.dst;
+        const row_terms terms = load_terms(AC_ROW_MAJOR, STEP_VECTORS, &t, r);
+        ptrdiff_t c = 0;
+        for (; c + AC_PARTIAL_SUMS <= t.columns; c += AC_PARTIAL_SUMS)
+            normalize_step(AC_ROW_MAJOR, STEP_VECTORS, AC_LANES, &t, &terms, c, src + c, dst + c);
+        for (; c + AC_LANES <= t.columns; c += AC_LANES)
+            normalize_step(AC_ROW_MAJOR, 1, AC_LANES, &t, &terms, c, src + c, dst + c);
+        for (; c < t.columns; c++)
+            normalize_step(AC_ROW_MAJOR, 1, 1, &t, &terms, c, src + c, dst + c);
+    }
+}
+
+AC_INLINE void normalize_strip(ptrdiff_t vectors, ptrdiff_t count, const ac_row_tile *t,
+                               ptrdiff_t row)
+{
+    const row_terms terms = load_terms(AC_COLUMN_MAJOR, vectors, t, row);
+    for (ptrdiff_t c = 0; c < t->columns; c++)
+        normalize_step(AC_COLUMN_MAJOR, vectors, count, t, &terms, c,
+                       t->src + c * t->pitch.src + row, t->dst + c * t->pitch.dst + row);
+}
+
+static void normalize_column_major(const ac_row_tile *tile)
+{
+    const ac_row_tile t = *tile;
+    ptrdiff_t row = 0;
+    for (; AC_STRIP_VECTORS > 1 && row + STRIP_ROWS <= t.rows; row += STRIP_ROWS)
+        normalize_strip(AC_STRIP_VECTORS, AC_LANES, &t, row);
+    for (; row < t.rows; row += AC_LANES)
+        normalize_strip(1, t.rows - row, &t, row);
+}
+
+#define SWEEP_ENTRIES(name, kind)                                                                  \
+    .sweep[AC_ROW_MAJOR][kind] = name##_row_major,                                                 \
+    .sweep[AC_COLUMN_MAJOR][kind] = name##_column_major,
+
+/* All of an ac_row_kernels but its converters. */
+#define AC_ROW_LOOPS                                                                               \
+    FOR_EACH_SWEEP(SWEEP_ENTRIES).normalize = {normalize_row_major, normalize_column_major},       \
+    .finish_maxima = finish_maxima, .finish_softmax = finish_softmax,                              \
+    .finish_log_softmax = finish_log_softmax, .finish_norm = finish_norm
+
+#endif

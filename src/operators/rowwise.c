@@ -1,0 +1,214 @@
+#include "operators/rowwise.h"
+
+#include "core/text.h"
+#include "core/type_traits.h"
+#include "cpu/kernels/engines.h"
+#include "operators/arithmetic.h"
+#include "operators/axes.h"
+#include "operators/operator.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { WEIGHT, BIAS, TERMS };
+
+/* The arguments of a plan, once they are checked. */
+typedef struct call {
+    const ac_tensor_info *input, *output;
+    const ac_tensor_info *terms[TERMS]; /* Either may be NULL. */
+    const ac_plan_options *options;
+    ac_row_function function;
+    int operand_count;
+    ac_operand operands[TERMS]; /* Of the terms that there are. */
+} call;
+
+ac_status ac_resolve_rowwise(const ac_shape *shape, const ac_rowwise_desc *desc, uint32_t *axes,
+                             ac_error *error)
+{
+    AC_REQUIRE(desc, error);
+    const char *name = ac_rowwise_name(desc->function);
+    if (!name)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc.function %d is not a row-wise function",
+                       (int)desc->function);
+    const bool is_norm = desc->function >= AC_ROWWISE_LAYER_NORM;
+    if (is_norm ? desc->safe : desc->eps != 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc.%s is set, but %s does not take it",
+                       is_norm ? "safe" : "eps", name);
+    if (!(desc->eps >= 0 && desc->eps <= FLT_MAX))
+        return AC_FAIL(error, AC_ERROR_INVALID, "desc.eps is %g, but must be finite and at least 0",
+                       (double)desc->eps);
+    AC_TRY(ac_axis_set(&desc->axes, shape->rank, AC_ALLOW_REPEATS, "axes", axes, error));
+    if (*axes == 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "axes: %s needs at least one", name);
+    return AC_OK;
+}
+
+static ac_status check_input(const ac_tensor_info *input, const ac_rowwise_desc *desc,
+                             uint32_t *axes, ac_error *error)
+{
+    AC_TRY(ac_check_info(input, "input_info", error));
+    AC_TRY(ac_resolve_rowwise(&input->shape, desc, axes, error));
+    if (!ac_is_float(input->type) || input->type == AC_TYPE_F64)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "input_info has type %s, but %s takes f32, f16 or bf16: convert it first",
+                       ac_type_name(input->type), ac_rowwise_name(desc->function));
+    return AC_OK;
+}
+
+ac_status ac_rowwise_infer(const ac_tensor_info *input_info, const ac_rowwise_desc *desc,
+                           ac_tensor_info *output_info, ac_error *error)
+{
+    AC_TRY(check_input(input_info, desc, &(uint32_t){0}, error));
+    const ac_shape shape = input_info->shape;
+    return ac_describe_output(input_info, &shape, output_info, error);
+}
+
+/* Checks a weight or a bias, and adds its operand. */
+static ac_status add_term(const ac_tensor_info *term, const char *name, call *c, ac_error *error)
+{
+    AC_TRY(ac_check_info(term, name, error));
+    if (term->type != c->input->type)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "%s: type %s is not the input's, %s", name,
+                       ac_type_name(term->type), ac_type_name(c->input->type));
+    const ac_shape *shape = &c->input->shape;
+    const int added = shape->rank - term->shape.rank;
+    ac_operand *operand = &c->operands[c->operand_count++];
+    *operand = (ac_operand){.width = (int)ac_width_of(term->type), .input = c->operand_count};
+    for (int a = 0; a < term->shape.rank; a++) {
+        const ptrdiff_t extent = term->shape.extents[a];
+        if (added < 0 || (extent != 1 && extent != shape->extents[a + added]))
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "%s: shape %s does not broadcast to the input's, %s", name,
+                           ac_format_shape(&term->shape).text, ac_format_shape(shape).text);
+        operand->strides[a + added] = extent == 1 ? 0 : term->strides[a];
+    }
+    return AC_OK;
+}
+
+/* The footprints of the weight and the bias end a plan. */
+static ac_status check_terms(const ac_plan_head *head, const void *const *inputs,
+                             const void *output, ac_error *error)
+{
+    const ac_footprint *reads =
+        (const ac_footprint *)((const uint8_t *)head + head->size) - head->further_inputs;
+    for (size_t i = 1; i <= head->further_inputs; i++)
+        AC_TRY(ac_check_input(reads++, inputs, i, &head->writes, output, error));
+    return AC_OK;
+}
+
+static ac_status plan_engine(const call *c, const ac_fused_ops *ops, const ac_plan_options *options,
+                             ac_plan *plan, ac_error *error)
+{
+    AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, ops, options, plan, error));
+    ac_plan_head *head = (ac_plan_head *)plan;
+    for (int k = 0; k < TERMS; k++) {
+        if (!c->terms[k])
+            continue;
+        *(ac_footprint *)ac_next_record(head) = ac_footprint_of(c->terms[k]);
+        head->size += sizeof(ac_footprint);
+        head->further_inputs++;
+        head->check_inputs = check_terms;
+    }
+    return AC_OK;
+}
+
+/* Makes the list of the multiplication and the addition. */
+static AC_NOINLINE void plan_ops(const call *c, uint32_t features, ac_op_room *room,
+                                 ac_op_list *list)
+{
+    const uint8_t width = (uint8_t)ac_width_of(c->input->type);
+    const ac_encoding each = ac_encoding_of(c->input);
+    ac_op_desc descs[TERMS];
+    ac_op_step steps[TERMS];
+    ac_value last = {AC_IN_SOURCE, width, 0};
+    int16_t count = 0;
+    for (int k = 0; k < TERMS; k++) {
+        if (!c->terms[k])
+            continue;
+        const ac_function *function = k == WEIGHT ? &ac_mul_function : &ac_add_function;
+        ac_describe_binary_op(&(ac_arithmetic){function, .in = {each, each}, .out = each},
+                              &descs[k]);
+        steps[count] = (ac_op_step){
+            &descs[k], {last, {AC_IN_SOURCE, width, (int16_t)(count + 1)}}, .name = count};
+        last = ac_result_of(&steps[count++]);
+    }
+    ac_plan_ops((ac_op_chain){steps, count, 0}, c->input->type, features, room, list);
+}
+
+/* A weight and a bias that the kernel cannot take are ops after it. A plan has no room for the
+ * largest kind of move on every side, and portable moves are small. */
+static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_error *error)
+{
+    uint32_t features;
+    AC_TRY(ac_allowed_features(c->options, &features, error));
+    ac_indexing indexing;
+    AC_TRY(ac_index_elements(&c->input->shape, c->operands, c->operand_count, &indexing, error));
+    ac_op_room room[TERMS];
+    ac_op_list after;
+    plan_ops(c, features, room, &after);
+    ac_give_operands(&after, c->operands, c->operand_count, &indexing);
+    const ac_fused_ops ops = {NULL, &after, AC_SCRATCH_BYTES};
+
+    ac_plan roomy[2];
+    const ac_plan_head *head = (const ac_plan_head *)roomy;
+    AC_TRY(plan_engine(c, &ops, c->options, roomy, error));
+    if (head->size > sizeof *plan)
+        AC_TRY(plan_engine(c, &ops, &(ac_plan_options){0, AC_CPU_PORTABLE}, roomy, error));
+    AC_ASSUME(head->size <= sizeof *plan);
+    memcpy(plan, roomy, head->size);
+    return AC_OK;
+}
+
+ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info *weight_info,
+                          const ac_tensor_info *bias_info, const ac_tensor_info *output_info,
+                          const ac_rowwise_desc *desc, const ac_plan_options *options,
+                          ac_plan *plan, ac_error *error)
+{
+    call c;
+    c.input = input_info;
+    c.output = output_info;
+    c.terms[WEIGHT] = weight_info;
+    c.terms[BIAS] = bias_info;
+    c.options = options;
+    c.function = (ac_row_function){.desc = desc, .may_run_in_place = true};
+    c.operand_count = 0;
+    AC_TRY(check_input(input_info, desc, &c.function.axes, error));
+    if (weight_info)
+        AC_TRY(add_term(weight_info, "weight_info", &c, error));
+    if (bias_info)
+        AC_TRY(add_term(bias_info, "bias_info", &c, error));
+    if (output_info != input_info)
+        AC_TRY(ac_check_output(output_info, &input_info->shape, input_info->type, error));
+    AC_TRY(ac_check_disjoint(output_info, error));
+    AC_REQUIRE(plan, error);
+
+    if (ac_shape_elements(&input_info->shape) == 0) {
+        AC_TRY(ac_allowed_features(options, &(uint32_t){0}, error));
+        ac_plan_nothing(plan);
+        ((ac_plan_head *)plan)->further_inputs = (size_t)c.operand_count;
+        return AC_OK;
+    }
+    for (int k = 0; k < c.operand_count; k++)
+        if (!ac_runs_along_row(&input_info->shape, c.function.axes, &c.operands[k]))
+            return plan_with_ops(&c, plan, error);
+    c.function.weight = weight_info ? 1 : 0;
+    c.function.bias = bias_info ? c.operand_count : 0;
+    return plan_engine(&c, NULL, options, plan, error);
+}
+
+ac_status ac_rowwise(const ac_tensor_info *input_info, const void *input,
+                     const ac_tensor_info *weight_info, const void *weight,
+                     const ac_tensor_info *bias_info, const void *bias,
+                     const ac_tensor_info *output_info, void *output, const ac_rowwise_desc *desc,
+                     const ac_scheduler *scheduler, ac_error *error)
+{
+    if ((weight && !weight_info) || (bias && !bias_info))
+        return AC_FAIL(error, AC_ERROR_INVALID, "%s is given, but its info is NULL",
+                       weight && !weight_info ? "weight" : "bias");
+    ac_plan plan;
+    AC_TRY(
+        ac_rowwise_plan(input_info, weight_info, bias_info, output_info, desc, NULL, &plan, error));
+    const void *const inputs[] = {input, weight_info ? weight : bias, bias};
+    const size_t count = 1 + (size_t)(weight_info != NULL) + (size_t)(bias_info != NULL);
+    return ac_plan_run_inputs(&plan, inputs, count, output, scheduler, error);
+}

@@ -1,0 +1,208 @@
+/* Softmax and the norms: any call gives the bits that its rows give alone, and those keep their
+ * bounds at any length. */
+#include "operators/rows.h"
+#include "support/assertions.h"
+#include "support/backends.h"
+#include "support/guard_pages.h"
+#include "support/random_tensors.h"
+#include "support/schedulers.h"
+
+#include <math.h>
+
+static const ac_type float_types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16};
+
+typedef struct trial {
+    ac_rowwise_desc desc;
+    test_tensor input, weight, bias; /* A term that is left out has no data. */
+    char text[512];                  /* Of the last plan. */
+} trial;
+
+static const test_tensor *if_any(const test_tensor *term)
+{
+    return term->data ? term : NULL;
+}
+
+/* Along the row, or else broadcast in any other way. */
+static test_tensor random_term(test_random *random, const trial *t)
+{
+    const ac_shape *whole = &t->input.info.shape;
+    const bool runs_along_row = !random_one_in(random, 3);
+    ac_shape shape = *whole;
+    for (int a = 0; a < shape.rank; a++)
+        shape.extents[a] = !runs_along_row && random_one_in(random, 2) ? whole->extents[a] : 1;
+    for (int i = 0; i < t->desc.axes.count && runs_along_row; i++) {
+        const int a = (int)((t->desc.axes.at[i] + shape.rank) % shape.rank);
+        shape.extents[a] = whole->extents[a];
+    }
+    while (shape.rank > 0 && shape.extents[0] == 1 && !random_one_in(random, 4)) {
+        memmove(shape.extents, shape.extents + 1, (size_t)--shape.rank * sizeof *shape.extents);
+        shape.extents[shape.rank] = 0;
+    }
+    const test_tensor term = random_one_in(random, 4)
+                                 ? random_input(random, t->input.info.type, shape)
+                                 : tensor_dense(t->input.info.type, shape);
+    FOR_EACH_ELEMENT (at, &term)
+        element_store(term.info.type, at.element, 2 * random_real(random));
+    return term;
+}
+
+static void run_trial(trial *t, const test_tensor *input, const test_tensor *output,
+                      const ac_plan_options *options, const ac_scheduler *scheduler,
+                      const test_tensor *expected)
+{
+    const void *inputs[3] = {input->data};
+    size_t count = 1;
+    if (t->weight.data)
+        inputs[count++] = t->weight.data;
+    if (t->bias.data)
+        inputs[count++] = t->bias.data;
+    ac_plan plan;
+    assert_ok(ac_rowwise_plan(&input->info, t->weight.data ? &t->weight.info : NULL,
+                              t->bias.data ? &t->bias.info : NULL, &output->info, &t->desc, options,
+                              &plan, &error));
+    ac_plan_describe(&plan, t->text, sizeof t->text);
+    assert_ok(ac_plan_run_inputs(&plan, inputs, count, output->data, scheduler, &error));
+    if (!floats_match(output, expected)) {
+        print_info("input", &input->info);
+        print_info("output", &output->info);
+        fail_msg("%s%s", input == output ? "in place: " : "", t->text);
+    }
+}
+
+/* On a random backend, beside a guard page, and then in place. */
+static void expect_trial(test_random *random, trial *t, const ac_scheduler *scheduler)
+{
+    t->weight = random_one_in(random, 2) ? random_term(random, t) : (test_tensor){0};
+    t->bias = random_one_in(random, 3) ? random_term(random, t) : (test_tensor){0};
+    test_tensor expected =
+        rowwise_by_single_rows(&t->input, if_any(&t->weight), if_any(&t->bias), &t->desc);
+    test_tensor output = random_one_in(random, 2)
+                             ? random_output(random, &t->input.info)
+                             : tensor_dense(t->input.info.type, t->input.info.shape);
+    const ac_plan_options *options = random_one_in(random, 4) ? &first_backend()->options : NULL;
+
+    tensor_cursor from = cursor_start(&t->input);
+    FOR_EACH_ELEMENT (to, &output) {
+        memcpy(to.element, from.element, element_size(output.info.type));
+        cursor_advance(&from);
+    }
+    run_trial(t, &output, &output, options, scheduler, &expected);
+    assert_true(tensor_gaps_intact(&output));
+
+    tensor_reset(&output);
+    const test_tensor input = t->input.block_size < 500000
+                                  ? copy_beside_guard(&t->input, random_one_in(random, 2))
+                                  : t->input;
+    run_trial(t, &input, &output, options, scheduler, &expected);
+    assert_true(tensor_gaps_intact(&output));
+    tensor_free(&output);
+    tensor_free(&expected);
+    tensor_free(&t->bias);
+    tensor_free(&t->weight);
+    tensor_free(&t->input);
+}
+
+static test_tensor random_rows(test_random *random, ac_shape shape)
+{
+    const ac_type type = RANDOM_PICK(random, float_types);
+    const test_tensor input =
+        random_one_in(random, 2) ? random_input(random, type, shape) : tensor_dense(type, shape);
+    fill_random_rows(random, &input, true);
+    return input;
+}
+
+static void any_view_gives_the_bits_of_its_rows_alone(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {
+        "load|row_major",     "load|column_major",     "row_major|store",
+        "column_major|store", "row_major with weight", "column_major with weight",
+        "with bias",          "nothing to do",
+    };
+    bool seen[COUNT_OF(paths)] = {false};
+    int rounds = 0;
+    FOR_EACH_ROUND (random, 700) {
+        ac_shape shape = random_shape(random, random_one_in(random, 10) ? 8000 : 400);
+        shape = shape.rank > 0 ? shape : SHAPE(1);
+        trial t = {random_rowwise(random, shape.rank), .input = random_rows(random, shape)};
+        expect_trial(random, &t, NULL);
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            seen[i] = seen[i] || mentions_all(t.text, paths[i]);
+        rounds++;
+    }
+    for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
+        if (!seen[i])
+            fail_msg("no plan mentions %s", paths[i]);
+}
+
+/* They take several blocks, chunks and segments, and are worth sharing. */
+static void long_rows_give_the_same_bits_on_any_threads(void **state)
+{
+    (void)state;
+    size_t pieces = 0;
+    int rounds = 0;
+    FOR_EACH_ROUND (random, 60) {
+        const ptrdiff_t rows = random_between(random, 1, random_one_in(random, 2) ? 3 : 21);
+        const ptrdiff_t run = random_between(random, 2, random_one_in(random, 2) ? 9 : 300);
+        const ptrdiff_t runs = random_between(random, 8500, 20000) / rows / run + 1;
+        const int place = random_below(random, 3);
+        const ac_shape shape = place == 0   ? SHAPE(rows, runs, run)
+                               : place == 1 ? SHAPE(runs, rows, run)
+                                            : SHAPE(runs, run, rows);
+        trial t = {random_rowwise(random, 3), .input = random_rows(random, shape)};
+        t.desc.axes = AXES((place + 1) % 3, (place + 2) % 3);
+        test_scheduler pool;
+        expect_trial(random, &t,
+                     (random_one_in(random, 2) ? threaded_scheduler : reversed_scheduler)(
+                         &pool, (size_t)random_between(random, 1, 5)));
+        pieces += pool.pieces;
+        rounds++;
+    }
+    assert_true(rounds == 1 || pieces > 0);
+}
+
+/* Both tensors end at a guard page. */
+static void expect_bounds(ac_rowwise_function function, ptrdiff_t n, ptrdiff_t rows, float *x_end,
+                          float *y_end)
+{
+    const bool is_norm = function >= AC_ROWWISE_LAYER_NORM;
+    const ac_rowwise_desc desc = {function, AXES(0), .eps = is_norm ? 1e-5F : 0};
+    const ac_tensor_info info = dense_info(AC_TYPE_F32, SHAPE(n, rows));
+    float *x = x_end - n * rows;
+    float *y = y_end - n * rows;
+    /* A plain sum would lose the small terms that follow the first, and a plain variance its digits
+     * to the offset. */
+    const float offset = function == AC_ROWWISE_LAYER_NORM ? 5000 : is_norm ? 0 : -16.7F;
+    for (ptrdiff_t i = 0; i < n * rows; i++)
+        x[i] = i < rows ? offset + 16.7F : offset + 0.004F * (float)(i % 61);
+    test_scheduler pool;
+    assert_ok(ac_rowwise(&info, x, NULL, NULL, NULL, NULL, &info, y, &desc,
+                         threaded_scheduler(&pool, 2), &error));
+    assert_true(n < 20000 || pool.pieces > 0);
+    expect_row_within_bounds(&desc, x + rows - 1, y + rows - 1, n, rows);
+}
+
+static void the_bounds_hold_at_any_length(void **state)
+{
+    (void)state;
+    enum { LONGEST = THOROUGH ? 10000000 : 20011, OUTER = 4 };
+    const size_t bytes = ((size_t)LONGEST * OUTER * sizeof(float) + 65535) / 65536 * 65536;
+    float *x_end = (float *)(map_between_guards(bytes) + bytes);
+    float *y_end = (float *)(map_between_guards(bytes) + bytes);
+    for (ac_rowwise_function f = AC_ROWWISE_SOFTMAX; f <= AC_ROWWISE_L2_NORM; f++) {
+        for (ptrdiff_t n = LONGEST; n > 0; n = n > 40 ? n / 10 + 1 : n - 1) {
+            expect_bounds(f, n, 1, x_end, y_end);
+            expect_bounds(f, n, OUTER, x_end, y_end);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_view_gives_the_bits_of_its_rows_alone),
+        cmocka_unit_test(long_rows_give_the_same_bits_on_any_threads),
+        cmocka_unit_test(the_bounds_hold_at_any_length),
+    };
+    return cmocka_run_group_tests_name("row-wise properties", tests, NULL, NULL);
+}
