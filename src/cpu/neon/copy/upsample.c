@@ -5,22 +5,32 @@
 
 #include "cpu/neon/vector.h"
 
-AC_INLINE void spread(ptrdiff_t vectors, const uint8_t *src, uint8_t *dst, ptrdiff_t last_store,
-                      const ac_vector *indices)
+/* Where the vectors that one load makes are stored, from the first of them. */
+typedef struct stores {
+    ptrdiff_t last, next_line;
+} stores;
+
+AC_INLINE void spread(ptrdiff_t vectors, ptrdiff_t lines, const uint8_t *src, uint8_t *dst,
+                      stores at, const ac_vector *indices)
 {
     const ac_vector loaded = vld1q_u8(src);
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < vectors; i++)
-        vst1q_u8(dst + (i < vectors - 1 ? i * AC_VECTOR_BYTES : last_store),
-                 vqtbl1q_u8(loaded, indices[i]));
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        const ac_vector spread_out = vqtbl1q_u8(loaded, indices[i]);
+        AC_UNROLL
+        for (ptrdiff_t line = 0; line < lines; line++)
+            vst1q_u8(dst + line * at.next_line + (i < vectors - 1 ? i * AC_VECTOR_BYTES : at.last),
+                     spread_out);
+    }
 }
 
-AC_INLINE void upsample(ptrdiff_t vectors, const ac_copy_args *args, const uint8_t *src,
-                        uint8_t *dst, ptrdiff_t batch, ptrdiff_t rows)
+/* Writes so many `lines` of a matrix's copies at once. */
+AC_INLINE void upsample(ptrdiff_t vectors, ptrdiff_t lines, const ac_copy_args *args,
+                        const uint8_t *src, uint8_t *dst, ptrdiff_t batch, ptrdiff_t rows)
 {
     const ptrdiff_t each = AC_VECTOR_BYTES / args->width;
     const ac_pair step = {each * args->width, each * args->row.dst};
-    const ptrdiff_t last_store = step.dst - AC_VECTOR_BYTES;
+    const stores at = {step.dst - AC_VECTOR_BYTES, args->upsample.copy_stride};
     /* A matrix's last load ends with it, so the rows lie at the end of that vector. */
     const ac_pair last = {rows * args->width - AC_VECTOR_BYTES, rows * args->row.dst - step.dst};
     const ac_vector slack = vdupq_n_u8((uint8_t)(AC_VECTOR_BYTES - step.src));
@@ -34,13 +44,12 @@ AC_INLINE void upsample(ptrdiff_t vectors, const ac_copy_args *args, const uint8
     }
     const ac_pair matrix = args->batch;
     const ptrdiff_t copies = args->upsample.copies;
-    const ptrdiff_t copy_stride = args->upsample.copy_stride;
     for (; batch > 0; batch--, src += matrix.src, dst += matrix.dst) {
-        for (ptrdiff_t copy = 0; copy < copies; copy++) {
-            uint8_t *const line = dst + copy * copy_stride;
+        for (ptrdiff_t copy = 0; copy < copies; copy += lines) {
+            uint8_t *const line = dst + copy * at.next_line;
             for (ptrdiff_t i = 0; i < steps; i++)
-                spread(vectors, src + i * step.src, line + i * step.dst, last_store, indices);
-            spread(vectors, src + last.src, line + last.dst, last_store, last_indices);
+                spread(vectors, lines, src + i * step.src, line + i * step.dst, at, indices);
+            spread(vectors, lines, src + last.src, line + last.dst, at, last_indices);
         }
     }
 }
@@ -49,14 +58,19 @@ void ac_neon_upsample(const ac_copy_args *args, const uint8_t *src, uint8_t *dst
                       ptrdiff_t rows, ptrdiff_t columns)
 {
     (void)columns; /* They are in the indices. */
+    if (args->upsample.vectors == 2 && args->upsample.copies % 2 == 0) {
+        /* So few stores would not repay a load, and images are mostly doubled. */
+        upsample(2, 2, args, src, dst, batch, rows);
+        return;
+    }
     switch (args->upsample.vectors) {
-    case 2: upsample(2, args, src, dst, batch, rows); break;
-    case 3: upsample(3, args, src, dst, batch, rows); break;
-    case 4: upsample(4, args, src, dst, batch, rows); break;
-    case 5: upsample(5, args, src, dst, batch, rows); break;
-    case 6: upsample(6, args, src, dst, batch, rows); break;
-    case 7: upsample(7, args, src, dst, batch, rows); break;
-    default: upsample(8, args, src, dst, batch, rows); break;
+    case 2: upsample(2, 1, args, src, dst, batch, rows); break;
+    case 3: upsample(3, 1, args, src, dst, batch, rows); break;
+    case 4: upsample(4, 1, args, src, dst, batch, rows); break;
+    case 5: upsample(5, 1, args, src, dst, batch, rows); break;
+    case 6: upsample(6, 1, args, src, dst, batch, rows); break;
+    case 7: upsample(7, 1, args, src, dst, batch, rows); break;
+    default: upsample(8, 1, args, src, dst, batch, rows); break;
     }
 }
 
