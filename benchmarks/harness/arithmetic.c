@@ -32,8 +32,6 @@ static bool is_quantized(ac_type type)
 
 bounds rounded_to(ac_type type, bounds x)
 {
-    if (is_unknown(x))
-        return unknown;
     return conversion_bounds(AC_TYPE_F64, &(ac_convert_desc){.type = type}, (affine){.scale = 1},
                              x);
 }

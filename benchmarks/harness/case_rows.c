@@ -108,6 +108,9 @@ static bool resembles_a_case(const record *r)
     const bool has_types = is_types(cells[TYPES]) || is_types(cells[TYPES - 1]);
     const bool has_shapes = is_shapes(cells[SHAPES]) || is_shapes(cells[SHAPES - 1]);
     const bool has_steps = starts_steps(cells[STEPS].text) || starts_steps(cells[STEPS - 1].text);
+    if (starts_with_unreserved_step(
+            cells[STEPS].text)) /* A title may end so: "Cases for a gelu". */
+        return has_types + has_shapes + (has_steps || is_steps(cells[STEPS])) >= 2;
     return has_types + has_shapes + has_steps >= 2 || is_steps(cells[STEPS]);
 }
 

@@ -73,6 +73,8 @@ static double wrapped(double value, bounds range)
 
 bounds conversion_bounds(ac_type from, const ac_convert_desc *desc, affine terms, bounds x)
 {
+    if (is_unknown(x))
+        return (bounds){NAN, NAN};
     if (desc->type == AC_TYPE_BOOL && x.low < x.high)
         return (bounds){x.low > 0 || x.high < 0, 1};
     if (desc->wrap && from < AC_TYPE_F16 && desc->type > AC_TYPE_BOOL && desc->type < AC_TYPE_F16) {

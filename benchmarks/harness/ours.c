@@ -50,6 +50,12 @@ static ac_status plan_step(const workload *work, const ac_plan_options *options,
     case AC_LAYER_SLIDING_WINDOWS:
         return ac_sliding_windows_plan(in, out, &desc->sliding_windows, options, plan, error);
     case AC_LAYER_RESIZE: return ac_resize_plan(in, out, &desc->resize, options, plan, error);
+    case AC_LAYER_UNARY: return ac_unary_plan(in, out, &desc->unary, options, plan, error);
+    case AC_LAYER_ROWWISE:
+        return ac_rowwise_plan(in, NULL, NULL, out, &desc->rowwise, options, plan, error);
+    case AC_LAYER_TOP_K:
+        return ac_top_k_plan(in, desc->top_k.indices ? NULL : out, desc->top_k.indices ? out : NULL,
+                             &desc->top_k, options, plan, error);
     default: return ac_reshape_plan(in, out, &desc->reshape, options, plan, error);
     }
 }
@@ -139,7 +145,7 @@ static bool prepare(const workload *work, const run_settings *settings, job *res
     const bool is_one_operator = steps->count == 1 && steps->result.kind == REF_STEP &&
                                  work->chain.input_count == 1 && steps->at[0].source_count == 1 &&
                                  steps->at[0].desc.type != AC_LAYER_CONCAT &&
-                                 steps->at[0].desc.type < AC_LAYER_UNARY;
+                                 !has_number_operand(&steps->at[0]);
     return is_one_operator ? prepare_step(work, settings, result, error)
                            : prepare_chain(work, settings, result, error);
 }

@@ -149,6 +149,19 @@ static double spread_of(const bounds *values, size_t count)
     return all.high - all.low;
 }
 
+/* A peer rounds each step of a chain, so its error in floats grows with their magnitude. */
+static double rough_error_of_arithmetic(const workload *work, const bounds *expected)
+{
+    const ac_type type = work->output_info.type;
+    if (type < AC_TYPE_F16)
+        return type != AC_TYPE_BOOL;
+    double largest = 0;
+    for (size_t i = 0, count = count_of(&work->output_info.shape); i < count; i++)
+        if (isfinite(expected[i].high))
+            largest = fmax(largest, fabs(expected[i].high));
+    return rough_error(type) * largest;
+}
+
 /* How much further off a peer may be. A step that only moves or picks elements allows nothing. */
 static double rough_slack(const workload *work, const bounds *expected)
 {
@@ -156,10 +169,11 @@ static double rough_slack(const workload *work, const bounds *expected)
     for (size_t i = 0; i < work->source->steps.count; i++) {
         const ac_layer_desc *desc = &work->chain.descs[i];
         if (desc->type == AC_LAYER_MEAN || desc->type == AC_LAYER_CONVERT ||
-            desc->type == AC_LAYER_UNARY || desc->type == AC_LAYER_BINARY ||
-            desc->type == AC_LAYER_ROWWISE ||
             (desc->type == AC_LAYER_REDUCE && !picks_element(desc->reduce.reduction)))
             slack = fmax(slack, rough_error(work->output_info.type));
+        if (desc->type == AC_LAYER_UNARY || desc->type == AC_LAYER_BINARY ||
+            desc->type == AC_LAYER_ROWWISE)
+            slack = fmax(slack, rough_error_of_arithmetic(work, expected));
         /* libyuv's weights have 7 bits, so it is up to 4 levels of 255 off. */
         if (desc->type == AC_LAYER_RESIZE && desc->resize.interpolation != AC_INTERPOLATION_NEAREST)
             return spread_of(expected, count_of(&work->output_info.shape)) * 4 / 255;

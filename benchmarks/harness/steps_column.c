@@ -28,6 +28,14 @@ static bool is_one_word(cell c)
     return scan_name(&c.text, &(scanner){0}) && scan_end(&c.text);
 }
 
+/* As in "mean 1;relu". Read as two chains, the first would have no name and so no use. */
+static bool is_note_that_names_a_step(const case_row *row)
+{
+    scanner steps = row->fields[STEPS].text;
+    const bool is_named = scan_name(&steps, &(scanner){0}) && scan_symbol(&steps, "=");
+    return row->separator == ';' && !is_named && starts_with_unreserved_step(row->next.text);
+}
+
 static steps_clue clue_of(const case_row *row)
 {
     if (row->header_has_more)
@@ -38,6 +46,8 @@ static steps_clue clue_of(const case_row *row)
         return row->has_more_cells ? CLUE_NOTE : CLUE_LAST_CELL;
 
     const bool cell_runs = can_run(row, &row->fields[STEPS]);
+    if (cell_runs && is_note_that_names_a_step(row))
+        return CLUE_NOTE;
     if (can_run(row, &row->steps_to_row_end))
         return cell_runs && is_number(row->next) ? CLUE_EITHER_READING : CLUE_SPLIT_STEPS;
     if (!cell_runs)

@@ -105,14 +105,6 @@ static bool is_plain_mean(const step *s)
            s->desc.reduce.type == AC_TYPE_UNKNOWN;
 }
 
-/* On each element, or on rows. */
-static bool is_arithmetic(const step *s)
-{
-    return s->desc.type == AC_LAYER_UNARY || s->desc.type == AC_LAYER_BINARY ||
-           s->desc.type == AC_LAYER_SELECT || s->desc.type == AC_LAYER_ROWWISE ||
-           s->desc.type == AC_LAYER_TOP_K;
-}
-
 /* Whether a mean gets elements of the first input that nothing has converted. A concat, a pad,
  * arithmetic or another reduction would act on the quantization too, so beside those there is none.
  */
@@ -211,6 +203,30 @@ static filling filling_of(const step_list *steps)
     return is_signed ? FILL_SIGNED : seeks_index(steps) ? FILL_FINE : FILL_COARSE;
 }
 
+/* Whether an input weights the elements of a chain that joins two tensors, as the cosines and the
+ * sines of a rotary embedding do. */
+static bool is_rotary_table(const step_list *steps, size_t input)
+{
+    bool joins = false;
+    bool weights = false;
+    for (const step *s = steps->at; s < steps->at + steps->count; s++) {
+        joins = joins || (s->desc.type == AC_LAYER_CONCAT && s->source_count == 2);
+        weights = weights ||
+                  (s->desc.type == AC_LAYER_BINARY && s->desc.binary.function == AC_BINARY_MUL &&
+                   s->source_count == 2 && comes_from(steps, s->sources[1], input));
+    }
+    return input > 0 && joins && weights;
+}
+
+/* In a model the two halves of such a table's row are equal, and a peer's kernel counts on it. */
+static void repeat_first_halves(const ac_tensor_info *info, char *data)
+{
+    const size_t length = (size_t)info->shape.extents[info->shape.rank - 1];
+    const size_t width = ac_type_size(info->type);
+    for (size_t row = 0; row < ac_tensor_bytes(info); row += length * width)
+        memcpy(data + row + length / 2 * width, data + row, length / 2 * width);
+}
+
 static bool make_inputs(workload *work, ac_error *error)
 {
     work->inputs = chain_inputs(&work->chain, error);
@@ -233,6 +249,8 @@ static bool make_inputs(workload *work, ac_error *error)
             elements_fill_indices(info->type, data, count, (size_t)extent);
         else
             elements_fill(info->type, data, count, (uint32_t)i, kind);
+        if (is_rotary_table(steps, i))
+            repeat_first_halves(info, data);
     }
     return true;
 }

@@ -27,6 +27,8 @@ TABLES: dict[str, list[list[str]]] = {
     "header in another language": [["Fall", "Typ", "Form", "Schritte"], *ROWS],
     "titles": [["Kernels for f32, 2024"], [], ["Exported", "Monday"], *ROWS],
     "title like a case": [["Top", "10", "resize cases", ""], HEADER, *ROWS],
+    "title that ends in a step": [["Cases", "for", "a", "gelu"], *ROWS],
+    "notes that are steps": [[*row, "log"] for row in ROWS],
     "subtitles": [["Means", "", "", ""], ROWS[0], ["Others", "", "", ""], *ROWS[1:]],
     "comments": [["# name, type", "", "", ""], *ROWS, ["#off", "u8", "4", "mean 0"]],
     "empty rows and columns": [[""] * 7, *(["", *row, "", ""] for row in ROWS), [""] * 7],

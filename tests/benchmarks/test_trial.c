@@ -153,6 +153,60 @@ static void a_reduction_or_a_resize_beyond_its_promise_is_caught(void **state)
     }
 }
 
+static void arithmetic_or_a_row_beyond_its_promise_is_caught(void **state)
+{
+    (void)state;
+    const struct {
+        const char *steps;
+        ac_type type;
+        unsigned char flipped;
+    } rows[] = {{"mul 0.3", AC_TYPE_F32, 1},
+                {"a = slice :,:1 ; div a | clip -9,9 | sub a", AC_TYPE_F32, 1},
+                {"sigmoid", AC_TYPE_F32, 0x20},
+                {"abs | add 1 | gelu", AC_TYPE_F32, 0x40},
+                {"tanh | gelu tanh | silu | square", AC_TYPE_F16, 0x40},
+                {"add 1 | log | rsqrt", AC_TYPE_BF16, 4},
+                {"m = greater 0 ; where m,0.1", AC_TYPE_F16, 1},
+                {"a = slice 0 ; equal a", AC_TYPE_I64, 1},
+                {"mul x | div 7", AC_TYPE_I32, 1},
+                {"add x scale=(0.05,0.04,0.2) zero=(3,-2,1)", AC_TYPE_I8, 2},
+                {"mul 3 scale=(1,2,99)", AC_TYPE_U8, 2},
+                {"softmax 0", AC_TYPE_F16, 2},
+                {"tanh | log_softmax 1", AC_TYPE_F16, 8},
+                {"layer_norm 0,1", AC_TYPE_F16, 2},
+                {"rms_norm 0", AC_TYPE_BF16, 2},
+                {"l2_norm -1", AC_TYPE_F16, 2},
+                {"topk 0 k=2 smallest", AC_TYPE_I16, 1},
+                {"floor | topk 1 k=4 indices", AC_TYPE_F32, 1},
+                {"exp | topk 1 k=4 indices", AC_TYPE_F32, 1}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        fixture f;
+        spoiler.flipped = rows[i].flipped;
+        assert_true(load(&f, rows[i].type, (ac_shape){2, {6, 9}}, rows[i].steps));
+        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
+            fail_msg("%s: %s", rows[i].steps, f.error.message);
+        unload(&f);
+    }
+}
+
+static void a_result_that_is_nan_by_rights_is_not_called_wrong(void **state)
+{
+    (void)state;
+    const char *const chains[] = {"sub 0.5 | log | max 1",
+                                  "sub 0.5 | sqrt | cast i8 | cast f32",
+                                  "sub x | div 0 | softmax 0",
+                                  "sub 0.5 | log | topk 1 k=2",
+                                  "sub 0.5 | sqrt | resize axis=1 size=4",
+                                  "mul 0 | neg | reciprocal"};
+    for (size_t i = 0; i < sizeof chains / sizeof *chains; i++) {
+        fixture f;
+        assert_true(load(&f, AC_TYPE_F32, (ac_shape){2, {6, 9}}, chains[i]));
+        if (!passes(&f, &ours_contender))
+            fail_msg("%s: %s", chains[i], f.error.message);
+        unload(&f);
+    }
+}
+
 static void an_answer_left_by_an_earlier_contender_does_not_count(void **state)
 {
     (void)state;
@@ -182,6 +236,8 @@ static void only_the_bytes_that_must_move_are_counted(void **state)
                 {"argmax 1 type=i32", 60 + 6},
                 {"windows axis=1 size=3 | max 2", 60 + 48},
                 {"resize axis=(0,1) size=(12,2)", 24 + 24},
+                {"mul 2 | add x | softmax 1", 60 + 60},
+                {"topk 1 k=2", 60 + 12},
                 {"concat x,x", 60 + 120},
                 {"normalize axis=0 scale=1,2,3,4,5,6", 60 + 6 + 60}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
@@ -213,6 +269,8 @@ int main(void)
         cmocka_unit_test(a_mean_beyond_its_promise_is_caught),
         cmocka_unit_test(a_conversion_beyond_its_promise_is_caught),
         cmocka_unit_test(a_reduction_or_a_resize_beyond_its_promise_is_caught),
+        cmocka_unit_test(arithmetic_or_a_row_beyond_its_promise_is_caught),
+        cmocka_unit_test(a_result_that_is_nan_by_rights_is_not_called_wrong),
         cmocka_unit_test(an_answer_left_by_an_earlier_contender_does_not_count),
         cmocka_unit_test(only_the_bytes_that_must_move_are_counted),
         cmocka_unit_test(tensors_are_aligned_and_quantized_as_the_peers_had_them),

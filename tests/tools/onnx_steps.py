@@ -16,10 +16,28 @@ REDUCTIONS = {
     "ReduceMax": "max",
     "ReduceSumSquare": "sumsq",
 }
+# A step of the same name, whatever its case.
+FUNCTIONS = (
+    "Neg Abs Sqrt Reciprocal Relu Floor Ceil Round Exp Log Tanh Sigmoid Erf HardSwish".split()
+)
+# Each further input is the operand of one such step.
+BINARY = {name: name for name in "Add Sub Mul Div Equal Less Greater".split()} | {
+    "Sum": "add",
+    "Max": "maximum",
+    "Min": "minimum",
+    "LessOrEqual": "less_equal",
+    "GreaterOrEqual": "greater_equal",
+}
+NORMS = [f"{kind}Normalization" for kind in ("Layer", "Instance", "Lp", "MeanVariance")]
+ARITHMETIC = [
+    *"Mean PRelu Where LeakyRelu Clip HardSigmoid Softmax LogSoftmax TopK".split(),
+    *(*FUNCTIONS, *BINARY, *NORMS),
+]
 OPERATORS = [
     *"Cast QuantizeLinear DequantizeLinear Concat Pad Tile Expand Gather".split(),
     *"ArgMax ArgMin GlobalMaxPool MaxPool AveragePool Resize".split(),
     *REDUCTIONS,
+    *ARITHMETIC,
 ]
 
 
@@ -75,7 +93,55 @@ def resizing(given: Attributes, result: Array) -> str:
     return f"slice {','.join(':1' if size == 1 else ':' for size in result.shape)} | {step}"
 
 
+def norm(op_type: str, given: Attributes, rank: int) -> str:
+    eps = f"eps={given.get('epsilon', 1e-5)}"
+    match op_type:
+        case "LayerNormalization":
+            axes = list(range(given.get("axis", -1) % rank, rank))
+            return f"layer_norm {axes} {eps} | mul x1 | add x2"
+        case "InstanceNormalization":
+            planes = f"reshape {[-1] + [1] * (rank - 2)}"
+            chain = f"layer_norm {list(range(2, rank))} {eps} | mul w | add b"
+            return f"w = x1 | {planes} ; b = x2 | {planes} ; {chain}"
+        case "MeanVarianceNormalization":
+            return f"layer_norm {given.get('axes', [0, 2, 3])} eps=0"
+    axis = given.get("axis", -1)
+    return f"l2_norm {axis}" if given.get("p", 2) == 2 else f"s = abs | sum {axis} keepdims ; div s"
+
+
+def arithmetic(node: Any, inputs: list[Array], expected: Array) -> str:
+    given = attributes_of(node)
+    others = [f"x{i}" for i in range(1, len(inputs))]
+    match node.op_type:
+        case name if name in BINARY:
+            return " | ".join(["x", *(f"{BINARY[name]} {other}" for other in others)])
+        case "Mean":
+            return " | ".join([*(f"add {other}" for other in others), f"div {len(inputs)}"])
+        case "PRelu":
+            return "m = less 0 ; mul x1 | where m,x"
+        case "Where":
+            return "x1 | where x,x2"
+        case "LeakyRelu":
+            return f"leaky_relu alpha={given.get('alpha', 0.01)}"
+        case "HardSigmoid":
+            return f"hardsigmoid alpha={given.get('alpha', 0.2)} beta={given.get('beta', 0.5)}"
+        case "Clip":  # An input that is left out has no name, and no file.
+            sides = [side for side, name in zip(("min", "max"), node.input[1:]) if name]
+            return " ".join(["clip", *(f"{s}={x.item()}" for s, x in zip(sides, inputs[1:]))])
+        case "Softmax" | "LogSoftmax":
+            return f"{node.op_type} {given.get('axis', -1)}"
+        case "TopK":
+            wanted = "values" if expected.dtype == inputs[0].dtype else "indices"
+            largest = given.get("largest", 1)
+            return f"topk {given.get('axis', -1)} k={inputs[1].item()} largest={largest} {wanted}"
+        case name if name in NORMS:
+            return norm(name, given, expected.ndim)
+    return str(node.op_type)
+
+
 def steps_of(node: Any, inputs: list[Array], expected: Array) -> str:
+    if node.op_type in ARITHMETIC:
+        return arithmetic(node, inputs, expected)
     given = attributes_of(node)
     numbers = inputs[1].tolist() if len(inputs) > 1 else []
     keep_dims = f"keepdims={given.get('keepdims', 1)}"

@@ -12,7 +12,16 @@ static bool are_bounds(const ac_strided_slice_desc *slice)
            (slice->shrink_axis_mask | slice->new_axis_mask) == every_entry;
 }
 
-/* What NumPy would mean by the step, and how to write either meaning. NULL if they agree. */
+/* Whether the axes could be the last extents, which is how PyTorch's norms take their rows. */
+static bool are_last_extents(const ac_axes *axes, const ac_shape *shape)
+{
+    bool are_extents = axes->count <= shape->rank;
+    for (int i = 0; are_extents && i < axes->count; i++)
+        are_extents = axes->at[i] == shape->extents[shape->rank - axes->count + i];
+    return are_extents;
+}
+
+/* What NumPy or PyTorch would mean by the step, and how to write either. NULL if they agree. */
 static const char *other_meaning(const step *s, const ac_tensor_info *input)
 {
     if (strcmp(s->word, "take") == 0 && !s->has_axis && input->shape.rank != 1)
@@ -22,6 +31,13 @@ static const char *other_meaning(const step *s, const ac_tensor_info *input)
     if (strcmp(s->word, "slice") == 0 && s->is_call && are_bounds(&s->desc.strided_slice))
         return "Python's slice(1, 3) is a range: write 'slice 1:3' for that, or 'slice 1,3' for "
                "indices";
+    if (strcmp(s->word, "divide") == 0 && input->type < AC_TYPE_F16 && !has_own_quantization(s))
+        return "NumPy's divide gives floats: put 'cast f32' before it, or write div";
+    if (s->desc.type == AC_LAYER_ROWWISE && s->is_call && s->lists[0].count > 0 &&
+        (s->desc.rowwise.function == AC_ROWWISE_LAYER_NORM ||
+         s->desc.rowwise.function == AC_ROWWISE_RMS_NORM) &&
+        are_last_extents(&s->lists[0], &input->shape))
+        return "PyTorch's norms take the extents of a row, and this step its axes: give axis=";
     return NULL;
 }
 

@@ -74,12 +74,17 @@ static bool parse_parameters(scanner *text, const keys *known, step *result, ac_
 
 bool parse_unary_step(scanner *text, step *result, ac_error *error)
 {
-    const keys *known = start_parameters(&result->desc.unary);
+    ac_unary_desc *desc = &result->desc.unary;
+    const keys *known = start_parameters(desc);
     const char *bracket = open_bracket(text);
     if (!known && !at_close(*text))
         return FAIL(error, "%s takes no arguments", result->word);
-    return (!known || parse_parameters(text, known, result, error)) &&
-           close_bracket(text, bracket, error);
+    if (known && !parse_parameters(text, known, result, error))
+        return false;
+    /* To the library, two zeros would stand for its defaults. This gives the same zeros. */
+    if (desc->function == AC_UNARY_HARDSIGMOID && desc->alpha == 0 && desc->beta == 0)
+        desc->beta = -1;
+    return close_bracket(text, bracket, error);
 }
 
 static bool parse_operand(scanner *text, const name_table *names, step *result, ac_error *error)

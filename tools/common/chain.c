@@ -36,6 +36,10 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     case AC_LAYER_UNARY: return ac_unary_infer(inputs, &desc->unary, result, error);
     case AC_LAYER_BINARY: return ac_binary_infer(inputs, inputs + 1, &desc->binary, result, error);
     case AC_LAYER_SELECT: return ac_select_infer(inputs + 1, inputs, inputs + 2, result, error);
+    case AC_LAYER_ROWWISE: return ac_rowwise_infer(inputs, &desc->rowwise, result, error);
+    case AC_LAYER_TOP_K:
+        return ac_top_k_infer(inputs, &desc->top_k, desc->top_k.indices ? NULL : result,
+                              desc->top_k.indices ? result : NULL, error);
     default: break;
     }
     ac_shape shape;
@@ -43,8 +47,6 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     if (status == AC_OK)
         status = ac_tensor_info_dense(inputs->type, &shape, result, error);
     result->quantization = inputs->quantization;
-    if (status == AC_OK && desc->type == AC_LAYER_TOP_K && desc->top_k.indices)
-        status = ac_tensor_info_dense(AC_TYPE_I64, &shape, result, error);
     return status;
 }
 

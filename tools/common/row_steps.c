@@ -41,8 +41,10 @@ bool parse_rowwise_step(scanner *text, step *result, ac_error *error)
 
     const char *bracket = open_bracket(text);
     unsigned given = 0;
-    return parse_integers(text, &desc->axes, error) &&
-           parse_rest(text, bracket, known, &given, result, error) &&
+    if (!parse_integers(text, &desc->axes, error))
+        return false;
+    result->lists[AXES] = desc->axes; /* Those with no key, which PyTorch would read otherwise. */
+    return parse_rest(text, bracket, known, &given, result, error) &&
            (desc->axes.count > 0 ||
             FAIL(error, "give the axes of a row, as in '%s -1'", result->word));
 }

@@ -15,10 +15,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool starts_with_unreserved_step(scanner text)
+{
+    return !starts_steps(text) && scan_step_name(&text);
+}
+
 bool starts_steps(scanner text)
 {
-    return scan_step_name(&text) || (scan_name(&text, &(scanner){0}) &&
-                                     (scan_symbol(&text, "=") || scan_symbol(&text, "|")));
+    return starts_with_reserved_word(text) ||
+           (scan_name(&text, &(scanner){0}) &&
+            (scan_symbol(&text, "=") || scan_symbol(&text, "|")));
 }
 
 typedef struct parser {
@@ -37,6 +43,15 @@ bool step_add_source(step *s, tensor_ref tensor, ac_error *error)
     return true;
 }
 
+/* Whether the only argument is a tensor whose name starts with x, as no option's does. */
+static bool at_operand(scanner text, const name_table *names)
+{
+    (void)open_bracket(&text);
+    tensor_ref tensor;
+    return scan_symbol(&(scanner){text.at, text.end}, "x") && scan_tensor(&text, names, &tensor) &&
+           at_close(text);
+}
+
 static bool parse_arguments(scanner *text, const step_name *name, parser *p, step *result,
                             ac_error *error)
 {
@@ -47,6 +62,10 @@ static bool parse_arguments(scanner *text, const step_name *name, parser *p, ste
     case AC_LAYER_GATHER: return parse_gather_step(text, &p->names, result, error);
     case AC_LAYER_PAD: return parse_pad_step(text, result, error);
     case AC_LAYER_REDUCE:
+        if ((name->reduction == AC_REDUCE_MIN || name->reduction == AC_REDUCE_MAX) &&
+            at_operand(*text, &p->names))
+            return FAIL(error, "%s reduces along axes: for two operands, write %s", name->name,
+                        name->reduction == AC_REDUCE_MIN ? "minimum" : "maximum");
         result->desc.reduce.reduction = name->reduction;
         return parse_reduce_step(text, &result->desc.reduce, error);
     case AC_LAYER_SLIDING_WINDOWS: return parse_windows_step(text, result, error);

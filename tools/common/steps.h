@@ -49,6 +49,14 @@ typedef struct step {
     char label[96];   /* Its place and its text, for messages: "step 2 (mean 1,2)". */
 } step;
 
+/* On each element, or on rows. */
+static inline bool is_arithmetic(const step *s)
+{
+    return s->desc.type == AC_LAYER_UNARY || s->desc.type == AC_LAYER_BINARY ||
+           s->desc.type == AC_LAYER_SELECT || s->desc.type == AC_LAYER_ROWWISE ||
+           s->desc.type == AC_LAYER_TOP_K;
+}
+
 static inline bool has_number_operand(const step *s)
 {
     return s->number.type != AC_TYPE_UNKNOWN && s->desc.type != AC_LAYER_PAD;
@@ -81,8 +89,12 @@ bool steps_parse(const char *text, step_list *steps, ac_error *error);
 
 void steps_free(step_list *steps);
 
-/* Whether `text` starts as steps do: with the name of one, with "NAME =" or with "NAME |". */
+/* Whether `text` starts as steps do: with a reserved word, with "NAME =" or with "NAME |". */
 bool starts_steps(scanner text);
+
+/* Whether it starts with the name of another step, such as "relu" or "log". In a case list that may
+ * as well be a word of a title or a note. */
+bool starts_with_unreserved_step(scanner text);
 
 /* For the parsers of steps. */
 bool step_add_source(step *s, tensor_ref tensor, ac_error *error);
