@@ -307,6 +307,34 @@ static void mark_arithmetic(const ac_tensor_info *first, size_t count, char *tex
     mark_with_parts(&whole, parts, copies + 1);
 }
 
+static void plan_rows(const ac_tensor_info *input, const ac_rowwise_desc *desc, job *j)
+{
+    const ac_tensor_info output = dense_info(input->type, &input->shape);
+    *j = (job){.inputs = {noise_for(input)}, .output = target};
+    check(!ac_rowwise_plan(input, NULL, NULL, &output, desc, NULL, &j->plan, &error),
+          error.message);
+}
+
+static void mark_rows(const ac_tensor_info *input, char *text)
+{
+    ac_rowwise_desc desc = {.function = (ac_rowwise_function)read_number(&text)};
+    desc.eps = desc.function >= AC_ROWWISE_LAYER_NORM ? 1e-5F : 0;
+    const ptrdiff_t axes = read_number(&text);
+    for (int a = 0; a < input->shape.rank; a++)
+        if (axes >> a & 1)
+            desc.axes.at[desc.axes.count++] = a;
+    job whole;
+    job parts[2];
+    plan_rows(input, &desc, &whole);
+
+    const size_t copies = plan_dense_copy(input, &input->shape, parts);
+    const ptrdiff_t rows = (ac_shape_elements(&input->shape) + LONG_ROW / 2) / LONG_ROW;
+    const ac_tensor_info long_rows = dense_info(input->type, &(ac_shape){2, {rows, LONG_ROW}});
+    desc.axes = (ac_axes){1, {1}};
+    plan_rows(&long_rows, &desc, &parts[copies]);
+    mark_with_parts(&whole, parts, copies + 1);
+}
+
 /* Returns the number of elements in the output. The source holds zeros, which are good indices. */
 static ptrdiff_t mark_graph(const char *text_of_steps, const ac_tensor_info *input,
                             ptrdiff_t indices, const ac_quantization *result, bool unfolded)
@@ -385,6 +413,10 @@ static void mark_case(char *line)
         const ptrdiff_t written = mark_graph(line, &input, indices, NULL, false);
         const ptrdiff_t given = ac_shape_elements(&input.shape);
         mark_memcpy((size_t)(written + (given < written ? given : written)) * ac_type_size(type));
+        return;
+    }
+    if (strcmp(name, "rows") == 0) {
+        mark_rows(&input, line);
         return;
     }
     const size_t operands = count_operands(name);

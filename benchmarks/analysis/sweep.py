@@ -16,7 +16,7 @@ import numpy as np
 from model import figures, trace
 from model.cycles import CORES
 
-from .random_arithmetic import Arithmetic, draw_arithmetic
+from .random_arithmetic import Arithmetic, draw_arithmetic, draw_rows
 from .random_cases import Case, draw_cases
 from .random_chains import Chain, draw_chains, draw_converting_chains
 from .random_conversions import Conversion, draw_conversions
@@ -30,7 +30,8 @@ MOST_OVER_MEMCPY = {"mean": 3.3, "90%": 10, "99%": 25, "worst": 50}
 MOST_OVER_UNFOLDED = {"worst": 1.15}
 MOST_OVER_APART = {"mean": 1.1, "90%": 1.3, "99%": 2}
 MOST_OVER_MEAN = {"mean": 2, "99%": 6, "worst": 10}
-MOST_OVER_LONG_ROWS = {"mean": 2, "99%": 6, "worst": 10}
+# A row of two elements pays for a root or a division, which a long row shares.
+MOST_OVER_LONG_ROWS = {"mean": 2, "90%": 6, "worst": 16}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 GUARDED_CHAINS = {"99%": 1.15, "worst": 1.6}
@@ -124,22 +125,25 @@ class ArithmeticSweep:
     def __init__(self, program: Path, seed: int = 1, chains: int = CHAINS) -> None:
         self.cases = (
             draw_arithmetic(seed, math.ceil(chains / CHAINS_PER_ARITHMETIC)),
+            draw_rows(seed, math.ceil(chains / CHAINS_PER_ROW)),
         )
         with ThreadPoolExecutor(cpu_count()) as pool:
-            (self.elementwise,) = pool.map(partial(measure, program), self.cases)
+            self.elementwise, self.rows = pool.map(partial(measure, program), self.cases)
 
     @property
     def kinds(self) -> list[list[Run]]:
-        return [self.elementwise]
+        return [self.elementwise, self.rows]
 
     def summaries(self) -> Rows:
         groups = by_family(self.cases[0], self.elementwise)
         groups["arithmetic over apart"] = self.elementwise
+        groups |= by_family(self.cases[1], self.rows) | {"rows over long rows": self.rows}
         return {name: summary(runs) for name, runs in groups.items()}
 
     def missed_targets(self) -> list[str]:
         return [
             *missed("arithmetic over apart", self.elementwise, MOST_OVER_APART),
+            *missed("rows over long rows", self.rows, MOST_OVER_LONG_ROWS),
         ]
 
     def as_case_list(self, count: int) -> str:
