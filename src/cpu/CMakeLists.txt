@@ -102,6 +102,7 @@ target_sources(arm_compute_c PRIVATE
     neon/arithmetic/binary.c
     neon/arithmetic/fp16.c
     neon/arithmetic/fused.c
+    neon/arithmetic/table.c
     neon/arithmetic/typed.c
     neon/arithmetic/unary.c
     neon/convert/affine.c

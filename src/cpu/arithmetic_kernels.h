@@ -25,7 +25,7 @@ typedef struct AC_MAY_ALIAS ac_arithmetic_op {
     ac_element_bits scalars[AC_MAX_OP_INPUTS - 1]; /* The record ends after those that it uses. */
 } ac_arithmetic_op;
 
-/* y = table[x], from bytes to bytes. */
+/* y = table[x], from bytes to bytes. Its kernel alone takes no step of 0. */
 typedef struct AC_MAY_ALIAS ac_table_op {
     ac_arithmetic_op head;
     uint8_t table[256];
@@ -65,6 +65,8 @@ enum { AC_BYTE_SUM_BITS = 13 };
     X(to_u8) X(to_i8) X(to_i16)                                                                    \
     /* (8 (a x m + b x n) + bias) >> 16, saturated: m, n and bias, as i32. */                      \
     X(add_u8) X(add_i8)                                                                            \
+    /* ((a - za) x (b - zb) x m + 2^30 >> 31) + z, saturated: m, zb above za in 16 bits, and z. */  \
+    X(mul_u8) X(mul_i8)                                                                            \
     /* The bool, then two elements of so many bytes. */                                            \
     X(select_1) X(select_2) X(select_4) X(select_8)                                                \
     X(table)

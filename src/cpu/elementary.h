@@ -83,19 +83,25 @@ AC_INLINE ac_lanes ac_log(ac_lanes x)
 /* With h = (e^2x - 1) / 2, tanh(x) = h / (h + 1). Nothing cancels near 0, where n is 0. */
 AC_INLINE ac_lanes ac_tanh(ac_lanes x)
 {
+    static const ac_lanes minus_half = AC_IN_EACH_LANE(-0.5F);
     const ac_reduced reduced = ac_reduce_by(ac_lower(ac_absolute(x), ac_splat(10)), AC_LN2 / 2);
     const ac_lanes r = reduced.rest;
     const ac_lanes h_of_rest = ac_fma(AC_EVALUATE(ac_tanh_polynomial, r), r * r, r);
     const ac_lanes power = ac_two_to_the_n(reduced);
-    const ac_lanes h = ac_fma(power, h_of_rest, ac_fma(power, ac_splat(0.5F), ac_splat(-0.5F)));
+    const ac_lanes h =
+        ac_fma(power, h_of_rest, ac_fma(power, ac_splat(0.5F), *ac_reloaded(&minus_half, x)));
     return ac_with_sign_of(h / (h + 1.0F), x);
 }
 
-/* 1 + e^-x, for x >= -89. It is infinite below -88.4, where its reciprocal is subnormal. */
+/* 1 + e^-x, for x >= -89. It is infinite below -88.4, where its reciprocal is subnormal. The signs
+ * cost nothing, since each goes into a multiply-add. */
 AC_INLINE ac_lanes ac_sigmoid_divisor(ac_lanes x)
 {
-    const ac_reduced reduced = ac_reduce_by(-ac_lower(x, ac_splat(88)), AC_LN2);
-    return ac_fma(ac_exp_of_rest(reduced), ac_two_to_the_n(reduced), ac_splat(1));
+    static const ac_lanes one = AC_IN_EACH_LANE(1);
+    const ac_reduced reduced = ac_reduce_by(ac_lower(x, ac_splat(88)), -AC_LN2);
+    const ac_lanes rest = -ac_fma(reduced.n, ac_splat(AC_LN2_REST), reduced.rest);
+    return ac_fma(AC_EVALUATE(ac_exp_polynomial, rest), ac_two_to_the_n(reduced),
+                  *ac_reloaded(&one, x));
 }
 
 AC_INLINE ac_lanes ac_sigmoid(ac_lanes x)

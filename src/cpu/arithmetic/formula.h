@@ -12,7 +12,6 @@
 typedef struct ac_arguments {
     const uint8_t *in[AC_MAX_OP_INPUTS]; /* Contiguous elements. */
     const ac_lanes *constants;           /* Each of the op's, in every lane. */
-    const void *table;                   /* For the kernel that has one, as its backend keeps it. */
 } ac_arguments;
 
 typedef ac_lanes ac_formula(const ac_arguments *x);

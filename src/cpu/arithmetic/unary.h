@@ -1,11 +1,14 @@
 /* Defines AC_UNARY_KERNELS for the backend whose loop.h came before. */
 #include "cpu/elementary.h"
 
-/* With x no less than -3, the factor needs no lower bound, and -inf gives 0. */
+/* The factor is (x + 3) / 6, with a sixth whose triple is an f32 too. It is then exactly 0 at -3,
+ * so one lower bound serves for both x and the factor, and -inf gives 0. */
 AC_INLINE ac_lanes hardswish(ac_lanes x)
 {
+    static const ac_lanes three_sixths = AC_IN_EACH_LANE(3 * 0x1.555558p-3F);
     x = ac_higher(x, ac_splat(-3));
-    return x * ac_lower((x + 3.0F) * (float)(1.0 / 6), ac_splat(1));
+    return x * ac_lower(ac_fma(x, ac_splat(0x1.555558p-3F), *ac_reloaded(&three_sixths, x)),
+                        ac_splat(1));
 }
 
 AC_DEFINE_F32_KERNEL(neg, 1, -a, .group = 4)

@@ -19,9 +19,10 @@ typedef struct ac_function {
     ac_kernels f32, f16, i32, i64;
     /* A comparison is another's kernel, perhaps on exchanged operands, or negated. */
     bool compares, exchanges, negates;
-    /* The rest is for two quantized operands. */
+    /* The rest is for a quantized result. */
     double (*in_f64)(double a, double b);
-    int sign_of_b; /* In a sum or a difference; else 0. */
+    int sign_of_b;              /* In a sum or a difference; else 0. */
+    const ac_kernels *on_bytes; /* For a sum, a difference or a product: that of u8, then of i8. */
 } ac_function;
 
 /* Each is an object of its own, so that a static link takes only those that it names. */

@@ -22,13 +22,17 @@ IN_F64(minimum, a < b || __builtin_isnan(a) ? a : b)
 #define ARITHMETIC(id)         .name = #id, WIDE_KERNELS(id), .f16 = AC_ON_FP16(id), .in_f64 = id##_in_f64
 #define COMPARISON(id, kernel) .name = #id, .cost = 1, WIDE_KERNELS(kernel), .compares = true
 
-const ac_function ac_add_function = {ARITHMETIC(add), .cost = 1, .sign_of_b = 1};
-const ac_function ac_mul_function = {ARITHMETIC(mul), .cost = 1};
+static const ac_kernels byte_sums[] = {AC_TWINS(add_u8), AC_TWINS(add_i8)};
+static const ac_kernels byte_products[] = {AC_TWINS(mul_u8), AC_TWINS(mul_i8)};
+
+const ac_function ac_add_function = {ARITHMETIC(add), .cost = 1, .sign_of_b = 1,
+                                     .on_bytes = byte_sums};
+const ac_function ac_mul_function = {ARITHMETIC(mul), .cost = 1, .on_bytes = byte_products};
 
 const ac_function *ac_binary_function_of(ac_binary_function function)
 {
     static const ac_function others[] = {
-        [AC_BINARY_SUB] = {ARITHMETIC(sub), .cost = 1, .sign_of_b = -1},
+        [AC_BINARY_SUB] = {ARITHMETIC(sub), .cost = 1, .sign_of_b = -1, .on_bytes = byte_sums},
         [AC_BINARY_DIV] = {ARITHMETIC(div), .cost = 4},
         [AC_BINARY_MAXIMUM] = {ARITHMETIC(maximum), .cost = 1},
         [AC_BINARY_MINIMUM] = {ARITHMETIC(minimum), .cost = 1},
@@ -100,11 +104,15 @@ void ac_describe_binary_op(const ac_arithmetic *arithmetic, ac_op_desc *op)
     const bool is_wide =
         ac_width_of(arithmetic->in[0].type) >= 4 && ac_width_of(arithmetic->in[1].type) >= 4;
     const int conversions = is_wide ? 0 : 3;
+    /* Whether one op does it on most CPUs, and at most scales. */
+    const bool is_direct =
+        arithmetic->out.type == AC_TYPE_F16 ||
+        (ac_width_of(arithmetic->out.type) == 1 && arithmetic->function->on_bytes);
     *op = (ac_op_desc){.plan = plan_binary,
                        .from = arithmetic->in->type,
                        .to = arithmetic->out.type,
                        .input_count = 2,
-                       .cost = arithmetic->function->cost + conversions,
+                       .cost = arithmetic->function->cost + (is_direct ? 0 : conversions),
                        .bytes = ac_arithmetic_bytes(1 + conversions),
                        .arithmetic = *arithmetic};
 }

@@ -1,5 +1,5 @@
 /* Any ops from bytes to bytes have only 256 results in each channel. Planning computes them all,
- * and looks for one cheap kernel that gives exactly those. */
+ * and looks for the cheapest kernel that gives exactly those. */
 #include "cpu/kernels/ops/arithmetic.h"
 #include "cpu/kernels/ops/convert.h"
 
@@ -164,6 +164,7 @@ static bool append_table(const tabulation *t, ac_value input, ac_value result, u
     ac_begin_arithmetic_op(&op.head, &kernels, features, result);
     ac_add_input(&op.head, (ac_term){.value = input});
     op.head.op.size = sizeof op;
+    op.head.op.broadcasts = false;
     for (int i = 0; i < BYTES; i++)
         op.table[t->inputs[i]] = t->results[0][i];
     ac_append_op(list, &op.head.op, t->args.to);

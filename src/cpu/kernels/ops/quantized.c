@@ -1,4 +1,4 @@
-/* The two ways to a quantized binary result that do not go through f32. Every way may err by 0.02
+/* The ways to a quantized binary result that do not go through f32. Every way may err by 0.02
  * of the result's step before it rounds. */
 #include "cpu/bits.h"
 #include "cpu/kernels/ops/arithmetic.h"
@@ -25,7 +25,7 @@ static bool set_byte_sum(const ac_arithmetic *arithmetic, ac_constant *constants
     const double middle = (double)ac_lowest(type) + 128;
     double bias = arithmetic->out.quantization.zero_point + 0.5;
     for (int k = 0; k < 2; k++) {
-        if (arithmetic->in[k].type != type || ratio_of(arithmetic, k) * one > INT16_MAX)
+        if (ratio_of(arithmetic, k) * one > INT16_MAX)
             return false;
         const double ratio =
             ratio_of(arithmetic, k) * (k == 0 ? 1 : arithmetic->function->sign_of_b);
@@ -34,6 +34,39 @@ static bool set_byte_sum(const ac_arithmetic *arithmetic, ac_constant *constants
                 middle * constants[k].i32 / one;
     }
     constants[2].i32 = nearest(bias * 0x1p16);
+    return true;
+}
+
+/* A product of bytes in integers, if its one multiplier is below 1. That has 31 bits. */
+static bool set_byte_product(const ac_arithmetic *arithmetic, ac_constant *constants)
+{
+    const ac_quantization a = arithmetic->in[0].quantization;
+    const ac_quantization b = arithmetic->in[1].quantization;
+    const double multiplier = ratio_of(arithmetic, 0) * b.scale * 0x1p31;
+    if (multiplier > INT32_MAX)
+        return false;
+    constants[0].i32 = nearest(multiplier);
+    constants[1].i32 = b.zero_point * 0x10000 + (uint16_t)a.zero_point;
+    constants[2].i32 = arithmetic->out.quantization.zero_point;
+    return true;
+}
+
+static bool plan_on_bytes(const ac_op_step *step, uint32_t features, ac_op_list *list)
+{
+    const ac_arithmetic *arithmetic = &step->desc->arithmetic;
+    const ac_function *function = arithmetic->function;
+    const ac_type type = arithmetic->out.type;
+    if (!function->on_bytes || type == AC_TYPE_I16 ||
+        arithmetic->in[0].type != arithmetic->in[1].type)
+        return false;
+    ac_arithmetic_op op;
+    ac_begin_arithmetic_op(&op, &function->on_bytes[type == AC_TYPE_I8], features,
+                           ac_result_of(step));
+    if (!(function->sign_of_b != 0 ? set_byte_sum : set_byte_product)(arithmetic, op.constants))
+        return false;
+    ac_add_input(&op, ac_term_of(step, 0));
+    ac_add_input(&op, ac_term_of(step, 1));
+    ac_append_op(list, &op.op, type);
     return true;
 }
 
@@ -95,23 +128,16 @@ static void f64_kernel(const ac_op *op, const ac_op_tile *tile)
 
 bool ac_plan_quantized(const ac_op_step *step, uint32_t features, ac_op_list *list)
 {
-    static const ac_kernels sums[] = {AC_TWINS(add_u8), AC_TWINS(add_i8)};
     static const ac_kernels in_f64 = {"quantized_in_f64", {f64_kernel}};
-    const ac_arithmetic *arithmetic = &step->desc->arithmetic;
-    const ac_type type = arithmetic->out.type;
-    ac_constant constants[AC_ARITHMETIC_CONSTANTS] = {{0}};
-    const bool is_byte_sum = type != AC_TYPE_I16 && arithmetic->function->sign_of_b != 0 &&
-                             set_byte_sum(arithmetic, constants);
-    if (!is_byte_sum && suits_f32(arithmetic))
+    if (plan_on_bytes(step, features, list))
+        return true;
+    if (suits_f32(&step->desc->arithmetic))
         return false;
-    f64_op op = {.arithmetic = *arithmetic};
-    ac_begin_arithmetic_op(&op.head, is_byte_sum ? &sums[type == AC_TYPE_I8] : &in_f64, features,
-                           ac_result_of(step));
-    memcpy(op.head.constants, constants, sizeof constants);
-    for (int k = 0; k < 2; k++)
-        ac_add_input(&op.head, ac_term_of(step, k));
-    if (!is_byte_sum)
-        op.head.op.size = sizeof op;
-    ac_append_op(list, &op.head.op, type);
+    f64_op op = {.arithmetic = step->desc->arithmetic};
+    ac_begin_arithmetic_op(&op.head, &in_f64, features, ac_result_of(step));
+    ac_add_input(&op.head, ac_term_of(step, 0));
+    ac_add_input(&op.head, ac_term_of(step, 1));
+    op.head.op.size = sizeof op;
+    ac_append_op(list, &op.head.op, step->desc->to);
     return true;
 }

@@ -44,8 +44,9 @@ AC_INLINE void ac_run_group(ac_formula *formula, ac_loop_form form, int count,
     }
     AC_UNROLL
     for (int i = 0; i < count; i++)
-        ac_store_lanes(*dst + i * AC_VECTOR_BYTES, results[i]);
+        vst1q_u8(*dst + i * AC_VECTOR_BYTES, (ac_vector)results[i]);
     *dst += count * AC_VECTOR_BYTES;
+    AC_OPAQUE(*dst);
     AC_FOR_EACH_INPUT (k, form)
         x->in[k] += count * ac_unit_of(form) * steps[k];
 }
@@ -136,13 +137,16 @@ AC_INLINE ptrdiff_t ac_run_sharing_rows(ac_formula *formula, ac_loop_form form, 
     return r;
 }
 
-AC_INLINE void ac_run_formula(ac_formula *formula, ac_loop_form form, ac_arguments x,
-                              const ac_op *op, const ac_op_tile *tile)
+AC_INLINE void ac_run_formula(ac_formula *formula, ac_loop_form form, const ac_op *op,
+                              const ac_op_tile *tile)
 {
     if (tile->columns < ac_unit_of(form)) {
         ac_run_padded(op, tile, 0);
         return;
     }
+    ac_lanes constants[AC_ARITHMETIC_CONSTANTS];
+    ac_load_constants(op, constants);
+    const ac_arguments x = {.constants = constants};
     bool scalars = form.for_scalars;
     bool shares =
         form.for_shared_rows && tile->columns % (AC_SHARING_VECTORS * ac_unit_of(form)) == 0;
@@ -160,10 +164,7 @@ AC_INLINE void ac_run_formula(ac_formula *formula, ac_loop_form form, ac_argumen
 #define AC_DEFINE_NAMED_KERNEL(kernel, formula, ...)                                               \
     void kernel(const ac_op *op, const ac_op_tile *tile)                                           \
     {                                                                                              \
-        ac_lanes constants[AC_ARITHMETIC_CONSTANTS];                                               \
-        ac_load_constants(op, constants);                                                          \
-        ac_run_formula(formula, (ac_loop_form){__VA_ARGS__},                                       \
-                       (ac_arguments){.constants = constants}, op, tile);                          \
+        ac_run_formula(formula, (ac_loop_form){__VA_ARGS__}, op, tile);                            \
     }
 
 #define AC_DEFINE_KERNEL(name, ...) AC_DEFINE_NAMED_KERNEL(ac_neon_##name##_kernel, __VA_ARGS__)

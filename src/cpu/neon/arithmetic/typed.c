@@ -85,6 +85,34 @@ AC_INLINE ac_vector add(ac_type type, const ac_arguments *x)
                     (int16x8_t)ac_odd_lanes(2, (ac_vector)sums[2], (ac_vector)sums[3]));
 }
 
+/* Half of the elements of input `k`, less its zero point. */
+AC_INLINE int16x8_t load_difference(ac_type type, const ac_arguments *x, int k, int half)
+{
+    const ac_vector bytes = vld1q_u8(x->in[k]);
+    const ac_vector zero = vqtbl1q_u8((ac_vector)x->constants[1], vdupq_n_u8((uint8_t)(2 * k)));
+    if (type == AC_TYPE_U8)
+        return (int16x8_t)(half ? vsubl_high_u8(bytes, zero)
+                                : vsubl_u8(vget_low_u8(bytes), vget_low_u8(zero)));
+    return half ? vsubl_high_s8((int8x16_t)bytes, (int8x16_t)zero)
+                : vsubl_s8(vget_low_s8((int8x16_t)bytes), vget_low_s8((int8x16_t)zero));
+}
+
+AC_INLINE ac_vector multiply(ac_type type, const ac_arguments *x)
+{
+    const int32x4_t factor = (int32x4_t)x->constants[0];
+    const int32x4_t zero = (int32x4_t)x->constants[2];
+    int16x8_t halves[2];
+    AC_UNROLL
+    for (int h = 0; h < 2; h++) {
+        const int16x8_t a = load_difference(type, x, 0, h);
+        const int16x8_t b = load_difference(type, x, 1, h);
+        const int32x4_t low = vqrdmulhq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), factor);
+        const int32x4_t high = vqrdmulhq_s32(vmull_high_s16(a, b), factor);
+        halves[h] = vqaddq_s16(ac_to_i16(low, high), ac_to_i16(zero, zero));
+    }
+    return to_bytes(type, halves[0], halves[1]);
+}
+
 AC_INLINE ac_lanes choose(ptrdiff_t width, const ac_arguments *x)
 {
     const ac_vector places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -113,31 +141,11 @@ DEFINE(to_i8, narrow(AC_TYPE_I8, x), .in = {4}, .out = 1, .group = 1)
 DEFINE(to_i16, narrow(AC_TYPE_I16, x), .in = {4}, .out = 2, .group = 1)
 DEFINE(add_u8, add(AC_TYPE_U8, x), .in = {1, 1}, .out = 1, .group = 1)
 DEFINE(add_i8, add(AC_TYPE_I8, x), .in = {1, 1}, .out = 1, .group = 1)
+DEFINE(mul_u8, multiply(AC_TYPE_U8, x), .in = {1, 1}, .out = 1, .group = 1)
+DEFINE(mul_i8, multiply(AC_TYPE_I8, x), .in = {1, 1}, .out = 1, .group = 1)
 DEFINE(select_1, choose(1, x), .in = {1, 1, 1}, .out = 1, .group = 1)
 DEFINE(select_2, choose(2, x), .in = {1, 2, 2}, .out = 2, .group = 2)
 DEFINE(select_4, choose(4, x), .in = {1, 4, 4}, .out = 4, .group = 4)
 DEFINE(select_8, choose(8, x), .in = {1, 8, 8}, .out = 8, .group = 1)
-
-/* One TBL reaches a quarter of the table, and gives 0 beyond. */
-AC_INLINE ac_lanes table_formula(const ac_arguments *x)
-{
-    const ac_vector bytes = vld1q_u8(x->in[0]);
-    const uint8x16x4_t *quarters = x->table;
-    ac_vector found = vqtbl4q_u8(quarters[0], bytes);
-    AC_UNROLL
-    for (int q = 1; q < 4; q++)
-        found |= vqtbl4q_u8(quarters[q], bytes ^ vdupq_n_u8((uint8_t)(64 * q)));
-    return (ac_lanes)found;
-}
-
-void ac_neon_table_kernel(const ac_op *op, const ac_op_tile *tile)
-{
-    uint8x16x4_t quarters[4];
-    AC_UNROLL
-    for (int q = 0; q < 4; q++)
-        quarters[q] = vld1q_u8_x4(((const ac_table_op *)op)->table + 64 * q);
-    ac_run_formula(table_formula, (ac_loop_form){.in = {1}, .out = 1, .group = 2},
-                   (ac_arguments){.table = quarters}, op, tile);
-}
 
 #endif

@@ -43,7 +43,7 @@ void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formul
     uint8_t copies[AC_MAX_OP_INPUTS][MOST_BYTES]; /* Of an input whose step is 0. */
     ac_lanes constants[AC_ARITHMETIC_CONSTANTS];
     ac_load_constants(op, constants);
-    ac_arguments x = {.constants = constants, .table = op};
+    ac_arguments x = {.constants = constants};
     for (ptrdiff_t r = 0; r < tile->rows; r++) {
         ptrdiff_t steps[AC_MAX_OP_INPUTS] = {0};
         for (int k = 0; k < AC_MAX_OP_INPUTS; k++)

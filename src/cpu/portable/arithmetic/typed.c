@@ -38,6 +38,15 @@ AC_INLINE uint64_t add(ac_type type, const ac_arguments *x, ptrdiff_t i)
     return saturated(type, sum >> 16);
 }
 
+AC_INLINE uint64_t multiply(ac_type type, const ac_arguments *x, ptrdiff_t i)
+{
+    const int32_t zeros = ((ac_int_lanes)x->constants[1])[0];
+    const int64_t a = (int32_t)ac_element_value(type, x->in[0], i) - (int16_t)zeros;
+    const int64_t b = (int32_t)ac_element_value(type, x->in[1], i) - (zeros >> 16);
+    const int64_t steps = (a * b * ((ac_int_lanes)x->constants[0])[0] + (1 << 30)) >> 31;
+    return saturated(type, steps + ((ac_int_lanes)x->constants[2])[0]);
+}
+
 AC_INLINE uint64_t choose(ptrdiff_t width, const ac_arguments *x, ptrdiff_t i)
 {
     return ac_load_bits(width, x->in[x->in[0][i] ? 1 : 2] + i * width);
@@ -65,8 +74,17 @@ DEFINE(to_i8, 1, narrow(AC_TYPE_I8, x, i))
 DEFINE(to_i16, 2, narrow(AC_TYPE_I16, x, i))
 DEFINE(add_u8, 1, add(AC_TYPE_U8, x, i))
 DEFINE(add_i8, 1, add(AC_TYPE_I8, x, i))
+DEFINE(mul_u8, 1, multiply(AC_TYPE_U8, x, i))
+DEFINE(mul_i8, 1, multiply(AC_TYPE_I8, x, i))
 DEFINE(select_1, 1, choose(1, x, i))
 DEFINE(select_2, 2, choose(2, x, i))
 DEFINE(select_4, 4, choose(4, x, i))
 DEFINE(select_8, 8, choose(8, x, i))
-DEFINE(table, 1, ((const ac_table_op *)x->table)->table[x->in[0][i]])
+
+void ac_portable_table_kernel(const ac_op *op, const ac_op_tile *tile)
+{
+    const uint8_t *table = ((const ac_table_op *)op)->table;
+    for (ptrdiff_t r = 0; r < tile->rows; r++)
+        for (ptrdiff_t c = 0; c < tile->columns; c++)
+            tile->dst[r * tile->pitch + c] = table[tile->in->at[r * tile->in->pitch + c]];
+}
