@@ -1,4 +1,5 @@
 target_sources(arm_compute_c PRIVATE
+    arithmetic/padded.c
     backends.c
     cpu.c
     kernels/move.c
@@ -156,12 +157,22 @@ list(FILTER strided_loops INCLUDE REGEX "/src/cpu/portable/(copy|reduce)/")
 set_property(SOURCE ${strided_loops} TARGET_DIRECTORY arm_compute_c
     APPEND PROPERTY COMPILE_OPTIONS -fno-strict-overflow)
 
+# On 32-bit Arm, Clang would give vectors of floats to NEON, which flushes subnormals there.
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+check_symbol_exists(__arm__ "" AC_TARGET_IS_ARM32)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND AC_TARGET_IS_ARM32)
+    get_target_property(lanes arm_compute_c SOURCES)
+    list(FILTER lanes INCLUDE REGEX "/src/cpu/portable/(arithmetic/|rows/|lanes)")
+    set_property(SOURCE ${lanes} TARGET_DIRECTORY arm_compute_c
+        APPEND PROPERTY COMPILE_OPTIONS -Xclang -target-feature -Xclang -neon)
+endif()
+
 # Kernels and engines count on the optimiser to keep arrays in registers and frames small. Without
 # it, one can take 60 KiB of stack, so a debug build optimises them too. No stack is promised under
 # a sanitizer.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
     get_target_property(engines arm_compute_c SOURCES)
-    list(FILTER engines INCLUDE REGEX "/src/cpu/(kernels|neon|portable)/")
+    list(FILTER engines INCLUDE REGEX "/src/cpu/(arithmetic|kernels|neon|portable)/")
     set_property(SOURCE ${engines} TARGET_DIRECTORY arm_compute_c
         APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()

@@ -104,7 +104,7 @@ typedef struct ac_kernels {
 #endif
 // clang-format on
 
-/* portable/arithmetic/loop.c: does a tile's columns from `first` on, however few, by handing the
+/* arithmetic/padded.c: does a tile's columns from `first` on, however few, by handing the
  * op's kernel copies of AC_OP_LANES elements at a time. */
 void ac_run_padded(const ac_op *op, const ac_op_tile *tile, ptrdiff_t first);
 

@@ -18,6 +18,11 @@ ac_add_test(test_arithmetic_properties SOURCES test_arithmetic_properties.c)
 ac_add_test(test_top_k SOURCES test_top_k.c)
 ac_add_test(test_placement_properties SOURCES test_placement_properties.c LIBRARIES ac_test_calls)
 
+ac_add_test(test_arithmetic_accuracy SOURCES test_arithmetic_accuracy.c)
+target_compile_definitions(test_arithmetic_accuracy PRIVATE THOROUGH=0)
+ac_add_test(test_arithmetic_accuracy_thorough SOURCES test_arithmetic_accuracy.c LABELS slow)
+target_compile_definitions(test_arithmetic_accuracy_thorough PRIVATE THOROUGH=1)
+
 ac_add_test(test_reduce_accuracy SOURCES test_reduce_accuracy.c LIBRARIES ac_test_calls)
 target_compile_definitions(test_reduce_accuracy PRIVATE THOROUGH=0)
 ac_add_test(test_reduce_accuracy_thorough

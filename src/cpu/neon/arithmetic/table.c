@@ -51,7 +51,7 @@ AC_INLINE void look_up_row(const uint8_t *src, uint8_t *dst, ptrdiff_t columns,
 void ac_neon_table_kernel(const ac_op *op, const ac_op_tile *tile)
 {
     if (tile->columns < AC_VECTOR_BYTES) {
-        ac_portable_table_kernel(op, tile);
+        ac_run_padded(op, tile, 0);
         return;
     }
     const uint8_t *table = ((const ac_table_op *)op)->table;

@@ -1,46 +1,13 @@
 #include "cpu/portable/arithmetic/loop.h"
 
-#include "core/arithmetic.h"
 #include "cpu/bits.h"
-
-enum { MOST_BYTES = AC_OP_LANES * sizeof(uint64_t) };
-
-static void copy_element(ptrdiff_t width, uint8_t *dst, const uint8_t *src)
-{
-    ac_store_bits(width, dst, ac_load_bits(width, src));
-}
-
-void ac_run_padded(const ac_op *op, const ac_op_tile *tile, ptrdiff_t first)
-{
-    uint8_t inputs[AC_MAX_OP_INPUTS][MOST_BYTES] = {{0}};
-    uint8_t results[MOST_BYTES];
-    uint8_t *places[AC_OP_LANES];
-    ac_op_tile padded = {.rows = 1, .columns = AC_OP_LANES, .dst = results};
-    for (int k = 0; k < op->input_count; k++)
-        padded.in[k] = (ac_op_input){inputs[k], op->in[k].width, 0};
-    ptrdiff_t count = 0;
-    for (ptrdiff_t r = 0; r < tile->rows; r++) {
-        for (ptrdiff_t c = first; c < tile->columns; c++) {
-            for (int k = 0; k < op->input_count; k++)
-                copy_element(op->in[k].width, inputs[k] + count * op->in[k].width,
-                             tile->in[k].at + r * tile->in[k].pitch + c * tile->in[k].step);
-            places[count++] = tile->dst + r * tile->pitch + c * op->out.width;
-            if (count < AC_OP_LANES && (r < tile->rows - 1 || c < tile->columns - 1))
-                continue;
-            op->kernel(op, &padded);
-            while (count > 0) {
-                count--;
-                copy_element(op->out.width, places[count], results + count * op->out.width);
-            }
-        }
-    }
-}
 
 void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formula)
 {
     const ptrdiff_t unit = AC_VECTOR_BYTES / op->out.width;
     const ptrdiff_t whole = tile->columns / unit * unit;
-    uint8_t copies[AC_MAX_OP_INPUTS][MOST_BYTES]; /* Of an input whose step is 0. */
+    uint8_t copies[AC_MAX_OP_INPUTS]
+                  [AC_MAX_GROUP * AC_VECTOR_BYTES]; /* Of an input whose step is 0. */
     ac_lanes constants[AC_ARITHMETIC_CONSTANTS];
     ac_load_constants(op, constants);
     ac_arguments x = {.constants = constants};
@@ -49,11 +16,12 @@ void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formul
         for (int k = 0; k < AC_MAX_OP_INPUTS; k++)
             x.in[k] = copies[k];
         for (int k = 0; k < op->input_count; k++) {
+            const ptrdiff_t width = op->in[k].width;
             const uint8_t *row = tile->in[k].at + r * tile->in[k].pitch;
             steps[k] = unit * tile->in[k].step;
             x.in[k] = steps[k] != 0 ? row : copies[k];
             for (ptrdiff_t i = 0; i < unit && steps[k] == 0; i++)
-                copy_element(op->in[k].width, copies[k] + i * op->in[k].width, row);
+                ac_store_bits(width, copies[k] + i * width, ac_load_bits(width, row));
         }
         uint8_t *dst = tile->dst + r * tile->pitch;
         for (ptrdiff_t c = 0; c < whole; c += unit, dst += AC_VECTOR_BYTES) {
