@@ -41,6 +41,24 @@ static void lay_out(const ac_map_draft *t, ac_inner_axis *inner, ac_map *map)
     map->level_count = (int16_t)(level + 1);
 }
 
+/* Each matrix is a call of every op. If they are small, the longest loop becomes their rows. */
+static void lengthen_rows(const ac_map_draft *t, ac_inner_axis *inner, ac_map *map)
+{
+    enum { LEAST_MATRIX = 1024 };
+    int16_t *const extents = map->extents;
+    int longest = AC_ROW_LEVEL;
+    for (int level = AC_FIRST_LOOP; level < map->level_count; level++)
+        longest = extents[level] > extents[longest] ? level : longest;
+    if (extents[AC_COLUMN_LEVEL] * extents[AC_ROW_LEVEL] >= LEAST_MATRIX)
+        return;
+    const int16_t rows = extents[longest];
+    extents[longest] = extents[AC_ROW_LEVEL];
+    extents[AC_ROW_LEVEL] = rows;
+    for (ac_inner_axis *axis = inner; axis != inner + t->axes.rank; axis++)
+        if (axis->level == AC_ROW_LEVEL || axis->level == longest)
+            axis->level = (int16_t)(AC_ROW_LEVEL + longest - axis->level);
+}
+
 static void add_move(ac_plan_head *head, const ac_map_axes *axes, unsigned side, uint32_t features,
                      ac_link *link)
 {
@@ -170,6 +188,7 @@ static AC_NOINLINE void add_map_of_ops(ac_plan_head *head, ac_link *link, ac_spa
     ac_map *const map = ac_next_record(head);
     ac_inner_axis inner[AC_MAX_RANK] = {{0}};
     lay_out(&t, inner, map);
+    lengthen_rows(&t, inner, map);
     plan_planes(&t, inner, map);
     list_window(&t, inner, map);
     map->op_count = (int16_t)ops->count;

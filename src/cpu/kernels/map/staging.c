@@ -9,12 +9,12 @@ enum {
     STEP_COST = 22, /* Of one op, like the next two. */
     ROW_COST = 6,
     CALL_COST = 100,
+    TILE_COST = 350,
     LONGEST_PERIOD = 256, /* Of an operand that one load spreads over every tile. */
 };
 
 #define PASS_COST     2500.0F /* To start one, and to find its tensor in a colder cache. */
 #define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
-#define SLOT_COST     0.15F /* Of the smaller tiles that any slot brings. */
 
 void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
 {
@@ -47,16 +47,19 @@ void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging
     }
 }
 
-static float matrix_cost(ptrdiff_t rows, ptrdiff_t columns)
+/* An op's row costs more with each pointer that it moves on. */
+static float matrix_cost(ptrdiff_t rows, ptrdiff_t columns, int sources)
 {
     const float steps = (float)ac_divide_up(columns, AC_OP_LANES);
-    return ((float)STEP_COST * steps + (float)ROW_COST + (float)CALL_COST / (float)rows) /
+    return ((float)STEP_COST * steps +
+            (float)(ROW_COST * (2 * ac_min(sources, AC_MAX_OP_INPUTS) - 1)) +
+            (float)CALL_COST / (float)rows) /
            (float)columns;
 }
 
 static float move_cost(ptrdiff_t width)
 {
-    return SLOT_COST + 0.3F * (float)width;
+    return 0.15F + 0.3F * (float)width;
 }
 
 /* Whether a side only repeats a few elements, as a bias for RGB pixels does. */
@@ -71,32 +74,44 @@ static bool has_short_period(const ac_map_axes *axes, unsigned side)
     return period <= LONGEST_PERIOD;
 }
 
+typedef struct chooser {
+    ac_staging best;
+    float least;
+    float scratch_bytes;
+} chooser;
+
 /* Of moving some sides, if the ops take only a `share` of the elements. */
-static float moves_cost(const ac_map_axes *axes, unsigned moved, float share)
+static float moves_cost(const chooser *c, const ac_map_axes *axes, unsigned moved, float share)
 {
     float cost = 0;
     AC_FOR_EACH_SIDE(side, moved)
     {
         if (side == AC_OUTPUT_SIDE) /* A store that repeats has little to read. */
             cost += move_cost(axes->widths[side]) * (1 + share) / 2;
-        else if (side > 0 && has_short_period(axes, side))
-            cost += SLOT_COST;
+        else if (side > 0 &&
+                 has_short_period(axes, side)) /* Its slot only makes the tiles smaller. */
+            cost += (float)(TILE_COST * axes->widths[side]) / c->scratch_bytes;
         else
             cost += move_cost(axes->widths[side]) * share;
     }
     return cost;
 }
 
-typedef struct chooser {
-    ac_staging best;
-    float least;
-} chooser;
+/* Of the axes up to `last`, any of which may be the rows. */
+static ptrdiff_t longest_extent(const ac_map_axes *axes, int last)
+{
+    ptrdiff_t longest = 1;
+    for (int a = 0; a <= last; a++)
+        longest = ac_max(longest, axes->at[a].extent);
+    return longest;
+}
 
 /* Tries each number of the innermost axes as the columns. The sides that break within those are
  * moved. */
 static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging, float share)
 {
     const float ops = (float)axes->ops->count * share;
+    const int sources = __builtin_popcount(axes->tensors) - 1;
     ptrdiff_t columns = 1;
     for (int a = axes->rank - 1; a >= -1; columns *= a >= 0 ? axes->at[a].extent : 1, a--) {
         unsigned breaking = 0;
@@ -107,23 +122,24 @@ static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging,
         }
         if (a < 0 || (breaking != 0 && columns >= AC_OP_LANES)) {
             const float cost =
-                moves_cost(axes, staging.moved, share) +
-                ops * (a < 0 ? LEAST_OP_COST : matrix_cost(axes->at[a].extent, columns));
+                moves_cost(c, axes, staging.moved, share) +
+                ops * (a < 0 ? LEAST_OP_COST
+                             : matrix_cost(longest_extent(axes, a), columns, sources));
             if (cost < c->least)
-                *c = (chooser){staging, cost};
+                *c = (chooser){staging, cost, c->scratch_bytes};
         }
         staging.moved |= breaking;
     }
 }
 
-ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops)
+ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdiff_t bytes)
 {
     float repeats = 1;
     for (int a = 0; a < space->rank; a++)
         repeats *= ac_only_repeats(&space->axes[a]) ? (float)space->axes[a].extent : 1;
     /* Where both are moved, the wider has the better order. */
     const bool input_first = space->width.src > space->width.dst;
-    chooser c = {.least = FLT_MAX};
+    chooser c = {.least = FLT_MAX, .scratch_bytes = (float)bytes};
     for (int i = 0; i < (repeats > 1 ? 4 : 2); i++) {
         const ac_staging staging = {.moved = i < 2 ? 0 : 1U << AC_OUTPUT_SIDE,
                                     .store_repeats = i >= 2,
@@ -151,7 +167,7 @@ float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements)
     const int calls = 1 + 2 * (loads + stores) + (columns % AC_OP_LANES != 0) * map->op_count;
     const float moves = (loads ? move_cost(map->widths[AC_SRC]) : 0) +
                         (stores ? move_cost(map->widths[AC_DST]) : 0);
-    return (matrix_cost(map->extents[AC_ROW_LEVEL], columns) - LEAST_OP_COST) *
+    return (matrix_cost(map->extents[AC_ROW_LEVEL], columns, 1) - LEAST_OP_COST) *
                (float)map->op_count +
            (float)(calls * CALL_COST) / (float)map->volume + (moves_anyway ? 0 : moves) -
            PASS_COST / (float)elements;

@@ -16,8 +16,8 @@ typedef struct ac_staging {
     ac_space_order order; /* Of a tile: that of a side which is read or written where it lies. */
 } ac_staging;
 
-/* The cheapest, by estimate. */
-ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops);
+/* The cheapest with a scratch of so many `bytes`, by estimate. */
+ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdiff_t bytes);
 
 static inline bool ac_is_moved(ac_staging staging, int side)
 {

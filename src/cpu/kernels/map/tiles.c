@@ -100,23 +100,29 @@ static ptrdiff_t unstaged_capacity(const ac_map_axes *axes)
     return 2 * UNSTAGED_ELEMENTS / ac_min(ac_max(axes->ops->cost, 2), 16);
 }
 
-/* Takes a run for the ops, and then a cache line or so of each side that has another order. */
+/* Grows a tile in the order of a side, until it covers a cache line or so of it. */
+static void grow_for_side(ac_map_axes *axes, unsigned side, ptrdiff_t capacity,
+                          ac_growing_tile *tile)
+{
+    const ptrdiff_t *strides = axes->strides[side];
+    ac_axis_order order = ac_order_by(axes->at, axes->rank, strides);
+    order.unit = AC_VECTOR_BYTES / axes->widths[side];
+    /* A broadcast has no lines beyond the axes on which it moves. */
+    while (order.count > 0 && strides[order.at[order.count - 1] - axes->at] == 0)
+        order.count--;
+    ac_grow_tile(tile, &order, ac_min(3 * AC_LINE_BYTES / 2 / axes->widths[side], LEAST_RUN),
+                 capacity);
+}
+
+/* Takes a run for the ops, and then lines of each side that has another order. */
 static void grow_for_moves(ac_map_draft *t, ac_growing_tile *tile, const ac_axis_order *order,
                            ptrdiff_t capacity)
 {
-    ac_map_axes *axes = &t->axes;
     const unsigned followed = t->staging.order == AC_FOLLOW_INPUT ? 1 : 1U << AC_OUTPUT_SIDE;
-    ac_grow_tile(tile, order, capacity >= 16 * LEAST_RUN ? LEAST_RUN : AC_OP_LANES, capacity);
+    const ptrdiff_t steps = ac_max(capacity / (AC_OP_LANES * AC_OP_LANES), 1);
+    ac_grow_tile(tile, order, ac_min(steps * AC_OP_LANES, LEAST_RUN), capacity);
     AC_FOR_EACH_SIDE(side, t->staging.moved & ~followed)
-    {
-        ac_axis_order other = ac_order_by(axes->at, axes->rank, axes->strides[side]);
-        other.unit = AC_VECTOR_BYTES / axes->widths[side];
-        /* A broadcast has no lines beyond the axes on which it moves. */
-        while (other.count > 0 && axes->strides[side][other.at[other.count - 1] - axes->at] == 0)
-            other.count--;
-        ac_grow_tile(tile, &other, ac_min(3 * AC_LINE_BYTES / 2 / axes->widths[side], LEAST_RUN),
-                     capacity);
-    }
+    grow_for_side(&t->axes, side, capacity, tile);
 }
 
 /* Takes the axes that repeat, then what the moves need, then all that fits. */
@@ -166,7 +172,7 @@ void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_ma
 {
     const ac_op_needs needs = ac_needs_of(ops);
     drop_idle_indices(ops, needs.plane_bytes > 0, space);
-    t->staging = ac_choose_staging(space, ops);
+    t->staging = ac_choose_staging(space, ops, bytes);
     const ac_map_axes *axes = &t->axes;
     ac_list_map_axes(space, ops, t->staging, &t->axes);
     t->channel_axis = axes->channels < 0 || needs.plane_bytes == 0 ? -1 : axes->rank - 1;

@@ -89,6 +89,15 @@ ac_op_needs ac_needs_of(const ac_op_list *list);
 void ac_place_ops(const ac_op_list *list, ptrdiff_t elements, ptrdiff_t length, ac_scratch *scratch,
                   void *ops);
 
+/* Whether each row of so many `columns` follows the one before on every side, as in slots. */
+AC_INLINE bool ac_rows_follow(const ac_op *op, const ac_op_tile *tile, ptrdiff_t columns)
+{
+    bool follow = op->plane_count == 0 && tile->pitch == columns * op->out.width;
+    for (int k = 0; follow && k < op->input_count; k++)
+        follow = tile->in[k].pitch == columns * tile->in[k].step;
+    return follow;
+}
+
 /* Runs placed ops on the `sources`, into the tile's `dst`, and leaves the rest of the tile changed.
  * Each op's planes are taken from their value `first_value` on. */
 AC_INLINE void ac_run_ops(const ac_op *op, const ac_op_input *sources, ac_op_tile *tile,
@@ -96,6 +105,8 @@ AC_INLINE void ac_run_ops(const ac_op *op, const ac_op_input *sources, ac_op_til
 {
     uint8_t *const dst = tile->dst;
     const ptrdiff_t pitch = tile->pitch;
+    const ptrdiff_t rows = tile->rows;
+    const ptrdiff_t columns = tile->columns;
     do {
         int k = 0;
         do {
@@ -103,13 +114,18 @@ AC_INLINE void ac_run_ops(const ac_op *op, const ac_op_input *sources, ac_op_til
             if (in.home == AC_IN_SOURCE)
                 tile->in[k] = sources[in.at];
             else if (in.home == AC_IN_SLOT)
-                tile->in[k] = (ac_op_input){scratch + in.at, in.width, tile->columns * in.width};
+                tile->in[k] = (ac_op_input){scratch + in.at, in.width, columns * in.width};
             else
                 tile->in[k] = (ac_op_input){(const uint8_t *)op + in.at, 0, 0};
         } while (++k < op->input_count);
         tile->dst = op->is_last ? dst : scratch + op->out.at;
-        tile->pitch = op->is_last ? pitch : tile->columns * op->out.width;
+        tile->pitch = op->is_last ? pitch : columns * op->out.width;
         tile->planes.first = scratch + op->planes_slot + first_value * op->plane_width;
+        if (rows > 1) {
+            const bool is_one_row = ac_rows_follow(op, tile, columns);
+            tile->rows = is_one_row ? 1 : rows;
+            tile->columns = is_one_row ? rows * columns : columns;
+        }
         op->kernel(op, tile);
     } while ((op = ac_next_op(op)) != NULL);
 }

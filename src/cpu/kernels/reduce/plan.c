@@ -85,10 +85,11 @@ static void take_ops(const ac_fused_ops *ops, ac_type from, ac_type to, ac_reduc
     const ac_op_list *after = problem->after;
     problem->map_bytes.dst =
         map_bytes(after, ac_map_scratch(after, true, CALL_ELEMENTS), SMALL_MAP_BYTES);
-    /* Several ops before it take each term in turn, and a slot between them holds a whole block. */
+    /* A slot between the ops before it, or that of an operand, should hold a whole block. */
     problem->map_bytes.src =
-        before && before->count > 1
-            ? map_bytes(before, ac_map_scratch(before, false, BLOCK_ELEMENTS), LARGE_MAP_BYTES)
+        before && (before->count > 1 || before->operand_count > 0)
+            ? map_bytes(before, ac_map_scratch(before, before->count == 1, BLOCK_ELEMENTS),
+                        LARGE_MAP_BYTES)
             : map_bytes(before, ac_map_scratch(before, true, CALL_ELEMENTS), SMALL_MAP_BYTES);
 }
 
