@@ -43,6 +43,7 @@ void mixes_of_planes_of_every_width_and_length_match_naive_loops(void **state);
 void takes_of_every_width_match_naive_loops(void **state);
 void picks_of_every_width_match_naive_loops(void **state);
 void tables_of_every_size_match_their_twin(void **state);
+void arithmetic_kernels_match_their_twin(void **state);
 void conversions_match_their_twin(void **state);
 void sums_match_their_twin(void **state);
 void squares_and_moments_match_their_twin(void **state);

@@ -45,6 +45,7 @@ int main(void)
         cmocka_unit_test(takes_of_every_width_match_naive_loops),
         cmocka_unit_test(picks_of_every_width_match_naive_loops),
         cmocka_unit_test(tables_of_every_size_match_their_twin),
+        cmocka_unit_test(arithmetic_kernels_match_their_twin),
         cmocka_unit_test(conversions_match_their_twin),
         cmocka_unit_test(sums_match_their_twin),
         cmocka_unit_test(squares_and_moments_match_their_twin),

@@ -1,4 +1,5 @@
 # Each target runs briefly as a test. To fuzz for longer, run it from bin/ with -max_total_time.
+ac_add_fuzzer(fuzz_arithmetic SOURCES fuzz_arithmetic.c ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_convert SOURCES fuzz_convert.c ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_graph SOURCES fuzz_graph.c ARGUMENTS -max_len=256)
 ac_add_fuzzer(fuzz_placement

@@ -9,4 +9,5 @@ ac_add_test(test_graph
         test_random_chains.c test_random_graphs.c test_random_joins.c test_reductions.c
         test_reshape.c test_resizes.c test_run.c test_validate.c
     LIBRARIES ac_test_graphs)
+ac_add_test(test_fusions SOURCES test_fusions.c LIBRARIES ac_test_graphs)
 ac_add_test(test_rowwise_layers SOURCES test_rowwise.c LIBRARIES ac_test_graphs ac_test_rows)

@@ -24,6 +24,7 @@
     case AC_LAYER_RESHAPE: return ac_reshape##form(UNWRAP before, &(desc).reshape, __VA_ARGS__);   \
     case AC_LAYER_RESIZE: return ac_resize##form(UNWRAP before, &(desc).resize, __VA_ARGS__);      \
     case AC_LAYER_CONVERT: return ac_convert##form(UNWRAP before, &(desc).convert, __VA_ARGS__);   \
+    case AC_LAYER_UNARY: return ac_unary##form(UNWRAP before, &(desc).unary, __VA_ARGS__);         \
     case AC_LAYER_PAD: return ac_pad##form(UNWRAP before, &(desc).pad, __VA_ARGS__);               \
     case AC_LAYER_TILE: return ac_tile##form(UNWRAP before, &(desc).tile, __VA_ARGS__);            \
     default: break;                                                                                \
@@ -114,6 +115,12 @@ const job *first_job(void)
          CONVERT(.type = AC_TYPE_I8, .quantization = {0.05F, 3})},
         {"planes to normalised pixels", column_major(AC_TYPE_U8, 50021, 3),
          CONVERT(.type = AC_TYPE_I8, .axis = 1, .scale = {.count = 3, .at = {0.3F, 0.4F, 0.5F}})},
+        {"gelu of columns",
+         column_major(AC_TYPE_F16, 211, 197),
+         {AC_LAYER_UNARY, .unary.function = AC_UNARY_GELU}},
+        {"sigmoid of bytes",
+         dense_info(AC_TYPE_I8, SHAPE(70001)),
+         {AC_LAYER_UNARY, .unary = {AC_UNARY_SIGMOID, .quantization = {0x1p-8F, -128}}}},
         {"resize pixels", dense_info(AC_TYPE_U8, SHAPE(150, 301, 3)), LINEAR(101, 223)},
         {"resize channels", dense_info(AC_TYPE_F32, SHAPE(20, 20, 21)), LINEAR(33, 41)},
         {"resize columns", column_major(AC_TYPE_F16, 111, 97), LINEAR(211, 197)},

@@ -10,6 +10,7 @@
 #include "operators/resizes.h"
 #include "support/assertions.h"
 #include "support/backends.h"
+#include "support/operations.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
@@ -129,6 +130,33 @@ static void random_shapes_and_strides_stay_within_the_limits(void **state)
         assert_ok(job_infer(&work, &work.output_info, &error));
         assert_job_within_limits(&work, NULL);
         tensor_free(&work.input);
+    }
+}
+
+static test_operation operation;
+static test_tensor operation_output;
+
+static void call_operation(void *argument)
+{
+    trial *self = argument;
+    self->status = operation_call(&operation, &operation_output, self->scheduler, &self->error);
+}
+
+static void random_arithmetic_stays_within_the_limits(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 90) {
+        const ac_shape shape =
+            random_one_in(random, 15) ? SHAPE(3, 111, 97) : random_shape(random, 3000);
+        operation = random_operation(random, 1 + (size_t)random_below(random, 3), shape, 0);
+        ac_tensor_info result;
+        assert_ok(operation_infer(&operation, &result, &error));
+        operation_output = random_output(random, &result);
+        test_scheduler pool;
+        trial self = {.work.name = "random arithmetic", .scheduler = reversed_scheduler(&pool, 32)};
+        assert_within_limits(call_operation, &self, AC_OK);
+        tensor_free(&operation_output);
+        operation_free(&operation);
     }
 }
 
@@ -305,6 +333,7 @@ int main(void)
         cmocka_unit_test(the_measure_sees_a_deep_frame_and_an_allocation_inside_libc),
         cmocka_unit_test(every_operator_stays_within_the_limits_alone_and_in_pieces),
         cmocka_unit_test(random_shapes_and_strides_stay_within_the_limits),
+        cmocka_unit_test(random_arithmetic_stays_within_the_limits),
         cmocka_unit_test(random_reductions_of_images_stay_within_the_limits_in_pieces),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(random_resizes_stay_within_the_limits),

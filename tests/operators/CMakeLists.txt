@@ -5,7 +5,8 @@ target_link_libraries(ac_test_calls PUBLIC ac_test_support)
 ac_warnings(ac_test_calls)
 
 ac_add_test(test_operators
-    SOURCES main.c test_arguments.c test_convert.c test_convert_arguments.c test_mean.c
+    SOURCES main.c test_arguments.c test_arithmetic.c test_arithmetic_arguments.c
+        test_convert.c test_convert_arguments.c test_mean.c
         test_overlap.c test_permute.c test_placement.c test_reduce.c test_reshape.c
         test_slice_dialects.c test_sliding_windows.c test_squeeze.c test_strided_slice.c
         test_views.c

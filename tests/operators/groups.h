@@ -3,6 +3,8 @@
 #define AC_TESTS_OPERATORS_GROUPS_H
 
 int run_arguments_tests(void);
+int run_arithmetic_tests(void);
+int run_arithmetic_arguments_tests(void);
 int run_axis_dialects_tests(void);
 int run_concat_tests(void);
 int run_convert_tests(void);

@@ -4,6 +4,8 @@ int main(void)
 {
     int failed = 0;
     failed += run_arguments_tests();
+    failed += run_arithmetic_tests();
+    failed += run_arithmetic_arguments_tests();
     failed += run_axis_dialects_tests();
     failed += run_concat_tests();
     failed += run_convert_tests();

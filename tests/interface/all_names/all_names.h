@@ -30,6 +30,7 @@ void use_graph(void);
 void use_adapters(void);
 void use_helpers(void);
 void use_conversions(void);
+void use_arithmetic(void);
 void use_resize(void);
 void use_rowwise(void);
 void use_placement(void);

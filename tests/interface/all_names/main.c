@@ -34,6 +34,7 @@ int main(void)
     use_adapters();
     use_helpers();
     use_conversions();
+    use_arithmetic();
     use_resize();
     use_rowwise();
     use_placement();
