@@ -39,17 +39,17 @@ typedef struct ac_top_k_kernels {
     void (*find_winners)(const ac_keying *keying, const uint8_t *src, ptrdiff_t blocks,
                          uint32_t *winners);
 
-    /* The next two need a block of zeros after their keys. */
-
-    /* Bounds on the k-th highest of at least k + 3 keys. */
-    ac_key_range (*bound)(const uint32_t *keys, ptrdiff_t count, ptrdiff_t k);
-    /* How many of one key or more are above `limit`. */
-    ptrdiff_t (*count_above)(const uint32_t *keys, ptrdiff_t count, uint32_t limit);
-
     /* A bit for each key of a block that is at least `threshold`. */
     uint32_t (*mask_at_least)(const uint32_t *keys, uint32_t threshold);
-    /* The place of each key in a stable, descending sort. It compares all pairs, with no branch. */
-    void (*place)(const uint32_t *keys, ptrdiff_t count, uint32_t *places);
+
+    /* The rest take one key or more, and need a block of zeros after them. */
+
+    /* Bounds on the k-th highest key. */
+    ac_key_range (*bound)(const uint32_t *keys, ptrdiff_t count, ptrdiff_t k);
+    /* How many keys are above `limit`. */
+    ptrdiff_t (*count_above)(const uint32_t *keys, ptrdiff_t count, uint32_t limit);
+    /* How many keys are above each key. This sorts a few of them with no branch. */
+    void (*count_above_each)(const uint32_t *keys, ptrdiff_t count, uint32_t *counts);
 } ac_top_k_kernels;
 
 /* Each has every kernel. */

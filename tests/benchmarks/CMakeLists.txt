@@ -23,5 +23,11 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_script_test(analysis)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     add_script_test(model)
-    set_property(TEST test_bench_model PROPERTY SKIP_REGULAR_EXPRESSION "cost model cannot run")
+    ac_add_test_program(top_k_regions SOURCES top_k_regions.c)
+    target_include_directories(top_k_regions PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
+    add_script_test(top_k_growth)
+    set_property(TEST test_bench_top_k_growth APPEND PROPERTY ENVIRONMENT
+        AC_TOP_K_REGIONS=$<TARGET_FILE:top_k_regions>)
+    set_property(TEST test_bench_model test_bench_top_k_growth
+        PROPERTY SKIP_REGULAR_EXPRESSION "cost model cannot run")
 endif()

@@ -3,6 +3,7 @@
 #include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/sized.h"
+#include "core/type_traits.h"
 
 ac_status ac_allowed_features(const ac_plan_options *options, uint32_t *features, ac_error *error)
 {
@@ -41,12 +42,17 @@ void ac_plan_head_init(ac_plan_head *head, size_t size, const ac_space *space)
 
 ac_footprint ac_footprint_of(const ac_tensor_info *info)
 {
-    ac_space space;
-    if (ac_space_begin(&space, info, info) == 0)
-        return (ac_footprint){0};
-    ac_plan_head head;
-    ac_plan_head_init(&head, sizeof head, &space);
-    return head.reads;
+    const size_t width = (size_t)ac_width_of(info->type);
+    size_t below = 0; /* Unsigned, since the strides of an empty tensor may be anything. */
+    size_t size = width;
+    for (int a = 0; a < info->shape.rank; a++) {
+        if (info->shape.extents[a] == 0)
+            return (ac_footprint){0};
+        const size_t reach = (size_t)(info->shape.extents[a] - 1) * ac_magnitude(info->strides[a]);
+        below += info->strides[a] < 0 ? reach : 0;
+        size += reach;
+    }
+    return (ac_footprint){-(ptrdiff_t)below, size, width - 1};
 }
 
 static void describe_nothing(const ac_plan_head *head, ac_text *text)

@@ -35,7 +35,7 @@ typedef struct filter {
 /* So many candidates cost less to sort than to narrow down. */
 static ptrdiff_t few_enough(ptrdiff_t k)
 {
-    return k + k / 16 + 3;
+    return k + (k >> 4) + 3;
 }
 
 /* A value that at least k of the keys reach, and few enough exceed. It bisects their range. */
@@ -102,7 +102,7 @@ static uint32_t passing_in(const filter *f, const uint32_t *keys, ptrdiff_t left
 }
 
 /* Takes the candidates among a block of keys, which starts at the row's index `first`. */
-static void take_block(filter *f, const uint32_t *keys, ptrdiff_t first, ptrdiff_t left)
+AC_INLINE void take_block(filter *f, const uint32_t *keys, ptrdiff_t first, ptrdiff_t left)
 {
     if (f->count > ROOM - AC_KEY_BLOCK)
         prune(f);
@@ -111,6 +111,7 @@ static void take_block(filter *f, const uint32_t *keys, ptrdiff_t first, ptrdiff
         const int i = __builtin_ctz(mask);
         f->keys[count] = keys[i];
         f->indices[count] = (uint32_t)(first + i);
+        AC_OPAQUE(count); /* GCC would count the mask's bits afterwards, in a vector. */
     }
     f->passed += count - f->count;
     f->count = count;
@@ -122,7 +123,8 @@ static void take_block(filter *f, const uint32_t *keys, ptrdiff_t first, ptrdiff
 static void filter_elements(filter *f, ptrdiff_t first, ptrdiff_t count, uint32_t *keys)
 {
     ac_load_keys(f->plan, f->input, first, count, keys);
-    survey(f, keys, count);
+    if (first == 0 || count > AC_KEY_BLOCK)
+        survey(f, keys, count);
     for (ptrdiff_t i = 0; i < count; i += AC_KEY_BLOCK)
         take_block(f, keys + i, first + i, count - i);
 }
@@ -153,6 +155,14 @@ static void filter_blocks(filter *f, ptrdiff_t first, ptrdiff_t blocks, uint32_t
     }
 }
 
+static void take_all(filter *f)
+{
+    f->count = f->plan->n;
+    ac_load_keys(f->plan, f->input, 0, f->count, f->keys);
+    for (uint32_t i = 0; (ptrdiff_t)i < f->count; i++)
+        f->indices[i] = i;
+}
+
 static void find_candidates(filter *f, uint32_t *chunk)
 {
     const ac_top_k_row *plan = f->plan;
@@ -173,23 +183,36 @@ static void find_candidates(filter *f, uint32_t *chunk)
     ac_end_keys(f->keys, f->count);
 }
 
+/* Sorts the candidates' indices into the room of their keys. It works in a chunk's `room`. */
+static const uint32_t *sort_candidates(filter *f, uint32_t *room)
+{
+    const ptrdiff_t count = f->count;
+    uint32_t *above = room;
+    uint32_t *equals = room + CHUNK / 2; /* For each count above: those that have been placed. */
+    f->plan->kernels->count_above_each(f->keys, count, above);
+    for (ptrdiff_t i = 0; i < count; i += AC_KEY_GROUP)
+        memset(equals + i, 0, AC_KEY_GROUP * sizeof *equals);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const uint32_t place = above[i];
+        f->keys[place + equals[place]++] = f->indices[i];
+    }
+    return f->keys;
+}
+
 void ac_top_k_by_filter(const ac_top_k_row *plan, const ac_top_k_buffers *row)
 {
     filter f;
     uint32_t chunk[CHUNK + AC_KEY_BLOCK];
-    const bool sorts_all = plan->n <= ac_max(SHORT_ROW, few_enough(plan->k));
-    if (sorts_all) {
-        f.count = plan->n;
-        ac_load_keys(plan, row->input, 0, plan->n, f.keys);
-    } else {
-        f.plan = plan;
-        f.input = row->input;
+    f.plan = plan;
+    f.input = row->input;
+    if (plan->n <= ac_max(SHORT_ROW, few_enough(plan->k)))
+        take_all(&f);
+    else
         find_candidates(&f, chunk);
-    }
-    uint32_t *places = chunk;
-    plan->kernels->place(f.keys, f.count, places);
-    for (ptrdiff_t i = 0; i < f.count; i++)
-        if ((ptrdiff_t)places[i] < plan->k)
-            ac_write_winner(plan, row, (ptrdiff_t)places[i],
-                            sorts_all ? i : (ptrdiff_t)f.indices[i]);
+    const uint32_t *winners = sort_candidates(&f, chunk);
+    /* As far as the compiler knows, a store to an output could change the originals. */
+    const ac_top_k_row own_plan = *plan;
+    const ac_top_k_buffers own_row = *row;
+    for (ptrdiff_t place = 0; place < own_plan.k; place++)
+        ac_write_winner(&own_plan, &own_row, place, (ptrdiff_t)winners[place]);
 }

@@ -18,11 +18,15 @@ typedef struct heap {
     ptrdiff_t width, stride; /* Of the entries. */
 } heap;
 
-static uint64_t key_at(const heap *h, ptrdiff_t index)
+AC_INLINE uint64_t key_of_width_at(ptrdiff_t width, const heap *h, ptrdiff_t index)
 {
-    const ac_keying *keying = &h->plan->keying;
     const uint8_t *element = h->input + index * h->plan->input_stride;
-    return ac_top_key_of(keying->width, keying, ac_load_bits(keying->width, element));
+    return ac_top_key_of(width, &h->plan->keying, ac_load_bits(width, element));
+}
+
+static AC_NOINLINE uint64_t key_at(const heap *h, ptrdiff_t index)
+{
+    return key_of_width_at(h->plan->keying.width, h, index);
 }
 
 static uint64_t entry_for(const heap *h, ptrdiff_t index)
@@ -48,24 +52,30 @@ static uint64_t worst_key(const heap *h)
     return h->kind == INDICES ? key_at(h, (ptrdiff_t)root) : h->kind == RANKS ? root >> 32 : root;
 }
 
-AC_INLINE ac_rank rank_of(bool holds_indices, const heap *h, uint64_t entry)
+/* Where an entry's key is found. */
+typedef enum key_source { IN_ENTRY, IN_INPUT, IN_INPUT_OF_32_BITS } key_source;
+
+AC_INLINE ac_rank rank_of(key_source source, const heap *h, uint64_t entry)
 {
-    return holds_indices ? (ac_rank){~entry, key_at(h, (ptrdiff_t)entry)} : (ac_rank){0, entry};
+    if (source == IN_ENTRY)
+        return (ac_rank){0, entry};
+    const ptrdiff_t index = (ptrdiff_t)entry;
+    return (ac_rank){~entry, source == IN_INPUT ? key_at(h, index) : key_of_width_at(4, h, index)};
 }
 
-AC_INLINE void sift_down_by(ptrdiff_t width, bool holds_indices, const heap *h, ptrdiff_t count,
+AC_INLINE void sift_down_by(ptrdiff_t width, key_source source, const heap *h, ptrdiff_t count,
                             ptrdiff_t hole, uint64_t entry)
 {
     uint8_t *const entries = h->entries;
     const ptrdiff_t stride = h->stride;
-    const ac_rank rank = rank_of(holds_indices, h, entry);
+    const ac_rank rank = rank_of(source, h, entry);
     while (hole < count / 2) {
         const ptrdiff_t left = 2 * hole + 1;
         const ptrdiff_t right = ac_min(left + 1, count - 1);
         const uint64_t left_entry = ac_load_bits(width, entries + left * stride);
         const uint64_t right_entry = ac_load_bits(width, entries + right * stride);
-        const ac_rank left_rank = rank_of(holds_indices, h, left_entry);
-        const ac_rank right_rank = rank_of(holds_indices, h, right_entry);
+        const ac_rank left_rank = rank_of(source, h, left_entry);
+        const ac_rank right_rank = rank_of(source, h, right_entry);
         const bool right_is_worse = ac_outranks(left_rank, right_rank);
         if (!ac_outranks(rank, right_is_worse ? right_rank : left_rank))
             break;
@@ -75,19 +85,19 @@ AC_INLINE void sift_down_by(ptrdiff_t width, bool holds_indices, const heap *h, 
     ac_store_bits(width, entries + hole * stride, entry);
 }
 
-/* Puts `entry` where it belongs in a heap of `count`, starting from the empty place `hole`. */
+/* Puts `entry` where it belongs in a heap of `count`, starting from the empty place `hole`. The
+ * commonest widths have loops of their own. */
 static void sift_down(const heap *h, ptrdiff_t count, ptrdiff_t hole, uint64_t entry)
 {
-    if (h->kind == INDICES)
-        sift_down_by(h->width, true, h, count, hole, entry);
-    else if (h->width == 8)
-        sift_down_by(8, false, h, count, hole, entry);
-    else if (h->width == 4)
-        sift_down_by(4, false, h, count, hole, entry);
-    else if (h->width == 2)
-        sift_down_by(2, false, h, count, hole, entry);
+    const key_source source = h->kind == INDICES ? IN_INPUT : IN_ENTRY;
+    if (source == IN_ENTRY && h->width == 8)
+        sift_down_by(8, IN_ENTRY, h, count, hole, entry);
+    else if (source == IN_ENTRY && h->width == 4)
+        sift_down_by(4, IN_ENTRY, h, count, hole, entry);
+    else if (h->width == 4 && h->plan->keying.width == 4)
+        sift_down_by(4, IN_INPUT_OF_32_BITS, h, count, hole, entry);
     else
-        sift_down_by(1, false, h, count, hole, entry);
+        sift_down_by(h->width, source, h, count, hole, entry);
 }
 
 /* Offers the heap each element after the first k, of 8 bytes. An equal of the worst loses to it. */
@@ -98,7 +108,7 @@ static void offer_wide_elements(const heap *h)
     uint64_t worst = worst_key(h);
     for (ptrdiff_t i = plan.k; i < plan.n; i++) {
         const uint64_t element = ac_load_bits(8, input + i * plan.input_stride);
-        if (ac_top_key_of(8, &plan.keying, element) > worst) {
+        if (__builtin_expect(ac_top_key_of(8, &plan.keying, element) > worst, 0)) {
             sift_down(h, plan.k, 0, entry_for(h, i));
             worst = worst_key(h);
         }

@@ -5,7 +5,13 @@
 AC_INLINE void widen(ptrdiff_t width, const uint8_t *src, ptrdiff_t stride, ptrdiff_t count,
                      uint32_t *elements)
 {
-    for (ptrdiff_t i = 0; i < count; i++)
+    ptrdiff_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        AC_UNROLL
+        for (ptrdiff_t j = 0; j < 4; j++)
+            elements[i + j] = (uint32_t)ac_load_bits(width, src + (i + j) * stride);
+    }
+    for (; i < count; i++)
         elements[i] = (uint32_t)ac_load_bits(width, src + i * stride);
 }
 

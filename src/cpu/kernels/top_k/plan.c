@@ -157,8 +157,8 @@ ac_status ac_plan_top_k_engine(const ac_top_k_infos *infos, const ac_top_k_desc 
 }
 
 /* Checks the pointer to one output, and that it does not meet the input. */
-static ac_status check_output(const ac_span *output, bool is_planned, const ac_span *input,
-                              ac_error *error)
+AC_INLINE ac_status check_output(const ac_span *output, bool is_planned, const ac_span *input,
+                                 ac_error *error)
 {
     if (!is_planned && output->pointer)
         return AC_FAIL(error, AC_ERROR_INVALID, "%s is %p, but %s_info was NULL", output->name,

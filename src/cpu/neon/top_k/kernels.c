@@ -16,38 +16,55 @@ AC_INLINE uint32x4x2_t load_group(ptrdiff_t step, const uint8_t *src)
     return (uint32x4x2_t){{vmovl_u16(vget_low_u16(halves)), vmovl_high_u16(halves)}};
 }
 
-AC_INLINE void make_keys_by_step(ptrdiff_t step, const ac_keying *keying, const uint8_t *src,
-                                 ptrdiff_t count, uint32_t *keys)
+/* What makes rank keys in lanes of 32 bits. An integer has no sign bit here, and is only flipped.
+ */
+typedef struct rank_keying {
+    uint32x4_t sign, modulus, negative_infinity, nan_key, flip;
+} rank_keying;
+
+AC_INLINE rank_keying rank_keying_of(const ac_keying *keying)
 {
-    /* An integer has no sign bit here, so it passes through to the flip. */
-    const uint32_t highest = (uint32_t)ac_low_bytes(keying->width, UINT64_MAX);
     const uint32x4_t sign = vdupq_n_u32((uint32_t)keying->masks.sign);
-    const uint32x4_t modulus = vaddq_u32(sign, sign);
-    const uint32x4_t nan_key = vdupq_n_u32(highest);
-    const uint32x4_t negative_infinity = vdupq_n_u32(highest & ~(uint32_t)keying->masks.nans);
-    const uint32x4_t flip = vdupq_n_u32((uint32_t)(keying->masks.flip ^ keying->complement));
-    for (ptrdiff_t i = 0; i < count; i += AC_KEY_GROUP) {
-        const uint32x4x2_t group = load_group(step, src + i * step);
-        AC_UNROLL
-        for (ptrdiff_t v = 0; v < 2; v++) {
-            const uint32x4_t bits = group.val[v];
-            const uint32x4_t with_sign = vorrq_u32(bits, sign);
-            uint32x4_t key = vbslq_u32(vtstq_u32(bits, sign), vsubq_u32(modulus, bits), with_sign);
-            key = vbslq_u32(vcgtq_u32(with_sign, negative_infinity), nan_key, key);
-            vst1q_u32(keys + i + v * LANES, veorq_u32(key, flip));
-        }
-    }
+    const uint32x4_t modulus = sign + sign;
+    const uint32x4_t all = modulus + vdupq_n_u32(UINT32_MAX);
+    return (rank_keying){sign, modulus, vbicq_u32(all, vdupq_n_u32((uint32_t)keying->masks.nans)),
+                         all, vdupq_n_u32((uint32_t)(keying->masks.flip ^ keying->complement))};
 }
 
-static void make_keys(const ac_keying *keying, const uint8_t *src, ptrdiff_t step, ptrdiff_t count,
+AC_INLINE uint32x4_t rank_keys(const rank_keying *keying, uint32x4_t bits)
+{
+    const uint32x4_t with_sign = bits | keying->sign;
+    const uint32x4_t key =
+        vbslq_u32(vtstq_u32(bits, keying->sign), keying->modulus - bits, with_sign);
+    return vbslq_u32(vcgtq_u32(with_sign, keying->negative_infinity), keying->nan_key, key) ^
+           keying->flip;
+}
+
+AC_INLINE void make_keys_by_step(ptrdiff_t step, const rank_keying *keying, const uint8_t *src,
+                                 ptrdiff_t count, uint32_t *keys)
+{
+    const uint32_t *const end = keys + count;
+    do {
+        const uint32x4x2_t group = load_group(step, src);
+        vst1q_u32(keys, rank_keys(keying, group.val[0]));
+        vst1q_u32(keys + LANES, rank_keys(keying, group.val[1]));
+        src += AC_KEY_GROUP * step;
+        keys += AC_KEY_GROUP;
+        AC_OPAQUE(src);
+        AC_OPAQUE(keys);
+    } while (keys < end);
+}
+
+static void make_keys(const ac_keying *given, const uint8_t *src, ptrdiff_t step, ptrdiff_t count,
                       uint32_t *keys)
 {
+    const rank_keying keying = rank_keying_of(given);
     if (step == 4)
-        make_keys_by_step(4, keying, src, count, keys);
+        make_keys_by_step(4, &keying, src, count, keys);
     else if (step == 2)
-        make_keys_by_step(2, keying, src, count, keys);
+        make_keys_by_step(2, &keying, src, count, keys);
     else
-        make_keys_by_step(1, keying, src, count, keys);
+        make_keys_by_step(1, &keying, src, count, keys);
 }
 
 /* The keys of a min or a max (see order.h), which are quicker to make than rank keys, and can be
@@ -146,15 +163,18 @@ static void find_winners(const ac_keying *keying, const uint8_t *src, ptrdiff_t 
 /* Deals the keys out to k columns or more. The lowest of the columns' maxima is then a bound. */
 static ac_key_range bound(const uint32_t *keys, ptrdiff_t count, ptrdiff_t k)
 {
-    const ptrdiff_t columns = ac_round_up(k, LANES);
+    const ptrdiff_t columns = (k + AC_KEY_GROUP - 1) & -AC_KEY_GROUP;
     uint32x4_t low = vdupq_n_u32(UINT32_MAX);
     uint32x4_t high = vdupq_n_u32(0);
-    for (ptrdiff_t column = 0; column < columns; column += LANES) {
-        uint32x4_t highest = vld1q_u32(keys + column);
-        for (ptrdiff_t i = column + columns; i < count; i += columns)
-            highest = vmaxq_u32(highest, vld1q_u32(keys + i));
-        low = vminq_u32(low, highest);
-        high = vmaxq_u32(high, highest);
+    for (ptrdiff_t column = 0; column < columns; column += AC_KEY_GROUP) {
+        uint32x4_t left = vdupq_n_u32(0);
+        uint32x4_t right = left;
+        for (ptrdiff_t i = column; i < count; i += columns) {
+            left = vmaxq_u32(left, vld1q_u32(keys + i));
+            right = vmaxq_u32(right, vld1q_u32(keys + i + LANES));
+        }
+        low = vminq_u32(low, vminq_u32(left, right));
+        high = vmaxq_u32(high, vmaxq_u32(left, right));
     }
     return (ac_key_range){vminvq_u32(low), vmaxvq_u32(high)};
 }
@@ -191,34 +211,22 @@ static uint32_t mask_at_least(const uint32_t *keys, uint32_t threshold)
     return vgetq_lane_u32((uint32x4_t)vpaddq_u8(sums, sums), 0);
 }
 
-/* A key's place is the number of keys above it, plus that of its equals before it. */
-static void place(const uint32_t *keys, ptrdiff_t count, uint32_t *places)
+static void count_above_each(const uint32_t *keys, ptrdiff_t count, uint32_t *counts)
 {
-    const uint32x4_t lanes[2] = {{0, 1, 2, 3}, {4, 5, 6, 7}};
     for (ptrdiff_t first = 0; first < count; first += AC_KEY_GROUP) {
-        const uint32x4_t own[2] = {vld1q_u32(keys + first), vld1q_u32(keys + first + LANES)};
-        uint32x4_t ahead[2] = {vdupq_n_u32(0), vdupq_n_u32(0)};
-        ptrdiff_t j = 0;
-        for (; j < first; j++) {
+        const uint32x4x2_t own = load_group(4, (const uint8_t *)(keys + first));
+        uint32x4_t totals[2] = {vdupq_n_u32(0), vdupq_n_u32(0)};
+        for (ptrdiff_t i = 0; i < count; i += LANES) {
+            const uint32x4_t others = vld1q_u32(keys + i);
             AC_UNROLL
             for (int v = 0; v < 2; v++)
-                ahead[v] -= vcgeq_u32(vdupq_n_u32(keys[j]), own[v]);
+                totals[v] -= (vcgtq_u32(vdupq_laneq_u32(others, 0), own.val[v]) +
+                              vcgtq_u32(vdupq_laneq_u32(others, 1), own.val[v])) +
+                             (vcgtq_u32(vdupq_laneq_u32(others, 2), own.val[v]) +
+                              vcgtq_u32(vdupq_laneq_u32(others, 3), own.val[v]));
         }
-        for (; j < ac_min(first + AC_KEY_GROUP, count); j++) {
-            const uint32x4_t other = vdupq_n_u32(keys[j]);
-            const uint32x4_t lane = vdupq_n_u32((uint32_t)(j - first));
-            AC_UNROLL
-            for (int v = 0; v < 2; v++)
-                ahead[v] -= vbslq_u32(vcltq_u32(lane, lanes[v]), vcgeq_u32(other, own[v]),
-                                      vcgtq_u32(other, own[v]));
-        }
-        for (; j < count; j++) {
-            AC_UNROLL
-            for (int v = 0; v < 2; v++)
-                ahead[v] -= vcgtq_u32(vdupq_n_u32(keys[j]), own[v]);
-        }
-        vst1q_u32(places + first, ahead[0]);
-        vst1q_u32(places + first + LANES, ahead[1]);
+        vst1q_u32(counts + first, totals[0]);
+        vst1q_u32(counts + first + LANES, totals[1]);
     }
 }
 
@@ -227,6 +235,6 @@ const ac_top_k_kernels ac_top_k_neon = {.make_keys = make_keys,
                                         .bound = bound,
                                         .count_above = count_above,
                                         .mask_at_least = mask_at_least,
-                                        .place = place};
+                                        .count_above_each = count_above_each};
 
 #endif

@@ -54,17 +54,10 @@ static uint32_t mask_at_least(const uint32_t *keys, uint32_t threshold)
     return mask;
 }
 
-static void place(const uint32_t *keys, ptrdiff_t count, uint32_t *places)
+static void count_above_each(const uint32_t *keys, ptrdiff_t count, uint32_t *counts)
 {
-    for (ptrdiff_t i = 0; i < count; i++) {
-        uint32_t ahead = 0;
-        for (ptrdiff_t j = 0; j < i; j++) {
-            const bool wins = keys[i] > keys[j];
-            places[j] += wins;
-            ahead += !wins;
-        }
-        places[i] = ahead;
-    }
+    for (ptrdiff_t i = 0; i < count; i++)
+        counts[i] = (uint32_t)count_above(keys, count, keys[i]);
 }
 
 const ac_top_k_kernels ac_top_k_portable = {.make_keys = make_keys,
@@ -72,4 +65,4 @@ const ac_top_k_kernels ac_top_k_portable = {.make_keys = make_keys,
                                             .bound = bound,
                                             .count_above = count_above,
                                             .mask_at_least = mask_at_least,
-                                            .place = place};
+                                            .count_above_each = count_above_each};
