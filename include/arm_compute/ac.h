@@ -6,6 +6,7 @@
 #include <arm_compute/api.h>
 #include <arm_compute/arithmetic.h>
 #include <arm_compute/broadcast.h>
+#include <arm_compute/builder.h>
 #include <arm_compute/compiled_graph.h>
 #include <arm_compute/concat.h>
 #include <arm_compute/convert.h>

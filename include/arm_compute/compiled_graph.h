@@ -3,9 +3,9 @@
  *
  *  Compiling folds each chain of view layers into the copy, the conversion or the reduction that is
  *  next to it, has the inputs of a concat or a pad written straight into their places, and leaves
- *  out the layers that no output depends on. Tensors between passes share one workspace of the
- *  caller's. A compiled graph outlives the graph that it came from. Many threads may run it at
- *  once, each with its own outputs and workspace.
+ *  out the layers that no output depends on. Tensors between passes share one workspace: the
+ *  caller's, or the graph's own. A compiled graph outlives the graph that it came from. Many
+ * threads may run it at once, each with its own outputs and workspace.
  *
  *  Functions that return no status take a compiled graph that is not NULL, unless they say so. */
 #ifndef AC_COMPILED_GRAPH_H
@@ -60,6 +60,9 @@ typedef struct ac_compile_options {
     const ac_workload_factory *factory;
     /** Keeps a copy of the layers and the compiler's memory, for ac_compiled_graph_reshape(). */
     bool reshapable;
+    /** Has the compiled graph keep a workspace, for the runs that are given NULL. It serves one at
+     *  a time: a second run that needs it meanwhile is #AC_ERROR_INVALID, and writes nothing. */
+    bool owns_workspace;
 } ac_compile_options;
 
 /** A compiled graph. */
@@ -75,9 +78,9 @@ AC_API ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *opt
  *  meanwhile.
  *
  *  Every descriptor and declaration must still hold, and a custom layer's inputs must keep their
- *  shapes. If the call fails, the graph stays as it was. It allocates only for more passes than it
- *  has had room for. A layer that the factory took over is offered to it again if its infos
- *  change, so the factory's context must still be alive then. */
+ *  shapes. If the call fails, the graph stays as it was. It allocates only for more passes, or more
+ *  of its own workspace, than it has had room for. A layer that the factory took over is offered to
+ * it again if its infos change, so the factory's context must still be alive then. */
 AC_API ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled,
                                            const ac_tensor_info *input_infos, size_t input_count,
                                            ac_error *error);
@@ -112,8 +115,10 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].
  *  @param outputs        The same for each output.
- *  @param workspace      Scratch memory, aligned to #AC_WORKSPACE_ALIGNMENT; NULL if not needed.
- *  @param workspace_size Its size: at least ac_compiled_graph_workspace_size().
+ *  @param workspace      Scratch memory, aligned to #AC_WORKSPACE_ALIGNMENT. NULL if none is
+ *                        needed, or to use the graph's own.
+ *  @param workspace_size The size of one that is given: at least
+ * ac_compiled_graph_workspace_size().
  *  @param scheduler      Runs the pieces of each pass; NULL for this thread.
  *  @param error          Receives the reason for a failure; may be NULL. */
 AC_API ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *const *inputs,

@@ -93,6 +93,10 @@ AC_API const char *ac_type_name(ac_type type);
 AC_API ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_info *info,
                                       ac_error *error);
 
+/** ac_tensor_info_dense() as an expression: `ac_dense(AC_TYPE_F32, AC_SHAPE(2, 3))`. A bad type or
+ *  shape stays in the result, so the call that takes the result refuses it and names the cause. */
+AC_API ac_tensor_info ac_dense(ac_type type, ac_shape shape);
+
 /** Describes a tensor whose first `count` axes have these `strides`, in bytes, and whose other axes
  *  are dense. So a `count` of the rank gives every stride, and a `count` of 1 gives an HWC image
  *  its row pitch. A pitch that is shorter than the dense axes inside it is an error. */

@@ -57,6 +57,13 @@ ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_in
     return AC_OK;
 }
 
+ac_tensor_info ac_dense(ac_type type, ac_shape shape)
+{
+    ac_tensor_info info = {.shape = shape, .type = type};
+    (void)ac_tensor_info_dense(type, &shape, &info, NULL);
+    return info;
+}
+
 ac_status ac_tensor_info_strided(ac_type type, const ac_shape *shape, size_t count,
                                  const ptrdiff_t *strides, ac_tensor_info *info, ac_error *error)
 {

@@ -1,6 +1,8 @@
 target_sources(arm_compute_c PRIVATE
     arena.c
     buffers.c
+    builder.c
+    builder_calls.c
     clip.c
     compile.c
     compiled_graph.c
@@ -46,6 +48,7 @@ target_sources(arm_compute_c PRIVATE
     operands.c
     order.c
     origin.c
+    own_workspace.c
     parts.c
     plan_pass.c
     recipe.c

@@ -76,6 +76,9 @@ struct ac_graph {
     ac_layer *first; /* In topological order, where the needed layers come before the rest. */
 };
 
+/* Infers the info of a layer whose sources have theirs. */
+ac_status ac_infer_layer(ac_layer *layer, ac_validation mode, ac_error *error);
+
 /* Infers the infos of a graph that has been sorted. */
 ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, ac_error *error);
 

@@ -5,6 +5,7 @@
 #include "graph/buffers.h"
 #include "graph/compiler.h"
 #include "graph/memory.h"
+#include "graph/own_workspace.h"
 
 static ac_status check_options(const ac_compile_options *options, uint32_t *features,
                                ac_error *error)
@@ -53,9 +54,11 @@ static void bind_ports(ac_compiled_graph *compiled, const ac_graph *graph)
  * to the infos that they hold. */
 static ac_status compile(ac_compiler *c, ac_error *error)
 {
-    const ac_status status = ac_compile_passes(c, error);
-    ac_commit_workloads(c, status == AC_OK);
     ac_compiled_graph *compiled = c->compiled;
+    ac_status status = ac_compile_passes(c, error);
+    if (status == AC_OK)
+        status = ac_reserve_own_workspace(compiled, error);
+    ac_commit_workloads(c, status == AC_OK);
     for (size_t i = 0; status == AC_OK && i < compiled->read_count + compiled->output_count; i++) {
         ac_port *port = &compiled->ports[i];
         port->info = port->layer->inferred;
@@ -128,6 +131,7 @@ ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *options,
     if (!made)
         return AC_ERROR_OUT_OF_MEMORY;
     *made = (ac_compiled_graph){.allocator = graph->allocator,
+                                .owns_workspace = options->owns_workspace,
                                 .input_count = inputs,
                                 .read_count = read,
                                 .output_count = outputs};
@@ -183,5 +187,6 @@ void ac_compiled_graph_destroy(ac_compiled_graph *compiled)
     ac_destroy_workloads(compiled);
     ac_arena_release(&compiled->arena);
     ac_release(&compiled->allocator, compiled->sorting_room);
+    ac_release(&compiled->allocator, compiled->own_workspace);
     ac_release(&compiled->allocator, compiled);
 }

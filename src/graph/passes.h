@@ -62,8 +62,10 @@ struct ac_compiled_graph {
     size_t pass_count;
     bool is_one_plan;  /* From an input to an output, so that the plan's own checks are enough. */
     bool checks_ahead; /* Whether any pass is checked ahead. */
+    bool owns_workspace;
     size_t workspace_size;
-    struct ac_sorting_room *sorting_room; /* See buffers.h. NULL unless there are many outputs. */
+    struct ac_own_workspace *own_workspace; /* NULL until the passes need one. */
+    struct ac_sorting_room *sorting_room;   /* See buffers.h. NULL unless there are many outputs. */
     ptrdiff_t pointers_offset; /* Where the workspace has room for more input pointers. */
     size_t input_count;
     size_t read_count; /* The inputs and the constants. */

@@ -4,6 +4,7 @@
 #include "core/sized.h"
 #include "cpu/kernels/plan_head.h"
 #include "graph/buffers.h"
+#include "graph/own_workspace.h"
 
 static void *writable_at(const ac_buffers *run, const ac_address *address)
 {
@@ -90,6 +91,18 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
     return AC_OK;
 }
 
+AC_NOINLINE static ac_status run_in_own_workspace(const ac_compiled_graph *compiled,
+                                                  const void *const *inputs, void *const *outputs,
+                                                  const ac_scheduler *scheduler, ac_error *error)
+{
+    void *workspace;
+    AC_TRY(ac_take_own_workspace(compiled, &workspace, error));
+    const ac_status status = run_passes(compiled, inputs, outputs, workspace,
+                                        compiled->workspace_size, scheduler, error);
+    ac_return_own_workspace(compiled);
+    return status;
+}
+
 ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *const *inputs,
                                 void *const *outputs, void *workspace, size_t workspace_size,
                                 const ac_scheduler *scheduler, ac_error *error)
@@ -101,5 +114,7 @@ ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *c
         if (input && output)
             return ac_plan_run(pass->plan, input + pass->from[0].offset, output, scheduler, error);
     }
+    if (compiled && !workspace && compiled->owns_workspace && compiled->workspace_size > 0)
+        return run_in_own_workspace(compiled, inputs, outputs, scheduler, error);
     return run_passes(compiled, inputs, outputs, workspace, workspace_size, scheduler, error);
 }

@@ -130,14 +130,19 @@ static ac_status accept_declared(ac_layer *layer, ac_error *error)
     return layer->kind->accept(layer, error);
 }
 
+ac_status ac_infer_layer(ac_layer *layer, ac_validation mode, ac_error *error)
+{
+    const ac_status status =
+        layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
+    AC_TRY(ac_blame(layer, status, error));
+    layer->elements = ac_shape_elements(&layer->inferred.shape);
+    return AC_OK;
+}
+
 ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, ac_error *error)
 {
-    for (ac_layer *layer = graph->first; layer; layer = layer->next) {
-        const ac_status status =
-            layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
-        AC_TRY(ac_blame(layer, status, error));
-        layer->elements = ac_shape_elements(&layer->inferred.shape);
-    }
+    for (ac_layer *layer = graph->first; layer; layer = layer->next)
+        AC_TRY(ac_infer_layer(layer, mode, error));
     return AC_OK;
 }
 

@@ -5,6 +5,7 @@ int main(void)
     int failures = test_layer();
     failures += test_layer_graph();
     failures += test_validate();
+    failures += test_builder();
     failures += test_compile();
     failures += test_conversions();
     failures += test_arithmetic();

@@ -5,6 +5,7 @@
 int test_layer(void);
 int test_layer_graph(void);
 int test_validate(void);
+int test_builder(void);
 int test_compile(void);
 int test_conversions(void);
 int test_arithmetic(void);

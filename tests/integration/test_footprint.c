@@ -220,6 +220,40 @@ static void random_concats_pads_and_gathers_stay_within_the_limits(void **state)
     }
 }
 
+/* The top k of each row of the work's input, as one call and as a graph's pass. */
+static void take_top_k(void *argument)
+{
+    trial *self = argument;
+    const ac_top_k_desc desc = {.axis = 1, .k = self->work.output_info.shape.extents[1]};
+    const test_tensor *input = &self->work.input;
+    self->status = ac_top_k(&input->info, input->data, &self->work.output_info, self->output, NULL,
+                            NULL, &desc, self->scheduler, &self->error);
+    if (self->status == AC_OK)
+        self->status = ac_compiled_graph_run(self->compiled, (const void *[]){input->data},
+                                             &self->output, NULL, 0, self->scheduler, &self->error);
+}
+
+static void top_k_stays_within_the_limits_at_any_k(void **state)
+{
+    (void)state;
+    test_tensor input = tensor_iota(AC_TYPE_F32, SHAPE(4, 10000));
+    for (ptrdiff_t k = 3; k <= 3000; k *= 10) {
+        test_tensor output = tensor_dense(AC_TYPE_F32, SHAPE(4, k));
+        test_scheduler pool;
+        trial self = {.work = {.name = "top-k", .input = input, .output_info = output.info},
+                      .output = output.data,
+                      .scheduler = reversed_scheduler(&pool, 32)};
+        ac_builder b = ac_build_start(NULL);
+        ac_layer *x = ac_build_input(&b, input.info);
+        ac_build_output(&b, ac_build_top_k(&b, ac_build_unary(&b, AC_UNARY_ABS, x), 1, k));
+        assert_ok(ac_build_finish(&b, &self.compiled, &error));
+        assert_within_limits(take_top_k, &self, AC_OK);
+        ac_compiled_graph_destroy(self.compiled);
+        tensor_free(&output);
+    }
+    tensor_free(&input);
+}
+
 /* A message goes through printf, which for a float takes more stack than any kernel. */
 static void wording_an_error_stays_within_the_limits(void **state)
 {
@@ -337,6 +371,7 @@ int main(void)
         cmocka_unit_test(random_reductions_of_images_stay_within_the_limits_in_pieces),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(random_resizes_stay_within_the_limits),
+        cmocka_unit_test(top_k_stays_within_the_limits_at_any_k),
         cmocka_unit_test(random_chains_compile_and_run_within_the_limits),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
         cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),

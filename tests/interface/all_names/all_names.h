@@ -27,6 +27,7 @@ void use_core(void);
 void use_windows(void);
 void use_operators(void);
 void use_graph(void);
+void use_builder(void);
 void use_adapters(void);
 void use_helpers(void);
 void use_conversions(void);

@@ -31,6 +31,7 @@ int main(void)
     use_windows();
     use_operators();
     use_graph();
+    use_builder();
     use_adapters();
     use_helpers();
     use_conversions();

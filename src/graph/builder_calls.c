@@ -1,0 +1,169 @@
+/* The builder's short calls. Each fills a descriptor for ac_build_layer(). */
+#include <arm_compute/builder.h>
+
+#include "core/error.h"
+#include "graph/graph.h"
+#include "graph/label.h"
+#include "operators/axes.h"
+
+static ac_layer *of_one(ac_builder *builder, const ac_layer_desc *desc, ac_layer *x)
+{
+    return ac_build_layer(builder, desc, &x, 1);
+}
+
+static ac_layer *of_two(ac_builder *builder, const ac_layer_desc *desc, ac_layer *a, ac_layer *b)
+{
+    return ac_build_layer(builder, desc, (ac_layer *[]){a, b}, 2);
+}
+
+ac_layer *ac_build_scalar(ac_builder *builder, float value)
+{
+    const ac_layer_desc desc = {AC_LAYER_SCALAR, .scalar = {AC_TYPE_F32, .value.f32 = value}};
+    return ac_build_layer(builder, &desc, NULL, 0);
+}
+
+ac_layer *ac_build_output(ac_builder *builder, ac_layer *x)
+{
+    return of_one(builder, &(ac_layer_desc){.type = AC_LAYER_OUTPUT}, x);
+}
+
+ac_layer *ac_build_unary(ac_builder *builder, ac_unary_function function, ac_layer *x)
+{
+    const float alpha = function == AC_UNARY_LEAKY_RELU ? 0.01F : 0;
+    ac_layer *layer =
+        of_one(builder, &(ac_layer_desc){AC_LAYER_UNARY, .unary = {function, .alpha = alpha}}, x);
+    if (!layer || function != AC_UNARY_CLIP)
+        return layer;
+    builder->status =
+        AC_FAIL(&builder->error, AC_ERROR_INVALID,
+                "%s: a clip needs its bounds: see ac_build_clip()", ac_label_of(layer).text);
+    return NULL;
+}
+
+ac_layer *ac_build_clip(ac_builder *builder, ac_layer *x, float min, float max)
+{
+    const ac_layer_desc desc = {AC_LAYER_UNARY, .unary = {AC_UNARY_CLIP, .min = min, .max = max}};
+    return of_one(builder, &desc, x);
+}
+
+ac_layer *ac_build_binary(ac_builder *builder, ac_binary_function function, ac_layer *a,
+                          ac_layer *b)
+{
+    return of_two(builder, &(ac_layer_desc){AC_LAYER_BINARY, .binary.function = function}, a, b);
+}
+
+ac_layer *ac_build_add(ac_builder *builder, ac_layer *a, ac_layer *b)
+{
+    return ac_build_binary(builder, AC_BINARY_ADD, a, b);
+}
+
+ac_layer *ac_build_sub(ac_builder *builder, ac_layer *a, ac_layer *b)
+{
+    return ac_build_binary(builder, AC_BINARY_SUB, a, b);
+}
+
+ac_layer *ac_build_mul(ac_builder *builder, ac_layer *a, ac_layer *b)
+{
+    return ac_build_binary(builder, AC_BINARY_MUL, a, b);
+}
+
+ac_layer *ac_build_div(ac_builder *builder, ac_layer *a, ac_layer *b)
+{
+    return ac_build_binary(builder, AC_BINARY_DIV, a, b);
+}
+
+ac_layer *ac_build_select(ac_builder *builder, ac_layer *condition, ac_layer *a, ac_layer *b)
+{
+    return ac_build_layer(builder, &(ac_layer_desc){.type = AC_LAYER_SELECT},
+                          (ac_layer *[]){condition, a, b}, 3);
+}
+
+ac_layer *ac_build_convert(ac_builder *builder, ac_layer *x, ac_type type)
+{
+    return of_one(builder, &(ac_layer_desc){AC_LAYER_CONVERT, .convert.type = type}, x);
+}
+
+static ac_layer *along_rows(ac_builder *builder, ac_rowwise_function function, ac_layer *x,
+                            int axis, float eps)
+{
+    const ac_layer_desc desc = {AC_LAYER_ROWWISE, .rowwise = {function, {1, {axis}}, .eps = eps}};
+    return of_one(builder, &desc, x);
+}
+
+ac_layer *ac_build_softmax(ac_builder *builder, ac_layer *x, int axis)
+{
+    return along_rows(builder, AC_ROWWISE_SOFTMAX, x, axis, 0);
+}
+
+ac_layer *ac_build_layer_norm(ac_builder *builder, ac_layer *x, int axis, float eps)
+{
+    return along_rows(builder, AC_ROWWISE_LAYER_NORM, x, axis, eps);
+}
+
+ac_layer *ac_build_rms_norm(ac_builder *builder, ac_layer *x, int axis, float eps)
+{
+    return along_rows(builder, AC_ROWWISE_RMS_NORM, x, axis, eps);
+}
+
+ac_layer *ac_build_reduce(ac_builder *builder, ac_reduction reduction, ac_layer *x, ac_axes axes)
+{
+    const ac_layer_desc desc = {
+        AC_LAYER_REDUCE, .reduce = {reduction, axes, .unbiased = reduction == AC_REDUCE_VARIANCE}};
+    return of_one(builder, &desc, x);
+}
+
+ac_layer *ac_build_top_k(ac_builder *builder, ac_layer *x, int axis, ptrdiff_t k)
+{
+    return of_one(builder, &(ac_layer_desc){AC_LAYER_TOP_K, .top_k = {.axis = axis, .k = k}}, x);
+}
+
+ac_layer *ac_build_top_k_indices(ac_builder *builder, ac_layer *x, int axis, ptrdiff_t k)
+{
+    const ac_layer_desc desc = {AC_LAYER_TOP_K, .top_k = {.axis = axis, .k = k, .indices = true}};
+    return of_one(builder, &desc, x);
+}
+
+ac_layer *ac_build_transpose(ac_builder *builder, ac_layer *x, ac_axes order)
+{
+    return of_one(builder, &(ac_layer_desc){AC_LAYER_TRANSPOSE, .transpose = {order}}, x);
+}
+
+ac_layer *ac_build_reshape(ac_builder *builder, ac_layer *x, ac_shape shape)
+{
+    return of_one(builder, &(ac_layer_desc){AC_LAYER_RESHAPE, .reshape.shape = shape}, x);
+}
+
+ac_layer *ac_build_slice(ac_builder *builder, ac_layer *x, int axis, int64_t begin, int64_t end)
+{
+    /* [:, :, begin:end] for axis 2, and [..., begin:end, :] for axis -2. Neither depends on the
+     * extents, which a reshapable graph may change. */
+    const int entry = axis >= 0 ? axis : 1;
+    ac_layer_desc desc = {.type = AC_LAYER_STRIDED_SLICE};
+    ac_strided_slice_desc *slice = &desc.strided_slice;
+    const int rank = x ? ac_build_info(builder, x).shape.rank : 0;
+    if (axis >= -rank && axis < rank) {
+        slice->count = axis >= 0 ? axis + 1 : 1 - axis;
+        slice->ellipsis_mask = axis < 0;
+        slice->begin_mask = slice->end_mask = ((1U << slice->count) - 1) ^ (1U << entry);
+        for (int i = 0; i < slice->count; i++)
+            slice->strides[i] = 1;
+        slice->begin[entry] = begin;
+        slice->end[entry] = end;
+    }
+    ac_layer *layer = of_one(builder, &desc, x);
+    if (layer)
+        builder->status = ac_blame(
+            layer, ac_resolve_axis(axis, rank, "slice", &axis, &builder->error), &builder->error);
+    return builder->status == AC_OK ? layer : NULL;
+}
+
+ac_layer *ac_build_concat(ac_builder *builder, ac_layer *a, ac_layer *b, int axis)
+{
+    const ac_layer_desc desc = {AC_LAYER_CONCAT, .concat = {.input_count = 2, .axis = axis}};
+    return of_two(builder, &desc, a, b);
+}
+
+ac_layer *ac_build_gather(ac_builder *builder, ac_layer *x, ac_layer *indices, int axis)
+{
+    return of_two(builder, &(ac_layer_desc){AC_LAYER_GATHER, .gather = {axis}}, x, indices);
+}
