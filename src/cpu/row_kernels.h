@@ -28,13 +28,16 @@ enum {
 typedef enum ac_row_layout { AC_ROW_MAJOR, AC_COLUMN_MAJOR, AC_ROW_LAYOUTS } ac_row_layout;
 
 typedef enum ac_row_sweep {
-    AC_SWEEP_MAXIMA,          /* totals[0] = max(x), for any number of columns. */
-    AC_SWEEP_EXPS,            /* totals[0] = sum(e^(x - pivot)). The terms go to `dst`, if any. */
-    AC_SWEEP_SQUARES,         /* totals[0] = sum(x^2). */
-    AC_SWEEP_MOMENTS,         /* The same, and totals[1] = sum(x). */
-    AC_SWEEP_CENTRED_MOMENTS, /* Those of x - pivot. */
+    AC_SWEEP_MAXIMA,  /* totals[0] = max(x), for any number of columns. */
+    AC_SWEEP_EXPS,    /* totals[0] = sum(e^(x - pivot)). */
+    AC_SWEEP_SQUARES, /* totals[0] = sum(x^2). */
+    AC_SWEEP_MOMENTS, /* totals[0] = sum((x - pivot)^2), and totals[1] = sum(x - pivot). */
     AC_ROW_SWEEPS
 } ac_row_sweep;
+
+/* The terms that normalizing may leave out, as bits. A pivot comes only with a shift. The product
+ * with the weight and the sum with the bias are each rounded. */
+enum { AC_WITH_PIVOT = 1, AC_WITH_SHIFT = 2, AC_WITH_WEIGHT = 4, AC_WITH_BIAS = 8 };
 
 /* Arrays with a value for each row, and room up to a multiple of four. */
 typedef struct ac_row_statistics {
@@ -58,12 +61,13 @@ typedef struct ac_row_tile {
     ac_pair pitch; /* In elements: from row to row, or if column-major from column to column. */
     ac_row_statistics statistics;
     ac_open_block block;
-    /* For normalizing: which of its terms there are. The product and the sum are each rounded. */
-    bool has_pivots, has_shifts;
+    bool stores_exps; /* Whether a sweep of exponentials also writes them to `dst`. */
+    unsigned terms;
     const float *weights, *biases;
 } ac_row_tile;
 
 typedef void ac_row_kernel(const ac_row_tile *tile);
+typedef void ac_row_sweeper(const ac_row_tile *tile, ac_row_sweep sweep);
 
 /* A norm divides by max(sqrt(totals[0] x share - mean^2 + eps), least). */
 typedef struct ac_norm {
@@ -87,7 +91,7 @@ typedef void ac_row_converter(ac_type type, ptrdiff_t lines, ptrdiff_t count, co
                               uint8_t *dst, ac_pair pitch);
 
 typedef struct ac_row_kernels {
-    ac_row_kernel *sweep[AC_ROW_LAYOUTS][AC_ROW_SWEEPS];
+    ac_row_sweeper *sweep[AC_ROW_LAYOUTS];
     ac_row_kernel *normalize[AC_ROW_LAYOUTS];
     /* The next four read only a tile's rows and statistics. */
     void (*finish_maxima)(const ac_row_tile *tile, float lowest); /* Into the pivots. */

@@ -1,5 +1,6 @@
-/* The kernels of row_kernels.h, on lanes. A backend's file includes its lanes.h and then this, and
- * defines AC_STRIP_VECTORS first: how many vectors of rows a column-major kernel takes at once. */
+/* The kernels of row_kernels.h, on lanes. A backend's file includes its lanes.h, defines
+ * AC_UNROLLS_ROWS, and then includes this. With 0 the code is small. With 1 each sweep and the usual
+ * terms have loops of their own, and a column-major kernel takes sixteen rows at once. */
 #ifndef AC_CPU_ROW_LOOPS_H
 #define AC_CPU_ROW_LOOPS_H
 
@@ -7,13 +8,12 @@
 #include "cpu/row_kernels.h"
 
 enum {
-    STEP_VECTORS = AC_PARTIAL_SUMS / AC_LANES, /* What a row-major kernel takes at once. */
-    STRIP_ROWS = AC_STRIP_VECTORS * AC_LANES,
+    STEP_VECTORS = AC_PARTIAL_SUMS / AC_LANES, /* What a kernel takes at once, at most. */
+    STEP = STEP_VECTORS * AC_LANES,
 };
 
-#define FOR_EACH_VECTOR(v, vectors)                                                                \
-    AC_UNROLL                                                                                      \
-    for (ptrdiff_t v = 0; v < (vectors); v++)
+#define FOR_EACH_VECTOR(v, vectors) AC_UNROLL for (ptrdiff_t v = 0; v < (vectors); v++)
+#define FOR_EACH_TOTAL(k, sweep)    FOR_EACH_VECTOR (k, AC_ROW_TOTALS) if (k < count_totals(sweep))
 
 /* Loads `count` elements, at least 1 and at most a vector. The other lanes are those of `x`. */
 AC_INLINE ac_lanes load_some(const float *src, ptrdiff_t count, ac_lanes x)
@@ -49,12 +49,12 @@ typedef struct totals {
 
 AC_INLINE int count_totals(ac_row_sweep sweep)
 {
-    return sweep >= AC_SWEEP_MOMENTS ? 2 : 1;
+    return sweep == AC_SWEEP_MOMENTS ? 2 : 1;
 }
 
 AC_INLINE bool takes_pivots(ac_row_sweep sweep)
 {
-    return sweep == AC_SWEEP_EXPS || sweep == AC_SWEEP_CENTRED_MOMENTS;
+    return sweep == AC_SWEEP_EXPS || sweep == AC_SWEEP_MOMENTS;
 }
 
 AC_INLINE totals no_totals(ac_row_sweep sweep)
@@ -69,7 +69,7 @@ AC_INLINE ac_lanes combine_lanes(ac_row_sweep sweep, ac_lanes a, ac_lanes b)
 
 AC_INLINE totals combine(ac_row_sweep sweep, totals a, const totals *b)
 {
-    FOR_EACH_VECTOR (k, count_totals(sweep))
+    FOR_EACH_TOTAL (k, sweep)
         a.at[k] = combine_lanes(sweep, a.at[k], b->at[k]);
     return a;
 }
@@ -136,15 +136,14 @@ AC_INLINE float combine_all_lanes(ac_row_sweep sweep, ac_lanes x)
     return combine_lanes(sweep, x, ac_splat(x[1]))[0];
 }
 
-AC_INLINE void sweep_row_major(ac_row_sweep sweep, const ac_row_tile *tile)
+AC_INLINE void sweep_rows(ac_row_sweep sweep, const ac_row_tile *tile)
 {
     const ptrdiff_t columns = tile->columns;
-    const bool stores = sweep == AC_SWEEP_EXPS && tile->dst;
+    const bool stores = tile->stores_exps;
     const bool is_sum = sweep != AC_SWEEP_MAXIMA;
     for (ptrdiff_t r = 0; r < tile->rows; r++) {
         const float *src = tile->src + r * tile->pitch.src;
-        /* Without a store, this only keeps the pointer's steps within an object. */
-        float *dst = stores ? tile->dst + r * tile->pitch.dst : (float *)src;
+        float *dst = tile->dst + r * tile->pitch.dst;
         const ac_lanes pivot = ac_splat(takes_pivots(sweep) ? tile->statistics.pivots[r] : 0);
         const ac_lanes pivots[STEP_VECTORS] = {pivot, pivot, pivot, pivot};
         totals sums[STEP_VECTORS];
@@ -152,13 +151,12 @@ AC_INLINE void sweep_row_major(ac_row_sweep sweep, const ac_row_tile *tile)
             sums[v] = no_totals(sweep);
         if (is_sum && __builtin_expect(tile->block.resumes, false))
             FOR_EACH_VECTOR (v, STEP_VECTORS)
-                FOR_EACH_VECTOR (k, count_totals(sweep))
+                FOR_EACH_TOTAL (k, sweep)
                     sums[v].at[k] = resume_row(tile, r, k, v * AC_LANES);
 
-        for (const float *end = src + (columns & -AC_PARTIAL_SUMS); src != end;
-             src += AC_PARTIAL_SUMS, dst += AC_PARTIAL_SUMS)
+        for (const float *end = src + (columns & -STEP); src != end; src += STEP, dst += STEP)
             take(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
-        const ptrdiff_t rest = columns & (AC_PARTIAL_SUMS - 1);
+        const ptrdiff_t rest = columns & (STEP - 1);
         FOR_EACH_VECTOR (v, STEP_VECTORS) {
             if (v * AC_LANES >= rest)
                 break;
@@ -172,7 +170,7 @@ AC_INLINE void sweep_row_major(ac_row_sweep sweep, const ac_row_tile *tile)
         }
         const totals odd = combine(sweep, sums[1], &sums[3]);
         const totals all = combine(sweep, combine(sweep, sums[0], &sums[2]), &odd);
-        FOR_EACH_VECTOR (k, count_totals(sweep))
+        FOR_EACH_TOTAL (k, sweep)
             tile->statistics.totals[k][r] = combine_all_lanes(sweep, all.at[k]);
     }
 }
@@ -186,34 +184,32 @@ AC_INLINE void sweep_strip(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t coun
     static const uint8_t order[AC_PARTIAL_SUMS] = {0, 8, 4, 12, 2, 10, 6, 14,
                                                    1, 9, 5, 13, 3, 11, 7, 15};
     const ac_row_tile t = *tile;
-    const bool stores = sweep == AC_SWEEP_EXPS && t.dst;
     const bool resumes = sweep != AC_SWEEP_MAXIMA && t.block.resumes;
     const bool pauses = sweep != AC_SWEEP_MAXIMA && t.block.pauses;
     /* A maximum needs no partial results, and a short row leaves most of them at zero. */
     const int levels = sweep == AC_SWEEP_MAXIMA ? 0
                        : resumes || pauses      ? LEVELS
                                                 : (int)ac_min(AC_LOG2(2 * t.columns - 1), LEVELS);
-    ac_lanes pivots[AC_STRIP_VECTORS];
+    ac_lanes pivots[STEP_VECTORS];
     FOR_EACH_VECTOR (v, vectors)
         pivots[v] = takes_pivots(sweep) ? ac_load_lanes(t.statistics.pivots + row + v * AC_LANES)
                                         : ac_splat(0);
-    totals waiting[LEVELS][AC_STRIP_VECTORS];
-    totals sums[AC_STRIP_VECTORS];
+    totals waiting[LEVELS][STEP_VECTORS];
+    totals sums[STEP_VECTORS];
     for (int done = 0;; done++) {
         const ptrdiff_t first = order[done << (LEVELS - levels)];
         FOR_EACH_VECTOR (v, vectors)
             sums[v] = no_totals(sweep);
         if (__builtin_expect(resumes, false))
             FOR_EACH_VECTOR (v, vectors)
-                FOR_EACH_VECTOR (k, count_totals(sweep))
+                FOR_EACH_TOTAL (k, sweep)
                     sums[v].at[k] = ac_load_lanes(open_sum(tile, k, first) + row + v * AC_LANES);
         for (ptrdiff_t c = first; c < t.columns;
              c += sweep == AC_SWEEP_MAXIMA ? 1 : AC_PARTIAL_SUMS)
-            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, stores,
-                 stores ? t.dst + c * t.pitch.dst + row : NULL, sums);
+            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, t.stores_exps, t.dst + c * t.pitch.dst + row, sums);
         if (__builtin_expect(pauses, false))
             FOR_EACH_VECTOR (v, vectors)
-                FOR_EACH_VECTOR (k, count_totals(sweep))
+                FOR_EACH_TOTAL (k, sweep)
                     ac_store_lanes(open_sum(tile, k, first) + row + v * AC_LANES, sums[v].at[k]);
         int level = 0;
         for (; done >> level & 1; level++)
@@ -222,41 +218,40 @@ AC_INLINE void sweep_strip(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t coun
         if (level == levels)
             break;
         FOR_EACH_VECTOR (v, vectors)
-            FOR_EACH_VECTOR (k, count_totals(sweep))
+            FOR_EACH_TOTAL (k, sweep)
                 waiting[level][v].at[k] = sums[v].at[k];
     }
     FOR_EACH_VECTOR (v, vectors)
-        FOR_EACH_VECTOR (k, count_totals(sweep))
+        FOR_EACH_TOTAL (k, sweep)
             ac_store_lanes(t.statistics.totals[k] + row + v * AC_LANES, sums[v].at[k]);
 }
 
-AC_INLINE void sweep_column_major(ac_row_sweep sweep, const ac_row_tile *tile)
+AC_INLINE void sweep_strips(ac_row_sweep sweep, const ac_row_tile *tile)
 {
     ptrdiff_t row = 0;
-    for (; AC_STRIP_VECTORS > 1 && row + STRIP_ROWS <= tile->rows; row += STRIP_ROWS)
-        sweep_strip(sweep, AC_STRIP_VECTORS, AC_LANES, tile, row);
+    for (; AC_UNROLLS_ROWS && row + STEP <= tile->rows; row += STEP)
+        sweep_strip(sweep, STEP_VECTORS, AC_LANES, tile, row);
     for (; row < tile->rows; row += AC_LANES)
         sweep_strip(sweep, 1, tile->rows - row, tile, row);
 }
 
-#define FOR_EACH_SWEEP(ROW)                                                                        \
-    ROW(maxima, AC_SWEEP_MAXIMA)                                                                   \
-    ROW(exps, AC_SWEEP_EXPS)                                                                       \
-    ROW(squares, AC_SWEEP_SQUARES)                                                                 \
-    ROW(moments, AC_SWEEP_MOMENTS)                                                                 \
-    ROW(centred_moments, AC_SWEEP_CENTRED_MOMENTS)
-
-#define DEFINE_SWEEPS(name, sweep)                                                                 \
-    static void name##_row_major(const ac_row_tile *tile)                                          \
+#define DEFINE_SWEEPER(name, loop)                                                                 \
+    static void name(const ac_row_tile *tile, ac_row_sweep sweep)                                  \
     {                                                                                              \
-        sweep_row_major(sweep, tile);                                                              \
-    }                                                                                              \
-    static void name##_column_major(const ac_row_tile *tile)                                       \
-    {                                                                                              \
-        sweep_column_major(sweep, tile);                                                           \
+        if (!AC_UNROLLS_ROWS)                                                                      \
+            loop(sweep, tile);                                                                     \
+        else if (sweep == AC_SWEEP_MAXIMA)                                                         \
+            loop(AC_SWEEP_MAXIMA, tile);                                                           \
+        else if (sweep == AC_SWEEP_EXPS)                                                           \
+            loop(AC_SWEEP_EXPS, tile);                                                             \
+        else if (sweep == AC_SWEEP_SQUARES)                                                        \
+            loop(AC_SWEEP_SQUARES, tile);                                                          \
+        else                                                                                       \
+            loop(AC_SWEEP_MOMENTS, tile);                                                          \
     }
 
-FOR_EACH_SWEEP(DEFINE_SWEEPS)
+DEFINE_SWEEPER(sweep_row_major, sweep_rows)
+DEFINE_SWEEPER(sweep_column_major, sweep_strips)
 
 /* Finishing. The lanes beyond a tile's rows hold anything, and decide nothing. */
 
@@ -312,7 +307,7 @@ static ac_norm_outcome finish_norm(const ac_row_tile *tile, const ac_norm *norm,
             if (may_recentre) {
                 /* The small term catches a constant row whose squares underflow. */
                 const ac_int_lanes moves = (mean != 0.0F) & (variance < mean * mean + 0x1p-120F);
-                const ac_lanes pivot = tile->has_pivots ? ac_load_lanes(s.pivots + r) : ac_splat(0);
+                const ac_lanes pivot = ac_load_lanes(s.pivots + r);
                 ac_store_lanes(s.pivots + r, ac_choose(moves, pivot + mean, pivot));
                 recentred |= moves & is_row;
             }
@@ -330,108 +325,125 @@ static ac_norm_outcome finish_norm(const ac_row_tile *tile, const ac_norm *norm,
 /* Normalizing. */
 
 /* The statistics of the rows in some vectors. */
-typedef struct row_terms {
+typedef struct factors {
     ac_lanes pivots[STEP_VECTORS], shifts[STEP_VECTORS], scales[STEP_VECTORS];
-} row_terms;
+} factors;
 
-/* Of one row, or else of a row for each lane. */
-AC_INLINE ac_lanes load_term(bool of_one_row, const float *values, ptrdiff_t v)
+/* The values for a vector, from an array whose index either differs from lane to lane or not. */
+AC_INLINE ac_lanes load_values(bool differ, const float *values, ptrdiff_t v, ptrdiff_t count)
 {
-    return of_one_row ? ac_splat(*values) : ac_load_lanes(values + v * AC_LANES);
+    return differ ? load_some(values + v * AC_LANES, count, ac_splat(0)) : ac_splat(*values);
 }
 
-AC_INLINE row_terms load_terms(ac_row_layout layout, ptrdiff_t vectors, const ac_row_tile *t,
+/* Those that the tile's terms leave out are loaded, but never used. */
+AC_INLINE factors load_factors(ac_row_layout layout, ptrdiff_t vectors, const ac_row_statistics *s,
                                ptrdiff_t row)
 {
-    const bool of_one_row = layout == AC_ROW_MAJOR;
-    row_terms terms;
-    FOR_EACH_VECTOR (v, vectors) { /* Those that the tile lacks are loaded, but never used. */
-        terms.pivots[v] = load_term(of_one_row, t->statistics.pivots + row, v);
-        terms.shifts[v] = load_term(of_one_row, t->statistics.shifts + row, v);
-        terms.scales[v] = load_term(of_one_row, t->statistics.scales + row, v);
+    factors f;
+    FOR_EACH_VECTOR (v, vectors) {
+        f.pivots[v] = load_values(layout == AC_COLUMN_MAJOR, s->pivots + row, v, AC_LANES);
+        f.shifts[v] = load_values(layout == AC_COLUMN_MAJOR, s->shifts + row, v, AC_LANES);
+        f.scales[v] = load_values(layout == AC_COLUMN_MAJOR, s->scales + row, v, AC_LANES);
     }
-    return terms;
+    return f;
 }
 
-/* The weights or the biases for a vector. */
-AC_INLINE ac_lanes load_column_values(ac_row_layout layout, const float *values, ptrdiff_t v,
-                                      ptrdiff_t count)
-{
-    return layout == AC_ROW_MAJOR ? load_some(values + v * AC_LANES, count, ac_splat(0))
-                                  : ac_splat(*values);
-}
+typedef struct cursor {
+    const float *src, *weights, *biases;
+    float *dst;
+} cursor;
 
-/* Normalizes `vectors` vectors of `count` elements each. */
-AC_INLINE void normalize_step(ac_row_layout layout, ptrdiff_t vectors, ptrdiff_t count,
-                              const ac_row_tile *t, const row_terms *terms, ptrdiff_t column,
-                              const float *src, float *dst)
+/* Normalizes `vectors` vectors of `count` elements each, and moves on in the weights and biases. */
+AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t vectors,
+                              ptrdiff_t count, const factors *f, cursor *at)
 {
+    const bool is_row_major = layout == AC_ROW_MAJOR;
+    const ptrdiff_t columns = is_row_major ? vectors * count : 1;
     ac_lanes x[STEP_VECTORS];
     FOR_EACH_VECTOR (v, vectors)
-        x[v] = load_some(src + v * AC_LANES, count, ac_splat(0));
-    if (t->has_shifts) {
-        if (t->has_pivots)
+        x[v] = load_some(at->src + v * AC_LANES, count, ac_splat(0));
+    if (terms & AC_WITH_SHIFT) {
+        if (terms & AC_WITH_PIVOT)
             FOR_EACH_VECTOR (v, vectors)
-                x[v] -= terms->pivots[v];
+                x[v] -= f->pivots[v];
         FOR_EACH_VECTOR (v, vectors)
-            x[v] -= terms->shifts[v];
+            x[v] -= f->shifts[v];
     }
     FOR_EACH_VECTOR (v, vectors)
-        x[v] *= terms->scales[v];
-    if (t->weights)
+        x[v] *= f->scales[v];
+    if (terms & AC_WITH_WEIGHT) {
         FOR_EACH_VECTOR (v, vectors)
-            x[v] *= load_column_values(layout, t->weights + column, v, count);
-    if (t->biases)
+            x[v] *= load_values(is_row_major, at->weights, v, count);
+        at->weights += columns;
+    }
+    if (terms & AC_WITH_BIAS) {
         FOR_EACH_VECTOR (v, vectors)
-            x[v] += load_column_values(layout, t->biases + column, v, count);
+            x[v] += load_values(is_row_major, at->biases, v, count);
+        at->biases += columns;
+    }
     FOR_EACH_VECTOR (v, vectors)
-        store_some(dst + v * AC_LANES, count, x[v]);
+        store_some(at->dst + v * AC_LANES, count, x[v]);
+}
+
+AC_INLINE void normalize_run(unsigned terms, ptrdiff_t vectors, ptrdiff_t count, ptrdiff_t columns,
+                             const factors *f, cursor *at)
+{
+    for (const float *end = at->src + columns; at->src != end;
+         at->src += vectors * count, at->dst += vectors * count)
+        normalize_step(AC_ROW_MAJOR, terms, vectors, count, f, at);
+}
+
+AC_INLINE void normalize_rows(unsigned terms, const ac_row_tile *tile)
+{
+    const ac_row_tile t = *tile;
+    const ptrdiff_t in_steps = AC_UNROLLS_ROWS ? t.columns & -STEP : 0;
+    for (ptrdiff_t r = 0; r < t.rows; r++) {
+        const factors f = load_factors(AC_ROW_MAJOR, STEP_VECTORS, &t.statistics, r);
+        cursor at = {t.src + r * t.pitch.src, t.weights, t.biases, t.dst + r * t.pitch.dst};
+        normalize_run(terms, STEP_VECTORS, AC_LANES, in_steps, &f, &at);
+        normalize_run(terms, 1, AC_LANES, (t.columns & -AC_LANES) - in_steps, &f, &at);
+        normalize_run(terms, 1, 1, t.columns & (AC_LANES - 1), &f, &at);
+    }
 }
 
 static void normalize_row_major(const ac_row_tile *tile)
 {
-    const ac_row_tile t = *tile;
-    for (ptrdiff_t r = 0; r < t.rows; r++) {
-        const float *src = t.src + r * t.pitch.src;
-        float *dst = t.dst + r * t.pitch.dst;
-        const row_terms terms = load_terms(AC_ROW_MAJOR, STEP_VECTORS, &t, r);
-        ptrdiff_t c = 0;
-        for (; c + AC_PARTIAL_SUMS <= t.columns; c += AC_PARTIAL_SUMS)
-            normalize_step(AC_ROW_MAJOR, STEP_VECTORS, AC_LANES, &t, &terms, c, src + c, dst + c);
-        for (; c + AC_LANES <= t.columns; c += AC_LANES)
-            normalize_step(AC_ROW_MAJOR, 1, AC_LANES, &t, &terms, c, src + c, dst + c);
-        for (; c < t.columns; c++)
-            normalize_step(AC_ROW_MAJOR, 1, 1, &t, &terms, c, src + c, dst + c);
-    }
+    enum { OF_SOFTMAX = 0, OF_RMS_NORM = AC_WITH_WEIGHT };
+    if (AC_UNROLLS_ROWS && tile->terms == OF_SOFTMAX)
+        normalize_rows(OF_SOFTMAX, tile);
+    else if (AC_UNROLLS_ROWS && tile->terms == OF_RMS_NORM)
+        normalize_rows(OF_RMS_NORM, tile);
+    else
+        normalize_rows(tile->terms, tile);
 }
 
 AC_INLINE void normalize_strip(ptrdiff_t vectors, ptrdiff_t count, const ac_row_tile *t,
                                ptrdiff_t row)
 {
-    const row_terms terms = load_terms(AC_COLUMN_MAJOR, vectors, t, row);
-    for (ptrdiff_t c = 0; c < t->columns; c++)
-        normalize_step(AC_COLUMN_MAJOR, vectors, count, t, &terms, c,
-                       t->src + c * t->pitch.src + row, t->dst + c * t->pitch.dst + row);
+    const factors f = load_factors(AC_COLUMN_MAJOR, vectors, &t->statistics, row);
+    cursor at = {.weights = t->weights, .biases = t->biases};
+    for (ptrdiff_t c = 0; c < t->columns; c++) {
+        at.src = t->src + c * t->pitch.src + row;
+        at.dst = t->dst + c * t->pitch.dst + row;
+        normalize_step(AC_COLUMN_MAJOR, t->terms, vectors, count, &f, &at);
+    }
 }
 
 static void normalize_column_major(const ac_row_tile *tile)
 {
     const ac_row_tile t = *tile;
     ptrdiff_t row = 0;
-    for (; AC_STRIP_VECTORS > 1 && row + STRIP_ROWS <= t.rows; row += STRIP_ROWS)
-        normalize_strip(AC_STRIP_VECTORS, AC_LANES, &t, row);
+    for (; AC_UNROLLS_ROWS && row + STEP <= t.rows; row += STEP)
+        normalize_strip(STEP_VECTORS, AC_LANES, &t, row);
     for (; row < t.rows; row += AC_LANES)
         normalize_strip(1, t.rows - row, &t, row);
 }
 
-#define SWEEP_ENTRIES(name, kind)                                                                  \
-    .sweep[AC_ROW_MAJOR][kind] = name##_row_major,                                                 \
-    .sweep[AC_COLUMN_MAJOR][kind] = name##_column_major,
-
 /* All of an ac_row_kernels but its converters. */
 #define AC_ROW_LOOPS                                                                               \
-    FOR_EACH_SWEEP(SWEEP_ENTRIES).normalize = {normalize_row_major, normalize_column_major},       \
-    .finish_maxima = finish_maxima, .finish_softmax = finish_softmax,                              \
-    .finish_log_softmax = finish_log_softmax, .finish_norm = finish_norm
+    .sweep = {sweep_row_major, sweep_column_major},                                                \
+    .normalize = {normalize_row_major, normalize_column_major}, .finish_maxima = finish_maxima,    \
+    .finish_softmax = finish_softmax, .finish_log_softmax = finish_log_softmax,                    \
+    .finish_norm = finish_norm
 
 #endif

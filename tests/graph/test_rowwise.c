@@ -198,7 +198,7 @@ static void dear_ops_before_long_rows_run_only_once(void **state)
 {
     (void)state;
     chain c;
-    begin(&c, &(test_random){1}, dense_info(AC_TYPE_F32, SHAPE(5000)));
+    begin(&c, &(test_random){1}, dense_info(AC_TYPE_F32, SHAPE(9000)));
     then(&c, (ac_layer_desc){AC_LAYER_UNARY, .unary.function = AC_UNARY_TANH});
     then(&c, ROWWISE(LOG_SOFTMAX, 0));
     finish(&c, false);

@@ -26,8 +26,8 @@ void ac_sweep_carefully(const ac_row_worker *w, double *sums)
     for (ptrdiff_t r = 0; r < tile->rows; r++) {
         for (ptrdiff_t c = 0; c < tile->columns && is_careful(tile, r); c++) {
             const double x = tile->src[r * src.row + c * src.column] - w->careful_means[r];
-            sums[r] += x * x;
-            sums[ac_padded_rows(w->plan) + r] += x;
+            sums[AC_ROW_TOTALS * r] += x * x;
+            sums[AC_ROW_TOTALS * r + 1] += x;
         }
     }
 }
@@ -53,10 +53,11 @@ void ac_finish_carefully(const ac_row_worker *w)
     const ac_rows_plan_body *plan = w->plan;
     const ac_norm *norm = &plan->norm;
     for (ptrdiff_t r = 0; r < w->tile.rows; r++) {
+        const double *sums = w->sums + AC_ROW_TOTALS * r;
         if (norm->centres)
-            w->careful_means[r] += w->sums[ac_padded_rows(plan) + r] / (double)plan->length;
+            w->careful_means[r] += sums[1] / (double)plan->length;
         const double divisor =
-            ac_higher_total(square_root(w->sums[r] * norm->share + norm->eps), norm->least);
+            ac_higher_total(square_root(sums[0] * norm->share + norm->eps), norm->least);
         /* A constant row gives 0, even with no eps. */
         w->careful_scales[r] = norm->centres && divisor == 0 ? 0 : 1 / divisor;
     }

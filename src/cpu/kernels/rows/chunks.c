@@ -14,8 +14,6 @@ typedef struct chunk {
 /* The chunk that has a column. With maps the last one on an axis slides back: see tiling.h. */
 static chunk chunk_of(const ac_rows_plan_body *plan, ptrdiff_t column)
 {
-    if (plan->columns == plan->length)
-        return (chunk){.count = plan->length};
     chunk found = {.count = 1};
     ptrdiff_t inside = 1;
     for (int a = plan->rank - 1; a >= plan->outer_rank; inside *= plan->axes[a--].extent) {
@@ -52,22 +50,31 @@ static void convert(const ac_row_worker *w, ac_row_converter *converter, const u
 }
 
 /* Points the tile at so many of a chunk's columns, after the first `skipped`. */
-static void aim(ac_row_worker *w, const chunk *c, ptrdiff_t skipped, ptrdiff_t count)
+AC_INLINE void aim(ac_row_worker *w, const chunk *c, ptrdiff_t skipped, ptrdiff_t count)
 {
     const ac_rows_plan_body *plan = w->plan;
     const bool is_f32 = plan->type == AC_TYPE_F32;
-    const bool reads_input = is_f32 && !ac_is_linked(&plan->load);
-    const bool writes_output = is_f32 && !ac_is_linked(&plan->store);
-    uint8_t *const slot = w->scratch + plan->slot;
-    const ptrdiff_t slot_pitch = ac_slot_pitch(plan, AC_F32_BYTES);
-    ac_row_tile *tile = &w->tile;
-    tile->columns = count;
-    tile->pitch.src = (reads_input ? plan->pitch.src : slot_pitch) / AC_F32_BYTES;
-    tile->pitch.dst = (writes_output ? plan->pitch.dst : slot_pitch) / AC_F32_BYTES;
-    tile->src = (const float *)(reads_input ? w->src + c->src : slot) +
-                skipped * column_step(plan, 1, tile->pitch.src);
-    tile->dst = (float *)(writes_output ? w->dst + c->dst : slot) +
-                skipped * column_step(plan, 1, tile->pitch.dst);
+    const uint8_t *src = w->src + c->src;
+    uint8_t *dst = w->dst + c->dst;
+    ac_pair pitch = plan->pitch;
+    uint8_t *slot = dst;
+    ptrdiff_t slot_pitch = pitch.dst;
+    if (plan->has_slot) {
+        slot = w->scratch + plan->slot;
+        slot_pitch = ac_slot_pitch(plan, AC_F32_BYTES);
+    }
+    if (!is_f32 || ac_is_linked(&plan->load)) {
+        src = slot;
+        pitch.src = slot_pitch;
+    }
+    if (!is_f32 || ac_is_linked(&plan->store)) {
+        dst = slot;
+        pitch.dst = slot_pitch;
+    }
+    w->tile.columns = count;
+    w->tile.pitch = (ac_pair){pitch.src / AC_F32_BYTES, pitch.dst / AC_F32_BYTES};
+    w->tile.src = (const float *)(src + skipped * column_step(plan, AC_F32_BYTES, pitch.src));
+    w->tile.dst = (float *)(dst + skipped * column_step(plan, AC_F32_BYTES, pitch.dst));
 }
 
 /* Fills the slot with the columns that the tile points at, unless the kernels read the input. */
@@ -77,12 +84,9 @@ static void load(ac_row_worker *w, const chunk *c, ptrdiff_t skipped)
     const bool is_f32 = plan->type == AC_TYPE_F32;
     const uint8_t *src = w->src + c->src;
     ptrdiff_t pitch = plan->pitch.src;
-    if (w->holds_rows)
-        return;
-    w->holds_rows = w->tile.columns == plan->length;
     if (ac_is_linked(&plan->load)) {
         uint8_t *const loaded =
-            w->scratch + plan->slot + (is_f32 ? 0 : plan->rows * plan->columns * HALF_BYTES);
+            !plan->has_slot ? w->dst : w->scratch + plan->slot + (is_f32 ? 0 : plan->rows * plan->columns * HALF_BYTES);
         ac_run_map(&w->load, src, loaded, w->index + c->index);
         src = loaded;
         pitch = ac_slot_pitch(plan, HALF_BYTES);
@@ -90,6 +94,14 @@ static void load(ac_row_worker *w, const chunk *c, ptrdiff_t skipped)
     if (!is_f32)
         convert(w, plan->kernels->widen, src + skipped * column_step(plan, HALF_BYTES, pitch),
                 (uint8_t *)w->tile.src, (ac_pair){pitch, ac_slot_pitch(plan, AC_F32_BYTES)});
+}
+
+void ac_hold_rows(ac_row_worker *w)
+{
+    const chunk all = {.count = w->plan->length};
+    aim(w, &all, 0, all.count);
+    if (w->plan->has_slot || ac_is_linked(&w->plan->load))
+        load(w, &all, 0);
 }
 
 /* The offset in the output of a tile's n-th element along the axes from `first` up to `end`. */
@@ -148,90 +160,111 @@ static const float *column_values(const ac_row_worker *w, int input, ptrdiff_t c
     return input ? (const float *)w->inputs[input] + column : NULL;
 }
 
-/* Makes the results of a chunk's columns from `column` up to `end`. A store takes all of a chunk.
- */
-static void normalize(ac_row_worker *w, const chunk *c, ptrdiff_t column, ptrdiff_t end)
+/* Normalizes the tile's columns, of which the first is `column`. */
+AC_INLINE void normalize(ac_row_worker *w, ptrdiff_t column)
 {
     const ac_rows_plan_body *plan = w->plan;
-    const ptrdiff_t first = ac_is_linked(&plan->store) ? c->first : column;
     ac_row_tile *tile = &w->tile;
-    aim(w, c, first - c->first, end - first);
-    if (!ac_keeps_exps(plan))
-        load(w, c, first - c->first);
     if (plan->function == AC_ROWWISE_SOFTMAX) {
-        if (!ac_keeps_exps(plan))
-            plan->kernels->sweep[plan->layout][AC_SWEEP_EXPS](tile);
         tile->src = tile->dst;
         tile->pitch.src = tile->pitch.dst;
     }
-    tile->weights = column_values(w, plan->weight, first);
-    tile->biases = column_values(w, plan->bias, first);
+    tile->weights = column_values(w, plan->weight, column);
+    tile->biases = column_values(w, plan->bias, column);
     if (w->has_careful_rows)
         ac_normalize_carefully(w);
     else
         plan->kernels->normalize[plan->layout](tile);
+}
+
+void ac_normalize_held_rows(ac_row_worker *w)
+{
+    normalize(w, 0);
+    if (w->plan->has_slot)
+        store(w, &(chunk){.count = w->plan->length}, 0);
+}
+
+/* Makes the results of a chunk's columns from `column` up to `end`. A store takes all of a chunk. */
+static void normalize_chunk(ac_row_worker *w, const chunk *c, ptrdiff_t column, ptrdiff_t end)
+{
+    const ac_rows_plan_body *plan = w->plan;
+    const ptrdiff_t first = ac_is_linked(&plan->store) ? c->first : column;
+    aim(w, c, first - c->first, end - first);
+    if (!plan->keeps_exps)
+        load(w, c, first - c->first);
+    if (!plan->keeps_exps && plan->function == AC_ROWWISE_SOFTMAX) {
+        w->tile.stores_exps = true;
+        plan->kernels->sweep[plan->layout](&w->tile, AC_SWEEP_EXPS);
+    }
+    normalize(w, first);
     store(w, c, column - c->first);
 }
 
 /* Sweeps the tile's columns, of which the first is `column`, a block at a time. */
-static void sweep_blocks(ac_row_worker *w, ac_row_sweep sweep, ptrdiff_t column, double *sums)
+static void sweep_blocks(const ac_row_worker *w, ac_row_sweep sweep, ptrdiff_t column, double *sums)
 {
     const ac_rows_plan_body *plan = w->plan;
-    ac_row_tile *tile = &w->tile;
-    ac_row_kernel *const kernel = plan->kernels->sweep[plan->layout][sweep];
-    float *const *totals = tile->statistics.totals;
-    if (sweep == AC_SWEEP_MAXIMA) {
-        kernel(tile);
-        for (ptrdiff_t r = 0; r < tile->rows; r++)
-            sums[r] = ac_higher_total(sums[r], totals[0][r]);
-        return;
-    }
-    for (const ptrdiff_t end = column + tile->columns;;) {
+    ac_row_tile tile = w->tile;
+    ac_row_sweeper *const kernel = plan->kernels->sweep[plan->layout];
+    for (const ptrdiff_t end = column + tile.columns;;) {
         const ptrdiff_t done = column & (AC_BLOCK_COLUMNS - 1);
-        tile->columns = ac_min(end - column, AC_BLOCK_COLUMNS - done);
-        column += tile->columns;
-        tile->block.first = (int)(done & (AC_PARTIAL_SUMS - 1));
-        tile->block.resumes = done > 0;
-        tile->block.pauses = done + tile->columns < AC_BLOCK_COLUMNS && column < plan->length;
-        kernel(tile);
-        for (ptrdiff_t r = 0; r < tile->rows && !tile->block.pauses; r++) {
-            sums[r] += totals[0][r];
-            if (sweep >= AC_SWEEP_MOMENTS)
-                sums[ac_padded_rows(plan) + r] += totals[1][r];
+        tile.columns = ac_min(end - column, AC_BLOCK_COLUMNS - done);
+        column += tile.columns;
+        tile.block.first = (int)(done & (AC_PARTIAL_SUMS - 1));
+        tile.block.resumes = done > 0;
+        tile.block.pauses = done + tile.columns < AC_BLOCK_COLUMNS && column < plan->length;
+        kernel(&tile, sweep);
+        for (ptrdiff_t r = 0; r < tile.rows && !tile.block.pauses; r++) {
+            sums[AC_ROW_TOTALS * r] += tile.statistics.totals[0][r];
+            if (sweep == AC_SWEEP_MOMENTS)
+                sums[AC_ROW_TOTALS * r + 1] += tile.statistics.totals[1][r];
         }
         if (column == end)
-            break;
-        tile->src += tile->columns * column_step(plan, 1, tile->pitch.src);
-        if (tile->dst)
-            tile->dst += tile->columns * column_step(plan, 1, tile->pitch.dst);
+            return;
+        tile.src += tile.columns * column_step(plan, 1, tile.pitch.src);
+        tile.dst += tile.columns * column_step(plan, 1, tile.pitch.dst);
     }
-    tile->block.resumes = tile->block.pauses = false;
+}
+
+/* Adds the tile's columns, of which the first is `column`, to the totals in `sums`. */
+static void sweep_columns(const ac_row_worker *w, ac_row_phase phase, ptrdiff_t column, double *sums)
+{
+    if (phase == AC_CAREFUL_MOMENTS) {
+        ac_sweep_carefully(w, sums);
+    } else if (phase == AC_SWEEP_MAXIMA) {
+        w->plan->kernels->sweep[w->plan->layout](&w->tile, AC_SWEEP_MAXIMA);
+        for (ptrdiff_t r = 0; r < w->tile.rows; r++, sums += AC_ROW_TOTALS)
+            *sums = ac_higher_total(*sums, w->tile.statistics.totals[0][r]);
+    } else {
+        sweep_blocks(w, (ac_row_sweep)phase, column, sums);
+    }
+}
+
+static AC_NOINLINE void run_chunks(ac_row_worker *w, ac_row_phase phase, ptrdiff_t begin,
+                                   ptrdiff_t end, double *sums)
+{
+    for (ptrdiff_t column = begin, next; column < end; column = next) {
+        const chunk c = chunk_of(w->plan, column);
+        next = ac_min(c.first + c.count, end);
+        if (phase == AC_NORMALIZE) {
+            normalize_chunk(w, &c, column, next);
+        } else {
+            aim(w, &c, column - c.first, next - column);
+            load(w, &c, column - c.first);
+            sweep_columns(w, phase, column, sums);
+        }
+    }
 }
 
 void ac_run_row_phase(ac_row_worker *w, ac_row_phase phase, ptrdiff_t begin, ptrdiff_t end,
                       double *sums)
 {
-    const ac_rows_plan_body *plan = w->plan;
-    for (ptrdiff_t r = 0; r < w->tile.rows && sums; r++) {
-        sums[r] = phase == AC_SWEEP_MAXIMA ? -__builtin_inf() : 0;
-        sums[ac_padded_rows(plan) + r] = 0;
+    for (ptrdiff_t r = 0; r < w->tile.rows; r++) {
+        sums[AC_ROW_TOTALS * r] = phase == AC_SWEEP_MAXIMA ? -__builtin_inf() : 0;
+        sums[AC_ROW_TOTALS * r + 1] = 0;
     }
-    for (ptrdiff_t column = begin, next; column < end; column = next) {
-        const chunk c = chunk_of(plan, column);
-        next = ac_min(c.first + c.count, end);
-        if (phase == AC_NORMALIZE) {
-            normalize(w, &c, column, next);
-            continue;
-        }
-        aim(w, &c, column - c.first, next - column);
-        load(w, &c, column - c.first);
-        if (!ac_keeps_exps(plan))
-            w->tile.dst = NULL;
-        if (!sums)
-            plan->kernels->sweep[plan->layout][phase](&w->tile);
-        else if (phase == AC_CAREFUL_MOMENTS)
-            ac_sweep_carefully(w, sums);
-        else
-            sweep_blocks(w, (ac_row_sweep)phase, column, sums);
-    }
+    if (w->plan->holds_rows)
+        sweep_columns(w, phase, 0, sums);
+    else
+        run_chunks(w, phase, begin, end, sums);
 }

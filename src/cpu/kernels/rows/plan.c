@@ -110,7 +110,6 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
     const ptrdiff_t elements = ac_space_begin(&space, input, output);
     ac_rows_plan_body *plan = (ac_rows_plan_body *)whole_plan;
     ac_plan_head_init(&plan->head, sizeof *plan, &space);
-    plan->head.run = ac_run_rows;
     plan->head.describe = describe;
     if (function->may_run_in_place && ac_has_same_strides(&space))
         plan->head.in_place = AC_IN_PLACE_RUNS;
@@ -138,5 +137,10 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
         ac_max(ac_round_up(ac_divide_up(plan->length, AC_MAX_SEGMENTS), AC_BLOCK_COLUMNS),
                AC_LEAST_SEGMENT);
     ac_plan_row_tiles(&lists, features, plan);
+    const bool is_one_segment = plan->length <= plan->segment;
+    plan->holds_rows = is_one_segment && plan->columns == plan->length;
+    plan->keeps_exps = plan->function == AC_ROWWISE_SOFTMAX &&
+                       (plan->holds_rows || (plan->type == AC_TYPE_F32 && !ac_is_linked(&plan->store)));
+    plan->head.run = is_one_segment && plan->rows * plan->length == elements ? ac_run_one_row_tile : ac_run_rows;
     return AC_OK;
 }

@@ -6,7 +6,8 @@
  *
  * The load and the store are maps, for ops and for strides that a kernel cannot take. They and the
  * 16-bit types go through one slot of f32 in the scratch. If a tile's rows do not fit there, they
- * come in *chunks* of columns, and each sweep loads them anew. */
+ * come in *chunks* of columns, and each sweep loads them anew. Where the kernels write the output
+ * themselves, the tile of the output can serve as the slot. */
 #ifndef AC_CPU_KERNELS_ROWS_PLAN_H
 #define AC_CPU_KERNELS_ROWS_PLAN_H
 
@@ -42,6 +43,10 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     ptrdiff_t first_index;
     ac_pair pitch;       /* In bytes, of each tensor that has no map. */
     ac_link load, store; /* To maps. */
+    bool holds_rows; /* Whether they are one chunk and one segment, and so are loaded once. */
+    bool has_slot; /* Else the kernels write the output, and any load does so before them. */
+    /* Whether a softmax's exponentials can wait for their scale where the results go. */
+    bool keeps_exps;
     /* Offsets in the scratch. `segment_sums` is there only for several segments, `open_block` for
      * several chunks, and `spare` for a store that may run in place. */
     int16_t segment_sums, open_block, slot, spare;
@@ -72,7 +77,7 @@ static inline ptrdiff_t ac_slot_pitch(const ac_rows_plan_body *plan, ptrdiff_t w
 /* tiles.c: given the axes, chooses the layout and the tiles, and plans the maps. */
 void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_body *plan);
 
-/* run.c */
-ac_plan_runner ac_run_rows;
+/* run.c. The second is for a plan of one tile and one segment. */
+ac_plan_runner ac_run_rows, ac_run_one_row_tile;
 
 #endif

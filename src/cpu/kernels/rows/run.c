@@ -2,6 +2,8 @@
 #include "cpu/kernels/pieces.h"
 #include "cpu/kernels/rows/worker.h"
 
+#include <string.h>
+
 /* What the threads of a run share. */
 typedef struct job {
     const ac_rows_plan_body *plan;
@@ -50,12 +52,10 @@ static void run_segment(ac_row_worker *w, ac_row_phase phase, ptrdiff_t segment,
 static void add_segment(const ac_row_worker *w, ac_row_phase phase, ptrdiff_t segment,
                         const double *sums)
 {
-    for (int k = 0; k < AC_ROW_TOTALS; k++) {
-        for (ptrdiff_t r = 0, i = k * ac_padded_rows(w->plan); r < w->tile.rows; r++, i++)
-            w->sums[i] = segment == 0               ? sums[i]
-                         : phase == AC_SWEEP_MAXIMA ? ac_higher_total(w->sums[i], sums[i])
-                                                    : w->sums[i] + sums[i];
-    }
+    for (ptrdiff_t i = 0; i < AC_ROW_TOTALS * w->tile.rows; i++)
+        w->sums[i] = segment == 0               ? sums[i]
+                     : phase == AC_SWEEP_MAXIMA ? ac_higher_total(w->sums[i], sums[i])
+                                                : w->sums[i] + sums[i];
 }
 
 typedef struct shared_phase {
@@ -92,37 +92,44 @@ static AC_NOINLINE void share_phase(const ac_row_worker *w, ac_row_phase phase)
         add_segment(w, phase, segment, shared.sums + segment * each);
 }
 
-/* Takes the totals of the tile's whole rows, in f64. */
-static void sum_rows(ac_row_worker *w, ac_row_phase phase)
+static AC_NOINLINE void run_segments(ac_row_worker *w, ac_row_phase phase)
 {
-    const ac_rows_plan_body *plan = w->plan;
-    if (w->scheduler) {
-        share_phase(w, phase);
-    } else if (plan->length <= plan->segment) {
-        ac_run_row_phase(w, phase, 0, plan->length, w->sums);
-    } else {
-        double *const sums = (double *)(w->scratch + plan->segment_sums);
-        for (ptrdiff_t segment = 0; segment < count_segments(plan); segment++) {
-            run_segment(w, phase, segment, sums);
-            add_segment(w, phase, segment, sums);
-        }
+    double *const sums = (double *)(w->scratch + w->plan->segment_sums);
+    for (ptrdiff_t segment = 0; segment < count_segments(w->plan); segment++) {
+        run_segment(w, phase, segment, sums);
+        add_segment(w, phase, segment, sums);
     }
+}
+
+/* Runs a phase on the tile's whole rows, and gives their totals in f64. */
+static void run_phase(ac_row_worker *w, ac_row_phase phase)
+{
+    if (w->scheduler)
+        share_phase(w, phase);
+    else if (w->plan->length > w->plan->segment && phase != AC_NORMALIZE)
+        run_segments(w, phase);
+    else
+        ac_run_row_phase(w, phase, 0, w->plan->length, w->sums);
 }
 
 /* The functions. */
 
+static AC_NOINLINE void sweep_in_f64(ac_row_worker *w, ac_row_sweep kind)
+{
+    run_phase(w, kind);
+    for (ptrdiff_t r = 0; r < w->tile.rows; r++)
+        for (int k = 0; k < AC_ROW_TOTALS; k++)
+            w->tile.statistics.totals[k][r] = (float)w->sums[AC_ROW_TOTALS * r + k];
+}
+
 /* Leaves the totals of whole rows in the tile's statistics. */
-static void sweep(ac_row_worker *w, ac_row_sweep kind)
+AC_INLINE void sweep(ac_row_worker *w, ac_row_sweep kind)
 {
     const ac_rows_plan_body *plan = w->plan;
-    if (plan->columns == plan->length && plan->length <= AC_BLOCK_COLUMNS) {
-        ac_run_row_phase(w, kind, 0, plan->length, NULL);
-        return;
-    }
-    sum_rows(w, kind);
-    for (int k = 0; k < AC_ROW_TOTALS; k++)
-        for (ptrdiff_t r = 0; r < w->tile.rows; r++)
-            w->tile.statistics.totals[k][r] = (float)w->sums[k * ac_padded_rows(plan) + r];
+    if (plan->holds_rows && (kind == AC_SWEEP_MAXIMA || plan->length <= AC_BLOCK_COLUMNS))
+        plan->kernels->sweep[plan->layout](&w->tile, kind);
+    else
+        sweep_in_f64(w, kind);
 }
 
 static void measure_softmax(ac_row_worker *w)
@@ -131,9 +138,10 @@ static void measure_softmax(ac_row_worker *w)
     const bool takes_log = w->plan->function == AC_ROWWISE_LOG_SOFTMAX;
     sweep(w, AC_SWEEP_MAXIMA);
     kernels->finish_maxima(&w->tile, w->plan->lowest_pivot);
+    w->tile.stores_exps = w->plan->keeps_exps;
     sweep(w, AC_SWEEP_EXPS);
     (takes_log ? kernels->finish_log_softmax : kernels->finish_softmax)(&w->tile);
-    w->tile.has_pivots = w->tile.has_shifts = takes_log;
+    w->tile.terms |= takes_log ? AC_WITH_PIVOT | AC_WITH_SHIFT : 0;
 }
 
 static AC_NOINLINE void measure_carefully(ac_row_worker *w)
@@ -141,7 +149,7 @@ static AC_NOINLINE void measure_carefully(ac_row_worker *w)
     for (ptrdiff_t r = 0; r < w->tile.rows; r++)
         w->careful_means[r] = 0;
     for (int round = 0; round <= w->plan->norm.centres; round++) {
-        sum_rows(w, AC_CAREFUL_MOMENTS);
+        run_phase(w, AC_CAREFUL_MOMENTS);
         ac_finish_carefully(w);
     }
     w->has_careful_rows = true;
@@ -153,14 +161,17 @@ static void measure_norm(ac_row_worker *w)
 {
     enum { MOST_MOVES = 2 };
     const ac_rows_plan_body *plan = w->plan;
-    w->tile.has_pivots = false;
-    w->tile.has_shifts = plan->norm.centres;
-    sweep(w, plan->norm.centres ? AC_SWEEP_MOMENTS : AC_SWEEP_SQUARES);
-    ac_norm_outcome outcome = plan->kernels->finish_norm(&w->tile, &plan->norm, true);
-    for (int moves = 1; outcome == AC_NORM_RECENTRED; moves++) {
-        w->tile.has_pivots = true;
-        sweep(w, AC_SWEEP_CENTRED_MOMENTS);
+    if (plan->norm.centres) {
+        memset(w->tile.statistics.pivots, 0, (size_t)ac_padded_rows(plan) * sizeof(float));
+        w->tile.terms |= AC_WITH_SHIFT;
+    }
+    ac_norm_outcome outcome;
+    for (int moves = 0;; moves++) {
+        sweep(w, plan->norm.centres ? AC_SWEEP_MOMENTS : AC_SWEEP_SQUARES);
         outcome = plan->kernels->finish_norm(&w->tile, &plan->norm, moves < MOST_MOVES);
+        if (outcome != AC_NORM_RECENTRED)
+            break;
+        w->tile.terms |= AC_WITH_PIVOT;
     }
     if (outcome == AC_NORM_OUT_OF_RANGE)
         measure_carefully(w);
@@ -169,15 +180,18 @@ static void measure_norm(ac_row_worker *w)
 static void run_tile(ac_row_worker *w)
 {
     const ac_rows_plan_body *plan = w->plan;
-    w->holds_rows = w->has_careful_rows = false;
+    w->has_careful_rows = w->tile.stores_exps = false;
+    w->tile.terms = (plan->weight ? AC_WITH_WEIGHT : 0) | (plan->bias ? AC_WITH_BIAS : 0);
+    if (plan->holds_rows)
+        ac_hold_rows(w);
     if (plan->function <= AC_ROWWISE_LOG_SOFTMAX)
         measure_softmax(w);
     else
         measure_norm(w);
-    if (w->scheduler)
-        share_phase(w, AC_NORMALIZE);
+    if (plan->holds_rows)
+        ac_normalize_held_rows(w);
     else
-        ac_run_row_phase(w, AC_NORMALIZE, 0, plan->length, NULL);
+        run_phase(w, AC_NORMALIZE);
 }
 
 /* Tiles. */
@@ -207,6 +221,23 @@ static void run_piece(const void *context, const ac_window *piece, const uint8_t
         w.repeated_rows = rows - new_rows;
         run_tile(&w);
     }
+}
+
+/* One tile needs no Window, whose set-up a decoder's one row would feel. */
+void ac_run_one_row_tile(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                         const void *const *inputs, const ac_scheduler *scheduler)
+{
+    (void)scheduler;
+    const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
+    ac_row_worker w;
+    begin_worker(plan, inputs, AC_NEW_SCRATCH(plan->scratch_bytes), &w);
+    w.scheduler = NULL;
+    w.src = src;
+    w.dst = dst;
+    w.index = plan->first_index;
+    w.tile.rows = plan->rows;
+    w.repeated_rows = 0;
+    run_tile(&w);
 }
 
 /* Whether threads should share the segments of each tile, and not the tiles. */

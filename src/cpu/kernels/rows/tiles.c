@@ -4,8 +4,8 @@
 
 enum {
     STRIP_ROWS = 16, /* What a column-major kernel takes at once. */
-    MOST_ROWS = 128,
-    CACHED_ELEMENTS = 4096, /* They and their results stay in a first-level cache. */
+    MOST_ROWS = 96, /* Their statistics leave any map its least scratch. */
+    CACHED_ELEMENTS = 2048, /* They and their results stay in a first-level cache. */
     FEW_ELEMENTS = 256,     /* They would not repay the set-up of a tile. */
     MAP_ELEMENTS = 512,     /* What a map's ops should have the scratch to take at once. */
 };
@@ -102,28 +102,33 @@ static void stop_sliding(ac_rows_plan_body *plan)
         plan->axes[a].least = 1;
 }
 
-/* Takes the innermost axis of each kind, if the kernels can take both tensors where they lie. */
-static bool try_unstaged_tiles(ac_rows_plan_body *plan)
+/* The rows of a tile that needs no slot. */
+static ptrdiff_t cached_rows(const ac_rows_plan_body *plan)
+{
+    const ptrdiff_t rows = CACHED_ELEMENTS / plan->length;
+    if (plan->layout == AC_ROW_MAJOR)
+        return ac_max(rows, 1);
+    /* If no strip stays cached anyway, longer runs are prefetched better. */
+    return rows < STRIP_ROWS / 8 ? 4 * STRIP_ROWS : ac_max(rows & -STRIP_ROWS, STRIP_ROWS);
+}
+
+/* Takes the innermost axis of each kind, if the kernels can write the output where it lies. They
+ * must also read the input there, unless ops before them can load whole rows into the output. */
+static bool try_tiles_without_slot(bool loads, ac_rows_plan_body *plan)
 {
     enum { LONG_RUN = 64 };
     ac_tiled_axis *const rows = row_axis(plan);
     ac_tiled_axis *const columns = column_axis(plan);
-    ptrdiff_t wanted = CACHED_ELEMENTS / plan->length;
-    if (plan->layout ==
-        AC_COLUMN_MAJOR) /* If no strip stays cached, longer runs prefetch better. */
-        wanted =
-            wanted < STRIP_ROWS / 4 ? 4 * STRIP_ROWS : ac_max(wanted & -STRIP_ROWS, STRIP_ROWS);
-    else if (columns->extent < plan->length)
-        wanted = ac_min(wanted, STRIP_ROWS);
-    plan->rows = rows->step = ac_min(ac_max(wanted, 1), ac_min(rows->extent, MOST_ROWS));
+    const bool is_cut = columns->extent < plan->length;
+    const ptrdiff_t most = ac_min(cached_rows(plan), is_cut ? 2 * STRIP_ROWS : MOST_ROWS);
+    const ptrdiff_t unit = plan->layout == AC_ROW_MAJOR ? 1 : STRIP_ROWS;
+    plan->rows = rows->step = loads ? ac_sliding_step(rows->extent, most, unit) : ac_min(rows->extent, most);
     plan->columns = columns->step = columns->extent;
-    if ((plan->columns < plan->length && plan->columns < LONG_RUN) ||
-        (plan->outer_rank > 1 && plan->rows * plan->columns < FEW_ELEMENTS) ||
-        !find_pitch(plan, AC_SRC, &plan->pitch.src) || !find_pitch(plan, AC_DST, &plan->pitch.dst))
+    if (loads ? is_cut || plan->length > plan->segment : !find_pitch(plan, AC_SRC, &plan->pitch.src))
         return false;
-    const ptrdiff_t bytes = lay_out_scratch(0, 0, plan);
-    plan->scratch_bytes = (int16_t)bytes;
-    return bytes <= AC_SCRATCH_BYTES;
+    return (!is_cut || plan->columns >= LONG_RUN) &&
+           (plan->outer_rank == 1 || plan->rows * plan->columns >= FEW_ELEMENTS) &&
+           find_pitch(plan, AC_DST, &plan->pitch.dst);
 }
 
 /* Takes the rows that a kernel or a transposing move wants, then columns, and then more rows. */
@@ -161,9 +166,10 @@ static void add_map(int side, const ac_op_list *ops, uint32_t features, ac_scrat
         const ac_tiled_axis *axis = &plan->axes[a];
         if (a == plan->outer_rank - 1)
             in_slot = is_row_major ? pitch : width;
+        const ptrdiff_t loaded = plan->has_slot ? in_slot : axis->dst;
         if (axis->step > 1)
             tile.axes[tile.rank++] = side == AC_SRC
-                                         ? (ac_axis){axis->step, axis->src, in_slot, axis->index}
+                                         ? (ac_axis){axis->step, axis->src, loaded, axis->index}
                                          : (ac_axis){axis->step, in_slot, axis->dst, axis->index};
     }
     ac_add_map(&plan->head, side == AC_SRC ? &plan->load : &plan->store, &tile, ops, features,
@@ -200,11 +206,11 @@ static void judge_sides(const ac_rows_ops *ops, ac_rows_plan_body *plan)
     plan->head.is_awkward[AC_SRC] =
         repeats_ops || ac_map_waste(&plan->load, true, elements) > most_waste;
     plan->head.is_awkward[AC_DST] =
-        (elements > CACHED_ELEMENTS && splits_lines(plan, AC_DST) && !splits_lines(plan, AC_SRC)) ||
+        (elements > 2 * CACHED_ELEMENTS && splits_lines(plan, AC_DST) && !splits_lines(plan, AC_SRC)) ||
         ac_map_waste(&plan->store, true, elements) > most_waste;
 }
 
-static AC_NOINLINE void plan_staged_tiles(const ac_rows_ops *ops, uint32_t features,
+static AC_NOINLINE void plan_tiles_with_slot(const ac_rows_ops *ops, uint32_t features,
                                           ac_rows_plan_body *plan)
 {
     const ptrdiff_t store_share = map_share(ops->at[AC_DST], ops->scratch_bytes);
@@ -246,9 +252,19 @@ void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_b
 {
     plan->layout = choose_layout(plan);
     plan->load = plan->store = (ac_link){0};
-    if (plan->type == AC_TYPE_F32 && !ops->at[AC_SRC] && !ops->at[AC_DST] &&
-        try_unstaged_tiles(plan))
+    plan->pitch = (ac_pair){0, 0};
+    const ac_op_list *before = ops->at[AC_SRC];
+    plan->has_slot = plan->type != AC_TYPE_F32 || ops->at[AC_DST] || !try_tiles_without_slot(before != NULL, plan);
+    if (plan->has_slot) {
+        plan_tiles_with_slot(ops, features, plan);
+        return;
+    }
+    ac_scratch scratch = {lay_out_scratch(0, 0, plan), ops->scratch_bytes};
+    if (before) {
+        add_map(AC_SRC, before, features, &scratch, plan);
+        judge_sides(ops, plan);
+    } else {
         stop_sliding(plan);
-    else
-        plan_staged_tiles(ops, features, plan);
+    }
+    plan->scratch_bytes = (int16_t)scratch.used;
 }

@@ -21,26 +21,23 @@ typedef struct ac_row_worker {
     ptrdiff_t index;
     ptrdiff_t repeated_rows; /* Its first ones, which the tile before has made too. */
     ac_row_tile tile;
-    bool holds_rows;       /* Whether the slot has all their columns already. */
     bool has_careful_rows; /* See careful.c. */
 
     /* These and the tile's statistics start the scratch. */
-    double *sums; /* [AC_ROW_TOTALS][padded rows] */
+    double *sums; /* [rows][AC_ROW_TOTALS] */
     double *careful_means, *careful_scales;
 } ac_row_worker;
 
-/* Whether a softmax's exponentials can wait for their scale where the results go. */
-static inline bool ac_keeps_exps(const ac_rows_plan_body *plan)
-{
-    return plan->function == AC_ROWWISE_SOFTMAX &&
-           (plan->columns == plan->length ||
-            (plan->type == AC_TYPE_F32 && !ac_is_linked(&plan->store)));
-}
+/* chunks.c: for a plan that `holds_rows`, points the tile at them and loads them. */
+void ac_hold_rows(ac_row_worker *worker);
 
-/* chunks.c: runs a phase on the columns from `begin`, which starts a block, up to `end`. It gives
+/* Runs a phase on the columns from `begin`, which starts a block, up to `end`. It gives
  * their totals in `sums`. With a store, normalizing must take them all. */
 void ac_run_row_phase(ac_row_worker *worker, ac_row_phase phase, ptrdiff_t begin, ptrdiff_t end,
                       double *sums);
+
+/* Ends a tile whose rows are held. */
+void ac_normalize_held_rows(ac_row_worker *worker);
 
 /* The higher, or NaN if either is. */
 static inline double ac_higher_total(double a, double b)

@@ -5,7 +5,7 @@
 #include "cpu/neon/lanes.h"
 #include "cpu/neon/narrow.h"
 
-#define AC_STRIP_VECTORS 4
+#define AC_UNROLLS_ROWS 1
 #include "cpu/row_loops.h"
 
 /* Converts 1 or 8 elements. It loads them all before it stores any. */

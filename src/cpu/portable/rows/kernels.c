@@ -2,7 +2,7 @@
 #include "cpu/portable/float16.h"
 #include "cpu/portable/lanes.h"
 
-#define AC_STRIP_VECTORS 1
+#define AC_UNROLLS_ROWS 0
 #include "cpu/row_loops.h"
 
 static void widen(ac_type type, ptrdiff_t lines, ptrdiff_t count, const uint8_t *src, uint8_t *dst,
