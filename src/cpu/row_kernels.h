@@ -75,15 +75,6 @@ typedef struct ac_norm {
     bool centres; /* Whether the mean is totals[1] x share, and not 0. */
 } ac_norm;
 
-/* What finishing a norm has found in some row. */
-typedef enum ac_norm_outcome {
-    AC_NORM_DONE,
-    /* Its mean lies further from its pivot than its deviation, which would cost the variance its
-     * digits. The pivot has moved to the mean, and the moments must be taken again. */
-    AC_NORM_RECENTRED,
-    AC_NORM_OUT_OF_RANGE, /* Its squares overflow or underflow. Such a row gets the scale 0. */
-} ac_norm_outcome;
-
 /* Converts `lines` runs of `count` elements between a 16-bit type and f32. The pitches are in
  * bytes. It works in place if the narrow elements lie in the second half of the wide ones' memory
  * for widening, and in the first half for narrowing. */
@@ -93,10 +84,14 @@ typedef void ac_row_converter(ac_type type, ptrdiff_t lines, ptrdiff_t count, co
 typedef struct ac_row_kernels {
     ac_row_sweeper *sweep[AC_ROW_LAYOUTS];
     ac_row_kernel *normalize[AC_ROW_LAYOUTS];
-    /* The next four read only a tile's rows and statistics. */
+    /* The next five read only a tile's rows and statistics. */
     void (*finish_maxima)(const ac_row_tile *tile, float lowest); /* Into the pivots. */
     ac_row_kernel *finish_softmax, *finish_log_softmax;
-    ac_norm_outcome (*finish_norm)(const ac_row_tile *tile, const ac_norm *norm, bool may_recentre);
+    /* A mean that lies further from its pivot than the deviation would cost the variance its
+     * digits. This moves each such pivot to its mean. If any, the moments must be taken again. */
+    bool (*recentre)(const ac_row_tile *tile, const ac_norm *norm);
+    /* False if some row's squares overflow or underflow. Such a row gets the scale 0. */
+    bool (*finish_norm)(const ac_row_tile *tile, const ac_norm *norm);
     ac_row_converter *widen, *narrow;
 } ac_row_kernels;
 

@@ -12,8 +12,10 @@ enum {
     STEP = STEP_VECTORS * AC_LANES,
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define FOR_EACH_VECTOR(v, vectors) AC_UNROLL for (ptrdiff_t v = 0; v < (vectors); v++)
 #define FOR_EACH_TOTAL(k, sweep)    FOR_EACH_VECTOR (k, AC_ROW_TOTALS) if (k < count_totals(sweep))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Loads `count` elements, at least 1 and at most a vector. The other lanes are those of `x`. */
 AC_INLINE ac_lanes load_some(const float *src, ptrdiff_t count, ac_lanes x)
@@ -112,22 +114,17 @@ AC_INLINE float *open_sum(const ac_row_tile *tile, ptrdiff_t total, ptrdiff_t co
            (total * AC_PARTIAL_SUMS + partial) * ((tile->rows + AC_LANES - 1) & -AC_LANES);
 }
 
-/* These two move one row's partial sums, four at a time, from and to an open block. */
-static AC_NOINLINE ac_lanes resume_row(const ac_row_tile *tile, ptrdiff_t row, ptrdiff_t total,
-                                       ptrdiff_t column)
+/* Moves one row's partial sums to an open block, or from it. */
+static AC_NOINLINE void move_open_sums(const ac_row_tile *tile, ac_row_sweep sweep, ptrdiff_t row,
+                                       bool saves, totals *sums)
 {
-    ac_lanes sums = {0};
-    FOR_EACH_VECTOR (i, AC_LANES)
-        sums[i] = open_sum(tile, total, column + i)[row];
-    return sums;
-}
-
-static AC_NOINLINE void pause_row(const ac_row_tile *tile, ptrdiff_t row, int count,
-                                  const totals *sums)
-{
-    for (int k = 0; k < count; k++)
-        for (int i = 0; i < AC_PARTIAL_SUMS; i++)
-            open_sum(tile, k, i)[row] = sums[i / AC_LANES].at[k][i % AC_LANES];
+    for (int k = 0; k < count_totals(sweep); k++) {
+        for (size_t i = 0; i < AC_PARTIAL_SUMS; i++) {
+            float *const saved = open_sum(tile, k, (ptrdiff_t)i) + row;
+            void *const lane = (uint8_t *)&sums[i / AC_LANES].at[k] + i % AC_LANES * sizeof(float);
+            __builtin_memcpy(saves ? saved : lane, saves ? lane : saved, sizeof(float));
+        }
+    }
 }
 
 AC_INLINE float combine_all_lanes(ac_row_sweep sweep, ac_lanes x)
@@ -136,36 +133,49 @@ AC_INLINE float combine_all_lanes(ac_row_sweep sweep, ac_lanes x)
     return combine_lanes(sweep, x, ac_splat(x[1]))[0];
 }
 
+/* Adds a run of one row to its partial sums. */
+AC_INLINE void take_run(ac_row_sweep sweep, ptrdiff_t columns, const float *src, float pivot,
+                        bool stores, float *dst, totals *sums)
+{
+    const ac_lanes each = ac_splat(pivot);
+    const ac_lanes pivots[STEP_VECTORS] = {each, each, each, each};
+    if (!AC_UNROLLS_ROWS) {
+        for (ptrdiff_t c = 0; c < columns; c += AC_LANES)
+            take(sweep, 1, columns - c, src + c, pivots, stores, dst + c, &sums[c % STEP / AC_LANES]);
+        return;
+    }
+    for (const float *end = src + (columns & -STEP); src != end; src += STEP, dst += STEP)
+        take(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
+    const ptrdiff_t rest = columns & (STEP - 1);
+    FOR_EACH_VECTOR (v, STEP_VECTORS) {
+        const ptrdiff_t c = v * AC_LANES;
+        if (c >= rest)
+            break;
+        take(sweep, 1, rest - c, src + c, pivots, stores, dst + c, &sums[v]);
+    }
+}
+
 AC_INLINE void sweep_rows(ac_row_sweep sweep, const ac_row_tile *tile)
 {
     const ptrdiff_t columns = tile->columns;
     const bool stores = tile->stores_exps;
     const bool is_sum = sweep != AC_SWEEP_MAXIMA;
     for (ptrdiff_t r = 0; r < tile->rows; r++) {
-        const float *src = tile->src + r * tile->pitch.src;
-        float *dst = tile->dst + r * tile->pitch.dst;
-        const ac_lanes pivot = ac_splat(takes_pivots(sweep) ? tile->statistics.pivots[r] : 0);
-        const ac_lanes pivots[STEP_VECTORS] = {pivot, pivot, pivot, pivot};
         totals sums[STEP_VECTORS];
         FOR_EACH_VECTOR (v, STEP_VECTORS)
             sums[v] = no_totals(sweep);
-        if (is_sum && __builtin_expect(tile->block.resumes, false))
+        if (is_sum && __builtin_expect(tile->block.resumes, false)) {
+            totals saved[STEP_VECTORS];
+            move_open_sums(tile, sweep, r, false, saved);
             FOR_EACH_VECTOR (v, STEP_VECTORS)
                 FOR_EACH_TOTAL (k, sweep)
-                    sums[v].at[k] = resume_row(tile, r, k, v * AC_LANES);
-
-        for (const float *end = src + (columns & -STEP); src != end; src += STEP, dst += STEP)
-            take(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
-        const ptrdiff_t rest = columns & (STEP - 1);
-        FOR_EACH_VECTOR (v, STEP_VECTORS) {
-            if (v * AC_LANES >= rest)
-                break;
-            take(sweep, 1, rest - v * AC_LANES, src + v * AC_LANES, pivots, stores,
-                 dst + v * AC_LANES, &sums[v]);
+                    sums[v].at[k] = saved[v].at[k];
         }
-
+        take_run(sweep, columns, tile->src + r * tile->pitch.src,
+                 takes_pivots(sweep) ? tile->statistics.pivots[r] : 0, stores,
+                 tile->dst + r * tile->pitch.dst, sums);
         if (is_sum && __builtin_expect(tile->block.pauses, false)) {
-            pause_row(tile, r, count_totals(sweep), (totals[]){sums[0], sums[1], sums[2], sums[3]});
+            move_open_sums(tile, sweep, r, true, (totals[]){sums[0], sums[1], sums[2], sums[3]});
             continue;
         }
         const totals odd = combine(sweep, sums[1], &sums[3]);
@@ -291,35 +301,46 @@ AC_INLINE bool is_any(ac_int_lanes mask)
     return (halves[0] | halves[1]) != 0;
 }
 
-static ac_norm_outcome finish_norm(const ac_row_tile *tile, const ac_norm *norm, bool may_recentre)
+AC_INLINE ac_int_lanes are_rows(const ac_row_tile *tile, ptrdiff_t first)
+{
+    return (ac_int_lanes){0, 1, 2, 3} < (int32_t)(tile->rows - first);
+}
+
+/* The small term catches a constant row whose squares underflow. */
+static bool recentre(const ac_row_tile *tile, const ac_norm *norm)
+{
+    const ac_row_statistics s = tile->statistics;
+    const float share = norm->share;
+    ac_int_lanes moved = {0};
+    for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES) {
+        const ac_lanes mean = ac_load_lanes(s.totals[1] + r) * share;
+        const ac_lanes variance = ac_load_lanes(s.totals[0] + r) * share - mean * mean;
+        const ac_int_lanes moves = (mean != 0.0F) & (variance < mean * mean + 0x1p-120F);
+        const ac_lanes pivot = ac_load_lanes(s.pivots + r);
+        ac_store_lanes(s.pivots + r, ac_choose(moves, pivot + mean, pivot));
+        moved |= moves & are_rows(tile, r);
+    }
+    return is_any(moved);
+}
+
+static bool finish_norm(const ac_row_tile *tile, const ac_norm *norm)
 {
     const ac_row_statistics s = tile->statistics;
     const ac_norm n = *norm;
-    ac_int_lanes recentred = {0};
     ac_int_lanes out_of_range = {0};
     for (ptrdiff_t r = 0; r < tile->rows; r += AC_LANES) {
-        const ac_int_lanes is_row = (ac_int_lanes){0, 1, 2, 3} < (int32_t)(tile->rows - r);
         ac_lanes variance = ac_load_lanes(s.totals[0] + r) * n.share;
         if (n.centres) {
             const ac_lanes mean = ac_load_lanes(s.totals[1] + r) * n.share;
             variance = ac_higher(variance - mean * mean, ac_splat(0));
             ac_store_lanes(s.shifts + r, mean);
-            if (may_recentre) {
-                /* The small term catches a constant row whose squares underflow. */
-                const ac_int_lanes moves = (mean != 0.0F) & (variance < mean * mean + 0x1p-120F);
-                const ac_lanes pivot = ac_load_lanes(s.pivots + r);
-                ac_store_lanes(s.pivots + r, ac_choose(moves, pivot + mean, pivot));
-                recentred |= moves & is_row;
-            }
         }
         const ac_lanes divisor = ac_higher(ac_sqrt(variance + n.eps), ac_splat(n.least));
         const ac_int_lanes is_in_range = (divisor >= 0x1p-50F) & (divisor <= 0x1p100F);
         ac_store_lanes(s.scales + r, ac_choose(is_in_range, 1.0F / divisor, ac_splat(0)));
-        out_of_range |= ~is_in_range & is_row;
+        out_of_range |= ~is_in_range & are_rows(tile, r);
     }
-    return is_any(recentred)      ? AC_NORM_RECENTRED
-           : is_any(out_of_range) ? AC_NORM_OUT_OF_RANGE
-                                  : AC_NORM_DONE;
+    return !is_any(out_of_range);
 }
 
 /* Normalizing. */
@@ -444,6 +465,6 @@ static void normalize_column_major(const ac_row_tile *tile)
     .sweep = {sweep_row_major, sweep_column_major},                                                \
     .normalize = {normalize_row_major, normalize_column_major}, .finish_maxima = finish_maxima,    \
     .finish_softmax = finish_softmax, .finish_log_softmax = finish_log_softmax,                    \
-    .finish_norm = finish_norm
+    .recentre = recentre, .finish_norm = finish_norm
 
 #endif

@@ -21,6 +21,7 @@ target_sources(
     reshape.c
           resize.c
           rowwise.c
+          rowwise_matrix.c
           select.c
           slice_dialects.c
           sliding_windows.c

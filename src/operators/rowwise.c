@@ -48,7 +48,7 @@ static ac_status check_input(const ac_tensor_info *input, const ac_rowwise_desc 
 {
     AC_TRY(ac_check_info(input, "input_info", error));
     AC_TRY(ac_resolve_rowwise(&input->shape, desc, axes, error));
-    if (!ac_is_float(input->type) || input->type == AC_TYPE_F64)
+    if (!ac_is_rowwise_type(input->type))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "input_info has type %s, but %s takes f32, f16 or bf16: convert it first",
                        ac_type_name(input->type), ac_rowwise_name(desc->function));
@@ -177,8 +177,7 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
         AC_TRY(add_term(weight_info, "weight_info", &c, error));
     if (bias_info)
         AC_TRY(add_term(bias_info, "bias_info", &c, error));
-    if (output_info != input_info)
-        AC_TRY(ac_check_output(output_info, &input_info->shape, input_info->type, error));
+    AC_TRY(ac_check_output(output_info, &input_info->shape, input_info->type, error));
     AC_TRY(ac_check_disjoint(output_info, error));
     AC_REQUIRE(plan, error);
 
@@ -196,19 +195,36 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
     return plan_engine(&c, NULL, options, plan, error);
 }
 
+/* Out of line, so that the usual call has no plan in its frame. */
+static AC_NOINLINE ac_status plan_and_run(const ac_tensor_info *const *infos,
+                                          const void *const *inputs,
+                                          const ac_tensor_info *output_info, void *output,
+                                          const ac_rowwise_desc *desc,
+                                          const ac_scheduler *scheduler, ac_error *error)
+{
+    const void *given[1 + TERMS] = {inputs[0]};
+    size_t count = 1;
+    for (int k = 0; k < TERMS; k++) {
+        if (infos[1 + k])
+            given[count++] = inputs[1 + k];
+        else if (inputs[1 + k])
+            return AC_FAIL(error, AC_ERROR_INVALID, "%s is given, but its info is NULL",
+                           k == WEIGHT ? "weight" : "bias");
+    }
+    ac_plan plan;
+    AC_TRY(ac_rowwise_plan(infos[0], infos[1], infos[2], output_info, desc, NULL, &plan, error));
+    return ac_plan_run_inputs(&plan, given, count, output, scheduler, error);
+}
+
 ac_status ac_rowwise(const ac_tensor_info *input_info, const void *input,
                      const ac_tensor_info *weight_info, const void *weight,
                      const ac_tensor_info *bias_info, const void *bias,
                      const ac_tensor_info *output_info, void *output, const ac_rowwise_desc *desc,
                      const ac_scheduler *scheduler, ac_error *error)
 {
-    if ((weight && !weight_info) || (bias && !bias_info))
-        return AC_FAIL(error, AC_ERROR_INVALID, "%s is given, but its info is NULL",
-                       weight && !weight_info ? "weight" : "bias");
-    ac_plan plan;
-    AC_TRY(
-        ac_rowwise_plan(input_info, weight_info, bias_info, output_info, desc, NULL, &plan, error));
-    const void *const inputs[] = {input, weight_info ? weight : bias, bias};
-    const size_t count = 1 + (size_t)(weight_info != NULL) + (size_t)(bias_info != NULL);
-    return ac_plan_run_inputs(&plan, inputs, count, output, scheduler, error);
+    const ac_tensor_info *const infos[] = {input_info, weight_info, bias_info};
+    const void *const inputs[] = {input, weight, bias};
+    return ac_try_rowwise_matrix(infos, inputs, output_info, output, desc, scheduler)
+               ? AC_OK
+               : plan_and_run(infos, inputs, output_info, output, desc, scheduler, error);
 }

@@ -14,6 +14,7 @@ static const ac_type float_types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F16, AC_
 typedef struct trial {
     ac_rowwise_desc desc;
     test_tensor input, weight, bias; /* A term that is left out has no data. */
+    bool is_direct; /* Whether it is one call, and not the run of a plan. */
     char text[512];                  /* Of the last plan. */
 } trial;
 
@@ -56,12 +57,17 @@ static void run_trial(trial *t, const test_tensor *input, const test_tensor *out
         inputs[count++] = t->weight.data;
     if (t->bias.data)
         inputs[count++] = t->bias.data;
+    const ac_tensor_info *weight_info = t->weight.data ? &t->weight.info : NULL;
+    const ac_tensor_info *bias_info = t->bias.data ? &t->bias.info : NULL;
     ac_plan plan;
-    assert_ok(ac_rowwise_plan(&input->info, t->weight.data ? &t->weight.info : NULL,
-                              t->bias.data ? &t->bias.info : NULL, &output->info, &t->desc, options,
+    assert_ok(ac_rowwise_plan(&input->info, weight_info, bias_info, &output->info, &t->desc, options,
                               &plan, &error));
     ac_plan_describe(&plan, t->text, sizeof t->text);
-    assert_ok(ac_plan_run_inputs(&plan, inputs, count, output->data, scheduler, &error));
+    if (t->is_direct)
+        assert_ok(ac_rowwise(&input->info, input->data, weight_info, t->weight.data, bias_info,
+                             t->bias.data, &output->info, output->data, &t->desc, scheduler, &error));
+    else
+        assert_ok(ac_plan_run_inputs(&plan, inputs, count, output->data, scheduler, &error));
     if (!floats_match(output, expected)) {
         print_info("input", &input->info);
         print_info("output", &output->info);
@@ -80,6 +86,7 @@ static void expect_trial(test_random *random, trial *t, const ac_scheduler *sche
                              ? random_output(random, &t->input.info)
                              : tensor_dense(t->input.info.type, t->input.info.shape);
     const ac_plan_options *options = random_one_in(random, 4) ? &first_backend()->options : NULL;
+    t->is_direct = t->is_direct || (!options && random_one_in(random, 2));
 
     tensor_cursor from = cursor_start(&t->input);
     FOR_EACH_ELEMENT (to, &output) {
@@ -161,6 +168,24 @@ static void long_rows_give_the_same_bits_on_any_threads(void **state)
     assert_true(rounds == 1 || pieces > 0);
 }
 
+/* As a decoder has them, in a buffer for the longest. */
+static void one_call_on_contiguous_rows_gives_the_same_bits(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 150) {
+        const ptrdiff_t length = random_between(random, 1, random_one_in(random, 10) ? 5000 : 70);
+        const ptrdiff_t rows = random_between(random, 1, length < 40 ? 60 : 3);
+        const ac_type type = RANDOM_PICK(random, float_types);
+        ac_tensor_info info = dense_info(type, SHAPE(rows, 1, length + random_below(random, 2) * 5));
+        info.shape.extents[2] = length;
+        trial t = {random_rowwise(random, 3), .input = tensor_create(&info), .is_direct = true};
+        t.desc.axes = random_one_in(random, 2) ? AXES(-1) : AXES(2, 1);
+        fill_random_rows(random, &t.input, true);
+        test_scheduler pool;
+        expect_trial(random, &t, random_one_in(random, 2) ? reversed_scheduler(&pool, 3) : NULL);
+    }
+}
+
 /* Both tensors end at a guard page. */
 static void expect_bounds(ac_rowwise_function function, ptrdiff_t n, ptrdiff_t rows, float *x_end,
                           float *y_end)
@@ -202,6 +227,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_gives_the_bits_of_its_rows_alone),
         cmocka_unit_test(long_rows_give_the_same_bits_on_any_threads),
+        cmocka_unit_test(one_call_on_contiguous_rows_gives_the_same_bits),
         cmocka_unit_test(the_bounds_hold_at_any_length),
     };
     return cmocka_run_group_tests_name("row-wise properties", tests, NULL, NULL);

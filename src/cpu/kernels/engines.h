@@ -88,6 +88,24 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
                               const ac_row_function *function, const ac_fused_ops *ops,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
+/* Contiguous rows that are evenly spaced, in both tensors. */
+typedef struct ac_row_matrix {
+    ac_type type;
+    ptrdiff_t rows, length;
+    ac_pair pitch; /* In bytes. */
+} ac_row_matrix;
+
+/* Whether the engine would rather transpose such rows, as they leave most lanes empty. */
+static inline bool ac_transposes_rows(ptrdiff_t rows, ptrdiff_t length)
+{
+    return length < 16 && rows >= 64;
+}
+
+/* Runs a function on pointers and a scheduler that are known to be sound, with next to no planning.
+ */
+void ac_run_row_matrix(const ac_row_matrix *matrix, const ac_row_function *function,
+                       const void *const *inputs, void *output, const ac_scheduler *scheduler);
+
 /* Inputs that follow each other along an axis of the output, and fill it. */
 typedef struct ac_concatenation {
     const ac_tensor_info *inputs;

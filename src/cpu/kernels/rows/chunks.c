@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { HALF_BYTES = 2 };
-
 /* The `count` columns from `first` on. The offsets are from the tile's first column. */
 typedef struct chunk {
     ptrdiff_t first, count;
@@ -43,7 +41,7 @@ static void convert(const ac_row_worker *w, ac_row_converter *converter, const u
     const bool is_row_major = w->plan->layout == AC_ROW_MAJOR;
     const ptrdiff_t lines = is_row_major ? w->tile.rows : w->tile.columns;
     const ptrdiff_t count = is_row_major ? w->tile.columns : w->tile.rows;
-    const bool is_dense = ac_min(pitch.src, pitch.dst) == count * HALF_BYTES &&
+    const bool is_dense = ac_min(pitch.src, pitch.dst) == count * AC_HALF_BYTES &&
                           ac_max(pitch.src, pitch.dst) == count * AC_F32_BYTES;
     converter(w->plan->type, is_dense ? 1 : lines, is_dense ? lines * count : count, src, dst,
               pitch);
@@ -86,13 +84,13 @@ static void load(ac_row_worker *w, const chunk *c, ptrdiff_t skipped)
     ptrdiff_t pitch = plan->pitch.src;
     if (ac_is_linked(&plan->load)) {
         uint8_t *const loaded =
-            !plan->has_slot ? w->dst : w->scratch + plan->slot + (is_f32 ? 0 : plan->rows * plan->columns * HALF_BYTES);
+            !plan->has_slot ? w->dst : w->scratch + plan->slot + (is_f32 ? 0 : plan->rows * plan->columns * AC_HALF_BYTES);
         ac_run_map(&w->load, src, loaded, w->index + c->index);
         src = loaded;
-        pitch = ac_slot_pitch(plan, HALF_BYTES);
+        pitch = ac_slot_pitch(plan, AC_HALF_BYTES);
     }
     if (!is_f32)
-        convert(w, plan->kernels->widen, src + skipped * column_step(plan, HALF_BYTES, pitch),
+        convert(w, plan->kernels->widen, src + skipped * column_step(plan, AC_HALF_BYTES, pitch),
                 (uint8_t *)w->tile.src, (ac_pair){pitch, ac_slot_pitch(plan, AC_F32_BYTES)});
 }
 
@@ -120,7 +118,7 @@ static AC_NOINLINE void keep_results(const ac_row_worker *w, uint8_t *dst,
 {
     const ac_rows_plan_body *plan = w->plan;
     const ac_tiled_axis *inner = plan->axes + plan->outer_rank;
-    const size_t width = plan->type == AC_TYPE_F32 ? AC_F32_BYTES : HALF_BYTES;
+    const size_t width = plan->type == AC_TYPE_F32 ? AC_F32_BYTES : AC_HALF_BYTES;
     uint8_t *spare = w->scratch + plan->spare;
     for (ptrdiff_t r = 0; r < (repeated_columns > 0 ? plan->rows : w->repeated_rows); r++) {
         uint8_t *const row = dst + output_offset(plan->axes, inner, r);
@@ -140,9 +138,9 @@ static void store(ac_row_worker *w, const chunk *c, ptrdiff_t skipped)
     uint8_t *const slot = w->scratch + plan->slot;
     uint8_t *const dst = w->dst + c->dst;
     if (plan->type != AC_TYPE_F32) {
-        const ptrdiff_t pitch = has_map ? ac_slot_pitch(plan, HALF_BYTES) : plan->pitch.dst;
+        const ptrdiff_t pitch = has_map ? ac_slot_pitch(plan, AC_HALF_BYTES) : plan->pitch.dst;
         convert(w, plan->kernels->narrow, (const uint8_t *)w->tile.dst,
-                has_map ? slot : dst + skipped * column_step(plan, HALF_BYTES, pitch),
+                has_map ? slot : dst + skipped * column_step(plan, AC_HALF_BYTES, pitch),
                 (ac_pair){ac_slot_pitch(plan, AC_F32_BYTES), pitch});
     }
     if (!has_map)

@@ -27,11 +27,8 @@ const char *ac_rowwise_name(ac_rowwise_function function)
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
-    ptrdiff_t rows = 1;
-    for (int a = 0; a < plan->outer_rank; a++)
-        rows *= plan->axes[a].extent;
     ac_text_append(text, "%s of [%td,%td] %s, tiles of [%td,%td]", ac_rowwise_name(plan->function),
-                   rows, plan->length, ac_type_name(plan->type), plan->rows, plan->columns);
+                   plan->all_rows, plan->length, ac_type_name(plan->type), plan->rows, plan->columns);
     ac_describe_map("load", &plan->load, text);
     ac_text_append(text, ", kernel %s%s%s (%s)",
                    plan->layout == AC_ROW_MAJOR ? "row_major" : "column_major",
@@ -52,8 +49,14 @@ bool ac_runs_along_row(const ac_shape *shape, uint32_t axes, const ac_operand *o
     return operand->width == AC_F32_BYTES;
 }
 
-static void set_function(const ac_rowwise_desc *desc, ac_rows_plan_body *plan)
+/* Sets all that follows from the function, for so many rows of the plan's length. */
+AC_INLINE void set_function(const ac_row_function *function, ptrdiff_t rows, uint32_t features,
+                            ac_rows_plan_body *plan)
 {
+    enum { COST = 16 }; /* An element takes at least as long as a copy of so many bytes. */
+    const ac_rowwise_desc *desc = function->desc;
+    plan->backend = AC_HAVE_NEON && (features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
+    plan->kernels = backends[plan->backend];
     plan->function = desc->function;
     plan->lowest_pivot = desc->safe ? -FLT_MAX : -__builtin_inff();
     plan->norm = desc->function == AC_ROWWISE_L2_NORM
@@ -61,6 +64,23 @@ static void set_function(const ac_rowwise_desc *desc, ac_rows_plan_body *plan)
                      : (ac_norm){.share = 1 / (float)plan->length,
                                  .eps = desc->eps,
                                  .centres = desc->function == AC_ROWWISE_LAYER_NORM};
+    plan->weight = function->weight;
+    plan->bias = function->bias;
+    plan->all_rows = rows;
+    plan->bytes = ac_min(rows * plan->length, PTRDIFF_MAX / COST) * COST;
+    plan->segment = AC_LEAST_SEGMENT;
+    if (plan->length > AC_MAX_SEGMENTS * plan->segment)
+        plan->segment = ac_round_up(ac_divide_up(plan->length, AC_MAX_SEGMENTS), AC_BLOCK_COLUMNS);
+}
+
+/* Sets all that follows from the tiles. */
+AC_INLINE void choose_runner(ac_rows_plan_body *plan)
+{
+    const bool is_one_segment = plan->length <= plan->segment;
+    const bool writes_output = plan->type == AC_TYPE_F32 && !ac_is_linked(&plan->store);
+    plan->holds_rows = is_one_segment && plan->columns == plan->length;
+    plan->keeps_exps = plan->function == AC_ROWWISE_SOFTMAX && (plan->holds_rows || writes_output);
+    plan->head.run = is_one_segment && plan->rows == plan->all_rows ? ac_run_one_row_tile : ac_run_rows;
 }
 
 /* Returns the elements of the axes. */
@@ -103,7 +123,6 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
                               const ac_row_function *function, const ac_fused_ops *ops,
                               const ac_plan_options *options, ac_plan *whole_plan, ac_error *error)
 {
-    enum { COST = 16 }; /* An element takes at least as long as a copy of so many bytes. */
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
     ac_space space;
@@ -113,11 +132,6 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
     plan->head.describe = describe;
     if (function->may_run_in_place && ac_has_same_strides(&space))
         plan->head.in_place = AC_IN_PLACE_RUNS;
-    AC_FOR_EACH_BACKEND (backend, backends, features) {
-        plan->backend = backend;
-        plan->kernels = backends[backend];
-        break;
-    }
 
     ac_rows_ops lists = {.scratch_bytes = AC_SCRATCH_BYTES};
     if (ops) {
@@ -128,19 +142,27 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
             ac_space_take_indices(&space, &input->shape, ops->after->indexing);
     }
     list_axes(&input->shape, function->axes, &space, plan);
-    set_function(function->desc, plan);
     plan->type = lists.at[AC_SRC] ? lists.at[AC_SRC]->to : input->type;
-    plan->weight = function->weight;
-    plan->bias = function->bias;
-    plan->bytes = ac_min(elements, PTRDIFF_MAX / COST) * COST;
-    plan->segment =
-        ac_max(ac_round_up(ac_divide_up(plan->length, AC_MAX_SEGMENTS), AC_BLOCK_COLUMNS),
-               AC_LEAST_SEGMENT);
+    set_function(function, elements / plan->length, features, plan);
     ac_plan_row_tiles(&lists, features, plan);
-    const bool is_one_segment = plan->length <= plan->segment;
-    plan->holds_rows = is_one_segment && plan->columns == plan->length;
-    plan->keeps_exps = plan->function == AC_ROWWISE_SOFTMAX &&
-                       (plan->holds_rows || (plan->type == AC_TYPE_F32 && !ac_is_linked(&plan->store)));
-    plan->head.run = is_one_segment && plan->rows * plan->length == elements ? ac_run_one_row_tile : ac_run_rows;
+    choose_runner(plan);
     return AC_OK;
+}
+
+void ac_run_row_matrix(const ac_row_matrix *matrix, const ac_row_function *function,
+                       const void *const *inputs, void *output, const ac_scheduler *scheduler)
+{
+    const ptrdiff_t width = matrix->type == AC_TYPE_F32 ? AC_F32_BYTES : AC_HALF_BYTES;
+    ac_rows_plan_body plan;
+    plan.type = matrix->type;
+    plan.length = matrix->length;
+    plan.first_index = 0;
+    plan.outer_rank = 1;
+    plan.rank = 2;
+    plan.axes[0] = ac_tiled(ac_axis_of(matrix->rows, matrix->pitch.src, matrix->pitch.dst));
+    plan.axes[1] = ac_tiled(ac_axis_of(matrix->length, width, width));
+    set_function(function, matrix->rows, (uint32_t)ac_cpu_features(), &plan);
+    ac_plan_matrix_tiles(&plan);
+    choose_runner(&plan);
+    plan.head.run(&plan.head, inputs[0], output, inputs, scheduler);
 }

@@ -16,7 +16,8 @@
 #include "cpu/row_kernels.h"
 
 enum {
-    AC_F32_BYTES = sizeof(float),
+    AC_F32_BYTES = 4,
+    AC_HALF_BYTES = 2,
     /* A long row is cut into at most so many *segments* of whole blocks, whose totals are added in
      * their order. Its length alone decides the cuts, so threads can share it. */
     AC_MAX_SEGMENTS = 16,
@@ -37,6 +38,7 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     float lowest_pivot; /* For a softmax. */
     int weight, bias;   /* As in ac_row_function. */
 
+    ptrdiff_t all_rows;
     ptrdiff_t length, segment; /* In columns. */
     ptrdiff_t rows, columns;   /* Of a whole tile or chunk. */
     ptrdiff_t bytes;           /* Of work, as the threads count it. */
@@ -76,6 +78,9 @@ static inline ptrdiff_t ac_slot_pitch(const ac_rows_plan_body *plan, ptrdiff_t w
 
 /* tiles.c: given the axes, chooses the layout and the tiles, and plans the maps. */
 void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_body *plan);
+
+/* The same for the two axes of an ac_row_matrix, which need no map. */
+void ac_plan_matrix_tiles(ac_rows_plan_body *plan);
 
 /* run.c. The second is for a plan of one tile and one segment. */
 ac_plan_runner ac_run_rows, ac_run_one_row_tile;

@@ -11,13 +11,15 @@ typedef struct job {
     const ac_scheduler *scheduler; /* As in ac_row_worker. */
 } job;
 
-static void begin_worker(const ac_rows_plan_body *plan, const void *const *inputs, uint8_t *scratch,
+AC_INLINE void begin_worker(const ac_rows_plan_body *plan, const void *const *inputs, uint8_t *scratch,
                          ac_row_worker *w)
 {
     w->plan = plan;
     w->inputs = inputs;
     w->scratch = scratch;
+    if (ac_is_linked(&plan->load))
     ac_begin_map_worker(&w->load, &plan->load, scratch, inputs);
+    if (ac_is_linked(&plan->store))
     ac_begin_map_worker(&w->store, &plan->store, scratch, inputs);
     const ptrdiff_t rows = ac_padded_rows(plan);
     w->sums = (double *)scratch;
@@ -122,12 +124,41 @@ static AC_NOINLINE void sweep_in_f64(ac_row_worker *w, ac_row_sweep kind)
             w->tile.statistics.totals[k][r] = (float)w->sums[AC_ROW_TOTALS * r + k];
 }
 
+/* The same for one held row. A decoder's call would feel the loops over rows and chunks. */
+static AC_NOINLINE void sweep_one_row(ac_row_worker *w, ac_row_sweep kind)
+{
+    ac_row_sweeper *const kernel = w->plan->kernels->sweep[AC_ROW_MAJOR];
+    ac_row_tile *tile = &w->tile;
+    const float *const src = tile->src;
+    float *const dst = tile->dst;
+    const ptrdiff_t length = tile->columns;
+    float *const first = tile->statistics.totals[0];
+    float *const second = tile->statistics.totals[1];
+    double sums[AC_ROW_TOTALS] = {0, 0};
+    *second = 0;
+    for (ptrdiff_t c = 0; c < length; c += AC_BLOCK_COLUMNS) {
+        tile->src = src + c;
+        tile->dst = dst + c;
+        tile->columns = ac_min(length - c, AC_BLOCK_COLUMNS);
+        kernel(tile, kind);
+        sums[0] += *first;
+        sums[1] += *second;
+    }
+    *first = (float)sums[0];
+    *second = (float)sums[1];
+    tile->src = src;
+    tile->dst = dst;
+    tile->columns = length;
+}
+
 /* Leaves the totals of whole rows in the tile's statistics. */
 AC_INLINE void sweep(ac_row_worker *w, ac_row_sweep kind)
 {
     const ac_rows_plan_body *plan = w->plan;
     if (plan->holds_rows && (kind == AC_SWEEP_MAXIMA || plan->length <= AC_BLOCK_COLUMNS))
         plan->kernels->sweep[plan->layout](&w->tile, kind);
+    else if (plan->holds_rows && plan->rows == 1 && plan->layout == AC_ROW_MAJOR)
+        sweep_one_row(w, kind);
     else
         sweep_in_f64(w, kind);
 }
@@ -155,25 +186,30 @@ static AC_NOINLINE void measure_carefully(ac_row_worker *w)
     w->has_careful_rows = true;
 }
 
-/* LayerNorm first takes its moments about 0, which serves rows whose mean is below their deviation.
- * One move of the pivot serves any other row. A second brings it onto a constant row's value. */
-static void measure_norm(ac_row_worker *w)
+/* The moments are first taken about 0, which serves rows whose mean is below their deviation. One
+ * move of the pivot serves any other row. A second brings it onto a constant row's value. */
+static void take_moments(ac_row_worker *w)
 {
     enum { MOST_MOVES = 2 };
     const ac_rows_plan_body *plan = w->plan;
-    if (plan->norm.centres) {
-        memset(w->tile.statistics.pivots, 0, (size_t)ac_padded_rows(plan) * sizeof(float));
-        w->tile.terms |= AC_WITH_SHIFT;
-    }
-    ac_norm_outcome outcome;
+    memset(w->tile.statistics.pivots, 0, (size_t)ac_padded_rows(plan) * sizeof(float));
+    w->tile.terms |= AC_WITH_SHIFT;
     for (int moves = 0;; moves++) {
-        sweep(w, plan->norm.centres ? AC_SWEEP_MOMENTS : AC_SWEEP_SQUARES);
-        outcome = plan->kernels->finish_norm(&w->tile, &plan->norm, moves < MOST_MOVES);
-        if (outcome != AC_NORM_RECENTRED)
-            break;
+        sweep(w, AC_SWEEP_MOMENTS);
+        if (moves == MOST_MOVES || !plan->kernels->recentre(&w->tile, &plan->norm))
+            return;
         w->tile.terms |= AC_WITH_PIVOT;
     }
-    if (outcome == AC_NORM_OUT_OF_RANGE)
+}
+
+static void measure_norm(ac_row_worker *w)
+{
+    const ac_rows_plan_body *plan = w->plan;
+    if (plan->norm.centres)
+        take_moments(w);
+    else
+        sweep(w, AC_SWEEP_SQUARES);
+    if (!plan->kernels->finish_norm(&w->tile, &plan->norm))
         measure_carefully(w);
 }
 

@@ -32,16 +32,11 @@ static bool has_dense_columns(ac_rows_plan_body *plan, int side)
     return by_row != 0 && by_row < ac_abs(stride_of(column_axis(plan), side));
 }
 
-/* Short rows would leave most of a row-major kernel's lanes empty, so many are transposed. */
 static ac_row_layout choose_layout(ac_rows_plan_body *plan)
 {
-    enum { SHORT_ROW = 16, MANY_ROWS = 64 };
-    if (has_dense_columns(plan, AC_SRC) && row_axis(plan)->extent >= 4)
-        return AC_COLUMN_MAJOR;
-    ptrdiff_t rows = 1;
-    for (int a = 0; a < plan->outer_rank; a++)
-        rows *= plan->axes[a].extent;
-    return plan->length < SHORT_ROW && rows >= MANY_ROWS ? AC_COLUMN_MAJOR : AC_ROW_MAJOR;
+    const ptrdiff_t rows = row_axis(plan)->extent;
+    const bool fills_lanes = rows > 5 || rows == 4; /* Three quarters of them. */
+    return (fills_lanes && has_dense_columns(plan, AC_SRC)) || ac_transposes_rows(plan->all_rows, plan->length) ? AC_COLUMN_MAJOR : AC_ROW_MAJOR;
 }
 
 /* Whether one stride steps through all that a tile takes of the axes from `first` up to `end`. If
@@ -81,7 +76,7 @@ static ptrdiff_t overlap_of(const ac_tiled_axis *first, const ac_tiled_axis *end
 }
 
 /* Lays out the driver's own part of the scratch, and returns its bytes. */
-static ptrdiff_t lay_out_scratch(ptrdiff_t slot_bytes, ptrdiff_t spare_bytes,
+AC_INLINE ptrdiff_t lay_out_scratch(ptrdiff_t slot_bytes, ptrdiff_t spare_bytes,
                                  ac_rows_plan_body *plan)
 {
     const ptrdiff_t floats = ac_padded_rows(plan) * AC_F32_BYTES;
@@ -116,7 +111,7 @@ static ptrdiff_t cached_rows(const ac_rows_plan_body *plan)
  * must also read the input there, unless ops before them can load whole rows into the output. */
 static bool try_tiles_without_slot(bool loads, ac_rows_plan_body *plan)
 {
-    enum { LONG_RUN = 64 };
+    enum { LONG_RUN = AC_BLOCK_COLUMNS }; /* Shorter ones would leave a block open too often. */
     ac_tiled_axis *const rows = row_axis(plan);
     ac_tiled_axis *const columns = column_axis(plan);
     const bool is_cut = columns->extent < plan->length;
@@ -198,9 +193,7 @@ static void judge_sides(const ac_rows_ops *ops, ac_rows_plan_body *plan)
 {
     enum { CHEAP_OPS = 3 };     /* In additions: about what storing and reading a tensor costs. */
     const float most_waste = 2; /* For each element. A norm takes about 3. */
-    ptrdiff_t elements = 1;
-    for (int a = 0; a < plan->rank; a++)
-        elements *= plan->axes[a].extent;
+    const ptrdiff_t elements = plan->all_rows * plan->length;
     const bool repeats_ops =
         plan->columns < plan->length && ops->at[AC_SRC] && ops->at[AC_SRC]->cost > CHEAP_OPS;
     plan->head.is_awkward[AC_SRC] =
@@ -267,4 +260,18 @@ void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_b
         stop_sliding(plan);
     }
     plan->scratch_bytes = (int16_t)scratch.used;
+}
+
+void ac_plan_matrix_tiles(ac_rows_plan_body *plan)
+{
+    enum { STATISTICS = 16 }; /* Those of a row take no more room than so many elements. */
+    plan->layout = AC_ROW_MAJOR;
+    plan->load = plan->store = (ac_link){0};
+    plan->pitch = (ac_pair){plan->axes[0].src, plan->axes[0].dst};
+    plan->has_slot = plan->type != AC_TYPE_F32;
+    plan->rows = plan->axes[0].step = ac_min(plan->all_rows, ac_max(CACHED_ELEMENTS / (plan->length + STATISTICS), 1));
+    plan->columns = plan->axes[1].step = plan->has_slot ? ac_min(plan->length, CACHED_ELEMENTS) : plan->length;
+    plan->axes[0].least = plan->axes[1].least = 1;
+    const ptrdiff_t slot_bytes = plan->has_slot ? plan->rows * plan->columns * AC_F32_BYTES : 0;
+    plan->scratch_bytes = (int16_t)lay_out_scratch(slot_bytes, 0, plan);
 }
