@@ -57,8 +57,9 @@ AC_INLINE ac_lanes to_bools(ptrdiff_t width, ac_int_lanes *masks, ac_lanes if_fa
 {
     AC_UNROLL
     for (int round = 1; round <= __builtin_ctz((unsigned)width); round++) {
+        const ptrdiff_t count = width >> round;
         AC_UNROLL
-        for (ptrdiff_t i = 0; i < width >> round; i++)
+        for (ptrdiff_t i = 0; i < count; i++)
             masks[i] = ac_narrow_masks(masks[2 * i], masks[2 * i + 1]);
     }
     return (ac_lanes)((masks[0] ^ -(ac_int_lanes)if_false) & 0x01010101);

@@ -2,6 +2,7 @@
 #ifndef AC_CPU_NEON_ARITHMETIC_LOOP_H
 #define AC_CPU_NEON_ARITHMETIC_LOOP_H
 
+#include "core/arithmetic.h"
 #include "cpu/arithmetic/formula.h"
 #include "cpu/bits.h"
 #include "cpu/neon/lanes.h"
@@ -84,7 +85,7 @@ AC_INLINE void ac_run_rows(ac_formula *formula, ac_loop_form form, bool scalars,
 {
     const ac_op_tile t = *tile; /* A copy, which no store can be taken to change. */
     ac_vector copies[AC_MAX_OP_INPUTS][AC_MAX_GROUP];
-    ptrdiff_t steps[AC_MAX_OP_INPUTS];
+    ptrdiff_t steps[AC_MAX_OP_INPUTS] = {0};
     AC_FOR_EACH_INPUT (k, form)
         steps[k] = !scalars ? t.in[k].step : k == 0 ? form.in[0] : 0;
     ptrdiff_t r = first;
@@ -94,8 +95,9 @@ AC_INLINE void ac_run_rows(ac_formula *formula, ac_loop_form form, bool scalars,
             if (__builtin_expect(steps[k] != 0, 1))
                 continue;
             const ac_vector copy = ac_load_repeated(form.in[k], x.in[k]);
+            const ptrdiff_t count = ac_divide_up(form.group * form.in[k], form.out);
             AC_UNROLL
-            for (int i = 0; i <= (form.group * form.in[k] - 1) / form.out; i++)
+            for (int i = 0; i < count; i++)
                 copies[k][i] = copy;
             x.in[k] = (const uint8_t *)copies[k];
         }
@@ -137,8 +139,15 @@ AC_INLINE ptrdiff_t ac_run_sharing_rows(ac_formula *formula, ac_loop_form form, 
     return r;
 }
 
-AC_INLINE void ac_run_formula(ac_formula *formula, ac_loop_form form, const ac_op *op,
-                              const ac_op_tile *tile)
+/* With a sanitizer's checks, a loop for each kernel would take GCC half a minute a file. */
+#ifdef __SANITIZE_ADDRESS__
+#define AC_INLINE_IN_KERNELS static AC_NOINLINE
+#else
+#define AC_INLINE_IN_KERNELS AC_INLINE
+#endif
+
+AC_INLINE_IN_KERNELS void ac_run_formula(ac_formula *formula, ac_loop_form form, const ac_op *op,
+                                         const ac_op_tile *tile)
 {
     if (tile->columns < ac_unit_of(form)) {
         ac_run_padded(op, tile, 0);
