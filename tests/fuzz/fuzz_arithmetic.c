@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     output.quantization = operation.count == 1   ? operation.unary.quantization
                           : operation.count == 2 ? operation.binary.quantization
                                                  : operation.inputs[1].info.quantization;
-    ac_tensor_info infos[3];
+    ac_tensor_info infos[3] = {{.type = AC_TYPE_UNKNOWN}};
     for (size_t k = 0; k < operation.count; k++)
         infos[k] = operation.inputs[k].info;
     operation_free(&operation);

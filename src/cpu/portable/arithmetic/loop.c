@@ -37,9 +37,11 @@ void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formul
 
 ac_int_lanes ac_narrow_masks(ac_int_lanes a, ac_int_lanes b)
 {
-    const ac_int_lanes both[] = {a, b};
+    uint8_t both[2 * AC_VECTOR_BYTES];
+    ac_store_lanes(both, (ac_lanes)a);
+    ac_store_lanes(both + AC_VECTOR_BYTES, (ac_lanes)b);
     uint8_t bytes[AC_VECTOR_BYTES];
     for (ptrdiff_t i = 0; i < AC_VECTOR_BYTES; i++)
-        bytes[i] = ((const uint8_t *)both)[2 * i];
+        bytes[i] = both[2 * i];
     return (ac_int_lanes)ac_load_lanes(bytes);
 }
