@@ -55,8 +55,9 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.cases < 50 or args.chains < 1:
         parser.error("each family needs a case: give at least 50 cases and 1 chain")
-    for output in filter(None, (args.tsv, args.case_list)):
-        require_apart(output, args.program)
+    for output in (args.tsv, args.case_list):
+        if output:
+            require_apart(output, args.program)
     return args
 
 

@@ -12,6 +12,8 @@ BINARY = {"add": 1, "sub": 2, "mul": 3, "div": 4, "maximum": 5, "less": 9}
 ROWWISE = {"softmax": 1, "log_softmax": 2, "layer_norm": 3, "rms_norm": 4, "l2_norm": 5}
 FLOATS = ("f32", "f32", "f32", "f32", "f16", "f16", "bf16")
 
+Layout = Callable[[Dice, Shape], View]
+
 
 @dataclass(frozen=True)
 class Arithmetic:
@@ -54,10 +56,10 @@ def narrow(dice: Dice, shape: Shape) -> View:
 
 def mixed(dice: Dice, shape: Shape) -> View:
     smaller = broadcast(dice, shape).shape if dice.random() < 0.3 else shape
-    return dice.choice([transposed, stepped, part_of_wider])(dice, smaller)
+    layouts: list[Layout] = [transposed, stepped, part_of_wider]
+    return dice.choice(layouts)(dice, smaller)
 
 
-Layout = Callable[[Dice, Shape], View]
 LAYOUTS: dict[Layout, int] = {broadcast: 6, transposed: 4, stepped: 3, narrow: 4, mixed: 3}
 
 

@@ -125,7 +125,7 @@ class Arithmetic(AcRunTest):
         for dtype, number in ((np.float16, -np.inf), (np.float64, 0.5), (np.uint64, 2**64 - 1)):
             x = abs(X).astype(dtype)
             expected = {
-                f"where x1,{number}": np.where(mask, x, dtype(number)),
+                f"where x1,{number}": np.where(mask, x, np.array(number, dtype)),
                 "where(x1, x2)": np.where(mask, x, x[0]),
             }
             self.assert_exact(expected, x, *self.given(mask, x[0]))
@@ -140,8 +140,8 @@ class Arithmetic(AcRunTest):
             f"sub x {step}": (real - (a + 2.0) * 0.04) / 0.08 + 1,
             f"add x1 {step} | mul 0": np.zeros(a.shape),
         }
-        for flags in ([], ["--quant=2,5,2,5"]):
-            results = self.each(list(expected), a, *flags, *self.given(b))
+        for flag in ("--threads=1", "--quant=2,5,2,5"):
+            results = self.each(list(expected), a, flag, *self.given(b))
             for chain, actual in zip(expected, results):
                 self.assertLessEqual(abs(actual - expected[chain].clip(-128, 127)).max(), 0.52)
 

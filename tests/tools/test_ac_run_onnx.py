@@ -1,4 +1,4 @@
-"""ONNX's node tests for conversions, placement, reductions, resize, arithmetic and rows, by ac-run."""
+"""ONNX's node tests for all but the views, as ac-run gives them."""
 
 import os
 from pathlib import Path

@@ -121,17 +121,18 @@ static bool parse_zero_point(scanner *text, int32_t *zero_point, ac_error *error
 
 static bool parse_quantizations(scanner *text, int key, step *result, ac_error *error)
 {
-    ac_quantization *const each[] = {&result->operands[0], &result->operands[1],
-                                     &result->desc.binary.quantization};
+    enum { TENSORS = 3 };
+    ac_quantization *const each[TENSORS] = {&result->operands[0], &result->operands[1],
+                                            &result->desc.binary.quantization};
     const char *bracket = open_bracket(text);
     int count = 0;
-    for (; count < COUNT_OF(each) && !at_close(*text) && !at_key(*text); count++) {
+    for (; count < TENSORS && !at_close(*text) && !at_key(*text); count++) {
         if (key == SCALES ? !parse_scale(text, &each[count]->scale, error)
                           : !parse_zero_point(text, &each[count]->zero_point, error))
             return false;
         (void)scan_symbol(text, ",");
     }
-    if (count < COUNT_OF(each) || scan_real(text, &(double){0}))
+    if (count < TENSORS || scan_real(text, &(double){0}))
         return FAIL(error,
                     "%s= takes three numbers: for the left operand, the right and the result",
                     key == SCALES ? "scale" : "zero");

@@ -99,17 +99,18 @@ static bool build(const builder *b, const ac_quantization *output_quantization)
             last_mean = *layer;
     }
     return add_layer(b, &(ac_layer_desc){.type = AC_LAYER_OUTPUT}, "output",
-                     &b->layers[chain_number(c, steps->result)], layer) &&
+                     &b->layers[chain_number(c, steps->result)], &(ac_layer *){NULL}) &&
            requantize(last_mean, &c->infos[0].quantization, output_quantization, b->error);
 }
 
 bool chain_compile(const chain *c, const ac_quantization *output_quantization,
                    const ac_compile_options *options, ac_compiled_graph **compiled, ac_error *error)
 {
-    const size_t with_output = chain_number(c, (tensor_ref){REF_STEP, c->steps->count}) + 1;
-    builder b = {.chain = c, .layers = calloc(with_output, sizeof(ac_layer *)), .error = error};
-    const bool done = (b.layers || FAIL(error, "out of memory")) &&
-                      ac_graph_create(NULL, &b.graph, error) == AC_OK &&
+    const size_t tensors = chain_number(c, (tensor_ref){REF_STEP, c->steps->count});
+    builder b = {.chain = c, .layers = calloc(tensors, sizeof(ac_layer *)), .error = error};
+    if (!b.layers)
+        return FAIL(error, "out of memory");
+    const bool done = ac_graph_create(NULL, &b.graph, error) == AC_OK &&
                       build(&b, output_quantization) &&
                       ac_graph_compile(b.graph, options, compiled, error) == AC_OK;
     ac_graph_destroy(b.graph);
