@@ -1,14 +1,23 @@
 set(libraries ${AC_PEERS_ROOT}/usr/lib/aarch64-linux-gnu)
 set(headers ${AC_PEERS_ROOT}/usr/include)
 
-add_executable(ac-peers ac_peers.cpp acl.cpp conversions.cpp image_arithmetic.cpp
-    image_placement.cpp image_view.cpp libyuv.cpp onnx_graph.cpp onnxruntime.cpp opencv.cpp
-    passes.cpp placement.cpp reductions.cpp resizing.cpp xnnpack.cpp)
+add_executable(ac-peers ac_peers.cpp acl.cpp acl_arithmetic.cpp conversions.cpp formula.cpp ggml.cpp
+    image_arithmetic.cpp image_placement.cpp image_view.cpp libyuv.cpp onnx_graph.cpp
+    onnxruntime.cpp onnxruntime_arithmetic.cpp onnxruntime_session.cpp opencv.cpp
+    opencv_arithmetic.cpp passes.cpp placement.cpp reductions.cpp resizing.cpp xnnpack.cpp
+    xnnpack_arithmetic.cpp)
 target_link_libraries(ac-peers PRIVATE ac_bench_harness)
 foreach(name arm_compute onnxruntime opencv_core opencv_imgproc XNNPACK yuv)
     target_link_libraries(ac-peers PRIVATE ${libraries}/lib${name}.so)
 endforeach()
 ac_strict_warnings(ac-peers)
+
+# This build of ggml is for a CPU with dot products and f16, as a Neoverse N1 has.
+file(GLOB ggml ${libraries}/ggml/backends*/libggml-cpu-armv8.2_2.so)
+if(ggml)
+    target_link_libraries(ac-peers PRIVATE ${ggml})
+    set_property(SOURCE ggml.cpp PROPERTY COMPILE_DEFINITIONS HAS_GGML)
+endif()
 
 # The folder also holds a libc. The program is compiled against the compiler's own, and runs on that
 # one, since the peers need it.

@@ -1,7 +1,13 @@
-// ac-peers: ac-bench with five other libraries among the contenders.
+// ac-peers: ac-bench with six other libraries among the contenders.
 #include "common/failure.h"
 #include "harness/program.h"
-#include "peers/peers.h"
+#include "peers/formula.h"
+
+#include <arm_compute/runtime/Scheduler.h>
+#include <opencv2/core.hpp>
+#include <xnnpack.h>
+
+#include <optional>
 
 namespace
 {
@@ -10,6 +16,7 @@ struct Prepared {
     Pipeline pipeline;
     Resizing resizing;
     StagedConversion conversion;
+    std::optional<Formula> formula;
     Calls calls;
 
     void add(const Calls &more)
@@ -20,6 +27,9 @@ struct Prepared {
 
 // What a contender calls for each kind of work. It refuses a case that needs one that is null.
 struct Peer {
+    // For a formula. If it mixes two libraries, it must use one of the rules that it borrows.
+    const Rules *rules = nullptr;
+    const Rules *borrowed_rules = nullptr;
     Calls (*move)(const Pipeline &) = nullptr;
     Calls (*convert)(const Plane &) = nullptr;
     Calls (*resize)(const Resizing &) = nullptr;
@@ -30,22 +40,35 @@ struct Peer {
     bool is_mixed = false;
 };
 
-constexpr Peer mixed(const Peer &first, const Peer &converter)
+constexpr Peer mixed(const Peer &first, const Peer &converter, const Rules *borrowed = nullptr)
 {
-    return {first.move, converter.convert, first.resize, nullptr, nullptr, nullptr, true};
+    return {borrowed ? converter.rules : nullptr,
+            borrowed,
+            first.move,
+            converter.convert,
+            first.resize,
+            nullptr,
+            nullptr,
+            nullptr,
+            true};
 }
 
-constexpr Peer acl_peer{acl, acl_convert, acl_resize, acl_place, acl_reduce, acl_pool};
-constexpr Peer acl_merged_peer{acl_merged, acl_convert};
-constexpr Peer xnnpack_peer{xnnpack,       xnnpack_convert, xnnpack_resize,
-                            xnnpack_place, xnnpack_reduce,  xnnpack_pool};
-constexpr Peer onnxruntime_peer{onnxruntime,       onnxruntime_convert, onnxruntime_resize,
-                                onnxruntime_place, onnxruntime_reduce,  onnxruntime_pool_windows};
-constexpr Peer onnxruntime_pool_peer{onnxruntime_pool, nullptr, nullptr, nullptr,
-                                     onnxruntime_reduce_by_pool};
-constexpr Peer opencv_peer{opencv, opencv_convert, opencv_resize, opencv_place, opencv_reduce};
-constexpr Peer libyuv_peer{yuv, yuv_convert, yuv_resize, yuv_place};
-constexpr Peer opencv_xnnpack = mixed(opencv_peer, xnnpack_peer);
+constexpr Peer acl_peer{&acl_rules, nullptr,   acl,        acl_convert,
+                        acl_resize, acl_place, acl_reduce, acl_pool};
+constexpr Peer acl_merged_peer{nullptr, nullptr, acl_merged, acl_convert};
+constexpr Peer xnnpack_peer{&xnnpack_rules, nullptr,       xnnpack,        xnnpack_convert,
+                            xnnpack_resize, xnnpack_place, xnnpack_reduce, xnnpack_pool};
+constexpr Peer onnxruntime_peer{
+    &onnxruntime_rules, nullptr,           onnxruntime,        onnxruntime_convert,
+    onnxruntime_resize, onnxruntime_place, onnxruntime_reduce, onnxruntime_pool_windows};
+constexpr Peer onnxruntime_pool_peer{nullptr, nullptr, onnxruntime_pool,          nullptr,
+                                     nullptr, nullptr, onnxruntime_reduce_by_pool};
+constexpr Peer opencv_peer{&opencv_rules, nullptr,      opencv,       opencv_convert,
+                           opencv_resize, opencv_place, opencv_reduce};
+constexpr Peer libyuv_peer{nullptr, nullptr, yuv, yuv_convert, yuv_resize, yuv_place};
+constexpr Peer ggml_peer{&ggml_rules};
+constexpr Peer acl_xnnpack{&xnnpack_rules, &acl_rules_for_a_mix};
+constexpr Peer opencv_xnnpack = mixed(opencv_peer, xnnpack_peer, &opencv_rules_for_a_mix);
 constexpr Peer libyuv_xnnpack = mixed(libyuv_peer, xnnpack_peer);
 constexpr Peer libyuv_opencv = mixed(libyuv_peer, opencv_peer);
 
@@ -72,7 +95,13 @@ void add_conversion(const workload &work, void *input, const Peer &peer, Prepare
 
 void set_up(const workload &work, const Peer &peer, Prepared &result)
 {
-    if (has_placement(work)) {
+    if (has_formula(work)) {
+        require(peer.rules);
+        result.calls = result.formula.emplace(work).calls_by(
+            peer.borrowed_rules ? *peer.borrowed_rules : Rules{}, *peer.rules);
+    } else if (!peer.move) {
+        throw Unsupported();
+    } else if (has_placement(work)) {
         result.calls = calls_for(peer.place, placement_of(work));
     } else if (has_reduction(work)) {
         const auto form = reduction_of(work);
@@ -127,6 +156,10 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
 
 int main(int argc, char **argv)
 {
+    arm_compute::Scheduler::set(arm_compute::Scheduler::Type::ST);
+    cv::setNumThreads(0);
+    xnn_initialize(nullptr); // If it fails, so does each of its operators.
+
     const contender peers[] = {
         {"acl", ROLE_PEER, prepare<acl_peer>},
         {"acl-merged", ROLE_PEER, prepare<acl_merged_peer>},
@@ -135,6 +168,8 @@ int main(int argc, char **argv)
         {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool_peer>},
         {"opencv", ROLE_PEER, prepare<opencv_peer>},
         {"libyuv", ROLE_PEER, prepare<libyuv_peer>},
+        {"ggml", ROLE_PEER, prepare<ggml_peer>},
+        {"acl+xnnpack", ROLE_PEER, prepare<acl_xnnpack>},
         {"opencv+xnnpack", ROLE_PEER, prepare<opencv_xnnpack>},
         {"libyuv+xnnpack", ROLE_PEER, prepare<libyuv_xnnpack>},
         {"libyuv+opencv", ROLE_PEER, prepare<libyuv_opencv>},

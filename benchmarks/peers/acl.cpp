@@ -1,5 +1,5 @@
 // Arm Compute Library, whose dimension 0 is the innermost.
-#include "peers/peers.h"
+#include "peers/acl_tensors.h"
 
 #include <arm_compute/runtime/NEON/functions/NEActivationLayer.h>
 #include <arm_compute/runtime/NEON/functions/NECast.h>
@@ -14,49 +14,14 @@
 #include <arm_compute/runtime/NEON/functions/NEReductionOperation.h>
 #include <arm_compute/runtime/NEON/functions/NEScale.h>
 #include <arm_compute/runtime/NEON/functions/NEStridedSlice.h>
-#include <arm_compute/runtime/Scheduler.h>
-#include <arm_compute/runtime/Tensor.h>
 
 #include <cstring>
-#include <deque>
 
 namespace
 {
 
 using namespace arm_compute;
-
-struct Tensors {
-    Tensor in, out;
-    std::deque<Tensor> others;
-};
-
-void import(Tensor &tensor, ac_type type, ac_quantization quantization, const Dims &dims,
-            void *data)
-{
-    const std::map<ac_type, DataType> types{
-        {AC_TYPE_U8, DataType::QASYMM8}, {AC_TYPE_I8, DataType::QASYMM8_SIGNED},
-        {AC_TYPE_I16, DataType::S16},    {AC_TYPE_I32, DataType::S32},
-        {AC_TYPE_F16, DataType::F16},    {AC_TYPE_F32, DataType::F32},
-        {AC_TYPE_F64, DataType::F64},    {AC_TYPE_I64, DataType::S64}};
-    if (dims.size() > TensorShape::num_max_dimensions)
-        throw Unsupported();
-    TensorShape shape;
-    for (size_t d = 0; d < dims.size(); d++)
-        shape.set(d, static_cast<size_t>(dims[dims.size() - 1 - d]));
-    const QuantizationInfo info(quantization.scale, quantization.zero_point);
-    tensor.allocator()->init(TensorInfo(shape, 1, supported(types, type), info));
-    tensor.allocator()->import_memory(data);
-}
-
-template <typename Function, typename... Arguments>
-Call configured(const Status &validated, std::shared_ptr<Tensors> tensors, Arguments... arguments)
-{
-    if (!validated)
-        throw Unsupported();
-    auto function = std::make_shared<Function>();
-    function->configure(arguments...);
-    return [tensors, function] { function->run(); };
-}
+using namespace acl_tensors;
 
 int dimension_of(const Pass &pass, int64_t axis)
 {
@@ -201,7 +166,6 @@ Call gather(const Placement &placement, const std::shared_ptr<Tensors> &t)
 
 Calls acl(const Pipeline &pipeline)
 {
-    Scheduler::set(Scheduler::Type::ST);
     Calls calls;
     for (const Pass &pass : pipeline.passes)
         calls.push_back(call_of(pipeline, pass));
@@ -218,7 +182,6 @@ Calls acl_merged(const Pipeline &pipeline)
 
 Calls acl_convert(const Plane &plane)
 {
-    Scheduler::set(Scheduler::Type::ST);
     const auto t = std::make_shared<Tensors>();
     const Dims dims{static_cast<int64_t>(plane.count)};
     import(t->in, plane.from, input_quantization(plane), dims, plane.input);
@@ -236,7 +199,6 @@ Calls acl_convert(const Plane &plane)
 
 Calls acl_place(const Placement &placement)
 {
-    Scheduler::set(Scheduler::Type::ST);
     const std::map<ac_layer_type, decltype(&pad)> forms{{AC_LAYER_CONCAT, concatenate},
                                                         {AC_LAYER_PAD, pad},
                                                         {AC_LAYER_TILE, resize},
@@ -246,7 +208,6 @@ Calls acl_place(const Placement &placement)
 
 Calls acl_reduce(const Reduction &r)
 {
-    Scheduler::set(Scheduler::Type::ST);
     const std::map<ac_reduction, ReductionOperation> operations{
         {AC_REDUCE_SUM, ReductionOperation::SUM},
         {AC_REDUCE_MIN, ReductionOperation::MIN},
@@ -274,7 +235,6 @@ Calls acl_reduce(const Reduction &r)
 
 Calls acl_pool(const Pooling &pooling)
 {
-    Scheduler::set(Scheduler::Type::ST);
     const std::map<ac_reduction, PoolingType> types{{AC_REDUCE_MAX, PoolingType::MAX},
                                                     {AC_REDUCE_MEAN, PoolingType::AVG}};
     const auto t = std::make_shared<Tensors>();
@@ -291,7 +251,6 @@ Calls acl_pool(const Pooling &pooling)
 // Its kernels for plain bytes are faster than those for quantized ones.
 Calls acl_resize(const Resizing &resizing)
 {
-    Scheduler::set(Scheduler::Type::ST);
     const auto t = std::make_shared<Tensors>();
     Tensor &in = add_images(*t, resizing.input, resizing.input.dims);
     Tensor &out = add_images(*t, resizing.output, resizing.output.dims);

@@ -73,7 +73,6 @@ Calls each_image(const Resizing &resizing, void (*call)(const Mat &, const Mat &
 
 Calls opencv_reduce(const Reduction &r)
 {
-    cv::setNumThreads(0);
     if (r.input.type == AC_TYPE_F16)
         throw Unsupported();
     const bool of_rows = r.inner() == 1;
@@ -91,7 +90,6 @@ Calls opencv_reduce(const Reduction &r)
 
 Calls opencv_resize(const Resizing &resizing)
 {
-    cv::setNumThreads(0);
     if (resizing.input.type == AC_TYPE_F16)
         throw Unsupported();
     return each_image(resizing, [](const Mat &from, const Mat &to) {

@@ -86,7 +86,6 @@ Call add_alpha(const Placement &placement)
 
 Calls opencv_place(const Placement &placement)
 {
-    cv::setNumThreads(0);
     if (placement.desc.type == AC_LAYER_CONCAT)
         return concatenate(placement);
     if (placement.desc.type == AC_LAYER_PAD)

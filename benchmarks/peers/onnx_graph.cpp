@@ -1,5 +1,7 @@
 #include "peers/onnx_graph.h"
 
+#include <utility>
+
 namespace
 {
 
@@ -10,12 +12,18 @@ enum { GRAPH_NODE = 1, GRAPH_NAME = 2, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, 
 enum { NODE_INPUT = 1, NODE_OUTPUT = 2, NODE_OP_TYPE = 4, NODE_ATTRIBUTE = 5, NODE_DOMAIN = 7 };
 enum {
     ATTRIBUTE_NAME = 1,
+    ATTRIBUTE_FLOAT = 2,
     ATTRIBUTE_INT = 3,
     ATTRIBUTE_STRING = 4,
     ATTRIBUTE_INTS = 8,
     ATTRIBUTE_TYPE = 20
 };
-enum { ATTRIBUTE_TYPE_INT = 2, ATTRIBUTE_TYPE_STRING = 3, ATTRIBUTE_TYPE_INTS = 7 };
+enum {
+    ATTRIBUTE_TYPE_FLOAT = 1,
+    ATTRIBUTE_TYPE_INT = 2,
+    ATTRIBUTE_TYPE_STRING = 3,
+    ATTRIBUTE_TYPE_INTS = 7
+};
 enum { TENSOR_DIMS = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_RAW_DATA = 9 };
 enum { TENSOR_TYPE_FLOAT = 1, TENSOR_TYPE_INT64 = 7 };
 enum { VALUE_NAME = 1, VALUE_TYPE = 2, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE = 2 };
@@ -40,6 +48,12 @@ std::string field(unsigned number, const std::string &bytes)
     return varint(number << 3 | 2) + varint(bytes.size()) + bytes;
 }
 
+std::string float_field(unsigned number, float value)
+{
+    return varint(number << 3 | 5) +
+           std::string(reinterpret_cast<const char *>(&value), sizeof value);
+}
+
 std::string value_info(const std::string &name, int type, const Dims &shape)
 {
     std::string dims;
@@ -57,6 +71,20 @@ void OnnxGraph::append(const std::string &op_type, const std::string &parts)
     body += field(GRAPH_NODE, field(NODE_INPUT, last_value) + parts + field(NODE_OUTPUT, result) +
                                   field(NODE_OP_TYPE, op_type));
     last_value = result;
+}
+
+void OnnxGraph::append_with_two_outputs(const std::string &op_type, const std::string &parts,
+                                        bool keeps_second)
+{
+    const std::string first = "v" + std::to_string(names++);
+    append(op_type, parts + field(NODE_OUTPUT, first));
+    if (!keeps_second)
+        last_value = first;
+}
+
+std::string OnnxGraph::continue_from(const std::string &name)
+{
+    return std::exchange(last_value, name);
 }
 
 std::string OnnxGraph::constant(int type, const std::string &dims, const void *data, size_t bytes)
@@ -99,6 +127,13 @@ std::string OnnxGraph::bound_input(const std::string &name, int type, const Dims
 {
     body += field(GRAPH_INPUT, value_info(name, type, shape));
     return field(NODE_INPUT, name);
+}
+
+std::string OnnxGraph::float_attribute(const std::string &name, float value)
+{
+    return field(NODE_ATTRIBUTE, field(ATTRIBUTE_NAME, name) +
+                                     field(ATTRIBUTE_TYPE, ATTRIBUTE_TYPE_FLOAT) +
+                                     float_field(ATTRIBUTE_FLOAT, value));
 }
 
 std::string OnnxGraph::text_attribute(const std::string &name, const std::string &value)

@@ -1,4 +1,4 @@
-// Writes an ONNX model that is one chain of nodes, in protobuf's wire format. Parts of a node are
+// Writes an ONNX model that is chains of nodes, in protobuf's wire format. Parts of a node are
 // strings of encoded fields, and are joined with `+`.
 #ifndef BENCH_PEERS_ONNX_GRAPH_H
 #define BENCH_PEERS_ONNX_GRAPH_H
@@ -14,6 +14,11 @@ class OnnxGraph
 
     // Adds a node whose first input is the chain so far.
     void append(const std::string &op_type, const std::string &parts = "");
+    // The same for a node with two outputs. The chain goes on from one of them.
+    void append_with_two_outputs(const std::string &op_type, const std::string &parts,
+                                 bool keeps_second);
+    // Makes an input or an earlier output_name() the chain so far. Gives the name of what was.
+    std::string continue_from(const std::string &name);
 
     // Further inputs of a node. Types are values of TensorProto.DataType.
     std::string scalar_input(int type, const void *data, size_t bytes);
@@ -27,6 +32,7 @@ class OnnxGraph
 
     static std::string attribute(const std::string &name, const Dims &values);
     static std::string attribute(const std::string &name, int64_t value);
+    static std::string float_attribute(const std::string &name, float value);
     static std::string text_attribute(const std::string &name, const std::string &value);
     static std::string microsoft_domain();
 

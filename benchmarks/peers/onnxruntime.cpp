@@ -1,40 +1,15 @@
 // ONNX Runtime. It gets the whole case as one model, so that its graph optimizer can work.
 #include "common/reduce_steps.h"
-#include "peers/onnx_graph.h"
-#include "peers/peers.h"
-
-#include <onnxruntime_cxx_api.h>
+#include "peers/onnxruntime_session.h"
 
 #include <algorithm>
-#include <iostream>
 
 namespace
 {
 
+using namespace ort;
+
 using AppendMean = void(OnnxGraph &graph, const Pipeline &pipeline, const Pass &pass);
-
-ONNXTensorElementDataType element_type(ac_type type)
-{
-    const std::map<ac_type, ONNXTensorElementDataType> types{
-        {AC_TYPE_U8, ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8},
-        {AC_TYPE_I8, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8},
-        {AC_TYPE_I16, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT16},
-        {AC_TYPE_I32, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32},
-        {AC_TYPE_I64, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64},
-        {AC_TYPE_F16, ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16},
-        {AC_TYPE_F32, ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT},
-        {AC_TYPE_F64, ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE},
-    };
-    return supported(types, type);
-}
-
-std::string quantization_inputs(OnnxGraph &graph, ac_type type, ac_quantization q)
-{
-    const auto zero_point = static_cast<uint8_t>(q.zero_point);
-    const std::string scale =
-        graph.scalar_input(ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT, &q.scale, sizeof q.scale);
-    return scale + graph.scalar_input(element_type(type), &zero_point, sizeof zero_point);
-}
 
 void append_slice(OnnxGraph &graph, const Pass &pass)
 {
@@ -108,55 +83,7 @@ OnnxGraph graph_of(const Pipeline &pipeline, AppendMean *append_mean)
     return graph;
 }
 
-// Debian's build writes harmless schema errors by the hundred to std::cerr when it starts.
-struct Silence {
-    std::streambuf *saved = std::cerr.rdbuf(nullptr);
-    ~Silence()
-    {
-        std::cerr.rdbuf(saved);
-    }
-};
-
-Ort::Session open_session(const std::string &model)
-{
-    const Silence silence;
-    static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL);
-    Ort::SessionOptions options;
-    options.SetIntraOpNumThreads(1).SetInterOpNumThreads(1);
-    return Ort::Session(environment, model.data(), model.size(), options);
-}
-
-Ort::Value value_of(const Operand &tensor)
-{
-    const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
-    const size_t bytes = static_cast<size_t>(product(tensor.dims)) * ac_type_size(tensor.type);
-    return Ort::Value::CreateTensor(memory, tensor.data, bytes, tensor.dims.data(),
-                                    tensor.dims.size(), element_type(tensor.type));
-}
-
-struct BoundSession {
-    explicit BoundSession(const std::string &model) : session(open_session(model)), binding(session)
-    {
-    }
-
-    Ort::Session session;
-    Ort::IoBinding binding;
-    Ort::RunOptions options;
-};
-
-Calls calls_of(const OnnxGraph &graph, const Operand &input, const Operand &output,
-               const std::map<std::string, Operand> &others = {})
-{
-    const auto bound = std::make_shared<BoundSession>(
-        graph.model(element_type(input.type), input.dims, element_type(output.type), output.dims));
-    bound->binding.BindInput(OnnxGraph::input_name, value_of(input));
-    for (const auto &[name, other] : others)
-        bound->binding.BindInput(name.c_str(), value_of(other));
-    bound->binding.BindOutput(graph.output_name().c_str(), value_of(output));
-    return {[bound] { bound->session.Run(bound->options, bound->binding); }};
-}
-
-Calls calls_of(const Pipeline &pipeline, AppendMean *append_mean)
+Calls calls_for_pipeline(const Pipeline &pipeline, AppendMean *append_mean)
 {
     const Pass &first = pipeline.passes.front();
     const Pass &last = pipeline.passes.back();
@@ -185,16 +112,6 @@ void append_pad(OnnxGraph &graph, const ac_pad_desc &desc, ac_type type)
     parts += graph.scalar_input(element_type(type), ac_element_member(&desc.value, type),
                                 ac_type_size(type));
     graph.append("Pad", parts + OnnxGraph::text_attribute("mode", supported(modes, desc.mode)));
-}
-
-// It has a fast path for this grid and this rounding.
-void append_resize(OnnxGraph &graph, const ac_tile_desc &desc)
-{
-    graph.append("Resize",
-                 OnnxGraph::omitted_input() +
-                     graph.floats_input({desc.repeats, desc.repeats + desc.count}) +
-                     OnnxGraph::text_attribute("coordinate_transformation_mode", "asymmetric") +
-                     OnnxGraph::text_attribute("nearest_mode", "floor"));
 }
 
 // A variance is the mean square of the differences from the mean.
@@ -235,7 +152,7 @@ Operand as_tensor(Operand images)
 
 Calls onnxruntime(const Pipeline &pipeline)
 {
-    return calls_of(pipeline, append_reduce_mean);
+    return calls_for_pipeline(pipeline, append_reduce_mean);
 }
 
 // Its global pools have faster kernels than its ReduceMean.
@@ -247,7 +164,7 @@ Calls onnxruntime_pool(const Pipeline &pipeline)
     if (mean == pooled.passes.end())
         throw Unsupported();
     *mean = as_global_pool(pipeline, *mean);
-    return calls_of(pooled, append_global_pool);
+    return calls_for_pipeline(pooled, append_global_pool);
 }
 
 Calls onnxruntime_convert(const Plane &plane)

@@ -234,7 +234,6 @@ Calls reduce(ImageView view)
 
 Calls opencv(const Pipeline &pipeline)
 {
-    cv::setNumThreads(0);
     const ImageView view(pipeline);
     return view.is_mean() ? first_form(view, {blend_channels, mean_colour, reduce})
                           : first_form(view, {convert_colour, split, merge, mirror, transpose,
@@ -243,7 +242,6 @@ Calls opencv(const Pipeline &pipeline)
 
 Calls opencv_convert(const Plane &plane)
 {
-    cv::setNumThreads(0);
     const std::map<ac_type, int> depths{
         {AC_TYPE_U8, CV_8U},   {AC_TYPE_I8, CV_8S},   {AC_TYPE_U16, CV_16U}, {AC_TYPE_I16, CV_16S},
         {AC_TYPE_I32, CV_32S}, {AC_TYPE_F16, CV_16F}, {AC_TYPE_F32, CV_32F}, {AC_TYPE_F64, CV_64F}};

@@ -1,7 +1,5 @@
 // XNNPACK, through its operator interface.
-#include "peers/peers.h"
-
-#include <xnnpack.h>
+#include "peers/xnnpack_operator.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,31 +8,7 @@
 namespace
 {
 
-struct Operator {
-    std::unique_ptr<xnn_operator, xnn_status (*)(xnn_operator_t)> handle{nullptr,
-                                                                         xnn_delete_operator};
-    std::shared_ptr<void> workspace;
-};
-
-void check(xnn_status status)
-{
-    if (status != xnn_status_success)
-        throw Unsupported();
-}
-
-std::vector<size_t> sizes(const Dims &dims)
-{
-    return std::vector<size_t>(dims.begin(), dims.end());
-}
-
-template <typename Create, typename... Arguments>
-xnn_operator_t create(Operator &op, Create function, Arguments... arguments)
-{
-    xnn_operator_t created = nullptr;
-    check(function(arguments..., 0, &created));
-    op.handle.reset(created);
-    return created;
-}
+using namespace xnn;
 
 // Data movement has three functions for each width of element.
 #define FUNCTIONS(name) std::make_tuple(xnn_create_##name, xnn_reshape_##name, xnn_setup_##name)
@@ -65,15 +39,6 @@ void set_up_slice(Operator &op, size_t width, const Pass &pass)
     check(setup(handle, pass.input, pass.output));
 }
 
-xnn_datatype datatype_of(ac_type type)
-{
-    const std::map<ac_type, xnn_datatype> types{{AC_TYPE_U8, xnn_datatype_quint8},
-                                                {AC_TYPE_I8, xnn_datatype_qint8},
-                                                {AC_TYPE_F16, xnn_datatype_fp16},
-                                                {AC_TYPE_F32, xnn_datatype_fp32}};
-    return supported(types, type);
-}
-
 void set_up_sum(Operator &op, xnn_reduce_operator kind, const Pipeline &pipeline, const Pass &pass)
 {
     const xnn_quantization_params in{pipeline.before_mean.zero_point, pipeline.before_mean.scale};
@@ -86,11 +51,6 @@ void set_up_sum(Operator &op, xnn_reduce_operator kind, const Pipeline &pipeline
     if (pipeline.type != AC_TYPE_F32) // An f32 mean crashes if it is given a workspace.
         op.workspace = allocate(bytes);
     check(xnn_setup_reduce_nd(handle, op.workspace.get(), pass.input, pass.output));
-}
-
-Call call_of(const std::shared_ptr<Operator> &op)
-{
-    return [op] { xnn_run_operator(op->handle.get(), nullptr); };
 }
 
 Call convert(const Plane &plane)
@@ -288,7 +248,6 @@ template <typename Functions> Call resize_planes(const Resizing &r, Functions fu
 // The rest is done in f32, in passes of its own.
 Calls xnnpack_convert(const Plane &plane)
 {
-    check(xnn_initialize(nullptr));
     const affine terms = plane.terms;
     const bool is_whole = terms.offset == input_quantization(plane).zero_point;
     const bool is_direct = is_byte(plane.from)
@@ -322,7 +281,6 @@ Calls xnnpack_convert(const Plane &plane)
 
 Calls xnnpack(const Pipeline &pipeline)
 {
-    check(xnn_initialize(nullptr));
     Calls calls;
     for (const Pass &pass : pipeline.passes) {
         const auto op = std::make_shared<Operator>();
@@ -339,7 +297,6 @@ Calls xnnpack(const Pipeline &pipeline)
 
 Calls xnnpack_place(const Placement &placement)
 {
-    check(xnn_initialize(nullptr));
     const size_t width = ac_type_size(placement.output.type);
     if (placement.desc.type == AC_LAYER_CONCAT)
         return concatenate(placement, width);
@@ -351,7 +308,6 @@ Calls xnnpack_place(const Placement &placement)
 // It has only sums and means, so the rest are pools, or passes through a tensor of squares.
 Calls xnnpack_reduce(const Reduction &r)
 {
-    check(xnn_initialize(nullptr));
     if (r.kind == AC_REDUCE_MAX && r.inner() > 1)
         return xnnpack_pool({r.kind,
                              {r.input.type, {r.outer(), r.length(), 1, r.inner()}, r.input.data},
@@ -381,7 +337,6 @@ Calls xnnpack_reduce(const Reduction &r)
 
 Calls xnnpack_pool(const Pooling &p)
 {
-    check(xnn_initialize(nullptr));
     const ac_type type = p.input.type;
     if (p.kind == AC_REDUCE_MEAN && type == AC_TYPE_F32)
         return {average_pool(p, FUNCTIONS(average_pooling2d_nhwc_f32))};
@@ -400,7 +355,6 @@ Calls xnnpack_pool(const Pooling &p)
 
 Calls xnnpack_resize(const Resizing &r)
 {
-    check(xnn_initialize(nullptr));
     const bool is_planar = r.input.dims[3] == 1;
     switch (r.input.type) {
     case AC_TYPE_F32:
