@@ -3,7 +3,7 @@
 
 Speed-up is the fastest peer's modelled cycles, for that case and core, over ours. Traffic is our
 cache fills over the leanest peer's. A case with no recorded peers is set beside memcpy alone.
-The exit status is 1 if a case misses a target.
+The exit status is 1 if a case misses a target, or one of the project's lists does as a whole.
 """
 
 import argparse
@@ -80,7 +80,11 @@ def main() -> None:
         regions += comparison.trace_cases(args.bench, unrecorded, "--contenders", "memcpy")
     results = comparison.results_of(cases, figures.table_of(regions))
     print_table(results)
-    conclude(comparison.missed_by_cases(results))
+    path = args.cases.resolve()
+    if path in case_list.RACED and not args.pattern:
+        conclude(comparison.missed_by_list(path, results))
+    else:
+        conclude(comparison.missed_by_cases(results))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ missed; the pages are written all the same, and list the misses.
 
 import argparse
 import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis import case_list, comparison, page, sweep
@@ -23,10 +24,36 @@ PRESETS = {"GCC": "aarch64", "Clang": "aarch64-clang"}
 LEAST_CLANG_SHARE = 0.85
 SWEEP_SAMPLE = 12  # cases of each family that are also modelled
 BRIEF_SWEEP_SHARE = 20  # with --only, the sweep draws one case in so many
+SECTIONS = [path.name for path in (*case_list.RACED, case_list.FUSED, case_list.FOLDED)]
+SECTIONS += ["overheads", "sweep"]
+
+HEADLINE = {
+    "chains from real models": MODELS,
+    "standard cases": STANDARD,
+    "conversions": case_list.CONVERSIONS,
+    "conversions with layout": case_list.LAYOUTS,
+    "concats, pads, enlargements and gathers": case_list.PLACEMENT,
+    "reductions": case_list.REDUCTIONS,
+    "resizes of a camera's frame": case_list.RESIZES,
+    "resizes of feature maps": case_list.FEATURE_MAPS,
+    "arithmetic operators and activations": case_list.ELEMENTWISE,
+    "chains of arithmetic": case_list.ELEMENTWISE_CHAINS,
+    "chains for which a peer has one kernel": case_list.DEDICATED,
+    "softmaxes, norms and top-ks": case_list.ROWS,
+}
+OTHERS = {
+    "awkward cases": MORE,
+    "other conversions": case_list.MORE_CONVERSIONS,
+    "other placements": case_list.MORE_PLACEMENT,
+    "other reductions": case_list.MORE_REDUCTIONS,
+    "other resizes": case_list.MORE_RESIZES,
+    "other cases of arithmetic": case_list.MORE_ELEMENTWISE,
+    "other softmaxes, norms and top-ks": case_list.MORE_ROWS,
+}
 
 
 def record_peers(root: Path | None, names: list[str]) -> None:
-    run("benchmarks/peers/build-peers", *([str(root.resolve())] if root else []))
+    run("benchmarks/peers/build-peers", "--ggml", *([str(root.resolve())] if root else []))
     for path in [STANDARD.with_name(name) for name in names] or case_list.RACED:
         print(f"== Modelling the peers on {path.name}", file=sys.stderr)
         cases = case_list.read(path)
@@ -60,6 +87,87 @@ def missed_by_clang(gcc: list[Result], clang: list[Result]) -> list[str]:
     ]
 
 
+@dataclass
+class Report:
+    """What has been measured so far, and the parts of the two pages that show it."""
+
+    pattern: str
+    windows: int
+    lists: dict[Path, list[Result]] = field(default_factory=dict)
+    missed: dict[str, list[str]] = field(default_factory=dict)
+    overview: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, str] = field(default_factory=dict)
+
+    def add_list(self, path: Path) -> list[str]:
+        """Gives the missed targets, as the next three do."""
+        results = self.lists[path] = model("GCC", path, self.pattern, self.windows)
+        self.tables[path.name] = page.every_case(results)
+        self.tables["sample"] = f"The library's cycles come from {self.windows} windows a case."
+        missed = comparison.missed_by_list(path, results)
+        if folded := comparison.folded_among(path, results):
+            self.overview[f"fills of {path.name}"] = page.beside_memcpy(folded)
+        if path == STANDARD:
+            build(PRESETS["Clang"], "ac-bench")
+            by_clang = model("Clang", path, self.pattern, self.windows)
+            variants = {
+                "As above": results,
+                "Built by Clang 14": by_clang,
+                "Against the three tensor libraries alone": comparison.against_tensor_peers(
+                    results
+                ),
+            }
+            self.overview["variants"] = page.means(variants, "The standard cases")
+            missed += missed_by_clang(results, by_clang)
+        return missed
+
+    def add_beside_memcpy(self, path: Path) -> list[str]:
+        results = model_beside_memcpy(path, self.pattern, self.windows)
+        is_fused = path == case_list.FUSED
+        self.overview["fused" if is_fused else "folded"] = page.beside_memcpy(results)
+        return (comparison.missed_by_fused if is_fused else comparison.missed_by_folded)(results)
+
+    def add_overheads(self) -> list[str]:
+        overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
+        for table in (page.planning, page.loops, page.graphs, page.reshapes):
+            self.tables[table.__name__] = table(overheads)
+        return overheads.missed_targets()
+
+    def add_sweep(self) -> list[str]:
+        program, share = built("ac-sweep"), BRIEF_SWEEP_SHARE if self.pattern else 1
+        views = sweep.Sweep(program, 1, sweep.CASES // share, sweep.CHAINS // share)
+        sample = sweep.modelled(program, views.cases, 1 if self.pattern else SWEEP_SAMPLE)
+        self.overview["sweep"] = page.families(views.summaries())
+        self.tables["sweep model"] = page.families(sample)
+        return views.missed_targets()
+
+    def add(self, section: str) -> None:
+        path = STANDARD.with_name(section)
+        if path in case_list.RACED:
+            self.missed[section] = self.add_list(path)
+        elif path.suffix:
+            self.missed[section] = self.add_beside_memcpy(path)
+        else:
+            self.missed[section] = self.add_sweep() if section == "sweep" else self.add_overheads()
+
+    def summary(self, titles: dict[str, Path], earlier: str) -> str:
+        return page.summary(
+            {title: self.lists.get(path) for title, path in titles.items()}, earlier
+        )
+
+    def write(self, folder: Path) -> str:
+        """The sections that were not measured keep their figures. Gives the headline's table."""
+        overview, tables = DOCS / "performance.md", DOCS / "performance-tables.md"
+        headline = self.summary(HEADLINE, page.part_of(overview.read_text(), "summary"))
+        others = self.summary(OTHERS, page.part_of(tables.read_text(), "more summary"))
+        misses = page.misses(self.missed, page.part_of(overview.read_text(), "misses"))
+        rewrite(REPOSITORY / "README.md", {"summary": headline}, folder)
+        rewrite(overview, self.overview | {"summary": headline, "misses": misses}, folder)
+        rewrite(tables, self.tables | {"more summary": others}, folder)
+        if STANDARD in self.lists:
+            (folder / "docs" / "performance.svg").write_text(page.chart(self.lists[STANDARD]))
+        return headline
+
+
 def rewrite(path: Path, parts: dict[str, str], folder: Path) -> None:
     written = folder / path.relative_to(REPOSITORY)
     written.parent.mkdir(parents=True, exist_ok=True)
@@ -68,6 +176,14 @@ def rewrite(path: Path, parts: dict[str, str], folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--sections",
+        nargs="+",
+        choices=SECTIONS,
+        default=SECTIONS,
+        metavar="NAME",
+        help="redo only these, and keep the other figures: a list's file name, overheads or sweep",
+    )
     parser.add_argument(
         "--measure-peers",
         nargs="*",
@@ -96,81 +212,15 @@ def main() -> None:
     if args.only and args.into.resolve() == REPOSITORY:
         parser.error("--only would replace the checkout's figures by those of a few: give --into")
     require_suitable()
-    for preset in PRESETS.values():
-        build(preset, "ac-bench", "ac-overheads", "ac-sweep")
+    build(PRESETS["GCC"], "ac-bench", "ac-overheads", "ac-sweep")
     if args.measure_peers is not None:
         record_peers(args.peers_root, args.measure_peers)
 
-    lists = {path: model("GCC", path, args.only, args.windows) for path in case_list.RACED}
-    standard = lists[STANDARD]
-    by_clang = model("Clang", STANDARD, args.only, args.windows)
-    fused = model_beside_memcpy(case_list.FUSED, args.only, args.windows)
-    folded = model_beside_memcpy(case_list.FOLDED, args.only, args.windows)
-    overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
-    share = BRIEF_SWEEP_SHARE if args.only else 1
-    views = sweep.Sweep(built("ac-sweep"), 1, sweep.CASES // share, sweep.CHAINS // share)
-    sample = sweep.modelled(built("ac-sweep"), views.cases, 1 if args.only else SWEEP_SAMPLE)
-
-    missed = [miss for path in lists for miss in comparison.missed_by_list(path, lists[path])]
-    missed += comparison.missed_by_fused(fused) + comparison.missed_by_folded(folded)
-    missed += missed_by_clang(standard, by_clang)
-    missed += overheads.missed_targets() + views.missed_targets()
-
-    headline = page.summary(
-        {
-            "chains from real models": lists[MODELS],
-            "standard cases": standard,
-            "conversions": lists[case_list.CONVERSIONS],
-            "conversions with layout": lists[case_list.LAYOUTS],
-            "concats, pads, enlargements and gathers": lists[case_list.PLACEMENT],
-            "reductions": lists[case_list.REDUCTIONS],
-            "resizes of a camera's frame": lists[case_list.RESIZES],
-            "resizes of feature maps": lists[case_list.FEATURE_MAPS],
-        }
-    )
-    variants = {
-        "As above": standard,
-        "Built by Clang 14": by_clang,
-        "Against the three tensor libraries alone": comparison.against_tensor_peers(standard),
-    }
-    rewrite(REPOSITORY / "README.md", {"summary": headline}, args.into)
-    rewrite(
-        DOCS / "performance.md",
-        {
-            "summary": headline,
-            "variants": page.means(variants, "The standard cases"),
-            "fused": page.beside_memcpy(fused),
-            "folded": page.beside_memcpy(folded),
-            "sweep": page.families(views.summaries()),
-            "misses": page.misses(missed),
-        },
-        args.into,
-    )
-    rewrite(
-        DOCS / "performance-tables.md",
-        {
-            "sample": f"The library's cycles come from {args.windows} windows a case.",
-            **{path.name: page.every_case(results) for path, results in lists.items()},
-            "more summary": page.summary(
-                {
-                    "awkward cases": lists[MORE],
-                    "other conversions": lists[case_list.MORE_CONVERSIONS],
-                    "other placements": lists[case_list.MORE_PLACEMENT],
-                    "other reductions": lists[case_list.MORE_REDUCTIONS],
-                    "other resizes": lists[case_list.MORE_RESIZES],
-                }
-            ),
-            "sweep model": page.families(sample),
-            "planning": page.planning(overheads),
-            "loops": page.loops(overheads),
-            "graphs": page.graphs(overheads),
-            "reshapes": page.reshapes(overheads),
-        },
-        args.into,
-    )
-    (args.into / "docs" / "performance.svg").write_text(page.chart(standard))
-    print(headline, f"Wrote the pages and the chart under {args.into}.", sep="\n\n")
-    conclude(missed)
+    report = Report(args.only, args.windows)
+    for section in args.sections:
+        report.add(section)
+    print(report.write(args.into), f"Wrote the pages under {args.into}.", sep="\n\n")
+    conclude([f"{name}, {miss}" for name, missed in report.missed.items() for miss in missed])
 
 
 if __name__ == "__main__":

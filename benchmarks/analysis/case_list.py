@@ -27,6 +27,12 @@ MORE_REDUCTIONS = STANDARD.with_name("more_reduce_cases.tsv")
 RESIZES = STANDARD.with_name("resize_cases.tsv")
 FEATURE_MAPS = STANDARD.with_name("resize_float_cases.tsv")
 MORE_RESIZES = STANDARD.with_name("more_resize_cases.tsv")
+ELEMENTWISE = STANDARD.with_name("elementwise_cases.tsv")
+ELEMENTWISE_CHAINS = STANDARD.with_name("elementwise_chain_cases.tsv")
+DEDICATED = STANDARD.with_name("dedicated_cases.tsv")
+MORE_ELEMENTWISE = STANDARD.with_name("more_elementwise_cases.tsv")
+ROWS = STANDARD.with_name("row_cases.tsv")
+MORE_ROWS = STANDARD.with_name("more_row_cases.tsv")
 FUSED = STANDARD.with_name("fused_cases.tsv")
 FOLDED = STANDARD.with_name("folded_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
@@ -37,6 +43,8 @@ RACED = (
     *(PLACEMENT, MORE_PLACEMENT),
     *(REDUCTIONS, MORE_REDUCTIONS),
     *(RESIZES, FEATURE_MAPS, MORE_RESIZES),
+    *(ELEMENTWISE, ELEMENTWISE_CHAINS, DEDICATED, MORE_ELEMENTWISE),
+    *(ROWS, MORE_ROWS),
 )
 
 

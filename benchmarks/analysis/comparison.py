@@ -13,7 +13,10 @@ from .case_list import Case
 
 RECORDED = case_list.STANDARD.parent / "peers" / "recorded"
 
-TENSOR_PEERS = ("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool")
+TENSOR_PEERS = (
+    *("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool"),
+    *("ggml", "acl+xnnpack"),
+)
 IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack", "libyuv+opencv")
 BIG_CORES = ("n1", "v2")
 ALL = "all"
@@ -28,6 +31,9 @@ LEAST_LIST_MEANS = {
     case_list.PLACEMENT: 1.25,
     case_list.REDUCTIONS: 1.7,
     case_list.RESIZES: 1.2,
+    case_list.ELEMENTWISE: 1.1,
+    case_list.ELEMENTWISE_CHAINS: 1.15,
+    case_list.ROWS: 1.4,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
 LEAST_FEATURE_MAP_SPEED_UP = 1.0
@@ -35,6 +41,9 @@ LEAST_FEATURE_MAP_SPEED_UP = 1.0
 # No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
 MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
 MOST_FOLDED_FILLS = 1.3
+# These chains of rows are one pass too. Those whose table or mask passes L1 may fill it more.
+FOLDED_ROWS = ("softmax_masked", "layer_norm", "residual_layer_norm")
+MOST_FILLS_WITH_TABLE = {"rotary": 2.1, "softmax_masked": 1.5}
 
 # Against the tensor libraries alone.
 BIG_CORE_MEANS = {ALL: 3.0, "permute": 1.7, "slice": 6.0, "mean": 1.6, "chain": 8.0}
@@ -159,6 +168,13 @@ def missed_by_families(results: list[Result]) -> list[str]:
     ]
 
 
+def folded_among(path: Path, results: list[Result]) -> list[Result]:
+    """The chains of arithmetic and rows that are held to memcpy's fills."""
+    if path in (case_list.ELEMENTWISE_CHAINS, case_list.DEDICATED):
+        return results
+    return [r for r in results if path == case_list.ROWS and r.case.name in FOLDED_ROWS]
+
+
 def missed_by_list(path: Path, results: list[Result]) -> list[str]:
     missed = [
         f"mean: on {core} it is {mean:.2f} times the fastest peer, below {LEAST_LIST_MEANS[path]}"
@@ -170,15 +186,18 @@ def missed_by_list(path: Path, results: list[Result]) -> list[str]:
     if path == case_list.FEATURE_MAPS:
         for result, core in product(results, BIG_CORES):
             missed += slower_than(LEAST_FEATURE_MAP_SPEED_UP, result, core)
-    return [f"{path.name}, {miss}" for miss in missed + missed_by_cases(results)]
+    missed += missed_by_folded(folded_among(path, results))
+    if path != case_list.DEDICATED:  # Their speed is only reported.
+        missed += missed_by_cases(results)
+    return missed
 
 
 def missed_by_folded(results: list[Result]) -> list[str]:
     return [
-        f"{case_list.FOLDED.name}: {result.case.name} has {fills:.2f} times the L1 fills of "
-        f"memcpy, above {MOST_FOLDED_FILLS}"
+        f"fills: {result.case.name} has {fills:.2f} times the L1 fills of memcpy, above {most}"
         for result in results
-        if (fills := result.times_memcpy("l1_fill_bytes")) > MOST_FOLDED_FILLS
+        if (fills := result.times_memcpy("l1_fill_bytes"))
+        > (most := MOST_FILLS_WITH_TABLE.get(result.case.name, MOST_FOLDED_FILLS))
     ]
 
 
@@ -186,7 +205,7 @@ def missed_by_fused(results: list[Result]) -> list[str]:
     costs = [(result.case.name, result.times_memcpy("n1"), MOST_FUSED) for result in results]
     costs.append(("the mean", geometric_mean(cost for _, cost, _ in costs), MOST_FUSED_MEAN))
     return [
-        f"{case_list.FUSED.name}: {name} on n1 is {cost:.2f} times memcpy, above {most}"
+        f"{name} on n1 is {cost:.2f} times memcpy, above {most}"
         for name, cost, most in costs
         if cost > most
     ]

@@ -1,6 +1,6 @@
 """The generated parts of the pages on performance."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import geometric_mean, median
 
 from model.cycles import CORES
@@ -20,10 +20,16 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def summary(lists: dict[str, list[Result]]) -> str:
-    """A row for each list of cases, on each core."""
+def summary(lists: Mapping[str, list[Result] | None], earlier: str = "") -> str:
+    """A row for each list of cases, on each core. A list with no results keeps its rows of the
+    `earlier` table."""
+    old = [line[2:-2].split(" | ") for line in earlier.splitlines()]
+    places = {row[0].partition(" ")[2]: place for place, row in enumerate(old)}
     rows = []
     for name, results in lists.items():
+        if results is None:
+            rows += old[places.get(name, len(old)) :][: len(CORE_NAMES)]
+            continue
         for index, core in enumerate(CORE_NAMES):
             speed_ups = [result.speed_up(core) for result in results]
             figures = [geometric_mean(speed_ups), median(speed_ups), min(speed_ups)]
@@ -107,7 +113,11 @@ def reshapes(overheads: Overheads) -> str:
     return table(["Graph", "Layers", "Passes", "Instructions", "Limit"], rows)
 
 
-def misses(missed: list[str]) -> str:
+def misses(by_section: dict[str, list[str]], earlier: str = "") -> str:
+    """Any other section keeps its lines of the `earlier` list."""
+    old = [line[2:] for line in earlier.splitlines() if line.startswith("- ")]
+    missed = [miss for miss in old if miss.partition(", ")[0] not in by_section]
+    missed += [f"{section}, {miss}" for section, lines in by_section.items() for miss in lines]
     if not missed:
         return "The figures meet all of these."
     return "\n".join(["The figures miss these:\n", *(f"- {m}" for m in missed)])
@@ -127,6 +137,10 @@ def chart(results: list[Result]) -> str:
     )
     title = "Modelled speed-up over the fastest of five libraries"
     return to_svg(Plot(title, subtitle, [CORE_NAMES[c] for c in BIG_CORES], sections, emphasis=1))
+
+
+def part_of(page: str, name: str) -> str:
+    return page.partition(f"<!-- begin {name} -->")[2].partition(f"<!-- end {name} -->")[0].strip()
 
 
 def with_parts(page: str, parts: dict[str, str]) -> str:

@@ -60,6 +60,18 @@ class Comparison(unittest.TestCase):
             misses = comparison.missed_by_list(case_list.FEATURE_MAPS, results)
             self.assertEqual(len(misses), missed)
 
+    def test_a_chain_of_arithmetic_is_held_to_the_fills_of_memcpy(self) -> None:
+        for path, name, fills, missed in [
+            (case_list.ELEMENTWISE_CHAINS, "swiglu", 1300, 0),
+            (case_list.ELEMENTWISE_CHAINS, "swiglu", 1301, 1),
+            (case_list.DEDICATED, "rotary", 2100, 0),
+            (case_list.DEDICATED, "rotary", 2101, 1),
+            (case_list.ROWS, "softmax_masked", 1501, 1),
+            (case_list.ROWS, "softmax_logits", 2000, 0),
+        ]:
+            results = [result(name, "exp", figures(l1_fill_bytes=fills), acl=figures(2000))]
+            self.assertEqual(len(comparison.missed_by_list(path, results)), missed, name)
+
     def test_each_family_has_a_mean_to_meet_against_the_tensor_libraries(self) -> None:
         results = [
             result("a", steps, figures(), acl=figures(5000), opencv=figures())
@@ -121,6 +133,16 @@ class Page(unittest.TestCase):
             "| 3 means | Neoverse N1 | 4.00 | 2.00 | 1.00 | 1.00 |",
             page.summary({"means": results}),
         )
+
+    def test_a_list_that_was_not_measured_keeps_its_rows_and_its_misses(self) -> None:
+        old, new = ([result("a", "exp", figures(), x=figures(k))] for k in (2000, 3000))
+        earlier = page.summary({"first list": old, "second": old})
+        self.assertEqual(
+            page.summary({"first list": None, "new": None, "second": new}, earlier),
+            page.summary({"first list": old, "second": new}),
+        )
+        earlier = page.misses({"a.tsv": ["slow, too"], "b.tsv": ["slow"]})
+        self.assertEqual(page.misses({"b.tsv": []}, earlier), page.misses({"a.tsv": ["slow, too"]}))
 
     def test_only_the_marked_parts_are_rewritten(self) -> None:
         text = "a\n<!-- begin x -->old<!-- end x -->\nb"

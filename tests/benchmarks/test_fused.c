@@ -1,4 +1,4 @@
-/* The chains of fused_cases.tsv fold into passes that write each byte of the output once. */
+/* The chains of some case lists fold into passes that write each byte of the output once. */
 #include "graph/passes.h"
 #include "harness/workload.h"
 #include "support/assertions.h"
@@ -45,21 +45,23 @@ static void assert_writes_once(const bench_case *source)
     workload_free(&work);
 }
 
-static void each_chain_needs_no_workspace_and_no_pass_writes_where_another_does(void **path)
+static void each_chain_needs_no_workspace_and_no_pass_writes_where_another_does(void **state)
 {
-    case_list cases;
-    assert_true(case_list_read(*path, &cases, &(ac_error){""}));
-    for (size_t i = 0; i < cases.count; i++)
-        assert_writes_once(&cases.at[i]);
-    case_list_free(&cases);
+    for (char **path = *state; *path; path++) {
+        case_list cases;
+        assert_true(case_list_read(*path, &cases, &(ac_error){""}));
+        for (size_t i = 0; i < cases.count; i++)
+            assert_writes_once(&cases.at[i]);
+        case_list_free(&cases);
+    }
 }
 
 int main(int argc, char **argv)
 {
-    assert_int_equal(argc, 2);
+    assert_true(argc > 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(
-            each_chain_needs_no_workspace_and_no_pass_writes_where_another_does, argv[1]),
+            each_chain_needs_no_workspace_and_no_pass_writes_where_another_does, argv + 1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
