@@ -118,6 +118,7 @@ def misses(by_section: dict[str, list[str]], earlier: str = "") -> str:
     old = [line[2:] for line in earlier.splitlines() if line.startswith("- ")]
     missed = [miss for miss in old if miss.partition(", ")[0] not in by_section]
     missed += [f"{section}, {miss}" for section, lines in by_section.items() for miss in lines]
+    missed.sort(key=lambda miss: miss.partition(", ")[0])
     if not missed:
         return "The figures meet all of these."
     return "\n".join(["The figures miss these:\n", *(f"- {m}" for m in missed)])
