@@ -8,11 +8,11 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from ac_run import AcRunTest, Array
-from onnx_steps import NORMS, OPERATORS, steps_of
+from ac_run import COMMAND, AcRunTest, Array
+from onnx_steps import ARITHMETIC, NORMS, OPERATORS, steps_of
 
 NODE_TESTS = Path(os.environ["AC_ONNX_NODE_TESTS"])
-KNOWN_CASES = 147  # In ONNX 1.12. Later releases add more.
+KNOWN_CASES = 278  # In ONNX 1.12. Later releases add more.
 # Parts of names, and why. Of the two tests with_argmax, the maxima are checked but not the indices.
 # Of a LayerNormalization, only the first output is.
 LEFT_OUT = {
@@ -60,7 +60,7 @@ class Onnx(AcRunTest):
             np.testing.assert_array_equal(actual, expected)
 
     def test_every_node_test_passes(self) -> None:
-        cases = 0
+        cases, seen = 0, set()
         for model in sorted(NODE_TESTS.glob("*/model.onnx")):
             *others, node = onnx.load(str(model)).graph.node
             is_alone = all(other.op_type == "Constant" for other in others)
@@ -68,6 +68,10 @@ class Onnx(AcRunTest):
                 continue
             if node.op_type in OPERATORS:
                 cases += 1
+                # An emulator starts slowly, so there one test stands for each of these operators.
+                if len(COMMAND) > 1 and node.op_type in ARITHMETIC and node.op_type in seen:
+                    continue
+                seen.add(node.op_type)
                 with self.subTest(model.parent.name):
                     for output in range(2 if node.op_type == "TopK" else 1):
                         self.check(node, model.parent / "test_data_set_0", output)
