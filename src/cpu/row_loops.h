@@ -1,6 +1,6 @@
 /* The kernels of row_kernels.h, on lanes. A backend's file includes its lanes.h, defines
- * AC_UNROLLS_ROWS, and then includes this. With 0 the code is small. With 1 each sweep and the usual
- * terms have loops of their own, and a column-major kernel takes sixteen rows at once. */
+ * AC_UNROLLS_ROWS, and then includes this. With 0 the code is small. With 1 each sweep and the
+ * usual terms have loops of their own, and a column-major kernel takes sixteen rows at once. */
 #ifndef AC_CPU_ROW_LOOPS_H
 #define AC_CPU_ROW_LOOPS_H
 
@@ -13,8 +13,12 @@ enum {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
-#define FOR_EACH_VECTOR(v, vectors) AC_UNROLL for (ptrdiff_t v = 0; v < (vectors); v++)
-#define FOR_EACH_TOTAL(k, sweep)    FOR_EACH_VECTOR (k, AC_ROW_TOTALS) if (k < count_totals(sweep))
+#define FOR_EACH_VECTOR(v, vectors)                                                                \
+    AC_UNROLL                                                                                      \
+    for (ptrdiff_t v = 0; v < (vectors); v++)
+#define FOR_EACH_TOTAL(k, sweep)                                                                   \
+    FOR_EACH_VECTOR (k, AC_ROW_TOTALS)                                                             \
+        if (k < count_totals(sweep))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Loads `count` elements, at least 1 and at most a vector. The other lanes are those of `x`. */
@@ -141,7 +145,8 @@ AC_INLINE void take_run(ac_row_sweep sweep, ptrdiff_t columns, const float *src,
     const ac_lanes pivots[STEP_VECTORS] = {each, each, each, each};
     if (!AC_UNROLLS_ROWS) {
         for (ptrdiff_t c = 0; c < columns; c += AC_LANES)
-            take(sweep, 1, columns - c, src + c, pivots, stores, dst + c, &sums[c % STEP / AC_LANES]);
+            take(sweep, 1, columns - c, src + c, pivots, stores, dst + c,
+                 &sums[c % STEP / AC_LANES]);
         return;
     }
     for (const float *end = src + (columns & -STEP); src != end; src += STEP, dst += STEP)
@@ -216,7 +221,8 @@ AC_INLINE void sweep_strip(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t coun
                     sums[v].at[k] = ac_load_lanes(open_sum(tile, k, first) + row + v * AC_LANES);
         for (ptrdiff_t c = first; c < t.columns;
              c += sweep == AC_SWEEP_MAXIMA ? 1 : AC_PARTIAL_SUMS)
-            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, t.stores_exps, t.dst + c * t.pitch.dst + row, sums);
+            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, t.stores_exps,
+                 t.dst + c * t.pitch.dst + row, sums);
         if (__builtin_expect(pauses, false))
             FOR_EACH_VECTOR (v, vectors)
                 FOR_EACH_TOTAL (k, sweep)

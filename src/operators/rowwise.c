@@ -96,10 +96,9 @@ static ac_status check_terms(const ac_plan_head *head, const void *const *inputs
     return AC_OK;
 }
 
-static ac_status plan_engine(const call *c, const ac_fused_ops *ops, const ac_plan_options *options,
-                             ac_plan *plan, ac_error *error)
+static ac_status plan_engine(const call *c, const ac_fused_ops *ops, ac_plan *plan, ac_error *error)
 {
-    AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, ops, options, plan, error));
+    AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, ops, c->options, plan, error));
     ac_plan_head *head = (ac_plan_head *)plan;
     for (int k = 0; k < TERMS; k++) {
         if (!c->terms[k])
@@ -135,8 +134,7 @@ static AC_NOINLINE void plan_ops(const call *c, uint32_t features, ac_op_room *r
     ac_plan_ops((ac_op_chain){steps, count, 0}, c->input->type, features, room, list);
 }
 
-/* A weight and a bias that the kernel cannot take are ops after it. A plan has no room for the
- * largest kind of move on every side, and portable moves are small. */
+/* A weight and a bias that the kernel cannot take are ops after it. */
 static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_error *error)
 {
     uint32_t features;
@@ -150,12 +148,8 @@ static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_erro
     const ac_fused_ops ops = {NULL, &after, AC_SCRATCH_BYTES};
 
     ac_plan roomy[2];
-    const ac_plan_head *head = (const ac_plan_head *)roomy;
-    AC_TRY(plan_engine(c, &ops, c->options, roomy, error));
-    if (head->size > sizeof *plan)
-        AC_TRY(plan_engine(c, &ops, &(ac_plan_options){0, AC_CPU_PORTABLE}, roomy, error));
-    AC_ASSUME(head->size <= sizeof *plan);
-    memcpy(plan, roomy, head->size);
+    AC_TRY(plan_engine(c, &ops, roomy, error));
+    memcpy(plan, roomy, ((const ac_plan_head *)roomy)->size);
     return AC_OK;
 }
 
@@ -164,14 +158,12 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
                           const ac_rowwise_desc *desc, const ac_plan_options *options,
                           ac_plan *plan, ac_error *error)
 {
-    call c;
-    c.input = input_info;
-    c.output = output_info;
-    c.terms[WEIGHT] = weight_info;
-    c.terms[BIAS] = bias_info;
-    c.options = options;
-    c.function = (ac_row_function){.desc = desc, .may_run_in_place = true};
-    c.operand_count = 0;
+    call c = {input_info,
+              output_info,
+              {weight_info, bias_info},
+              options,
+              .function = {desc, .may_run_in_place = true,
+                           .most_bytes = sizeof *plan - TERMS * sizeof(ac_footprint)}};
     AC_TRY(check_input(input_info, desc, &c.function.axes, error));
     if (weight_info)
         AC_TRY(add_term(weight_info, "weight_info", &c, error));
@@ -192,7 +184,7 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
             return plan_with_ops(&c, plan, error);
     c.function.weight = weight_info ? 1 : 0;
     c.function.bias = bias_info ? c.operand_count : 0;
-    return plan_engine(&c, NULL, options, plan, error);
+    return plan_engine(&c, NULL, plan, error);
 }
 
 /* Out of line, so that the usual call has no plan in its frame. */

@@ -1,6 +1,6 @@
-/* The usual direct call, on rows that are contiguous and evenly spaced. A decoder makes one for each
- * new length, and would feel the cost of planning. Nothing here words a fault: any doubt leaves the
- * call to ac_rowwise_plan(). */
+/* The usual direct call, on rows that are contiguous and evenly spaced. A decoder makes one for
+ * each new length, and would feel the cost of planning. Nothing here words a fault: any doubt
+ * leaves the call to ac_rowwise_plan(). */
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/ops/arithmetic.h"
 #include "operators/rowwise.h"
@@ -57,7 +57,7 @@ static bool is_readable(const void *input, ptrdiff_t size, ptrdiff_t width, span
 
 /* Whether a weight or a bias is left out, or is a vector along the last axis, which is the row. */
 AC_INLINE bool is_plain_term(const ac_tensor_info *info, const void *data, const ac_shape *shape,
-                          const ac_row_matrix *matrix, ptrdiff_t width, span output)
+                             const ac_row_matrix *matrix, ptrdiff_t width, span output)
 {
     if (!info)
         return !data;
@@ -113,8 +113,8 @@ bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const
         ac_transposes_rows(matrix.rows, matrix.length))
         return false;
     const ptrdiff_t read = (matrix.rows - 1) * matrix.pitch.src + matrix.length * width;
-    const span written = {(uintptr_t)output,
-                          (uintptr_t)((matrix.rows - 1) * matrix.pitch.dst + matrix.length * width)};
+    const span written = {(uintptr_t)output, (uintptr_t)((matrix.rows - 1) * matrix.pitch.dst +
+                                                         matrix.length * width)};
     const bool is_in_place = inputs[0] == output && matrix.pitch.src == matrix.pitch.dst;
     if ((written.start & (uintptr_t)(width - 1)) != 0 ||
         !(is_in_place || is_readable(inputs[0], read, width, written)))

@@ -6,6 +6,8 @@ ac_add_fuzzer(fuzz_placement
     SOURCES fuzz_placement.c LIBRARIES ac_test_calls ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_planners
     SOURCES fuzz_planners.c LIBRARIES ac_test_calls ARGUMENTS -max_len=256 -len_control=0)
+ac_add_fuzzer(fuzz_rowwise
+    SOURCES fuzz_rowwise.c LIBRARIES ac_test_rows ARGUMENTS -max_len=96 -len_control=0)
 
 if(AC_BUILD_TOOLS)
     ac_add_fuzzer(fuzz_npy SOURCES fuzz_npy.c LIBRARIES ac_npy

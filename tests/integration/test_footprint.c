@@ -8,6 +8,7 @@
 #include "integration/sample_graph.h"
 #include "operators/placements.h"
 #include "operators/resizes.h"
+#include "operators/rows.h"
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/operations.h"
@@ -254,6 +255,44 @@ static void top_k_stays_within_the_limits_at_any_k(void **state)
     tensor_free(&input);
 }
 
+static struct {
+    ac_rowwise_desc desc;
+    test_tensor input, term, output; /* The term is both the weight and the bias, if it has data. */
+} rows;
+
+static void call_rowwise(void *argument)
+{
+    trial *self = argument;
+    const ac_tensor_info *term = rows.term.data ? &rows.term.info : NULL;
+    self->status =
+        ac_rowwise(&rows.input.info, rows.input.data, term, rows.term.data, term, rows.term.data,
+                   &rows.output.info, rows.output.data, &rows.desc, self->scheduler, &self->error);
+}
+
+static void random_softmaxes_and_norms_stay_within_the_limits(void **state)
+{
+    (void)state;
+    const ac_type types[] = {AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16};
+    FOR_EACH_ROUND (random, 40) {
+        const ac_type type = RANDOM_PICK(random, types);
+        const ac_shape shape = random_one_in(random, 2) ? random_image_shape(random, 12000)
+                                                        : SHAPE(random_between(random, 1, 2), 9000);
+        rows.desc = random_rowwise(random, shape.rank);
+        rows.input = random_input(random, type, shape);
+        fill_random_rows(random, &rows.input, true);
+        rows.term = random_one_in(random, 2) ? random_input(random, type, shape) : (test_tensor){0};
+        rows.output = random_one_in(random, 2) ? random_output(random, &rows.input.info)
+                                               : tensor_dense(type, shape);
+        test_scheduler pool;
+        trial self = {.work.name = "a softmax or a norm",
+                      .scheduler = reversed_scheduler(&pool, 32)};
+        assert_within_limits(call_rowwise, &self, AC_OK);
+        tensor_free(&rows.output);
+        tensor_free(&rows.term);
+        tensor_free(&rows.input);
+    }
+}
+
 /* A message goes through printf, which for a float takes more stack than any kernel. */
 static void wording_an_error_stays_within_the_limits(void **state)
 {
@@ -373,6 +412,7 @@ int main(void)
         cmocka_unit_test(random_resizes_stay_within_the_limits),
         cmocka_unit_test(top_k_stays_within_the_limits_at_any_k),
         cmocka_unit_test(random_chains_compile_and_run_within_the_limits),
+        cmocka_unit_test(random_softmaxes_and_norms_stay_within_the_limits),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
         cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
     };

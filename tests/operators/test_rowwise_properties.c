@@ -14,7 +14,7 @@ static const ac_type float_types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F16, AC_
 typedef struct trial {
     ac_rowwise_desc desc;
     test_tensor input, weight, bias; /* A term that is left out has no data. */
-    bool is_direct; /* Whether it is one call, and not the run of a plan. */
+    bool is_direct;                  /* Whether it is one call, and not the run of a plan. */
     char text[512];                  /* Of the last plan. */
 } trial;
 
@@ -59,15 +59,17 @@ static void run_trial(trial *t, const test_tensor *input, const test_tensor *out
         inputs[count++] = t->bias.data;
     const ac_tensor_info *weight_info = t->weight.data ? &t->weight.info : NULL;
     const ac_tensor_info *bias_info = t->bias.data ? &t->bias.info : NULL;
-    ac_plan plan;
-    assert_ok(ac_rowwise_plan(&input->info, weight_info, bias_info, &output->info, &t->desc, options,
-                              &plan, &error));
-    ac_plan_describe(&plan, t->text, sizeof t->text);
+    ac_plan plans[2] = {0}; /* The second must stay as it is. */
+    assert_ok(ac_rowwise_plan(&input->info, weight_info, bias_info, &output->info, &t->desc,
+                              options, plans, &error));
+    assert_memory_equal(&plans[1], &(ac_plan){0}, sizeof *plans);
+    ac_plan_describe(plans, t->text, sizeof t->text);
     if (t->is_direct)
         assert_ok(ac_rowwise(&input->info, input->data, weight_info, t->weight.data, bias_info,
-                             t->bias.data, &output->info, output->data, &t->desc, scheduler, &error));
+                             t->bias.data, &output->info, output->data, &t->desc, scheduler,
+                             &error));
     else
-        assert_ok(ac_plan_run_inputs(&plan, inputs, count, output->data, scheduler, &error));
+        assert_ok(ac_plan_run_inputs(plans, inputs, count, output->data, scheduler, &error));
     if (!floats_match(output, expected)) {
         print_info("input", &input->info);
         print_info("output", &output->info);
@@ -168,6 +170,38 @@ static void long_rows_give_the_same_bits_on_any_threads(void **state)
     assert_true(rounds == 1 || pieces > 0);
 }
 
+/* Eight axes in any order, on four tensors of bf16, make the largest plans that there are. */
+static ac_tensor_info scattered(test_random *random, ac_shape shape)
+{
+    ac_tensor_info info = {.shape = shape, .type = AC_TYPE_BF16};
+    int order[AC_MAX_RANK];
+    random_shuffle(random, shape.rank, order);
+    ptrdiff_t stride = 4;
+    for (int i = 0; i < shape.rank; stride *= shape.extents[order[i++]])
+        info.strides[order[i]] = stride;
+    return info;
+}
+
+static void the_most_scattered_views_fit_in_a_plan(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 12) {
+        const ac_shape shape = SHAPE(2, 3, 2, 2, 3, 2, 2, random_between(random, 2, 9));
+        test_tensor tensors[4];
+        for (size_t k = 0; k < COUNT_OF(tensors); k++) {
+            const ac_tensor_info info = scattered(random, shape);
+            tensors[k] = tensor_create(&info);
+            fill_random_values(random, &tensors[k]);
+        }
+        trial t = {random_rowwise(random, shape.rank), tensors[0], tensors[1], .bias = tensors[2]};
+        test_tensor expected = rowwise_by_single_rows(&t.input, &t.weight, &t.bias, &t.desc);
+        run_trial(&t, &t.input, &tensors[3], NULL, NULL, &expected);
+        tensor_free(&expected);
+        for (size_t k = 0; k < COUNT_OF(tensors); k++)
+            tensor_free(&tensors[k]);
+    }
+}
+
 /* As a decoder has them, in a buffer for the longest. */
 static void one_call_on_contiguous_rows_gives_the_same_bits(void **state)
 {
@@ -176,7 +210,8 @@ static void one_call_on_contiguous_rows_gives_the_same_bits(void **state)
         const ptrdiff_t length = random_between(random, 1, random_one_in(random, 10) ? 5000 : 70);
         const ptrdiff_t rows = random_between(random, 1, length < 40 ? 60 : 3);
         const ac_type type = RANDOM_PICK(random, float_types);
-        ac_tensor_info info = dense_info(type, SHAPE(rows, 1, length + random_below(random, 2) * 5));
+        ac_tensor_info info =
+            dense_info(type, SHAPE(rows, 1, length + random_below(random, 2) * 5));
         info.shape.extents[2] = length;
         trial t = {random_rowwise(random, 3), .input = tensor_create(&info), .is_direct = true};
         t.desc.axes = random_one_in(random, 2) ? AXES(-1) : AXES(2, 1);
@@ -227,6 +262,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_gives_the_bits_of_its_rows_alone),
         cmocka_unit_test(long_rows_give_the_same_bits_on_any_threads),
+        cmocka_unit_test(the_most_scattered_views_fit_in_a_plan),
         cmocka_unit_test(one_call_on_contiguous_rows_gives_the_same_bits),
         cmocka_unit_test(the_bounds_hold_at_any_length),
     };

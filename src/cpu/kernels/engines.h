@@ -73,6 +73,9 @@ typedef struct ac_row_function {
     /* The inputs of a run that hold a weight and a bias for the kernel; 0 for none. */
     int weight, bias;
     bool may_run_in_place;
+    /* 0, or the most bytes that the plan may keep. The engine may first try one of twice as many.
+     */
+    size_t most_bytes;
 } ac_row_function;
 
 /* NULL for a number that is not in the enum. */

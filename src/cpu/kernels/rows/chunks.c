@@ -83,8 +83,10 @@ static void load(ac_row_worker *w, const chunk *c, ptrdiff_t skipped)
     const uint8_t *src = w->src + c->src;
     ptrdiff_t pitch = plan->pitch.src;
     if (ac_is_linked(&plan->load)) {
-        uint8_t *const loaded =
-            !plan->has_slot ? w->dst : w->scratch + plan->slot + (is_f32 ? 0 : plan->rows * plan->columns * AC_HALF_BYTES);
+        uint8_t *const loaded = !plan->has_slot
+                                    ? w->dst
+                                    : w->scratch + plan->slot +
+                                          (is_f32 ? 0 : plan->rows * plan->columns * AC_HALF_BYTES);
         ac_run_map(&w->load, src, loaded, w->index + c->index);
         src = loaded;
         pitch = ac_slot_pitch(plan, AC_HALF_BYTES);
@@ -182,7 +184,8 @@ void ac_normalize_held_rows(ac_row_worker *w)
         store(w, &(chunk){.count = w->plan->length}, 0);
 }
 
-/* Makes the results of a chunk's columns from `column` up to `end`. A store takes all of a chunk. */
+/* Makes the results of a chunk's columns from `column` up to `end`. A store takes all of a chunk.
+ */
 static void normalize_chunk(ac_row_worker *w, const chunk *c, ptrdiff_t column, ptrdiff_t end)
 {
     const ac_rows_plan_body *plan = w->plan;
@@ -225,7 +228,8 @@ static void sweep_blocks(const ac_row_worker *w, ac_row_sweep sweep, ptrdiff_t c
 }
 
 /* Adds the tile's columns, of which the first is `column`, to the totals in `sums`. */
-static void sweep_columns(const ac_row_worker *w, ac_row_phase phase, ptrdiff_t column, double *sums)
+static void sweep_columns(const ac_row_worker *w, ac_row_phase phase, ptrdiff_t column,
+                          double *sums)
 {
     if (phase == AC_CAREFUL_MOMENTS) {
         ac_sweep_carefully(w, sums);

@@ -28,7 +28,8 @@ static void describe(const ac_plan_head *head, ac_text *text)
 {
     const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
     ac_text_append(text, "%s of [%td,%td] %s, tiles of [%td,%td]", ac_rowwise_name(plan->function),
-                   plan->all_rows, plan->length, ac_type_name(plan->type), plan->rows, plan->columns);
+                   plan->all_rows, plan->length, ac_type_name(plan->type), plan->rows,
+                   plan->columns);
     ac_describe_map("load", &plan->load, text);
     ac_text_append(text, ", kernel %s%s%s (%s)",
                    plan->layout == AC_ROW_MAJOR ? "row_major" : "column_major",
@@ -55,7 +56,8 @@ AC_INLINE void set_function(const ac_row_function *function, ptrdiff_t rows, uin
 {
     enum { COST = 16 }; /* An element takes at least as long as a copy of so many bytes. */
     const ac_rowwise_desc *desc = function->desc;
-    plan->backend = AC_HAVE_NEON && (features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
+    plan->backend =
+        AC_HAVE_NEON && (features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
     plan->kernels = backends[plan->backend];
     plan->function = desc->function;
     plan->lowest_pivot = desc->safe ? -FLT_MAX : -__builtin_inff();
@@ -80,7 +82,8 @@ AC_INLINE void choose_runner(ac_rows_plan_body *plan)
     const bool writes_output = plan->type == AC_TYPE_F32 && !ac_is_linked(&plan->store);
     plan->holds_rows = is_one_segment && plan->columns == plan->length;
     plan->keeps_exps = plan->function == AC_ROWWISE_SOFTMAX && (plan->holds_rows || writes_output);
-    plan->head.run = is_one_segment && plan->rows == plan->all_rows ? ac_run_one_row_tile : ac_run_rows;
+    plan->head.run =
+        is_one_segment && plan->rows == plan->all_rows ? ac_run_one_row_tile : ac_run_rows;
 }
 
 /* Returns the elements of the axes. */
@@ -119,6 +122,22 @@ static void list_axes(const ac_shape *shape, uint32_t axes, ac_space *outer,
                                       (size_t)plan->rank * sizeof *plan->axes);
 }
 
+/* A plan has no room for the largest kind of move on every side. Portable moves are small, and a
+ * tile of fewer axes needs fewer. */
+static void plan_tiles_to_fit(ac_row_staging staging, size_t most_bytes, ac_rows_plan_body *plan)
+{
+    const size_t body_bytes = plan->head.size;
+    for (;;) {
+        ac_plan_row_tiles(&staging, plan);
+        if (most_bytes == 0 || plan->head.size <= most_bytes)
+            return;
+        AC_ASSUME(staging.tile_axes > 0); /* One element needs no move. */
+        staging.tile_axes -= staging.features == AC_CPU_PORTABLE;
+        staging.features = AC_CPU_PORTABLE;
+        plan->head.size = body_bytes;
+    }
+}
+
 ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                               const ac_row_function *function, const ac_fused_ops *ops,
                               const ac_plan_options *options, ac_plan *whole_plan, ac_error *error)
@@ -133,18 +152,18 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
     if (function->may_run_in_place && ac_has_same_strides(&space))
         plan->head.in_place = AC_IN_PLACE_RUNS;
 
-    ac_rows_ops lists = {.scratch_bytes = AC_SCRATCH_BYTES};
+    ac_row_staging staging = {{NULL, NULL}, AC_SCRATCH_BYTES, features, AC_TILE_AXES};
     if (ops) {
-        lists = (ac_rows_ops){{ops->before && ops->before->count > 0 ? ops->before : NULL,
-                               ops->after->count > 0 ? ops->after : NULL},
-                              ops->scratch_bytes};
-        if (lists.at[AC_SRC] || lists.at[AC_DST])
+        staging.ops[AC_SRC] = ops->before && ops->before->count > 0 ? ops->before : NULL;
+        staging.ops[AC_DST] = ops->after->count > 0 ? ops->after : NULL;
+        staging.scratch_bytes = ops->scratch_bytes;
+        if (staging.ops[AC_SRC] || staging.ops[AC_DST])
             ac_space_take_indices(&space, &input->shape, ops->after->indexing);
     }
     list_axes(&input->shape, function->axes, &space, plan);
-    plan->type = lists.at[AC_SRC] ? lists.at[AC_SRC]->to : input->type;
+    plan->type = staging.ops[AC_SRC] ? staging.ops[AC_SRC]->to : input->type;
     set_function(function, elements / plan->length, features, plan);
-    ac_plan_row_tiles(&lists, features, plan);
+    plan_tiles_to_fit(staging, function->most_bytes, plan);
     choose_runner(plan);
     return AC_OK;
 }

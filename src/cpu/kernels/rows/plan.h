@@ -45,8 +45,8 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     ptrdiff_t first_index;
     ac_pair pitch;       /* In bytes, of each tensor that has no map. */
     ac_link load, store; /* To maps. */
-    bool holds_rows; /* Whether they are one chunk and one segment, and so are loaded once. */
-    bool has_slot; /* Else the kernels write the output, and any load does so before them. */
+    bool holds_rows;     /* Whether they are one chunk and one segment, and so are loaded once. */
+    bool has_slot;       /* Else the kernels write the output, and any load does so before them. */
     /* Whether a softmax's exponentials can wait for their scale where the results go. */
     bool keeps_exps;
     /* Offsets in the scratch. `segment_sums` is there only for several segments, `open_block` for
@@ -58,11 +58,13 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     ac_tiled_axis axes[AC_MAX_RANK + 1]; /* The outer ones first. Records overlay the unused. */
 } ac_rows_plan_body;
 
-/* The ops on either side; NULL where there are none. */
-typedef struct ac_rows_ops {
-    const ac_op_list *at[AC_SIDES];
+/* What the tiles are planned from, beside the axes. */
+typedef struct ac_row_staging {
+    const ac_op_list *ops[AC_SIDES]; /* NULL where there are none. */
     ptrdiff_t scratch_bytes;
-} ac_rows_ops;
+    uint32_t features; /* That the moves may use. */
+    int tile_axes;     /* The most on which a tile in the slot takes more than one element. */
+} ac_row_staging;
 
 /* The length of each array that has a value for every row. */
 static inline ptrdiff_t ac_padded_rows(const ac_rows_plan_body *plan)
@@ -77,7 +79,7 @@ static inline ptrdiff_t ac_slot_pitch(const ac_rows_plan_body *plan, ptrdiff_t w
 }
 
 /* tiles.c: given the axes, chooses the layout and the tiles, and plans the maps. */
-void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_body *plan);
+void ac_plan_row_tiles(const ac_row_staging *staging, ac_rows_plan_body *plan);
 
 /* The same for the two axes of an ac_row_matrix, which need no map. */
 void ac_plan_matrix_tiles(ac_rows_plan_body *plan);

@@ -11,16 +11,16 @@ typedef struct job {
     const ac_scheduler *scheduler; /* As in ac_row_worker. */
 } job;
 
-AC_INLINE void begin_worker(const ac_rows_plan_body *plan, const void *const *inputs, uint8_t *scratch,
-                         ac_row_worker *w)
+AC_INLINE void begin_worker(const ac_rows_plan_body *plan, const void *const *inputs,
+                            uint8_t *scratch, ac_row_worker *w)
 {
     w->plan = plan;
     w->inputs = inputs;
     w->scratch = scratch;
     if (ac_is_linked(&plan->load))
-    ac_begin_map_worker(&w->load, &plan->load, scratch, inputs);
+        ac_begin_map_worker(&w->load, &plan->load, scratch, inputs);
     if (ac_is_linked(&plan->store))
-    ac_begin_map_worker(&w->store, &plan->store, scratch, inputs);
+        ac_begin_map_worker(&w->store, &plan->store, scratch, inputs);
     const ptrdiff_t rows = ac_padded_rows(plan);
     w->sums = (double *)scratch;
     w->careful_means = w->sums + AC_ROW_TOTALS * rows;

@@ -3,8 +3,8 @@
 #include "cpu/kernels/rows/plan.h"
 
 enum {
-    STRIP_ROWS = 16, /* What a column-major kernel takes at once. */
-    MOST_ROWS = 96, /* Their statistics leave any map its least scratch. */
+    STRIP_ROWS = 16,        /* What a column-major kernel takes at once. */
+    MOST_ROWS = 96,         /* Their statistics leave any map its least scratch. */
     CACHED_ELEMENTS = 2048, /* They and their results stay in a first-level cache. */
     FEW_ELEMENTS = 256,     /* They would not repay the set-up of a tile. */
     MAP_ELEMENTS = 512,     /* What a map's ops should have the scratch to take at once. */
@@ -36,7 +36,10 @@ static ac_row_layout choose_layout(ac_rows_plan_body *plan)
 {
     const ptrdiff_t rows = row_axis(plan)->extent;
     const bool fills_lanes = rows > 5 || rows == 4; /* Three quarters of them. */
-    return (fills_lanes && has_dense_columns(plan, AC_SRC)) || ac_transposes_rows(plan->all_rows, plan->length) ? AC_COLUMN_MAJOR : AC_ROW_MAJOR;
+    return (fills_lanes && has_dense_columns(plan, AC_SRC)) ||
+                   ac_transposes_rows(plan->all_rows, plan->length)
+               ? AC_COLUMN_MAJOR
+               : AC_ROW_MAJOR;
 }
 
 /* Whether one stride steps through all that a tile takes of the axes from `first` up to `end`. If
@@ -77,7 +80,7 @@ static ptrdiff_t overlap_of(const ac_tiled_axis *first, const ac_tiled_axis *end
 
 /* Lays out the driver's own part of the scratch, and returns its bytes. */
 AC_INLINE ptrdiff_t lay_out_scratch(ptrdiff_t slot_bytes, ptrdiff_t spare_bytes,
-                                 ac_rows_plan_body *plan)
+                                    ac_rows_plan_body *plan)
 {
     const ptrdiff_t floats = ac_padded_rows(plan) * AC_F32_BYTES;
     ac_scratch scratch = {floats * (AC_FLOATS_PER_ROW + 2 * AC_DOUBLES_PER_ROW), PTRDIFF_MAX};
@@ -117,9 +120,11 @@ static bool try_tiles_without_slot(bool loads, ac_rows_plan_body *plan)
     const bool is_cut = columns->extent < plan->length;
     const ptrdiff_t most = ac_min(cached_rows(plan), is_cut ? 2 * STRIP_ROWS : MOST_ROWS);
     const ptrdiff_t unit = plan->layout == AC_ROW_MAJOR ? 1 : STRIP_ROWS;
-    plan->rows = rows->step = loads ? ac_sliding_step(rows->extent, most, unit) : ac_min(rows->extent, most);
+    plan->rows = rows->step =
+        loads ? ac_sliding_step(rows->extent, most, unit) : ac_min(rows->extent, most);
     plan->columns = columns->step = columns->extent;
-    if (loads ? is_cut || plan->length > plan->segment : !find_pitch(plan, AC_SRC, &plan->pitch.src))
+    if (loads ? is_cut || plan->length > plan->segment
+              : !find_pitch(plan, AC_SRC, &plan->pitch.src))
         return false;
     return (!is_cut || plan->columns >= LONG_RUN) &&
            (plan->outer_rank == 1 || plan->rows * plan->columns >= FEW_ELEMENTS) &&
@@ -127,7 +132,7 @@ static bool try_tiles_without_slot(bool loads, ac_rows_plan_body *plan)
 }
 
 /* Takes the rows that a kernel or a transposing move wants, then columns, and then more rows. */
-static void grow_tile(ptrdiff_t capacity, ac_rows_plan_body *plan)
+static void grow_tile(ptrdiff_t capacity, int tile_axes, ac_rows_plan_body *plan)
 {
     for (int a = 0; a < plan->rank; a++)
         plan->axes[a].step = 1;
@@ -139,7 +144,7 @@ static void grow_tile(ptrdiff_t capacity, ac_rows_plan_body *plan)
                         is_row_major ? AC_PARTIAL_SUMS : 1, 1);
     const bool transposes = has_dense_columns(plan, AC_SRC) || has_dense_columns(plan, AC_DST);
     const ptrdiff_t least_rows = !is_row_major ? STRIP_ROWS : transposes ? 4 : 1;
-    ac_growing_tile tile = {.volume = 1, .spare_axes = AC_TILE_AXES};
+    ac_growing_tile tile = {.volume = 1, .spare_axes = tile_axes};
     plan->rows = ac_grow_tile(&tile, &rows, ac_min(least_rows, row_axis(plan)->extent), capacity);
     plan->columns = ac_grow_tile(&tile, &columns, plan->length, capacity);
     if (plan->columns == plan->length)
@@ -148,9 +153,10 @@ static void grow_tile(ptrdiff_t capacity, ac_rows_plan_body *plan)
 }
 
 /* The load or the store, between a tensor and the slot. */
-static void add_map(int side, const ac_op_list *ops, uint32_t features, ac_scratch *scratch,
+static void add_map(int side, const ac_row_staging *staging, ac_scratch *scratch,
                     ac_rows_plan_body *plan)
 {
+    const ac_op_list *ops = staging->ops[side];
     const ptrdiff_t width = ac_width_of(plan->type);
     const ptrdiff_t outside = ops ? ac_width_of(side == AC_SRC ? ops->from : ops->to) : width;
     const ptrdiff_t pitch = ac_slot_pitch(plan, width);
@@ -167,8 +173,8 @@ static void add_map(int side, const ac_op_list *ops, uint32_t features, ac_scrat
                                          ? (ac_axis){axis->step, axis->src, loaded, axis->index}
                                          : (ac_axis){axis->step, in_slot, axis->dst, axis->index};
     }
-    ac_add_map(&plan->head, side == AC_SRC ? &plan->load : &plan->store, &tile, ops, features,
-               scratch);
+    ac_add_map(&plan->head, side == AC_SRC ? &plan->load : &plan->store, &tile, ops,
+               staging->features, scratch);
 }
 
 /* The scratch to leave a map, out of `bytes`. */
@@ -189,35 +195,34 @@ static bool splits_lines(const ac_rows_plan_body *plan, int side)
     return false;
 }
 
-static void judge_sides(const ac_rows_ops *ops, ac_rows_plan_body *plan)
+static void judge_sides(const ac_row_staging *staging, ac_rows_plan_body *plan)
 {
     enum { CHEAP_OPS = 3 };     /* In additions: about what storing and reading a tensor costs. */
     const float most_waste = 2; /* For each element. A norm takes about 3. */
     const ptrdiff_t elements = plan->all_rows * plan->length;
-    const bool repeats_ops =
-        plan->columns < plan->length && ops->at[AC_SRC] && ops->at[AC_SRC]->cost > CHEAP_OPS;
+    const bool repeats_ops = plan->columns < plan->length && staging->ops[AC_SRC] &&
+                             staging->ops[AC_SRC]->cost > CHEAP_OPS;
     plan->head.is_awkward[AC_SRC] =
         repeats_ops || ac_map_waste(&plan->load, true, elements) > most_waste;
-    plan->head.is_awkward[AC_DST] =
-        (elements > 2 * CACHED_ELEMENTS && splits_lines(plan, AC_DST) && !splits_lines(plan, AC_SRC)) ||
-        ac_map_waste(&plan->store, true, elements) > most_waste;
+    plan->head.is_awkward[AC_DST] = (elements > 2 * CACHED_ELEMENTS && splits_lines(plan, AC_DST) &&
+                                     !splits_lines(plan, AC_SRC)) ||
+                                    ac_map_waste(&plan->store, true, elements) > most_waste;
 }
 
-static AC_NOINLINE void plan_tiles_with_slot(const ac_rows_ops *ops, uint32_t features,
-                                          ac_rows_plan_body *plan)
+static AC_NOINLINE void plan_tiles_with_slot(const ac_row_staging *staging, ac_rows_plan_body *plan)
 {
-    const ptrdiff_t store_share = map_share(ops->at[AC_DST], ops->scratch_bytes);
-    const ptrdiff_t room =
-        ops->scratch_bytes - store_share - map_share(ops->at[AC_SRC], ops->scratch_bytes);
+    const ptrdiff_t store_share = map_share(staging->ops[AC_DST], staging->scratch_bytes);
+    const ptrdiff_t room = staging->scratch_bytes - store_share -
+                           map_share(staging->ops[AC_SRC], staging->scratch_bytes);
     const ac_tiled_axis *inner = plan->axes + plan->outer_rank;
     bool loads;
     bool stores;
     ac_scratch scratch;
     ptrdiff_t capacity = room / AC_F32_BYTES;
     do {
-        grow_tile(capacity, plan);
-        loads = ops->at[AC_SRC] || !find_pitch(plan, AC_SRC, &plan->pitch.src);
-        stores = ops->at[AC_DST] || !find_pitch(plan, AC_DST, &plan->pitch.dst);
+        grow_tile(capacity, staging->tile_axes, plan);
+        loads = staging->ops[AC_SRC] || !find_pitch(plan, AC_SRC, &plan->pitch.src);
+        stores = staging->ops[AC_DST] || !find_pitch(plan, AC_DST, &plan->pitch.dst);
         const ptrdiff_t volume = plan->rows * plan->columns;
         const ptrdiff_t spared = stores && plan->head.in_place == AC_IN_PLACE_RUNS
                                      ? overlap_of(plan->axes, inner) * plan->columns +
@@ -228,34 +233,35 @@ static AC_NOINLINE void plan_tiles_with_slot(const ac_rows_ops *ops, uint32_t fe
         capacity = volume - ac_max(volume / 8, 1);
     } while (scratch.used > room);
 
-    scratch.size = ops->scratch_bytes - store_share;
+    scratch.size = staging->scratch_bytes - store_share;
     if (loads)
-        add_map(AC_SRC, ops->at[AC_SRC], features, &scratch, plan);
-    scratch.size = ops->scratch_bytes;
+        add_map(AC_SRC, staging, &scratch, plan);
+    scratch.size = staging->scratch_bytes;
     if (stores)
-        add_map(AC_DST, ops->at[AC_DST], features, &scratch, plan);
+        add_map(AC_DST, staging, &scratch, plan);
     plan->scratch_bytes = (int16_t)scratch.used;
     if (loads || stores)
-        judge_sides(ops, plan);
+        judge_sides(staging, plan);
     else
         stop_sliding(plan);
 }
 
-void ac_plan_row_tiles(const ac_rows_ops *ops, uint32_t features, ac_rows_plan_body *plan)
+void ac_plan_row_tiles(const ac_row_staging *staging, ac_rows_plan_body *plan)
 {
     plan->layout = choose_layout(plan);
     plan->load = plan->store = (ac_link){0};
     plan->pitch = (ac_pair){0, 0};
-    const ac_op_list *before = ops->at[AC_SRC];
-    plan->has_slot = plan->type != AC_TYPE_F32 || ops->at[AC_DST] || !try_tiles_without_slot(before != NULL, plan);
+    const ac_op_list *before = staging->ops[AC_SRC];
+    plan->has_slot = plan->type != AC_TYPE_F32 || staging->ops[AC_DST] ||
+                     !try_tiles_without_slot(before != NULL, plan);
     if (plan->has_slot) {
-        plan_tiles_with_slot(ops, features, plan);
+        plan_tiles_with_slot(staging, plan);
         return;
     }
-    ac_scratch scratch = {lay_out_scratch(0, 0, plan), ops->scratch_bytes};
+    ac_scratch scratch = {lay_out_scratch(0, 0, plan), staging->scratch_bytes};
     if (before) {
-        add_map(AC_SRC, before, features, &scratch, plan);
-        judge_sides(ops, plan);
+        add_map(AC_SRC, staging, &scratch, plan);
+        judge_sides(staging, plan);
     } else {
         stop_sliding(plan);
     }
@@ -269,8 +275,10 @@ void ac_plan_matrix_tiles(ac_rows_plan_body *plan)
     plan->load = plan->store = (ac_link){0};
     plan->pitch = (ac_pair){plan->axes[0].src, plan->axes[0].dst};
     plan->has_slot = plan->type != AC_TYPE_F32;
-    plan->rows = plan->axes[0].step = ac_min(plan->all_rows, ac_max(CACHED_ELEMENTS / (plan->length + STATISTICS), 1));
-    plan->columns = plan->axes[1].step = plan->has_slot ? ac_min(plan->length, CACHED_ELEMENTS) : plan->length;
+    plan->rows = plan->axes[0].step =
+        ac_min(plan->all_rows, ac_max(CACHED_ELEMENTS / (plan->length + STATISTICS), 1));
+    plan->columns = plan->axes[1].step =
+        plan->has_slot ? ac_min(plan->length, CACHED_ELEMENTS) : plan->length;
     plan->axes[0].least = plan->axes[1].least = 1;
     const ptrdiff_t slot_bytes = plan->has_slot ? plan->rows * plan->columns * AC_F32_BYTES : 0;
     plan->scratch_bytes = (int16_t)lay_out_scratch(slot_bytes, 0, plan);
