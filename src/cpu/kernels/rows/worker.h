@@ -5,7 +5,7 @@
 #include "cpu/kernels/rows/plan.h"
 
 /* One pass over a tile's rows: an ac_row_sweep, or one of these. */
-typedef int ac_row_phase;
+typedef unsigned ac_row_phase;
 enum { AC_CAREFUL_MOMENTS = AC_ROW_SWEEPS, AC_NORMALIZE };
 
 typedef struct ac_row_worker {
