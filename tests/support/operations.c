@@ -72,14 +72,14 @@ test_operation random_operation(test_random *random, size_t count, ac_shape shap
     if (count == 1) {
         const ac_type type = types[random_below(random, UNARY_TYPES)];
         self.inputs[self.count++] = operand_of(random, type, shape);
-        self.unary = random_unary(random, 1 + random_below(random, UNARY_FUNCTIONS));
+        self.unary =
+            random_unary(random, (ac_unary_function)(1 + random_below(random, UNARY_FUNCTIONS)));
         self.unary.quantization = any_quantization(random, type);
     } else if (count == 2) {
         const ac_type type = RANDOM_PICK(random, types);
         add_pair(random, &self, type, shape, whole);
-        self.binary.function =
-            1 + random_below(random,
-                             element_is_quantizable(type) ? AC_BINARY_MINIMUM : BINARY_FUNCTIONS);
+        const int functions = element_is_quantizable(type) ? AC_BINARY_MINIMUM : BINARY_FUNCTIONS;
+        self.binary.function = (ac_binary_function)(1 + random_below(random, functions));
         self.binary.quantization = any_quantization(random, type);
     } else {
         self.inputs[self.count++] = operand_of(random, AC_TYPE_U8, lesser_shape(random, shape));
