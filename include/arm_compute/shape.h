@@ -43,15 +43,15 @@ constexpr List ac_private_list(Given... entries)
     return List{static_cast<int>(sizeof...(entries)), {static_cast<Entry>(entries)...}};
 }
 }
-#define AC_PRIVATE_LIST(list, entry, ...) (ac_private_list<ac_##list, entry>(__VA_ARGS__))
+#define AC_PRIVATE_LIST(list, entry, ...) (ac_private_list<list, entry>(__VA_ARGS__))
 #else
 /* C has no empty array, so a 0 goes before the entries. A list that is too long keeps its count,
  * for which any call refuses it. */
 #define AC_PRIVATE_LIST(list, entry, ...)                                                          \
-    ac_private_##list((const entry[]){0, __VA_ARGS__} + 1,                                         \
-                      (int)(sizeof((const entry[]){0, __VA_ARGS__}) / sizeof(entry)) - 1)
+    ac_private_make_##list((const entry[]){0, __VA_ARGS__} + 1,                                    \
+                           (int)(sizeof((const entry[]){0, __VA_ARGS__}) / sizeof(entry)) - 1)
 
-AC_INLINE ac_shape ac_private_shape(const ptrdiff_t *extents, int rank)
+AC_INLINE ac_shape ac_private_make_ac_shape(const ptrdiff_t *extents, int rank)
 {
     ac_shape shape = {rank, {0}};
     for (int i = 0; i < rank && i < AC_MAX_RANK; i++)
@@ -59,7 +59,7 @@ AC_INLINE ac_shape ac_private_shape(const ptrdiff_t *extents, int rank)
     return shape;
 }
 
-AC_INLINE ac_axes ac_private_axes(const int64_t *at, int count)
+AC_INLINE ac_axes ac_private_make_ac_axes(const int64_t *at, int count)
 {
     ac_axes axes = {count, {0}};
     for (int i = 0; i < count && i < AC_MAX_AXES; i++)
@@ -71,10 +71,10 @@ AC_INLINE ac_axes ac_private_axes(const int64_t *at, int count)
 
 /** The #ac_shape with these extents, which it counts, in C and in C++: `AC_SHAPE(480, 640, 3)`, or
  *  `AC_SHAPE()` for a scalar. Each is evaluated once. */
-#define AC_SHAPE(...) AC_PRIVATE_LIST(shape, ptrdiff_t, __VA_ARGS__)
+#define AC_SHAPE(...) AC_PRIVATE_LIST(ac_shape, ptrdiff_t, __VA_ARGS__)
 
 /** Likewise an #ac_axes: `AC_AXES(1, -1)`, or `AC_AXES()` for an empty list. */
-#define AC_AXES(...) AC_PRIVATE_LIST(axes, int64_t, __VA_ARGS__)
+#define AC_AXES(...) AC_PRIVATE_LIST(ac_axes, int64_t, __VA_ARGS__)
 
 /** Fills `shape` from 64-bit extents, the form in which frameworks hold them. A rank above
  *  #AC_MAX_RANK is #AC_ERROR_UNSUPPORTED, and an extent beyond `ptrdiff_t` #AC_ERROR_OVERFLOW. A

@@ -26,6 +26,7 @@ static const void *readable_at(const ac_buffers *run, const ac_address *address)
 /* Lists the pointers to a pass's inputs in `few`, or if they are too many in the workspace. */
 static const void *const *list_inputs(const ac_buffers *run, const ac_pass *pass, const void **few)
 {
+    AC_ASSUME(pass->input_count <= AC_INPUTS_ON_STACK || run->workspace);
     const void **read =
         pass->input_count <= AC_INPUTS_ON_STACK
             ? few

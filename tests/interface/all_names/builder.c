@@ -25,7 +25,13 @@ static ac_layer *add_arithmetic(ac_builder *b, ac_layer *x)
     ac_layer *sum = ac_build_add(b, ac_build_div(b, square, one), ac_build_mul(b, x, one));
     ac_layer *low =
         ac_build_binary(b, AC_BINARY_LESS, ac_build_sub(b, x, ac_build_scalar(b, 3)), one);
-    return ac_build_select(b, low, ac_build_clip(b, sum, 0, 3), one);
+    ac_layer *chosen = ac_build_select(b, low, ac_build_clip(b, sum, 0, 3), one);
+    const ac_scalar_desc *number = &ac_layer_descriptor(one)->scalar;
+    EXPECT(ac_layer_descriptor(one)->type == AC_LAYER_SCALAR && number->value.f32 == 1);
+    EXPECT(ac_layer_descriptor(square)->type == AC_LAYER_UNARY);
+    EXPECT(ac_layer_descriptor(sum)->type == AC_LAYER_BINARY);
+    EXPECT(ac_layer_descriptor(chosen)->type == AC_LAYER_SELECT);
+    return chosen;
 }
 
 static void use_short_calls(void)

@@ -21,6 +21,8 @@ enum {
     SHORT_ROW = 16, /* Up to here, sorting all is quicker than choosing candidates. */
 };
 
+_Static_assert(AC_MOST_FILTERED * 5 / 4 <= CHUNK / 2, "the last sort needs two words a candidate");
+
 typedef struct filter {
     const ac_top_k_row *plan;
     const uint8_t *input;
