@@ -38,14 +38,15 @@ static const subject subjects[] = {
     FP16(maximum, 2, 2) FP16(minimum, 2, 2) FP16(clip, 2)
 };
 
-#define LISTED(name) #name,
-static const char *const all_kernels[] = {
+#define LISTED(name) KERNEL_##name,
+#define LISTED_FP16(name) FP16_##name,
+enum {
     AC_UNARY_KERNELS(LISTED) AC_BINARY_KERNELS(LISTED) AC_FUSED_KERNELS(LISTED)
-    AC_TYPED_KERNELS(LISTED) AC_FP16_KERNELS(LISTED)
+    AC_TYPED_KERNELS(LISTED) AC_FP16_KERNELS(LISTED_FP16) KERNELS
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(subjects) == COUNT_OF(all_kernels), "every kernel needs a line here");
+_Static_assert(COUNT_OF(subjects) == KERNELS, "every kernel needs a line here");
 
 typedef struct trial {
     const subject *subject;
