@@ -118,7 +118,7 @@ static void run_phase(ac_row_worker *w, ac_row_phase phase)
 
 static AC_NOINLINE void sweep_in_f64(ac_row_worker *w, ac_row_sweep kind)
 {
-    run_phase(w, kind);
+    run_phase(w, (ac_row_phase)kind);
     for (ptrdiff_t r = 0; r < w->tile.rows; r++)
         for (int k = 0; k < AC_ROW_TOTALS; k++)
             w->tile.statistics.totals[k][r] = (float)w->sums[AC_ROW_TOTALS * r + k];
