@@ -45,6 +45,18 @@ static inline int16x8_t ac_simde_qdmulh(int16x8_t a, int16x8_t b)
 #undef vqdmulhq_s16
 #define vqdmulhq_s16 ac_simde_qdmulh
 
+/* So do these two. */
+static inline int32x4_t ac_simde_qrdmulh(int32x4_t a, int32x4_t b)
+{
+    const int64x2_t low = vmull_s32(vget_low_s32(a), vget_low_s32(b)) + (1 << 30);
+    const int64x2_t high = vmull_s32(vget_high_s32(a), vget_high_s32(b)) + (1 << 30);
+    return vcombine_s32(vqmovn_s64(low >> 31), vqmovn_s64(high >> 31));
+}
+#undef vqrdmulhq_s32
+#undef vshll_n_s8
+#define vqrdmulhq_s32    ac_simde_qrdmulh
+#define vshll_n_s8(a, n) vmulq_n_s16(vmovl_s8(a), 1 << (n))
+
 /* FMAX and FMIN give a NaN if they get one, and put -0 below +0. SIMDe's keep one rule or neither.
  * Of equal numbers, the AND of the bits is the greater and the OR is the less. */
 #define AC_SIMDE_EXTREME(name, vector, bits, beats, tie)                                           \
