@@ -106,12 +106,21 @@ static ptrdiff_t longest_extent(const ac_map_axes *axes, int last)
     return longest;
 }
 
+/* The sources that move along an axis, and at least 1. A row that all rows share costs nothing
+ * more, as the kernels that scale channels keep it in registers. */
+static int moving_sources(const ac_map_axes *axes, int a)
+{
+    int count = 0;
+    AC_FOR_EACH_SIDE(side, axes->tensors & ~(1U << AC_OUTPUT_SIDE))
+    count += axes->strides[side][a] != 0;
+    return (int)ac_max(count, 1);
+}
+
 /* Tries each number of the innermost axes as the columns. The sides that break within those are
  * moved. */
 static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging, float share)
 {
     const float ops = (float)axes->ops->count * share;
-    const int sources = __builtin_popcount(axes->tensors) - 1;
     ptrdiff_t columns = 1;
     for (int a = axes->rank - 1; a >= -1; columns *= a >= 0 ? axes->at[a].extent : 1, a--) {
         unsigned breaking = 0;
@@ -121,10 +130,10 @@ static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging,
             breaking |= (unsigned)(axes->strides[side][a] != columns * step) << side;
         }
         if (a < 0 || (breaking != 0 && columns >= AC_OP_LANES)) {
-            const float cost =
-                moves_cost(c, axes, staging.moved, share) +
-                ops * (a < 0 ? LEAST_OP_COST
-                             : matrix_cost(longest_extent(axes, a), columns, sources));
+            const float cost = moves_cost(c, axes, staging.moved, share) +
+                               ops * (a < 0 ? LEAST_OP_COST
+                                            : matrix_cost(longest_extent(axes, a), columns,
+                                                          moving_sources(axes, a)));
             if (cost < c->least)
                 *c = (chooser){staging, cost, c->scratch_bytes};
         }
