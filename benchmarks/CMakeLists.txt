@@ -42,8 +42,9 @@ add_executable(ac-bench ac_bench.c)
 target_link_libraries(ac-bench PRIVATE ac_bench_harness)
 ac_strict_warnings(ac-bench)
 
-add_executable(ac-overheads overheads.c)
-target_link_libraries(ac-overheads PRIVATE arm_compute_c::arm_compute_c)
+add_executable(ac-overheads overheads.c own_kernels.c)
+set_source_files_properties(own_kernels.c PROPERTIES COMPILE_OPTIONS -O3)
+target_link_libraries(ac-overheads PRIVATE arm_compute_c::arm_compute_c m)
 ac_strict_warnings(ac-overheads)
 
 add_executable(ac-sweep sweep.c)

@@ -1,20 +1,11 @@
 /* ac-overheads: regions for the cost model that hold what the library adds to a kernel's own work,
  * namely planning, the window loop, a graph's checks and its reshape. overheads.py runs it. */
+#include "overheads.h"
 #include "model/region.h"
 
 #include <arm_compute/ac.h>
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static void check(bool ok, const char *problem)
-{
-    if (!ok) {
-        fprintf(stderr, "ac-overheads: %s\n", problem);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static ac_tensor_info dense(ac_type type, ac_shape shape)
 {
@@ -292,5 +283,6 @@ int main(void)
     for (size_t outputs = 100; outputs <= 10000; outputs *= 10)
         mark_graph(outputs);
     mark_reshapes();
+    mark_own_kernels();
     return EXIT_SUCCESS;
 }

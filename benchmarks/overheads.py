@@ -34,6 +34,9 @@ def main() -> None:
     for form, row in overheads.loops.items():
         cells = (f"{row[c]:14} ({overheads.loop_cost(form, c):.3f})" for c in LOOP_COLUMNS)
         print(f"{form:24}" + "".join(cells))
+    print(f"\n{'over plain loops':30}" + "".join(f"{column:>14}" for column in LOOP_COLUMNS))
+    for name in overheads.own_kernels:
+        print(f"{name:30}" + "".join(f"{overheads.own_cost(name, c):14.3f}" for c in LOOP_COLUMNS))
     print(f"\n{'outputs of a graph':24}{'instructions':>14}")
     for outputs, count in overheads.graphs.items():
         print(f"{outputs:<24}{count:14}")

@@ -128,7 +128,7 @@ class Report:
 
     def add_overheads(self) -> list[str]:
         overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
-        for table in (page.planning, page.loops, page.graphs, page.reshapes):
+        for table in (page.planning, page.loops, page.own_kernels, page.graphs, page.reshapes):
             self.tables[table.__name__] = table(overheads)
         return overheads.missed_targets()
 

@@ -8,3 +8,6 @@ foreach(example IN ITEMS bilinear_resize camera_pipeline decoder_block winograd_
         set_tests_properties(example_${example} PROPERTIES LABELS example)
     endif()
 endforeach()
+
+find_package(Threads REQUIRED)
+target_link_libraries(winograd_convolution PRIVATE Threads::Threads)

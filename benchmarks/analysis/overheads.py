@@ -10,6 +10,7 @@ from .comparison import rows_of
 MOST_PLANNING_INSTRUCTIONS = 3000
 MOST_LAYER_INSTRUCTIONS = 1500
 MOST_LOOP_COST = 1.05
+MOST_OVER_PLAIN_LOOPS = {"map": 1.0, "winograd": 1.1}  # in modelled N1 cycles
 LOOP_COLUMNS = ("instructions", "n1", "v2")
 
 
@@ -34,6 +35,8 @@ class Overheads:
     def __init__(self, table: Table) -> None:
         self.planning = {name: row["instructions"] for name, row in rows_of("plan", table).items()}
         self.loops = rows_of("loop", table)
+        self.own_kernels = rows_of("own", table)
+        self.plain_loops = rows_of("plain", table)
         self.graphs = {int(n): row["instructions"] for n, row in rows_of("graph", table).items()}
         self.reshapes = [
             Reshape.of(label, row["instructions"])
@@ -42,6 +45,10 @@ class Overheads:
 
     def loop_cost(self, form: str, column: str) -> float:
         return self.loops[form][column] / self.loops["nested"][column]
+
+    def own_cost(self, name: str, column: str) -> float:
+        """A user's kernel in the library, over the same work in plain loops."""
+        return self.own_kernels[name][column] / self.plain_loops[name][column]
 
     def graph_growth(self, outputs: int) -> float:
         """A run's instructions over n log n, as a share of the smallest graph's."""
@@ -60,6 +67,12 @@ class Overheads:
             for form in self.loops
             for column in LOOP_COLUMNS
             if (cost := self.loop_cost(form, column)) > MOST_LOOP_COST
+        ]
+        missed += [
+            f"own kernel: {name} takes {cost:.3f} times the plain loops' N1 cycles, above {most}"
+            for name in self.own_kernels
+            if (cost := self.own_cost(name, "n1"))
+            > (most := MOST_OVER_PLAIN_LOOPS[name.partition("_")[0]])
         ]
         missed += [
             f"graph: a run with {outputs} outputs takes more than n log n"

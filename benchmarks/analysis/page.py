@@ -97,6 +97,16 @@ def loops(overheads: Overheads) -> str:
     )
 
 
+def own_kernels(overheads: Overheads) -> str:
+    rows = [
+        [name.replace("_", " "), *(f"{overheads.own_cost(name, c):.2f}" for c in LOOP_COLUMNS)]
+        for name in overheads.own_kernels
+    ]
+    return table(
+        ["Kernel", *(f"{c.upper()} cycles" if c in CORES else c for c in LOOP_COLUMNS)], rows
+    )
+
+
 def graphs(overheads: Overheads) -> str:
     rows = [[f"{n:,}", f"{count:,}", f"{count // n}"] for n, count in overheads.graphs.items()]
     return table(["Outputs", "Instructions", "For each"], rows, words=0)

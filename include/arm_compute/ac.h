@@ -19,6 +19,7 @@
 #include <arm_compute/layer.h>
 #include <arm_compute/layer_graph.h>
 #include <arm_compute/layout.h>
+#include <arm_compute/map.h>
 #include <arm_compute/mean.h>
 #include <arm_compute/pad.h>
 #include <arm_compute/permute.h>

@@ -102,6 +102,10 @@ AC_API ac_layer *ac_build_div(ac_builder *builder, ac_layer *a, ac_layer *b);
 AC_API ac_layer *ac_build_select(ac_builder *builder, ac_layer *condition, ac_layer *a,
                                  ac_layer *b);
 
+/** The caller's own function, with one of `inputs` for each of its input types. See map.h. */
+AC_API ac_layer *ac_build_map(ac_builder *builder, const ac_map_desc *desc,
+                              ac_layer *const *inputs);
+
 /** `x` as another type, with no quantization: a cast, or a dequantize. See convert.h. */
 AC_API ac_layer *ac_build_convert(ac_builder *builder, ac_layer *x, ac_type type);
 /** @} */

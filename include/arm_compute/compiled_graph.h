@@ -26,8 +26,15 @@ typedef struct ac_workload {
                      const ac_scheduler *scheduler, ac_error *error);
     /** Called once, when the compiled graph is destroyed or compiling fails. May be NULL. */
     void (*destroy)(void *context);
-    /** Handed to both. */
+    /** Handed to its functions. */
     void *context;
+    /** In place of `run`, for a workload that needs `workspace_size` bytes while it runs. They are
+     * a part of the run's workspace, aligned to #AC_WORKSPACE_ALIGNMENT, or NULL if they are 0. */
+    ac_status (*run_with_workspace)(void *context, const void *const *inputs, void *output,
+                                    void *workspace, const ac_scheduler *scheduler,
+                                    ac_error *error);
+    /** For `run_with_workspace`. */
+    size_t workspace_size;
 } ac_workload;
 
 /** Lets the caller take layers over. */
@@ -36,9 +43,10 @@ typedef struct ac_workload_factory {
     size_t size;
     /** Is offered each layer that an output depends on, other than inputs, constants, scalars and
      * outputs, with the dense infos of the tensors that the workload would get. It takes the layer
-     * over by setting `workload->run`, and declines by returning #AC_OK with `workload` untouched.
-     * Any other status ends the compile, with no call of this workload's `destroy`. It must not
-     * change the graph, nor keep its arguments' addresses. `error` is never NULL. */
+     * over by setting `workload->run` or `run_with_workspace`, and declines by returning #AC_OK
+     * with `workload` untouched. Any other status ends the compile, with no call of this workload's
+     * `destroy`. It must not change the graph, nor keep its arguments' addresses. `error` is never
+     * NULL. */
     ac_status (*create)(void *context, const ac_layer *layer, const ac_layer_desc *desc,
                         const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
                         ac_workload *workload, ac_error *error);
@@ -77,10 +85,11 @@ AC_API ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *opt
  *  infos, the passes and the size of the workspace may all change. No thread may run the graph
  *  meanwhile.
  *
- *  Every descriptor and declaration must still hold, and a custom layer's inputs must keep their
- *  shapes. If the call fails, the graph stays as it was. It allocates only for more passes, or more
- *  of its own workspace, than it has had room for. A layer that the factory took over is offered to
- * it again if its infos change, so the factory's context must still be alive then. */
+ *  Every descriptor and declaration must still hold, and the inputs of a custom layer with no
+ * `infer` must keep their shapes. If the call fails, the graph stays as it was. It allocates only
+ * for more passes, or more of its own workspace, than it has had room for. A layer that the factory
+ * took over is offered to it again if its infos change, so the factory's context must still be
+ * alive then. */
 AC_API ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled,
                                            const ac_tensor_info *input_infos, size_t input_count,
                                            ac_error *error);

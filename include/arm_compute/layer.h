@@ -13,6 +13,7 @@
 #include <arm_compute/convert.h>
 #include <arm_compute/depth_space.h>
 #include <arm_compute/gather.h>
+#include <arm_compute/map.h>
 #include <arm_compute/mean.h>
 #include <arm_compute/pad.h>
 #include <arm_compute/permute.h>
@@ -62,6 +63,7 @@ typedef enum ac_layer_type {
     AC_LAYER_SELECT = 26,          /**< ac_select(), with slots for the condition, a and b. */
     AC_LAYER_ROWWISE = 27,         /**< ac_rowwise(). Its weight and bias are binary layers. */
     AC_LAYER_TOP_K = 28,           /**< ac_top_k(): its values, or else its indices. */
+    AC_LAYER_MAP = 29,             /**< ac_map(), with a slot for each input. */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -78,11 +80,18 @@ typedef struct ac_scalar_desc {
     ac_quantization quantization; /**< Its quantization, if it has any. */
 } ac_scalar_desc;
 
-/** A layer of the caller's own. It declares its whole shape, its type and any quantization, and the
- *  #ac_workload_factory must take it over. */
+#define AC_MAX_INFERRING_INPUTS 16 /**< The most inputs of a custom layer that has an `infer`. */
+
+/** A layer of the caller's own, which the #ac_workload_factory must take over. For a function of
+ *  each element, a map is simpler and faster. */
 typedef struct ac_custom_desc {
     size_t input_count; /**< Its input slots: any number. */
-    void *context;      /**< For the factory. The library does not look at it. */
+    void *context;      /**< For the factory and `infer`. The library does not look at it. */
+    /** Sets the shape, the type and any quantization of the output, which start as zeros, from an
+     *  info for each input, whose strides mean nothing. Any status but #AC_OK refuses those inputs.
+     *  `error` is never NULL. If this is NULL, the layer must declare all three instead. */
+    ac_status (*infer)(void *context, const ac_tensor_info *input_infos,
+                       ac_tensor_info *output_info, ac_error *error);
 } ac_custom_desc;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */
@@ -115,6 +124,7 @@ typedef struct ac_layer_desc {
         ac_binary_desc binary;                   /**< For #AC_LAYER_BINARY. */
         ac_rowwise_desc rowwise;                 /**< For #AC_LAYER_ROWWISE. */
         ac_top_k_desc top_k;                     /**< For #AC_LAYER_TOP_K. */
+        ac_map_desc map;                         /**< For #AC_LAYER_MAP. */
     };
 } ac_layer_desc;
 
@@ -133,9 +143,9 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
 /** Declares the tensor in a layer's output slot. NULL takes the declaration back.
  *
  *  An **input** or a **constant** needs a whole info, such as ac_tensor_info_dense() gives. Strides
- *  that are left at 0 broadcast its first element; they do not mean dense. A **custom** layer needs
- *  its whole shape and its type, and must be declared anew when the shape or the type of one of its
- *  inputs changes: validation refuses it until then.
+ *  that are left at 0 broadcast its first element; they do not mean dense. A **custom** layer with
+ * no `infer` needs its whole shape and its type, and must be declared anew when the shape or the
+ * type of one of its inputs changes: validation refuses it until then.
  *
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation

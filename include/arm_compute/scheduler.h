@@ -42,4 +42,26 @@ typedef void ac_window_kernel(void *context, const ac_window *piece);
 AC_API ac_status ac_window_schedule(const ac_window *window, size_t bytes, ac_window_kernel *kernel,
                                     void *context, const ac_scheduler *scheduler, ac_error *error);
 
+/** Work for ac_window_run(). */
+typedef struct ac_window_job {
+    /** As an #ac_window_kernel. No other call has its `scratch` meanwhile. Any status but #AC_OK
+     *  ends the job, and it may then write the reason to `error`, which is never NULL. */
+    ac_status (*kernel)(void *context, const ac_window *piece, void *scratch, ac_error *error);
+    void *context;        /**< Handed to the kernel. */
+    size_t bytes;         /**< The size of the work, as ac_window_schedule() takes it. */
+    size_t scratch_bytes; /**< What one call of the kernel needs; 0 for no scratch. */
+    /** If it is not 0, and one step is all of the last axis, threads may share that step too. It is
+     *  cut at multiples of so many elements, and ac_loop_extent() gives what a piece has of it. */
+    ptrdiff_t grain;
+} ac_window_job;
+
+/** As ac_window_schedule(), for a kernel that needs scratch memory, may fail, or takes a part of a
+ *  row. The workspace is an array of scratches, at least one, and at most as many threads as that
+ *  take part. It may be NULL if the job needs none.
+ *  @return The status, with the message, of the first piece that failed. Pieces that had not
+ *          started by then are left out. */
+AC_API ac_status ac_window_run(const ac_window *window, const ac_window_job *job, void *workspace,
+                               size_t workspace_size, const ac_scheduler *scheduler,
+                               ac_error *error);
+
 #endif

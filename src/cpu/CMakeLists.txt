@@ -29,6 +29,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/ops/arithmetic.c
     kernels/ops/binary.c
     kernels/ops/bytes.c
+    kernels/ops/callback.c
     kernels/ops/constants.c
     kernels/ops/convert.c
     kernels/ops/fusions.c

@@ -26,6 +26,7 @@ target_sources(arm_compute_c PRIVATE
     layers/gather.c
     layers/input.c
     layers/inverse_permute.c
+    layers/map.c
     layers/mean.c
     layers/output.c
     layers/pad.c

@@ -110,8 +110,15 @@ ac_layer *ac_build_constant(ac_builder *builder, ac_tensor_info info, const void
 ac_layer *ac_build_custom(ac_builder *builder, ac_tensor_info info, void *context,
                           ac_layer *const *inputs, size_t input_count)
 {
-    const ac_layer_desc desc = {AC_LAYER_CUSTOM, .custom = {input_count, context}};
+    const ac_layer_desc desc = {AC_LAYER_CUSTOM,
+                                .custom = {.input_count = input_count, .context = context}};
     return add_layer(builder, &desc, &info, inputs, input_count);
+}
+
+ac_layer *ac_build_map(ac_builder *builder, const ac_map_desc *desc, ac_layer *const *inputs)
+{
+    const ac_layer_desc layer = {AC_LAYER_MAP, .map = desc ? *desc : (ac_map_desc){0}};
+    return add_layer(builder, &layer, NULL, inputs, ac_slot_count(&layer));
 }
 
 static ac_status check_own_layer(const ac_graph *graph, const ac_layer *layer, ac_error *error)

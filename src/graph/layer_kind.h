@@ -37,6 +37,7 @@
     AC_VISITED_LAYERS(ROW)                                                                         \
     ROW(AC_LAYER_TOP_K, top_k)                                                                     \
     ROW(AC_LAYER_SCALAR, scalar)                                                                   \
+    ROW(AC_LAYER_MAP, map)                                                                         \
     ROW(AC_LAYER_UNARY, unary)                                                                     \
     ROW(AC_LAYER_BINARY, binary)                                                                   \
     ROW(AC_LAYER_SELECT, select)                                                                   \
@@ -133,6 +134,10 @@ ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes 
 /* The `op` of a layer whose result may have another type or quantization than its input. */
 ac_status ac_requantize_slot(const ac_layer *layer, size_t slot, struct ac_op_desc *op, int *axis,
                              ac_error *error);
+
+/* The `shape` of a layer whose inputs broadcast together. */
+ac_status ac_broadcast_slots(const ac_input_shapes *inputs, const ac_layer_desc *desc,
+                             ac_shape *output, ac_error *error);
 
 /* The descriptor is there and has a known type. */
 ac_status ac_check_layer_desc(const ac_layer_desc *desc, ac_error *error);

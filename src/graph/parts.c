@@ -145,7 +145,7 @@ static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
             ac_blame(layer, layer->kind->op(layer, slot, &op.desc, &op.axis, c->error), c->error));
     if (!op.desc.plan)
         return AC_OK;
-    if (op.desc.input_count > 1)
+    if (op.desc.input_count > 1 && !op.desc.is_callers)
         take_scalars(c, &op);
     ac_layer_op *kept = ac_arena_take(&c->arena, sizeof op, c->error);
     if (!kept)

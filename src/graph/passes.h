@@ -33,6 +33,7 @@ typedef struct ac_pass {
     ac_address to;
     ac_plan *plan; /* It may be longer than an ac_plan. If it is NULL, the workload counts. */
     ac_workload workload;
+    ac_address scratch;    /* What the workload has asked for, if anything. */
     ac_layer_tag tag;      /* Of the layer whose tensor it writes. */
     bool is_checked_ahead; /* Whether its plan checks values, and all are the caller's. */
     size_t first_table;    /* The first input whose values the plan may check. */

@@ -46,13 +46,16 @@ static ac_status check_values(const ac_pass *pass, const void *const *inputs, ac
 }
 
 AC_NOINLINE static ac_status run_workload(const ac_pass *pass, const void *const *inputs,
-                                          void *output, const ac_scheduler *scheduler,
-                                          ac_error *error)
+                                          void *output, void *scratch,
+                                          const ac_scheduler *scheduler, ac_error *error)
 {
     ac_error cause;
     cause.message[0] = '\0';
+    const ac_workload *workload = &pass->workload;
     const ac_status status =
-        pass->workload.run(pass->workload.context, inputs, output, scheduler, &cause);
+        workload->run ? workload->run(workload->context, inputs, output, scheduler, &cause)
+                      : workload->run_with_workspace(workload->context, inputs, output, scratch,
+                                                     scheduler, &cause);
     return status == AC_OK ? AC_OK
                            : ac_blame_callback(pass->tag, "workload", status, &cause, error);
 }
@@ -82,7 +85,8 @@ AC_NOINLINE static ac_status run_passes(const ac_compiled_graph *compiled,
         const void *const *read = list_inputs(&run, pass, few);
         void *output = writable_at(&run, &pass->to);
         if (!pass->plan) {
-            AC_TRY(run_workload(pass, read, output, scheduler, error));
+            AC_TRY(run_workload(pass, read, output, writable_at(&run, &pass->scratch), scheduler,
+                                error));
             continue;
         }
         if (!pass->is_checked_ahead)

@@ -58,11 +58,11 @@ static ac_shape_text format_declared(const ac_shape *declared)
     return result;
 }
 
-static ac_status infer_shape(ac_layer *layer, ac_validation mode, ac_shape *shape, ac_error *error)
+/* Holds an inferred shape against the declared one, which may make a scalar [1]. */
+static ac_status match_shape(const ac_layer *layer, ac_validation mode, ac_shape *shape,
+                             ac_error *error)
 {
     const ac_shape *declared = &layer->declared.shape;
-    AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, shape,
-                                &layer->picks, error));
     if (shape->rank == 0 && declared->rank == 1 && declared->extents[0] == 1)
         *shape = (ac_shape){1, {1}};
     if (!agrees(declared, shape))
@@ -90,8 +90,16 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
     ac_tensor_info *output = &layer->inferred;
 
     ac_shape shape;
-    AC_TRY(infer_shape(layer, mode, &shape, error));
-    ac_tensor_info result = ac_first_source(layer)->inferred; /* For its type and quantization. */
+    ac_tensor_info result; /* For its type and quantization. */
+    if (ac_infers_itself(layer)) {
+        AC_TRY(ac_infer_custom(layer, &result, error));
+        shape = result.shape;
+    } else {
+        AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, &shape,
+                                    &layer->picks, error));
+        result = ac_first_source(layer)->inferred;
+    }
+    AC_TRY(match_shape(layer, mode, &shape, error));
     if (layer->kind->retype)
         AC_TRY(layer->kind->retype(layer, &result, error));
     if (declared->type != AC_TYPE_UNKNOWN && declared->type != result.type)
@@ -132,8 +140,9 @@ static ac_status accept_declared(ac_layer *layer, ac_error *error)
 
 ac_status ac_infer_layer(ac_layer *layer, ac_validation mode, ac_error *error)
 {
-    const ac_status status =
-        layer->kind->accept ? accept_declared(layer, error) : infer(layer, mode, error);
+    const ac_status status = layer->kind->accept && !ac_infers_itself(layer)
+                                 ? accept_declared(layer, error)
+                                 : infer(layer, mode, error);
     AC_TRY(ac_blame(layer, status, error));
     layer->elements = ac_shape_elements(&layer->inferred.shape);
     return AC_OK;

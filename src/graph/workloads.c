@@ -16,9 +16,14 @@ typedef struct ac_takeover {
     ac_tensor_info infos[];
 } ac_takeover;
 
+static bool is_set(const ac_workload *workload)
+{
+    return workload->run || workload->run_with_workspace;
+}
+
 static void destroy(const ac_workload *workload)
 {
-    if (workload->run && workload->destroy)
+    if (is_set(workload) && workload->destroy)
         workload->destroy(workload->context);
 }
 
@@ -45,9 +50,14 @@ static ac_status ask_factory(ac_compiler *c, const ac_layer *layer, ac_workload 
     *workload = (ac_workload){.size = sizeof *workload};
     const ac_status status = c->factory.create(c->factory.context, layer, &layer->desc, c->offered,
                                                &layer->inferred, workload, &cause);
-    return status == AC_OK
-               ? AC_OK
-               : ac_blame_callback(ac_tag_of(layer), "factory", status, &cause, c->error);
+    if (status != AC_OK)
+        return ac_blame_callback(ac_tag_of(layer), "factory", status, &cause, c->error);
+    if (!workload->run || (!workload->run_with_workspace && workload->workspace_size == 0))
+        return AC_OK;
+    destroy(workload);
+    return AC_FAIL(c->error, AC_ERROR_INVALID,
+                   "%s: a workload that asks for workspace sets run_with_workspace, and not run",
+                   ac_label_of(layer).text);
 }
 
 /* Has the factory make a workload for the infos that are offered. */
@@ -55,7 +65,7 @@ static ac_status renew(ac_compiler *c, const ac_layer *layer, ac_takeover **take
 {
     ac_workload workload;
     AC_TRY(ask_factory(c, layer, &workload));
-    if (!*takeover && workload.run) {
+    if (!*takeover && is_set(&workload)) {
         *takeover = ac_allocate(&c->compiled->allocator, sizeof(ac_takeover), layer->slot_count + 1,
                                 sizeof(ac_tensor_info), c->error);
         if (!*takeover) {
@@ -95,7 +105,7 @@ ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken)
     const ac_workload *workload = !*takeover                ? NULL
                                   : (*takeover)->is_renewed ? &(*takeover)->newer
                                                             : &(*takeover)->workload;
-    *taken = workload && workload->run;
+    *taken = workload && is_set(workload);
     if (!*taken)
         return AC_OK;
     for (size_t slot = 0; slot < layer->slot_count; slot++)
@@ -104,6 +114,8 @@ ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken)
     if (!pass)
         return AC_ERROR_OUT_OF_MEMORY;
     pass->workload = *workload;
+    if (workload->workspace_size > 0)
+        pass->scratch = ac_add_temporary(&c->temporaries, workload->workspace_size);
     return AC_OK;
 }
 

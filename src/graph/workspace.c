@@ -60,6 +60,7 @@ static void for_each_address(ac_pass *passes, const ac_temporaries *temporaries,
 {
     for (ac_pass *pass = passes; pass; pass = pass->next) {
         action(temporaries, &pass->to);
+        action(temporaries, &pass->scratch);
         for (size_t i = 0; i < pass->input_count; i++)
             action(temporaries, &pass->from[i]);
     }
@@ -110,7 +111,11 @@ static void choose_slots(const ac_pass *passes, const ac_temporaries *temporarie
         ac_temporary *written = temporary_at(temporaries, &pass->to);
         if (written && !written->slot)
             acquire(&slots, written);
+        ac_temporary *scratch = temporary_at(temporaries, &pass->scratch);
+        if (scratch)
+            acquire(&slots, scratch);
         use(&slots, written);
+        use(&slots, scratch);
         for (size_t i = 0; i < pass->input_count; i++)
             use(&slots, temporary_at(temporaries, &pass->from[i]));
     }

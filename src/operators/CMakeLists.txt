@@ -12,6 +12,7 @@ target_sources(
           element.c
           fill.c
           gather.c
+          map.c
           mean.c
           movement.c
           operator.c

@@ -6,6 +6,7 @@ ac_add_test(test_graph
     SOURCES
         main.c test_arithmetic.c
         test_compile.c test_conversions.c test_joins.c test_layer.c test_layer_graph.c
+        test_own_layers.c
         test_random_chains.c test_random_graphs.c test_random_joins.c test_reductions.c
         test_builder.c test_reshape.c test_resizes.c test_run.c test_validate.c
     LIBRARIES ac_test_graphs)

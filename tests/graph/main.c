@@ -9,6 +9,7 @@ int main(void)
     failures += test_compile();
     failures += test_conversions();
     failures += test_arithmetic();
+    failures += test_own_layers();
     failures += test_resizes();
     failures += test_reductions();
     failures += test_run();

@@ -5,6 +5,7 @@
 #include "support/oracle.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
+#include "support/user_function.h"
 
 #include <string.h>
 
@@ -84,15 +85,6 @@ static const chain_value *pick_earlier(test_random *random, const random_chain *
             return &chain->values[i];
     }
     return x;
-}
-
-static ac_shape random_broadcast_source(test_random *random, const ac_shape *to)
-{
-    ac_shape shape = {0};
-    const bool is_whole = random_one_in(random, 2);
-    for (int a = is_whole ? 0 : random_below(random, to->rank + 1); a < to->rank; a++)
-        shape.extents[shape.rank++] = is_whole || random_one_in(random, 2) ? to->extents[a] : 1;
-    return shape;
 }
 
 static const chain_value *add_concat(test_random *random, random_chain *chain,
@@ -185,9 +177,26 @@ static const chain_value *add_select(test_random *random, random_chain *chain, c
     return chain_add(chain, VALUES(when, x, b), (ac_layer_desc){.type = AC_LAYER_SELECT}, y);
 }
 
+static const chain_value *add_map(test_random *random, random_chain *chain, const chain_value *x)
+{
+    ac_map_desc *desc = &chain->maps[chain->map_count++];
+    random_user_function(random, x->tensor.info.type, desc);
+    const chain_value *sources[AC_MAX_MAP_INPUTS + 1] = {x};
+    test_tensor inputs[AC_MAX_MAP_INPUTS] = {x->tensor};
+    for (int k = 1; k < user_function_inputs(desc); k++) {
+        sources[k] = add_operand(random, chain, x);
+        inputs[k] = sources[k]->tensor;
+        desc->input_types[k] = inputs[k].info.type;
+    }
+    return chain_add(chain, sources, (ac_layer_desc){AC_LAYER_MAP, .map = *desc},
+                     oracle_user_function(desc, inputs, &x->tensor.info.shape));
+}
+
 const chain_value *chain_add_arithmetic(test_random *random, random_chain *chain,
                                         const chain_value *x)
 {
+    if (random_one_in(random, 10))
+        return add_map(random, chain, x);
     if (random_one_in(random, 3))
         return add_unary(random, chain, x);
     const ac_binary_function last = random_one_in(random, 2) ? AC_BINARY_MUL : AC_BINARY_MINIMUM;

@@ -125,6 +125,7 @@ void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptr
     (core == NO_CORE && !has_arithmetic ? fill_random_bits : fill_random_values)(random, &input);
     input.info.quantization = (ac_quantization){0};
     chain->value_count = chain->input_count = chain->conversion_count = chain->output_count = 0;
+    chain->map_count = 0;
     chain->ends_in_a_sum = false;
     assert_ok(ac_graph_create(NULL, &chain->graph, &error));
     const chain_value *x = chain_add_input(chain, input);

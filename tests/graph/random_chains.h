@@ -24,6 +24,8 @@ typedef struct random_chain {
     chain_value values[MOST_CHAIN_LAYERS];
     const void *inputs[MOST_CHAIN_LAYERS + MOST_CHAIN_STEPS * TEST_CONSTANTS];
     test_conversion conversions[MOST_CHAIN_STEPS];
+    size_t map_count;
+    ac_map_desc maps[MOST_CHAIN_STEPS]; /* Their contexts. */
     /* The last value, and perhaps an earlier one. */
     const chain_value *expected[2];
     test_tensor outputs[2];
@@ -52,8 +54,8 @@ const chain_value *chain_add_movement(random_chain *chain, const chain_value *x,
 
 #define VALUES(...) ((const chain_value *const[]){__VA_ARGS__, NULL})
 
-/* random_arithmetic.c: adds a unary, a binary or a select of `x`, and whatever makes its other
- * operands. Returns `x` if its type has none. */
+/* random_arithmetic.c: adds a unary, a binary, a select or a map of `x`, and whatever makes its
+ * other operands. Returns `x` if its type has none. */
 const chain_value *chain_add_arithmetic(test_random *random, random_chain *chain,
                                         const chain_value *x);
 

@@ -9,6 +9,7 @@ int test_builder(void);
 int test_compile(void);
 int test_conversions(void);
 int test_arithmetic(void);
+int test_own_layers(void);
 int test_resizes(void);
 int test_reductions(void);
 int test_run(void);

@@ -69,7 +69,8 @@ static void so_do_those_around_a_resize(void **state)
 static void arithmetic_keeps_every_bit(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(NO_CORE, true, "input 2|map|load", "input 1|map|store", "input 1|map|convert");
+    EXPECT_CHAINS(NO_CORE, true, "input 2|map|load", "input 1|map|store", "input 1|map|convert",
+                  "input 1|caller's|convert");
 }
 
 static void so_does_that_around_a_reduction(void **state)

@@ -9,6 +9,7 @@
 
 #include <fenv.h>
 #include <stdatomic.h>
+#include <string.h>
 
 enum { LOWEST = -3, SIDE = 16 };
 
@@ -200,6 +201,80 @@ static void a_pools_floating_point_mode_changes_no_bit(void **state)
     tensor_free(&input);
 }
 
+typedef struct row_job {
+    atomic_int pieces;
+    ptrdiff_t failing; /* The piece that starts here fails. */
+    unsigned char visits[1000];
+} row_job;
+
+/* Its scratch is a flag that is set while some call has it. */
+static ac_status visit_row(void *context, const ac_window *piece, void *scratch, ac_error *error)
+{
+    row_job *self = context;
+    if (atomic_exchange((atomic_int *)scratch, 1) != 0)
+        return AC_ERROR_OVERLAP;
+    self->pieces++;
+    AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0)
+        for (ptrdiff_t i = 0; i < ac_loop_extent(&loop, 1); i++)
+            self->visits[loop.id.at[1] + i] += 1 + (loop.id.at[1] % 16 != 0);
+    atomic_store((atomic_int *)scratch, 0);
+    if (piece->ranges[1].start != self->failing)
+        return AC_OK;
+    strcpy(error->message, "the first piece is bad");
+    return AC_ERROR_UNSUPPORTED;
+}
+
+static const ac_window one_row = {2, {{0, 1, 1}, {0, 1000, 1000}}};
+
+static void one_row_is_shared_in_grains_and_no_scratch_serves_two_calls_at_once(void **state)
+{
+    (void)state;
+    for (size_t scratches = 1; scratches <= 5; scratches++) {
+        test_scheduler pool;
+        row_job seen = {.failing = -1};
+        atomic_int flags[6] = {0, 0, 0, 0, 0, 0};
+        flags[scratches] = 1;
+        const ac_window_job job = {visit_row, &seen, .scratch_bytes = sizeof *flags, .grain = 16};
+        assert_ok(ac_window_run(&one_row, &job, flags, scratches * sizeof *flags + 1,
+                                threaded_scheduler(&pool, 4), &error));
+        assert_int_equal(seen.pieces, scratches > 1 ? 32 : 1);
+        for (size_t i = 0; i < sizeof seen.visits; i++)
+            assert_int_equal(seen.visits[i], 1);
+    }
+}
+
+static void a_failing_kernel_ends_the_job_with_its_status_and_its_message(void **state)
+{
+    (void)state;
+    test_scheduler pools[2];
+    const ac_scheduler *schedulers[] = {NULL, reversed_scheduler(pools, 4),
+                                        threaded_scheduler(pools + 1, 4)};
+    for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
+        row_job seen = {.failing = 0};
+        atomic_int flags[4] = {0, 0, 0, 0};
+        const ac_window_job job = {visit_row, &seen, .scratch_bytes = sizeof *flags, .grain = 16};
+        assert_fails(ac_window_run(&one_row, &job, flags, sizeof flags, schedulers[i], &error),
+                     AC_ERROR_UNSUPPORTED, "the first piece is bad");
+        assert_true(i == 2 || seen.pieces == 1);
+        flags[0] = 1;
+        assert_fails(ac_window_run(&one_row, &job, flags, sizeof flags, NULL, &error),
+                     AC_ERROR_OVERLAP, ac_status_name(AC_ERROR_OVERLAP));
+    }
+}
+
+static void a_job_needs_room_for_one_scratch(void **state)
+{
+    (void)state;
+    char room[8];
+    ac_window_job job = {visit_row, .scratch_bytes = 9};
+    assert_fails(ac_window_run(&one_row, &job, room, sizeof room, NULL, &error), AC_ERROR_INVALID,
+                 "one scratch takes 9 bytes");
+    assert_fails(ac_window_run(&one_row, &job, NULL, 9, NULL, &error), AC_ERROR_INVALID,
+                 "workspace is NULL");
+    job.grain = -1;
+    assert_fails(ac_window_run(&one_row, &job, room, 9, NULL, &error), AC_ERROR_INVALID, "grain");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +282,9 @@ int main(void)
         cmocka_unit_test(a_batch_of_one_is_cut_on_its_inner_axes_and_small_work_is_not_cut),
         cmocka_unit_test(a_bad_window_kernel_or_scheduler_is_refused_before_anything_runs),
         cmocka_unit_test(a_pools_floating_point_mode_changes_no_bit),
+        cmocka_unit_test(one_row_is_shared_in_grains_and_no_scratch_serves_two_calls_at_once),
+        cmocka_unit_test(a_failing_kernel_ends_the_job_with_its_status_and_its_message),
+        cmocka_unit_test(a_job_needs_room_for_one_scratch),
     };
     return cmocka_run_group_tests_name("scheduler", tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ ac_add_test(test_operators
         test_slice_dialects.c test_sliding_windows.c test_squeeze.c test_strided_slice.c
         test_views.c
         test_axis_dialects.c test_elements.c test_uncounted_lists.c
-        placement_examples.c test_concat.c test_gather.c
+        placement_examples.c test_concat.c test_gather.c test_map.c
     LIBRARIES ac_test_calls)
 ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
 ac_add_test(test_convert_properties SOURCES test_convert_properties.c)

@@ -11,6 +11,7 @@ int run_convert_tests(void);
 int run_convert_arguments_tests(void);
 int run_elements_tests(void);
 int run_gather_tests(void);
+int run_map_tests(void);
 int run_mean_tests(void);
 int run_overlap_tests(void);
 int run_permute_tests(void);

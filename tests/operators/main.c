@@ -12,6 +12,7 @@ int main(void)
     failed += run_convert_arguments_tests();
     failed += run_elements_tests();
     failed += run_gather_tests();
+    failed += run_map_tests();
     failed += run_mean_tests();
     failed += run_overlap_tests();
     failed += run_permute_tests();

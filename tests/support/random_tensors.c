@@ -143,3 +143,12 @@ test_tensor random_output(test_random *random, const ac_tensor_info *like)
     return tensor_allocate(&info, 64 + (size_t)random_below(random, 16) * element_size(info.type),
                            0xA5);
 }
+
+ac_shape random_broadcast_source(test_random *random, const ac_shape *to)
+{
+    ac_shape shape = {0};
+    const bool is_whole = random_one_in(random, 2);
+    for (int a = is_whole ? 0 : random_below(random, to->rank + 1); a < to->rank; a++)
+        shape.extents[shape.rank++] = is_whole || random_one_in(random, 2) ? to->extents[a] : 1;
+    return shape;
+}

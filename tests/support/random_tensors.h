@@ -15,6 +15,9 @@ ac_quantization random_quantization(test_random *random, ac_type type);
  * vector width, and as long as the budget allows. */
 ac_shape random_shape(test_random *random, ptrdiff_t budget);
 
+/* A shape that broadcasts to `to`: half of the time, that one. */
+ac_shape random_broadcast_source(test_random *random, const ac_shape *to);
+
 /* Dense, padded, stepped, reversed or reordered; with `may_broadcast`, some strides are 0. */
 ac_tensor_info random_layout(test_random *random, ac_type type, ac_shape shape, bool may_broadcast);
 

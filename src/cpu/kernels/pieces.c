@@ -82,7 +82,7 @@ static void run_piece(void *argument, size_t index)
     work->task(work->plan, &piece, work->src, work->dst);
 }
 
-static ptrdiff_t piece_limit(const ac_scheduler *scheduler, ptrdiff_t bytes)
+ptrdiff_t ac_piece_limit(const ac_scheduler *scheduler, ptrdiff_t bytes)
 {
     const size_t hint = scheduler->thread_count;
     const size_t threads = hint == 0 ? ASSUMED_THREADS : hint < MAX_THREADS ? hint : MAX_THREADS;
@@ -95,7 +95,7 @@ void ac_run_in_pieces(ac_window_task *task, const void *plan, const ac_window *w
 {
     if (ac_worth_sharing(scheduler, bytes)) {
         job work = {task, plan, window,
-                    src,  dst,  ac_cut_window(window, piece_limit(scheduler, bytes))};
+                    src,  dst,  ac_cut_window(window, ac_piece_limit(scheduler, bytes))};
         if (work.cuts.pieces > 1) {
             ac_parallel_for(scheduler, (size_t)work.cuts.pieces, run_piece, &work);
             return;

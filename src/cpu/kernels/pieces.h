@@ -30,6 +30,9 @@ static inline bool ac_worth_sharing(const ac_scheduler *scheduler, ptrdiff_t byt
     return scheduler && bytes >= AC_PARALLEL_BYTES && scheduler->thread_count != 1;
 }
 
+/* The most pieces that such work should be cut into. */
+ptrdiff_t ac_piece_limit(const ac_scheduler *scheduler, ptrdiff_t bytes);
+
 /* The only way into a scheduler: its `parallel_for`, with each task in this thread's floating-point
  * mode, so that no bit of a result depends on the thread that computed it. */
 void ac_parallel_for(const ac_scheduler *scheduler, size_t count, ac_task *task, void *argument);

@@ -7,7 +7,7 @@ static const ac_tensor_info *input_at(const ac_layer *layer, size_t slot)
     return &layer->slots[slot].source->inferred;
 }
 
-static ac_status infer_shape(const ac_input_shapes *inputs, const ac_layer_desc *desc,
+ac_status ac_broadcast_slots(const ac_input_shapes *inputs, const ac_layer_desc *desc,
                              ac_shape *output, ac_error *error)
 {
     *output = *ac_shape_at(inputs, 0);
@@ -50,8 +50,14 @@ static ac_status describe_op(const ac_layer *layer, size_t slot, ac_op_desc *op,
 const ac_layer_kind ac_unary_layer = {
     .name = "unary", .input_count = 1, .retype = retype, .op = describe_op};
 
-const ac_layer_kind ac_binary_layer = {
-    .name = "binary", .input_count = 2, .shape = infer_shape, .retype = retype, .op = describe_op};
+const ac_layer_kind ac_binary_layer = {.name = "binary",
+                                       .input_count = 2,
+                                       .shape = ac_broadcast_slots,
+                                       .retype = retype,
+                                       .op = describe_op};
 
-const ac_layer_kind ac_select_layer = {
-    .name = "select", .input_count = 3, .shape = infer_shape, .retype = retype, .op = describe_op};
+const ac_layer_kind ac_select_layer = {.name = "select",
+                                       .input_count = 3,
+                                       .shape = ac_broadcast_slots,
+                                       .retype = retype,
+                                       .op = describe_op};

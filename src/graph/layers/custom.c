@@ -8,6 +8,26 @@ static size_t count_inputs(const ac_layer_desc *desc)
     return desc->custom.input_count;
 }
 
+ac_status ac_infer_custom(const ac_layer *layer, ac_tensor_info *result, ac_error *error)
+{
+    const ac_custom_desc *desc = &layer->desc.custom;
+    if (layer->slot_count > AC_MAX_INFERRING_INPUTS)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "it has %zu inputs, but one that has an infer may have only %d",
+                       layer->slot_count, AC_MAX_INFERRING_INPUTS);
+    ac_tensor_info inputs[AC_MAX_INFERRING_INPUTS];
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        inputs[slot] = layer->slots[slot].source->inferred;
+    ac_tensor_info said = {0};
+    ac_error cause = {{0}};
+    const ac_status status = desc->infer(desc->context, inputs, &said, &cause);
+    if (status != AC_OK)
+        return AC_FAIL(error, status, "its infer failed: %.*s", (int)sizeof cause.message,
+                       cause.message[0] ? cause.message : ac_status_name(status));
+    *result = (ac_tensor_info){said.shape, .type = said.type, .quantization = said.quantization};
+    return ac_check_info(result, "the info that its infer gave", error);
+}
+
 void ac_note_custom_inputs(ac_graph *graph)
 {
     for (ac_layer *layer = graph->first; layer; layer = layer->next) {

@@ -20,8 +20,8 @@ typedef struct job {
 
 /* As ac_map_worker has it. A source whose first element is the output's has the output's strides.
  */
-static int find_overwritten(const ac_map *map, const void *const *inputs, const uint8_t *src,
-                            const uint8_t *dst)
+static int find_overwritten(const ac_planned_map *map, const void *const *inputs,
+                            const uint8_t *src, const uint8_t *dst)
 {
     const ac_map_operands *operands = ac_follow(&map->operands);
     for (int k = 0; k < map->operand_count; k++)
@@ -43,7 +43,7 @@ static void run_in_pieces(const ac_plan_head *head, const uint8_t *src, uint8_t 
                           const void *const *inputs, const ac_scheduler *scheduler)
 {
     const map_plan *plan = (const map_plan *)head;
-    const ac_map *map = ac_follow(&plan->map);
+    const ac_planned_map *map = ac_follow(&plan->map);
     ac_window tiles;
     ac_tile_window(map->axes, map->rank, &tiles);
     ac_run_in_pieces(run_piece, &(job){plan, inputs}, &tiles,
@@ -64,7 +64,7 @@ static void run_at_once(const ac_plan_head *head, const uint8_t *src, uint8_t *d
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const map_plan *plan = (const map_plan *)head;
-    const ac_map *map = ac_follow(&plan->map);
+    const ac_planned_map *map = ac_follow(&plan->map);
     ac_window tiles;
     ac_tile_window(map->axes, map->rank, &tiles);
     ac_text_append(text, "map of %td tiles of %d elements in rows of %d",
@@ -96,7 +96,7 @@ ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *
     plan->bytes = ac_min(elements, PTRDIFF_MAX / weight) * weight;
     ac_add_map(&plan->head, &plan->map, &space, ops, features,
                &(ac_scratch){.size = AC_SCRATCH_BYTES});
-    const ac_map *map = ac_follow(&plan->map);
+    const ac_planned_map *map = ac_follow(&plan->map);
     plan->head.run = map->rank == 0 ? run_at_once : run_in_pieces;
     plan->head.describe = describe;
     return AC_OK;

@@ -53,7 +53,7 @@ typedef struct ac_map_worker ac_map_worker;
 typedef void ac_map_runner(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
                            ptrdiff_t index);
 
-typedef struct AC_MAY_ALIAS ac_map {
+typedef struct AC_MAY_ALIAS ac_planned_map {
     ac_link ops, operands;
     ac_map_side dst; /* Without ops it is only this side's move, and its record ends there. */
     ac_map_side src;
@@ -76,7 +76,7 @@ typedef struct AC_MAY_ALIAS ac_map {
     ptrdiff_t first_index;
     ac_inner_axis inner[AC_MAX_RANK];
     ac_tiled_axis axes[AC_MAX_RANK]; /* Those that have several tiles. */
-} ac_map;
+} ac_planned_map;
 
 /* plan.c */
 
@@ -108,7 +108,7 @@ void ac_describe_map(const char *role, const ac_link *link, ac_text *text);
 
 /* A map on one thread. */
 struct ac_map_worker {
-    const ac_map *map;
+    const ac_planned_map *map;
     uint8_t *scratch;
     const void *const *inputs;
     ptrdiff_t first_channel, channel_count; /* Those whose planes the scratch holds. */
@@ -134,7 +134,7 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
                       uint8_t *dst, ptrdiff_t index);
 
 /* The simplest that suits a map which is otherwise planned. */
-ac_map_runner *ac_runner_of(const ac_map *map);
+ac_map_runner *ac_runner_of(const ac_planned_map *map);
 
 /* Runs only its ops, on `count` contiguous elements: at most its `volume`, and just one if it has
  * operands. */

@@ -4,7 +4,7 @@
 
 size_t ac_map_bytes(int operand_count)
 {
-    return sizeof(ac_map) + AC_SIDES * sizeof(ac_move) +
+    return sizeof(ac_planned_map) + AC_SIDES * sizeof(ac_move) +
            (operand_count > 0 ? sizeof(ac_map_operands) : 0) +
            (size_t)operand_count * (sizeof(ac_map_operand) + sizeof(ac_move));
 }
@@ -25,7 +25,7 @@ static bool joins_columns(const ac_map_draft *t, int a, ptrdiff_t columns)
 }
 
 /* Gives each axis its level, and the levels their extents. */
-static void lay_out(const ac_map_draft *t, ac_inner_axis *inner, ac_map *map)
+static void lay_out(const ac_map_draft *t, ac_inner_axis *inner, ac_planned_map *map)
 {
     for (int level = 0; level < AC_LEVELS; level++)
         map->extents[level] = 1;
@@ -42,7 +42,7 @@ static void lay_out(const ac_map_draft *t, ac_inner_axis *inner, ac_map *map)
 }
 
 /* Each matrix is a call of every op. If they are small, the longest loop becomes their rows. */
-static void lengthen_rows(const ac_map_draft *t, ac_inner_axis *inner, ac_map *map)
+static void lengthen_rows(const ac_map_draft *t, ac_inner_axis *inner, ac_planned_map *map)
 {
     enum { LEAST_MATRIX = 1024 };
     int16_t *const extents = map->extents;
@@ -137,7 +137,7 @@ static int reuse_along(const ac_map_draft *t, int a)
 }
 
 /* Lists the axes that have several tiles, in the order of the window. */
-static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_map *map)
+static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_planned_map *map)
 {
     int order[AC_MAX_RANK];
     int rank = 0;
@@ -161,7 +161,7 @@ static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_ma
     }
 }
 
-static void plan_planes(const ac_map_draft *t, const ac_inner_axis *inner, ac_map *map)
+static void plan_planes(const ac_map_draft *t, const ac_inner_axis *inner, ac_planned_map *map)
 {
     const int a = t->channel_axis;
     map->channel_step = a >= 0 ? t->axes.strides[t->axes.channels][a] : 0;
@@ -185,7 +185,7 @@ static AC_NOINLINE void add_map_of_ops(ac_plan_head *head, ac_link *link, ac_spa
 {
     ac_map_draft t;
     ac_draft_map(space, ops, ac_scratch_left(scratch), &t);
-    ac_map *const map = ac_next_record(head);
+    ac_planned_map *const map = ac_next_record(head);
     ac_inner_axis inner[AC_MAX_RANK] = {{0}};
     lay_out(&t, inner, map);
     lengthen_rows(&t, inner, map);
@@ -198,7 +198,8 @@ static AC_NOINLINE void add_map_of_ops(ac_plan_head *head, ac_link *link, ac_spa
     map->widths[AC_DST] = (uint8_t)space->width.dst;
     map->offset = space->offset;
     map->first_index = space->first_index;
-    ac_add_record(head, link, offsetof(ac_map, axes) + (size_t)map->rank * sizeof *map->axes);
+    ac_add_record(head, link,
+                  offsetof(ac_planned_map, axes) + (size_t)map->rank * sizeof *map->axes);
 
     const side_planner p = {&t, inner, head, features, scratch};
     plan_side(&p, 0, &map->src);
@@ -218,7 +219,7 @@ void ac_add_map(ac_plan_head *head, ac_link *link, ac_space *space, const ac_op_
         add_map_of_ops(head, link, space, ops, features, scratch);
         return;
     }
-    ac_map *const move = ac_add_record(head, link, offsetof(ac_map, dst.strides));
+    ac_planned_map *const move = ac_add_record(head, link, offsetof(ac_planned_map, dst.strides));
     move->ops = (ac_link){0};
     ac_add_move(head, &move->dst.move, space, features);
 }
@@ -227,7 +228,7 @@ void ac_describe_map(const char *role, const ac_link *link, ac_text *text)
 {
     if (!ac_is_linked(link))
         return;
-    const ac_map *map = ac_follow(link);
+    const ac_planned_map *map = ac_follow(link);
     if (ac_is_linked(&map->ops)) {
         const ac_map_operands *operands = ac_follow(&map->operands);
         ac_describe_move("load", &map->src.move, text);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 /* From a value for each channel to one for each column: r g b becomes r r g g b b r r g g ... */
-AC_INLINE void spread(const ac_map *map, ptrdiff_t channels, ptrdiff_t width, uint8_t *plane)
+AC_INLINE void spread(const ac_planned_map *map, ptrdiff_t channels, ptrdiff_t width,
+                      uint8_t *plane)
 {
     const ptrdiff_t repeat = map->repeat;
     for (ptrdiff_t c = channels - 1; c >= 0 && repeat > 1; c--) {
@@ -21,7 +22,7 @@ AC_INLINE void spread(const ac_map *map, ptrdiff_t channels, ptrdiff_t width, ui
 
 static AC_NOINLINE void load_planes(ac_map_worker *worker, ptrdiff_t first, ptrdiff_t count)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     const ac_channel_run channels = {first, map->channel_step, count};
     const ptrdiff_t length = map->planes.length;
     worker->first_channel = channels.first;
@@ -54,7 +55,7 @@ typedef struct tile {
     ptrdiff_t first_value; /* Of the planes. */
 } tile;
 
-AC_INLINE const ac_map_operand *operands_of(const ac_map *map)
+AC_INLINE const ac_map_operand *operands_of(const ac_planned_map *map)
 {
     return ((const ac_map_operands *)ac_follow(&map->operands))->at;
 }
@@ -110,7 +111,7 @@ static void load_operands(ac_map_worker *worker, ac_op_input *sources)
 AC_INLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index,
                          ptrdiff_t channels, tile *t)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     uint8_t *const scratch = worker->scratch;
     ptrdiff_t channel = 0;
     if (map->operand_count > 0) {
@@ -130,7 +131,7 @@ AC_INLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst
 }
 
 /* Moves every side of a tile by some steps on one level. */
-AC_INLINE void advance(const ac_map *map, int level, ptrdiff_t steps, tile *t)
+AC_INLINE void advance(const ac_planned_map *map, int level, ptrdiff_t steps, tile *t)
 {
     t->sources[0].at += steps * map->src.strides[level];
     t->results += steps * map->dst.strides[level];
@@ -146,7 +147,7 @@ AC_INLINE void advance(const ac_map *map, int level, ptrdiff_t steps, tile *t)
 AC_INLINE void run_matrix(const ac_map_worker *worker, const int16_t *extents,
                           const ac_op_input *sources, uint8_t *results, ptrdiff_t first_value)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     ac_op_tile matrix;
     matrix.rows = extents[AC_ROW_LEVEL];
     matrix.columns = extents[AC_COLUMN_LEVEL];
@@ -159,7 +160,7 @@ AC_INLINE void run_matrix(const ac_map_worker *worker, const int16_t *extents,
 /* Takes each matrix of a tile through the ops. */
 AC_INLINE void compute_tile(const ac_map_worker *worker, tile *t)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     int16_t done[AC_LEVELS] = {0};
     for (;;) {
         run_matrix(worker, t->extents, t->sources, t->results, t->first_value);
@@ -176,7 +177,7 @@ AC_INLINE void compute_tile(const ac_map_worker *worker, tile *t)
 
 /* Leaves a tile `extent` of the step of one axis of the window. That axis is the outermost on its
  * level. Returns the steps that the level loses. */
-AC_INLINE ptrdiff_t shorten(const ac_map *map, int a, ptrdiff_t extent, tile *t)
+AC_INLINE ptrdiff_t shorten(const ac_planned_map *map, int a, ptrdiff_t extent, tile *t)
 {
     int16_t *const level = &t->extents[map->inner[a].level];
     const ptrdiff_t lost = *level / map->axes[a].step * (map->axes[a].step - extent);
@@ -186,7 +187,7 @@ AC_INLINE ptrdiff_t shorten(const ac_map *map, int a, ptrdiff_t extent, tile *t)
 
 /* In place, a tile that has slid back finds results where it expects elements. If the output is
  * written where it lies, the ops skip those. */
-static AC_NOINLINE void skip_overlap(const ac_map *map, const ac_coordinates *position,
+static AC_NOINLINE void skip_overlap(const ac_planned_map *map, const ac_coordinates *position,
                                      const ac_tile_place *place, tile *t)
 {
     for (int a = 0; a < map->rank; a++) {
@@ -200,7 +201,7 @@ static AC_NOINLINE void skip_overlap(const ac_map *map, const ac_coordinates *po
 static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
                                      const ac_tile_place *place)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     const int source = worker->overwritten - 1;
     const uint8_t *loaded =
         worker->scratch + (source == 0 ? map->src.slot : operands_of(map)[source - 1].side.slot);
@@ -217,7 +218,7 @@ static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coord
 void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint8_t *src,
                       uint8_t *dst, ptrdiff_t index)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     const int rank = window->rank;
     const bool stores = ac_is_linked(&map->dst.move);
     src += map->offset.src;
@@ -255,7 +256,7 @@ static void run_all_tiles(ac_map_worker *worker, const uint8_t *src, uint8_t *ds
 /* One tile needs no Window, whose set-up a tiny tensor or a core's short row would feel. */
 static void run_one_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     dst += map->offset.dst;
     tile t;
     load_tile(worker, src + map->offset.src, dst, index, map->channel_count, &t);
@@ -267,7 +268,7 @@ static void run_one_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst
 /* One matrix, with no load and no store. A tiny tensor would feel even the tests for those. */
 static void run_one_matrix(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     ac_op_input sources[AC_MAX_SOURCES];
     const ptrdiff_t channel =
         map->operand_count > 0 ? find_operands(worker, map->first_index + index, sources) : 0;
@@ -276,7 +277,7 @@ static void run_one_matrix(ac_map_worker *worker, const uint8_t *src, uint8_t *d
     run_matrix(worker, map->extents, sources, dst + map->offset.dst, 0);
 }
 
-ac_map_runner *ac_runner_of(const ac_map *map)
+ac_map_runner *ac_runner_of(const ac_planned_map *map)
 {
     if (map->rank > 0)
         return run_all_tiles;
@@ -286,7 +287,7 @@ ac_map_runner *ac_runner_of(const ac_map *map)
 void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdiff_t count,
                        ptrdiff_t index)
 {
-    const ac_map *map = worker->map;
+    const ac_planned_map *map = worker->map;
     ac_op_input sources[AC_MAX_SOURCES];
     const ptrdiff_t channel = map->operand_count > 0 ? find_operands(worker, index, sources) : 0;
     need_planes(worker, channel, 1);

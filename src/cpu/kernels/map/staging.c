@@ -130,10 +130,13 @@ static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging,
             breaking |= (unsigned)(axes->strides[side][a] != columns * step) << side;
         }
         if (a < 0 || (breaking != 0 && columns >= AC_OP_LANES)) {
-            const float cost = moves_cost(c, axes, staging.moved, share) +
-                               ops * (a < 0 ? LEAST_OP_COST
-                                            : matrix_cost(longest_extent(axes, a), columns,
-                                                          moving_sources(axes, a)));
+            float cost = moves_cost(c, axes, staging.moved, share);
+            if (a < 0)
+                cost += ops * LEAST_OP_COST;
+            else
+                cost +=
+                    ops * matrix_cost(longest_extent(axes, a), columns, moving_sources(axes, a)) +
+                    (float)axes->ops->row_cost * share / (float)columns;
             if (cost < c->least)
                 *c = (chooser){staging, cost, c->scratch_bytes};
         }
@@ -166,7 +169,7 @@ ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdi
 
 float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements)
 {
-    const ac_map *map = ac_follow(link);
+    const ac_planned_map *map = ac_follow(link);
     if (!ac_is_linked(link) || !ac_is_linked(&map->ops))
         return 0;
     const bool loads = ac_is_linked(&map->src.move);

@@ -208,7 +208,7 @@ static bool is_function_of(ac_op_chain chain, int count, ac_value input)
 {
     for (int i = 0; i < chain.count; i++) {
         const ac_op_step *step = &chain.at[i];
-        if (i < count && step->desc->table_count > 0)
+        if (i < count && (step->desc->table_count > 0 || step->desc->is_callers))
             return false;
         for (const ac_value *in = step->in; in != step->in + step->desc->input_count; in++) {
             const bool is_known = in->home == AC_IN_RECORD || is_made_by(chain, count, *in) ||

@@ -7,6 +7,8 @@
 #include "core/element_bits.h"
 #include "cpu/kernels/ops/list.h"
 
+#include <arm_compute/map.h>
+
 typedef struct ac_op_desc ac_op_desc;
 
 /* A description, and what it reads. The result of a list's n-th step has the name n. An input that
@@ -41,6 +43,11 @@ typedef struct ac_arithmetic {
     ac_encoding in[AC_MAX_OP_INPUTS], out;
 } ac_arithmetic;
 
+typedef struct ac_callback {
+    ac_map_function *function;
+    void *context;
+} ac_callback;
+
 /* An op with no shape and no kernel yet. */
 struct ac_op_desc {
     ac_op_planner *plan;
@@ -52,11 +59,14 @@ struct ac_op_desc {
     bool is_cast; /* Whether it only changes the type, so that no table of results is faster. */
     bool is_strictly_rising; /* Whether a higher element always gives a higher result. */
     bool varies;             /* From channel to channel. */
+    /* The caller's function takes no scalars, and may be called only during a run. */
+    bool is_callers;
     int table_count;
     ac_element_bits scalars[AC_MAX_OP_INPUTS]; /* The values of inputs that are known by now. */
     union {
         ac_conversion conversion;
         ac_arithmetic arithmetic;
+        ac_callback callback;
     };
 };
 
@@ -78,6 +88,9 @@ void ac_plan_ops(ac_op_chain chain, ac_type type, uint32_t features, void *room,
 
 /* convert.c. The conversion's listed parameters must have been checked. */
 ac_op_desc ac_describe_conversion(const ac_conversion *conversion);
+
+/* callback.c, for a descriptor that has been checked. */
+ac_op_desc ac_describe_callback(const ac_map_desc *desc, int input_count);
 
 /* bytes.c: the `shortcut` of steps that take one input of bytes to bytes, by their 256 results. */
 ac_op_planner ac_tabulate;

@@ -53,7 +53,7 @@ AC_INLINE void widen(ac_type type, row from, ptrdiff_t count, double *batch)
 /* Takes the first elements of a row through the ops, and gives the row of their results. */
 static row apply_ops(const terms *all, row from, uint64_t results[BATCH])
 {
-    const ac_map *map = all->ops->map;
+    const ac_planned_map *map = all->ops->map;
     const ptrdiff_t width = map->widths[AC_SRC];
     const ptrdiff_t count =
         map->operand_count > 0 ? 1 : ac_min(ac_min(from.length, BATCH), map->volume);
