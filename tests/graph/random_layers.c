@@ -131,7 +131,7 @@ static ac_status create_oracle(void *context, const ac_layer *layer, const ac_la
             .desc = *desc, .input_count = ac_layer_input_count(layer), .output = *output_info};
         for (size_t i = 0; i < self->input_count; i++)
             self->inputs[i].info = input_infos[i];
-        *workload = (ac_workload){workload->size, run_oracle, free, self};
+        *workload = (ac_workload){workload->size, run_oracle, free, .context = self};
     }
     return AC_OK;
 }

@@ -34,6 +34,7 @@ void use_conversions(void);
 void use_arithmetic(void);
 void use_resize(void);
 void use_rowwise(void);
+void use_own_kernels(void);
 void use_placement(void);
 void use_reductions(void);
 

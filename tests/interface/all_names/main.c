@@ -38,6 +38,7 @@ int main(void)
     use_arithmetic();
     use_resize();
     use_rowwise();
+    use_own_kernels();
     use_placement();
     use_reductions();
     return 0;
