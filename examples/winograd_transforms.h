@@ -24,7 +24,9 @@ typedef float vector __attribute__((vector_size(LANES * sizeof(float))));
 #define MULTIPLY_ADD(a, factor, b) ((a) * (factor) + (b))
 #endif
 
-#define UNROLLED _Pragma("GCC unroll 6")
+/* A transform needs every register, so it does not share them with the loop over the tiles. */
+#define OUT_OF_LINE static __attribute__((noinline))
+#define UNROLLED    _Pragma("GCC unroll 6")
 
 AC_INLINE vector load(const void *address)
 {
@@ -82,7 +84,7 @@ typedef struct transform {
 } transform;
 
 /* From the patch at `corner` to one row of each matrix. The image has whole vectors of channels. */
-AC_INLINE void transform_patch(const transform *t, const char *corner, float *row)
+OUT_OF_LINE void transform_patch(const transform *t, const char *corner, float *row)
 {
     const ptrdiff_t down = t->info.strides[AXIS_Y];
     const ptrdiff_t across = t->info.strides[AXIS_X];
@@ -112,7 +114,7 @@ AC_INLINE void transform_patch(const transform *t, const char *corner, float *ro
 }
 
 /* From one row of each matrix to the `size` of a tile that lies inside the image, at `corner`. */
-AC_INLINE void transform_tile(const transform *t, const float *row, char *corner, ac_size_2d size)
+OUT_OF_LINE void transform_tile(const transform *t, const float *row, char *corner, ac_size_2d size)
 {
     const ptrdiff_t down = t->info.strides[AXIS_Y];
     const ptrdiff_t across = t->info.strides[AXIS_X];

@@ -33,6 +33,15 @@ AC_INLINE ptrdiff_t ac_loop_extent(const ac_loop *loop, int axis)
 }
 
 /** @cond */
+/* Unrolled, the loops over axes leave values that take the body's registers, and a long set-up. */
+#if defined(__clang__)
+#define AC_PRIVATE_ROLLED _Pragma("clang loop unroll(disable)")
+#elif defined(__GNUC__) && __GNUC__ >= 8
+#define AC_PRIVATE_ROLLED _Pragma("GCC unroll 1")
+#else
+#define AC_PRIVATE_ROLLED
+#endif
+
 AC_INLINE ac_loop ac_private_loop_begin(const ac_window *window, ac_iterator *iterators,
                                         size_t count)
 {
@@ -72,6 +81,7 @@ AC_INLINE void ac_private_loop_carry(ac_loop *loop)
         return;
     }
     ac_private_loop_move(loop, loop->axis, -loop->steps);
+    AC_PRIVATE_ROLLED
     for (int axis = loop->axis - 1; axis >= 0; axis--) {
         const ac_range *range = &loop->window->ranges[axis];
         loop->id.at[axis + 1] = range[1].start;
