@@ -86,7 +86,7 @@ static void every_f32_is_within_the_bounds(void **state)
     (void)state;
     test_tensor x = tensor_dense(AC_TYPE_F32, SHAPE(BATCH));
     test_tensor y = tensor_dense(AC_TYPE_F32, SHAPE(BATCH));
-    for (ac_unary_function function = UNARY_FUNCTIONS; function > 0; function--) {
+    for (ac_unary_function function = 1; function <= (int)UNARY_FUNCTIONS; function++) {
         const ac_unary_desc desc = usual(function);
         worst_case worst = {0};
         uint32_t bits = 0;
