@@ -1,7 +1,6 @@
 """The library's modelled figures beside its peers', and the targets that they must meet."""
 
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -36,7 +35,11 @@ LEAST_LIST_MEANS = {
     case_list.ROWS: 1.4,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
-LEAST_FEATURE_MAP_SPEED_UP = 1.0
+# These lists make no allowance for a large case.
+LEAST_OF_ANY_SIZE = {
+    case_list.FEATURE_MAPS: 1.0,
+    **dict.fromkeys((case_list.ELEMENTWISE, case_list.ELEMENTWISE_CHAINS, case_list.ROWS), 0.95),
+}
 
 # No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
 MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
@@ -142,12 +145,12 @@ def slower_than(least: float, result: Result, core: str) -> list[str]:
     ]
 
 
-def missed_by_cases(results: list[Result]) -> list[str]:
+def missed_by_cases(results: list[Result], least: float | None = None) -> list[str]:
     """A sentence for each miss, as the functions below also give."""
     missed = []
     for result in groups_of(results).get(ALL, []):
         for core in BIG_CORES:
-            missed += slower_than(result.least_speed_up, result, core)
+            missed += slower_than(least or result.least_speed_up, result, core)
     for result in against_tensor_peers(results):
         missed += slower_than(LEAST_A55_SPEED_UP, result, "a55")
         missed += [
@@ -183,12 +186,9 @@ def missed_by_list(path: Path, results: list[Result]) -> list[str]:
     ]
     if path in (case_list.STANDARD, case_list.MORE):
         missed += missed_by_families(results)
-    if path == case_list.FEATURE_MAPS:
-        for result, core in product(results, BIG_CORES):
-            missed += slower_than(LEAST_FEATURE_MAP_SPEED_UP, result, core)
     missed += missed_by_folded(folded_among(path, results))
     if path != case_list.DEDICATED:  # Their speed is only reported.
-        missed += missed_by_cases(results)
+        missed += missed_by_cases(results, LEAST_OF_ANY_SIZE.get(path))
     return missed
 
 

@@ -48,6 +48,8 @@ class Comparison(unittest.TestCase):
             slow = result("a", "mean 0", figures(v2=cycles), libyuv=figures())
             slow.memcpy["l2_fill_bytes"] = moved
             self.assertEqual(len(comparison.missed_by_cases([slow])), missed)
+            misses = comparison.missed_by_list(case_list.ELEMENTWISE, [slow])
+            self.assertEqual(sum(miss.startswith("case") for miss in misses), 1)
 
     def test_each_list_has_a_mean_of_its_own_to_meet(self) -> None:
         results = [result("a", "mean 0", figures(), opencv=figures(1470))]
