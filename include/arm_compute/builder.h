@@ -123,8 +123,7 @@ AC_API ac_layer *ac_build_layer_norm(ac_builder *builder, ac_layer *x, int axis,
 /** RMSNorm along one axis. */
 AC_API ac_layer *ac_build_rms_norm(ac_builder *builder, ac_layer *x, int axis, float eps);
 
-/** A reduction, which drops its axes. An empty list reduces all, and a variance is unbiased, as
- *  in PyTorch. */
+/** A reduction, which drops its axes. An empty list reduces all, and a variance divides by n. */
 AC_API ac_layer *ac_build_reduce(ac_builder *builder, ac_reduction reduction, ac_layer *x,
                                  ac_axes axes);
 

@@ -107,8 +107,7 @@ ac_layer *ac_build_rms_norm(ac_builder *builder, ac_layer *x, int axis, float ep
 
 ac_layer *ac_build_reduce(ac_builder *builder, ac_reduction reduction, ac_layer *x, ac_axes axes)
 {
-    const ac_layer_desc desc = {
-        AC_LAYER_REDUCE, .reduce = {reduction, axes, .unbiased = reduction == AC_REDUCE_VARIANCE}};
+    const ac_layer_desc desc = {AC_LAYER_REDUCE, .reduce = {.reduction = reduction, .axes = axes}};
     return of_one(builder, &desc, x);
 }
 

@@ -167,21 +167,58 @@ static ac_unary_desc next_unary(reader *bytes)
     return desc;
 }
 
+static ac_rowwise_desc next_rowwise(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    return (ac_rowwise_desc){.function = (ac_rowwise_function)(flags % 7),
+                             .axes = next_axes(bytes),
+                             .eps = flags >= 192 ? 0.5F : 0,
+                             .safe = flags / 32 == 5};
+}
+
+static ac_top_k_desc next_top_k(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    return (ac_top_k_desc){.axis = flags % 8 - 4,
+                           .k = next_number(bytes),
+                           .smallest = flags & 8,
+                           .indices = flags & 16,
+                           .index_type = flags >= 192 ? AC_TYPE_I32 : AC_TYPE_UNKNOWN};
+}
+
+static void copy_first_input(void *width, const void *const *inputs, void *output, size_t count)
+{
+    memcpy(output, inputs[0], count * *(const size_t *)width);
+}
+
+static ac_map_desc next_map(reader *bytes)
+{
+    static size_t widths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    ac_map_desc desc = {.function = copy_first_input};
+    for (int k = next_byte(bytes) % AC_MAX_MAP_INPUTS; k >= 0; k--)
+        desc.input_types[k] = (ac_type)(next_byte(bytes) % 16);
+    desc.context = &widths[ac_type_size(desc.input_types[0])];
+    return desc;
+}
+
 /* Constants lie in the middle of this, so that strides of either sign stay inside. */
 static uint64_t constants[2 * MOST_BYTES / sizeof(uint64_t) + 1];
 
 static ac_layer_desc next_desc(reader *bytes)
 {
-    const int type = next_byte(bytes) % 36; /* The spare values are more joins. */
-    ac_layer_desc desc = {.type = type <= AC_LAYER_SELECT ? (ac_layer_type)type
-                                  : type % 2              ? AC_LAYER_CONCAT
-                                                          : AC_LAYER_BINARY};
+    const int type = next_byte(bytes) % 40; /* The spare values are more joins. */
+    ac_layer_desc desc = {.type = type <= AC_LAYER_MAP ? (ac_layer_type)type
+                                  : type % 2           ? AC_LAYER_CONCAT
+                                                       : AC_LAYER_BINARY};
     switch (desc.type) {
     case AC_LAYER_SCALAR: desc.scalar = next_scalar(bytes); break;
     case AC_LAYER_UNARY: desc.unary = next_unary(bytes); break;
     case AC_LAYER_BINARY:
         desc.binary = (ac_binary_desc){.function = (ac_binary_function)(next_byte(bytes) % 14)};
         break;
+    case AC_LAYER_ROWWISE: desc.rowwise = next_rowwise(bytes); break;
+    case AC_LAYER_TOP_K: desc.top_k = next_top_k(bytes); break;
+    case AC_LAYER_MAP: desc.map = next_map(bytes); break;
     case AC_LAYER_CONSTANT:
         desc.constant = (ac_constant_desc){.data = constants + MOST_BYTES / sizeof *constants};
         break;
