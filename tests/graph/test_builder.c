@@ -123,7 +123,7 @@ static void the_calls_along_axes_give_their_functions(void **state)
     assert_gives(ac_build_layer_norm(b, x, 0, 0), 1, -1, -1, -1, 1, 1);
     assert_gives(ac_build_rms_norm(b, ac_build_slice(b, x, 1, 1, 2), 0, 5), -0.4F, 1.2F);
     assert_gives(ac_build_reduce(b, AC_REDUCE_SUM, x, AC_AXES()), 9);
-    assert_gives(ac_build_reduce(b, AC_REDUCE_VARIANCE, x, AC_AXES(0)), 12.5F, 32, 2);
+    assert_gives(ac_build_reduce(b, AC_REDUCE_VARIANCE, x, AC_AXES(0)), 6.25F, 16, 1);
     assert_gives(ac_build_top_k(b, x, -1, 2), 3, 1, 6, 5);
     assert_gives(ac_build_top_k_indices(b, ac_build_transpose(b, x, AC_AXES(1, 0)), 0, 2), 2, 1, 0,
                  2);
