@@ -274,6 +274,40 @@ static void mark_reshapes(void)
     mark_reshape("frame_resized", frame, smaller, CHAIN(rgb, resize, normalize, planes));
 }
 
+/* One call on a decoder's row, after one on a shorter row. */
+static void mark_row_call(const char *label, ac_rowwise_function function, ac_type type,
+                          ptrdiff_t length)
+{
+    static float x[4096], y[4096], terms[4096];
+    const bool is_norm = function >= AC_ROWWISE_LAYER_NORM;
+    const bool has_bias = function == AC_ROWWISE_LAYER_NORM;
+    const ac_rowwise_desc desc = {function, {1, {-1}}, .eps = is_norm ? 1e-5F : 0};
+    for (ptrdiff_t n = length - 1; n <= length; n++) {
+        const ac_tensor_info input = dense(type, (ac_shape){3, {1, 1, n}});
+        const ac_tensor_info term = dense(type, (ac_shape){1, {n}});
+        ac_error error;
+        if (n == length)
+            region_begin();
+        const ac_status status = ac_rowwise(
+            &input, x, is_norm ? &term : NULL, is_norm ? terms : NULL, has_bias ? &term : NULL,
+            has_bias ? terms : NULL, &input, y, &desc, NULL, &error);
+        if (n == length)
+            region_end();
+        check(status == AC_OK, error.message);
+    }
+    printf("region row/%s\n", label);
+}
+
+static void mark_row_calls(void)
+{
+    mark_row_call("softmax_100", AC_ROWWISE_SOFTMAX, AC_TYPE_F32, 100);
+    mark_row_call("softmax_4000", AC_ROWWISE_SOFTMAX, AC_TYPE_F32, 4000);
+    mark_row_call("softmax_100_f16", AC_ROWWISE_SOFTMAX, AC_TYPE_F16, 100);
+    mark_row_call("layer_norm_768", AC_ROWWISE_LAYER_NORM, AC_TYPE_F32, 768);
+    mark_row_call("rms_norm_4096", AC_ROWWISE_RMS_NORM, AC_TYPE_F32, 4096);
+    mark_row_call("rms_norm_576_f16", AC_ROWWISE_RMS_NORM, AC_TYPE_F16, 576);
+}
+
 int main(void)
 {
     mark_planning();
@@ -284,5 +318,6 @@ int main(void)
         mark_graph(outputs);
     mark_reshapes();
     mark_own_kernels();
+    mark_row_calls();
     return EXIT_SUCCESS;
 }

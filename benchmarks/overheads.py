@@ -7,7 +7,7 @@ The exit status is 1 if a target is missed.
 import argparse
 from pathlib import Path
 
-from analysis.overheads import LOOP_COLUMNS, Overheads
+from analysis.overheads import LOOP_COLUMNS, Overheads, missed_row_calls, row_calls
 from analysis.verdict import conclude
 from model import figures, profile, trace
 from model.programs import built
@@ -43,7 +43,11 @@ def main() -> None:
     print(f"\n{'reshape of a graph':24}{'instructions':>14}{'limit':>14}")
     for reshape in overheads.reshapes:
         print(f"{reshape.name:24}{reshape.instructions:14}{reshape.limit:14}")
-    conclude(overheads.missed_targets())
+    calls = row_calls(regions)
+    print(f"\n{'one call on a new row':24}{'beyond kernels':>14}")
+    for name, count in calls.items():
+        print(f"{name:24}{count:14}")
+    conclude(overheads.missed_targets() + missed_row_calls(calls))
 
 
 if __name__ == "__main__":

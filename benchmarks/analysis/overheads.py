@@ -1,9 +1,11 @@
 """What ac-overheads measures: planning, the window loop, graphs of many outputs, and reshapes."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from model.figures import Table
+from model.trace import Region
 
 from .comparison import rows_of
 
@@ -12,6 +14,28 @@ MOST_LAYER_INSTRUCTIONS = 1500
 MOST_LOOP_COST = 1.05
 MOST_OVER_PLAIN_LOOPS = {"map": 1.0, "winograd": 1.1}  # in modelled N1 cycles
 LOOP_COLUMNS = ("instructions", "n1", "v2")
+MOST_ROW_CALL_INSTRUCTIONS = 1000
+# The functions of src/cpu/row_kernels.h, and the kernels of ops.
+ROW_KERNELS = re.compile(r"_major$|^finish_|^(recentre|widen|narrow)$|_kernel$")
+
+
+def row_calls(regions: list[Region]) -> dict[str, int]:
+    """The instructions beyond its kernels that each call of a softmax or a norm takes."""
+    return {
+        region.label.removeprefix("row/"): sum(
+            block.instructions for block in region.blocks if not ROW_KERNELS.search(block.symbol)
+        )
+        for region in regions
+        if region.label.startswith("row/")
+    }
+
+
+def missed_row_calls(calls: dict[str, int]) -> list[str]:
+    return [
+        f"row: {name} takes {count} instructions, above {MOST_ROW_CALL_INSTRUCTIONS}"
+        for name, count in calls.items()
+        if count > MOST_ROW_CALL_INSTRUCTIONS
+    ]
 
 
 @dataclass(frozen=True)
