@@ -90,6 +90,20 @@ static void follow_in_f16(const ac_function *function, const ac_row_matrix *matr
                                        .in = {{output, WIDTH, pitch}, {term, WIDTH, 0}}});
 }
 
+/* Runs a call that has passed every check. */
+AC_INLINE void run(const ac_row_matrix *matrix, ac_row_function *function,
+                   const void *const *inputs, void *output, const ac_scheduler *scheduler)
+{
+    const bool is_f32 = matrix->type == AC_TYPE_F32;
+    function->weight = is_f32 && inputs[1] ? 1 : 0;
+    function->bias = is_f32 && inputs[2] ? 2 : 0;
+    ac_run_row_matrix(matrix, function, inputs, output, scheduler);
+    if (!is_f32 && inputs[1])
+        follow_in_f16(&ac_mul_function, matrix, inputs[1], output);
+    if (!is_f32 && inputs[2])
+        follow_in_f16(&ac_add_function, matrix, inputs[2], output);
+}
+
 bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const *inputs,
                            const ac_tensor_info *output_info, void *output,
                            const ac_rowwise_desc *desc, const ac_scheduler *scheduler)
@@ -125,13 +139,6 @@ bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const
         !is_plain_term(infos[1], inputs[1], shape, &matrix, width, written) ||
         !is_plain_term(infos[2], inputs[2], shape, &matrix, width, written))
         return false;
-
-    function.weight = type == AC_TYPE_F32 && infos[1] ? 1 : 0;
-    function.bias = type == AC_TYPE_F32 && infos[2] ? 2 : 0;
-    ac_run_row_matrix(&matrix, &function, inputs, output, scheduler);
-    if (type != AC_TYPE_F32 && infos[1])
-        follow_in_f16(&ac_mul_function, &matrix, inputs[1], output);
-    if (type != AC_TYPE_F32 && infos[2])
-        follow_in_f16(&ac_add_function, &matrix, inputs[2], output);
+    run(&matrix, &function, inputs, output, scheduler);
     return true;
 }

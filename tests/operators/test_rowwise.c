@@ -228,6 +228,46 @@ static void bad_tensors_are_refused_before_anything_is_written(void **state)
     tensor_free(&y);
 }
 
+/* Such a call makes no plan, and must refuse all that a plan's run would. */
+static void bad_pointers_to_contiguous_rows_are_refused(void **state)
+{
+    (void)state;
+    const ac_rowwise_desc desc = ALONG_ROW(RMS_NORM, .eps = 1);
+    const ac_tensor_info matrix = dense_info(AC_TYPE_F32, SHAPE(2, 3));
+    const ac_tensor_info row = dense_info(AC_TYPE_F32, SHAPE(3));
+    const ac_tensor_info padded = STRIDED(AC_TYPE_F32, SHAPE(2, 3), 16, 4);
+    const ac_tensor_info askew = STRIDED(AC_TYPE_F32, SHAPE(2, 3), 14, 4);
+    test_tensor memory = tensor_dense(AC_TYPE_F32, SHAPE(64));
+    char *const at = memory.data;
+    const struct {
+        const ac_tensor_info *input_info;
+        char *input, *weight, *output;
+        ac_status status;
+        const char *words;
+    } faults[] = {
+        {NULL, at, at + 64, at + 128, AC_ERROR_INVALID, "input_info is NULL"},
+        {&askew, at, at + 64, at + 128, AC_ERROR_INVALID, "stride 14"},
+        {&matrix, NULL, at + 64, at + 128, AC_ERROR_INVALID, "input is NULL"},
+        {&matrix, at, at + 64, NULL, AC_ERROR_INVALID, "output is NULL"},
+        {&matrix, at + 2, at + 64, at + 128, AC_ERROR_INVALID, "input|not aligned"},
+        {&matrix, at, at + 66, at + 128, AC_ERROR_INVALID, "inputs[1]|not aligned"},
+        {&matrix, at, at + 64, at + 130, AC_ERROR_INVALID, "output|not aligned"},
+        {&matrix, at + 108, at, at + 128, AC_ERROR_OVERLAP, "input|overlaps"},
+        {&matrix, at + 148, at, at + 128, AC_ERROR_OVERLAP, "input|overlaps"},
+        {&matrix, at, at + 120, at + 128, AC_ERROR_OVERLAP, "inputs[1]|overlaps"},
+        {&padded, at + 128, at, at + 128, AC_ERROR_OVERLAP, "input|overlaps"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_fails(ac_rowwise(faults[i].input_info, faults[i].input, &row, faults[i].weight, NULL,
+                                NULL, &matrix, faults[i].output, &desc, NULL, &error),
+                     faults[i].status, faults[i].words);
+    const ac_scheduler idle = {.size = sizeof idle};
+    assert_fails(ac_rowwise(&matrix, at, NULL, NULL, NULL, NULL, &matrix, at, &desc, &idle, &error),
+                 AC_ERROR_INVALID, "parallel_for");
+    assert_true(tensor_untouched(&memory));
+    tensor_free(&memory);
+}
+
 int run_rowwise_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +283,7 @@ int run_rowwise_tests(void)
         cmocka_unit_test(the_result_is_dense_and_like_the_input),
         cmocka_unit_test(a_bad_descriptor_or_type_is_refused),
         cmocka_unit_test(bad_tensors_are_refused_before_anything_is_written),
+        cmocka_unit_test(bad_pointers_to_contiguous_rows_are_refused),
     };
     return cmocka_run_group_tests_name("row-wise", tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 
-#include <math.h>
+#include <arm_compute/copy.h>
 
 static const ac_type float_types[] = {AC_TYPE_F32, AC_TYPE_F32, AC_TYPE_F16, AC_TYPE_BF16};
 
@@ -90,11 +90,7 @@ static void expect_trial(test_random *random, trial *t, const ac_scheduler *sche
     const ac_plan_options *options = random_one_in(random, 4) ? &first_backend()->options : NULL;
     t->is_direct = t->is_direct || (!options && random_one_in(random, 2));
 
-    tensor_cursor from = cursor_start(&t->input);
-    FOR_EACH_ELEMENT (to, &output) {
-        memcpy(to.element, from.element, element_size(output.info.type));
-        cursor_advance(&from);
-    }
+    assert_ok(ac_copy(&t->input.info, t->input.data, &output.info, output.data, NULL, &error));
     run_trial(t, &output, &output, options, scheduler, &expected);
     assert_true(tensor_gaps_intact(&output));
 
