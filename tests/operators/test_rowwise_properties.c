@@ -241,10 +241,11 @@ static void expect_bounds(ac_rowwise_function function, ptrdiff_t n, ptrdiff_t r
 static void the_bounds_hold_at_any_length(void **state)
 {
     (void)state;
-    enum { LONGEST = THOROUGH ? 10000000 : 20011, OUTER = 4 };
-    const size_t bytes = ((size_t)LONGEST * OUTER * sizeof(float) + 65535) / 65536 * 65536;
+    enum { LONGEST = THOROUGH ? 10000000 : 20011, OUTER = 4, MANY_SEGMENTS = 140001 };
+    const size_t bytes = ((size_t)LONGEST * OUTER + MANY_SEGMENTS) * sizeof(float) / 65536 * 65536;
     float *x_end = (float *)(map_between_guards(bytes) + bytes);
     float *y_end = (float *)(map_between_guards(bytes) + bytes);
+    expect_bounds(AC_ROWWISE_RMS_NORM, MANY_SEGMENTS, 1, x_end, y_end);
     for (ac_rowwise_function f = AC_ROWWISE_SOFTMAX; f <= AC_ROWWISE_L2_NORM; f++) {
         for (ptrdiff_t n = LONGEST; n > 0; n = n > 40 ? n / 10 + 1 : n - 1) {
             expect_bounds(f, n, 1, x_end, y_end);

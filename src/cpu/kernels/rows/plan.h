@@ -35,7 +35,7 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     ac_type type; /* Of what the function takes and gives. */
     ac_row_layout layout;
     ac_norm norm;
-    float lowest_pivot; /* For a softmax. */
+    float lowest_pivot; /* -inf, unless a softmax is safe. */
     int weight, bias;   /* As in ac_row_function. */
 
     ptrdiff_t all_rows;

@@ -202,13 +202,25 @@ static void take_moments(ac_row_worker *w)
     }
 }
 
+/* Among short rows some mean nearly always exceeds its deviation. Any of n elements lies within
+ * sqrt(n) deviations of the mean, which is near enough for the few roundings of so short a sum. */
+static void take_moments_about_maxima(ac_row_worker *w)
+{
+    sweep(w, AC_SWEEP_MAXIMA);
+    w->plan->kernels->finish_maxima(&w->tile, w->plan->lowest_pivot);
+    sweep(w, AC_SWEEP_MOMENTS);
+    w->tile.terms |= AC_WITH_PIVOT | AC_WITH_SHIFT;
+}
+
 static void measure_norm(ac_row_worker *w)
 {
     const ac_rows_plan_body *plan = w->plan;
-    if (plan->norm.centres)
-        take_moments(w);
-    else
+    if (!plan->norm.centres)
         sweep(w, AC_SWEEP_SQUARES);
+    else if (plan->length < AC_PARTIAL_SUMS)
+        take_moments_about_maxima(w);
+    else
+        take_moments(w);
     if (!plan->kernels->finish_norm(&w->tile, &plan->norm))
         measure_carefully(w);
 }
