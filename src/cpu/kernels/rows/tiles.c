@@ -100,10 +100,10 @@ static void stop_sliding(ac_rows_plan_body *plan)
         plan->axes[a].least = 1;
 }
 
-/* The rows of a tile that needs no slot. */
-static ptrdiff_t cached_rows(const ac_rows_plan_body *plan)
+/* The rows of a tile that needs no slot. The operands of a load take their share of the cache. */
+static ptrdiff_t cached_rows(bool loads, const ac_rows_plan_body *plan)
 {
-    const ptrdiff_t rows = CACHED_ELEMENTS / plan->length;
+    const ptrdiff_t rows = (loads ? CACHED_ELEMENTS / 2 : CACHED_ELEMENTS) / plan->length;
     if (plan->layout == AC_ROW_MAJOR)
         return ac_max(rows, 1);
     /* If no strip stays cached anyway, longer runs are prefetched better. */
@@ -118,7 +118,7 @@ static bool try_tiles_without_slot(bool loads, ac_rows_plan_body *plan)
     ac_tiled_axis *const rows = row_axis(plan);
     ac_tiled_axis *const columns = column_axis(plan);
     const bool is_cut = columns->extent < plan->length;
-    const ptrdiff_t most = ac_min(cached_rows(plan), is_cut ? 2 * STRIP_ROWS : MOST_ROWS);
+    const ptrdiff_t most = ac_min(cached_rows(loads, plan), is_cut ? 2 * STRIP_ROWS : MOST_ROWS);
     const ptrdiff_t unit = plan->layout == AC_ROW_MAJOR ? 1 : STRIP_ROWS;
     plan->rows = rows->step =
         loads ? ac_sliding_step(rows->extent, most, unit) : ac_min(rows->extent, most);
