@@ -43,25 +43,14 @@ AC_INLINE ac_lanes ac_two_to_the_n(ac_reduced x)
     return (ac_lanes)(x.exponent << 23);
 }
 
-AC_INLINE ac_lanes ac_exp_of_rest(ac_reduced x)
-{
-    return AC_EVALUATE(ac_exp_polynomial, ac_fma(x.n, ac_splat(-AC_LN2_REST), x.rest));
-}
-
-/* e^x for x <= 0 or NaN, as softmax needs it. It is exactly 1 at 0, and 0 below -87.7. */
-AC_INLINE ac_lanes ac_exp_of_nonpositive(ac_lanes x)
-{
-    const ac_reduced reduced = ac_reduce_by(ac_higher(x, ac_splat(-88)), AC_LN2);
-    return ac_exp_of_rest(reduced) * ac_two_to_the_n(reduced);
-}
-
 /* 2^n may lie beyond the normal floats where the result does not, so it comes as two factors. */
 AC_INLINE ac_lanes ac_exp(ac_lanes x)
 {
     const ac_reduced reduced = ac_reduce_by(ac_clamp(x, -104, 89), AC_LN2);
     const ac_bit_lanes sum_of_exponents = reduced.exponent + 127;
     const ac_bit_lanes half = sum_of_exponents >> 1;
-    return ac_exp_of_rest(reduced) * (ac_lanes)(half << 23) *
+    const ac_lanes rest = ac_fma(reduced.n, ac_splat(-AC_LN2_REST), reduced.rest);
+    return AC_EVALUATE(ac_exp_polynomial, rest) * (ac_lanes)(half << 23) *
            (ac_lanes)((sum_of_exponents - half) << 23);
 }
 

@@ -145,7 +145,8 @@ static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_erro
     ac_op_list after;
     plan_ops(c, features, room, &after);
     ac_give_operands(&after, c->operands, c->operand_count, &indexing);
-    const ac_fused_ops ops = {NULL, &after, AC_SCRATCH_BYTES};
+    /* The stack may hold the plan too, and the frames of a map on top of the row driver's. */
+    const ac_fused_ops ops = {NULL, &after, AC_SCRATCH_BYTES - 1024};
 
     ac_plan roomy[2];
     AC_TRY(plan_engine(c, &ops, roomy, error));

@@ -2,12 +2,13 @@
 
 #include "cpu/bits.h"
 
-void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formula)
+/* Takes the first `whole` columns. Out of line, so that the rest do not have its frame twice. */
+static AC_NOINLINE void run_vectors(const ac_op *op, const ac_op_tile *tile, ac_formula *formula,
+                                    ptrdiff_t whole)
 {
     const ptrdiff_t unit = AC_VECTOR_BYTES / op->out.width;
-    const ptrdiff_t whole = tile->columns / unit * unit;
-    uint8_t copies[AC_MAX_OP_INPUTS]
-                  [AC_MAX_GROUP * AC_VECTOR_BYTES]; /* Of an input whose step is 0. */
+    /* Of an input whose step is 0. */
+    uint8_t copies[AC_MAX_OP_INPUTS][AC_MAX_GROUP * AC_VECTOR_BYTES];
     ac_lanes constants[AC_ARITHMETIC_CONSTANTS];
     ac_load_constants(op, constants);
     ac_arguments x = {.constants = constants};
@@ -31,6 +32,12 @@ void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formul
                 x.in[k] += steps[k];
         }
     }
+}
+
+void ac_call_formula(const ac_op *op, const ac_op_tile *tile, ac_formula *formula)
+{
+    const ptrdiff_t whole = tile->columns & -(AC_VECTOR_BYTES / op->out.width);
+    run_vectors(op, tile, formula, whole);
     if (whole < tile->columns)
         ac_run_padded(op, tile, whole);
 }
