@@ -2,6 +2,7 @@
 
 #include "graph/random_layers.h"
 #include "operators/resizes.h"
+#include "operators/rows.h"
 #include "support/oracle.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
@@ -98,6 +99,23 @@ static const chain_value *add_resize(test_random *random, ptrdiff_t budget, rand
     return chain_add(chain, VALUES(value), desc, result);
 }
 
+static const chain_value *add_rowwise(test_random *random, random_chain *chain,
+                                      const chain_value *value)
+{
+    const test_tensor *x = &value->tensor;
+    if (x->info.shape.rank == 0)
+        return value;
+    const ac_layer_desc desc = {AC_LAYER_ROWWISE,
+                                .rowwise = random_rowwise(random, x->info.shape.rank)};
+    ac_tensor_info info;
+    if (ac_rowwise_infer(&x->info, &desc.rowwise, &info, NULL) != AC_OK)
+        return value;
+    const test_tensor result = tensor_create(&info);
+    assert_ok(ac_rowwise(&x->info, x->data, NULL, NULL, NULL, NULL, &info, result.data,
+                         &desc.rowwise, NULL, &error));
+    return chain_add(chain, VALUES(value), desc, result);
+}
+
 static const chain_value *add_movement(test_random *random, ptrdiff_t budget, random_chain *chain,
                                        const chain_value *x)
 {
@@ -137,6 +155,8 @@ void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptr
         chain->keeps_strides = core == RESIZES && step < core_step;
         if (step == core_step && core == RESIZES)
             x = add_resize(random, budget, chain, x);
+        else if (step == core_step && core == ROWS)
+            x = add_rowwise(random, chain, x);
         else if (step == core_step && x->tensor.info.type != AC_TYPE_BOOL)
             x = add_reduction(random, chain, x);
         else if (has_arithmetic && !random_one_in(random, 3))

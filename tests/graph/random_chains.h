@@ -1,5 +1,5 @@
-/* Random chains of views, conversions, arithmetic, pads, reductions and resizes, as graphs, beside
- * what their operators give one at a time. Arithmetic makes a chain branch. */
+/* Random chains of views, conversions, arithmetic, pads and cores, as graphs, beside what
+ * their operators give one at a time. Arithmetic makes a chain branch. */
 #ifndef AC_TESTS_GRAPH_RANDOM_CHAINS_H
 #define AC_TESTS_GRAPH_RANDOM_CHAINS_H
 
@@ -9,7 +9,7 @@
 enum { MOST_CHAIN_STEPS = 8, MOST_CHAIN_LAYERS = 1 + 12 * MOST_CHAIN_STEPS };
 
 /* What a chain has besides views, pads and elementwise layers. */
-typedef enum chain_core { NO_CORE, REDUCTIONS, RESIZES, CHAIN_CORES } chain_core;
+typedef enum chain_core { NO_CORE, REDUCTIONS, RESIZES, ROWS, CHAIN_CORES } chain_core;
 
 /* A layer, and the tensor that it must give. */
 typedef struct chain_value {

@@ -85,6 +85,12 @@ static void so_does_that_around_a_resize(void **state)
     EXPECT_CHAINS(RESIZES, true, "input 1|linear|mul", "input 1|nearest|add");
 }
 
+static void so_does_that_around_a_row_function(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(ROWS, true, "input 1|softmax|mul", "input 1|_norm|add");
+}
+
 int test_random_chains(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +100,7 @@ int test_random_chains(void)
         cmocka_unit_test(arithmetic_keeps_every_bit),
         cmocka_unit_test(so_does_that_around_a_reduction),
         cmocka_unit_test(so_does_that_around_a_resize),
+        cmocka_unit_test(so_does_that_around_a_row_function),
     };
     return cmocka_run_group_tests_name("random chains", tests, NULL, NULL);
 }
