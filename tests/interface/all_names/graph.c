@@ -78,7 +78,8 @@ static void compile_and_run(ac_graph *graph)
 {
     const ac_workload_factory factory = {sizeof factory, take_transposes, NULL};
     const ac_validation validation = AC_INFER_AND_VALIDATE;
-    const ac_compile_options options = {sizeof options, validation, false, NULL, &factory, true};
+    const ac_compile_options options = {sizeof options, validation, false, NULL,
+                                        &factory,       true,       false};
     ac_compiled_graph *compiled;
     EXPECT_OK(ac_graph_compile(graph, &options, &compiled, NULL));
     const ac_tensor_info same = *ac_compiled_graph_input_info(compiled, 0);
