@@ -129,7 +129,8 @@ static void take_scalars(const ac_compiler *c, ac_layer_op *op)
             op->desc.from = input->inferred.type;
         }
     }
-    if (ac_type_size(op->desc.from) == 1) { /* It may come to a function of one byte. */
+    if (op->desc.from == AC_TYPE_U8 ||
+        op->desc.from == AC_TYPE_I8) { /* It may come to a function of one byte. */
         op->desc.shortcut = ac_tabulate;
         op->desc.bytes = AC_MAX_OP_BYTES;
     }

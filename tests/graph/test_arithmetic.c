@@ -129,6 +129,67 @@ static void arithmetic_folds_into_both_sides_of_a_resize(void **state)
     assert_compiles_to(*state, NULL, 1, 0);
 }
 
+/* Resizes `x`, whose input is [3, width] of any bytes, to [3, columns]. The output and what follows
+ * it must be the same folded as unfolded. It destroys the graph. */
+static void expect_resize_to_fold_safely(ac_graph *graph, ac_layer *x, ptrdiff_t columns,
+                                         ac_interpolation interpolation)
+{
+    static _Alignas(8) uint8_t input[3 * 40000 * 8];
+    for (size_t i = 0; i < sizeof input; i++)
+        input[i] = (uint8_t)(i * 7 + i / 251);
+    const ac_layer_desc resize = {
+        AC_LAYER_RESIZE,
+        .resize = {.axes = LIST(0, 1), .sizes = {3, columns}, .interpolation = interpolation}};
+    add_chain(graph, x, STEPS(resize, OUTPUT));
+    int64_t results[2][3 * 103 + 4];
+    memset(results, 0x55, sizeof results);
+    for (int unfolded = 0; unfolded <= 1; unfolded++) {
+        ac_compiled_graph *compiled = compile(graph, &(ac_compile_options){.unfolded = unfolded});
+        run_one(compiled, input, results[unfolded]);
+        ac_compiled_graph_destroy(compiled);
+    }
+    assert_memory_equal(results[0], results[1], sizeof *results);
+    ac_graph_destroy(graph);
+}
+
+/* Wide ops, or the input's columns under a strip that shrinks a lot, fill the scratch. */
+static void a_resize_is_right_where_its_tiles_are_narrower_than_a_vector(void **state)
+{
+    (void)state;
+    static const ptrdiff_t widths[] = {1, 4, 700, 9000, 40000};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        ac_graph *graph = NULL;
+        assert_ok(ac_graph_create(NULL, &graph, &error));
+        ac_layer *x = add_input(graph, dense_info(AC_TYPE_I64, SHAPE(3, widths[i])));
+        ac_layer *sum = NULL;
+        for (int k = 2; k <= 5; k++) { /* x * 5 + (x * 4 + ...) holds all its products at once. */
+            const ac_layer_desc factor = {AC_LAYER_SCALAR, .scalar = {AC_TYPE_I64, .value.i64 = k}};
+            ac_layer *term = binary(graph, AC_BINARY_MUL, x, add(graph, NULL, factor, NULL));
+            sum = sum ? binary(graph, AC_BINARY_ADD, term, sum) : term;
+        }
+        expect_resize_to_fold_safely(graph, sum, 103, AC_INTERPOLATION_NEAREST);
+
+        for (int is_linear = 0; is_linear <= 1; is_linear++) {
+            assert_ok(ac_graph_create(NULL, &graph, &error));
+            x = add_input(graph, dense_info(AC_TYPE_U8, SHAPE(3, widths[i])));
+            expect_resize_to_fold_safely(
+                graph, add(graph, x, CONVERT(.type = AC_TYPE_I8), NULL), 16,
+                is_linear ? AC_INTERPOLATION_BILINEAR : AC_INTERPOLATION_NEAREST);
+        }
+    }
+}
+
+static void a_select_takes_no_more_room_than_other_ops(void **state)
+{
+    ac_layer *condition = add_input(*state, dense_info(AC_TYPE_BOOL, SHAPE(100)));
+    ac_layer *x = FLOATS(100);
+    for (int i = 0; i < 12; i++)
+        x = add_join(*state, SOURCES(condition, x, number(*state, (float)i)),
+                     (ac_layer_desc){.type = AC_LAYER_SELECT}, NULL);
+    THEN(x, OUTPUT);
+    assert_compiles_to(*state, NULL, 1, 0);
+}
+
 static void of_two_cores_one_is_stored(void **state)
 {
     THEN(BINARY(SUB, THEN(FLOATS(6, 50), MEAN(1)), THEN(FLOATS(6, 70), MEAN(1))), OUTPUT);
@@ -263,6 +324,8 @@ int test_arithmetic(void)
         GRAPH_TEST(a_rotary_embedding_is_a_pass_for_each_half),
         GRAPH_TEST(arithmetic_folds_into_both_sides_of_a_reduction),
         GRAPH_TEST(arithmetic_folds_into_both_sides_of_a_resize),
+        cmocka_unit_test(a_resize_is_right_where_its_tiles_are_narrower_than_a_vector),
+        GRAPH_TEST(a_select_takes_no_more_room_than_other_ops),
         GRAPH_TEST(of_two_cores_one_is_stored),
         GRAPH_TEST(a_pass_has_six_sources_and_twelve_ops),
         GRAPH_TEST(a_long_sum_takes_a_pass_for_every_five_terms),

@@ -31,15 +31,14 @@ static ac_runs packed_runs(const resize_draft *t, ptrdiff_t columns, ptrdiff_t c
     return (ac_runs){columns, channels, {0, t->columns->dst}};
 }
 
-static bool keeps_layout(const resize_draft *t)
+/* Whether so many columns and channels lie in the output as in a line, in long enough runs. */
+static bool keeps_layout(const resize_draft *t, ptrdiff_t columns, ptrdiff_t channels)
 {
     const ptrdiff_t width = t->ops.after ? ac_width_of(t->ops.after->to) : t->plan->width;
     const ptrdiff_t least = t->ops.after ? AC_OP_LANES : AC_VECTOR_BYTES / width;
     if (!t->plan->is_packed)
-        return t->columns->dst == width && t->columns->extent >= least;
-    const ptrdiff_t channels = t->plan->lookup ? t->channels->step : t->channels->extent;
-    return t->channels->dst == width &&
-           packed_runs(t, t->columns->extent, channels, width).lanes >= least;
+        return t->columns->dst == width && columns >= least;
+    return t->channels->dst == width && packed_runs(t, columns, channels, width).lanes >= least;
 }
 
 /* Whether the line that the horizontal pass makes can serve as the tile, or as a row of it. */
@@ -65,8 +64,9 @@ static ptrdiff_t loaded_columns(const resize_draft *t)
 static ac_pair map_bytes(const resize_draft *t)
 {
     const ptrdiff_t stored = t->columns->step * t->channels->step * t->rows->step;
+    const ptrdiff_t for_load = ac_map_scratch(t->ops.before, true, MAPPED_ELEMENTS / 4);
     return (ac_pair){
-        ac_map_scratch(t->ops.before, true, MAPPED_ELEMENTS / 4),
+        ac_max(ac_least_map_scratch(t->ops.before), ac_min(for_load, t->plan->scratch_bytes / 2)),
         ac_map_scratch(t->ops.after, !t->keeps_layout, ac_min(stored, MAPPED_ELEMENTS))};
 }
 
@@ -235,9 +235,19 @@ void ac_plan_resize_tiles(ac_resize_ops ops, uint32_t features, ac_resize_plan_b
                       ops,
                       false,
                       false};
-    t.keeps_layout = keeps_layout(&t);
+    const ptrdiff_t least_channels = t.channels->step;
+    t.keeps_layout =
+        keeps_layout(&t, t.columns->extent, plan->lookup ? least_channels : t.channels->extent);
     t.stores = ops.after || !t.keeps_layout;
     grow_tile(&t);
+    if (!t.stores && !keeps_layout(&t, t.columns->step, t.channels->step)) {
+        /* The scratch has left it less than the vector that a kernel writes. */
+        t.keeps_layout = false;
+        t.stores = true;
+        t.columns->step = 1;
+        t.channels->step = least_channels;
+        grow_tile(&t);
+    }
 
     ac_scratch scratch = {.size = plan->scratch_bytes - map_bytes(&t).dst};
     take_slots(&t, &scratch);
