@@ -117,9 +117,10 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  may be NULL only if nothing of it is needed. Inputs may overlap each other. No output, from its
  *  lowest to its highest byte, may meet another output, the workspace or the span of what is read
  *  from an input or a constant, and nor may the workspace (#AC_ERROR_OVERLAP). The one exception is
- *  that of ac_plan_run(), for a graph of one pass. Indices and tables that a pass reads from an
- *  input or a constant have their values checked first too. After that only a caller's workload can
- * fail, or indices or a table that an earlier pass has made, which leaves the outputs unspecified.
+ *  that of ac_plan_run(), for a graph of one pass that reads one tensor and has only views,
+ *  conversions and arithmetic. Indices and tables that a pass reads from an input or a constant
+ * have their values checked first too. After that only a caller's workload can fail, or indices or
+ * a table that an earlier pass has made, which leaves the outputs unspecified.
  *
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].

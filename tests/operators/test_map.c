@@ -1,6 +1,7 @@
 /* The caller's own function, as an operator. tests/graph has it as a layer. */
 #include "operators/expectations.h"
 #include "operators/groups.h"
+#include "operators/resizes.h"
 #include "support/backends.h"
 #include "support/guard_pages.h"
 #include "support/oracle.h"
@@ -65,6 +66,40 @@ static void halve(void *context, const void *const *inputs, void *output, size_t
         ((float *)output)[i] = ((const float *)inputs[0])[i] / 2;
 }
 
+/* Takes only even numbers, and gives odd ones. */
+static void add_one(void *context, const void *const *inputs, void *output, size_t count)
+{
+    (void)context;
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(((const int32_t *)inputs[0])[i] % 2, 0);
+        ((int32_t *)output)[i] = ((const int32_t *)inputs[0])[i] + 1;
+    }
+}
+
+TEST(in_place_a_function_never_meets_its_own_results)
+{
+    FOR_EACH_ROUND (random, 150) {
+        const ac_shape shape = random_image_shape(random, 20000);
+        const ac_tensor_info dense = dense_info(AC_TYPE_I32, shape);
+        test_tensor values = tensor_create(&dense);
+        for (ptrdiff_t i = 0, count = shape_count(&shape); i < count; i++)
+            ((int32_t *)values.data)[i] = (int32_t)(2 * i);
+        test_tensor x = random_output(random, &dense);
+        oracle_assign(&values, &x);
+        test_tensor other = random_input(random, AC_TYPE_I32, shape); /* It may turn the tiles. */
+        const ac_map_desc desc = {add_one, .input_types = {AC_TYPE_I32, AC_TYPE_I32}};
+        assert_ok(ac_map((ac_tensor_info[]){x.info, other.info},
+                         (const void *[]){x.data, other.data}, &x.info, x.data, &desc, NULL,
+                         &error));
+        for (ptrdiff_t i = 0, count = shape_count(&shape); i < count; i++)
+            ((int32_t *)values.data)[i]++;
+        assert_true(tensors_match(&x, &values) && tensor_gaps_intact(&x));
+        tensor_free(&other);
+        tensor_free(&x);
+        tensor_free(&values);
+    }
+}
+
 TEST(a_costly_function_is_shared_among_threads_sooner)
 {
     enum { COUNT = 8192 };
@@ -116,6 +151,7 @@ int run_map_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_function_gives_one_result_on_any_strides_and_threads_and_in_place),
+        cmocka_unit_test(in_place_a_function_never_meets_its_own_results),
         cmocka_unit_test(a_costly_function_is_shared_among_threads_sooner),
         cmocka_unit_test(a_map_refuses_what_its_function_does_not_take),
     };

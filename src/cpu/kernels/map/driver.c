@@ -90,7 +90,8 @@ ac_status ac_plan_map_engine(const ac_tensor_info *input, const ac_tensor_info *
 
     map_plan *plan = (map_plan *)whole_plan;
     ac_plan_head_init(&plan->head, sizeof *plan, &space);
-    if (ac_has_same_strides(&space))
+    /* Beside a caller's function, planes could not follow a tile that skips its overlap. */
+    if (ac_has_same_strides(&space) && (ops->callbacks == 0 || ops->count == 1))
         plan->head.in_place = AC_IN_PLACE_RUNS;
     const ptrdiff_t weight = ac_max(space.width.src, space.width.dst) * ac_max(ops->cost, 1);
     plan->bytes = ac_min(elements, PTRDIFF_MAX / weight) * weight;

@@ -65,7 +65,8 @@ typedef struct AC_MAY_ALIAS ac_planned_map {
     int16_t level_count;        /* Those beyond have an extent of 1. */
     int16_t extents[AC_LEVELS]; /* Of a whole tile. */
     uint8_t widths[AC_SIDES];
-    bool slides; /* Whether any side has a move, so that the last tiles are whole too. */
+    bool slides;        /* Whether any side has a move, so that the last tiles are whole too. */
+    bool skips_overlap; /* Whether, in place, the ops leave out what a last tile has slid over. */
 
     int8_t channel_place;                  /* That of the channels' axis among `axes`, or -1. */
     int16_t repeat;                        /* The neighbouring columns that have one channel. */

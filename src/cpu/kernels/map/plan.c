@@ -9,14 +9,20 @@ size_t ac_map_bytes(int operand_count)
            (size_t)operand_count * (sizeof(ac_map_operand) + sizeof(ac_move));
 }
 
-/* Whether an axis is one more of a tile's columns. With no move the last tile on an axis is
- * shorter, so the columns end with the first axis that has several tiles. */
+/* Whether the ops may have to take less than a whole tile along an axis: with no move, a last tile
+ * is shorter; and in place, a caller's function must skip what a last tile overlaps. */
+static bool may_shorten(const ac_map_draft *t, const ac_tiled_axis *axis)
+{
+    return axis->step < axis->extent &&
+           (t->staging.moved == 0 || (t->axes.ops->callbacks > 0 && axis->step > 1));
+}
+
+/* Whether an axis is one more of a tile's columns. Only their outermost axis can be shortened. */
 static bool joins_columns(const ac_map_draft *t, int a, ptrdiff_t columns)
 {
     const ac_map_axes *axes = &t->axes;
-    const bool follows_cut = a + 1 < axes->rank && axes->at[a + 1].step < axes->at[a + 1].extent;
     if ((a == t->channel_axis && t->spacing != AC_BY_COLUMN) ||
-        (follows_cut && t->staging.moved == 0))
+        (a + 1 < axes->rank && may_shorten(t, &axes->at[a + 1])))
         return false;
     AC_FOR_EACH_SIDE(side, axes->at[a].step > 1 ? axes->tensors & ~t->staging.moved : 0)
     if (axes->strides[side][a] != columns * ac_column_step(axes, side, axes->rank - 1))
@@ -151,6 +157,7 @@ static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_pl
     }
     map->rank = (int16_t)rank;
     map->slides = t->staging.moved != 0;
+    map->skips_overlap = !ac_is_moved(t->staging, AC_OUTPUT_SIDE) || t->axes.ops->callbacks > 0;
     map->channel_place = -1;
     for (int place = 0; place < rank; place++) {
         map->inner[place] = inner[order[place]];

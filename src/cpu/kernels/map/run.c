@@ -185,8 +185,8 @@ AC_INLINE ptrdiff_t shorten(const ac_planned_map *map, int a, ptrdiff_t extent, 
     return lost;
 }
 
-/* In place, a tile that has slid back finds results where it expects elements. If the output is
- * written where it lies, the ops skip those. */
+/* In place, a tile that has slid back finds results where it expects elements. The ops skip those
+ * if they write the output where it lies, or are the caller's, which may not take every value. */
 static AC_NOINLINE void skip_overlap(const ac_planned_map *map, const ac_coordinates *position,
                                      const ac_tile_place *place, tile *t)
 {
@@ -197,7 +197,7 @@ static AC_NOINLINE void skip_overlap(const ac_planned_map *map, const ac_coordin
     }
 }
 
-/* Otherwise they were loaded, and go to the output's slot unchanged. */
+/* With a store, they were loaded too, and go to the output's slot unchanged. */
 static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
                                      const ac_tile_place *place)
 {
@@ -235,7 +235,7 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
         for (int a = 0; a < rank && !map->slides; a++)
             if (place.spans[a].extent < map->axes[a].step)
                 shorten(map, a, place.spans[a].extent, &t);
-        if (worker->overwritten && !stores)
+        if (worker->overwritten && map->skips_overlap)
             skip_overlap(map, &loop.id, &place, &t);
         compute_tile(worker, &t);
         if (worker->overwritten && stores)

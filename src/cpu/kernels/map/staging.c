@@ -120,6 +120,7 @@ static int moving_sources(const ac_map_axes *axes, int a)
  * moved. */
 static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging, float share)
 {
+    enum { CALLBACK_COST = 50 }; /* For each row: the call, and the function's own set-up. */
     const float ops = (float)axes->ops->count * share;
     ptrdiff_t columns = 1;
     for (int a = axes->rank - 1; a >= -1; columns *= a >= 0 ? axes->at[a].extent : 1, a--) {
@@ -136,7 +137,7 @@ static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging,
             else
                 cost +=
                     ops * matrix_cost(longest_extent(axes, a), columns, moving_sources(axes, a)) +
-                    (float)axes->ops->row_cost * share / (float)columns;
+                    (float)(axes->ops->callbacks * CALLBACK_COST) * share / (float)columns;
             if (cost < c->least)
                 *c = (chooser){staging, cost, c->scratch_bytes};
         }

@@ -53,7 +53,6 @@ static void describe(const ac_op *op, ac_text *text)
 static int plan_callback(ac_op_chain chain, uint32_t features, ac_op_list *list)
 {
     (void)features;
-    enum { ROW_COST = 50 }; /* Of the call, and of the function's own set-up. */
     const ac_op_step *step = chain.at;
     callback_op op = {{.kernel = call_for_each_row,
                        .describe = describe,
@@ -63,7 +62,7 @@ static int plan_callback(ac_op_chain chain, uint32_t features, ac_op_list *list)
                       step->desc->callback};
     memcpy(op.op.in, step->in, sizeof op.op.in);
     ac_append_op(list, &op.op, step->desc->to);
-    list->row_cost += ROW_COST;
+    list->callbacks++;
     return 1;
 }
 

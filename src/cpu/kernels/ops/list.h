@@ -25,7 +25,7 @@ typedef struct ac_op_list {
     ac_type from, to; /* Of the first source, and of the result. */
     int count, used;  /* The ops, and the bytes of their records. */
     int cost;         /* The sum of the descriptions' costs. */
-    int row_cost;     /* The instructions that a row takes them, beyond the usual. */
+    int callbacks;    /* Those that are the caller's own functions. */
     int names;        /* The next result that has no description takes this name. */
 
     int operand_count;
@@ -47,7 +47,7 @@ typedef struct ac_op_room {
 static inline void ac_begin_ops(ac_op_list *list, ac_type type)
 {
     list->from = list->to = type;
-    list->count = list->used = list->cost = list->row_cost = list->operand_count =
+    list->count = list->used = list->cost = list->callbacks = list->operand_count =
         list->slot_count = 0;
     list->names = AC_MAX_OPS;
     list->indexing = NULL;
