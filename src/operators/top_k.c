@@ -61,7 +61,7 @@ ac_status ac_top_k_infer(const ac_tensor_info *input_info, const ac_top_k_desc *
 
 /* Whether an output is dense, of this shape and not empty, with no quantization. Such a one is
  * sound, and this one loop tells so in a quarter of the time that the full checks take. */
-static bool is_plain(const ac_tensor_info *info, const ac_shape *shape)
+AC_INLINE bool is_plain(const ac_tensor_info *info, const ac_shape *shape)
 {
     if (info->shape.rank != shape->rank || info->quantization.scale != 0 ||
         info->quantization.zero_point != 0)
@@ -74,11 +74,9 @@ static bool is_plain(const ac_tensor_info *info, const ac_shape *shape)
     return bytes > 0;
 }
 
-static ac_status check_output(const ac_tensor_info *info, const char *name, const ac_shape *shape,
-                              ac_error *error)
+static AC_NOINLINE ac_status check_any_output(const ac_tensor_info *info, const char *name,
+                                              const ac_shape *shape, ac_error *error)
 {
-    if (is_plain(info, shape))
-        return AC_OK;
     AC_TRY(ac_check_info(info, name, error));
     if (!ac_shape_equal(&info->shape, shape))
         return AC_FAIL(error, AC_ERROR_INVALID, "%s: shape %s is not the result's, %s", name,
@@ -88,7 +86,8 @@ static ac_status check_output(const ac_tensor_info *info, const char *name, cons
 
 static ac_status check_values(const ac_top_k_infos *infos, const ac_shape *shape, ac_error *error)
 {
-    AC_TRY(check_output(infos->values, "values_info", shape, error));
+    if (!is_plain(infos->values, shape))
+        AC_TRY(check_any_output(infos->values, "values_info", shape, error));
     if (infos->values->type != infos->input->type)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "values_info: type %s is not the input's, %s",
                        ac_type_name(infos->values->type), ac_type_name(infos->input->type));
@@ -101,7 +100,8 @@ static ac_status check_values(const ac_top_k_infos *infos, const ac_shape *shape
 static ac_status check_indices(const ac_top_k_infos *infos, const ac_top_k_desc *desc,
                                const ac_shape *shape, ac_error *error)
 {
-    AC_TRY(check_output(infos->indices, "indices_info", shape, error));
+    if (!is_plain(infos->indices, shape))
+        AC_TRY(check_any_output(infos->indices, "indices_info", shape, error));
     const ac_type type = infos->indices->type;
     if (desc->index_type && desc->index_type != type)
         return AC_FAIL(error, AC_ERROR_INVALID, "indices_info: type %s is not desc.index_type, %s",

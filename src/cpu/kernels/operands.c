@@ -45,7 +45,7 @@ ac_status ac_index_elements(const ac_shape *shape, const ac_operand *operands, i
         int axis = AC_LOG2(open.bits);
         for (int inner; (inner = neighbour(&open, axis, false)) >= 0;)
             axis = inner;
-        indexing->axes[indexing->digits++] = (int8_t)axis;
+        indexing->axes[indexing->digits++] = (uint8_t)axis;
         for (; axis >= 0; axis = neighbour(&open, axis, true)) {
             open.bits &= ~(1U << axis);
             indexing->strides[axis] = stride;

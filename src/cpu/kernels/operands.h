@@ -30,7 +30,7 @@ typedef struct ac_operand {
 typedef struct ac_indexing {
     ptrdiff_t strides[AC_MAX_RANK]; /* Of the index; 0 where every operand stands still. */
     int digits;
-    int8_t axes[AC_MAX_RANK]; /* The innermost of each digit, from the lowest digit up. */
+    uint8_t axes[AC_MAX_RANK]; /* The innermost of each digit, from the lowest digit up. */
 } ac_indexing;
 
 /* Gives the elements of `shape` their indices, for `count` operands. */

@@ -187,10 +187,11 @@ AC_INLINE ptrdiff_t shorten(const ac_planned_map *map, int a, ptrdiff_t extent, 
 
 /* In place, a tile that has slid back finds results where it expects elements. The ops skip those
  * if they write the output where it lies, or are the caller's, which may not take every value. */
-static AC_NOINLINE void skip_overlap(const ac_planned_map *map, const ac_coordinates *position,
-                                     const ac_tile_place *place, tile *t)
+static AC_NOINLINE void skip_overlap(const ac_planned_map *map, int rank,
+                                     const ac_coordinates *position, const ac_tile_place *place,
+                                     tile *t)
 {
-    for (int a = 0; a < map->rank; a++) {
+    for (int a = 0; a < rank; a++) {
         const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
         if (overlap > 0)
             advance(map, map->inner[a].level, shorten(map, a, map->axes[a].step - overlap, t), t);
@@ -198,15 +199,15 @@ static AC_NOINLINE void skip_overlap(const ac_planned_map *map, const ac_coordin
 }
 
 /* With a store, they were loaded too, and go to the output's slot unchanged. */
-static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, const ac_coordinates *position,
-                                     const ac_tile_place *place)
+static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, int rank,
+                                     const ac_coordinates *position, const ac_tile_place *place)
 {
     const ac_planned_map *map = worker->map;
     const int source = worker->overwritten - 1;
     const uint8_t *loaded =
         worker->scratch + (source == 0 ? map->src.slot : operands_of(map)[source - 1].side.slot);
     const ptrdiff_t width = map->widths[AC_DST];
-    for (int a = 0; a < map->rank; a++) {
+    for (int a = 0; a < rank; a++) {
         const ptrdiff_t stride = map->inner[a].inside * width;
         const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
         for (ptrdiff_t i = 0; overlap > 0 && i < map->volume * width;
@@ -236,10 +237,10 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
             if (place.spans[a].extent < map->axes[a].step)
                 shorten(map, a, place.spans[a].extent, &t);
         if (worker->overwritten && map->skips_overlap)
-            skip_overlap(map, &loop.id, &place, &t);
+            skip_overlap(map, rank, &loop.id, &place, &t);
         compute_tile(worker, &t);
         if (worker->overwritten && stores)
-            keep_overlap(worker, &loop.id, &place);
+            keep_overlap(worker, rank, &loop.id, &place);
         if (stores)
             ac_run_move(ac_follow(&map->dst.move), worker->scratch + map->dst.slot,
                         dst + place.dst);

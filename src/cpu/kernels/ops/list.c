@@ -68,7 +68,7 @@ void ac_end_ops(ac_op_list *list)
     list->contiguous = 0;
     for (int at = 0; at < list->used; at += op_at(list->records, at)->size)
         op_at(list->records, at)->is_last = at + op_at(list->records, at)->size == list->used;
-    ac_value holds[AC_MAX_SLOTS];
+    ac_value holds[AC_MAX_SLOTS] = {{0}};
     for (int at = 0; at < list->used; at += op_at(list->records, at)->size) {
         ac_op *const op = op_at(list->records, at);
         const int slot = op->is_last ? -1 : choose_slot(list, op, holds);
