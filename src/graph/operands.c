@@ -11,8 +11,7 @@ typedef struct joining {
     ac_compiler *compiler;
     const ac_layer *layer;
     const ac_layer_op *op;
-    /* For each slot: the row-major index there of each element, and the part that is being tried.
-     */
+    /* For each slot: each element's row-major index there, and the part that is being tried. */
     ac_index_map picks[AC_MAX_OP_INPUTS];
     const ac_part *parts[AC_MAX_OP_INPUTS];
     bool folds; /* So far. */
@@ -63,8 +62,8 @@ static int choose_first(const ac_recipe *recipe)
     return first;
 }
 
-/* Makes the part at a place that lies within the part of each slot. */
-static bool unite_pieces(const joining *j, const ac_index_map *place, ac_part *part)
+/* Makes the part at a place that lies within the part of each of the layer's `slots`. */
+static bool unite_pieces(const joining *j, size_t slots, const ac_index_map *place, ac_part *part)
 {
     const ac_recipe *piece = &j->compiler->piece.recipe;
     ac_recipe *recipe = &part->recipe;
@@ -72,7 +71,7 @@ static bool unite_pieces(const joining *j, const ac_index_map *place, ac_part *p
     recipe->core = NULL;
     recipe->expr.step_count = recipe->expr.source_count = 0;
     ac_value inputs[AC_MAX_OP_INPUTS] = {{0}};
-    for (size_t slot = 0; slot < j->layer->slot_count; slot++) {
+    for (size_t slot = 0; slot < slots; slot++) {
         if (j->op->scalar_widths[slot] > 0)
             continue;
         if (take_piece(j, slot, place) != AC_MEETS ||
@@ -99,13 +98,14 @@ static ac_status cut_place(joining *j, size_t slot, const ac_index_map *place)
         ac_part *part = ac_add_part(c, parts);
         if (!part)
             return AC_ERROR_OUT_OF_MEMORY;
-        j->folds = parts->count <= AC_MAX_PARTS && unite_pieces(j, place, part);
+        j->folds = parts->count <= AC_MAX_PARTS && unite_pieces(j, slot, place, part);
         return AC_OK;
     }
     j->parts[slot] = ac_node_of(c, operand_at(j, slot))->parts.first;
     if (!j->parts[slot]->next)
         return cut_place(j, slot + 1, place);
-    for (; j->parts[slot] && j->folds; j->parts[slot] = j->parts[slot]->next) {
+    for (const ac_part *part = j->parts[slot]; part && j->folds; part = part->next) {
+        j->parts[slot] = part;
         const ac_meeting meeting = take_piece(j, slot, place);
         j->folds = meeting != AC_CUTS_ACROSS;
         const ac_index_map within = c->piece.place;

@@ -131,6 +131,14 @@ static const chain_value *add_movement(test_random *random, ptrdiff_t budget, ra
     return chain_add_movement(chain, x, random_view_layer(random, &info->shape));
 }
 
+static const chain_value *add_core(test_random *random, chain_core core, ptrdiff_t budget,
+                                   random_chain *chain, const chain_value *x)
+{
+    return core == RESIZES ? add_resize(random, budget, chain, x)
+           : core == ROWS  ? add_rowwise(random, chain, x)
+                           : add_reduction(random, chain, x);
+}
+
 void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
                   random_chain *chain)
 {
@@ -153,12 +161,8 @@ void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptr
     for (int step = 0; step < steps && !chain->ends_in_a_sum; step++) {
         /* A resize blends in an order that follows the strides, so no view goes before one. */
         chain->keeps_strides = core == RESIZES && step < core_step;
-        if (step == core_step && core == RESIZES)
-            x = add_resize(random, budget, chain, x);
-        else if (step == core_step && core == ROWS)
-            x = add_rowwise(random, chain, x);
-        else if (step == core_step && x->tensor.info.type != AC_TYPE_BOOL)
-            x = add_reduction(random, chain, x);
+        if (step == core_step && (core != REDUCTIONS || x->tensor.info.type != AC_TYPE_BOOL))
+            x = add_core(random, core, budget, chain, x);
         else if (has_arithmetic && !random_one_in(random, 3))
             x = chain_add_arithmetic(random, chain, x);
         else if (random_one_in(random, 2) || chain->keeps_strides)

@@ -249,7 +249,7 @@ static void a_failing_kernel_ends_the_job_with_its_status_and_its_message(void *
     test_scheduler pools[2];
     const ac_scheduler *schedulers[] = {NULL, reversed_scheduler(pools, 4),
                                         threaded_scheduler(pools + 1, 4)};
-    for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
+    for (size_t i = 0; i <= COUNT_OF(pools); i++) {
         row_job seen = {.failing = 0};
         atomic_int flags[4] = {0, 0, 0, 0};
         const ac_window_job job = {visit_row, &seen, .scratch_bytes = sizeof *flags, .grain = 16};
