@@ -34,7 +34,7 @@ void ac_add_input(ac_arithmetic_op *op, ac_term input)
         AC_ASSUME(taken < AC_COUNT_OF(op->scalars));
         op->scalars[taken] = input.scalar;
         input.value.at = (int16_t)op->op.size;
-        op->op.size += sizeof input.scalar;
+        op->op.size = (uint16_t)(op->op.size + sizeof input.scalar);
     }
     op->op.in[op->op.input_count++] = input.value;
 }

@@ -229,7 +229,7 @@ static void run_tile(ac_row_worker *w)
 {
     const ac_rows_plan_body *plan = w->plan;
     w->has_careful_rows = w->tile.stores_exps = false;
-    w->tile.terms = (plan->weight ? AC_WITH_WEIGHT : 0) | (plan->bias ? AC_WITH_BIAS : 0);
+    w->tile.terms = (plan->weight ? AC_WITH_WEIGHT : 0U) | (plan->bias ? AC_WITH_BIAS : 0U);
     if (plan->holds_rows)
         ac_hold_rows(w);
     if (plan->function <= AC_ROWWISE_LOG_SOFTMAX)
