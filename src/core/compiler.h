@@ -14,10 +14,18 @@
  * register, where GCC would give each address made from it a register of its own, and run out. */
 #define AC_OPAQUE(variable) __asm__("" : "+r"(variable))
 
+#if defined(__SANITIZE_ADDRESS__)
+#define AC_IS_SANITIZED 1
+#elif defined(__clang__)
+#define AC_IS_SANITIZED __has_feature(address_sanitizer)
+#else
+#define AC_IS_SANITIZED 0
+#endif
+
 /* Unrolls the next loop in full. Its bounds must be constants once its function is inlined. With
  * the sanitizers' checks in a loop, Clang does not wait for that, and can take hours. */
 #ifdef __clang__
-#if __has_feature(address_sanitizer)
+#if AC_IS_SANITIZED
 #define AC_UNROLL
 #else
 #define AC_UNROLL _Pragma("clang loop unroll(full)")

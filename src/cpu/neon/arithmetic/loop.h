@@ -139,8 +139,8 @@ AC_INLINE ptrdiff_t ac_run_sharing_rows(ac_formula *formula, ac_loop_form form, 
     return r;
 }
 
-/* With a sanitizer's checks, a loop for each kernel would take GCC half a minute a file. */
-#ifdef __SANITIZE_ADDRESS__
+/* With a sanitizer's checks, a loop for each kernel would take half a minute a file to compile. */
+#if AC_IS_SANITIZED
 #define AC_INLINE_IN_KERNELS static AC_NOINLINE
 #else
 #define AC_INLINE_IN_KERNELS AC_INLINE
