@@ -15,6 +15,7 @@
 #include <arm_compute/depth_space.h>
 #include <arm_compute/fill.h>
 #include <arm_compute/gather.h>
+#include <arm_compute/image.h>
 #include <arm_compute/iterator.h>
 #include <arm_compute/layer.h>
 #include <arm_compute/layer_graph.h>
@@ -39,8 +40,10 @@
 #include <arm_compute/tile.h>
 #include <arm_compute/top_k.h>
 #include <arm_compute/unsqueeze.h>
+#include <arm_compute/warp.h>
 #include <arm_compute/window.h>
 #include <arm_compute/window_loop.h>
 #include <arm_compute/winograd.h>
+#include <arm_compute/yuv.h>
 
 #endif

@@ -154,4 +154,20 @@ AC_API ac_layer *ac_build_concat(ac_builder *builder, ac_layer *a, ac_layer *b, 
 AC_API ac_layer *ac_build_gather(ac_builder *builder, ac_layer *x, ac_layer *indices, int axis);
 /** @} */
 
+/** @name Images
+ *  @{ */
+
+/** A resize: see resize.h. */
+AC_API ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc);
+
+/** RGB from three planes: see yuv.h. */
+AC_API ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_layer *v,
+                                     ac_yuv_desc desc);
+
+/** A warp by `matrices`, which sets `takes_matrices`; or with NULL by the descriptor's own: see
+ *  warp.h. */
+AC_API ac_layer *ac_build_warp(ac_builder *builder, ac_layer *x, ac_layer *matrices,
+                               ac_warp_desc desc);
+/** @} */
+
 #endif

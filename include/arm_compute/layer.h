@@ -27,6 +27,8 @@
 #include <arm_compute/tile.h>
 #include <arm_compute/top_k.h>
 #include <arm_compute/unsqueeze.h>
+#include <arm_compute/warp.h>
+#include <arm_compute/yuv.h>
 
 #define AC_UNKNOWN_RANK   (-1) /**< In a declared shape: the whole shape is left to inference. */
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
@@ -64,6 +66,8 @@ typedef enum ac_layer_type {
     AC_LAYER_ROWWISE = 27,         /**< ac_rowwise(). Its weight and bias are binary layers. */
     AC_LAYER_TOP_K = 28,           /**< ac_top_k(): its values, or else its indices. */
     AC_LAYER_MAP = 29,             /**< ac_map(), with a slot for each input. */
+    AC_LAYER_YUV_TO_RGB = 30,      /**< ac_yuv_to_rgb(), with slots for Y, U and V. */
+    AC_LAYER_WARP = 31,            /**< ac_warp(), with a second slot if it takes matrices. */
 } ac_layer_type;
 
 /** A constant. It declares a whole info, as an input does. With all strides 0 it is a fill. */
@@ -125,6 +129,8 @@ typedef struct ac_layer_desc {
         ac_rowwise_desc rowwise;                 /**< For #AC_LAYER_ROWWISE. */
         ac_top_k_desc top_k;                     /**< For #AC_LAYER_TOP_K. */
         ac_map_desc map;                         /**< For #AC_LAYER_MAP. */
+        ac_yuv_desc yuv_to_rgb;                  /**< For #AC_LAYER_YUV_TO_RGB. */
+        ac_warp_desc warp;                       /**< For #AC_LAYER_WARP. */
     };
 } ac_layer_desc;
 

@@ -1,14 +1,23 @@
 /** @file
- *  Resize along one or two axes, wherever they lie: nearest for every type, and linear for u8, i8,
- *  f16 and f32. See plan.h for the forms.
+ *  Resize along one or two axes, wherever they lie. Nearest takes every type, and the others take
+ *  u8, i8, u16, f16 and f32. See plan.h for the forms.
  *
- *  Index `i` of an output's axis of extent `m` reads the input's axis of extent `n` at the place
- *  `p` that the grid gives, clamped to 0 to `n - 1`. Nearest rounds `p`, which it finds exactly.
- *  Linear blends the two elements around `p`, so there is no antialiasing. A linear result of 8
- *  bits is within 0.52 of the exact one, and one in f32 within 1e-6 of the largest magnitude that
- *  it blends. f16 is blended in f32, and rounded once. All backends give the same bits, NaN
- *  payloads aside. A constant image stays constant, and equal sizes copy. Below 2^-125, an f32 may
- *  lose its last bit to underflow.
+ *  Index `i` of an output's axis of extent `m` reads the input's axis of extent `n` around the
+ * place `p` that the grid gives.
+ *
+ *  | Interpolation | Takes | As in |
+ *  |---|---|---|
+ *  | Nearest | The element at `p`, which it finds exactly and rounds | |
+ *  | Linear | The 2 elements around `p`, with the edges repeated | OpenCV, PyTorch, ONNX |
+ *  | Cubic | 4, by Keys' kernel, with the edges repeated | The same |
+ *  | Either, antialiased | n / m times as many, if that is more. None beyond the edges | Pillow |
+ *  | Area | The mean from i n / m to (i + 1) n / m | OpenCV, where it shrinks |
+ *
+ *  An integer result is within 0.52 of the exact one, which for u16 is 0.7. One in f32 is within
+ *  1e-5 of the largest magnitude that it blends, and 1e-6 if it is linear and not antialiased. f16
+ *  is blended in f32, and rounded once. Antialiased integers are clamped after the later axis too,
+ *  as Pillow's are. All backends give the same bits, NaN payloads aside. A constant image stays
+ *  constant, and equal sizes copy. Below 2^-125, an f32 may lose its last bits to underflow.
  *
  *  The output has the input's type and quantization. */
 #ifndef AC_RESIZE_H
@@ -44,11 +53,17 @@ typedef struct ac_resize_desc {
     ac_axes axes; /**< One axis, or two that differ. */
     /** The output's extent on each of them. An empty axis can only stay empty. */
     int64_t sizes[AC_MAX_RESIZED_AXES];
-    /** #AC_INTERPOLATION_NEAREST, or #AC_INTERPOLATION_BILINEAR for linear, on one axis as on two.
-     *  #AC_INTERPOLATION_AREA is #AC_ERROR_UNSUPPORTED. */
+    /** #AC_INTERPOLATION_BILINEAR is linear, on one axis as on two. */
     ac_interpolation interpolation;
-    ac_resize_grid grid;          /**< Where the samples lie. */
+    ac_resize_grid grid;          /**< Where the samples lie. Area takes only the default. */
     ac_nearest_rounding rounding; /**< For nearest only. */
+    bool antialias;               /**< For linear and cubic only. */
+    /** For cubic only: Keys' `a`, from -2 up to 0. Zero is the usual -0.75, or -0.5 if it is
+     *  antialiased, so give `-FLT_MIN` for an `a` of 0. */
+    float cubic_a;
+    /** In place of `sizes`, as in ONNX: the extent is n x scale rounded down, and the grid takes
+     * that product for `m` before it is rounded. Each is from 2^-30 to 2^30. */
+    float scales[AC_MAX_RESIZED_AXES];
 } ac_resize_desc;
 
 /** Describes the output of a resize. */

@@ -10,6 +10,7 @@ typedef enum ac_interpolation {
     AC_INTERPOLATION_NEAREST = 0,  /**< The nearest one. */
     AC_INTERPOLATION_BILINEAR = 1, /**< The four around it, weighted by distance. */
     AC_INTERPOLATION_AREA = 2,     /**< The mean of those that it covers. */
+    AC_INTERPOLATION_CUBIC = 3,    /**< The sixteen around it, by Keys' kernel. */
 } ac_interpolation;
 
 /** Where in a pixel its sample lies. */
@@ -38,7 +39,7 @@ typedef struct ac_scale_desc {
  *  | Border undefined, nearest | ceil(a f - p) | ceil(b f - p) |
  *  | Border undefined, bilinear | ceil((a + p) f - p) | floor((b - 1 + p) f - p + 1) |
  *
- *  It is then clamped to the output. An empty range stays empty. */
+ *  It is then clamped to the output. An empty range stays empty. Cubic is unsupported. */
 AC_API ac_status ac_scale_valid_region(const ac_tensor_info *input_info,
                                        const ac_shape *output_shape, const ac_scale_desc *desc,
                                        ac_region *region, ac_error *error);
