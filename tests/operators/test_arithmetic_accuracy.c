@@ -1,5 +1,5 @@
 /* The unary functions against f64, and quantized results against their bound. THOROUGH takes all
- * 2^32 f32 inputs, and prints each function's worst error. */
+ * 2^32 f32 inputs, or one in AC_TEST_ONE_IN, and prints each function's worst error. */
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/conversions.h"
@@ -84,17 +84,17 @@ static void a_sample_of_f32_is_within_the_bounds(void **state)
 static void every_f32_is_within_the_bounds(void **state)
 {
     (void)state;
+    const uint64_t step = test_setting("AC_TEST_ONE_IN");
     test_tensor x = tensor_dense(AC_TYPE_F32, SHAPE(BATCH));
     test_tensor y = tensor_dense(AC_TYPE_F32, SHAPE(BATCH));
     for (ac_unary_function function = 1; function <= (int)UNARY_FUNCTIONS; function++) {
         const ac_unary_desc desc = usual(function);
         worst_case worst = {0};
-        uint32_t bits = 0;
-        do {
-            for (int i = 0; i < BATCH; i++, bits++)
-                memcpy((float *)x.data + i, &bits, sizeof bits);
+        for (uint64_t bits = 0; bits <= UINT32_MAX;) {
+            for (int i = 0; i < BATCH; i++, bits += step)
+                memcpy((float *)x.data + i, &(uint32_t){(uint32_t)bits}, sizeof(float));
             check_f32(&desc, &x, &y, &worst);
-        } while (bits != 0);
+        }
         printf("function %d: %.3f at %.9g\n", function, worst.error, worst.input);
         (void)fflush(stdout);
     }

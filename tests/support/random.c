@@ -76,7 +76,7 @@ static void report_at_exit(void)
 #endif
 }
 
-static uint64_t setting(const char *name)
+uint64_t test_setting(const char *name)
 {
     const char *text = getenv(name);
     if (!text)
@@ -94,8 +94,8 @@ test_random *first_round(const char *test, uint64_t rounds)
 {
     report_unfinished_round();
     report_at_exit();
-    current.seed = setting("AC_TEST_SEED") - 1;
-    current.rounds_left = rounds * setting("AC_TEST_ROUNDS");
+    current.seed = test_setting("AC_TEST_SEED") - 1;
+    current.rounds_left = rounds * test_setting("AC_TEST_ROUNDS");
     current.test = test;
     return next_round();
 }

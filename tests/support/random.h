@@ -43,4 +43,7 @@ void random_shuffle(test_random *random, int count, int *order);
 test_random *first_round(const char *test, uint64_t rounds);
 test_random *next_round(void);
 
+/* The positive number in an environment variable, or 1 if that is not set. */
+uint64_t test_setting(const char *name);
+
 #endif
