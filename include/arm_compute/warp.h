@@ -15,8 +15,9 @@
 #include <arm_compute/plan.h>
 #include <arm_compute/scale.h>
 
-#define AC_MAX_WARPED_EXTENT (1 << 22) /**< The most rows, or columns, on either side of a warp.   \
-                                        */
+#define AC_MAX_WARPED_EXTENT                                                                       \
+    (1 << 22) /**< The most rows, or columns, on either side of a warp.                            \
+               */
 
 /** An affine map from the point (x, y), where x is a column and y a row, to the point
  *
@@ -50,9 +51,8 @@ typedef struct ac_warp_desc {
     int64_t sizes[2]; /**< The output's rows and columns. An empty image can only stay empty. */
     ac_interpolation interpolation; /**< #AC_INTERPOLATION_NEAREST or #AC_INTERPOLATION_BILINEAR. */
     ac_affine matrix; /**< From the output to the input, as for OpenCV's `WARP_INVERSE_MAP`. */
-    /** In place of that, each run takes an f32 tensor of matrices as a second input. Its axes
-     * before the last two come first in the output: [480,640,3] with [N,2,3] gives
-     * [N,rows,columns,3]. */
+    /** In place of that, each run takes an f32 tensor of matrices as a second input. It is [2,3],
+     *  or [N,2,3] for N images: [480,640,3] then gives [N,rows,columns,3]. */
     bool takes_matrices;
     bool repeats_edge; /**< Whether the edge is repeated beyond the image. */
     /** Or else, what lies there, as it is stored: for 8 bits, a whole number that they hold. */

@@ -1,20 +1,20 @@
-target_sources(
-    arm_compute_c
-    PRIVATE api.c
-            borders.c
-            checks.c
-            conversion.c
-            error.c
-            index_map.c
-            layout.c
-            padding.c
-            ratio.c
+target_sources(arm_compute_c PRIVATE
+    affine.c
+    api.c
+    borders.c
+    checks.c
+    conversion.c
+    error.c
+    index_map.c
+    layout.c
+    padding.c
+    ratio.c
     resampling.c
-            scale.c
-            shape.c
-            sized.c
-            status.c
-            tensor.c
-            text.c
-            window.c
-            winograd.c)
+    scale.c
+    shape.c
+    sized.c
+    status.c
+    tensor.c
+    text.c
+    window.c
+    winograd.c)

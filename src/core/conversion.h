@@ -38,14 +38,15 @@ typedef struct ac_conversion {
 } ac_conversion;
 
 /* One channel's parameters, combined: y = (x - offset) x scale + zero_point. */
-typedef struct ac_affine {
+typedef struct ac_coefficients {
     double offset, scale, zero_point;
-} ac_affine;
+} ac_coefficients;
 
-static inline ac_affine ac_affine_of(const double *values)
+static inline ac_coefficients ac_coefficients_of(const double *values)
 {
-    ac_affine affine = {values[AC_INPUT_ZERO_POINT], values[AC_INPUT_SCALE] * values[AC_SCALE],
-                        values[AC_OUTPUT_ZERO_POINT]};
+    ac_coefficients affine = {values[AC_INPUT_ZERO_POINT],
+                              values[AC_INPUT_SCALE] * values[AC_SCALE],
+                              values[AC_OUTPUT_ZERO_POINT]};
     /* A run combines each channel of its tables, and seldom needs these divisions. */
     if (values[AC_OFFSET] != 0)
         affine.offset += values[AC_OFFSET] / values[AC_INPUT_SCALE];
@@ -54,7 +55,7 @@ static inline ac_affine ac_affine_of(const double *values)
     return affine;
 }
 
-ac_affine ac_listed_affine(const ac_conversion *conversion, int channel);
+ac_coefficients ac_listed_affine(const ac_conversion *conversion, int channel);
 
 /* That of its member in a descriptor. */
 const char *ac_name_of_parameter(ac_parameter_name name);

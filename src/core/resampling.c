@@ -2,7 +2,7 @@
 
 static uint64_t least_to_round_up(const ac_resampling *resampling, uint64_t denominator)
 {
-    switch (resampling->linear ? AC_NEAREST_HALF_UP : resampling->rounding) {
+    switch (resampling->interpolation ? AC_NEAREST_HALF_UP : resampling->rounding) {
     case AC_NEAREST_CEIL: return 1;
     case AC_NEAREST_HALF_UP: return denominator / 2;
     case AC_NEAREST_HALF_DOWN: return denominator / 2 + 1;
@@ -10,23 +10,37 @@ static uint64_t least_to_round_up(const ac_resampling *resampling, uint64_t deno
     }
 }
 
+ac_fraction ac_fraction_of(float scale)
+{
+    uint64_t denominator = 1;
+    for (; scale != (float)(int64_t)scale; denominator *= 2)
+        scale *= 2;
+    return (ac_fraction){(uint64_t)scale, denominator};
+}
+
 ac_sampler ac_sampler_of(const ac_resampling *resampling, const ac_resized_axis *axis)
 {
     /* Every grid steps by n / m, with these. The denominator is 2 m, so that it has a half. */
-    uint64_t n = (uint64_t)axis->from;
-    uint64_t m = (uint64_t)axis->to;
+    const ac_fraction scale = axis->scale != 0
+                                  ? ac_fraction_of(axis->scale)
+                                  : (ac_fraction){(uint64_t)axis->to, (uint64_t)axis->from};
+    const uint64_t n = scale.denominator;
+    uint64_t m = scale.numerator;
+    ac_mixed_number step = {n / m, n % m};
     if (resampling->grid == AC_GRID_ALIGN_CORNERS) {
-        n = m > 1 ? n - 1 : 0;
-        m = m > 1 ? m - 1 : 1;
+        /* (from - 1) / (size - 1), where a scale's size is from x m / n. */
+        const uint64_t unit = axis->scale != 0 ? n : 1;
+        m = axis->to == 1 ? 1 : (axis->scale != 0 ? (uint64_t)axis->from * m : m) - unit;
+        step = ac_multiply_divide((uint64_t)axis->from - 1, axis->to == 1 ? 0 : unit, m);
     }
     const uint64_t denominator = 2 * m;
     const uint64_t start = resampling->grid == AC_GRID_HALF_PIXEL ? n + m : denominator;
     ac_sampler sampler = {
         .place = {start / denominator, start % denominator},
-        .step = {n / m, 2 * (n % m)},
+        .step = {step.whole, 2 * step.remainder},
         .denominator = denominator,
         .rounds_up = least_to_round_up(resampling, denominator),
-        .to_weight = resampling->linear ? 1 / (AC_WEIGHT_UNIT * (double)denominator) : 0,
+        .to_weight = resampling->interpolation ? 1 / (AC_WEIGHT_UNIT * (double)denominator) : 0,
         .last = axis->from - 1,
     };
     ac_skip_samples(&sampler, axis->first);
@@ -48,7 +62,7 @@ static bool append_resized(const ac_resampling *resampling, const ac_resized_axi
     ac_index_map factors = ac_index_map_run(axis->to, 0);
     if (axis->from == 1)
         return ac_index_map_append(view, &factors);
-    if (resampling->linear || resampling->grid == AC_GRID_ALIGN_CORNERS)
+    if (resampling->interpolation || axis->scale != 0 || resampling->grid == AC_GRID_ALIGN_CORNERS)
         return false;
     ac_sampler sampler = ac_sampler_of(resampling, axis);
     if (axis->from % axis->to == 0) {

@@ -13,14 +13,30 @@ typedef struct ac_resized_axis {
     /* The output may be a slice of the result: its index i is the result's `first` + i x `step`.
      * A sampler needs a step above 0. */
     ptrdiff_t first, step;
+    float scale; /* 0, or one that gives no whole size. The grid then follows it, and not `to`. */
 } ac_resized_axis;
 
+/* The input's elements for each of the output's. */
+static inline double ac_ratio_of(const ac_resized_axis *axis)
+{
+    return axis->scale != 0 ? 1 / (double)axis->scale : (double)axis->from / (double)axis->to;
+}
+
+typedef struct ac_fraction {
+    uint64_t numerator, denominator;
+} ac_fraction;
+
+/* A scale from 2^-30 to 2^30, exactly. */
+ac_fraction ac_fraction_of(float scale);
+
 typedef struct ac_resampling {
-    bool linear;
+    ac_interpolation interpolation;
+    bool antialias;
+    float cubic_a; /* Never the default, like the rounding. */
     ac_resize_grid grid;
-    ac_nearest_rounding rounding; /* Never the default. */
+    ac_nearest_rounding rounding;
     int count;
-    ac_resized_axis axes[AC_MAX_RESIZED_AXES];
+    ac_resized_axis axes[AC_MAX_RESIZED_AXES]; /* In the order of the layer's own axes. */
 } ac_resampling;
 
 /* Finds the whole result, which is not empty, as a view of the input. There is one for equal sizes,

@@ -49,6 +49,9 @@ static void scale_range(ptrdiff_t input, ptrdiff_t output, const ac_scale_desc *
 static ac_status check_desc(const ac_scale_desc *desc, ac_error *error)
 {
     AC_REQUIRE(desc, error);
+    if (desc->interpolation == AC_INTERPOLATION_CUBIC)
+        return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
+                       "interpolation is cubic, which has no rule here");
     if ((unsigned)desc->interpolation > AC_INTERPOLATION_AREA)
         return AC_FAIL(error, AC_ERROR_INVALID, "interpolation %d is not an ac_interpolation",
                        (int)desc->interpolation);

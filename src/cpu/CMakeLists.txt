@@ -2,6 +2,7 @@ target_sources(arm_compute_c PRIVATE
     arithmetic/padded.c
     backends.c
     cpu.c
+    kernels/canvas.c
     kernels/move.c
     kernels/operands.c
     kernels/pieces.c
@@ -19,6 +20,10 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/row_major.c
     kernels/copy/run.c
     kernels/copy/shuffle.c
+    kernels/filter/careful.c
+    kernels/filter/paint.c
+    kernels/filter/plan.c
+    kernels/filter/weights.c
     kernels/map/conversion.c
     kernels/map/driver.c
     kernels/map/operator.c
@@ -70,6 +75,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/reduce/streams.c
     kernels/reduce/tiles.c
     kernels/resize/tiles.c
+    kernels/resize/axes.c
     kernels/resize/choose.c
     kernels/resize/plan.c
     kernels/resize/run.c
@@ -86,8 +92,12 @@ target_sources(arm_compute_c PRIVATE
     kernels/top_k/heap.c
     kernels/top_k/keys.c
     kernels/top_k/plan.c
+    kernels/warp/paint.c
+    kernels/warp/plan.c
+    kernels/yuv/plan.c
     portable/convert/kernels.c
     portable/copy/kernels.c
+    portable/filter/kernels.c
     portable/lanes.c
     portable/place/kernels.c
     portable/reduce/casts.c
@@ -100,6 +110,7 @@ target_sources(arm_compute_c PRIVATE
     portable/resize/kernels.c
     portable/top_k/kernels.c
     portable/rows/kernels.c
+    portable/yuv/kernels.c
     # These are empty unless the compiler's target is AArch64.
     neon/arithmetic/binary.c
     neon/arithmetic/fp16.c
@@ -123,6 +134,7 @@ target_sources(arm_compute_c PRIVATE
     neon/copy/shuffle.c
     neon/copy/transpose.c
     neon/copy/upsample.c
+    neon/filter/kernels.c
     neon/place/kernels.c
     neon/place/mix.c
     neon/place/table.c
@@ -139,7 +151,9 @@ target_sources(arm_compute_c PRIVATE
     neon/reduce/sum_rows.c
     neon/top_k/kernels.c
     neon/resize/kernels.c
-    neon/rows/kernels.c)
+    neon/rows/kernels.c
+    neon/warp/kernels.c
+    neon/yuv/kernels.c)
 
 include(${PROJECT_SOURCE_DIR}/cmake/extensions.cmake)
 

@@ -6,12 +6,14 @@ target_sources(arm_compute_c PRIVATE
     clip.c
     compile.c
     compiled_graph.c
+    cores/images.c
     cores/reduction.c
     cores/resize.c
     cores/rowwise.c
     dot.c
     emit.c
     expr.c
+    image.c
     label.c
     layer.c
     layer_graph.c
@@ -24,6 +26,7 @@ target_sources(arm_compute_c PRIVATE
     layers/custom.c
     layers/depth_space.c
     layers/gather.c
+    layers/images.c
     layers/input.c
     layers/inverse_permute.c
     layers/map.c

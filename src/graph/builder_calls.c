@@ -166,3 +166,22 @@ ac_layer *ac_build_gather(ac_builder *builder, ac_layer *x, ac_layer *indices, i
 {
     return of_two(builder, &(ac_layer_desc){AC_LAYER_GATHER, .gather = {axis}}, x, indices);
 }
+
+ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc)
+{
+    return of_one(builder, &(ac_layer_desc){AC_LAYER_RESIZE, .resize = desc}, x);
+}
+
+ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_layer *v,
+                              ac_yuv_desc desc)
+{
+    return ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_YUV_TO_RGB, .yuv_to_rgb = desc},
+                          (ac_layer *[]){y, u, v}, 3);
+}
+
+ac_layer *ac_build_warp(ac_builder *builder, ac_layer *x, ac_layer *matrices, ac_warp_desc desc)
+{
+    desc.takes_matrices |= matrices != NULL;
+    return ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_WARP, .warp = desc},
+                          (ac_layer *[]){x, matrices}, 1 + (size_t)desc.takes_matrices);
+}

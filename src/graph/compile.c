@@ -34,6 +34,23 @@ static ac_status add_planned_pass(ac_compiler *c, const ac_layer *layer)
                     c->error);
 }
 
+/* Makes a layer's tensor one part: all that its core makes of the views at its slots. */
+static ac_status fold_core_of_views(ac_compiler *c, const ac_layer *layer)
+{
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        AC_TRY(view_of(c, layer->slots[slot].source, &(ac_tensor_info){0}));
+    ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
+    ac_part *part = core ? ac_add_part(c, &ac_node_of(c, layer)->parts) : NULL;
+    if (!part)
+        return AC_ERROR_OUT_OF_MEMORY;
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        core->views[slot] = *ac_view_of_memory(ac_node_of(c, layer->slots[slot].source));
+    ac_set_stored(&part->recipe, core->views->stored, core->views->type, &core->views->elements);
+    part->place = ac_index_map_run(ac_elements_of(layer), 1);
+    ac_begin_core(core, layer->kind->core_of_views, layer, part);
+    return AC_OK;
+}
+
 static ac_status compile_operator(ac_compiler *c, const ac_layer *layer)
 {
     bool done = false;
@@ -44,6 +61,8 @@ static ac_status compile_operator(ac_compiler *c, const ac_layer *layer)
                        ac_label_of(layer).text);
     if (done || ac_elements_of(layer) == 0)
         return AC_OK;
+    if (layer->kind->core_of_views)
+        AC_TRY(fold_core_of_views(c, layer));
     AC_TRY(ac_fold_layer(c, layer, &done));
     return done ? AC_OK : add_planned_pass(c, layer);
 }

@@ -153,6 +153,10 @@ static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part
         return AC_ERROR_OUT_OF_MEMORY;
     pass->first_table = size.tensors;
     input_cursor next = {pass, 1, size.tensors, shape.operands};
+    for (size_t k = 1; from->core && k <= ac_further_views(from->core); k++) {
+        const ac_source *view = &from->core->views[k];
+        pass->from[next.tensor++] = read_from(c, view, ac_width_of(view->type));
+    }
     if (from->core)
         list_inputs(c, &from->core->before, &shape.input.info.shape, &next);
     list_inputs(c, &from->expr, &shape.output.shape, &next);

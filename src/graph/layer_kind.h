@@ -37,6 +37,8 @@
     AC_VISITED_LAYERS(ROW)                                                                         \
     ROW(AC_LAYER_TOP_K, top_k)                                                                     \
     ROW(AC_LAYER_SCALAR, scalar)                                                                   \
+    ROW(AC_LAYER_YUV_TO_RGB, yuv_to_rgb)                                                           \
+    ROW(AC_LAYER_WARP, warp)                                                                       \
     ROW(AC_LAYER_MAP, map)                                                                         \
     ROW(AC_LAYER_UNARY, unary)                                                                     \
     ROW(AC_LAYER_BINARY, binary)                                                                   \
@@ -112,6 +114,8 @@ typedef struct ac_layer_kind {
     ac_status (*routes)(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac_routes *routes);
     /* For a reduction, a softmax or a norm, and for a resize where it has no routes. */
     ac_core_rule *core;
+    /* For a core that folds nothing but views before it, and reads all its slots where they lie. */
+    const struct ac_core_kind *core_of_views;
     /* Plans a pass of the layer's own, where it has no routes. */
     ac_status (*plan)(const ac_layer *layer, const ac_tensor_info *inputs,
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);

@@ -20,8 +20,10 @@ ac_pass_size ac_size_of_pass(const ac_recipe *recipe)
 {
     /* An ac_plan has room for a core and its moves. */
     ac_pass_size size = {.tensors = 1, .plan_bytes = sizeof(ac_plan)};
-    if (recipe->core)
+    if (recipe->core) {
+        size.tensors += ac_further_views(recipe->core);
         count_expr(&recipe->core->before, &size);
+    }
     count_expr(&recipe->expr, &size);
     return size;
 }

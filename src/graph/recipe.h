@@ -42,6 +42,7 @@ typedef struct ac_pass_shape {
     ac_tensor_info output;
     ac_resampling resampling; /* For a resize. */
     ac_row_function rowwise;  /* For a softmax or a norm. */
+    ac_selection selection;   /* For a core of views. */
     /* The sources after the first: those before the core, and then those after it. A tensor's
      * `first` is its offset in what is stored, until the pass has its inputs. */
     int operand_count;
@@ -60,6 +61,8 @@ typedef struct ac_core_kind {
     int (*absorb)(const ac_core *core, ac_pass_shape *shape, ac_op_step *steps, int count);
 } ac_core_kind;
 
+enum { AC_MAX_VIEWS = 3 }; /* The planes of YUV. */
+
 struct ac_core {
     const ac_core_kind *kind;
     const ac_layer *layer;
@@ -72,8 +75,15 @@ struct ac_core {
          * term adds to that. These all have the same extents. */
         ac_index_map terms[AC_MAX_SOURCES];
         ac_resampling resampling;
+        ac_source views[AC_MAX_VIEWS]; /* For a core of views: one for each slot. */
     };
 };
+
+/* The inputs of a core's pass after the first, and before any operands. */
+static inline size_t ac_further_views(const ac_core *core)
+{
+    return core->layer->kind->core_of_views ? core->layer->slot_count - 1 : 0;
+}
 
 /* Makes a recipe that of the `elements` of a tensor in memory. */
 static inline void ac_set_stored(ac_recipe *recipe, ac_address stored, ac_type type,
@@ -145,6 +155,13 @@ ac_meeting ac_fold_rowwise(const ac_layer *layer, ac_core *core, ac_part *part);
 /* Ends the third rule: the part's expression goes before the core, and the part is all of the
  * core's results. */
 void ac_begin_core(ac_core *core, const ac_core_kind *kind, const ac_layer *layer, ac_part *part);
+
+/* cores/resize.c: splits the factors of `elements` until each runs along one axis of a layer's
+ * result; false if they cannot be. */
+bool ac_split_by_axes(const ac_layer *layer, ac_index_map *elements);
+
+/* cores/images.c */
+extern const ac_core_kind ac_yuv_core, ac_warp_core;
 
 /* cores/reduction.c: makes a part all of a reduction whose input is empty. */
 void ac_reduce_nothing(const ac_layer *layer, ac_core *core, ac_part *part);

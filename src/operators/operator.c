@@ -53,3 +53,18 @@ ac_status ac_check_output(const ac_tensor_info *output_info, const ac_shape *sha
                        ac_type_name(output_info->type), ac_type_name(type));
     return AC_OK;
 }
+
+ac_status ac_check_image_size(int index, int64_t size, ptrdiff_t extent, ac_error *error)
+{
+    if (size < 0)
+        return AC_FAIL(error, AC_ERROR_INVALID, "sizes[%d] is %" PRId64 ", which is negative",
+                       index, size);
+    if ((uint64_t)size > PTRDIFF_MAX)
+        return AC_FAIL(error, AC_ERROR_OVERFLOW,
+                       "sizes[%d] is %" PRId64 ", which does not fit in ptrdiff_t", index, size);
+    if (extent == 0 && size > 0)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "sizes[%d] is %" PRId64 ", but that axis of the input is empty", index,
+                       size);
+    return AC_OK;
+}

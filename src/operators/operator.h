@@ -20,6 +20,9 @@ void ac_insert_unit_axes(const ac_tensor_info *tensor, uint32_t inserted, int ra
 /* A result of this rank can be described; else it is unsupported. */
 ac_status ac_check_result_rank(int rank, ac_error *error);
 
+/* A descriptor's `sizes[index]` can be made of an axis that has `extent`. */
+ac_status ac_check_image_size(int index, int64_t size, ptrdiff_t extent, ac_error *error);
+
 /* Describes a dense tensor of `shape` with the input's type and quantization. `output_info` may be
  * `input_info`. */
 ac_status ac_describe_output(const ac_tensor_info *input_info, const ac_shape *shape,

@@ -15,11 +15,17 @@
 
 #include <arm_compute/reduce.h>
 #include <arm_compute/rowwise.h>
+#include <arm_compute/warp.h>
+#include <arm_compute/yuv.h>
 
 /* Plans a copy between two tensors of one shape. */
 ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
                               const ac_tensor_info *output, const ac_plan_options *options,
                               ac_plan *plan, ac_error *error);
+
+/* Plans an operator whose output is empty, and which has so many inputs after the first. */
+ac_status ac_plan_empty_output(size_t further_inputs, const ac_plan_options *options, ac_plan *plan,
+                               ac_error *error);
 
 /* Plans to set every element of the output to a copy of `element`. It reads no input. */
 ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
@@ -65,6 +71,46 @@ typedef struct ac_fused_ops {
 ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                                 const ac_resampling *resampling, const ac_fused_ops *ops,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Whether a resize of `type` is for the filter engine, which that one then calls. */
+bool ac_is_filter(const ac_resampling *resampling, ac_type type);
+
+ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_info *output,
+                                const ac_resampling *resampling, const ac_fused_ops *ops,
+                                const ac_plan_options *options, ac_plan *plan, ac_error *error);
+
+/* Whether a filter has so few taps that it has room for ops before it. */
+bool ac_takes_ops_before(const ac_resampling *resampling);
+
+/* The part of a core's result that an output is. On each axis, its index i is the result's `first`
+ * + i x `step`. */
+typedef struct ac_selection {
+    ptrdiff_t first[AC_MAX_RANK], step[AC_MAX_RANK];
+} ac_selection;
+
+#define AC_WHOLE_RESULT ((ac_selection){.step = {1, 1, 1, 1, 1, 1, 1, 1}})
+
+/* Plans YUV to RGB, into an output that is not empty. The `planes` are the first three inputs of a
+ * run. The selection has all three channels, and on an axis whose chroma is halved, a step that is
+ * even, 1 or -1. `ops` may be NULL, and has none before. */
+ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info *output,
+                             const ac_yuv_desc *desc, const ac_selection *selection,
+                             const ac_fused_ops *ops, const ac_plan_options *options, ac_plan *plan,
+                             ac_error *error);
+
+/* A warp with nothing left to look up. Each pair has the columns and then the rows. */
+typedef struct ac_warping {
+    const ac_warp_desc *desc;
+    int axes[2]; /* Of the input. */
+    ptrdiff_t sizes[2];
+    ac_element_bits value;
+} ac_warping;
+
+/* Likewise plans a warp, whose `inputs` are the image and any matrices, for any selection. */
+ac_status ac_plan_warp_engine(const ac_tensor_info *inputs, const ac_tensor_info *output,
+                              const ac_warping *warping, const ac_selection *selection,
+                              const ac_fused_ops *ops, const ac_plan_options *options,
+                              ac_plan *plan, ac_error *error);
 
 /* A softmax or a norm, as the row engine takes it. */
 typedef struct ac_row_function {

@@ -88,3 +88,17 @@ ptrdiff_t ac_grow_tile(ac_growing_tile *tile, const ac_axis_order *order, ptrdif
     }
     return covered;
 }
+
+void ac_grow_step(ac_tiled_axis *axis, ptrdiff_t limit, ptrdiff_t unit, ac_tile_test *fits,
+                  const void *context)
+{
+    ptrdiff_t fitting = axis->step;
+    ptrdiff_t most = ac_min(axis->extent, limit);
+    for (axis->step = most; fitting < most; axis->step = most - (most - fitting) / 2) {
+        if (fits(context))
+            fitting = axis->step;
+        else
+            most = axis->step - 1;
+    }
+    axis->step = ac_sliding_step(axis->extent, fitting, unit);
+}

@@ -102,4 +102,12 @@ typedef struct ac_growing_tile {
 ptrdiff_t ac_grow_tile(ac_growing_tile *tile, const ac_axis_order *order, ptrdiff_t wanted,
                        ptrdiff_t capacity);
 
+/* For a tile whose scratch is no simple product: whether the steps that the axes now have fit. */
+typedef bool ac_tile_test(const void *context);
+
+/* Grows the step of one axis, which fits, as far as it goes up to `limit`. It prefers a multiple of
+ * `unit`, and little waste where the last tile slides. */
+void ac_grow_step(ac_tiled_axis *axis, ptrdiff_t limit, ptrdiff_t unit, ac_tile_test *fits,
+                  const void *context);
+
 #endif

@@ -4,7 +4,7 @@
 
 #if defined(__FP_FAST_FMAF) || defined(__aarch64__) || defined(__FMA__)
 
-static float fused(float a, float b, float c)
+float ac_fused_multiply_add(float a, float b, float c)
 {
     return __builtin_fmaf(a, b, c); /* One instruction. */
 }
@@ -13,7 +13,7 @@ static float fused(float a, float b, float c)
 
 /* The product is exact in f64. Their sum is rounded "to odd": if it is inexact, to the neighbour
  * whose last bit is 1. That is never a tie for the rounding to f32 which follows. */
-static float fused(float a, float b, float c)
+float ac_fused_multiply_add(float a, float b, float c)
 {
     const double product = (double)a * b;
     double sum = product + c;
@@ -32,7 +32,7 @@ static float fused(float a, float b, float c)
 ac_lanes ac_portable_fma(ac_lanes a, ac_lanes b, ac_lanes c)
 {
     for (int i = 0; i < AC_LANES; i++)
-        c[i] = fused(a[i], b[i], c[i]);
+        c[i] = ac_fused_multiply_add(a[i], b[i], c[i]);
     return c;
 }
 

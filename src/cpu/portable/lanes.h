@@ -5,6 +5,7 @@
 #include "cpu/lanes.h"
 
 /* lanes.c has those that are too long to repeat. */
+float ac_fused_multiply_add(float a, float b, float c); /* a x b + c, rounded once. */
 ac_lanes ac_portable_fma(ac_lanes a, ac_lanes b, ac_lanes c);
 ac_lanes ac_portable_sqrt(ac_lanes x);
 

@@ -4,9 +4,7 @@
 #include "graph/recipe.h"
 #include "operators/operator.h"
 
-/* Splits the factors of `elements` until each runs along one axis of the result; false if they
- * cannot be. */
-static bool split_by_axes(const ac_layer *layer, ac_index_map *elements)
+bool ac_split_by_axes(const ac_layer *layer, ac_index_map *elements)
 {
     /* Composing with axes that are left unmerged changes no address, but splits at each. */
     const ac_shape *shape = &layer->inferred.shape;
@@ -81,7 +79,7 @@ static bool line_up(const ac_recipe *from, ac_index_map to, ac_pass_shape *shape
     ac_index_map maps[AC_MAX_SOURCES + 1];
     const int count = ac_list_maps(&from->expr, maps);
     maps[count] = to;
-    if (!split_by_axes(core->layer, maps) || !ac_match_maps(maps, count + 1) ||
+    if (!ac_split_by_axes(core->layer, maps) || !ac_match_maps(maps, count + 1) ||
         !narrow(core, sources, maps, &shape->input, &shape->resampling))
         return false;
     for (int k = 1; k < core->before.source_count; k++) {
@@ -110,6 +108,9 @@ ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part)
         ac_repeats_ops(&part->recipe.expr) ||
         ac_resolve_resampling(&source->inferred.shape, &layer->desc.resize, &core->resampling,
                               &(ac_shape){0}, NULL) != AC_OK)
+        return AC_CUTS_ACROSS;
+    if (part->recipe.expr.step_count > 0 && ac_is_filter(&core->resampling, layer->inferred.type) &&
+        !ac_takes_ops_before(&core->resampling))
         return AC_CUTS_ACROSS;
     part->place = ac_index_map_run(ac_elements_of(layer), 1);
     ac_begin_core(core, &resize, layer, part);

@@ -19,7 +19,7 @@ AC_INLINE bool depends(const ac_parameter *parameters, int constant, ac_paramete
     }
 }
 
-AC_INLINE void store_constant(const ac_convert_op *op, int constant, const ac_affine *affine,
+AC_INLINE void store_constant(const ac_convert_op *op, int constant, const ac_coefficients *affine,
                               void *values, ptrdiff_t index)
 {
     const double value = constant == OFFSET  ? affine->offset
@@ -100,7 +100,7 @@ static void load_plane(const ac_convert_op *op, int constant, const void *const 
         for (const ac_parameter_name *name = varying; name != varying + count; name++)
             values[*name] =
                 value_of(&op->parameters[*name], tables[*name], channels.first + i * channels.step);
-        const ac_affine affine = ac_affine_of(values);
+        const ac_coefficients affine = ac_coefficients_of(values);
         store_constant(op, constant, &affine, plane, i);
     }
 }
@@ -126,7 +126,7 @@ void ac_set_affine_constants(ac_convert_op *op, const ac_conversion *conversion,
     op->rounds_scale_to_odd =
         ac_width_of(conversion->from) == 1 && ac_width_of(conversion->to) == 1;
     for (int c = 0; c < ac_listed_channels(conversion); c++) {
-        const ac_affine affine = ac_listed_affine(conversion, c);
+        const ac_coefficients affine = ac_listed_affine(conversion, c);
         for (int k = 0; k < AC_CONVERT_CONSTANTS; k++)
             store_constant(op, k, &affine, &op->listed, k * AC_MAX_LISTED_CHANNELS + c);
     }

@@ -1,9 +1,10 @@
-/* The resize engine: which axes of two views are an image's columns, rows and channels. */
+/* The engine of nearest and linear resizes, which have at most two taps on each axis. */
 #include "cpu/kernels/resize/plan.h"
 
 #include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/type_traits.h"
+#include "cpu/kernels/resize/axes.h"
 
 static void describe(const ac_plan_head *head, ac_text *text)
 {
@@ -36,143 +37,22 @@ static ac_blend blend_of(ac_type type)
     }
 }
 
-/* The two sides of a resize, as planning edits them. */
-typedef struct views {
-    const ac_tensor_info *input;
-    ac_tensor_info output;
-    ptrdiff_t indices[AC_SIDES][AC_MAX_RANK]; /* Their strides, which differ only by a mirror. */
-    ac_resampling resampling;
-} views;
-
-/* An axis with the output's extent. Where an extent is 1, the stride could be anything. */
-static ac_axis axis_of(const views *v, int a)
+static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axes,
+                      ac_resize_plan_body *plan)
 {
-    const ptrdiff_t extent = v->output.shape.extents[a];
-    return (ac_axis){extent, v->input->shape.extents[a] > 1 ? v->input->strides[a] : 0,
-                     extent > 1 ? v->output.strides[a] : 0, v->indices[AC_SRC][a]};
-}
-
-static bool is_denser(ac_axis a, ac_axis b)
-{
-    return a.src != 0 && b.src != 0 ? ac_abs(a.src) < ac_abs(b.src) : ac_abs(a.dst) < ac_abs(b.dst);
-}
-
-/* Simplifies the axes that are not resized. */
-static ac_space other_axes(const views *v)
-{
-    const ac_resampling *resampling = &v->resampling;
-    ac_space space = {0};
-    for (int a = 0; a < v->input->shape.rank; a++) {
-        const ac_axis axis = axis_of(v, a);
-        if (axis.extent > 1 && a != resampling->axes[0].axis &&
-            a != resampling->axes[resampling->count - 1].axis)
-            space.axes[space.rank++] = axis;
-    }
-    ac_space_simplify(&space, AC_FOLLOW_OUTPUT);
-    return space;
-}
-
-/* The channels lie inside the output's pixels, or else inside the input's. If there are only
- * planes, the innermost axis of them lets one call of a kernel take several short rows. */
-static int find_channels(const ac_space *others, ac_axis columns)
-{
-    const int innermost = others->rank - 1;
-    if (innermost < 0 || others->axes[innermost].dst < ac_abs(columns.dst))
-        return innermost;
-    const int densest = ac_crossing_axis(others);
-    return densest >= 0 && is_denser(others->axes[densest], columns) ? densest : innermost;
-}
-
-static void append_axis(ac_resize_plan_body *plan, ac_axis axis)
-{
-    plan->axes[plan->rank++] = ac_tiled(axis);
-}
-
-static void list_axes(const views *v, ac_resize_plan_body *plan)
-{
-    const ac_resampling *resampling = &v->resampling;
-    const ac_resized_axis *outer = &resampling->axes[0];
-    const ac_resized_axis *inner = &resampling->axes[resampling->count - 1];
-    if (is_denser(axis_of(v, outer->axis), axis_of(v, inner->axis))) {
-        outer = inner;
-        inner = &resampling->axes[0];
-    }
-    const ac_axis columns = axis_of(v, inner->axis);
-    const ac_space others = other_axes(v);
-    const int channels = find_channels(&others, columns);
-
-    /* With one resized axis, the innermost that is left serves as the rows. */
-    int rows = outer == inner ? others.rank - 1 : -1;
-    rows -= rows >= 0 && rows == channels;
-
-    const ac_axis none = ac_axis_of(1, 0, 0);
-    plan->rank = 0;
-    append_axis(plan, columns);
-    for (int a = 0; a < others.rank; a++)
-        if (a != channels && a != rows)
-            append_axis(plan, others.axes[a]);
-    append_axis(plan, channels >= 0 ? others.axes[channels] : none);
-    append_axis(plan, outer != inner ? axis_of(v, outer->axis)
-                      : rows >= 0    ? others.axes[rows]
-                                     : none);
-
-    ac_tiled_axis *const row_axis = &plan->axes[ac_rows_place(plan)];
-    plan->column_stride = columns.src;
-    plan->row_stride = row_axis->src;
-    plan->column_index = (ac_pair){columns.index, v->indices[AC_DST][inner->axis]};
-    plan->row_index = (ac_pair){row_axis->index,
-                                outer != inner ? v->indices[AC_DST][outer->axis] : row_axis->index};
-    plan->axes[0].src = plan->axes[0].index = row_axis->src = row_axis->index = 0;
-
-    const ptrdiff_t height = row_axis->extent;
-    const ac_resized_axis unchanged = {.from = height, .to = height, .step = 1};
-    plan->row_sampler = ac_sampler_of(resampling, outer != inner ? outer : &unchanged);
-    plan->column_sampler = ac_sampler_of(resampling, inner);
-    plan->head.offset.src += others.offset.src;
-    plan->head.offset.dst += others.offset.dst;
-    plan->first_index.src += others.first_index;
-    plan->first_index.dst += others.first_index;
-}
-
-/* Where only an image's height changes, its whole rows are usually one wide pixel. If its channels
- * must be told apart they cannot be, and its width becomes a resized axis that keeps its size. Both
- * passes blend alike, so no bit of a byte changes. */
-static void add_unchanged_width(views *v)
-{
-    ac_resampling *resampling = &v->resampling;
-    const ac_axis height = axis_of(v, resampling->axes[0].axis);
-    const ac_space others = other_axes(v);
-    int inside = 0;
-    for (int a = 0; a < others.rank; a++)
-        inside += others.axes[a].src != 0 && ac_abs(others.axes[a].src) < ac_abs(height.src);
-    ptrdiff_t widest = 0;
-    for (int a = 0; inside >= 2 && a < v->input->shape.rank; a++) {
-        const ac_axis axis = axis_of(v, a);
-        if (ac_abs(axis.src) <= widest || ac_abs(axis.src) >= ac_abs(height.src))
-            continue;
-        widest = ac_abs(axis.src);
-        resampling->count = 2;
-        resampling->axes[1] =
-            (ac_resized_axis){.axis = a, .from = axis.extent, .to = axis.extent, .step = 1};
-    }
-}
-
-/* Where the output is a mirrored slice of the result, it is written from its other end. */
-static void make_steps_ascend(views *v, ac_resize_plan_body *plan)
-{
-    ac_resampling *resampling = &v->resampling;
-    ac_tensor_info *output = &v->output;
-    for (ac_resized_axis *a = resampling->axes; a != resampling->axes + resampling->count; a++) {
-        if (a->step > 0)
-            continue;
-        const ptrdiff_t last = output->shape.extents[a->axis] - 1;
-        a->first += last * a->step;
-        a->step = -a->step;
-        plan->head.offset.dst += last * output->strides[a->axis];
-        output->strides[a->axis] = -output->strides[a->axis];
-        plan->first_index.dst += last * v->indices[AC_DST][a->axis];
-        v->indices[AC_DST][a->axis] = -v->indices[AC_DST][a->axis];
-    }
+    plan->rank = axes->rank;
+    for (int a = 0; a < axes->rank; a++)
+        plan->axes[a] = ac_tiled(axes->at[a]);
+    ac_tiled_axis *const rows = &plan->axes[ac_rows_place(plan)];
+    plan->column_stride = plan->axes[0].src;
+    plan->row_stride = rows->src;
+    plan->axes[0].src = plan->axes[0].index = rows->src = rows->index = 0;
+    plan->column_sampler = ac_sampler_of(resampling, &axes->columns);
+    plan->row_sampler = ac_sampler_of(resampling, &axes->rows);
+    plan->head.offset = axes->offset;
+    plan->first_index = axes->first_index;
+    plan->column_index = axes->column_index;
+    plan->row_index = axes->row_index;
 }
 
 /* A tile has one axis of channels, so pixels that hold several are taken in many narrow slices. */
@@ -216,27 +96,25 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
     const ac_resize_ops lists = {ops && ops->before->count > 0 ? ops->before : NULL,
                                  ops && ops->after->count > 0 ? ops->after : NULL};
     const ac_type type = lists.before ? lists.before->to : input->type;
+    if (ac_is_filter(resampling, type))
+        return ac_plan_filter_engine(input, output, resampling, ops, options, whole_plan, error);
     ac_resize_plan_body *plan = (ac_resize_plan_body *)whole_plan;
     plan->head = (ac_plan_head){.run = ac_run_resize,
                                 .describe = describe,
                                 .reads = ac_footprint_of(input),
                                 .writes = ac_footprint_of(output),
                                 .size = sizeof *plan};
-    plan->blend = resampling->linear ? blend_of(type) : AC_BLEND_NONE;
+    plan->blend = resampling->interpolation ? blend_of(type) : AC_BLEND_NONE;
     AC_FOR_EACH_BACKEND (backend, ac_resize_backends, features) {
         plan->backend = backend;
         break;
     }
     plan->scratch_bytes = ops ? ops->scratch_bytes : AC_SCRATCH_BYTES;
     plan->width = ac_width_of(type);
-    views v = {input, *output, .resampling = *resampling};
-    for (int a = 0; ops && ops->after->indexing && a < input->shape.rank; a++)
-        v.indices[AC_SRC][a] = v.indices[AC_DST][a] = ops->after->indexing->strides[a];
-    plan->first_index = (ac_pair){0, 0};
-    make_steps_ascend(&v, plan);
-    if (resampling->count == 1 && (!resampling->linear || plan->width == 1))
-        add_unchanged_width(&v);
-    list_axes(&v, plan);
+    ac_resize_axes axes;
+    ac_list_resize_axes(input, output, resampling, ops ? ops->after->indexing : NULL,
+                        plan->blend == AC_BLEND_NONE || plan->width == 1, &axes);
+    take_axes(resampling, &axes, plan);
     ac_choose_resize(lists.before != NULL, plan);
     ac_plan_resize_tiles(lists, features, plan);
     judge_sides((ac_pair){ac_shape_elements(&input->shape), ac_shape_elements(&output->shape)},

@@ -1,6 +1,5 @@
-/* The plan of a resize. It sees a tensor as a batch of images, with rows, columns and channels. The
- * columns are the resized axis that is denser in the input, and the rows are the other, or else any
- * axis. An image is cut into *strips* of columns, and each strip goes from top to bottom:
+/* The plan of a nearest or a linear resize. An image, as axes.h finds it, is cut into *strips* of
+ * columns, and each strip goes from top to bottom:
  *
  *     for each strip:  make the table of its taps
  *         for each image, for each row of the output:

@@ -93,8 +93,9 @@ static void take_slots(const resize_draft *t, ac_scratch *scratch)
         plan->tile_slot = ac_scratch_take(scratch, tile);
 }
 
-static bool fits(const resize_draft *t)
+static bool fits(const void *draft)
 {
+    const resize_draft *t = draft;
     ac_scratch trial = {.size = PTRDIFF_MAX};
     take_slots(t, &trial);
     const ac_pair maps = map_bytes(t);
@@ -104,15 +105,7 @@ static bool fits(const resize_draft *t)
 /* Grows an axis's step, which fits, as far as `limit` and the scratch allow. */
 static void grow(const resize_draft *t, ac_tiled_axis *axis, ptrdiff_t limit, ptrdiff_t unit)
 {
-    ptrdiff_t fitting = axis->step;
-    ptrdiff_t most = ac_min(ac_min(axis->extent, limit), t->plan->scratch_bytes);
-    for (axis->step = most; fitting < most; axis->step = most - (most - fitting) / 2) {
-        if (fits(t))
-            fitting = axis->step;
-        else
-            most = axis->step - 1;
-    }
-    axis->step = ac_sliding_step(axis->extent, fitting, unit);
+    ac_grow_step(axis, ac_min(limit, t->plan->scratch_bytes), unit, fits, t);
 }
 
 /* Takes first what the kernels need of each axis, then columns, and then all that fits. */

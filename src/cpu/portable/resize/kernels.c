@@ -2,24 +2,7 @@
 #include "cpu/resize_kernels.h"
 
 #include "cpu/portable/float16.h"
-
-/* a x b + c, rounded once. fmaf() would need libm. */
-static float fused_multiply_add(float a, float b, float c)
-{
-    const double product = (double)a * b; /* Exact. */
-    double sum = product + c;
-    /* Knuth's two-sum finds what that addition lost. If it lost anything, the sum becomes the odd
-     * one of the two doubles around the exact value, which is never a tie between two floats. */
-    const double c_part = sum - product;
-    const double lost = (product - (sum - c_part)) + (c - c_part);
-    if (lost < 0 || lost > 0) {
-        uint64_t bits;
-        memcpy(&bits, &sum, sizeof bits);
-        bits = (bits - ((lost < 0) != (sum < 0))) | 1;
-        memcpy(&sum, &bits, sizeof sum);
-    }
-    return (float)sum;
-}
+#include "cpu/portable/lanes.h"
 
 /* A lane of a line. */
 typedef union lane {
@@ -68,8 +51,8 @@ AC_INLINE void store_lane(ac_blend blend, lane value, uint8_t *line)
 AC_INLINE lane blended(ac_blend blend, lane nearer, lane farther, ac_weight weight)
 {
     if (!ac_blends_bytes(blend))
-        return (lane){
-            .real = fused_multiply_add(farther.real, weight.real, nearer.real * (1 - weight.real))};
+        return (lane){.real = ac_fused_multiply_add(farther.real, weight.real,
+                                                    nearer.real * (1 - weight.real))};
     const int32_t half_difference = (nearer.fixed - farther.fixed) >> 1;
     return (lane){.fixed = nearer.fixed + ((half_difference * weight.fixed + (1 << 14)) >> 15)};
 }

@@ -1,0 +1,234 @@
+/* Both passes of a filter: see filter_kernels.h. */
+#include "cpu/filter_kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "core/arithmetic.h"
+#include "core/type_traits.h"
+#include "cpu/neon/lanes.h"
+#include "cpu/neon/narrow.h"
+
+enum { QUARTERS = 4, MOST_VECTORS = AC_FILTER_LANES / AC_LANES };
+
+/* Loads 16 elements. For bytes, `x` must hold the bias, as it does from the load before. */
+AC_INLINE void load_taps(ac_type type, const uint8_t *src, ac_lanes *x)
+{
+    enum { _ = UINT8_MAX };
+    static const uint8_t to_second_bytes[QUARTERS][AC_VECTOR_BYTES] = {
+        {_, 0, _, _, _, 1, _, _, _, 2, _, _, _, 3, _, _},
+        {_, 4, _, _, _, 5, _, _, _, 6, _, _, _, 7, _, _},
+        {_, 8, _, _, _, 9, _, _, _, 10, _, _, _, 11, _, _},
+        {_, 12, _, _, _, 13, _, _, _, 14, _, _, _, 15, _, _}};
+    AC_UNROLL
+    for (ptrdiff_t q = 0; q < QUARTERS; q++) {
+        const ac_vector v = vld1q_u8(src + q * ac_width_of(type) / QUARTERS * AC_VECTOR_BYTES);
+        if (type == AC_TYPE_F32)
+            x[q] = (ac_lanes)v;
+        else if (type == AC_TYPE_F16)
+            x[q] = q % 2 ? vcvt_high_f32_f16((float16x8_t)v)
+                         : vcvt_f32_f16(vget_low_f16((float16x8_t)v));
+        else if (type == AC_TYPE_U16)
+            x[q] = vcvtq_f32_u32(q % 2 ? vmovl_high_u16((uint16x8_t)v)
+                                       : vmovl_u16(vget_low_u16((uint16x8_t)v)));
+        else
+            x[q] = (ac_lanes)vqtbx1q_u8((ac_vector)x[q], type == AC_TYPE_I8 ? v ^ 0x80 : v,
+                                        vld1q_u8(to_second_bytes[q]));
+    }
+}
+
+/* The bits of a biased float count 256ths of a level, and keep their order below the bias. */
+AC_INLINE int16x8_t to_levels(ac_lanes low, ac_lanes high)
+{
+    const int16x8_t bias = vdupq_n_s16((int16_t)(((ac_bit_lanes)ac_splat(AC_BYTE_BIAS))[0] >> 8));
+    return vsubq_s16(vrshrn_high_n_s32(vrshrn_n_s32((int32x4_t)low, 8), (int32x4_t)high, 8), bias);
+}
+
+/* Stores 16 elements. */
+AC_INLINE void store_sums(ac_type type, const ac_lanes *sums, uint8_t *dst)
+{
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < ac_width_of(type); i++) {
+        ac_vector v;
+        if (type == AC_TYPE_F32)
+            v = (ac_vector)sums[i];
+        else if (type == AC_TYPE_F16)
+            v = ac_to_f16(sums[2 * i], sums[2 * i + 1]);
+        else if (type == AC_TYPE_U16)
+            v = (ac_vector)vqmovn_high_u32(vqmovn_u32(vcvtaq_u32_f32(sums[2 * i])),
+                                           vcvtaq_u32_f32(sums[2 * i + 1]));
+        else
+            v = vqmovun_high_s16(vqmovun_s16(to_levels(sums[0], sums[1])),
+                                 to_levels(sums[2], sums[3]));
+        vst1q_u8(dst + i * AC_VECTOR_BYTES, type == AC_TYPE_I8 ? v ^ 0x80 : v);
+    }
+}
+
+/* `check` turns NaN if the sum is not finite. Adding 0 drops the sign of a zero. */
+AC_INLINE ac_lanes settled(ac_lanes sum, ac_lanes first, ac_lanes *check)
+{
+    *check = ac_fma(sum, ac_splat(0), *check);
+    return vbslq_f32(vcaltq_f32(sum - first, first * AC_SETTLING), first, sum + 0.0F);
+}
+
+AC_INLINE bool is_finite(ac_lanes check)
+{
+    return vmaxvq_f32(check) == 0;
+}
+
+/* The last step slides back. */
+AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows, ptrdiff_t lanes,
+                          uint8_t *dst)
+{
+    /* A line of f32 takes little work for each load, so it has more lanes to share the loop. */
+    const ptrdiff_t vectors = from == AC_TYPE_F32 && to == AC_TYPE_U8 ? MOST_VECTORS : QUARTERS;
+    const ac_weighted_rows r = *rows; /* Which the stores cannot alias. */
+    ac_lanes check = ac_splat(0);
+    ac_lanes x[MOST_VECTORS];
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < vectors; i++)
+        x[i] = ac_splat(AC_BYTE_BIAS);
+    for (ptrdiff_t done = 0; done < lanes; done += vectors * AC_LANES) {
+        const ptrdiff_t lane = ac_min(done, lanes - vectors * AC_LANES);
+        const ptrdiff_t at = lane * ac_width_of(from);
+        ac_lanes sums[MOST_VECTORS];
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < vectors; i++) {
+            if (i % QUARTERS == 0)
+                load_taps(from, r.first + at + i * AC_VECTOR_BYTES, x + i);
+            sums[i] = x[i] * r.weights[0];
+        }
+        const uint8_t *row = r.first;
+        for (ptrdiff_t k = 1; k < r.count; k++) {
+            row = from == AC_TYPE_F32 ? ac_next_row(&r, row) : row + r.pitch;
+            const ac_lanes weight = ac_load_splat(r.weights + k);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < vectors; i++) {
+                if (i % QUARTERS == 0)
+                    load_taps(from, row + at + i * AC_VECTOR_BYTES, x + i);
+                sums[i] = ac_fma(x[i], weight, sums[i]);
+            }
+        }
+        if (ac_is_float(from) && ac_is_float(to) && r.settles) {
+            load_taps(from, r.first + at, x);
+            AC_UNROLL
+            for (ptrdiff_t i = 0; i < QUARTERS; i++)
+                sums[i] = settled(sums[i], x[i], &check);
+        }
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < vectors; i += QUARTERS)
+            store_sums(to, sums + i, dst + (lane + i * AC_LANES) * ac_width_of(to));
+    }
+    return is_finite(check);
+}
+
+static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst)
+{
+#define EITHER_WAY(type)                                                                           \
+    case type:                                                                                     \
+        return rows->to == (type) ? weigh_rows(AC_TYPE_F32, type, rows, lanes, dst)                \
+                                  : weigh_rows(type, AC_TYPE_F32, rows, lanes, dst)
+
+    switch (rows->from == AC_TYPE_F32 ? rows->to : rows->from) {
+        EITHER_WAY(AC_TYPE_U8);
+        EITHER_WAY(AC_TYPE_I8);
+        EITHER_WAY(AC_TYPE_U16);
+        EITHER_WAY(AC_TYPE_F16);
+    default: return weigh_rows(AC_TYPE_F32, AC_TYPE_F32, rows, lanes, dst);
+    }
+#undef EITHER_WAY
+}
+
+static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
+{
+    const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
+    ac_lanes check = ac_splat(0);
+    /* From the last vector of channels, whose spare lanes the first then overwrites. */
+    for (ptrdiff_t at = (c.channels - 1) / AC_LANES * AC_VECTOR_BYTES; at >= 0;
+         at -= AC_VECTOR_BYTES) {
+        const uint8_t *table = (const uint8_t *)c.table;
+        for (ptrdiff_t g = 0; g < c.groups; g++) {
+            const ac_pixel_group *group = (const ac_pixel_group *)table;
+            const uint8_t *const end = table + ac_group_bytes(c.taps);
+            const uint8_t *firsts[AC_FILTER_GROUP];
+            ac_lanes sums[AC_FILTER_GROUP];
+            table += sizeof *group;
+            ac_lanes weights = ac_load_lanes(table);
+            AC_UNROLL
+            for (int j = 0; j < AC_FILTER_GROUP; j++) {
+                firsts[j] = src + at + group->src[j];
+                AC_OPAQUE(firsts[j]);
+                sums[j] = ac_load_lanes(firsts[j]) * weights[j];
+            }
+            for (ptrdiff_t tap = c.stride; (table += sizeof weights) != end; tap += c.stride) {
+                weights = ac_load_lanes(table);
+                AC_UNROLL
+                for (int j = 0; j < AC_FILTER_GROUP; j++)
+                    sums[j] = ac_fma(ac_load_lanes(firsts[j] + tap), ac_splat(weights[j]), sums[j]);
+            }
+            if (c.settles) {
+                AC_UNROLL
+                for (int j = 0; j < AC_FILTER_GROUP; j++)
+                    sums[j] = settled(sums[j], ac_load_lanes(firsts[j]), &check);
+            }
+            AC_UNROLL
+            for (int j = 0; j < AC_FILTER_GROUP; j++)
+                ac_store_lanes(dst + at + group->dst[j], sums[j]);
+        }
+    }
+    return is_finite(check);
+}
+
+static void clamp(uint8_t *line, ptrdiff_t lanes, float lowest, float highest)
+{
+    for (const uint8_t *end = line + 4 * lanes; line < end; line += AC_VECTOR_BYTES)
+        ac_store_lanes(line, ac_clamp(ac_load_lanes(line), lowest, highest));
+}
+
+/* Pairs of bytes are added down the rows, and then neighbouring sums until each is a box's. */
+AC_INLINE void average_boxes(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
+                             ptrdiff_t count, uint8_t *dst)
+{
+    const ptrdiff_t step = AC_BOX_BYTES / columns;
+    const int16x8_t shift = vdupq_n_s16((int16_t)-AC_LOG2(rows * columns));
+    for (ptrdiff_t done = 0; done < count; done += step) {
+        const ptrdiff_t first = ac_min(done, count - step);
+        const uint8_t *row = src + first * columns;
+        uint16x8_t sums[QUARTERS];
+        AC_UNROLL
+        for (ptrdiff_t q = 0; q < QUARTERS; q++)
+            sums[q] = vpaddlq_u8(vld1q_u8(row + q * AC_VECTOR_BYTES));
+        for (ptrdiff_t r = 1; r < rows; r++) {
+            row += pitch;
+            AC_UNROLL
+            for (ptrdiff_t q = 0; q < QUARTERS; q++)
+                sums[q] = vpadalq_u8(sums[q], vld1q_u8(row + q * AC_VECTOR_BYTES));
+        }
+        if (columns >= 4) {
+            sums[0] = vpaddq_u16(sums[0], sums[1]);
+            sums[1] = vpaddq_u16(sums[2], sums[3]);
+        }
+        if (columns == 8)
+            sums[0] = sums[1] = vpaddq_u16(sums[0], sums[1]);
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < step; i += AC_VECTOR_BYTES)
+            ac_store_part(dst + first + i,
+                          ac_even_lanes(1, (ac_vector)vrshlq_u16(sums[i / 8], shift),
+                                        (ac_vector)vrshlq_u16(sums[i / 8 + 1], shift)),
+                          ac_min(step, AC_VECTOR_BYTES), 0);
+    }
+}
+
+static void box(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
+                ptrdiff_t count, uint8_t *dst)
+{
+    if (columns == 2)
+        average_boxes(src, pitch, rows, 2, count, dst);
+    else if (columns == 4)
+        average_boxes(src, pitch, rows, 4, count, dst);
+    else
+        average_boxes(src, pitch, rows, 8, count, dst);
+}
+
+const ac_filter_kernels ac_filter_neon = {vertical, horizontal, clamp, box};
+
+#endif

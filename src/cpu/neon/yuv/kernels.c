@@ -1,0 +1,156 @@
+/* YUV to RGB, 16 columns at a time: see yuv_kernels.h. */
+#include "cpu/yuv_kernels.h"
+
+#if AC_HAVE_NEON
+
+#include "core/arithmetic.h"
+#include "cpu/neon/vector.h"
+
+enum { STEP = 16, SAMPLES = 8 };
+
+typedef struct constants {
+    int16x4_t factors;
+    ac_vector luma_scale;
+    uint16x8_t luma_offset;
+    /* Eight samples lie within the 8 bytes at the first one, and the 8 that end with the last. */
+    ptrdiff_t second_half;
+    ac_vector to_high_bytes;
+} constants;
+
+/* Eight samples as 256 x (c - 128). */
+AC_INLINE int16x8_t load_chroma(const constants *k, const uint8_t *src)
+{
+    const ac_vector halves[] = {ac_load_part(src, SAMPLES),
+                                ac_load_part(src + k->second_half, SAMPLES)};
+    return veorq_s16((int16x8_t)ac_look_up(halves, 2, k->to_high_bytes), vdupq_n_s16(INT16_MIN));
+}
+
+/* What eight samples add to each channel. */
+AC_INLINE int16x8x3_t chroma_terms(const constants *k, const uint8_t *u, const uint8_t *v)
+{
+    const int16x8_t blueness = load_chroma(k, u);
+    const int16x8_t redness = load_chroma(k, v);
+    return (int16x8x3_t){{vqrdmulhq_lane_s16(redness, k->factors, 0),
+                          vaddq_s16(vqrdmulhq_lane_s16(blueness, k->factors, 1),
+                                    vqrdmulhq_lane_s16(redness, k->factors, 2)),
+                          vqrdmulhq_lane_s16(blueness, k->factors, 3)}};
+}
+
+/* Makes 16 pixels from their luma, and the terms of their two halves. */
+AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const uint8_t *y,
+                            ptrdiff_t plane, bool is_packed, uint8_t *dst)
+{
+    const ac_vector luma = vld1q_u8(y);
+    const int16x8_t low = (int16x8_t)vhsubq_u16(
+        vmull_u8(vget_low_u8(luma), vget_low_u8(k->luma_scale)), k->luma_offset);
+    const int16x8_t high =
+        (int16x8_t)vhsubq_u16(vmull_high_u8(luma, k->luma_scale), k->luma_offset);
+    uint8x16x3_t rgb;
+    AC_UNROLL
+    for (int c = 0; c < AC_YUV_CHANNELS; c++) {
+        rgb.val[c] = vqrshrun_high_n_s16(vqrshrun_n_s16(vqaddq_s16(low, terms[0].val[c]), 6),
+                                         vqaddq_s16(high, terms[1].val[c]), 6);
+        if (!is_packed)
+            vst1q_u8(dst + c * plane, rgb.val[c]);
+    }
+    if (is_packed)
+        vst3q_u8(dst, rgb);
+}
+
+/* At least a step of columns, and if `is_halved` whole pairs. The last step slides back. */
+AC_INLINE void convert_steps(bool is_halved, bool is_packed, const constants *k,
+                             const ac_yuv_rows *rows, ptrdiff_t columns, const uint8_t *y,
+                             const uint8_t *u, const uint8_t *v, uint8_t *dst)
+{
+    const ac_yuv_rows r = *rows; /* Which the stores cannot alias. */
+    for (ptrdiff_t done = 0; done < columns; done += STEP) {
+        const ptrdiff_t i = ac_min(done, columns - STEP);
+        const ptrdiff_t at = (i >> is_halved) * r.chroma_step;
+        int16x8x3_t terms[2] = {chroma_terms(k, u + at, v + at)};
+        if (is_halved) {
+            AC_UNROLL
+            for (int c = 0; c < AC_YUV_CHANNELS; c++) {
+                terms[1].val[c] = vzip2q_s16(terms[0].val[c], terms[0].val[c]);
+                terms[0].val[c] = vzip1q_s16(terms[0].val[c], terms[0].val[c]);
+            }
+        } else {
+            const ptrdiff_t next = at + (ptrdiff_t)SAMPLES * r.chroma_step;
+            terms[1] = chroma_terms(k, u + next, v + next);
+        }
+        uint8_t *const to = dst + i * (is_packed ? AC_YUV_CHANNELS : 1);
+        convert_step(k, terms, y + i, r.plane, is_packed, to);
+        if (r.count > 1)
+            convert_step(k, terms, y + r.luma_pitch + i, r.plane, is_packed, to + r.dst_pitch);
+    }
+}
+
+static AC_NOINLINE void convert_long_rows(const ac_yuv_rows *rows, ptrdiff_t columns,
+                                          const uint8_t *y, const uint8_t *u, const uint8_t *v,
+                                          uint8_t *dst)
+{
+    enum { _ = UINT8_MAX };
+    static const uint8_t to_high_bytes[][AC_VECTOR_BYTES] = {
+        {_, 0, _, 1, _, 2, _, 3, _, 4, _, 5, _, 6, _, 7},
+        {_, 0, _, 2, _, 4, _, 6, _, 17, _, 19, _, 21, _, 23}};
+    const constants k = {{rows->red, rows->green_u, rows->green_v, rows->blue},
+                         vdupq_n_u8((uint8_t)rows->luma_scale),
+                         vdupq_n_u16(rows->luma_offset),
+                         (ptrdiff_t)(rows->chroma_step - 1) * (SAMPLES - 1),
+                         vld1q_u8(to_high_bytes[rows->chroma_step - 1])};
+    if (rows->shift && rows->plane)
+        convert_steps(true, false, &k, rows, columns, y, u, v, dst);
+    else if (rows->shift)
+        convert_steps(true, true, &k, rows, columns, y, u, v, dst);
+    else if (rows->plane)
+        convert_steps(false, false, &k, rows, columns, y, u, v, dst);
+    else
+        convert_steps(false, true, &k, rows, columns, y, u, v, dst);
+}
+
+/* The columns from `first` up to `end`, at most a step, go through a step on the stack. */
+static AC_NOINLINE void convert_few(const ac_yuv_rows *rows, ptrdiff_t first, ptrdiff_t end,
+                                    const uint8_t *y, const uint8_t *u, const uint8_t *v,
+                                    uint8_t *dst)
+{
+    uint8_t luma[2][STEP] = {{0}};
+    uint8_t chroma[2][STEP] = {{0}};
+    uint8_t rgb[2][AC_YUV_CHANNELS][STEP];
+    for (ptrdiff_t i = first; i < end; i++) {
+        const ptrdiff_t at = ((i + rows->parity) >> rows->shift) * rows->chroma_step;
+        luma[0][i - first] = y[i];
+        luma[1][i - first] = y[(rows->count - 1) * rows->luma_pitch + i];
+        chroma[0][i - first] = u[at];
+        chroma[1][i - first] = v[at];
+    }
+    ac_yuv_rows step = *rows;
+    step.shift = 0;
+    step.chroma_step = 1;
+    step.luma_pitch = step.plane = STEP;
+    step.dst_pitch = sizeof *rgb;
+    convert_long_rows(&step, STEP, (uint8_t *)luma, chroma[0], chroma[1], (uint8_t *)rgb);
+    for (int row = 0; row < rows->count; row++)
+        for (ptrdiff_t i = first; i < end; i++)
+            for (int c = 0; c < AC_YUV_CHANNELS; c++)
+                dst[row * rows->dst_pitch +
+                    (rows->plane ? i + c * rows->plane : i * AC_YUV_CHANNELS + c)] =
+                    rgb[row][c][i - first];
+}
+
+void ac_yuv_neon(const ac_yuv_rows *rows, const uint8_t *y, const uint8_t *u, const uint8_t *v,
+                 uint8_t *dst)
+{
+    /* A column at either end may lack the other of its pair. */
+    const ptrdiff_t first = rows->parity;
+    const ptrdiff_t paired = (rows->columns - first) >> rows->shift << rows->shift;
+    const ptrdiff_t end = paired >= STEP ? first + paired : first;
+    const ptrdiff_t at = first * rows->chroma_step;
+    if (first > 0)
+        convert_few(rows, 0, first, y, u, v, dst);
+    if (end > first)
+        convert_long_rows(rows, paired, y + first, u + at, v + at,
+                          dst + first * (rows->plane ? 1 : AC_YUV_CHANNELS));
+    if (end < rows->columns)
+        convert_few(rows, end, rows->columns, y, u, v, dst);
+}
+
+#endif
