@@ -15,6 +15,7 @@ add_library(ac_bench_harness STATIC
     harness/elements.c
     harness/emulator.c
     harness/google_benchmark.cpp
+    harness/images.c
     harness/memcpy.c
     harness/options.c
     harness/ours.c

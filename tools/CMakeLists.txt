@@ -3,10 +3,10 @@ find_package(Threads REQUIRED)
 # What ac-run and ac-bench share. Its headers are included as "common/steps.h".
 add_library(ac_tool_support STATIC
     common/arguments.c common/arithmetic_steps.c common/chain.c common/chain_graph.c
-    common/completion.c common/convert_steps.c common/failure.c common/files.c common/keys.c
-    common/names.c common/numbers.c common/place_steps.c common/reduce_steps.c common/row_steps.c
-    common/scanner.c common/spatial_steps.c common/step_names.c common/steps.c common/thread_pool.c
-    common/view_steps.c)
+    common/completion.c common/convert_steps.c common/failure.c common/files.c common/image_steps.c
+    common/keys.c common/names.c common/numbers.c common/place_steps.c common/reduce_steps.c
+    common/row_steps.c common/scanner.c common/spatial_steps.c common/step_names.c common/steps.c
+    common/thread_pool.c common/view_steps.c)
 target_include_directories(ac_tool_support PUBLIC .)
 target_link_libraries(ac_tool_support PUBLIC arm_compute_c::arm_compute_c Threads::Threads)
 ac_strict_warnings(ac_tool_support)

@@ -42,7 +42,7 @@ static double rounded_float(double value, int bits, int least, int most)
     return fabs(nearest) < ldexp(1, most) ? nearest : copysign(INFINITY, value);
 }
 
-static bounds range_of(ac_type type)
+bounds range_of(ac_type type)
 {
     const double count = ldexp(1, 8 * (int)ac_type_size(type));
     const bool is_signed = ac_type_name(type)[0] == 'i';
@@ -90,4 +90,12 @@ bounds conversion_bounds(ac_type from, const ac_convert_desc *desc, affine terms
         is_exact ? 0 : 0x1p-21 * (largest + fabs(terms.offset)) * fabs(terms.scale);
     return (bounds){encoded(desc, fmin(a, b) - slack, terms.zero_point),
                     encoded(desc, fmax(a, b) + slack, terms.zero_point)};
+}
+
+bounds stored_bounds(ac_type type, bounds y, double error)
+{
+    if (is_unknown((bounds){y.low - error, y.high + error}))
+        return (bounds){NAN, NAN};
+    const ac_convert_desc cast = {.type = type};
+    return (bounds){encoded(&cast, y.low - error, 0), encoded(&cast, y.high + error, 0)};
 }

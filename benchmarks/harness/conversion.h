@@ -35,6 +35,22 @@ ptrdiff_t conversion_channel(const ac_convert_desc *desc, const ac_shape *shape,
 
 bounds conversion_bounds(ac_type from, const ac_convert_desc *desc, affine terms, bounds x);
 
+/* What a blend `y` may be stored as, if it is off by up to `error` before it is rounded. */
+bounds stored_bounds(ac_type type, bounds y, double error);
+
+/* The error that leaves an integer within one level, once it is rounded. */
+#define WITHIN_A_LEVEL (0.5 + 0x1p-30)
+
+/* `sum` plus `weight` times `x`. */
+static inline bounds add_weighted(bounds sum, double weight, bounds x)
+{
+    return (bounds){sum.low + weight * (weight < 0 ? x.high : x.low),
+                    sum.high + weight * (weight < 0 ? x.low : x.high)};
+}
+
+/* The values of an integer type. */
+bounds range_of(ac_type type);
+
 #ifdef __cplusplus
 }
 #endif

@@ -50,6 +50,7 @@ static ac_status plan_step(const workload *work, const ac_plan_options *options,
     case AC_LAYER_SLIDING_WINDOWS:
         return ac_sliding_windows_plan(in, out, &desc->sliding_windows, options, plan, error);
     case AC_LAYER_RESIZE: return ac_resize_plan(in, out, &desc->resize, options, plan, error);
+    case AC_LAYER_WARP: return ac_warp_plan(in, NULL, out, &desc->warp, options, plan, error);
     case AC_LAYER_UNARY: return ac_unary_plan(in, out, &desc->unary, options, plan, error);
     case AC_LAYER_ROWWISE:
         return ac_rowwise_plan(in, NULL, NULL, out, &desc->rowwise, options, plan, error);

@@ -4,6 +4,7 @@
 #include "common/reduce_steps.h"
 #include "harness/arithmetic.h"
 #include "harness/elements.h"
+#include "harness/images.h"
 #include "harness/placement.h"
 #include "harness/reduction.h"
 #include "harness/resizing.h"
@@ -94,7 +95,9 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     switch (s->kind) {
     case AC_LAYER_MEAN:
     case AC_LAYER_REDUCE: return reduce_elements(work, index, input, output);
-    case AC_LAYER_RESIZE: resize_elements(work, index, input, output); return true;
+    case AC_LAYER_RESIZE: return resize_elements(work, index, input, output);
+    case AC_LAYER_YUV_TO_RGB: convert_yuv(c, index, tensors, output); return true;
+    case AC_LAYER_WARP: warp_elements(c, index, tensors, output); return true;
     case AC_LAYER_CONVERT: convert(work, index, tensors, output); return true;
     case AC_LAYER_UNARY:
     case AC_LAYER_BINARY:

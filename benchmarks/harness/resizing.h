@@ -5,7 +5,7 @@
 #include "harness/conversion.h"
 #include "harness/workload.h"
 
-/* Fills in the result of such a step. */
-void resize_elements(const workload *work, size_t index, const bounds *input, bounds *output);
+/* Fills in the result of such a step. False if memory runs out. */
+bool resize_elements(const workload *work, size_t index, const bounds *input, bounds *output);
 
 #endif

@@ -10,14 +10,35 @@ static double elements_of(const chain *c, tensor_ref tensor)
     return (double)ac_shape_elements(&chain_info(c, tensor)->shape);
 }
 
+/* Along one axis. */
+static double taps_of(ac_interpolation interpolation)
+{
+    switch (interpolation) {
+    case AC_INTERPOLATION_NEAREST: return 1;
+    case AC_INTERPOLATION_BILINEAR: return 2;
+    case AC_INTERPOLATION_CUBIC: return 4;
+    default: return INFINITY;
+    }
+}
+
 /* For each output: a resize skips the elements that lie between its taps. */
 static double read_by_resize(const stage *s, const ac_resize_desc *desc)
 {
-    const double taps = desc->interpolation == AC_INTERPOLATION_NEAREST ? 1 : 2;
+    const double taps = desc->antialias ? INFINITY : taps_of(desc->interpolation);
     double share = 1;
     for (int axis = 0; axis < s->input_shape.rank; axis++)
         share *= fmin((double)s->input_shape.extents[axis] / (double)s->output_shape.extents[axis],
                       taps);
+    return share;
+}
+
+/* Likewise. Matrices that a run is given are held to keep the scale. */
+static double read_by_warp(const ac_warp_desc *desc)
+{
+    double share = 1;
+    for (int k = 0; !desc->takes_matrices && k < 2; k++)
+        share *= fmin(hypotf(desc->matrix.at[0][k], desc->matrix.at[1][k]),
+                      taps_of(desc->interpolation));
     return share;
 }
 
@@ -31,9 +52,11 @@ static double needed_of_source(const workload *work, size_t index, size_t slot, 
     switch (c->descs[index].type) {
     case AC_LAYER_MEAN:
     case AC_LAYER_TOP_K:
+    case AC_LAYER_YUV_TO_RGB:
     case AC_LAYER_REDUCE: return needed * (source / result);
     case AC_LAYER_RESIZE:
         return needed * read_by_resize(&work->stages[index], &c->descs[index].resize);
+    case AC_LAYER_WARP: return slot == 0 ? needed * read_by_warp(&c->descs[index].warp) : source;
     case AC_LAYER_CONCAT:
     case AC_LAYER_PAD:
     case AC_LAYER_BROADCAST:

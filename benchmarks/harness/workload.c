@@ -107,11 +107,12 @@ static bool is_plain_mean(const step *s)
 
 /* Whether a mean gets elements of the first input that nothing has converted. A concat, a pad,
  * arithmetic or another reduction would act on the quantization too, so beside those there is none.
- */
+ * Nor may YUV have any. */
 static bool averages_first_input(const step_list *steps)
 {
     for (const step *s = steps->at; s < steps->at + steps->count; s++)
         if (s->desc.type == AC_LAYER_CONCAT || s->desc.type == AC_LAYER_PAD || is_arithmetic(s) ||
+            s->desc.type == AC_LAYER_YUV_TO_RGB ||
             (s->desc.type == AC_LAYER_REDUCE && !is_plain_mean(s)))
             return false;
     for (const step *s = steps->at; s < steps->at + steps->count; s++) {

@@ -25,6 +25,11 @@ static inline const char *open_bracket(scanner *text)
     return scan_symbol(text, "[") ? "]" : NULL;
 }
 
+static inline bool at_bracket(scanner text)
+{
+    return open_bracket(&text);
+}
+
 static inline bool close_bracket(scanner *text, const char *bracket, ac_error *error)
 {
     if (!bracket || scan_symbol(text, bracket))

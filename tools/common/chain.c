@@ -40,6 +40,12 @@ static ac_status infer(const ac_layer_desc *desc, const ac_tensor_info *inputs,
     case AC_LAYER_TOP_K:
         return ac_top_k_infer(inputs, &desc->top_k, desc->top_k.indices ? NULL : result,
                               desc->top_k.indices ? result : NULL, error);
+    case AC_LAYER_YUV_TO_RGB:
+        return ac_yuv_to_rgb_infer(inputs, inputs + 1, inputs + 2, &desc->yuv_to_rgb, result,
+                                   error);
+    case AC_LAYER_WARP:
+        return ac_warp_infer(inputs, desc->warp.takes_matrices ? inputs + 1 : NULL, &desc->warp,
+                             result, error);
     default: break;
     }
     ac_shape shape;

@@ -47,6 +47,10 @@ static bool find_sources(const builder *b, size_t index, ac_layer **sources)
         const size_t slot = s->desc.type == AC_LAYER_SELECT && k < 2 ? 1 - k : k;
         sources[slot] = b->layers[chain_number(b->chain, s->sources[k])];
     }
+    if (takes_matrices(s) && chain_info(b->chain, s->sources[1])->type != AC_TYPE_F32) {
+        const ac_layer_desc to_f32 = {.type = AC_LAYER_CONVERT, .convert.type = AC_TYPE_F32};
+        return add_layer(b, &to_f32, s->label, &sources[1], &sources[1]);
+    }
     const ac_layer_desc number = {.type = AC_LAYER_SCALAR, .scalar = b->chain->numbers[index]};
     if (has_number_operand(s) && !add_layer(b, &number, s->label, NULL, &sources[s->source_count]))
         return false;

@@ -132,9 +132,17 @@ bool complete_step(const step *s, const ac_tensor_info *inputs, ac_layer_desc *d
     }
 }
 
+static bool describe_as_f32(ac_tensor_info *info, ac_error *error)
+{
+    const ac_shape shape = info->shape;
+    return ac_tensor_info_dense(AC_TYPE_F32, &shape, info, error) == AC_OK;
+}
+
 bool complete_operands(const step *s, ac_tensor_info *inputs, ac_scalar_desc *number,
                        ac_error *error)
 {
+    if (takes_matrices(s))
+        return describe_as_f32(&inputs[1], error);
     ac_tensor_info beside = inputs[0];
     if (has_own_quantization(s)) {
         if (beside.type != AC_TYPE_I8 && beside.type != AC_TYPE_U8 && beside.type != AC_TYPE_I16)

@@ -9,7 +9,7 @@ bool complete_step(const step *s, const ac_tensor_info *inputs, ac_layer_desc *d
                    ac_error *error);
 
 /* Gives a step's number its type, and adds its info after those of the sources. Then gives the
- * operands the quantization that the step states, if it states any. */
+ * operands the quantization that the step states, if it states any. Matrices become f32. */
 bool complete_operands(const step *s, ac_tensor_info *inputs, ac_scalar_desc *number,
                        ac_error *error);
 

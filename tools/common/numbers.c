@@ -84,6 +84,21 @@ bool parse_float(scanner *text, float *value, ac_error *error)
     return true;
 }
 
+bool parse_floats(scanner *text, float *values, int room, int *count, ac_error *error)
+{
+    const char *bracket = open_bracket(text);
+    *count = 0;
+    for (; scan_scalar(&(scanner){text->at, text->end}, &(ac_scalar_desc){0}); ++*count) {
+        if (!parse_float(text, *count < room ? &values[*count] : &(float){0}, error))
+            return false;
+        /* "1-2" is a difference to whoever typed it, and "1.2.3" is a slip. */
+        if (text->at < text->end && (*text->at == '-' || *text->at == '+' || *text->at == '.'))
+            return expected("','", text, error);
+        (void)scan_symbol(text, ",");
+    }
+    return close_bracket(text, bracket, error);
+}
+
 bool store_operand(const ac_scalar_desc *number, const ac_tensor_info *beside,
                    ac_scalar_desc *result, ac_error *error)
 {

@@ -13,6 +13,9 @@ bool scan_scalar(scanner *text, ac_scalar_desc *number);
 /* Reads such a number as an f32. One that would overflow is an error. */
 bool parse_float(scanner *text, float *value, ac_error *error);
 
+/* Reads "0.5,2", "0.5 2" or "(0.5, 2)". It counts them all, and stores those that have room. */
+bool parse_floats(scanner *text, float *values, int room, int *count, ac_error *error);
+
 /* A float type rounds the number. Any other must hold it exactly. */
 bool store_number(const ac_scalar_desc *number, ac_type type, ac_element *result, ac_error *error);
 

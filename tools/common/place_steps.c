@@ -87,11 +87,6 @@ static bool parse_width_pair(scanner *text, ac_axes *widths, ac_error *error)
     return true;
 }
 
-static bool at_bracket(scanner text)
-{
-    return open_bracket(&text);
-}
-
 /* Reads NumPy's widths: "1", "(1, 2)" or "((0, 0), (1, 2))". */
 static bool parse_numpy_widths(scanner *text, ac_axes *widths, ac_error *error)
 {

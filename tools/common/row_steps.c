@@ -4,14 +4,6 @@
 #include "common/keys.h"
 #include "common/numbers.h"
 
-/* The brackets may hold all the arguments, as in "softmax(1, safe)", or only the first. */
-static bool parse_rest(scanner *text, const char *bracket, const keys *known, unsigned *given,
-                       step *result, ac_error *error)
-{
-    return parse_keys(text, known, given, result, error) && close_bracket(text, bracket, error) &&
-           parse_keys(text, known, given, result, error);
-}
-
 enum { AXES, AXES_AS_DIM, OPTION };
 
 static bool parse_rowwise_argument(scanner *text, int key, step *result, ac_error *error)
@@ -44,7 +36,7 @@ bool parse_rowwise_step(scanner *text, step *result, ac_error *error)
     if (!parse_integers(text, &desc->axes, error))
         return false;
     result->lists[AXES] = desc->axes; /* Those with no key, which PyTorch would read otherwise. */
-    return parse_rest(text, bracket, known, &given, result, error) &&
+    return parse_keys_to_end(text, bracket, known, &given, result, error) &&
            (desc->axes.count > 0 ||
             FAIL(error, "give the axes of a row, as in '%s -1'", result->word));
 }
@@ -71,11 +63,6 @@ static bool parse_top_k_argument(scanner *text, int key, step *result, ac_error 
     else
         desc->indices = flag == (key == INDICES);
     return true;
-}
-
-static bool has_both(unsigned given, int a, int b)
-{
-    return (given >> a & 1) && (given >> b & 1);
 }
 
 /* A first number is the axis, as in other steps. But in PyTorch's topk(5) and topk(5, 1) it is k,
@@ -109,12 +96,12 @@ bool parse_top_k_step(scanner *text, step *result, ac_error *error)
     numbers.end = text->at;
 
     unsigned given = 0;
-    if (!parse_rest(text, bracket, &known, &given, result, error) ||
+    if (!parse_keys_to_end(text, bracket, &known, &given, result, error) ||
         !place_numbers(numbers, &given, result, error))
         return false;
-    if (has_both(given, SMALLEST, LARGEST))
+    if (has_both_keys(given, SMALLEST, LARGEST))
         return FAIL(error, "give smallest or largest, not both");
-    if (has_both(given, INDICES, VALUES))
+    if (has_both_keys(given, INDICES, VALUES))
         return FAIL(error, "a step has one result: give values or indices, not both");
     return given >> K & 1 || FAIL(error, "give k=, as in 'topk -1 k=5'");
 }

@@ -111,6 +111,9 @@ static const step_name unreserved[] = {
     {"l2_normalize", .type = AC_LAYER_ROWWISE, .rowwise = AC_ROWWISE_L2_NORM},
     {"topk", .type = AC_LAYER_TOP_K},
     {"top_k", .type = AC_LAYER_TOP_K},
+    {"yuv_to_rgb", .type = AC_LAYER_YUV_TO_RGB},
+    {"yuv2rgb", .type = AC_LAYER_YUV_TO_RGB},
+    {"warp", .type = AC_LAYER_WARP},
 };
 
 static const step_name *scan_among(scanner *text, const step_name *known, int count)

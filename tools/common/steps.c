@@ -4,6 +4,7 @@
 #include "common/arguments.h"
 #include "common/arithmetic_steps.h"
 #include "common/convert_steps.h"
+#include "common/image_steps.h"
 #include "common/place_steps.h"
 #include "common/reduce_steps.h"
 #include "common/row_steps.h"
@@ -81,6 +82,8 @@ static bool parse_arguments(scanner *text, const step_name *name, parser *p, ste
         result->desc.rowwise.function = name->rowwise;
         return parse_rowwise_step(text, result, error);
     case AC_LAYER_TOP_K: return parse_top_k_step(text, result, error);
+    case AC_LAYER_YUV_TO_RGB: return parse_yuv_step(text, &p->names, result, error);
+    case AC_LAYER_WARP: return parse_warp_step(text, &p->names, result, error);
     default: return parse_view_step(text, &result->desc, error);
     }
 }

@@ -68,6 +68,13 @@ static inline bool has_own_quantization(const step *s)
     return s->operands[0].scale != 0;
 }
 
+/* They are its second source. The library takes them as f32, and NumPy's are f64 or integers unless
+ * it is told otherwise, so the step converts them. */
+static inline bool takes_matrices(const step *s)
+{
+    return s->desc.type == AC_LAYER_WARP && s->desc.warp.takes_matrices;
+}
+
 /* Numbers that are too many for a descriptor, and so become a table. */
 typedef struct number_table {
     size_t count;
