@@ -48,6 +48,10 @@ set_source_files_properties(own_kernels.c PROPERTIES COMPILE_OPTIONS -O3)
 target_link_libraries(ac-overheads PRIVATE arm_compute_c::arm_compute_c m)
 ac_strict_warnings(ac-overheads)
 
+add_executable(ac-camera-jobs camera_jobs.c)
+target_link_libraries(ac-camera-jobs PRIVATE arm_compute_c::arm_compute_c m)
+ac_strict_warnings(ac-camera-jobs)
+
 add_executable(ac-sweep sweep.c)
 target_link_libraries(ac-sweep PRIVATE ac_tool_support)
 ac_strict_warnings(ac-sweep)

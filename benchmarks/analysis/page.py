@@ -6,6 +6,7 @@ from statistics import geometric_mean, median
 from model.cycles import CORES
 from model.figures import FILLS
 
+from .camera_jobs import Job
 from .comparison import ALL, BIG_CORES, Result, groups_of, mean_speed_up
 from .overheads import LOOP_COLUMNS, Overheads
 from .plot import Plot, to_svg
@@ -121,6 +122,19 @@ def reshapes(overheads: Overheads) -> str:
         for r in overheads.reshapes
     ]
     return table(["Graph", "Layers", "Passes", "Instructions", "Limit"], rows)
+
+
+def camera_jobs(jobs: list[Job]) -> str:
+    rows = [
+        [
+            job.name.replace("_", " "),
+            *(f"{n:,}" for n in (job.passes, job.workspace, job.most_cycles)),
+            *(f"{job.figures[core]:,}" for core in BIG_CORES),
+        ]
+        for job in jobs
+    ]
+    cycles = (f"Modelled {core.upper()} cycles" for core in BIG_CORES)
+    return table(["Job", "Passes", "Workspace bytes", "Target on N1", *cycles], rows)
 
 
 def misses(by_section: dict[str, list[str]], earlier: str = "") -> str:
