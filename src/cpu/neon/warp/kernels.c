@@ -42,7 +42,7 @@ void ac_warp_bytes_neon(const ac_warp_run *run, const uint8_t *src, uint8_t *dst
         windows, vcombine_u8(vdup_n_u8((uint8_t)-low), vdup_n_u8((uint8_t)(r.strides[0] - low))));
     const ac_vector next_channel = vdupq_n_u8((uint8_t)r.channel_stride);
     const ac_vector sign = vdupq_n_u8(r.type == AC_TYPE_I8 ? 0x80 : 0);
-    const ac_vector mask = (ac_vector)vdupq_n_u32(r.fraction_mask);
+    const ac_vector mask = (ac_vector)vdupq_n_u16((uint16_t)(r.fraction_mask >> 16));
     const uint32x4_t ramps[2][2] = {{ramp(r.step[0], 0), ramp(r.step[0], 4)},
                                     {ramp(r.step[1], 0), ramp(r.step[1], 4)}};
     for (ptrdiff_t done = 0; done < r.count; done += AC_WARP_LANES) {
