@@ -18,7 +18,7 @@
 enum {
     AC_PLACE_BITS = 32,
     AC_WARP_LANES = 8,  /* The fewest pixels that a kernel takes. */
-    AC_WARP_WINDOW = 8, /* For bytes: it loads so many from the lowest of a row's two taps. */
+    AC_WARP_WINDOW = 8, /* For bytes: it loads so many from the first of a row's two taps. */
 };
 
 /* A weight of 0 leaves out even a NaN, and equal taps stay as they are. */
@@ -27,8 +27,9 @@ AC_INLINE float ac_blend_floats(float first, float second, float weight)
     return weight == 0 || first == second ? first : first * (1 - weight) + second * weight;
 }
 
-/* Pixels whose places are evenly spaced. Each pair has the input's columns and then its rows; but
- * for bytes, where the order changes no bit, first the axis whose taps fit a window. */
+/* Pixels whose places are evenly spaced. Each pair has the input's columns and then its rows. For
+ * bytes, where the order changes no bit, it is the other way round if the rows are denser. Their first
+ * stride is 1 to 4, and the channels follow each other within it. */
 typedef struct ac_warp_run {
     int64_t place[2], step[2];
     int32_t strides[2];

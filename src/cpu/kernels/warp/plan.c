@@ -100,19 +100,18 @@ static void choose_kernel(ac_warp_plan_body *plan)
     }
     plan->near = sizes[AC_Y] < sizes[AC_X];
     const ptrdiff_t stride = sizes[plan->near];
-    if (stride == 0 || stride >= AC_WARP_WINDOW)
+    if (stride == 0 || 2 * stride > AC_WARP_WINDOW)
         return;
     plan->kernel = ac_warp_bytes_neon;
-    if (stride + (channels->step - 1) * ac_abs(channels->src) >= AC_WARP_WINDOW)
+    if (channels->src != 1 || channels->step > stride)
         plan->kernel_channels = 1;
     /* A window has more bytes than its taps, and must not leave the row. */
-    const ptrdiff_t taps = stride + (plan->kernel_channels - 1) * ac_abs(channels->src) + 1;
-    const ptrdiff_t margin = (AC_WARP_WINDOW - taps + stride - 1) / stride;
+    const ptrdiff_t margin = (AC_WARP_WINDOW - plan->kernel_channels - 1) / stride;
     ac_warped_axis *axis = &plan->input[plan->near];
     if (axis->stride > 0)
         axis->highest -= margin;
     else
-        axis->lowest += margin;
+        axis->lowest += margin + 1;
 }
 #endif
 

@@ -10,6 +10,16 @@
 
 enum { QUARTERS = 4, MOST_VECTORS = AC_FILTER_LANES / AC_LANES };
 
+/* TBX. GCC would copy `x` for it, and back. */
+AC_INLINE void insert_bytes(ac_vector bytes, ac_vector indices, ac_lanes *x)
+{
+#ifdef __aarch64__
+    __asm__("tbx %0.16b, {%1.16b}, %2.16b" : "+w"(*x) : "w"(bytes), "w"(indices));
+#else
+    *x = (ac_lanes)vqtbx1q_u8((ac_vector)*x, bytes, indices);
+#endif
+}
+
 /* Loads 16 elements. For bytes, `x` must hold the bias, as it does from the load before. */
 AC_INLINE void load_taps(ac_type type, const uint8_t *src, ac_lanes *x)
 {
@@ -31,8 +41,7 @@ AC_INLINE void load_taps(ac_type type, const uint8_t *src, ac_lanes *x)
             x[q] = vcvtq_f32_u32(q % 2 ? vmovl_high_u16((uint16x8_t)v)
                                        : vmovl_u16(vget_low_u16((uint16x8_t)v)));
         else
-            x[q] = (ac_lanes)vqtbx1q_u8((ac_vector)x[q], type == AC_TYPE_I8 ? v ^ 0x80 : v,
-                                        vld1q_u8(to_second_bytes[q]));
+            insert_bytes(type == AC_TYPE_I8 ? v ^ 0x80 : v, vld1q_u8(to_second_bytes[q]), &x[q]);
     }
 }
 
@@ -100,7 +109,7 @@ AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows
         const uint8_t *row = r.first;
         for (ptrdiff_t k = 1; k < r.count; k++) {
             row = from == AC_TYPE_F32 ? ac_next_row(&r, row) : row + r.pitch;
-            const ac_lanes weight = ac_load_splat(r.weights + k);
+            const ac_lanes weight = vld1q_dup_f32(r.weights + k);
             AC_UNROLL
             for (ptrdiff_t i = 0; i < vectors; i++) {
                 if (i % QUARTERS == 0)
@@ -138,6 +147,17 @@ static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst
 #undef EITHER_WAY
 }
 
+/* Adds to each sum its pixel's tap at `offset`, by its lane of the weights. */
+AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const float *table,
+                        ac_lanes *sums)
+{
+    const ac_lanes weights = vld1q_f32(table);
+    sums[0] = vfmaq_laneq_f32(sums[0], ac_load_lanes(firsts[0] + offset), weights, 0);
+    sums[1] = vfmaq_laneq_f32(sums[1], ac_load_lanes(firsts[1] + offset), weights, 1);
+    sums[2] = vfmaq_laneq_f32(sums[2], ac_load_lanes(firsts[2] + offset), weights, 2);
+    sums[3] = vfmaq_laneq_f32(sums[3], ac_load_lanes(firsts[3] + offset), weights, 3);
+}
+
 static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
 {
     const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
@@ -145,26 +165,26 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
     /* From the last vector of channels, whose spare lanes the first then overwrites. */
     for (ptrdiff_t at = (c.channels - 1) / AC_LANES * AC_VECTOR_BYTES; at >= 0;
          at -= AC_VECTOR_BYTES) {
-        const uint8_t *table = (const uint8_t *)c.table;
-        for (ptrdiff_t g = 0; g < c.groups; g++) {
+        const uint8_t *from = src + at;
+        uint8_t *to = dst + at;
+        AC_OPAQUE(from);
+        AC_OPAQUE(to);
+        const float *table = (const float *)c.table;
+        for (ptrdiff_t g = c.groups; g > 0; g--) {
             const ac_pixel_group *group = (const ac_pixel_group *)table;
-            const uint8_t *const end = table + ac_group_bytes(c.taps);
+            table = (const float *)(group + 1);
+            const float *const end = table + c.taps * AC_FILTER_GROUP;
+            const ac_lanes weights = vld1q_f32(table);
             const uint8_t *firsts[AC_FILTER_GROUP];
             ac_lanes sums[AC_FILTER_GROUP];
-            table += sizeof *group;
-            ac_lanes weights = ac_load_lanes(table);
             AC_UNROLL
             for (int j = 0; j < AC_FILTER_GROUP; j++) {
-                firsts[j] = src + at + group->src[j];
+                firsts[j] = from + group->src[j];
                 AC_OPAQUE(firsts[j]);
                 sums[j] = ac_load_lanes(firsts[j]) * weights[j];
             }
-            for (ptrdiff_t tap = c.stride; (table += sizeof weights) != end; tap += c.stride) {
-                weights = ac_load_lanes(table);
-                AC_UNROLL
-                for (int j = 0; j < AC_FILTER_GROUP; j++)
-                    sums[j] = ac_fma(ac_load_lanes(firsts[j] + tap), ac_splat(weights[j]), sums[j]);
-            }
+            for (ptrdiff_t tap = c.stride; (table += AC_FILTER_GROUP) != end; tap += c.stride)
+                add_taps(firsts, tap, table, sums);
             if (c.settles) {
                 AC_UNROLL
                 for (int j = 0; j < AC_FILTER_GROUP; j++)
@@ -172,7 +192,7 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
             }
             AC_UNROLL
             for (int j = 0; j < AC_FILTER_GROUP; j++)
-                ac_store_lanes(dst + at + group->dst[j], sums[j]);
+                ac_store_lanes(to + group->dst[j], sums[j]);
         }
     }
     return is_finite(check);

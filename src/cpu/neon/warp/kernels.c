@@ -8,12 +8,20 @@
 #include "core/type_traits.h"
 #include "cpu/neon/vector.h"
 
-/* Gives the address of a pixel's first tap, and moves on to the next pixel. */
-AC_INLINE const uint8_t *next_taps(const ac_warp_run *r, const uint8_t *src, int64_t *place)
+/* Gives the address of a pixel's first tap, and moves on to the next pixel. `pixel` is the first
+ * stride. */
+AC_INLINE const uint8_t *next_taps(const ac_warp_run *r, ptrdiff_t pixel, const uint8_t *src,
+                                   int64_t *place)
 {
+    int32_t row = (int32_t)(place[1] >> AC_PLACE_BITS);
+    int32_t pitch = r->strides[1];
+    AC_OPAQUE(row); /* Or it would be a multiplication of 64 bits, which takes three times as long. */
+    AC_OPAQUE(pitch);
+    src += (ptrdiff_t)row * pitch;
+    AC_OPAQUE(src);
+    src += (place[0] >> AC_PLACE_BITS) * pixel;
     AC_UNROLL
     for (int k = 0; k < 2; k++) {
-        src += (ptrdiff_t)(int32_t)(place[k] >> AC_PLACE_BITS) * r->strides[k];
         place[k] += r->step[k];
         AC_OPAQUE(place[k]);
     }
@@ -26,23 +34,33 @@ AC_INLINE uint32x4_t ramp(int64_t step, uint32_t first)
     return vmulq_n_u32((uint32x4_t){first, first + 1, first + 2, first + 3}, (uint32_t)step);
 }
 
-/* From 8 first taps and then 8 second ones: 256 x their blends, and the half that rounds. */
-AC_INLINE uint16x8_t blend_across(ac_vector taps, ac_vector weights)
+/* The windows of 8 pixels in one row become 8 half vectors: of their first bytes, their second
+ * bytes, and so on. */
+typedef struct windows {
+    ac_vector at[AC_WARP_WINDOW / 2];
+} windows;
+
+AC_INLINE uint8x8_t half_of(ac_vector v, ptrdiff_t byte)
 {
-    const uint16x8_t first = (uint16x8_t)ac_zip_low(1, vdupq_n_u8(128), taps);
-    return vmlal_high_u8(vmlsl_u8(first, vget_low_u8(taps), vget_low_u8(weights)), taps, weights);
+    return byte % 2 ? vget_high_u8(v) : vget_low_u8(v);
 }
 
-void ac_warp_bytes_neon(const ac_warp_run *run, const uint8_t *src, uint8_t *dst)
+/* 256 x the blends of two bytes of the windows, and the half that rounds in the end. */
+AC_INLINE uint16x8_t blend_across(const windows *w, ptrdiff_t first, ptrdiff_t second,
+                                  ac_vector weights)
+{
+    const ac_vector taps = w->at[first / 2];
+    const ac_vector half = vdupq_n_u8(128);
+    const ac_vector whole = first % 2 ? ac_zip_high(1, half, taps) : ac_zip_low(1, half, taps);
+    return vmlal_u8(vmlsl_u8((uint16x8_t)whole, half_of(taps, first), half_of(weights, first)),
+                    half_of(w->at[second / 2], second), half_of(weights, second));
+}
+
+AC_INLINE void warp_bytes(ptrdiff_t pixel, const ac_warp_run *run, const uint8_t *src, uint8_t *dst)
 {
     const ac_warp_run r = *run; /* Which the stores cannot alias. */
-    const ptrdiff_t low = ac_min(r.strides[0], 0) + ac_min((r.channels - 1) * r.channel_stride, 0);
-    const ac_vector windows = {0, 8, 16, 24, 32, 40, 48, 56, 0, 8, 16, 24, 32, 40, 48, 56};
-    const ac_vector first_channel = vaddq_u8(
-        windows, vcombine_u8(vdup_n_u8((uint8_t)-low), vdup_n_u8((uint8_t)(r.strides[0] - low))));
-    const ac_vector next_channel = vdupq_n_u8((uint8_t)r.channel_stride);
     const ac_vector sign = vdupq_n_u8(r.type == AC_TYPE_I8 ? 0x80 : 0);
-    const ac_vector mask = (ac_vector)vdupq_n_u16((uint16_t)(r.fraction_mask >> 16));
+    const ac_vector mask = vdupq_n_u8((uint8_t)(r.fraction_mask >> 24));
     const uint32x4_t ramps[2][2] = {{ramp(r.step[0], 0), ramp(r.step[0], 4)},
                                     {ramp(r.step[1], 0), ramp(r.step[1], 4)}};
     for (ptrdiff_t done = 0; done < r.count; done += AC_WARP_LANES) {
@@ -52,34 +70,52 @@ void ac_warp_bytes_neon(const ac_warp_run *run, const uint8_t *src, uint8_t *dst
         AC_UNROLL
         for (int k = 0; k < 2; k++) {
             const uint32x4_t start = vdupq_n_u32((uint32_t)place[k]);
-            fractions[k] = vandq_u8(mask, ac_odd_lanes(2, (ac_vector)vaddq_u32(start, ramps[k][0]),
-                                                       (ac_vector)vaddq_u32(start, ramps[k][1])));
+            fractions[k] = mask & ac_odd_lanes(2, (ac_vector)(start + ramps[k][0]),
+                                               (ac_vector)(start + ramps[k][1]));
         }
         const ac_vector across = ac_odd_lanes(1, fractions[0], fractions[0]);
         const uint16x8_t down = vshrq_n_u16((uint16x8_t)fractions[1], 8);
         const uint16x8_t up = vsubq_u16(vdupq_n_u16(256), down);
 
-        uint8x16x4_t upper;
-        uint8x16x4_t lower;
+        windows rows[2];
         AC_UNROLL
         for (int pair = 0; pair < AC_WARP_LANES / 2; pair++) {
-            const uint8_t *even = next_taps(&r, src + low, place);
-            const uint8_t *odd = next_taps(&r, src + low, place);
-            upper.val[pair] = vcombine_u8(vld1_u8(even), vld1_u8(odd));
-            lower.val[pair] =
-                vcombine_u8(vld1_u8(even + r.strides[1]), vld1_u8(odd + r.strides[1]));
+            const uint8_t *even = next_taps(&r, pixel, src, place);
+            const uint8_t *odd = next_taps(&r, pixel, src, place);
+            AC_UNROLL
+            for (ptrdiff_t row = 0; row < 2; row++)
+                rows[row].at[pair] = ac_zip_low(1, ac_load_part(even + row * r.strides[1], 8),
+                                                ac_load_part(odd + row * r.strides[1], 8));
         }
-        ac_vector indices = first_channel;
-        for (ptrdiff_t c = 0; c < r.channels; c++, indices = vaddq_u8(indices, next_channel)) {
-            const uint16x8_t a = blend_across(veorq_u8(vqtbl4q_u8(upper, indices), sign), across);
-            const uint16x8_t b = blend_across(veorq_u8(vqtbl4q_u8(lower, indices), sign), across);
+        AC_UNROLL
+        for (int row = 0; row < 2; row++) {
+            ac_zip_rounds(2, rows[row].at, AC_WARP_WINDOW / 2, AC_WARP_WINDOW / 2, false);
+            AC_UNROLL
+            for (ptrdiff_t v = 0; v < pixel; v++)
+                rows[row].at[v] ^= sign;
+        }
+        AC_UNROLL
+        for (ptrdiff_t c = 0; c < pixel; c++) {
+            if (c > 0 && c >= r.channels)
+                break;
+            const uint16x8_t a = blend_across(&rows[0], c, pixel + c, across);
+            const uint16x8_t b = blend_across(&rows[1], c, pixel + c, across);
             const uint32x4_t first = vmlal_u16(vmull_u16(vget_low_u16(a), vget_low_u16(up)),
                                                vget_low_u16(b), vget_low_u16(down));
             const uint32x4_t last = vmlal_high_u16(vmull_high_u16(a, up), b, down);
             const ac_vector levels = ac_odd_lanes(2, (ac_vector)first, (ac_vector)last);
-            vst1_u8(dst + c * r.plane + i,
-                    veor_u8(vmovn_u16((uint16x8_t)levels), vget_low_u8(sign)));
+            ac_store_part(dst + c * r.plane + i, ac_even_lanes(1, levels, levels) ^ sign, 8, 0);
         }
+    }
+}
+
+void ac_warp_bytes_neon(const ac_warp_run *run, const uint8_t *src, uint8_t *dst)
+{
+    switch (run->strides[0]) {
+    case 1: warp_bytes(1, run, src, dst); break;
+    case 2: warp_bytes(2, run, src, dst); break;
+    case 3: warp_bytes(3, run, src, dst); break;
+    default: warp_bytes(4, run, src, dst); break;
     }
 }
 
@@ -118,7 +154,7 @@ AC_INLINE void warp_floats(ptrdiff_t width, const ac_warp_run *run, const uint8_
         const uint8_t *pixels[FLOAT_LANES];
         AC_UNROLL
         for (int lane = 0; lane < FLOAT_LANES; lane++)
-            pixels[lane] = next_taps(&r, src, place);
+            pixels[lane] = next_taps(&r, r.strides[0], src, place);
         for (ptrdiff_t c = 0; c < r.channels; c++) {
             float32x4_t rows[2];
             AC_UNROLL

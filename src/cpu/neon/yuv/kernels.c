@@ -36,6 +36,29 @@ AC_INLINE int16x8x3_t chroma_terms(const constants *k, const uint8_t *u, const u
                           vqrdmulhq_lane_s16(blueness, k->factors, 3)}};
 }
 
+AC_INLINE ac_vector to_levels(int16x8_t low, int16x8_t high)
+{
+    return vqrshrun_high_n_s16(vqrshrun_n_s16(low, 6), high, 6);
+}
+
+/* Rounds the sums of each channel, and stores them as packed pixels. */
+AC_INLINE void store_pixels(const int16x8_t *low, const int16x8_t *high, uint8_t *dst)
+{
+/* GCC would copy each channel into the three registers that ST3 takes, some of them twice. */
+#if defined(__aarch64__) && !defined(__clang__)
+    __asm__("sqrshrun v29.8b, %1.8h, #6\n\tsqrshrun2 v29.16b, %4.8h, #6\n\t"
+            "sqrshrun v30.8b, %2.8h, #6\n\tsqrshrun2 v30.16b, %5.8h, #6\n\t"
+            "sqrshrun v31.8b, %3.8h, #6\n\tsqrshrun2 v31.16b, %6.8h, #6\n\t"
+            "st3 {v29.16b - v31.16b}, %0"
+            : "=Q"(*(uint8_t(*)[AC_YUV_CHANNELS * STEP]) dst)
+            : "w"(low[0]), "w"(low[1]), "w"(low[2]), "w"(high[0]), "w"(high[1]), "w"(high[2])
+            : "v29", "v30", "v31");
+#else
+    vst3q_u8(dst, ((uint8x16x3_t){{to_levels(low[0], high[0]), to_levels(low[1], high[1]),
+                                   to_levels(low[2], high[2])}}));
+#endif
+}
+
 /* Makes 16 pixels from their luma, and the terms of their two halves. */
 AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const uint8_t *y,
                             ptrdiff_t plane, bool is_packed, uint8_t *dst)
@@ -45,16 +68,16 @@ AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const 
         vmull_u8(vget_low_u8(luma), vget_low_u8(k->luma_scale)), k->luma_offset);
     const int16x8_t high =
         (int16x8_t)vhsubq_u16(vmull_high_u8(luma, k->luma_scale), k->luma_offset);
-    uint8x16x3_t rgb;
+    int16x8_t sums[2][AC_YUV_CHANNELS];
     AC_UNROLL
     for (int c = 0; c < AC_YUV_CHANNELS; c++) {
-        rgb.val[c] = vqrshrun_high_n_s16(vqrshrun_n_s16(vqaddq_s16(low, terms[0].val[c]), 6),
-                                         vqaddq_s16(high, terms[1].val[c]), 6);
+        sums[0][c] = vqaddq_s16(low, terms[0].val[c]);
+        sums[1][c] = vqaddq_s16(high, terms[1].val[c]);
         if (!is_packed)
-            vst1q_u8(dst + c * plane, rgb.val[c]);
+            vst1q_u8(dst + c * plane, to_levels(sums[0][c], sums[1][c]));
     }
     if (is_packed)
-        vst3q_u8(dst, rgb);
+        store_pixels(sums[0], sums[1], dst);
 }
 
 /* At least a step of columns, and if `is_halved` whole pairs. The last step slides back. */
