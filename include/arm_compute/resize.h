@@ -13,11 +13,12 @@
  *  | Either, antialiased | n / m times as many, if that is more. None beyond the edges | Pillow |
  *  | Area | The mean from i n / m to (i + 1) n / m | OpenCV, where it shrinks |
  *
- *  An integer result is within 0.52 of the exact one, which for u16 is 0.7. One in f32 is within
- *  1e-5 of the largest magnitude that it blends, and 1e-6 if it is linear and not antialiased. f16
- *  is blended in f32, and rounded once. Antialiased integers are clamped after the later axis too,
- *  as Pillow's are. All backends give the same bits, NaN payloads aside. A constant image stays
- *  constant, and equal sizes copy. Below 2^-125, an f32 may lose its last bits to underflow.
+ *  A plain linear result is within 0.52 of the exact one in 8 bits, and in f32 within 1e-6 of the
+ *  largest magnitude that it blends. Any other is within 0.8, or 1e-5. f16 is blended in f32, and
+ *  rounded once. Antialiased integers are clamped after the later axis too, as Pillow's are. All
+ *  backends give the same bits, NaN payloads aside. Equal sizes copy, and a constant image stays
+ *  constant. But cubic, which has weights of both signs, makes NaN of infinities, and its overshoot
+ *  may overflow above `FLT_MAX` / 2. Below 2^-108, an f32 may lose its last bits to underflow.
  *
  *  The output has the input's type and quantization. */
 #ifndef AC_RESIZE_H

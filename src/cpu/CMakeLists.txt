@@ -20,7 +20,7 @@ target_sources(arm_compute_c PRIVATE
     kernels/copy/row_major.c
     kernels/copy/run.c
     kernels/copy/shuffle.c
-    kernels/filter/careful.c
+    kernels/filter/long.c
     kernels/filter/paint.c
     kernels/filter/plan.c
     kernels/filter/weights.c

@@ -30,7 +30,14 @@ enum {
     AC_BOX_BYTES = 64,    /* The fewest that the box kernel takes of a row. */
 };
 
-/* The vertical pass: a weighted sum of rows, lane by lane. With one tap it only converts. */
+/* What becomes of a sum: floats settle, and between the passes integers may be clamped. */
+typedef struct ac_sum_ending {
+    bool settles, clamps;
+    float lowest, highest;
+} ac_sum_ending;
+
+/* The vertical pass: a weighted sum of rows, lane by lane. One tap has a weight of 1, and converts.
+ */
 typedef struct ac_weighted_rows {
     const uint8_t *first;
     ptrdiff_t pitch;
@@ -38,7 +45,7 @@ typedef struct ac_weighted_rows {
     const float *weights;
     ptrdiff_t count;
     ac_type from, to; /* One of them is f32. */
-    bool settles;
+    ac_sum_ending ending;
 } ac_weighted_rows;
 
 AC_INLINE const uint8_t *ac_next_row(const ac_weighted_rows *rows, const uint8_t *row)
@@ -46,20 +53,20 @@ AC_INLINE const uint8_t *ac_next_row(const ac_weighted_rows *rows, const uint8_t
     return row + rows->pitch == rows->ring_end ? rows->ring_start : row + rows->pitch;
 }
 
-/* The horizontal pass has a table of groups. Each is followed by its weights: those of the first
- * tap of each of its pixels, then those of the second, and so on. */
+/* The horizontal pass has a table of groups of pixels. */
 typedef struct AC_MAY_ALIAS ac_pixel_group {
     /* The byte offsets of the first taps, and of the results. The last group may repeat a pixel. */
     int32_t src[AC_FILTER_GROUP], dst[AC_FILTER_GROUP];
+    float weights[][AC_FILTER_GROUP]; /* For each tap. */
 } ac_pixel_group;
 
 /* It takes a pixel's channels as whole vectors of f32. So it may read 3 lanes beyond any pixel, and
  * write 3 beyond the last. */
 typedef struct ac_weighted_columns {
-    const ac_pixel_group *table;
+    ac_pixel_group *table;
     ptrdiff_t groups, taps, channels;
     ptrdiff_t stride; /* From tap to tap, in bytes. */
-    bool settles;
+    ac_sum_ending ending;
 } ac_weighted_columns;
 
 static inline ptrdiff_t ac_group_bytes(ptrdiff_t taps)
@@ -67,27 +74,20 @@ static inline ptrdiff_t ac_group_bytes(ptrdiff_t taps)
     return (ptrdiff_t)sizeof(ac_pixel_group) + taps * AC_FILTER_GROUP * (ptrdiff_t)sizeof(float);
 }
 
-/* One pixel of such a table. Its weights are AC_FILTER_GROUP apart. */
-typedef struct ac_weighted_pixel {
-    ptrdiff_t src, dst;
-    const float *weights;
-} ac_weighted_pixel;
-
-static inline ac_weighted_pixel ac_pixel_at(const ac_weighted_columns *columns, ptrdiff_t index)
+/* The group of a table that has a pixel. */
+static inline ac_pixel_group *ac_group_of(const ac_weighted_columns *columns, ptrdiff_t pixel)
 {
-    const ac_pixel_group *group =
-        (const ac_pixel_group *)((const uint8_t *)columns->table +
-                                 index / AC_FILTER_GROUP * ac_group_bytes(columns->taps));
-    const ptrdiff_t j = index % AC_FILTER_GROUP;
-    return (ac_weighted_pixel){group->src[j], group->dst[j], (const float *)(group + 1) + j};
+    return (ac_pixel_group *)((uint8_t *)columns->table +
+                              pixel / AC_FILTER_GROUP * ac_group_bytes(columns->taps));
 }
 
 typedef struct ac_filter_kernels {
-    /* Both passes return false if they settle, and some sum may not be finite. */
+    /* Both passes return false if they settle, and some sum was not finite. The portable twin must
+     * then do the pass again: it leaves out the taps of no weight, and takes f64 where f32
+     * overflows.
+     */
     bool (*vertical)(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst);
     bool (*horizontal)(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst);
-    /* Clamps f32 in place: `lanes` of them, and perhaps 3 more. */
-    void (*clamp)(uint8_t *line, ptrdiff_t lanes, float lowest, float highest);
     /* NULL, or both passes at once for the means of boxes in a plane of u8. A box has 2, 4 or 8
      * `columns` and a power of two of `rows`, and at most 256 bytes, so f32 is exact too. */
     void (*box)(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,

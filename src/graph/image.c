@@ -117,6 +117,10 @@ static ac_status find_fit(job *j, ac_error *error)
     j->scaled[follows] = (j->scaled[leads] * j->turned[follows] + half) / j->turned[leads];
     if (desc->fit == AC_FIT_STRETCH)
         j->scaled[follows] = j->model[follows];
+    if (j->scaled[follows] > INT32_MAX)
+        return AC_FAIL(error, AC_ERROR_OVERFLOW,
+                       "frame: %td by %td would be scaled to over 2^31 pixels on one side",
+                       desc->frame.width, desc->frame.height);
     for (int a = ROWS; a <= COLUMNS; a++) {
         j->scaled[a] += j->scaled[a] == 0;
         const int64_t spare = j->model[a] - j->scaled[a];

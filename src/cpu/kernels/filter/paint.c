@@ -1,26 +1,26 @@
 /* The rows of a filter's tile: see plan.h. */
-#include "core/type_traits.h"
 #include "cpu/kernels/filter/plan.h"
+
+#include <string.h>
 
 /* What the passes of one tile work with. */
 typedef struct worker {
     const ac_filter_plan *plan;
     ac_filter_state *state;
-    uint8_t *scratch;
-    const uint8_t *src; /* The image's first row, at the strip's origin. */
+    uint8_t *line, *ring;
+    float *weights;
+    const uint8_t *src; /* The image's first row, where a line starts. */
     ptrdiff_t index;    /* Likewise, for the ops before. */
-    ptrdiff_t channels;
+    ptrdiff_t line_lanes, row_lanes;
+    ac_weighted_rows to_line, to_output;
     ac_weighted_columns columns;
 } worker;
-
-static const float all_the_weight = 1;
 
 /* Makes the table of the strip that starts at column `first`, and returns its origin. */
 static AC_NOINLINE ptrdiff_t make_table(const worker *w, ptrdiff_t first)
 {
     const ac_filter_plan *plan = w->plan;
     const ac_axis_filter *filter = &plan->columns.filter;
-    float *const weights = (float *)(void *)(w->scratch + plan->weights_slot);
     ac_mixed_number place = ac_place_of(filter, first);
     ptrdiff_t origin = 0;
     ptrdiff_t column = 0;
@@ -28,115 +28,129 @@ static AC_NOINLINE ptrdiff_t make_table(const worker *w, ptrdiff_t first)
     for (ptrdiff_t i = 0; i < w->columns.groups * AC_FILTER_GROUP; i++) {
         if (i < plan->canvas.axes[0].step) {
             column = i;
-            window = ac_next_weights(filter, &place, weights);
+            window = ac_next_weights(filter, &place, w->weights);
         }
         if (i == 0)
             origin = ac_min(window.start, filter->sampler.last + 1 - plan->span);
-        ac_pixel_group *group =
-            (ac_pixel_group *)(w->scratch + plan->table_slot +
-                               i / AC_FILTER_GROUP * ac_group_bytes(filter->taps));
+        ac_pixel_group *group = ac_group_of(&w->columns, i);
         const ptrdiff_t j = i % AC_FILTER_GROUP;
         const ptrdiff_t from_start = window.start - origin - (plan->pixel < 0 ? plan->span - 1 : 0);
         group->src[j] = (int32_t)(from_start * w->columns.stride);
-        group->dst[j] = (int32_t)(column * w->channels * 4);
+        group->dst[j] = (int32_t)(column * w->columns.channels * 4);
         for (ptrdiff_t k = 0; k < filter->taps; k++)
-            ((float *)(group + 1))[k * AC_FILTER_GROUP + j] = weights[k];
+            group->weights[k][j] = w->weights[k];
     }
     return origin;
 }
 
 /* With fewer lanes than the kernel takes, both sides lie in the scratch and have room for those. */
-AC_INLINE void run_vertical(const ac_filter_plan *plan, const ac_weighted_rows *rows,
-                            ptrdiff_t lanes, uint8_t *dst)
+AC_INLINE void run_vertical(const worker *w, const ac_weighted_rows *rows, ptrdiff_t lanes,
+                            uint8_t *dst)
 {
-    if (!plan->kernels->vertical(rows, ac_max(lanes, AC_FILTER_LANES), dst))
-        ac_redo_vertical(rows, lanes, dst);
+    if (!w->plan->kernels->vertical(rows, ac_max(lanes, AC_FILTER_LANES), dst))
+        ac_filter_portable.vertical(rows, lanes, dst);
 }
 
 AC_INLINE void run_horizontal(const worker *w, uint8_t *dst)
 {
-    const uint8_t *line = w->scratch + w->plan->line_slot;
-    if (!w->plan->kernels->horizontal(&w->columns, line, dst))
-        ac_redo_horizontal(&w->columns, line, dst);
+    if (!w->plan->kernels->horizontal(&w->columns, w->line, dst))
+        ac_filter_portable.horizontal(&w->columns, w->line, dst);
 }
 
-AC_INLINE void clamp_between_passes(const ac_filter_plan *plan, uint8_t *line, ptrdiff_t lanes)
-{
-    if (plan->lowest < plan->highest)
-        plan->kernels->clamp(line, lanes, plan->lowest, plan->highest);
-}
-
-static ptrdiff_t line_lanes(const worker *w)
-{
-    return (w->plan->span - 1) * ac_abs(w->plan->pixel) + w->channels;
-}
-
-/* Makes the line of a weighted sum of the input's rows. */
-static void make_line(const worker *w, ac_tap_window window, const float *weights)
+static AC_NOINLINE void load_line(const worker *w, ptrdiff_t row)
 {
     const ac_filter_plan *plan = w->plan;
-    const uint8_t *src = w->src + window.start * plan->rows.stride;
-    uint8_t *const line = w->scratch + plan->line_slot;
-    ac_weighted_rows rows = {.weights = weights,
-                             .count = window.count,
-                             .from = plan->type,
-                             .to = AC_TYPE_F32,
-                             .settles = w->columns.settles && !plan->has_columns_first};
-    if (!ac_is_linked(&plan->load)) {
-        rows.first = src + ac_min((plan->span - 1) * plan->columns.stride, 0);
-        rows.pitch = plan->rows.stride;
-        run_vertical(plan, &rows, line_lanes(w), line);
-        return;
-    }
-    const ptrdiff_t lanes = plan->block_columns * w->channels;
-    uint8_t *const block = w->scratch + plan->block_slot;
-    rows.first = block;
-    rows.pitch = lanes * plan->canvas.width;
+    const ptrdiff_t channels = w->columns.channels;
     for (ptrdiff_t done = 0; done < plan->span; done += plan->block_columns) {
         const ptrdiff_t column = ac_min(done, plan->span - plan->block_columns);
-        ac_run_map(&w->state->load, src + column * plan->columns.stride, block,
-                   w->index + window.start * plan->rows.index + column * plan->columns.index);
-        run_vertical(plan, &rows, lanes, line + column * w->channels * 4);
+        ac_run_map(&w->state->load,
+                   w->src + row * plan->rows.stride + column * plan->columns.stride,
+                   w->state->load.scratch + plan->block_slot,
+                   w->index + row * plan->rows.index + column * plan->columns.index);
+        run_vertical(w, &w->to_line, plan->block_columns * channels,
+                     w->line + column * channels * 4);
     }
 }
 
-static uint8_t *ring_row(const worker *w, ptrdiff_t row)
+/* Makes the line of the input's rows from `row` on, as `to_line` weighs them. */
+AC_INLINE void make_line(worker *w, ptrdiff_t row)
 {
-    return w->scratch + w->plan->ring_slot + row % w->plan->rows.filter.taps * w->plan->ring_pitch;
+    if (ac_is_linked(&w->plan->load)) {
+        load_line(w, row);
+        return;
+    }
+    w->to_line.first = w->src + row * w->to_line.pitch;
+    run_vertical(w, &w->to_line, w->line_lanes, w->line);
 }
 
-static void make_row(const worker *w, uint8_t *dst)
+/* Has the ring end with the rows of a window, and gives the first of those. */
+AC_INLINE const uint8_t *fill_ring(worker *w, ac_tap_window window)
 {
-    const ac_filter_plan *plan = w->plan;
-    const ptrdiff_t lanes = plan->canvas.axes[0].step * w->channels;
-    float *const weights = (float *)(void *)(w->scratch + plan->weights_slot);
-    const ac_tap_window window = ac_next_weights(&plan->rows.filter, &w->state->place, weights);
-    uint8_t *const ring = w->scratch + plan->ring_slot;
-    ac_weighted_rows rows = {ring, .weights = &all_the_weight, 1, AC_TYPE_F32, plan->type};
-    if (plan->has_columns_first) {
-        const ptrdiff_t end = window.start + window.count;
-        for (ptrdiff_t row = ac_max(w->state->ring_end, window.start); row < end; row++) {
-            uint8_t *const filtered = ring_row(w, row);
-            make_line(w, (ac_tap_window){row, 1}, &all_the_weight);
-            run_horizontal(w, filtered);
-            clamp_between_passes(plan, filtered, lanes);
-        }
-        w->state->ring_end = end;
-        rows = (ac_weighted_rows){ring_row(w, window.start),
-                                  plan->ring_pitch,
-                                  ring,
-                                  ring + plan->rows.filter.taps * plan->ring_pitch,
-                                  weights,
-                                  window.count,
-                                  AC_TYPE_F32,
-                                  plan->type,
-                                  w->columns.settles};
+    const ptrdiff_t size = w->plan->rows.filter.taps;
+    const ptrdiff_t pitch = w->plan->ring_pitch;
+    ac_filter_state *const state = w->state;
+    state->ring_end = ac_max(state->ring_end, window.start);
+    for (; state->ring_end < window.start + window.count; state->ring_end++) {
+        make_line(w, state->ring_end);
+        run_horizontal(w, w->ring + state->ring_place * pitch);
+        state->ring_place = state->ring_place + 1 < size ? state->ring_place + 1 : 0;
+    }
+    const ptrdiff_t first = state->ring_place - (state->ring_end - window.start);
+    return w->ring + (first < 0 ? first + size : first) * pitch;
+}
+
+static void make_row(worker *w, uint8_t *dst)
+{
+    const ac_tap_window window =
+        ac_next_weights(&w->plan->rows.filter, &w->state->place, w->weights);
+    if (w->plan->has_columns_first) {
+        w->to_output.first = fill_ring(w, window);
+        w->to_output.count = window.count;
     } else {
-        make_line(w, window, weights);
-        clamp_between_passes(plan, w->scratch + plan->line_slot, line_lanes(w));
-        run_horizontal(w, ring);
+        w->to_line.count = window.count;
+        make_line(w, window.start);
+        run_horizontal(w, w->ring);
     }
-    run_vertical(plan, &rows, lanes, dst);
+    run_vertical(w, &w->to_output, w->row_lanes, dst);
+}
+
+/* Of the two vertical kernels, one makes the pass of the rows and the other only converts. */
+static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w)
+{
+    static const float all_the_weight = 1;
+    const ac_canvas *canvas = &plan->canvas;
+    const ptrdiff_t channels = canvas->axes[canvas->rank - 2].step;
+    const ac_sum_ending second_ending = {.settles = plan->first_ending.settles};
+    *w = (worker){plan,
+                  (ac_filter_state *)scratch,
+                  scratch + plan->line_slot,
+                  scratch + plan->ring_slot,
+                  (float *)(void *)(scratch + plan->weights_slot),
+                  .line_lanes = (plan->span - 1) * ac_abs(plan->pixel) + channels,
+                  .row_lanes = canvas->axes[0].step * channels};
+    w->columns =
+        (ac_weighted_columns){(ac_pixel_group *)(scratch + plan->table_slot),
+                              ac_divide_up(canvas->axes[0].step, AC_FILTER_GROUP),
+                              plan->columns.filter.taps,
+                              channels,
+                              plan->pixel * 4,
+                              plan->has_columns_first ? plan->first_ending : second_ending};
+    w->to_line = (ac_weighted_rows){scratch + plan->block_slot,
+                                    ac_is_linked(&plan->load)
+                                        ? plan->block_columns * channels * canvas->width
+                                        : plan->rows.stride,
+                                    .weights = &all_the_weight,
+                                    1,
+                                    plan->type,
+                                    AC_TYPE_F32};
+    w->to_output =
+        (ac_weighted_rows){w->ring, plan->ring_pitch, w->ring,         NULL, &all_the_weight,
+                           1,       AC_TYPE_F32,      .to = plan->type};
+    ac_weighted_rows *const pass = plan->has_columns_first ? &w->to_output : &w->to_line;
+    pass->weights = w->weights;
+    pass->ending = plan->has_columns_first ? second_ending : plan->first_ending;
+    if (plan->has_columns_first)
+        pass->ring_end = w->ring + plan->rows.filter.taps * plan->ring_pitch;
 }
 
 void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
@@ -144,16 +158,14 @@ void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
     const ac_filter_plan *plan = (const ac_filter_plan *)canvas;
     const ac_tile_span columns = patch->place.spans[0];
     const ac_tile_span rows = patch->place.spans[canvas->rank - 1];
-    ac_filter_state *const state = (ac_filter_state *)patch->scratch;
-    worker w = {plan, state, patch->scratch, .channels = canvas->axes[canvas->rank - 2].step};
-    w.columns = (ac_weighted_columns){(const ac_pixel_group *)(w.scratch + plan->table_slot),
-                                      ac_divide_up(columns.extent, AC_FILTER_GROUP),
-                                      plan->columns.filter.taps,
-                                      w.channels,
-                                      plan->pixel * 4,
-                                      ac_is_float(plan->type)};
-    if (patch->is_first)
-        ac_begin_map_worker(&state->load, &plan->load, w.scratch, patch->inputs);
+    worker w;
+    begin_worker(plan, patch->scratch, &w);
+    ac_filter_state *const state = w.state;
+    if (patch->is_first) {
+        ac_begin_map_worker(&state->load, &plan->load, patch->scratch, patch->inputs);
+        /* A stale NaN in a spare lane would send each row to the portable kernels. */
+        memset(w.line, 0, (size_t)(plan->map_scratch.used - plan->line_slot));
+    }
     if (patch->is_first || columns.start != state->tabled_column) {
         state->tabled_column = columns.start;
         state->origin = make_table(&w, columns.start);
@@ -161,14 +173,14 @@ void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
     /* The rows are innermost, so a tile that goes on from the one before is of the same image. */
     if (patch->is_first || rows.start != state->next_row) {
         state->place = ac_place_of(&plan->rows.filter, rows.start);
-        state->ring_end = 0;
+        state->ring_place = state->ring_end = 0;
     }
     state->next_row = rows.start + rows.extent;
 
-    w.src = patch->src + state->origin * plan->columns.stride;
+    const ptrdiff_t column = state->origin + (plan->pixel < 0 ? plan->span - 1 : 0);
+    w.src = patch->src + column * plan->columns.stride;
     w.index = plan->first_index + patch->place.index - columns.start * canvas->axes[0].index -
-              rows.start * canvas->axes[canvas->rank - 1].index +
-              state->origin * plan->columns.index;
+              rows.start * canvas->axes[canvas->rank - 1].index + column * plan->columns.index;
     for (ptrdiff_t row = 0; row < rows.extent; row++)
         make_row(&w, patch->dst + row * canvas->pitch);
 }

@@ -97,6 +97,7 @@ static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
     plan->ring_slot = ac_scratch_take(
         scratch, (plan->has_columns_first ? rows : 1) * plan->ring_pitch + SLACK_BYTES);
     plan->block_rows = direct ? 0 : plan->has_columns_first ? 1 : rows;
+    plan->map_scratch.used = scratch->used;
     if (direct)
         return;
     const ptrdiff_t column = plan->block_rows * channels * plan->canvas.width;
@@ -138,10 +139,10 @@ static void order_passes(const ac_resampling *resampling, const ac_resize_axes *
                         resampling->interpolation == AC_INTERPOLATION_CUBIC;
     const bool later_goes_first = clamps || resampling->axes[0].to > resampling->axes[0].from;
     plan->has_columns_first = later_goes_first == axes->are_columns_later;
-    if (clamps) {
-        plan->lowest = plan->type == AC_TYPE_U16 ? 0 : AC_BYTE_BIAS;
-        plan->highest = plan->lowest + (plan->type == AC_TYPE_U16 ? UINT16_MAX : UINT8_MAX);
-    }
+    const bool is_u16 = plan->type == AC_TYPE_U16;
+    plan->first_ending.clamps = clamps;
+    plan->first_ending.lowest = is_u16 ? 0 : AC_BYTE_BIAS;
+    plan->first_ending.highest = is_u16 ? UINT16_MAX : AC_BYTE_BIAS + UINT8_MAX;
 }
 
 static bool is_box(const ac_axis_filter *filter, const ac_resized_axis *axis, ptrdiff_t most)
@@ -216,6 +217,7 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     canvas->head.describe = describe;
     canvas->is_packed = true;
     plan->type = draft.before ? draft.before->to : input->type;
+    plan->first_ending.settles = ac_is_float(plan->type);
     plan->kernels = &ac_filter_portable;
 #if AC_HAVE_NEON
     if (draft.features & AC_CPU_NEON) {

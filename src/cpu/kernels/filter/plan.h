@@ -28,8 +28,7 @@ typedef struct AC_MAY_ALIAS ac_filter_plan {
     const ac_filter_kernels *kernels;
     ac_type type;
     bool has_columns_first;
-    /* Between the passes, values are clamped to these, unless they are equal. */
-    float lowest, highest;
+    ac_sum_ending first_ending; /* That of the first pass. The second does not clamp. */
     ac_filtered_axis columns, rows;
     ptrdiff_t first_index; /* For the ops before. */
 
@@ -50,20 +49,14 @@ typedef struct AC_MAY_ALIAS ac_filter_state {
     ptrdiff_t origin;        /* The input's column at which its span starts. */
     ptrdiff_t next_row;      /* Of the output, if the next tile goes on where this one ends. */
     ac_mixed_number place;   /* Of that row. */
+    ptrdiff_t ring_place;    /* The ring's row that the next will take the place of. */
     ptrdiff_t ring_end;      /* The ring holds the rows of the input just before this one. */
 } ac_filter_state;
 
 /* paint.c */
 ac_painter ac_paint_filter, ac_paint_boxes;
 
-/* careful.c */
-
-/* For more than AC_MAX_TAPS: it sums each element by itself, in f64. It takes no load. */
+/* long.c: for more than AC_MAX_TAPS. It takes no load. */
 ac_painter ac_paint_long_filter;
-
-/* After a kernel has met a sum that is not finite, these compute each such sum again in f64, and
- * leave out the taps of no weight. */
-void ac_redo_vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst);
-void ac_redo_horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst);
 
 #endif

@@ -115,9 +115,11 @@ ac_tap_window ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *pla
     if (filter->repeats_edges && reach.last > sampler->last)
         sum +=
             add_to_edge(filter, reach, sampler->last + 1, reach.last, &weights[range.last - start]);
-    if (!(sum > 0)) /* A place all but a whole element beyond the edge. */
+    /* A place that is all but a whole element beyond the edge may have no weight left. */
+    if (range.first == range.last || !(sum > 0))
         weights[range.last - start] = sum = 1;
+    const float scale = 1 / sum;
     for (ptrdiff_t done = 0; done < filter->taps; done += AC_LANES)
-        ac_store_lanes(weights + done, ac_load_lanes(weights + done) / sum);
+        ac_store_lanes(weights + done, ac_load_lanes(weights + done) * scale);
     return (ac_tap_window){start, range.last + 1 - start};
 }

@@ -239,10 +239,29 @@ static void add_load(yuv_plan *plan, int p, uint32_t features)
             tile.axes[tile.rank++] =
                 ac_axis_of(plane->loaded[which], plan->axes[place_of(plan, which)].strides[p],
                            which == ROWS ? plane->loaded[COLUMNS] : 1);
-    /* A plan has no room for four of the largest moves, and portable ones are small. */
-    const bool has_room = plan->canvas.head.size + 2 * sizeof(ac_move) <= sizeof(ac_plan);
-    ac_add_move(&plan->canvas.head, &plane->load, &tile,
-                has_room || p == V ? features : AC_CPU_PORTABLE);
+    ac_add_move(&plan->canvas.head, &plane->load, &tile, features);
+}
+
+/* V usually has U's strides, and then shares its move. A plan has no room for a fourth move of the
+ * largest kind, but two portable ones are smaller. */
+static void add_loads(yuv_plan *plan, uint32_t features)
+{
+    _Static_assert(sizeof *plan + 3 * sizeof(ac_move) + offsetof(ac_planned_map, dst.strides) <=
+                       sizeof(ac_plan),
+                   "the moves fit a plan");
+    planned_plane *const planes = plan->planes;
+    if (needs_load(plan, Y))
+        add_load(plan, Y, features);
+    if (!needs_load(plan, U))
+        return;
+    const ptrdiff_t *across = plan->axes[place_of(plan, COLUMNS)].strides;
+    const ptrdiff_t *down = plan->axes[place_of(plan, ROWS)].strides;
+    const bool are_alike = across[U] == across[V] && down[U] == down[V];
+    add_load(plan, U, are_alike ? features : AC_CPU_PORTABLE);
+    if (are_alike)
+        planes[V].load.distance = (int16_t)(planes[U].load.distance - (int)sizeof *planes);
+    else
+        add_load(plan, V, AC_CPU_PORTABLE);
 }
 
 ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info *output,
@@ -278,9 +297,7 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
         ac_abs(plan->axes[place_of(plan, ROWS)].strides[Y]) < ac_abs(plan->axes[0].strides[Y]);
     draft.rows = is_turned ? TRANSPOSED_ROWS : 2;
     ac_choose_canvas_tiles(&draft);
-    for (int p = Y; p < PLANES; p++)
-        if (needs_load(plan, p))
-            add_load(plan, p, draft.features);
+    add_loads(plan, draft.features);
 
     plan->rows = constants_of(desc, is_bgr);
     plan->rows.shift = plan->axes[0].shift;

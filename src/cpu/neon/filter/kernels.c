@@ -84,12 +84,38 @@ AC_INLINE bool is_finite(ac_lanes check)
     return vmaxvq_f32(check) == 0;
 }
 
+AC_INLINE void clamp(const ac_sum_ending *ending, ptrdiff_t count, ac_lanes *sums)
+{
+    if (ending->clamps) {
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < count; i++)
+            sums[i] = ac_clamp(sums[i], ending->lowest, ending->highest);
+    }
+}
+
+AC_INLINE void load_row(ac_type type, ptrdiff_t vectors, const uint8_t *src, ac_lanes *x)
+{
+    AC_OPAQUE(src);
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < vectors; i += QUARTERS)
+        load_taps(type, src + i * AC_LANES * ac_width_of(type), x + i);
+}
+
+AC_INLINE void store_row(ac_type type, ptrdiff_t vectors, const ac_lanes *sums, uint8_t *dst)
+{
+    AC_OPAQUE(dst);
+    AC_UNROLL
+    for (ptrdiff_t i = 0; i < vectors; i += QUARTERS)
+        store_sums(type, sums + i, dst + i * AC_LANES * ac_width_of(type));
+}
+
 /* The last step slides back. */
 AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows, ptrdiff_t lanes,
                           uint8_t *dst)
 {
-    /* A line of f32 takes little work for each load, so it has more lanes to share the loop. */
-    const ptrdiff_t vectors = from == AC_TYPE_F32 && to == AC_TYPE_U8 ? MOST_VECTORS : QUARTERS;
+    /* Eight sums hide the latency of an addition. The rarer types save the code. */
+    const bool is_usual = from == AC_TYPE_U8 || to == AC_TYPE_U8 || from == to;
+    const ptrdiff_t vectors = is_usual ? MOST_VECTORS : QUARTERS;
     const ac_weighted_rows r = *rows; /* Which the stores cannot alias. */
     ac_lanes check = ac_splat(0);
     ac_lanes x[MOST_VECTORS];
@@ -99,35 +125,36 @@ AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows
     for (ptrdiff_t done = 0; done < lanes; done += vectors * AC_LANES) {
         const ptrdiff_t lane = ac_min(done, lanes - vectors * AC_LANES);
         const ptrdiff_t at = lane * ac_width_of(from);
+        uint8_t *const to_lane = dst + lane * ac_width_of(to);
+        load_row(from, vectors, r.first + at, x);
+        if (r.count == 1 && is_usual && from != to) {
+            store_row(to, vectors, x, to_lane);
+            continue;
+        }
         ac_lanes sums[MOST_VECTORS];
         AC_UNROLL
-        for (ptrdiff_t i = 0; i < vectors; i++) {
-            if (i % QUARTERS == 0)
-                load_taps(from, r.first + at + i * AC_VECTOR_BYTES, x + i);
+        for (ptrdiff_t i = 0; i < vectors; i++)
             sums[i] = x[i] * r.weights[0];
-        }
         const uint8_t *row = r.first;
         for (ptrdiff_t k = 1; k < r.count; k++) {
             row = from == AC_TYPE_F32 ? ac_next_row(&r, row) : row + r.pitch;
             const ac_lanes weight = vld1q_dup_f32(r.weights + k);
+            load_row(from, vectors, row + at, x);
             AC_UNROLL
-            for (ptrdiff_t i = 0; i < vectors; i++) {
-                if (i % QUARTERS == 0)
-                    load_taps(from, row + at + i * AC_VECTOR_BYTES, x + i);
+            for (ptrdiff_t i = 0; i < vectors; i++)
                 sums[i] = ac_fma(x[i], weight, sums[i]);
-            }
         }
-        if (ac_is_float(from) && ac_is_float(to) && r.settles) {
-            load_taps(from, r.first + at, x);
+        if (ac_is_float(from) && ac_is_float(to) && r.ending.settles) {
+            load_row(from, vectors, r.first + at, x);
             AC_UNROLL
-            for (ptrdiff_t i = 0; i < QUARTERS; i++)
+            for (ptrdiff_t i = 0; i < vectors; i++)
                 sums[i] = settled(sums[i], x[i], &check);
         }
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < vectors; i += QUARTERS)
-            store_sums(to, sums + i, dst + (lane + i * AC_LANES) * ac_width_of(to));
+        if (!ac_is_float(from))
+            clamp(&r.ending, vectors, sums);
+        store_row(to, vectors, sums, to_lane);
     }
-    return is_finite(check);
+    return !ac_is_float(from) || !ac_is_float(to) || is_finite(check);
 }
 
 static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst)
@@ -148,19 +175,22 @@ static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst
 }
 
 /* Adds to each sum its pixel's tap at `offset`, by its lane of the weights. */
-AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const float *table,
+AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const uint8_t *table,
                         ac_lanes *sums)
 {
-    const ac_lanes weights = vld1q_f32(table);
+    const ac_lanes weights = (ac_lanes)vld1q_u8(table);
     sums[0] = vfmaq_laneq_f32(sums[0], ac_load_lanes(firsts[0] + offset), weights, 0);
     sums[1] = vfmaq_laneq_f32(sums[1], ac_load_lanes(firsts[1] + offset), weights, 1);
     sums[2] = vfmaq_laneq_f32(sums[2], ac_load_lanes(firsts[2] + offset), weights, 2);
     sums[3] = vfmaq_laneq_f32(sums[3], ac_load_lanes(firsts[3] + offset), weights, 3);
 }
 
+/* It takes two groups at a time, for eight sums. An odd last group is taken twice. */
 static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
 {
+    enum { PIXELS = 2 * AC_FILTER_GROUP };
     const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
+    const ptrdiff_t group_bytes = ac_group_bytes(c.taps);
     ac_lanes check = ac_splat(0);
     /* From the last vector of channels, whose spare lanes the first then overwrites. */
     for (ptrdiff_t at = (c.channels - 1) / AC_LANES * AC_VECTOR_BYTES; at >= 0;
@@ -169,39 +199,42 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
         uint8_t *to = dst + at;
         AC_OPAQUE(from);
         AC_OPAQUE(to);
-        const float *table = (const float *)c.table;
-        for (ptrdiff_t g = c.groups; g > 0; g--) {
-            const ac_pixel_group *group = (const ac_pixel_group *)table;
-            table = (const float *)(group + 1);
-            const float *const end = table + c.taps * AC_FILTER_GROUP;
-            const ac_lanes weights = vld1q_f32(table);
-            const uint8_t *firsts[AC_FILTER_GROUP];
-            ac_lanes sums[AC_FILTER_GROUP];
+        const uint8_t *table = (const uint8_t *)c.table;
+        for (ptrdiff_t left = c.groups; left > 0; left -= 2, table += 2 * group_bytes) {
+            const ac_pixel_group *const groups[] = {
+                (const ac_pixel_group *)table,
+                (const ac_pixel_group *)(left > 1 ? table + group_bytes : table)};
+            const uint8_t *firsts[PIXELS];
+            ac_lanes sums[PIXELS];
             AC_UNROLL
-            for (int j = 0; j < AC_FILTER_GROUP; j++) {
-                firsts[j] = from + group->src[j];
+            for (int j = 0; j < PIXELS; j++) {
+                const ac_pixel_group *group = groups[j / AC_FILTER_GROUP];
+                firsts[j] = from + group->src[j % AC_FILTER_GROUP];
                 AC_OPAQUE(firsts[j]);
-                sums[j] = ac_load_lanes(firsts[j]) * weights[j];
+                sums[j] =
+                    ac_load_lanes(firsts[j]) * vld1q_f32(group->weights[0])[j % AC_FILTER_GROUP];
             }
-            for (ptrdiff_t tap = c.stride; (table += AC_FILTER_GROUP) != end; tap += c.stride)
-                add_taps(firsts, tap, table, sums);
-            if (c.settles) {
+            for (ptrdiff_t tap = c.stride, weights = sizeof **groups + AC_VECTOR_BYTES;
+                 weights != group_bytes; tap += c.stride, weights += AC_VECTOR_BYTES) {
+                AC_OPAQUE(weights);
                 AC_UNROLL
-                for (int j = 0; j < AC_FILTER_GROUP; j++)
+                for (ptrdiff_t g = 0; g < 2; g++)
+                    add_taps(firsts + g * AC_FILTER_GROUP, tap,
+                             (const uint8_t *)groups[g] + weights, sums + g * AC_FILTER_GROUP);
+            }
+            if (c.ending.settles) {
+                AC_UNROLL
+                for (int j = 0; j < PIXELS; j++)
                     sums[j] = settled(sums[j], ac_load_lanes(firsts[j]), &check);
             }
+            clamp(&c.ending, PIXELS, sums);
             AC_UNROLL
-            for (int j = 0; j < AC_FILTER_GROUP; j++)
-                ac_store_lanes(to + group->dst[j], sums[j]);
+            for (int j = 0; j < PIXELS; j++)
+                vst1q_u8(to + groups[j / AC_FILTER_GROUP]->dst[j % AC_FILTER_GROUP],
+                         (ac_vector)sums[j]);
         }
     }
     return is_finite(check);
-}
-
-static void clamp(uint8_t *line, ptrdiff_t lanes, float lowest, float highest)
-{
-    for (const uint8_t *end = line + 4 * lanes; line < end; line += AC_VECTOR_BYTES)
-        ac_store_lanes(line, ac_clamp(ac_load_lanes(line), lowest, highest));
 }
 
 /* Pairs of bytes are added down the rows, and then neighbouring sums until each is a box's. */
@@ -249,6 +282,6 @@ static void box(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t c
         average_boxes(src, pitch, rows, 8, count, dst);
 }
 
-const ac_filter_kernels ac_filter_neon = {vertical, horizontal, clamp, box};
+const ac_filter_kernels ac_filter_neon = {vertical, horizontal, box};
 
 #endif

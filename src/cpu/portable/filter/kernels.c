@@ -36,58 +36,63 @@ void ac_store_filtered(ac_type type, float value, uint8_t *dst)
     }
 }
 
-/* Adding 0 drops the sign of a zero, which taps of no weight could change. */
-static float settled(float sum, float first, bool *is_finite)
+/* The sum of one element, as its taps come. */
+typedef struct sum {
+    float first, rounded;
+    double exact; /* For where that overflows. */
+} sum;
+
+static void add_tap(sum *s, float tap, float weight)
 {
-    *is_finite &= sum - sum == 0;
-    return __builtin_fabsf(sum - first) < __builtin_fabsf(first) * AC_SETTLING ? first : sum + 0.0F;
+    if (weight == 0)
+        return;
+    s->rounded = ac_fused_multiply_add(tap, weight, s->rounded);
+    s->exact += (double)tap * (double)weight;
+}
+
+/* Adding 0 drops the sign of a zero, which taps of no weight could change. */
+static float end_sum(const sum *s, const ac_sum_ending *ending)
+{
+    const float x = s->rounded;
+    if (ending->clamps)
+        return x < ending->lowest ? ending->lowest : x > ending->highest ? ending->highest : x;
+    if (!ending->settles)
+        return x;
+    const double total = x - x == 0 ? (double)x : s->exact;
+    const float distance = (float)__builtin_fabs(total - (double)s->first);
+    return distance < __builtin_fabsf(s->first) * AC_SETTLING ? s->first : (float)total + 0.0F;
 }
 
 static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst)
 {
     const ac_pair width = {ac_width_of(rows->from), ac_width_of(rows->to)};
-    bool is_finite = true;
     for (ptrdiff_t i = 0; i < lanes; i++) {
         const uint8_t *row = rows->first;
-        const float first = ac_load_filtered(rows->from, row + i * width.src);
-        float sum = first * rows->weights[0];
-        for (ptrdiff_t k = 1; k < rows->count; k++) {
-            row = ac_next_row(rows, row);
-            sum = ac_fused_multiply_add(ac_load_filtered(rows->from, row + i * width.src),
-                                        rows->weights[k], sum);
+        sum s = {.first = ac_load_filtered(rows->from, row + i * width.src)};
+        for (ptrdiff_t k = 0; k < rows->count; k++) {
+            row = k > 0 ? ac_next_row(rows, row) : row;
+            add_tap(&s, ac_load_filtered(rows->from, row + i * width.src), rows->weights[k]);
         }
-        ac_store_filtered(rows->to, rows->settles ? settled(sum, first, &is_finite) : sum,
-                          dst + i * width.dst);
+        ac_store_filtered(rows->to, end_sum(&s, &rows->ending), dst + i * width.dst);
     }
-    return is_finite;
+    return true;
 }
 
 static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
 {
-    bool is_finite = true;
     for (ptrdiff_t i = 0; i < columns->groups * AC_FILTER_GROUP; i++) {
-        const ac_weighted_pixel pixel = ac_pixel_at(columns, i);
+        const ac_pixel_group *group = ac_group_of(columns, i);
+        const ptrdiff_t j = i % AC_FILTER_GROUP;
         for (ptrdiff_t c = 0; c < columns->channels * 4; c += 4) {
-            const uint8_t *taps = src + pixel.src + c;
-            const float first = ac_load_filtered(AC_TYPE_F32, taps);
-            float sum = first * pixel.weights[0];
-            for (ptrdiff_t k = 1; k < columns->taps; k++)
-                sum =
-                    ac_fused_multiply_add(ac_load_filtered(AC_TYPE_F32, taps + k * columns->stride),
-                                          pixel.weights[k * AC_FILTER_GROUP], sum);
-            ac_store_filtered(AC_TYPE_F32, columns->settles ? settled(sum, first, &is_finite) : sum,
-                              dst + pixel.dst + c);
+            const uint8_t *taps = src + group->src[j] + c;
+            sum s = {.first = ac_load_filtered(AC_TYPE_F32, taps)};
+            for (ptrdiff_t k = 0; k < columns->taps; k++)
+                add_tap(&s, ac_load_filtered(AC_TYPE_F32, taps + k * columns->stride),
+                        group->weights[k][j]);
+            ac_store_filtered(AC_TYPE_F32, end_sum(&s, &columns->ending), dst + group->dst[j] + c);
         }
     }
-    return is_finite;
+    return true;
 }
 
-static void clamp(uint8_t *line, ptrdiff_t lanes, float lowest, float highest)
-{
-    for (uint8_t *lane = line; lane != line + 4 * lanes; lane += 4) {
-        const float x = ac_load_filtered(AC_TYPE_F32, lane);
-        ac_store_filtered(AC_TYPE_F32, x < lowest ? lowest : x > highest ? highest : x, lane);
-    }
-}
-
-const ac_filter_kernels ac_filter_portable = {vertical, horizontal, clamp, NULL};
+const ac_filter_kernels ac_filter_portable = {vertical, horizontal, NULL};

@@ -1,0 +1,81 @@
+/* A filter with more taps than the scratch holds: each element is summed by itself, in f64. */
+#include "cpu/kernels/filter/plan.h"
+
+enum { BLOCK = 32 }; /* Of taps, whose weights are found at once. */
+
+/* One axis, and the taps that an output element has on it. */
+typedef struct long_axis {
+    const ac_filtered_axis *axis;
+    ac_tap_range range;
+} long_axis;
+
+/* The first pass, on `count` lines that are `pitch` apart. */
+static void weigh_lines(const ac_filter_plan *plan, const long_axis *along, const uint8_t *src,
+                        ptrdiff_t pitch, ptrdiff_t count, double *means)
+{
+    double total = 0;
+    for (ptrdiff_t line = 0; line < count; line++)
+        means[line] = 0;
+    for (ptrdiff_t start = along->range.first; start <= along->range.last; start += BLOCK) {
+        float weights[BLOCK];
+        const ptrdiff_t block = ac_min(along->range.last + 1 - start, BLOCK);
+        ac_weigh_taps(&along->axis->filter, &along->range, start, block, weights);
+        for (ptrdiff_t k = 0; k < block; k++) {
+            const uint8_t *taps = src + (start + k) * along->axis->stride;
+            total += (double)weights[k];
+            for (ptrdiff_t line = 0; line < count && weights[k] != 0; line++)
+                means[line] +=
+                    (double)weights[k] * (double)ac_load_filtered(plan->type, taps + line * pitch);
+        }
+    }
+    const ac_sum_ending *ending = &plan->first_ending;
+    for (ptrdiff_t line = 0; line < count; line++) {
+        means[line] /= total;
+        if (ending->clamps && means[line] < (double)ending->lowest)
+            means[line] = (double)ending->lowest;
+        if (ending->clamps && means[line] > (double)ending->highest)
+            means[line] = (double)ending->highest;
+    }
+}
+
+static double weigh_both_axes(const ac_filter_plan *plan, const long_axis *first,
+                              const long_axis *second, const uint8_t *src)
+{
+    double sum = 0;
+    double total = 0;
+    const ptrdiff_t pitch = second->axis->stride;
+    for (ptrdiff_t start = second->range.first; start <= second->range.last; start += BLOCK) {
+        float weights[BLOCK];
+        double means[BLOCK];
+        const ptrdiff_t taps = ac_min(second->range.last + 1 - start, BLOCK);
+        ac_weigh_taps(&second->axis->filter, &second->range, start, taps, weights);
+        weigh_lines(plan, first, src + start * pitch, pitch, taps, means);
+        for (ptrdiff_t k = 0; k < taps; k++) {
+            total += (double)weights[k];
+            sum += weights[k] == 0 ? 0 : means[k] * (double)weights[k];
+        }
+    }
+    return sum / total;
+}
+
+static long_axis long_axis_at(const ac_filtered_axis *axis, ptrdiff_t index)
+{
+    return (long_axis){axis, ac_taps_around(&axis->filter, ac_place_of(&axis->filter, index))};
+}
+
+void ac_paint_long_filter(const ac_canvas *canvas, const ac_patch *patch)
+{
+    const ac_filter_plan *plan = (const ac_filter_plan *)canvas;
+    const ac_tile_span rows = patch->place.spans[canvas->rank - 1];
+    const ac_tile_span columns = patch->place.spans[0];
+    for (ptrdiff_t row = 0; row < rows.extent; row++) {
+        for (ptrdiff_t column = 0; column < columns.extent; column++) {
+            const long_axis axes[] = {long_axis_at(&plan->rows, rows.start + row),
+                                      long_axis_at(&plan->columns, columns.start + column)};
+            const double mean = weigh_both_axes(plan, &axes[plan->has_columns_first],
+                                                &axes[!plan->has_columns_first], patch->src);
+            ac_store_filtered(plan->type, (float)mean,
+                              patch->dst + row * canvas->pitch + column * canvas->width);
+        }
+    }
+}
