@@ -24,11 +24,14 @@
 #define AC_SETTLING  0x1p-18F /* The most that the roundings of AC_MAX_TAPS add up to. */
 
 enum {
-    AC_MAX_TAPS = 128,
+    AC_MAX_TAPS = 120,
     AC_FILTER_LANES = 32, /* The fewest that the vertical kernel takes. */
-    AC_FILTER_GROUP = 4,  /* The pixels that the horizontal one takes at once. */
+    AC_FILTER_GROUP = 4,  /* The outputs whose weights are found together. */
     AC_BOX_BYTES = 64,    /* The fewest that the box kernel takes of a row. */
 };
+
+/* The weights of one tap, for each of a group of outputs. */
+typedef float ac_group_weights[AC_FILTER_GROUP];
 
 /* What becomes of a sum: floats settle, and between the passes integers may be clamped. */
 typedef struct ac_sum_ending {
@@ -42,7 +45,7 @@ typedef struct ac_weighted_rows {
     const uint8_t *first;
     ptrdiff_t pitch;
     const uint8_t *ring_start, *ring_end; /* NULL, or for f32 where the rows wrap around. */
-    const float *weights;
+    const float *weights;                 /* They are AC_FILTER_GROUP apart. */
     ptrdiff_t count;
     ac_type from, to; /* One of them is f32. */
     ac_sum_ending ending;
@@ -56,8 +59,8 @@ AC_INLINE const uint8_t *ac_next_row(const ac_weighted_rows *rows, const uint8_t
 /* The horizontal pass has a table of groups of pixels. */
 typedef struct AC_MAY_ALIAS ac_pixel_group {
     /* The byte offsets of the first taps, and of the results. The last group may repeat a pixel. */
-    int32_t src[AC_FILTER_GROUP], dst[AC_FILTER_GROUP];
-    float weights[][AC_FILTER_GROUP]; /* For each tap. */
+    uint32_t src[AC_FILTER_GROUP], dst[AC_FILTER_GROUP];
+    ac_group_weights weights[]; /* For each tap. */
 } ac_pixel_group;
 
 /* It takes a pixel's channels as whole vectors of f32. So it may read 3 lanes beyond any pixel, and
@@ -71,7 +74,7 @@ typedef struct ac_weighted_columns {
 
 static inline ptrdiff_t ac_group_bytes(ptrdiff_t taps)
 {
-    return (ptrdiff_t)sizeof(ac_pixel_group) + taps * AC_FILTER_GROUP * (ptrdiff_t)sizeof(float);
+    return (ptrdiff_t)sizeof(ac_pixel_group) + taps * (ptrdiff_t)sizeof(ac_group_weights);
 }
 
 /* The group of a table that has a pixel. */

@@ -9,6 +9,22 @@ typedef struct long_axis {
     ac_tap_range range;
 } long_axis;
 
+/* The weights of the taps from `start` on, as a group of runs. Returns how many there are. */
+static ptrdiff_t weigh_block(const long_axis *along, ptrdiff_t start, float *weights)
+{
+    enum { RUN = BLOCK / AC_FILTER_GROUP };
+    ac_tap_range runs[AC_FILTER_GROUP];
+    ac_group_weights grouped[RUN];
+    for (ptrdiff_t j = 0; j < AC_FILTER_GROUP; j++) {
+        runs[j] = along->range;
+        runs[j].start = start + j * RUN;
+    }
+    ac_weigh_taps(&along->axis->filter, runs, RUN, grouped);
+    for (int k = 0; k < BLOCK; k++)
+        weights[k] = grouped[k % RUN][k / RUN];
+    return ac_min(along->range.last + 1 - start, BLOCK);
+}
+
 /* The first pass, on `count` lines that are `pitch` apart. */
 static void weigh_lines(const ac_filter_plan *plan, const long_axis *along, const uint8_t *src,
                         ptrdiff_t pitch, ptrdiff_t count, double *means)
@@ -18,8 +34,7 @@ static void weigh_lines(const ac_filter_plan *plan, const long_axis *along, cons
         means[line] = 0;
     for (ptrdiff_t start = along->range.first; start <= along->range.last; start += BLOCK) {
         float weights[BLOCK];
-        const ptrdiff_t block = ac_min(along->range.last + 1 - start, BLOCK);
-        ac_weigh_taps(&along->axis->filter, &along->range, start, block, weights);
+        const ptrdiff_t block = weigh_block(along, start, weights);
         for (ptrdiff_t k = 0; k < block; k++) {
             const uint8_t *taps = src + (start + k) * along->axis->stride;
             total += (double)weights[k];
@@ -47,8 +62,7 @@ static double weigh_both_axes(const ac_filter_plan *plan, const long_axis *first
     for (ptrdiff_t start = second->range.first; start <= second->range.last; start += BLOCK) {
         float weights[BLOCK];
         double means[BLOCK];
-        const ptrdiff_t taps = ac_min(second->range.last + 1 - start, BLOCK);
-        ac_weigh_taps(&second->axis->filter, &second->range, start, taps, weights);
+        const ptrdiff_t taps = weigh_block(second, start, weights);
         weigh_lines(plan, first, src + start * pitch, pitch, taps, means);
         for (ptrdiff_t k = 0; k < taps; k++) {
             total += (double)weights[k];

@@ -8,9 +8,9 @@ typedef struct worker {
     const ac_filter_plan *plan;
     ac_filter_state *state;
     uint8_t *line, *ring;
-    float *weights;
-    const uint8_t *src; /* The image's first row, where a line starts. */
-    ptrdiff_t index;    /* Likewise, for the ops before. */
+    ac_group_weights *weights; /* Of the rows. */
+    const uint8_t *src;        /* The image's first row, where a line starts. */
+    ptrdiff_t index;           /* Likewise, for the ops before. */
     ptrdiff_t line_lanes, row_lanes;
     ac_weighted_rows to_line, to_output;
     ac_weighted_columns columns;
@@ -22,23 +22,19 @@ static AC_NOINLINE ptrdiff_t make_table(const worker *w, ptrdiff_t first)
     const ac_filter_plan *plan = w->plan;
     const ac_axis_filter *filter = &plan->columns.filter;
     ac_mixed_number place = ac_place_of(filter, first);
+    const ptrdiff_t columns = plan->canvas.axes[0].step;
     ptrdiff_t origin = 0;
-    ptrdiff_t column = 0;
-    ac_tap_window window = {0};
-    for (ptrdiff_t i = 0; i < w->columns.groups * AC_FILTER_GROUP; i++) {
-        if (i < plan->canvas.axes[0].step) {
-            column = i;
-            window = ac_next_weights(filter, &place, w->weights);
+    for (ptrdiff_t done = 0; done < columns; done += AC_FILTER_GROUP) {
+        ac_pixel_group *group = ac_group_of(&w->columns, done);
+        ac_tap_range ranges[AC_FILTER_GROUP];
+        ac_next_weights(filter, &place, columns - done, ranges, group->weights);
+        if (done == 0)
+            origin = ac_min(ranges->start, filter->sampler.last + 1 - plan->span) +
+                     (plan->pixel < 0 ? plan->span - 1 : 0);
+        for (ptrdiff_t j = 0; j < AC_FILTER_GROUP; j++) {
+            group->src[j] = (uint32_t)((ranges[j].start - origin) * w->columns.stride);
+            group->dst[j] = (uint32_t)(ac_min(done + j, columns - 1) * w->columns.channels * 4);
         }
-        if (i == 0)
-            origin = ac_min(window.start, filter->sampler.last + 1 - plan->span);
-        ac_pixel_group *group = ac_group_of(&w->columns, i);
-        const ptrdiff_t j = i % AC_FILTER_GROUP;
-        const ptrdiff_t from_start = window.start - origin - (plan->pixel < 0 ? plan->span - 1 : 0);
-        group->src[j] = (int32_t)(from_start * w->columns.stride);
-        group->dst[j] = (int32_t)(column * w->columns.channels * 4);
-        for (ptrdiff_t k = 0; k < filter->taps; k++)
-            group->weights[k][j] = w->weights[k];
     }
     return origin;
 }
@@ -83,38 +79,41 @@ AC_INLINE void make_line(worker *w, ptrdiff_t row)
     run_vertical(w, &w->to_line, w->line_lanes, w->line);
 }
 
-/* Has the ring end with the rows of a window, and gives the first of those. */
-AC_INLINE const uint8_t *fill_ring(worker *w, ac_tap_window window)
+/* Has the ring end with the rows of a range, and gives the first of those. */
+AC_INLINE const uint8_t *fill_ring(worker *w, const ac_tap_range *range)
 {
     const ptrdiff_t size = w->plan->rows.filter.taps;
     const ptrdiff_t pitch = w->plan->ring_pitch;
     ac_filter_state *const state = w->state;
-    state->ring_end = ac_max(state->ring_end, window.start);
-    for (; state->ring_end < window.start + window.count; state->ring_end++) {
+    state->ring_end = ac_max(state->ring_end, range->start);
+    for (; state->ring_end <= range->last; state->ring_end++) {
         make_line(w, state->ring_end);
         run_horizontal(w, w->ring + state->ring_place * pitch);
         state->ring_place = state->ring_place + 1 < size ? state->ring_place + 1 : 0;
     }
-    const ptrdiff_t first = state->ring_place - (state->ring_end - window.start);
+    const ptrdiff_t first = state->ring_place - (state->ring_end - range->start);
     return w->ring + (first < 0 ? first + size : first) * pitch;
 }
 
-static void make_row(worker *w, uint8_t *dst)
+/* Of the two calls of the vertical kernel, the other only converts. */
+AC_INLINE ac_weighted_rows *pass_of_rows(worker *w)
 {
-    const ac_tap_window window =
-        ac_next_weights(&w->plan->rows.filter, &w->state->place, w->weights);
+    return w->plan->has_columns_first ? &w->to_output : &w->to_line;
+}
+
+static void make_row(worker *w, const ac_tap_range *range, const float *weights, uint8_t *dst)
+{
+    pass_of_rows(w)->weights = weights;
+    pass_of_rows(w)->count = range->last + 1 - range->start;
     if (w->plan->has_columns_first) {
-        w->to_output.first = fill_ring(w, window);
-        w->to_output.count = window.count;
+        w->to_output.first = fill_ring(w, range);
     } else {
-        w->to_line.count = window.count;
-        make_line(w, window.start);
+        make_line(w, range->start);
         run_horizontal(w, w->ring);
     }
     run_vertical(w, &w->to_output, w->row_lanes, dst);
 }
 
-/* Of the two vertical kernels, one makes the pass of the rows and the other only converts. */
 static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w)
 {
     static const float all_the_weight = 1;
@@ -125,7 +124,7 @@ static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w
                   (ac_filter_state *)scratch,
                   scratch + plan->line_slot,
                   scratch + plan->ring_slot,
-                  (float *)(void *)(scratch + plan->weights_slot),
+                  (ac_group_weights *)(void *)(scratch + plan->weights_slot),
                   .line_lanes = (plan->span - 1) * ac_abs(plan->pixel) + channels,
                   .row_lanes = canvas->axes[0].step * channels};
     w->columns =
@@ -146,8 +145,7 @@ static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w
     w->to_output =
         (ac_weighted_rows){w->ring, plan->ring_pitch, w->ring,         NULL, &all_the_weight,
                            1,       AC_TYPE_F32,      .to = plan->type};
-    ac_weighted_rows *const pass = plan->has_columns_first ? &w->to_output : &w->to_line;
-    pass->weights = w->weights;
+    ac_weighted_rows *const pass = pass_of_rows(w);
     pass->ending = plan->has_columns_first ? second_ending : plan->first_ending;
     if (plan->has_columns_first)
         pass->ring_end = w->ring + plan->rows.filter.taps * plan->ring_pitch;
@@ -177,12 +175,18 @@ void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
     }
     state->next_row = rows.start + rows.extent;
 
-    const ptrdiff_t column = state->origin + (plan->pixel < 0 ? plan->span - 1 : 0);
-    w.src = patch->src + column * plan->columns.stride;
+    w.src = patch->src + state->origin * plan->columns.stride;
     w.index = plan->first_index + patch->place.index - columns.start * canvas->axes[0].index -
-              rows.start * canvas->axes[canvas->rank - 1].index + column * plan->columns.index;
-    for (ptrdiff_t row = 0; row < rows.extent; row++)
-        make_row(&w, patch->dst + row * canvas->pitch);
+              rows.start * canvas->axes[canvas->rank - 1].index +
+              state->origin * plan->columns.index;
+    ac_tap_range ranges[AC_FILTER_GROUP];
+    for (ptrdiff_t row = 0; row < rows.extent; row++) {
+        const ptrdiff_t j = row % AC_FILTER_GROUP;
+        if (j == 0)
+            ac_next_weights(&plan->rows.filter, &state->place, rows.extent - row, ranges,
+                            w.weights);
+        make_row(&w, &ranges[j], (float *)w.weights + j, patch->dst + row * canvas->pitch);
+    }
 }
 
 void ac_paint_boxes(const ac_canvas *canvas, const ac_patch *patch)

@@ -92,7 +92,7 @@ static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
     ac_scratch_take(scratch, sizeof(ac_filter_state));
     plan->table_slot =
         ac_scratch_take(scratch, ac_divide_up(columns, AC_FILTER_GROUP) * ac_group_bytes(taps));
-    plan->weights_slot = ac_scratch_take(scratch, ac_max(taps, rows) * 4);
+    plan->weights_slot = ac_scratch_take(scratch, rows * (ptrdiff_t)sizeof(ac_group_weights));
     plan->line_slot = ac_scratch_take(scratch, plan->span * ac_abs(plan->pixel) * 4 + SLACK_BYTES);
     plan->ring_slot = ac_scratch_take(
         scratch, (plan->has_columns_first ? rows : 1) * plan->ring_pitch + SLACK_BYTES);
@@ -209,7 +209,6 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 const ac_plan_options *options, ac_plan *whole_plan,
                                 ac_error *error)
 {
-    enum { TILE_ROWS = 4 }; /* That repay the calls of a store. */
     ac_filter_plan *plan = (ac_filter_plan *)whole_plan;
     ac_canvas *canvas = &plan->canvas;
     ac_canvas_draft draft = {canvas, .channels = 1, .rows = 1};
@@ -241,7 +240,7 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
         canvas->paint = ac_paint_filter;
         draft.take_slots = take_slots;
         draft.channels = wanted_channels(plan);
-        draft.rows = TILE_ROWS;
+        draft.rows = AC_FILTER_GROUP;
         draft.least_run = AC_FILTER_LANES;
     }
     ac_choose_canvas_tiles(&draft);

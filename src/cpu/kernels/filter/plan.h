@@ -46,7 +46,7 @@ typedef struct AC_MAY_ALIAS ac_filter_plan {
 typedef struct AC_MAY_ALIAS ac_filter_state {
     ac_map_worker load;
     ptrdiff_t tabled_column; /* The strip's first. */
-    ptrdiff_t origin;        /* The input's column at which its span starts. */
+    ptrdiff_t origin;        /* The input's column that its line starts with. */
     ptrdiff_t next_row;      /* Of the output, if the next tile goes on where this one ends. */
     ac_mixed_number place;   /* Of that row. */
     ptrdiff_t ring_place;    /* The ring's row that the next will take the place of. */

@@ -39,13 +39,13 @@ AC_INLINE ac_tap_range reach_of(const ac_axis_filter *filter, ac_mixed_number pl
     const ptrdiff_t whole = (ptrdiff_t)place.whole - 1;
     const double fraction = (double)(int64_t)place.remainder * filter->to_places;
     return (ac_tap_range){whole + 1 - (ptrdiff_t)(filter->radius - fraction + 1),
-                          whole + (ptrdiff_t)(filter->radius + fraction), whole, fraction};
+                          whole + (ptrdiff_t)(filter->radius + fraction), 0, whole, fraction};
 }
 
 AC_INLINE ac_tap_range within_input(const ac_axis_filter *filter, ac_tap_range range)
 {
     range.last = ac_min(range.last, filter->sampler.last);
-    range.first = ac_min(ac_max(range.first, 0), range.last);
+    range.start = range.first = ac_min(ac_max(range.first, 0), range.last);
     return range;
 }
 
@@ -62,64 +62,96 @@ AC_INLINE ac_lanes cubic(ac_lanes t, float a)
     return (t - 1.0F) * ac_choose(t < 1.0F, near, far);
 }
 
-float ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *range, ptrdiff_t start,
-                    ptrdiff_t count, float *weights)
+/* Also gives the sums of the weights. */
+static ac_lanes weigh(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
+                      ac_group_weights *weights)
 {
-    const double offset = (double)(start - range->whole) - range->fraction;
-    const float first = (float)(range->first - start);
-    const float last = (float)(range->last - start);
-    /* An area has all of the elements between its two ends. Their shares may be tiny. */
-    const float head = (float)(filter->radius + offset + (double)first);
-    const float tail = (float)(filter->radius - offset - (double)last);
-    ac_lanes index = {0, 1, 2, 3};
-    ac_lanes sum = ac_splat(0);
-    for (ptrdiff_t done = 0; done < count; done += AC_LANES, index += (float)AC_LANES) {
-        const ac_lanes t = ac_absolute((index + (float)offset) * filter->narrowing);
+    const ac_axis_filter f = *filter; /* Which the stores cannot alias. */
+    ac_group_weights offsets, firsts, lasts, heads,
+        tails; // NOLINT(readability-isolate-declaration)
+    for (int j = 0; j < AC_FILTER_GROUP; j++) {
+        const ac_tap_range *range = &ranges[j];
+        offsets[j] = (float)((double)(range->start - range->whole) - range->fraction);
+        firsts[j] = (float)(range->first - range->start);
+        lasts[j] = (float)(range->last - range->start);
+    }
+    /* An area has all of the elements between its two ends, whose shares may be tiny. */
+    for (int j = 0; j < AC_FILTER_GROUP && f.shape == AC_INTERPOLATION_AREA; j++) {
+        const ac_tap_range *range = &ranges[j];
+        heads[j] = (float)(f.radius - range->fraction - (double)(range->whole - range->first));
+        tails[j] = (float)(f.radius + range->fraction - (double)(range->last - range->whole));
+    }
+    const ac_lanes first = ac_load_lanes(firsts);
+    const ac_lanes last = ac_load_lanes(lasts);
+    ac_lanes index = ac_splat(0);
+    ac_lanes sums = ac_splat(0);
+    for (ptrdiff_t k = 0; k < count; k++, index += 1.0F) {
+        const ac_lanes t = ac_absolute((index + ac_load_lanes(offsets)) * f.narrowing);
         ac_lanes weight = 1.0F - t;
-        if (filter->shape == AC_INTERPOLATION_CUBIC) {
-            weight = cubic(t, filter->cubic_a);
-        } else if (filter->shape == AC_INTERPOLATION_AREA) {
-            weight = ac_choose(index == last, ac_splat(tail), ac_splat(1));
-            weight = ac_choose(index == first, ac_splat(head), weight);
+        if (f.shape == AC_INTERPOLATION_CUBIC) {
+            weight = cubic(t, f.cubic_a);
+        } else if (f.shape == AC_INTERPOLATION_AREA) {
+            weight = ac_choose(index == last, ac_load_lanes(tails), ac_splat(1));
+            weight = ac_choose(index == first, ac_load_lanes(heads), weight);
         }
         weight = ac_choose((index >= first) & (index <= last), weight, ac_splat(0));
-        ac_store_lanes(weights + done, weight);
-        sum += weight;
+        ac_store_lanes(weights[k], weight);
+        sums += weight;
     }
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+    return sums;
 }
 
-/* Adds the weights of the taps from `first` to `last`, which are few, to that of an edge. */
-static float add_to_edge(const ac_axis_filter *filter, ac_tap_range range, ptrdiff_t first,
-                         ptrdiff_t last, float *edge)
+void ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
+                   ac_group_weights *weights)
 {
-    range.first = first;
-    range.last = last;
-    const float sum = ac_weigh_taps(filter, &range, first, 1, (float[AC_WEIGHTS_AT_ONCE]){0});
-    *edge += sum;
-    return sum;
+    (void)weigh(filter, ranges, count, weights);
 }
 
-ac_tap_window ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, float *weights)
+/* Gives an output's edges the weights of the taps beyond them, and returns their sum. */
+static AC_NOINLINE float repeat_edges(const ac_axis_filter *filter, const ac_tap_range *range,
+                                      float *weights)
+{
+    enum { MOST_TAPS = 4 };
+    ac_tap_range beyond[AC_FILTER_GROUP] = {*range, *range};
+    beyond[0].first = beyond[0].start = range->whole + 1 - (ptrdiff_t)(filter->radius + 0.5);
+    beyond[0].last = -1;
+    beyond[1].first = beyond[1].start = filter->sampler.last + 1;
+    beyond[1].last = range->whole + (ptrdiff_t)(filter->radius + 0.5);
+    const ac_lanes sums = weigh(filter, beyond, MOST_TAPS, (ac_group_weights[MOST_TAPS]){{0}});
+    weights[0] += sums[0];
+    weights[(range->last - range->start) * AC_FILTER_GROUP] += sums[1];
+    return sums[0] + sums[1];
+}
+
+void ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, ptrdiff_t count,
+                     ac_tap_range *ranges, ac_group_weights *weights)
 {
     const ac_sampler *sampler = &filter->sampler;
-    const ac_tap_range reach = reach_of(filter, *place);
-    *place = ac_add_mixed(*place, sampler->step, sampler->denominator);
-    ac_tap_range range = within_input(filter, reach);
-    const ptrdiff_t start = ac_min(range.first, sampler->last + 1 - filter->taps);
-    range.last = ac_min(range.last, start + filter->taps - 1);
-
-    float sum = ac_weigh_taps(filter, &range, start, filter->taps, weights);
-    if (filter->repeats_edges && reach.first < 0)
-        sum += add_to_edge(filter, reach, reach.first, -1, &weights[0]);
-    if (filter->repeats_edges && reach.last > sampler->last)
-        sum +=
-            add_to_edge(filter, reach, sampler->last + 1, reach.last, &weights[range.last - start]);
-    /* A place that is all but a whole element beyond the edge may have no weight left. */
-    if (range.first == range.last || !(sum > 0))
-        weights[range.last - start] = sum = 1;
-    const float scale = 1 / sum;
-    for (ptrdiff_t done = 0; done < filter->taps; done += AC_LANES)
-        ac_store_lanes(weights + done, ac_load_lanes(weights + done) * scale);
-    return (ac_tap_window){start, range.last + 1 - start};
+    const ptrdiff_t taps = filter->taps;
+    unsigned at_edges = 0;
+    ac_mixed_number at = *place;
+    for (int j = 0; j < AC_FILTER_GROUP; j++) {
+        if (j < count) {
+            at = *place;
+            *place = ac_add_mixed(at, sampler->step, sampler->denominator);
+        }
+        const ac_tap_range reach = reach_of(filter, at);
+        ac_tap_range *const range = &ranges[j];
+        *range = within_input(filter, reach);
+        range->start = ac_min(range->first, sampler->last + 1 - taps);
+        range->last = ac_min(range->last, range->start + taps - 1);
+        at_edges |= (unsigned)(reach.first < 0 || reach.last > sampler->last) << j;
+    }
+    ac_group_weights sums;
+    ac_store_lanes(sums, weigh(filter, ranges, taps, weights));
+    for (int j = 0; j < AC_FILTER_GROUP; j++) {
+        if (filter->repeats_edges && (at_edges >> j & 1))
+            sums[j] += repeat_edges(filter, &ranges[j], (float *)weights + j);
+        /* A place that is all but a whole element beyond the edge may have no weight left. */
+        if (ranges[j].first == ranges[j].last || !(sums[j] > 0))
+            weights[ranges[j].last - ranges[j].start][j] = sums[j] = 1;
+    }
+    const ac_lanes scales = 1.0F / ac_load_lanes(sums);
+    for (ptrdiff_t k = 0; k < taps; k++)
+        ac_store_lanes(weights[k], ac_load_lanes(weights[k]) * scales);
 }

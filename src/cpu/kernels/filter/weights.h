@@ -8,8 +8,7 @@
 #define AC_CPU_KERNELS_FILTER_WEIGHTS_H
 
 #include "core/resampling.h"
-
-enum { AC_WEIGHTS_AT_ONCE = 4 }; /* An array of weights has room for a multiple of so many. */
+#include "cpu/filter_kernels.h"
 
 typedef struct ac_axis_filter {
     ac_sampler sampler; /* At the output's first index. */
@@ -28,27 +27,24 @@ ac_axis_filter ac_axis_filter_of(const ac_resampling *resampling, const ac_resiz
 /* The taps of one output element. */
 typedef struct ac_tap_range {
     ptrdiff_t first, last; /* They lie in the input. */
+    ptrdiff_t start;       /* The element that the first of some weights is for. */
     ptrdiff_t whole;       /* The place is this plus the next. */
     double fraction;
 } ac_tap_range;
 
-/* `place` is a sampler's. */
+/* At a sampler's place. The range starts with its first tap. */
 ac_tap_range ac_taps_around(const ac_axis_filter *filter, ac_mixed_number place);
 
-/* Weighs `count` elements from `start` on, with 0 for those outside the range. The weights of a
- * whole range have yet to be divided by their sum. Returns the sum of these. */
-float ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *range, ptrdiff_t start,
-                    ptrdiff_t count, float *weights);
+/* For each of a group of ranges, weighs `count` elements from its start on, with 0 for those that
+ * are no taps. The weights of a whole range have yet to be divided by their sum. */
+void ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
+                   ac_group_weights *weights);
 
-/* The filter's `taps` elements from `start` on, which lie in the input. Only the first `count` may
- * have any weight. */
-typedef struct ac_tap_window {
-    ptrdiff_t start, count;
-} ac_tap_window;
-
-/* Gives the window at a sampler's `place` and its weights, whose sum is 1. It moves the place on.
- */
-ac_tap_window ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, float *weights);
+/* Gives the ranges and the weights of the next group of outputs, from a sampler's `place` on, and
+ * moves the place on. Beyond `count` outputs, the last is repeated. Each has the filter's `taps`
+ * weights, whose sum is 1, for elements that all lie in the input. */
+void ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, ptrdiff_t count,
+                     ac_tap_range *ranges, ac_group_weights *weights);
 
 /* The place of an index of the output. */
 ac_mixed_number ac_place_of(const ac_axis_filter *filter, ptrdiff_t index);

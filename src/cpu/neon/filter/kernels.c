@@ -138,11 +138,11 @@ AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows
         const uint8_t *row = r.first;
         for (ptrdiff_t k = 1; k < r.count; k++) {
             row = from == AC_TYPE_F32 ? ac_next_row(&r, row) : row + r.pitch;
-            const ac_lanes weight = vld1q_dup_f32(r.weights + k);
+            const float weight = r.weights[k * AC_FILTER_GROUP];
             load_row(from, vectors, row + at, x);
             AC_UNROLL
             for (ptrdiff_t i = 0; i < vectors; i++)
-                sums[i] = ac_fma(x[i], weight, sums[i]);
+                sums[i] = vfmaq_n_f32(sums[i], x[i], weight);
         }
         if (ac_is_float(from) && ac_is_float(to) && r.ending.settles) {
             load_row(from, vectors, r.first + at, x);
@@ -174,11 +174,21 @@ static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst
 #undef EITHER_WAY
 }
 
+/* GCC would load each lane by itself. */
+AC_INLINE ac_lanes load_weights(const void *src)
+{
+    ac_lanes weights = ac_load_lanes(src);
+#ifdef __aarch64__
+    __asm__("" : "+w"(weights));
+#endif
+    return weights;
+}
+
 /* Adds to each sum its pixel's tap at `offset`, by its lane of the weights. */
 AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const uint8_t *table,
                         ac_lanes *sums)
 {
-    const ac_lanes weights = (ac_lanes)vld1q_u8(table);
+    const ac_lanes weights = load_weights(table);
     sums[0] = vfmaq_laneq_f32(sums[0], ac_load_lanes(firsts[0] + offset), weights, 0);
     sums[1] = vfmaq_laneq_f32(sums[1], ac_load_lanes(firsts[1] + offset), weights, 1);
     sums[2] = vfmaq_laneq_f32(sums[2], ac_load_lanes(firsts[2] + offset), weights, 2);
@@ -223,6 +233,7 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
                              (const uint8_t *)groups[g] + weights, sums + g * AC_FILTER_GROUP);
             }
             if (c.ending.settles) {
+                __asm__("" ::: "memory"); /* Or the first taps would be kept in eight registers. */
                 AC_UNROLL
                 for (int j = 0; j < PIXELS; j++)
                     sums[j] = settled(sums[j], ac_load_lanes(firsts[j]), &check);

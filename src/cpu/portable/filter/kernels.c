@@ -71,7 +71,8 @@ static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst
         sum s = {.first = ac_load_filtered(rows->from, row + i * width.src)};
         for (ptrdiff_t k = 0; k < rows->count; k++) {
             row = k > 0 ? ac_next_row(rows, row) : row;
-            add_tap(&s, ac_load_filtered(rows->from, row + i * width.src), rows->weights[k]);
+            add_tap(&s, ac_load_filtered(rows->from, row + i * width.src),
+                    rows->weights[k * AC_FILTER_GROUP]);
         }
         ac_store_filtered(rows->to, end_sum(&s, &rows->ending), dst + i * width.dst);
     }
