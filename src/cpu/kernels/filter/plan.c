@@ -11,7 +11,8 @@ enum {
     SLACK_BYTES = AC_FILTER_LANES * sizeof(float),
     VECTOR_LANES = AC_VECTOR_BYTES / sizeof(float),
     BLOCK_BYTES = 1536, /* That a load takes at once. */
-    FOLDED_TAPS = 32,   /* With more, the scratch may have no room for ops on both sides. */
+    MOST_CHANNELS = 16,
+    FOLDED_TAPS = 32, /* With more, the scratch may have no room for ops on both sides. */
 };
 
 _Static_assert((int)SLACK_BYTES <= (int)AC_CANVAS_SLACK_BYTES,
@@ -162,15 +163,12 @@ static bool has_boxes(const ac_canvas_draft *draft, const ac_resize_axes *axes)
            plan->canvas.axes[0].extent * across->taps >= AC_BOX_BYTES;
 }
 
-/* The channels that a tile should take. The horizontal pass has a vector for each pixel, so planes
- * are packed by fours where it has the most to do. */
-static ptrdiff_t wanted_channels(ac_filter_plan *plan)
+/* Whether the channels lie within the pixels, on either side. Otherwise a tile takes one. */
+static bool has_pixels(ac_filter_plan *plan)
 {
     const ac_tiled_axis *channels = ac_canvas_channels(&plan->canvas);
-    if (channels->src < ac_abs(plan->columns.stride) ||
-        ac_abs(channels->dst) < ac_abs(plan->canvas.axes[0].dst))
-        return AC_FILTER_LANES / 2;
-    return plan->has_columns_first ? VECTOR_LANES : 1;
+    return channels->src < ac_abs(plan->columns.stride) ||
+           ac_abs(channels->dst) < ac_abs(plan->canvas.axes[0].dst);
 }
 
 static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axes,
@@ -239,7 +237,7 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     } else {
         canvas->paint = ac_paint_filter;
         draft.take_slots = take_slots;
-        draft.channels = wanted_channels(plan);
+        draft.channels = has_pixels(plan) ? MOST_CHANNELS : 1;
         draft.rows = AC_FILTER_GROUP;
         draft.least_run = AC_FILTER_LANES;
     }

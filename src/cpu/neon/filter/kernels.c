@@ -195,8 +195,60 @@ AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const ui
     sums[3] = vfmaq_laneq_f32(sums[3], ac_load_lanes(firsts[3] + offset), weights, 3);
 }
 
+/* Four taps of each pixel of a group, as a vector for each tap. */
+AC_INLINE void load_transposed(const uint8_t *const *firsts, ptrdiff_t offset, ac_vector *taps)
+{
+    AC_UNROLL
+    for (int j = 0; j < AC_FILTER_GROUP; j++)
+        taps[j] = vld1q_u8(firsts[j] + offset);
+    ac_zip_rounds(4, taps, AC_FILTER_GROUP, AC_FILTER_GROUP, false);
+}
+
+/* For one channel whose taps follow each other: each pixel of a group has a lane. The taps are
+ * whole vectors, and a rest of 1 to 4. */
+static AC_NOINLINE bool weigh_plane(const ac_weighted_columns *columns, const uint8_t *src,
+                                    uint8_t *dst)
+{
+    const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
+    const ptrdiff_t rest = (c.taps - 1) % AC_LANES + 1;
+    const ptrdiff_t whole_bytes = (c.taps - rest) * 4;
+    ac_lanes check = ac_splat(0);
+    const ac_pixel_group *group = c.table;
+    for (ptrdiff_t g = 0; g < c.groups; g++) {
+        const uint8_t *firsts[AC_FILTER_GROUP];
+        AC_UNROLL
+        for (int j = 0; j < AC_FILTER_GROUP; j++) {
+            firsts[j] = src + group->src[j];
+            AC_OPAQUE(firsts[j]);
+        }
+        const ac_group_weights *weights = group->weights;
+        ac_vector taps[AC_LANES];
+        load_transposed(firsts, 0, taps);
+        const ac_lanes first = (ac_lanes)taps[0];
+        ac_lanes sum = first * vld1q_f32(weights[0]);
+        for (ptrdiff_t done = 0; done != whole_bytes; weights += AC_LANES) {
+            AC_UNROLL
+            for (int k = 1; k < AC_LANES; k++)
+                sum = ac_fma((ac_lanes)taps[k], vld1q_f32(weights[k]), sum);
+            load_transposed(firsts, done += AC_VECTOR_BYTES, taps);
+            sum = ac_fma((ac_lanes)taps[0], vld1q_f32(weights[AC_LANES]), sum);
+        }
+        AC_UNROLL
+        for (int k = 1; k < AC_LANES; k++)
+            if (k < rest)
+                sum = ac_fma((ac_lanes)taps[k], vld1q_f32(weights[k]), sum);
+        if (c.ending.settles)
+            sum = settled(sum, first, &check);
+        clamp(&c.ending, 1, &sum);
+        vst1q_u8(dst + g * AC_VECTOR_BYTES, (ac_vector)sum);
+        group = (const ac_pixel_group *)(weights + rest);
+    }
+    return is_finite(check);
+}
+
 /* It takes two groups at a time, for eight sums. An odd last group is taken twice. */
-static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
+static AC_NOINLINE bool weigh_pixels(const ac_weighted_columns *columns, const uint8_t *src,
+                                     uint8_t *dst)
 {
     enum { PIXELS = 2 * AC_FILTER_GROUP };
     const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
@@ -246,6 +298,13 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
         }
     }
     return is_finite(check);
+}
+
+static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
+{
+    if (columns->stride != 4)
+        return weigh_pixels(columns, src, dst);
+    return weigh_plane(columns, src, dst);
 }
 
 /* Pairs of bytes are added down the rows, and then neighbouring sums until each is a box's. */

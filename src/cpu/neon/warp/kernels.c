@@ -8,24 +8,32 @@
 #include "core/type_traits.h"
 #include "cpu/neon/vector.h"
 
-/* Gives the address of a pixel's first tap, and moves on to the next pixel. `pixel` is the first
- * stride. */
-AC_INLINE const uint8_t *next_taps(const ac_warp_run *r, ptrdiff_t pixel, const uint8_t *src,
-                                   int64_t *place)
+/* Gives the address of a pixel's first tap, and moves on to the next pixel. */
+AC_INLINE const uint8_t *next_taps(const ac_warp_run *r, const uint8_t *src, int64_t *place)
 {
-    int32_t row = (int32_t)(place[1] >> AC_PLACE_BITS);
-    int32_t pitch = r->strides[1];
-    AC_OPAQUE(row); /* Or it would be a multiplication of 64 bits, which takes three times as long. */
-    AC_OPAQUE(pitch);
-    src += (ptrdiff_t)row * pitch;
-    AC_OPAQUE(src);
-    src += (place[0] >> AC_PLACE_BITS) * pixel;
     AC_UNROLL
     for (int k = 0; k < 2; k++) {
+        int32_t index = (int32_t)(place[k] >> AC_PLACE_BITS);
+        int32_t stride = r->strides[k];
+        AC_OPAQUE(index); /* A multiplication of 64 bits would take three times as long. */
+        AC_OPAQUE(stride);
+        src += (ptrdiff_t)index * stride;
         place[k] += r->step[k];
+        AC_OPAQUE(src);
         AC_OPAQUE(place[k]);
     }
     return src;
+}
+
+/* Moves a last step of so many `lanes` back, so that it is whole. */
+AC_INLINE void slide(const ac_warp_run *r, ptrdiff_t lanes, ptrdiff_t *first, int64_t *place)
+{
+    const ptrdiff_t beyond = *first + lanes - r->count;
+    if (__builtin_expect(beyond > 0, 0)) {
+        *first -= beyond;
+        place[0] -= beyond * r->step[0];
+        place[1] -= beyond * r->step[1];
+    }
 }
 
 /* What the fractions of four pixels, from pixel `first` on, have more than that of pixel 0. */
@@ -40,20 +48,19 @@ typedef struct windows {
     ac_vector at[AC_WARP_WINDOW / 2];
 } windows;
 
-AC_INLINE uint8x8_t half_of(ac_vector v, ptrdiff_t byte)
-{
-    return byte % 2 ? vget_high_u8(v) : vget_low_u8(v);
-}
-
 /* 256 x the blends of two bytes of the windows, and the half that rounds in the end. */
 AC_INLINE uint16x8_t blend_across(const windows *w, ptrdiff_t first, ptrdiff_t second,
                                   ac_vector weights)
 {
-    const ac_vector taps = w->at[first / 2];
+    const ac_vector a = w->at[first / 2];
+    const ac_vector b = w->at[second / 2];
     const ac_vector half = vdupq_n_u8(128);
-    const ac_vector whole = first % 2 ? ac_zip_high(1, half, taps) : ac_zip_low(1, half, taps);
-    return vmlal_u8(vmlsl_u8((uint16x8_t)whole, half_of(taps, first), half_of(weights, first)),
-                    half_of(w->at[second / 2], second), half_of(weights, second));
+    const uint16x8_t rest =
+        first % 2
+            ? vmlsl_high_u8((uint16x8_t)ac_zip_high(1, half, a), a, weights)
+            : vmlsl_u8((uint16x8_t)ac_zip_low(1, half, a), vget_low_u8(a), vget_low_u8(weights));
+    return second % 2 ? vmlal_high_u8(rest, b, weights)
+                      : vmlal_u8(rest, vget_low_u8(b), vget_low_u8(weights));
 }
 
 AC_INLINE void warp_bytes(ptrdiff_t pixel, const ac_warp_run *run, const uint8_t *src, uint8_t *dst)
@@ -63,9 +70,9 @@ AC_INLINE void warp_bytes(ptrdiff_t pixel, const ac_warp_run *run, const uint8_t
     const ac_vector mask = vdupq_n_u8((uint8_t)(r.fraction_mask >> 24));
     const uint32x4_t ramps[2][2] = {{ramp(r.step[0], 0), ramp(r.step[0], 4)},
                                     {ramp(r.step[1], 0), ramp(r.step[1], 4)}};
-    for (ptrdiff_t done = 0; done < r.count; done += AC_WARP_LANES) {
-        const ptrdiff_t i = ac_min(done, r.count - AC_WARP_LANES);
-        int64_t place[2] = {r.place[0] + i * r.step[0], r.place[1] + i * r.step[1]};
+    int64_t place[2] = {r.place[0], r.place[1]};
+    for (ptrdiff_t i = 0; i < r.count; i += AC_WARP_LANES) {
+        slide(&r, AC_WARP_LANES, &i, place);
         ac_vector fractions[2];
         AC_UNROLL
         for (int k = 0; k < 2; k++) {
@@ -80,8 +87,8 @@ AC_INLINE void warp_bytes(ptrdiff_t pixel, const ac_warp_run *run, const uint8_t
         windows rows[2];
         AC_UNROLL
         for (int pair = 0; pair < AC_WARP_LANES / 2; pair++) {
-            const uint8_t *even = next_taps(&r, pixel, src, place);
-            const uint8_t *odd = next_taps(&r, pixel, src, place);
+            const uint8_t *even = next_taps(&r, src, place);
+            const uint8_t *odd = next_taps(&r, src, place);
             AC_UNROLL
             for (ptrdiff_t row = 0; row < 2; row++)
                 rows[row].at[pair] = ac_zip_low(1, ac_load_part(even + row * r.strides[1], 8),
@@ -142,9 +149,9 @@ AC_INLINE void warp_floats(ptrdiff_t width, const ac_warp_run *run, const uint8_
 {
     const ac_warp_run r = *run; /* Which the stores cannot alias. */
     const uint32x4_t mask = vdupq_n_u32(r.fraction_mask);
-    for (ptrdiff_t done = 0; done < r.count; done += FLOAT_LANES) {
-        const ptrdiff_t i = ac_min(done, r.count - FLOAT_LANES);
-        int64_t place[2] = {r.place[0] + i * r.step[0], r.place[1] + i * r.step[1]};
+    int64_t place[2] = {r.place[0], r.place[1]};
+    for (ptrdiff_t i = 0; i < r.count; i += FLOAT_LANES) {
+        slide(&r, FLOAT_LANES, &i, place);
         float32x4_t weights[2];
         AC_UNROLL
         for (int k = 0; k < 2; k++)
@@ -154,7 +161,7 @@ AC_INLINE void warp_floats(ptrdiff_t width, const ac_warp_run *run, const uint8_
         const uint8_t *pixels[FLOAT_LANES];
         AC_UNROLL
         for (int lane = 0; lane < FLOAT_LANES; lane++)
-            pixels[lane] = next_taps(&r, r.strides[0], src, place);
+            pixels[lane] = next_taps(&r, src, place);
         for (ptrdiff_t c = 0; c < r.channels; c++) {
             float32x4_t rows[2];
             AC_UNROLL
