@@ -40,7 +40,9 @@ get_dependencies() {
         install_packages "${test_data[@]}" g++-aarch64-linux-gnu
         unpack_packages arm64 "${libraries[@]}" libbenchmark-dev
     else
-        install_packages "${test_data[@]}" g++ "${libraries[@]}" libbenchmark-dev
+        # The tests call OpenCV's library itself, since python3-opencv would bring 100 MB more.
+        install_packages "${test_data[@]}" g++ "${libraries[@]}" libbenchmark-dev \
+            python3-pil libopencv-imgproc-dev
     fi
 }
 

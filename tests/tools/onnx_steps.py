@@ -78,10 +78,19 @@ def pooling(reduction: str, given: Attributes, x: Array, result: Array) -> str:
     return " | ".join(chain)
 
 
-def resizing(given: Attributes, result: Array) -> str:
+def resizing(node: Any, inputs: list[Array], result: Array) -> str:
+    given = attributes_of(node)
     mode = given.get("mode", "nearest")
     grid = given.get("coordinate_transformation_mode", "half_pixel")
-    step = f"resize axis=(2,3) size={result.shape[2:]} mode={mode}"
+    # An input that is left out has no name, and no file.
+    scales = dict(zip(filter(None, node.input), inputs)).get(node.input[2], np.empty(0))
+    by_axis = dict(zip(given.get("axes", range(4)), scales.tolist()))
+    amounts = f"scale=({by_axis[2]},{by_axis[3]})" if by_axis else f"size={result.shape[2:]}"
+    step = f"resize axis=(2,3) {amounts} mode={mode}"
+    if mode == "cubic":
+        step += f" a={given.get('cubic_coeff_a', -0.75)}"
+    if given.get("exclude_outside"):
+        step += " antialias"  # Where it enlarges, that only drops the taps beyond the edges.
     rounding = given.get("nearest_mode", "round_prefer_floor")
     if (grid, rounding) == ("tf_half_pixel_for_nn", "round_prefer_floor"):
         grid, rounding = "half_pixel", "ceil"  # Its places lie half an element further on.
@@ -169,7 +178,7 @@ def steps_of(node: Any, inputs: list[Array], expected: Array) -> str:
             reduction = "max" if node.op_type == "MaxPool" else "mean"
             return pooling(reduction, given, inputs[0], expected)
         case "Resize":
-            return resizing(given, expected)
+            return resizing(node, inputs, expected)
         case name if name in REDUCTIONS:
             axes = given.get("axes", numbers) or ([] if given.get("noop_with_empty_axes") else None)
             return f"{REDUCTIONS[name]} axis={axes} {keep_dims}"

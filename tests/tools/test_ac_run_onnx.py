@@ -12,15 +12,16 @@ from ac_run import COMMAND, AcRunTest, Array
 from onnx_steps import ARITHMETIC, NORMS, OPERATORS, steps_of
 
 NODE_TESTS = Path(os.environ["AC_ONNX_NODE_TESTS"])
-KNOWN_CASES = 278  # In ONNX 1.12. Later releases add more.
+KNOWN_CASES = 289  # In ONNX 1.12. Later releases add more.
 # Parts of names, and why. Of the two tests with_argmax, the maxima are checked but not the indices.
 # Of a LayerNormalization, only the first output is.
 LEFT_OUT = {
     "STRING": "the library has no strings",
     "FLOAT_to_BFLOAT16": "the expected values are truncated, not rounded",
-    "cubic": "a resize is nearest or linear",
+    "downsample_scales_cubic_A_n0p5_exclude_outside": "it drops taps, but does not antialias",
+    "antialias": "in releases after 1.12: they repeat the edge, where Pillow drops its taps",
+    "half_pixel_symmetric": "in releases after 1.12: the library has no such grid",
     "tf_crop_and_resize": "its grid follows from a region of interest, not from the sizes",
-    "downsample_scales": "its grid follows from a scale of 0.6, which the sizes do not give",
     **{
         f"test_{name}_{kind}": "arithmetic does not take this type"
         for name in ("max", "min")
