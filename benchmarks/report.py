@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis import case_list, comparison, page, sweep
+from analysis.camera_jobs import jobs_of, missed_by_jobs
 from analysis.case_list import MODELS, MORE, STANDARD
 from analysis.comparison import IMAGE_PEERS, TENSOR_PEERS, Result, mean_speed_up
 from analysis.overheads import Overheads
@@ -25,7 +26,7 @@ LEAST_CLANG_SHARE = 0.85
 SWEEP_SAMPLE = 12  # cases of each family that are also modelled
 BRIEF_SWEEP_SHARE = 20  # with --only, the sweep draws one case in so many
 SECTIONS = [path.name for path in (*case_list.RACED, case_list.FUSED, case_list.FOLDED)]
-SECTIONS += ["overheads", "sweep"]
+SECTIONS += ["camera_jobs", "overheads", "sweep"]
 
 HEADLINE = {
     "chains from real models": MODELS,
@@ -40,6 +41,7 @@ HEADLINE = {
     "chains of arithmetic": case_list.ELEMENTWISE_CHAINS,
     "chains for which a peer has one kernel": case_list.DEDICATED,
     "softmaxes, norms and top-ks": case_list.ROWS,
+    "YUV frames, wide filters and warps": case_list.CAMERA,
 }
 OTHERS = {
     "awkward cases": MORE,
@@ -49,6 +51,7 @@ OTHERS = {
     "other resizes": case_list.MORE_RESIZES,
     "other cases of arithmetic": case_list.MORE_ELEMENTWISE,
     "other softmaxes, norms and top-ks": case_list.MORE_ROWS,
+    "other YUV frames, wide filters and warps": case_list.MORE_CAMERA,
 }
 
 
@@ -59,7 +62,7 @@ def record_peers(root: Path | None, names: list[str]) -> None:
         cases = case_list.read(path)
         peers = ",".join(["memcpy", *TENSOR_PEERS, *(() if path == MODELS else IMAGE_PEERS)])
         regions = comparison.trace_cases(built("ac-peers", "peers"), cases, "--contenders", peers)
-        (comparison.RECORDED / path.name).write_text(figures.to_text(figures.table_of(regions)))
+        comparison.record(path, regions)
 
 
 def model(compiler: str, path: Path, pattern: str, windows: int) -> list[Result]:
@@ -99,9 +102,9 @@ class Report:
     tables: dict[str, str] = field(default_factory=dict)
 
     def add_list(self, path: Path) -> list[str]:
-        """Gives the missed targets, as the next three do."""
+        """Gives the missed targets, as the next four do."""
         results = self.lists[path] = model("GCC", path, self.pattern, self.windows)
-        self.tables[path.name] = page.every_case(results)
+        self.tables[path.name] = page.every_case(results, comparison.recorded_distances(path))
         self.tables["sample"] = f"The library's cycles come from {self.windows} windows a case."
         missed = comparison.missed_by_list(path, results)
         if folded := comparison.folded_among(path, results):
@@ -126,6 +129,12 @@ class Report:
         self.overview["fused" if is_fused else "folded"] = page.beside_memcpy(results)
         return (comparison.missed_by_fused if is_fused else comparison.missed_by_folded)(results)
 
+    def add_camera_jobs(self) -> list[str]:
+        regions = trace.record([str(built("ac-camera-jobs"))], windows=self.windows)
+        jobs = jobs_of(figures.table_of(regions))
+        self.tables["camera_jobs"] = page.camera_jobs(jobs)
+        return missed_by_jobs(jobs)
+
     def add_overheads(self) -> list[str]:
         overheads = Overheads(figures.table_of(trace.record([str(built("ac-overheads"))])))
         for table in (page.planning, page.loops, page.own_kernels, page.graphs, page.reshapes):
@@ -147,7 +156,7 @@ class Report:
         elif path.suffix:
             self.missed[section] = self.add_beside_memcpy(path)
         else:
-            self.missed[section] = self.add_sweep() if section == "sweep" else self.add_overheads()
+            self.missed[section] = getattr(self, f"add_{section}")()
 
     def summary(self, titles: dict[str, Path], earlier: str) -> str:
         return page.summary(
@@ -182,7 +191,8 @@ def main() -> None:
         choices=SECTIONS,
         default=SECTIONS,
         metavar="NAME",
-        help="redo only these, and keep the other figures: a list's file name, overheads or sweep",
+        help="redo only these, and keep the other figures: a list's file name, camera_jobs, "
+        "overheads or sweep",
     )
     parser.add_argument(
         "--measure-peers",
@@ -212,7 +222,7 @@ def main() -> None:
     if args.only and args.into.resolve() == REPOSITORY:
         parser.error("--only would replace the checkout's figures by those of a few: give --into")
     require_suitable()
-    build(PRESETS["GCC"], "ac-bench", "ac-overheads", "ac-sweep")
+    build(PRESETS["GCC"], "ac-bench", "ac-camera-jobs", "ac-overheads", "ac-sweep")
     if args.measure_peers is not None:
         record_peers(args.peers_root, args.measure_peers)
 

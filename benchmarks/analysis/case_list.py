@@ -33,6 +33,8 @@ DEDICATED = STANDARD.with_name("dedicated_cases.tsv")
 MORE_ELEMENTWISE = STANDARD.with_name("more_elementwise_cases.tsv")
 ROWS = STANDARD.with_name("row_cases.tsv")
 MORE_ROWS = STANDARD.with_name("more_row_cases.tsv")
+CAMERA = STANDARD.with_name("camera_cases.tsv")
+MORE_CAMERA = STANDARD.with_name("more_camera_cases.tsv")
 FUSED = STANDARD.with_name("fused_cases.tsv")
 FOLDED = STANDARD.with_name("folded_cases.tsv")
 COLD = STANDARD.with_name("cold_cases.tsv")
@@ -45,6 +47,7 @@ RACED = (
     *(RESIZES, FEATURE_MAPS, MORE_RESIZES),
     *(ELEMENTWISE, ELEMENTWISE_CHAINS, DEDICATED, MORE_ELEMENTWISE),
     *(ROWS, MORE_ROWS),
+    *(CAMERA, MORE_CAMERA),
 )
 
 

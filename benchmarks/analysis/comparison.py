@@ -11,12 +11,16 @@ from . import case_list
 from .case_list import Case
 
 RECORDED = case_list.STANDARD.parent / "peers" / "recorded"
+DISTANCES = RECORDED / "distances"
 
 TENSOR_PEERS = (
     *("acl", "acl-merged", "xnnpack", "onnxruntime", "onnxruntime-pool"),
     *("ggml", "acl+xnnpack"),
 )
-IMAGE_PEERS = ("opencv", "libyuv", "opencv+xnnpack", "libyuv+xnnpack", "libyuv+opencv")
+IMAGE_PEERS = (
+    *("opencv", "libyuv", "stb", "swscale", "opencv+xnnpack", "libyuv+xnnpack", "libyuv+opencv"),
+    *("libyuv+opencv+xnnpack", "stb+opencv", "swscale+opencv"),
+)
 BIG_CORES = ("n1", "v2")
 ALL = "all"
 
@@ -33,13 +37,17 @@ LEAST_LIST_MEANS = {
     case_list.ELEMENTWISE: 1.1,
     case_list.ELEMENTWISE_CHAINS: 1.15,
     case_list.ROWS: 1.4,
+    case_list.CAMERA: 1.5,
 }
 LEAST_SPEED_UP, LEAST_LARGE_SPEED_UP, LARGE_BYTES = 0.95, 0.9, 10**6
 # These lists make no allowance for a large case.
 LEAST_OF_ANY_SIZE = {
     case_list.FEATURE_MAPS: 1.0,
     **dict.fromkeys((case_list.ELEMENTWISE, case_list.ELEMENTWISE_CHAINS, case_list.ROWS), 0.95),
+    case_list.CAMERA: 0.95,
 }
+# These cases are held to more than their list is.
+LEAST_OF_CASE = {"nv12_to_rgb": 1.2, "i420_to_rgb": 1.2}
 
 # No peer fuses a chain through a concat or a pad, so those are set against memcpy, on N1.
 MOST_FUSED_MEAN, MOST_FUSED = 1.5, 2.5
@@ -107,6 +115,20 @@ def recorded() -> dict[Case, dict[str, Figures]]:
     return found
 
 
+def record(path: Path, regions: list[trace.Region]) -> None:
+    """Keeps the peers' figures for a list, and any distances of theirs from the exact results."""
+    (RECORDED / path.name).write_text(figures.to_text(figures.table_of(regions)))
+    if rows := [f"{r.label}\t{r.distance:g}\n" for r in regions if r.distance is not None]:
+        (DISTANCES / path.name).write_text("".join(["label\tdistance\n", *rows]))
+
+
+def recorded_distances(path: Path) -> dict[str, str]:
+    """By the label CASE/PEER. Only the camera's lists have any."""
+    file = DISTANCES / path.name
+    lines = file.read_text().splitlines()[1:] if file.exists() else []
+    return dict(line.split("\t") for line in lines)
+
+
 def trace_cases(
     program: Path, cases: list[Case], *options: str, windows: int = trace.WINDOWS
 ) -> list[trace.Region]:
@@ -149,8 +171,9 @@ def missed_by_cases(results: list[Result], least: float | None = None) -> list[s
     """A sentence for each miss, as the functions below also give."""
     missed = []
     for result in groups_of(results).get(ALL, []):
+        target = LEAST_OF_CASE.get(result.case.name, least or result.least_speed_up)
         for core in BIG_CORES:
-            missed += slower_than(least or result.least_speed_up, result, core)
+            missed += slower_than(target, result, core)
     for result in against_tensor_peers(results):
         missed += slower_than(LEAST_A55_SPEED_UP, result, "a55")
         missed += [

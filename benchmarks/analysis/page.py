@@ -49,9 +49,11 @@ def means(lists: dict[str, list[Result]], head: str) -> str:
     return table([head, *(core.upper() for core in CORE_NAMES)], rows)
 
 
-def every_case(results: list[Result]) -> str:
+def every_case(results: list[Result], distances: Mapping[str, str]) -> str:
+    """`distances` are the peers' from the exact results, by label. There may be none."""
     heads = ["Case", "Input", "Steps", "Fastest peer on N1", *(c.upper() for c in CORE_NAMES)]
     heads += ["N1 x memcpy", "L1 traffic", "L2 traffic"]
+    heads += ["That peer's distance"] if distances else []
     rows = [
         [
             result.case.name,
@@ -61,6 +63,7 @@ def every_case(results: list[Result]) -> str:
             *(f"{result.speed_up(core):.2f}" for core in CORE_NAMES),
             f"{result.times_memcpy('n1'):.2f}",
             *(f"{result.traffic(fill):.2f}" for fill in FILLS),
+            *([distances[f"{result.case.name}/{result.best_peer('n1')}"]] if distances else []),
         ]
         for result in groups_of(results)[ALL]
     ]

@@ -35,6 +35,9 @@ ptrdiff_t conversion_channel(const ac_convert_desc *desc, const ac_shape *shape,
 
 bounds conversion_bounds(ac_type from, const ac_convert_desc *desc, affine terms, bounds x);
 
+/* How much of its promised error the reference allows a resize, a warp or YUV. */
+typedef enum leeway { LEEWAY_NONE = 0, LEEWAY_PROMISED = 1 } leeway;
+
 /* What a blend `y` may be stored as, if it is off by up to `error` before it is rounded. */
 bounds stored_bounds(ac_type type, bounds y, double error);
 
@@ -44,8 +47,9 @@ bounds stored_bounds(ac_type type, bounds y, double error);
 /* `sum` plus `weight` times `x`. */
 static inline bounds add_weighted(bounds sum, double weight, bounds x)
 {
-    return (bounds){sum.low + weight * (weight < 0 ? x.high : x.low),
-                    sum.high + weight * (weight < 0 ? x.low : x.high)};
+    sum.low += weight * (weight < 0 ? x.high : x.low);
+    sum.high += weight * (weight < 0 ? x.low : x.high);
+    return sum;
 }
 
 /* The values of an integer type. */

@@ -25,7 +25,8 @@ static yuv_weights weights_of(const ac_yuv_desc *desc)
                          {{y, 0, v}, {y, -u * blue / green, -v * red / green}, {y, u, 0}}};
 }
 
-void convert_yuv(const chain *c, size_t index, bounds *const *tensors, bounds *output)
+void convert_yuv(const chain *c, size_t index, leeway allowed, bounds *const *tensors,
+                 bounds *output)
 {
     const tensor_ref *planes = c->steps->at[index].sources;
     const yuv_weights weights = weights_of(&c->descs[index].yuv_to_rgb);
@@ -45,13 +46,14 @@ void convert_yuv(const chain *c, size_t index, bounds *const *tensors, bounds *o
                 rgb[k] = add_weighted(rgb[k], weights.of[k][p], centred);
         }
         for (int k = 0; k < 3; k++)
-            *output++ = stored_bounds(AC_TYPE_U8, rgb[k], WITHIN_A_LEVEL);
+            *output++ = stored_bounds(AC_TYPE_U8, rgb[k], allowed * WITHIN_A_LEVEL);
     }
 }
 
 /* One channel of a warp's input. Each pair is for the rows, and then for the columns. */
 typedef struct plane {
     const ac_warp_desc *desc;
+    leeway allowed;
     const bounds *first;
     ptrdiff_t extents[2];
     ptrdiff_t strides[2];
@@ -95,8 +97,8 @@ static bounds sample_at(const plane *p, double row, double column, double *large
 static int extreme_places(const plane *p, int k, double place, double places[3])
 {
     const double near = fmin(fmax(place, -2), (double)p->extents[k] + 1); /* NaN gives -2. */
-    places[0] = near - 0x1p-8;
-    places[1] = near + 0x1p-8;
+    places[0] = near - p->allowed * 0x1p-8;
+    places[1] = near + p->allowed * 0x1p-8;
     places[2] = round(near);
     if (p->desc->interpolation != AC_INTERPOLATION_NEAREST)
         return places[2] > places[0] && places[2] < places[1] ? 3 : 2;
@@ -121,7 +123,8 @@ static bounds warped(const plane *p, ac_type type, double row, double column)
     }
     if (p->desc->interpolation == AC_INTERPOLATION_NEAREST)
         return stored_bounds(type, all, 0);
-    return stored_bounds(type, all, type < AC_TYPE_F16 ? WITHIN_A_LEVEL : 1e-5 * largest);
+    return stored_bounds(type, all,
+                         p->allowed * (type < AC_TYPE_F16 ? WITHIN_A_LEVEL : 1e-5 * largest));
 }
 
 /* False if an earlier step leaves the matrix uncertain. */
@@ -140,14 +143,15 @@ static double place_of(const float *terms, ptrdiff_t row, ptrdiff_t column)
     return terms[0] * (double)column + terms[1] * (double)row + terms[2];
 }
 
-void warp_elements(const chain *c, size_t index, bounds *const *tensors, bounds *output)
+void warp_elements(const chain *c, size_t index, leeway allowed, bounds *const *tensors,
+                   bounds *output)
 {
     const tensor_ref *sources = c->steps->at[index].sources;
     const ac_warp_desc *desc = &c->descs[index].warp;
     const ac_tensor_info *input = chain_info(c, sources[0]);
     walk to =
         dense_walk(&input->shape); /* Over one image of the output, with the input's offsets. */
-    plane p = {.desc = desc};
+    plane p = {.desc = desc, .allowed = allowed};
     int axes[2];
     for (int k = 0; k < 2; k++) {
         axes[k] = desc->axes.count ? (int)ac_wrap_around(desc->axes.at[k], to.shape.rank) : k;

@@ -6,7 +6,9 @@
 #include "harness/conversion.h"
 
 /* Each fills in the result of such a step. `tensors` holds those before it, by their numbers. */
-void convert_yuv(const chain *c, size_t index, bounds *const *tensors, bounds *output);
-void warp_elements(const chain *c, size_t index, bounds *const *tensors, bounds *output);
+void convert_yuv(const chain *c, size_t index, leeway allowed, bounds *const *tensors,
+                 bounds *output);
+void warp_elements(const chain *c, size_t index, leeway allowed, bounds *const *tensors,
+                   bounds *output);
 
 #endif

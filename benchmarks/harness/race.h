@@ -5,7 +5,7 @@
 #include "harness/contender.h"
 #include "harness/options.h"
 
-enum { MAX_CONTENDERS = 16 };
+enum { MAX_CONTENDERS = 32 };
 
 typedef struct race {
     options options;

@@ -78,7 +78,7 @@ static void convert(const workload *work, size_t index, bounds *const *tensors, 
 }
 
 /* Fills in the tensor of this number, which holds zeros, from those before it. */
-static bool compute(const workload *work, size_t number, bounds *const *tensors)
+static bool compute(const workload *work, size_t number, leeway allowed, bounds *const *tensors)
 {
     const chain *c = &work->chain;
     const ac_tensor_info *info = &c->infos[number];
@@ -95,9 +95,9 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     switch (s->kind) {
     case AC_LAYER_MEAN:
     case AC_LAYER_REDUCE: return reduce_elements(work, index, input, output);
-    case AC_LAYER_RESIZE: return resize_elements(work, index, input, output);
-    case AC_LAYER_YUV_TO_RGB: convert_yuv(c, index, tensors, output); return true;
-    case AC_LAYER_WARP: warp_elements(c, index, tensors, output); return true;
+    case AC_LAYER_RESIZE: return resize_elements(work, index, allowed, input, output);
+    case AC_LAYER_YUV_TO_RGB: convert_yuv(c, index, allowed, tensors, output); return true;
+    case AC_LAYER_WARP: warp_elements(c, index, allowed, tensors, output); return true;
     case AC_LAYER_CONVERT: convert(work, index, tensors, output); return true;
     case AC_LAYER_UNARY:
     case AC_LAYER_BINARY:
@@ -116,7 +116,7 @@ static bool compute(const workload *work, size_t number, bounds *const *tensors)
     }
 }
 
-bounds *reference_compute(const workload *work)
+bounds *reference_compute(const workload *work, leeway allowed)
 {
     const chain *c = &work->chain;
     const size_t last = chain_number(c, c->steps->result);
@@ -124,7 +124,7 @@ bounds *reference_compute(const workload *work)
     bool ok = tensors;
     for (size_t i = 0; ok && i <= last; i++) {
         tensors[i] = calloc(count_of(&c->infos[i].shape), sizeof **tensors);
-        ok = tensors[i] && compute(work, i, tensors);
+        ok = tensors[i] && compute(work, i, allowed, tensors);
     }
     bounds *result = ok ? tensors[last] : NULL;
     for (size_t i = 0; tensors && i < last + !ok; i++)
@@ -184,9 +184,36 @@ static double rough_slack(const workload *work, const bounds *expected)
     return slack;
 }
 
+distances reference_distances(const workload *work, const bounds *expected)
+{
+    const size_t count = count_of(&work->output_info.shape);
+    distances found = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const double actual = element_at(work->output_info.type, work->output, i);
+        if (is_unknown(expected[i]) || (actual >= expected[i].low && actual <= expected[i].high))
+            continue;
+        const double distance =
+            isnan(actual) ? INFINITY : fmax(expected[i].low - actual, actual - expected[i].high);
+        found.most = fmax(found.most, distance);
+        found.mean += distance / (double)count;
+    }
+    return found;
+}
+
+/* A peer stays in the race however far off its worst element is. The mean tells its rounding from
+ * another filter, or from no work at all. */
+static bool does_the_same_work(const workload *work, const bounds *expected, ac_error *error)
+{
+    const double mean = reference_distances(work, expected).mean;
+    return mean <= spread_of(expected, count_of(&work->output_info.shape)) * 4 / 255 ||
+           FAIL(error, "it does other work: its result is %.3g off on average", mean);
+}
+
 bool reference_check(const workload *work, const bounds *expected, accuracy required,
                      ac_error *error)
 {
+    if (required == ACCURACY_ROUGH && is_camera_case(work))
+        return does_the_same_work(work, expected, error);
     const ac_type type = work->output_info.type;
     const size_t count = count_of(&work->output_info.shape);
     const double slack = required == ACCURACY_ROUGH ? rough_slack(work, expected) : 0;

@@ -13,7 +13,14 @@ typedef enum accuracy {
 
 /* What this library promises of each element of the output. Needs free(). NULL if memory runs out.
  */
-bounds *reference_compute(const workload *work);
+bounds *reference_compute(const workload *work, leeway allowed);
+
+/* Of the elements of the workload's output from their bounds, in the output's units. */
+typedef struct distances {
+    double most, mean;
+} distances;
+
+distances reference_distances(const workload *work, const bounds *expected);
 
 /* Compares the workload's output with `expected`, and names the first element that differs. */
 bool reference_check(const workload *work, const bounds *expected, accuracy required,

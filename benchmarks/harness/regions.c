@@ -16,7 +16,7 @@ static void run_marked(const job *j, const workload *work)
     region_end();
 }
 
-static bool run_contender(const race *r, const trial *t, const contender *who, ac_error *error)
+static bool run_contender(const race *r, trial *t, const contender *who, ac_error *error)
 {
     const char *name = t->work.source->name;
     job j;
@@ -31,6 +31,12 @@ static bool run_contender(const race *r, const trial *t, const contender *who, a
     if (r->options.explain && j.explanation[0])
         printf("%s: %s\n", name, j.explanation);
     job_release(&j);
+    if (!reports_distance(t, who))
+        return true;
+    double distance;
+    if (!trial_distance(t, &distance, error))
+        return false;
+    printf("distance %.3g\n", distance);
     return true;
 }
 

@@ -148,17 +148,17 @@ static void clamp_all(const blends *b, bounds range)
                           fmin(fmax(x->high, range.low), range.high)};
 }
 
-static bounds promised(const ac_resize_desc *desc, ac_type type, bounds y, double largest)
+/* Before a result is rounded. `largest` is the greatest magnitude that went into it. */
+static double promised_error(const ac_resize_desc *desc, ac_type type, double largest)
 {
-    if (desc->interpolation == AC_INTERPOLATION_NEAREST)
-        return y;
     const bool is_plain = desc->interpolation == AC_INTERPOLATION_BILINEAR && !desc->antialias;
     if (type >= AC_TYPE_F16)
-        return stored_bounds(type, y, (is_plain ? 1e-6 : 1e-5) * largest);
-    return stored_bounds(type, y, WITHIN_A_LEVEL + (is_plain ? 0.5 : 0));
+        return (is_plain ? 1e-6 : 1e-5) * largest;
+    return WITHIN_A_LEVEL + (is_plain ? 0.5 : 0);
 }
 
-bool resize_elements(const workload *work, size_t index, const bounds *input, bounds *output)
+bool resize_elements(const workload *work, size_t index, leeway allowed, const bounds *input,
+                     bounds *output)
 {
     const ac_resize_desc *desc = &work->chain.descs[index].resize;
     const ac_tensor_info *info = chain_info(&work->chain, (tensor_ref){REF_STEP, index});
@@ -175,7 +175,11 @@ bool resize_elements(const workload *work, size_t index, const bounds *input, bo
     ok = ok && (!has_two || resize_axis(desc, !later, &info->shape, &passes[0], &passes[1]));
     const blends *result = &passes[has_two];
     for (size_t i = 0, count = count_of(&info->shape); ok && i < count; i++)
-        output[i] = promised(desc, info->type, result->values[i], result->largest[i]);
+        output[i] =
+            desc->interpolation == AC_INTERPOLATION_NEAREST
+                ? result->values[i]
+                : stored_bounds(info->type, result->values[i],
+                                allowed * promised_error(desc, info->type, result->largest[i]));
     free_blends(&passes[0]);
     free_blends(&passes[1]);
     return ok;

@@ -6,6 +6,7 @@
 #include "harness/workload.h"
 
 /* Fills in the result of such a step. False if memory runs out. */
-bool resize_elements(const workload *work, size_t index, const bounds *input, bounds *output);
+bool resize_elements(const workload *work, size_t index, leeway allowed, const bounds *input,
+                     bounds *output);
 
 #endif

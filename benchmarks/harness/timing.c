@@ -18,6 +18,7 @@ typedef struct track {
     trial trial;
     job job;
     job yardstick;
+    double distance;      /* The job's, if it is reported. */
     pool inputs, outputs; /* For --cold. */
     size_t failures;
     ac_error failure; /* The last one. */
@@ -60,7 +61,8 @@ static bool prepare(const entry *e, ac_error *error)
     const bool loaded = trial_load(&t->trial, e->source, error) &&
                         (!settings->cold || reserve_pools(t, error)) &&
                         trial_enter(&t->trial, &memcpy_contender, settings, &t->yardstick, error);
-    if (loaded && trial_enter(&t->trial, e->who, settings, &t->job, error)) {
+    if (loaded && trial_enter(&t->trial, e->who, settings, &t->job, error) &&
+        (!reports_distance(&t->trial, e->who) || trial_distance(&t->trial, &t->distance, error))) {
         t->prepared = e;
         return true;
     }
@@ -117,6 +119,8 @@ static void measure(gb_state *state, void *argument)
 
     /* Timed in the same breath, so that the ratio survives a filter and a change of clock speed. */
     gb_set_counter(state, "times_memcpy", seconds / seconds_for(t, &t->yardstick, runs));
+    if (reports_distance(&t->trial, e->who))
+        gb_set_counter(state, "distance", t->distance);
     gb_set_bytes_processed(state, runs * (int64_t)t->trial.work.least_bytes);
     if (t->race->options.explain)
         gb_set_label(state, t->job.explanation);

@@ -16,7 +16,7 @@ bool trial_load(trial *t, const bench_case *source, ac_error *error)
     trial_free(t);
     if (!workload_make(source, &t->work, error))
         return false;
-    t->expected = reference_compute(&t->work);
+    t->expected = reference_compute(&t->work, LEEWAY_PROMISED);
     return t->expected || FAIL(error, "out of memory for the expected result");
 }
 
@@ -36,11 +36,22 @@ bool trial_enter(const trial *t, const contender *who, const run_settings *setti
     return false;
 }
 
+bool trial_distance(trial *t, double *distance, ac_error *error)
+{
+    if (!t->exact)
+        t->exact = reference_compute(&t->work, LEEWAY_NONE);
+    if (!t->exact)
+        return FAIL(error, "out of memory for the exact result");
+    *distance = reference_distances(&t->work, t->exact).most;
+    return true;
+}
+
 void trial_free(trial *t)
 {
     workload_free(&t->work);
     free(t->expected);
-    t->expected = NULL;
+    free(t->exact);
+    t->expected = t->exact = NULL;
 }
 
 void job_release(job *j)

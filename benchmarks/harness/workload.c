@@ -311,6 +311,18 @@ void workload_free(workload *work)
     *work = (workload){0};
 }
 
+bool is_camera_case(const workload *work)
+{
+    const ac_layer_desc *descs = work->chain.descs;
+    for (const ac_layer_desc *d = descs; d < descs + work->source->steps.count; d++)
+        if (d->type == AC_LAYER_YUV_TO_RGB || d->type == AC_LAYER_WARP ||
+            (d->type == AC_LAYER_RESIZE &&
+             (d->resize.antialias || d->resize.interpolation == AC_INTERPOLATION_CUBIC ||
+              d->resize.interpolation == AC_INTERPOLATION_AREA)))
+            return true;
+    return false;
+}
+
 void *tensor_allocate(size_t bytes)
 {
     return aligned_alloc(ALIGNMENT, bytes / ALIGNMENT * ALIGNMENT + SLACK);

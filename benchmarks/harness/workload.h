@@ -43,6 +43,10 @@ bool workload_make(const bench_case *source, workload *result, ac_error *error);
 
 void workload_free(workload *work);
 
+/* Whether it has YUV, a warp, or a resize that is cubic, by area or antialiased. Libraries round
+ * those in many ways. */
+bool is_camera_case(const workload *work);
+
 /* Memory for a tensor: aligned to 64 bytes, with room after it for the peers that read past their
  * input. Needs free(). NULL if there is none. */
 void *tensor_allocate(size_t bytes);

@@ -1,14 +1,16 @@
 """Runs a program under QEMU and records what each of its marked regions executes.
 
 The program brackets each piece of work with region_begin() and region_end() (region.h) and prints
-a line "region LABEL" for each, in order. Its other lines of output go to stderr.
+a line "region LABEL" for each, in order. A line "distance NUMBER" after that says how far the
+region's result is from the exact one. Its other lines of output go to stderr.
 """
 
 import argparse
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .programs import QEMU, output_of, require_suitable
@@ -40,6 +42,7 @@ class Region:
     l2_fill_bytes: int
     sample: list[str]  # the executed opcodes: all, or evenly spread windows of them
     blocks: list[Block]
+    distance: float | None = None
 
 
 def parse(trace: str, labels: list[str]) -> Iterator[Region]:
@@ -86,10 +89,14 @@ def record(command: list[str], sysroot: Path = SYSROOT, windows: int = WINDOWS) 
         plugin, trace = Path(scratch, "plugin.so"), Path(scratch, "trace")
         output_of(["cc", "-O2", "-shared", "-fPIC", "-o", str(plugin), str(source)])
         tracing = ["-plugin", f"{plugin},out={trace},windows={windows}"]
-        labels = []
+        labels: list[str] = []
+        distances = {}
         for line in output_of(emulator(sysroot) + tracing + command).splitlines():
             if line.startswith("region "):
                 labels.append(line.removeprefix("region "))
+            elif labels and (found := re.fullmatch(r"distance ([0-9.e+-]+)", line)):
+                distances[labels[-1]] = float(found[1])
             else:
                 print(line, file=sys.stderr)
-        return list(parse(trace.read_text(), labels))
+        regions = parse(trace.read_text(), labels)
+        return [replace(region, distance=distances.get(region.label)) for region in regions]

@@ -1,13 +1,13 @@
 set(libraries ${AC_PEERS_ROOT}/usr/lib/aarch64-linux-gnu)
 set(headers ${AC_PEERS_ROOT}/usr/include)
 
-add_executable(ac-peers ac_peers.cpp acl.cpp acl_arithmetic.cpp conversions.cpp formula.cpp ggml.cpp
-    image_arithmetic.cpp image_placement.cpp image_view.cpp libyuv.cpp onnx_graph.cpp
-    onnxruntime.cpp onnxruntime_arithmetic.cpp onnxruntime_session.cpp opencv.cpp
-    opencv_arithmetic.cpp passes.cpp placement.cpp reductions.cpp resizing.cpp xnnpack.cpp
-    xnnpack_arithmetic.cpp)
+add_executable(ac-peers ac_peers.cpp acl.cpp acl_arithmetic.cpp camera.cpp camera_libyuv.cpp
+    camera_opencv.cpp conversions.cpp formula.cpp ggml.cpp image_arithmetic.cpp image_placement.cpp
+    image_view.cpp libyuv.cpp onnx_graph.cpp onnxruntime.cpp onnxruntime_arithmetic.cpp
+    onnxruntime_session.cpp opencv.cpp opencv_arithmetic.cpp passes.cpp placement.cpp reductions.cpp
+    resizing.cpp stb.cpp swscale.cpp xnnpack.cpp xnnpack_arithmetic.cpp)
 target_link_libraries(ac-peers PRIVATE ac_bench_harness)
-foreach(name arm_compute onnxruntime opencv_core opencv_imgproc XNNPACK yuv)
+foreach(name arm_compute onnxruntime opencv_core opencv_imgproc swscale XNNPACK yuv)
     target_link_libraries(ac-peers PRIVATE ${libraries}/lib${name}.so)
 endforeach()
 ac_strict_warnings(ac-peers)

@@ -1,6 +1,7 @@
-// ac-peers: ac-bench with six other libraries among the contenders.
+// ac-peers: ac-bench with eight other libraries among the contenders.
 #include "common/failure.h"
 #include "harness/program.h"
+#include "peers/camera.h"
 #include "peers/formula.h"
 
 #include <arm_compute/runtime/Scheduler.h>
@@ -15,6 +16,7 @@ namespace
 struct Prepared {
     Pipeline pipeline;
     Resizing resizing;
+    CameraCase camera;
     StagedConversion conversion;
     std::optional<Formula> formula;
     Calls calls;
@@ -72,6 +74,27 @@ constexpr Peer opencv_xnnpack = mixed(opencv_peer, xnnpack_peer, &opencv_rules_f
 constexpr Peer libyuv_xnnpack = mixed(libyuv_peer, xnnpack_peer);
 constexpr Peer libyuv_opencv = mixed(libyuv_peer, opencv_peer);
 
+// What a contender calls on a case for which is_camera_case() holds.
+struct CameraPeer {
+    const ImageLibrary *images = nullptr;
+    Peer rest = {}; // For the moves and the conversion that follow.
+    // Whether `rest` is another library, and so it runs only the cases that need that too.
+    bool needs_rest = false;
+};
+
+constexpr Peer no_peer;
+constexpr Peer opencv_rest{nullptr, nullptr, opencv, opencv_convert_roughly};
+constexpr CameraPeer no_camera;
+constexpr CameraPeer opencv_camera{&opencv_images, opencv_rest};
+constexpr CameraPeer libyuv_camera{&libyuv_images, libyuv_peer};
+constexpr CameraPeer stb_camera{&stb_images};
+constexpr CameraPeer swscale_camera{&swscale_images};
+constexpr CameraPeer opencv_xnnpack_camera{&opencv_images, opencv_xnnpack, true};
+constexpr CameraPeer libyuv_opencv_camera{&libyuv_images, opencv_rest, true};
+constexpr CameraPeer libyuv_opencv_xnnpack_camera{&libyuv_images, opencv_xnnpack, true};
+constexpr CameraPeer stb_opencv_camera{&stb_images, opencv_rest, true};
+constexpr CameraPeer swscale_opencv_camera{&swscale_opencv_images, opencv_rest};
+
 template <typename Work> Calls calls_for(Calls (*function)(const Work &), const Work &work)
 {
     if (!function)
@@ -79,18 +102,34 @@ template <typename Work> Calls calls_for(Calls (*function)(const Work &), const 
     return function(work);
 }
 
-void add_conversion(const workload &work, void *input, const Peer &peer, Prepared &result)
+void add_conversion(const workload &work, size_t first_step, void *input, const Peer &peer,
+                    Prepared &result)
 {
-    const StagedConversion &staged = result.conversion = staged_conversion_of(work, input);
+    const StagedConversion &staged = result.conversion =
+        staged_conversion_of(work, first_step, input);
     if (peer.is_mixed && result.calls.empty() && staged.before.passes.empty() &&
         staged.after.passes.empty())
         throw Unsupported();
     if (!staged.before.passes.empty())
-        result.add(peer.move(staged.before));
+        result.add(calls_for(peer.move, staged.before));
     for (const Plane &plane : staged.planes)
         result.add(calls_for(peer.convert, plane));
     if (!staged.after.passes.empty())
-        result.add(peer.move(staged.after));
+        result.add(calls_for(peer.move, staged.after));
+}
+
+void set_up(const workload &work, const CameraPeer &peer, Prepared &result)
+{
+    require(peer.images);
+    const CameraCase &camera = result.camera = camera_case_of(work, *peer.images);
+    for (const Filtering &filtering : camera.filterings)
+        result.add(calls_for(peer.images->filter, filtering));
+    if (camera.frame)
+        result.add(calls_for(peer.images->convert, *camera.frame));
+    if (camera.warping)
+        result.add(calls_for(peer.images->warp, *camera.warping));
+    if (camera.result != work.output || peer.needs_rest)
+        add_conversion(work, camera.step_count, camera.result, peer.rest, result);
 }
 
 void set_up(const workload &work, const Peer &peer, Prepared &result)
@@ -112,9 +151,9 @@ void set_up(const workload &work, const Peer &peer, Prepared &result)
         const Resizing &resizing = result.resizing = resizing_of(work);
         result.calls = calls_for(peer.resize, resizing);
         if (resizing.buffer || peer.is_mixed)
-            add_conversion(work, resizing.output.data, peer, result);
+            add_conversion(work, 1, resizing.output.data, peer, result);
     } else if (has_stage(work, AC_LAYER_CONVERT) || peer.is_mixed) {
-        add_conversion(work, work.input, peer, result);
+        add_conversion(work, 0, work.input, peer, result);
     } else {
         result.pipeline = pipeline_of(work);
         result.calls = peer.move(result.pipeline);
@@ -133,7 +172,7 @@ void release(void *state)
     delete static_cast<Prepared *>(state);
 }
 
-template <const Peer &peer>
+template <const Peer &peer, const CameraPeer &camera_peer = no_camera>
 bool prepare(const workload *work, const run_settings *settings, job *result, ac_error *error)
 {
     if (settings->scheduler)
@@ -142,7 +181,10 @@ bool prepare(const workload *work, const run_settings *settings, job *result, ac
         return FAIL(error, "the peers are set up for one pair of tensors");
     try {
         auto prepared = std::make_unique<Prepared>();
-        set_up(*work, peer, *prepared);
+        if (is_camera_case(work))
+            set_up(*work, camera_peer, *prepared);
+        else
+            set_up(*work, peer, *prepared);
         // What throws must do so here, and not through the harness's C.
         run(prepared.get(), work->input, work->output);
         *result = job{prepared.release(), run, nullptr, release, ""};
@@ -166,13 +208,18 @@ int main(int argc, char **argv)
         {"xnnpack", ROLE_PEER, prepare<xnnpack_peer>},
         {"onnxruntime", ROLE_PEER, prepare<onnxruntime_peer>},
         {"onnxruntime-pool", ROLE_PEER, prepare<onnxruntime_pool_peer>},
-        {"opencv", ROLE_PEER, prepare<opencv_peer>},
-        {"libyuv", ROLE_PEER, prepare<libyuv_peer>},
+        {"opencv", ROLE_PEER, prepare<opencv_peer, opencv_camera>},
+        {"libyuv", ROLE_PEER, prepare<libyuv_peer, libyuv_camera>},
         {"ggml", ROLE_PEER, prepare<ggml_peer>},
+        {"stb", ROLE_PEER, prepare<no_peer, stb_camera>},
+        {"swscale", ROLE_PEER, prepare<no_peer, swscale_camera>},
         {"acl+xnnpack", ROLE_PEER, prepare<acl_xnnpack>},
-        {"opencv+xnnpack", ROLE_PEER, prepare<opencv_xnnpack>},
+        {"opencv+xnnpack", ROLE_PEER, prepare<opencv_xnnpack, opencv_xnnpack_camera>},
         {"libyuv+xnnpack", ROLE_PEER, prepare<libyuv_xnnpack>},
-        {"libyuv+opencv", ROLE_PEER, prepare<libyuv_opencv>},
+        {"libyuv+opencv", ROLE_PEER, prepare<libyuv_opencv, libyuv_opencv_camera>},
+        {"libyuv+opencv+xnnpack", ROLE_PEER, prepare<no_peer, libyuv_opencv_xnnpack_camera>},
+        {"stb+opencv", ROLE_PEER, prepare<no_peer, stb_opencv_camera>},
+        {"swscale+opencv", ROLE_PEER, prepare<no_peer, swscale_opencv_camera>},
     };
     std::vector<const contender *> contenders{&ours_contender, &memcpy_contender};
     std::string defaults = ours_contender.name;

@@ -81,7 +81,7 @@ std::vector<Plane> planes_of(const Terms &terms, Plane whole)
 
 } // namespace
 
-StagedConversion staged_conversion_of(const workload &work, void *input)
+StagedConversion staged_conversion_of(const workload &work, size_t first_step, void *input)
 {
     Plane whole{work.input_info.type, work.output_info.type, {}, 0, input, work.output};
     const bool narrows = ac_type_size(whole.to) < ac_type_size(whole.from);
@@ -89,12 +89,12 @@ StagedConversion staged_conversion_of(const workload &work, void *input)
     Terms terms;
     ac_type type = whole.from;
     std::vector<size_t> steps = working_steps(work);
-    if (work.stages[steps[0]].kind == AC_LAYER_RESIZE)
-        steps.erase(steps.begin());
+    steps.erase(steps.begin(), steps.begin() + static_cast<ptrdiff_t>(first_step));
     for (const size_t index : steps) {
         const stage &s = work.stages[index];
         const bool is_second = s.kind == AC_LAYER_CONVERT && !terms.empty();
-        if (s.kind == AC_LAYER_MEAN || s.kind == AC_LAYER_RESIZE ||
+        const bool is_move = s.kind == AC_LAYER_TRANSPOSE || s.kind == AC_LAYER_STRIDED_SLICE;
+        if ((s.kind != AC_LAYER_CONVERT && !is_move) ||
             (is_second && (type != AC_TYPE_F32 || !after.empty())))
             throw Unsupported();
         if (s.kind == AC_LAYER_CONVERT) {

@@ -30,9 +30,9 @@ struct StagedConversion {
     std::vector<std::shared_ptr<void>> buffers;
 };
 
-// Of the steps after the resize, if one comes first; `input` is then its result. Throws Unsupported
-// for a mean, a table that a step makes, or two conversions that do not merge.
-StagedConversion staged_conversion_of(const workload &work, void *input);
+// Of working_steps() from `first_step` on, which read `input`. Throws Unsupported for a mean, a
+// table that a step makes, or two conversions that do not merge.
+StagedConversion staged_conversion_of(const workload &work, size_t first_step, void *input);
 
 bool is_byte(ac_type type);
 

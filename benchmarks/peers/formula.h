@@ -96,12 +96,6 @@ class Formula
 using Match = Formula::Match;
 using Rules = std::vector<Formula::Rule>;
 
-inline void require(bool condition)
-{
-    if (!condition)
-        throw Unsupported();
-}
-
 Calls joined(const std::vector<Calls> &parts);
 
 bool has_formula(const workload &work);

@@ -24,6 +24,13 @@ inline cv::Mat stacked(const Operand &tensor, const Dims &images)
     return mat(tensor, images[0] * images[1], images[2], images[3]);
 }
 
+// One of them.
+inline cv::Mat image_at(const Operand &images, int64_t plane)
+{
+    const int rows = static_cast<int>(images.dims[1]), first = static_cast<int>(plane) * rows;
+    return stacked(images, images.dims).rowRange(first, first + rows);
+}
+
 // A call for each of so many planes, which `from` and `to` hold one below the other.
 inline Calls each_plane(int64_t planes, const cv::Mat &from, const cv::Mat &to,
                         const std::function<void(const cv::Mat &, const cv::Mat &)> &call)

@@ -17,6 +17,12 @@ struct Unsupported : std::runtime_error {
     }
 };
 
+inline void require(bool condition)
+{
+    if (!condition)
+        throw Unsupported();
+}
+
 struct Operand {
     ac_type type;
     Dims dims;

@@ -2,6 +2,7 @@ ac_add_test_program(test_bench_fused SOURCES test_fused.c LIBRARIES ac_bench_har
 add_test(NAME test_bench_fused
     COMMAND test_bench_fused fused_cases.tsv elementwise_chain_cases.tsv dedicated_cases.tsv
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/benchmarks)
+add_test(NAME test_bench_camera_jobs COMMAND ac-camera-jobs) # It checks its own results.
 ac_add_test(test_bench_pool SOURCES test_pool.c LIBRARIES ac_bench_harness)
 ac_add_test(test_bench_trial SOURCES test_trial.c LIBRARIES ac_bench_harness)
 

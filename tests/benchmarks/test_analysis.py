@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 from analysis import case_list, comparison, numpy_case, page, plot
+from analysis.camera_jobs import jobs_of, missed_by_jobs
 from analysis.case_list import Case
 from analysis.comparison import Result
 from analysis.overheads import Overheads
@@ -61,6 +62,32 @@ class Comparison(unittest.TestCase):
             results = [result("a", "resize", figures(v2=cycles), acl=figures())]
             misses = comparison.missed_by_list(case_list.FEATURE_MAPS, results)
             self.assertEqual(len(misses), missed)
+
+    def test_plain_yuv_is_held_to_more_than_the_cameras_other_cases(self) -> None:
+        for name, peer, missed in [
+            ("nv12_to_rgb", 1200, 0),
+            ("i420_to_rgb", 1199, 1),
+            ("face_warp", 950, 0),
+            ("face_warp", 949, 1),
+        ]:
+            results = [result(name, "warp", figures(), libyuv=figures(1500, n1=peer))]
+            results[0].memcpy["l2_fill_bytes"] = 10**7
+            misses = comparison.missed_by_list(case_list.CAMERA, results)
+            self.assertEqual([miss[:4] for miss in misses], ["mean"] + ["case"] * missed)
+
+    def test_every_peer_of_a_camera_case_has_its_distance_on_record(self) -> None:
+        recorded = comparison.recorded()
+        for path in (case_list.CAMERA, case_list.MORE_CAMERA):
+            cases = case_list.read(path)
+            labels = {f"{c.name}/{who}" for c in cases for who in recorded[c] if who != "memcpy"}
+            self.assertEqual(set(comparison.recorded_distances(path)), labels)
+
+    def test_a_camera_job_is_missed_just_past_its_limits(self) -> None:
+        table = {"job/twenty_boxes,1,2073600": figures(n1=2_300_000)}
+        table |= {"job/letterbox_i8_nhwc,3,2073599": figures(n1=1_800_001)}
+        cycles, workspace = missed_by_jobs(jobs_of(table))
+        self.assertIn("letterbox_i8_nhwc takes 1800001", cycles)
+        self.assertIn("twenty_boxes has 2073600", workspace)
 
     def test_a_chain_of_arithmetic_is_held_to_the_fills_of_memcpy(self) -> None:
         for path, name, fills, missed in [

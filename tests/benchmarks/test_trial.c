@@ -153,6 +153,52 @@ static void a_reduction_or_a_resize_beyond_its_promise_is_caught(void **state)
     }
 }
 
+#define YUV_OF_ITSELF "u = slice ::2,::2 ; v = slice ::-2,::-2 ; yuv_to_rgb u,v"
+
+static void a_step_on_images_beyond_its_promise_is_caught(void **state)
+{
+    (void)state;
+    const struct {
+        const char *steps;
+        unsigned char flipped;
+    } rows[] = {{"resize axis=(0,1) size=(4,13) mode=cubic", 2},
+                {"resize axis=(1,0) size=(4,13) mode=cubic antialias a=-1", 2},
+                {"resize axis=(0,1) scale=(0.4,1.7) antialias", 2},
+                {"cast f16 | resize axis=(0,1) size=(5,20) mode=area", 2},
+                {"resize axis=1 scale=0.6 mode=nearest", 1},
+                {YUV_OF_ITSELF, 2},
+                {YUV_OF_ITSELF " matrix=bt2020 range=full", 2},
+                {"warp matrix=(0.9,0.2,-1.3,-0.2,0.9,0.6) size=(5,7) value=114", 8},
+                {"warp matrix=(2,0,0.4,0,2,0.6) size=(5,7) mode=nearest border=edge", 1},
+                {"unsqueeze 0 | warp matrix=(nan,0,0,0,1e30,0) size=(2,3) axis=(2,1)", 4},
+                {"m = slice :4,:3 | reshape 2,2,3 | cast f16 ; warp matrix=m size=(3,3)", 4}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        fixture f;
+        spoiler.flipped = rows[i].flipped;
+        assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 9}}, rows[i].steps));
+        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
+            fail_msg("%s: %s", rows[i].steps, f.error.message);
+        unload(&f);
+    }
+}
+
+static void a_peer_on_images_is_given_its_distance_but_must_do_the_work(void **state)
+{
+    (void)state;
+    const contender rough = {"rough", ROLE_PEER, prepare_spoiled};
+    const contender idle = {"idle", ROLE_PEER, prepare_idle};
+    fixture f;
+    spoiler.flipped = 0x40;
+    assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 9}},
+                     "warp matrix=(1,0,0,0,1,0) size=(6,9) mode=nearest"));
+    assert_true(passes(&f, &rough));
+    double distance;
+    assert_true(trial_distance(&f.trial, &distance, &f.error));
+    assert_true(distance == 0x40);
+    assert_false(passes(&f, &idle));
+    unload(&f);
+}
+
 static void arithmetic_or_a_row_beyond_its_promise_is_caught(void **state)
 {
     (void)state;
@@ -236,6 +282,9 @@ static void only_the_bytes_that_must_move_are_counted(void **state)
                 {"argmax 1 type=i32", 60 + 6},
                 {"windows axis=1 size=3 | max 2", 60 + 48},
                 {"resize axis=(0,1) size=(12,2)", 24 + 24},
+                {"resize axis=1 size=2 mode=cubic", 48 + 12},
+                {"resize axis=1 size=2 antialias", 60 + 12},
+                {"warp matrix=(3,0,0,0,0.5,0) size=(4,3)", 12 + 12},
                 {"mul 2 | add x | softmax 1", 60 + 60},
                 {"topk 1 k=2", 60 + 12},
                 {"concat x,x", 60 + 120},
@@ -269,6 +318,8 @@ int main(void)
         cmocka_unit_test(a_mean_beyond_its_promise_is_caught),
         cmocka_unit_test(a_conversion_beyond_its_promise_is_caught),
         cmocka_unit_test(a_reduction_or_a_resize_beyond_its_promise_is_caught),
+        cmocka_unit_test(a_step_on_images_beyond_its_promise_is_caught),
+        cmocka_unit_test(a_peer_on_images_is_given_its_distance_but_must_do_the_work),
         cmocka_unit_test(arithmetic_or_a_row_beyond_its_promise_is_caught),
         cmocka_unit_test(a_result_that_is_nan_by_rights_is_not_called_wrong),
         cmocka_unit_test(an_answer_left_by_an_earlier_contender_does_not_count),
