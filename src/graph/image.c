@@ -281,7 +281,7 @@ static ac_layer *match_channels(job *j, ac_layer *x)
     if ((j->desc->frame.format == AC_FRAME_GREY) == (j->channels == 1))
         return x;
     if (j->channels == 3)
-        return add(j, x, &(ac_layer_desc){AC_LAYER_TILE, .tile = {3, {1, 1, 3}}});
+        return add(j, x, &(ac_layer_desc){AC_LAYER_TILE, .tile = {3, .repeats = {1, 1, 3}}});
     ac_layer_desc weigh = {
         AC_LAYER_CONVERT,
         .convert = {AC_TYPE_F32, .axis = CHANNELS, .scale = {3, .at = {0.299, 0.587, 0.299}}}};

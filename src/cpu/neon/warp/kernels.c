@@ -6,7 +6,7 @@
 
 #include "core/arithmetic.h"
 #include "core/type_traits.h"
-#include "cpu/neon/vector.h"
+#include "cpu/neon/narrow.h"
 
 /* Gives the address of a pixel's first tap, and moves on to the next pixel. */
 AC_INLINE const uint8_t *next_taps(const ac_warp_run *r, const uint8_t *src, int64_t *place)
@@ -39,7 +39,7 @@ AC_INLINE void slide(const ac_warp_run *r, ptrdiff_t lanes, ptrdiff_t *first, in
 /* What the fractions of four pixels, from pixel `first` on, have more than that of pixel 0. */
 AC_INLINE uint32x4_t ramp(int64_t step, uint32_t first)
 {
-    return vmulq_n_u32((uint32x4_t){first, first + 1, first + 2, first + 3}, (uint32_t)step);
+    return (uint32x4_t){first, first + 1, first + 2, first + 3} * (uint32_t)step;
 }
 
 /* The windows of 8 pixels in one row become 8 half vectors: of their first bytes, their second
@@ -171,11 +171,9 @@ AC_INLINE void warp_floats(ptrdiff_t width, const ac_warp_run *run, const uint8_
                                         load_taps(width, pixels, at + r.strides[0]), weights[0]);
             }
             const float32x4_t result = blend_lanes(rows[0], rows[1], weights[1]);
-            uint8_t *const to = dst + c * r.plane + i * width;
-            if (width == 2)
-                vst1_u8(to, (uint8x8_t)vcvt_f16_f32(result));
-            else
-                vst1q_u8(to, (ac_vector)result);
+            ac_store_part(dst + c * r.plane + i * width,
+                          width == 2 ? ac_to_f16(result, result) : (ac_vector)result,
+                          FLOAT_LANES * width, 0);
         }
     }
 }
