@@ -153,7 +153,7 @@ class Warp(AcRunTest):
     def test_a_tensor_of_matrices_of_any_type_gives_an_image_for_each(self) -> None:
         image = random_array((11, 13, 3), np.uint8)
         whole = np.array([[[1, 0, 2], [0, 1, -1]], [[0, 1, 0], [-1, 0, 9]]])
-        for matrices in (TILT, np.stack([TILT, -TILT, whole[1]]).astype("f4"), whole[None]):
+        for matrices in (TILT, np.stack([TILT, -TILT, whole[1]]).astype("f4"), whole):
             with self.subTest(matrices.shape):
                 actual = self.apply(image, "warp matrix=x1 size=(5,6)", *self.given(matrices))
                 each = [warped(image, matrix, (5, 6)) for matrix in matrices.reshape(-1, 2, 3)]
