@@ -1,16 +1,27 @@
 #include "cache.h"
 
+#include "likeness.h"
 #include "operators/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool matches(const cache_entry *entry, const ac_shape *shapes, size_t count)
+graph_cache *cache_share(graph_cache **list, const partition *part)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!ac_shape_equal(&entry->shapes[i], &shapes[i]))
-            return false;
-    return true;
+    graph_cache *cache = *list;
+    while (cache && !are_alike(cache->first, part))
+        cache = cache->next;
+    if (!cache) {
+        cache = malloc(sizeof *cache);
+        if (!cache)
+            return NULL;
+        *cache = (graph_cache){.next = *list, .first = part, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *list = cache;
+    }
+    pthread_mutex_lock(&cache->lock);
+    cache->capacity += ENTRIES_PER_PARTITION;
+    pthread_mutex_unlock(&cache->lock);
+    return cache;
 }
 
 static void let_go(cache_entry *entry)
@@ -21,49 +32,64 @@ static void let_go(cache_entry *entry)
     free(entry);
 }
 
-/* Compiles an entry into the last place. A full cache drops the one that was there. */
-static bool append(graph_cache *cache, const partition *part, const ac_shape *shapes,
-                   ac_error *error)
+static cache_entry *compile_entry(const partition *part, const binding *inputs, ac_error *error)
 {
-    const size_t key_bytes = part->input_count * sizeof *shapes;
+    const size_t key_bytes = part->inputs.count * sizeof *inputs;
     cache_entry *entry = malloc(sizeof *entry + key_bytes);
-    if (!entry)
-        return decline(error, "out of memory");
-    if (!partition_compile(part, shapes, &entry->compiled, error)) {
+    if (!entry) {
+        decline(error, "out of memory");
+        return NULL;
+    }
+    if (!partition_compile(part, inputs, &entry->compiled, error)) {
         free(entry);
-        return false;
+        return NULL;
     }
     entry->holders = 1;
-    memcpy(entry->shapes, shapes, key_bytes);
-    if (cache->count == CACHE_CAPACITY)
-        let_go(cache->entries[--cache->count]);
-    cache->entries[cache->count++] = entry;
-    return true;
-}
-
-static cache_entry *move_to_front(graph_cache *cache, size_t place)
-{
-    cache_entry *entry = cache->entries[place];
-    for (; place > 0; place--)
-        cache->entries[place] = cache->entries[place - 1];
-    cache->entries[0] = entry;
+    memcpy(entry->inputs, inputs, key_bytes);
     return entry;
 }
 
-cache_entry *cache_acquire(graph_cache *cache, const partition *part, const ac_shape *shapes,
+/* Takes the entry for these inputs out of the list, if it is there. */
+static cache_entry *take_out(graph_cache *cache, const binding *inputs, size_t count)
+{
+    for (cache_entry **link = &cache->entries; *link; link = &(*link)->next) {
+        cache_entry *entry = *link;
+        if (bindings_equal(entry->inputs, inputs, count)) {
+            *link = entry->next;
+            cache->count--;
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+static void put_in_front(graph_cache *cache, cache_entry *entry)
+{
+    entry->next = cache->entries;
+    cache->entries = entry;
+    if (cache->count < cache->capacity) {
+        cache->count++;
+        return;
+    }
+    cache_entry **last = &cache->entries;
+    while ((*last)->next)
+        last = &(*last)->next;
+    let_go(*last);
+    *last = NULL;
+}
+
+cache_entry *cache_acquire(graph_cache *cache, const partition *part, const binding *inputs,
                            bool *is_new, ac_error *error)
 {
     /* The lock also covers compiling, which writes into the partition's values. */
     pthread_mutex_lock(&cache->lock);
-    size_t place = 0;
-    while (place < cache->count && !matches(cache->entries[place], shapes, part->input_count))
-        place++;
-    *is_new = place == cache->count;
-
-    cache_entry *entry = NULL;
-    if (!*is_new || append(cache, part, shapes, error)) {
-        entry = move_to_front(cache, *is_new ? cache->count - 1 : place);
+    cache_entry *entry = take_out(cache, inputs, part->inputs.count);
+    *is_new = !entry;
+    if (*is_new)
+        entry = compile_entry(part, inputs, error);
+    if (entry) {
         entry->holders++;
+        put_in_front(cache, entry);
     }
     pthread_mutex_unlock(&cache->lock);
     return entry;
@@ -76,9 +102,17 @@ void cache_release(graph_cache *cache, cache_entry *entry)
     pthread_mutex_unlock(&cache->lock);
 }
 
-void cache_free(graph_cache *cache)
+void cache_free_all(graph_cache *list)
 {
-    while (cache->count > 0)
-        let_go(cache->entries[--cache->count]);
-    pthread_mutex_destroy(&cache->lock);
+    while (list) {
+        graph_cache *cache = list;
+        list = cache->next;
+        while (cache->entries) {
+            cache_entry *entry = cache->entries;
+            cache->entries = entry->next;
+            let_go(entry);
+        }
+        pthread_mutex_destroy(&cache->lock);
+        free(cache);
+    }
 }

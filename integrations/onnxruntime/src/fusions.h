@@ -5,6 +5,10 @@
 
 #include "model.h"
 
+/* Sets `is_in_attention` for the nodes of each attention that ONNX Runtime may fuse. Fails if there
+ * is no memory. */
+bool mark_attentions(onnx_model *model);
+
 /* Why a supported node is better left alone, or NULL. It errs toward leaving nodes. */
 const char *later_fusion(const onnx_node *node);
 

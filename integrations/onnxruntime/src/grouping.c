@@ -28,11 +28,6 @@ static size_t root_of(onnx_node *nodes, const onnx_node *node)
     return index;
 }
 
-static const onnx_node *producer_at(const onnx_node *node, size_t slot)
-{
-    return node->inputs[slot] ? node->inputs[slot]->producer : NULL;
-}
-
 static void join_by_stage(onnx_model *model, size_t *stages)
 {
     onnx_node *nodes = model->nodes;

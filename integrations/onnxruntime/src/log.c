@@ -21,5 +21,6 @@ void log_node(const OrtLogger *logger, const char *verb, const onnx_node *node, 
 {
     const bool goes_by_output = !*node->name && node->output_count && node->outputs[0];
     const char *name = goes_by_output ? node->outputs[0]->name : node->name;
-    log_line(logger, "%s %s \"%s\": %s", verb, node->type, name, why);
+    log_line(logger, "%s %s \"%s\"%s: %s", verb, node->type, name,
+             node->pieces ? ", in pieces" : "", why);
 }

@@ -10,9 +10,10 @@
 
 typedef struct provider {
     OrtEp base;
-    bool take_all;
+    provider_options options;
     bool has_compiled;
-    const OrtLogger *logger; /* NULL unless the option `log` is on. */
+    onnx_model model; /* The last that was offered, until its partitions are compiled. */
+    session_state session;
 } provider;
 
 static const char *get_name(const OrtEp *base)
@@ -23,7 +24,12 @@ static const char *get_name(const OrtEp *base)
 
 static OrtStatus *get_capability(OrtEp *base, const OrtGraph *graph, OrtEpGraphSupportInfo *claims)
 {
-    const provider *self = (provider *)base;
+    provider *self = (provider *)base;
+    const OrtLogger *logger = self->session.logger;
+    if (self->options.saves_context) {
+        log_line(logger, "left the model: ep.context_enable is set, and partitions are not saved");
+        return NULL;
+    }
 
     /* ONNX Runtime asks again for each subgraph, and after it has expanded functions. Version 1.23
      * numbers the fused nodes anew each time, so more of them would clash with the first. */
@@ -32,16 +38,18 @@ static OrtStatus *get_capability(OrtEp *base, const OrtGraph *graph, OrtEpGraphS
     const OrtNode *parent;
     TRY(ort->Graph_GetParentNode(graph, &parent));
     if (parent) {
-        log_line(self->logger, "left the body of an If, a Loop or a Scan");
+        log_line(logger, "left the body of an If, a Loop or a Scan");
         return NULL;
     }
 
-    onnx_model model = {0};
-    OrtStatus *status = read_model(graph, &model);
-    if (!status)
-        status = select_partitions(&model, self->take_all, self->logger, claims);
-    arena_free(&model.memory);
-    return status;
+    arena_free(&self->model.memory);
+    self->model = (onnx_model){0};
+    TRY(read_model(graph, &self->model));
+    size_t taken;
+    TRY(select_partitions(&self->model, &self->options, logger, claims, &taken));
+    if (taken == 0)
+        arena_free(&self->model.memory);
+    return NULL;
 }
 
 static void release_nodes(OrtEp *base, OrtNodeComputeInfo **fused, size_t count)
@@ -60,12 +68,14 @@ static OrtStatus *compile(OrtEp *base, const OrtGraph **graphs, const OrtNode **
     provider *self = (provider *)base;
     self->has_compiled = true;
     for (size_t i = 0; i < count; i++) {
-        OrtStatus *status = fused_node_create(graphs[i], nodes[i], self->logger, &fused[i]);
+        OrtStatus *status =
+            fused_node_create(graphs[i], nodes[i], &self->model, &self->session, &fused[i]);
         if (status) {
             release_nodes(base, fused, i);
             return status;
         }
     }
+    arena_free(&self->model.memory);
     return NULL;
 }
 
@@ -77,18 +87,23 @@ OrtStatus *provider_create(const OrtSessionOptions *session, const OrtLogger *lo
     provider *self = malloc(sizeof *self);
     if (!self)
         return out_of_memory();
-    *self = (provider){.base = {.ort_version_supported = API_VERSION,
-                                .GetName = get_name,
-                                .GetCapability = get_capability,
-                                .Compile = compile,
-                                .ReleaseNodeComputeInfos = release_nodes},
-                       .take_all = options.take_all,
-                       .logger = options.log ? logger : NULL};
+    *self = (provider){
+        .base = {.ort_version_supported = API_VERSION,
+                 .GetName = get_name,
+                 .GetCapability = get_capability,
+                 .Compile = compile,
+                 .ReleaseNodeComputeInfos = release_nodes},
+        .options = options,
+        .session = {.logger = options.log ? logger : NULL, .lock = PTHREAD_MUTEX_INITIALIZER}};
     *created = &self->base;
     return NULL;
 }
 
 void provider_destroy(OrtEp *base)
 {
-    free(base);
+    provider *self = (provider *)base;
+    arena_free(&self->model.memory);
+    cache_free_all(self->session.caches);
+    pthread_mutex_destroy(&self->session.lock);
+    free(self);
 }

@@ -13,6 +13,15 @@ static OrtStatus *copy_string(onnx_model *model, const char *text, const char **
 
 /* Values */
 
+static OrtStatus *read_info(const OrtTensorTypeAndShapeInfo *info, onnx_value *value)
+{
+    ONNXTensorElementDataType type;
+    TRY(ort->GetTensorElementType(info, &type));
+    value->onnx_type = (int)type;
+    value->type = type_from_onnx(type);
+    return read_shape(info, &value->shape);
+}
+
 static OrtStatus *read_type(const OrtValueInfo *source, onnx_value *value)
 {
     const OrtTypeInfo *type_info = NULL;
@@ -23,50 +32,47 @@ static OrtStatus *read_type(const OrtValueInfo *source, onnx_value *value)
     if (!tensor_info)
         return NULL;
 
-    ONNXTensorElementDataType type;
-    TRY(ort->GetTensorElementType(tensor_info, &type));
-    value->type = type_from_onnx(type);
-    TRY(read_shape(tensor_info, &value->shape));
+    TRY(read_info(tensor_info, value));
     /* ONNX Runtime 1.23 reports an unknown rank as 0. Scalars are not worth telling apart. */
     if (value->shape.rank == 0 && !value->is_constant)
         value->shape.rank = AC_UNKNOWN_RANK;
     return NULL;
 }
 
-static OrtStatus *widen_ints(onnx_model *model, size_t count, onnx_value *value)
-{
-    int64_t *ints = arena_array(&model->memory, count, sizeof *ints);
-    if (!ints)
-        return out_of_memory();
-    for (size_t i = 0; i < count; i++)
-        ints[i] = value->type == AC_TYPE_I32 ? ((const int32_t *)value->data)[i]
-                                             : ((const int64_t *)value->data)[i];
-    value->ints = (int_list){count, ints};
-    return NULL;
-}
-
-static OrtStatus *read_small_constant(onnx_model *model, const OrtValueInfo *source,
-                                      onnx_value *value)
+static bool is_small(const onnx_value *value)
 {
     const ptrdiff_t count = ac_shape_elements(&value->shape);
-    if (value->type == AC_TYPE_UNKNOWN || count < 0 || count > SMALL_CONSTANT_ELEMENTS)
-        return NULL;
+    return value->type != AC_TYPE_UNKNOWN && count >= 0 && count <= SMALL_CONSTANT_ELEMENTS;
+}
 
-    const OrtValue *constant;
+OrtStatus *read_constant(onnx_model *model, const OrtValue *source, onnx_value *value)
+{
+    OrtTensorTypeAndShapeInfo *info;
+    TRY(ort->GetTensorTypeAndShape(source, &info));
+    OrtStatus *status = read_info(info, value);
+    ort->ReleaseTensorTypeAndShapeInfo(info);
+    value->data = NULL;
+    value->ints = (int_list){0};
+    if (status || !is_small(value))
+        return status;
+
     const void *data;
-    size_t bytes;
-    TRY(ort->ValueInfo_GetInitializerValue(source, &constant));
-    TRY(ort->GetTensorData(constant, &data));
-    TRY(ort->GetTensorSizeInBytes(constant, &bytes));
-    if (bytes != (size_t)count * ac_type_size(value->type))
-        return NULL;
+    TRY(ort->GetTensorData(source, &data));
+    const size_t count = (size_t)ac_shape_elements(&value->shape);
+    const size_t bytes = count * ac_type_size(value->type);
     void *copy = arena_array(&model->memory, bytes, 1);
     if (!copy)
         return out_of_memory();
     value->data = bytes ? memcpy(copy, data, bytes) : copy;
 
-    const bool is_index = value->type == AC_TYPE_I32 || value->type == AC_TYPE_I64;
-    return is_index ? widen_ints(model, (size_t)count, value) : NULL;
+    if (value->type != AC_TYPE_I32 && value->type != AC_TYPE_I64)
+        return NULL;
+    int64_t *ints = arena_array(&model->memory, count, sizeof *ints);
+    if (!ints)
+        return out_of_memory();
+    widen_ints(copy, value->type, count, ints);
+    value->ints = (int_list){count, ints};
+    return NULL;
 }
 
 static OrtStatus *read_alignment(const OrtValueInfo *source, onnx_value *value)
@@ -97,7 +103,11 @@ static OrtStatus *read_value(onnx_model *model, const OrtValueInfo *source, onnx
     TRY(ort->ValueInfo_IsGraphOutput(source, &(*value)->is_output));
     TRY(read_type(source, *value));
     TRY(read_alignment(source, *value));
-    return (*value)->is_constant ? read_small_constant(model, source, *value) : NULL;
+    if (!(*value)->is_constant || !is_small(*value))
+        return NULL;
+    const OrtValue *constant;
+    TRY(ort->ValueInfo_GetInitializerValue(source, &constant));
+    return read_constant(model, constant, *value);
 }
 
 /* Nodes */
@@ -113,8 +123,7 @@ static OrtStatus *read_edges(onnx_model *model, onnx_node *node)
     const size_t count = node->input_count + node->output_count;
     const OrtValueInfo **sources = arena_array(&model->memory, count, sizeof(OrtValueInfo *));
     onnx_value **values = arena_array(&model->memory, count, sizeof(onnx_value *));
-    reader *readers = arena_array(&model->memory, node->input_count, sizeof *readers);
-    if (!sources || !values || !readers)
+    if (!sources || !values)
         return out_of_memory();
     TRY(ort->Node_GetInputs(node->handle, sources, named));
     TRY(ort->Node_GetImplicitInputs(node->handle, sources + named, implicit));
@@ -122,18 +131,21 @@ static OrtStatus *read_edges(onnx_model *model, onnx_node *node)
     node->inputs = values;
     node->outputs = values + node->input_count;
 
-    for (size_t i = 0; i < count; i++) {
-        if (!sources[i])
-            continue;
-        TRY(read_value(model, sources[i], &values[i]));
-        if (i < node->input_count) {
-            readers[i] = (reader){node, values[i]->readers};
-            values[i]->readers = &readers[i];
-        } else {
-            values[i]->producer = node;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        if (sources[i])
+            TRY(read_value(model, sources[i], &values[i]));
     return NULL;
+}
+
+static attribute_kind kind_of(OrtOpAttrType type)
+{
+    switch (type) {
+    case ORT_OP_ATTR_FLOAT: return KIND_FLOAT;
+    case ORT_OP_ATTR_INT: return KIND_INT;
+    case ORT_OP_ATTR_STRING: return KIND_TEXT;
+    case ORT_OP_ATTR_INTS: return KIND_INTS;
+    default: return 0;
+    }
 }
 
 /* Adds the attribute to the node's, if it is of a kind that is kept. */
@@ -141,7 +153,8 @@ static OrtStatus *read_attribute(onnx_model *model, const OrtOpAttr *source, onn
 {
     OrtOpAttrType type = ORT_OP_ATTR_UNDEFINED;
     ort->ReleaseStatus(ort->OpAttr_GetType(source, &type)); /* It fails for the rarer kinds. */
-    if (type != ORT_OP_ATTR_INT && type != ORT_OP_ATTR_INTS && type != ORT_OP_ATTR_STRING)
+    const attribute_kind kind = kind_of(type);
+    if (!kind)
         return NULL;
 
     size_t bytes = 0;
@@ -152,8 +165,11 @@ static OrtStatus *read_attribute(onnx_model *model, const OrtOpAttr *source, onn
     TRY(ort->ReadOpAttr(source, type, data, bytes, &bytes));
 
     onnx_attribute *attribute = &node->attributes[node->attribute_count++];
-    if (type == ORT_OP_ATTR_STRING)
+    attribute->kind = kind;
+    if (kind == KIND_TEXT)
         attribute->text = data;
+    else if (kind == KIND_FLOAT)
+        attribute->number = *(const float *)data;
     else
         attribute->ints = (int_list){bytes / sizeof(int64_t), data};
     const char *name;
@@ -182,13 +198,11 @@ static OrtStatus *read_node(onnx_model *model, const OrtNode *source, onnx_node 
     TRY(ort->Node_GetOperatorType(source, &type));
     TRY(ort->Node_GetDomain(source, &domain));
     TRY(ort->Node_GetEpName(source, &provider));
-    *node = (onnx_node){.handle = source,
-                        .is_standard = !*domain,
-                        .is_assigned = provider && *provider,
-                        .group = NO_GROUP};
+    *node = (onnx_node){.handle = source, .is_assigned = provider && *provider, .group = NO_GROUP};
     TRY(ort->Node_GetSinceVersion(source, &node->version));
     TRY(copy_string(model, name, &node->name));
     TRY(copy_string(model, type, &node->type));
+    TRY(copy_string(model, domain, &node->domain));
     TRY(read_edges(model, node));
     return read_attributes(model, node);
 }
@@ -205,5 +219,5 @@ OrtStatus *read_model(const OrtGraph *graph, onnx_model *model)
     TRY(ort->Graph_GetNodes(graph, sources, model->node_count));
     for (size_t i = 0; i < model->node_count; i++)
         TRY(read_node(model, sources[i], &model->nodes[i]));
-    return NULL;
+    return model_link(model) ? NULL : out_of_memory();
 }

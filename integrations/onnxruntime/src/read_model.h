@@ -8,4 +8,7 @@
 /* `model` starts as all zeros. Free its arena afterwards, also after a failure. */
 OrtStatus *read_model(const OrtGraph *graph, onnx_model *model);
 
+/* Makes `value` the constant that `source` holds. */
+OrtStatus *read_constant(onnx_model *model, const OrtValue *source, onnx_value *value);
+
 #endif

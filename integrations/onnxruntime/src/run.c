@@ -1,36 +1,43 @@
 #include "run.h"
 
 #include "log.h"
+#include "pool.h"
 #include "staging.h"
 
 /* One call's tensors and pool. */
 typedef struct node_run {
     OrtKernelContext *context;
     arena memory;
-    ac_shape *shapes; /* Of the inputs. */
+    binding *inputs;
     run_buffers buffers;
-    OrtStatus *pool_failure;
+    lent_pool pool;
+    ac_scheduler scheduler;
+    bool is_refused; /* By the library, for the reason in `error`. */
+    ac_error error;
 } node_run;
 
 static OrtStatus *get_input(const fused_node *fused, node_run *run, size_t index)
 {
-    const OrtValue *value;
-    OrtTensorTypeAndShapeInfo *info;
-    TRY(ort->KernelContext_GetInput(run->context, fused->input_slots[index], &value));
-    TRY(ort->GetTensorData(value, &run->buffers.inputs[index]));
-
-    const onnx_value *input = fused->part.inputs[index];
-    ac_shape *shape = &run->shapes[index];
+    const onnx_value *input = fused->part.inputs.at[index];
+    const void **data = &run->buffers.inputs[index];
+    binding *bound = &run->inputs[index];
     if (input->is_constant) {
-        *shape = input->shape;
+        *data = fused->sources[index].constant;
+        bound->shape = input->shape;
         return NULL;
     }
+
+    const OrtValue *value;
+    OrtTensorTypeAndShapeInfo *info;
+    TRY(ort->KernelContext_GetInput(run->context, fused->sources[index].slot, &value));
+    TRY(ort->GetTensorData(value, data));
     TRY(ort->GetTensorTypeAndShape(value, &info));
-    OrtStatus *status = read_shape(info, shape);
+    OrtStatus *status = read_shape(info, &bound->shape);
     ort->ReleaseTensorTypeAndShapeInfo(info);
-    if (!status && shape->rank > AC_MAX_RANK)
-        return fail(ORT_INVALID_ARGUMENT, "\"%s\" has rank %d, where the model says %d",
-                    input->name, shape->rank, input->shape.rank);
+
+    const ptrdiff_t count = !status && input->is_shape ? ac_shape_elements(&bound->shape) : 0;
+    if (count > 0 && count <= MAX_SHAPE_ELEMENTS)
+        widen_ints(*data, input->type, (size_t)count, bound->elements);
     return status;
 }
 
@@ -45,31 +52,19 @@ static OrtStatus *make_output(const ac_compiled_graph *graph, node_run *run, siz
     return ort->GetTensorMutableData(value, &run->buffers.given_outputs[index]);
 }
 
-static void parallel_for(void *context, size_t count, ac_task *task, void *argument)
-{
-    node_run *run = context;
-    if (!run->pool_failure)
-        run->pool_failure = ort->KernelContext_ParallelFor(run->context, task, count, 0, argument);
-}
-
 static OrtStatus *run_passes(const ac_compiled_graph *graph, node_run *run, void *workspace)
 {
-    const ac_scheduler pool = {.size = sizeof pool, .parallel_for = parallel_for, .context = run};
-    ac_error error;
-    const ac_status status =
-        ac_compiled_graph_run(graph, run->buffers.inputs, run->buffers.outputs, workspace,
-                              ac_compiled_graph_workspace_size(graph), &pool, &error);
-    if (run->pool_failure)
-        return run->pool_failure;
-    if (status != AC_OK)
-        return fail(ORT_INVALID_ARGUMENT, "%s", error.message);
-    deliver_outputs(graph, &run->buffers);
-    return NULL;
+    run->is_refused = ac_compiled_graph_run(graph, run->buffers.inputs, run->buffers.outputs,
+                                            workspace, ac_compiled_graph_workspace_size(graph),
+                                            &run->scheduler, &run->error) != AC_OK;
+    if (!run->is_refused && !run->pool.failure)
+        deliver_outputs(graph, &run->buffers);
+    return run->pool.failure;
 }
 
 static OrtStatus *run_graph(const fused_node *fused, const ac_compiled_graph *graph, node_run *run)
 {
-    for (size_t i = 0; i < fused->part.output_count; i++)
+    for (size_t i = 0; i < fused->part.outputs.count; i++)
         TRY(make_output(graph, run, i));
     if (!stage_buffers(graph, &run->buffers, &run->memory))
         return out_of_memory();
@@ -89,44 +84,52 @@ static OrtStatus *run_graph(const fused_node *fused, const ac_compiled_graph *gr
     return status;
 }
 
-static OrtStatus *compile_and_run(fused_node *fused, node_run *run)
-{
-    const partition *part = &fused->part;
-    for (size_t i = 0; i < part->input_count; i++)
-        TRY(get_input(fused, run, i));
-
-    bool is_new;
-    ac_error error;
-    const onnx_node *first = part->nodes[0];
-    cache_entry *entry = cache_acquire(&fused->cache, part, run->shapes, &is_new, &error);
-    if (!entry)
-        return fail(ORT_INVALID_ARGUMENT, "in the partition that starts at %s \"%s\": %s",
-                    first->type, first->name, error.message);
-    if (is_new)
-        log_node(fused->logger, "compiled the partition of", first, "its shapes are new");
-    OrtStatus *status = run_graph(fused, entry->compiled.graph, run);
-    cache_release(&fused->cache, entry);
-    return status;
-}
-
 static bool allocate_lists(const partition *part, node_run *run)
 {
-    const size_t inputs = part->input_count, outputs = part->output_count;
-    run->shapes = arena_array(&run->memory, inputs, sizeof(ac_shape));
+    const size_t inputs = part->inputs.count, outputs = part->outputs.count;
+    run->inputs = arena_array(&run->memory, inputs, sizeof *run->inputs);
     run->buffers =
         (run_buffers){.inputs = arena_array(&run->memory, inputs, sizeof(void *)),
                       .outputs = arena_array(&run->memory, outputs, sizeof(void *)),
                       .given_outputs = arena_array(&run->memory, outputs, sizeof(void *)),
                       .input_count = inputs,
                       .output_count = outputs};
-    return run->shapes && run->buffers.inputs && run->buffers.outputs && run->buffers.given_outputs;
+    return run->inputs && run->buffers.inputs && run->buffers.outputs && run->buffers.given_outputs;
+}
+
+static OrtStatus *compile_and_run(const fused_node *fused, node_run *run)
+{
+    const partition *part = &fused->part;
+    if (!allocate_lists(part, run))
+        return out_of_memory();
+    for (size_t i = 0; i < part->inputs.count; i++)
+        TRY(get_input(fused, run, i));
+
+    bool is_new;
+    cache_entry *entry = cache_acquire(fused->cache, part, run->inputs, &is_new, &run->error);
+    run->is_refused = !entry;
+    if (!entry)
+        return NULL;
+    if (is_new)
+        log_node(fused->session->logger, "compiled the partition of", part->nodes[0],
+                 "its shapes are new");
+    OrtStatus *status = run_graph(fused, entry->compiled.graph, run);
+    cache_release(fused->cache, entry);
+    return status;
 }
 
 OrtStatus *run_fused_node(fused_node *fused, OrtKernelContext *context)
 {
-    node_run run = {.context = context};
-    OrtStatus *status =
-        allocate_lists(&fused->part, &run) ? compile_and_run(fused, &run) : out_of_memory();
+    TRY(fused_node_settle(fused, context));
+    node_run run = {.context = context,
+                    .pool = {context, .has_workers = &fused->session->has_workers}};
+    run.scheduler = pool_scheduler(&run.pool, fused->run_count++);
+    OrtStatus *status = compile_and_run(fused, &run);
+    if (!status && run.is_refused) {
+        log_node(fused->session->logger, "handed back the partition of", fused->part.nodes[0],
+                 run.error.message);
+        status = fallback_run(&fused->fallback, context, &run.memory);
+    }
     arena_free(&run.memory);
     return status;
 }

@@ -5,10 +5,11 @@
 #define EP_SELECTION_H
 
 #include "model.h"
-#include "ort.h"
+#include "options.h"
 
-/* Tells ONNX Runtime of each partition through `claims`. `logger` may be NULL. */
-OrtStatus *select_partitions(onnx_model *model, bool take_all, const OrtLogger *logger,
-                             OrtEpGraphSupportInfo *claims);
+/* Tells ONNX Runtime of each partition through `claims`, and counts them in `taken`. `logger` may
+ * be NULL. */
+OrtStatus *select_partitions(onnx_model *model, const provider_options *options,
+                             const OrtLogger *logger, OrtEpGraphSupportInfo *claims, size_t *taken);
 
 #endif

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 
+import numpy as np
+
 from graphs import Feeds, Model
 
 REPOSITORY = Path(__file__).resolve().parents[3]
@@ -23,14 +25,16 @@ class Result:
     taken: int = 0
     nodes: int = 0
     partitions: int = 0
+    log: str = ""
+    saved: bytes = b""  # The optimised model, in the mode `save`.
 
 
-def write_case(folder: Path, model: Model, feeds: Feeds) -> None:
-    """Lays it out as run_model.c reads it."""
+def write_inputs(folder: Path, feeds: Feeds) -> None:
+    """Lays them out as run_model.c reads them."""
     folder.mkdir()
-    (folder / "model.onnx").write_bytes(model.SerializeToString())
     for index, array in enumerate(feeds.values()):
         (folder / f"input_{index}").write_bytes(array.tobytes())
+        (folder / f"shape_{index}").write_bytes(np.array(array.shape, np.int64).tobytes())
 
 
 def read_result(folder: Path, report: str) -> Result:
@@ -38,7 +42,9 @@ def read_result(folder: Path, report: str) -> Result:
     count = len(list(folder.glob("output_*")))
     outputs = [(folder / f"output_{index}").read_bytes() for index in range(count)]
     summaries = re.findall(r"nodes taken: (\d+) of (\d+), partitions: (\d+)", report)
-    return Result(outputs, int(report.split()[-1]), *map(int, summaries[-1] if summaries else ()))
+    taken, nodes, partitions = map(int, summaries[-1] if summaries else (0, 0, 0))
+    saved = b"".join(path.read_bytes() for path in folder.glob("saved.onnx"))
+    return Result(outputs, int(report.split()[-1]), taken, nodes, partitions, report, saved)
 
 
 def emulator(scratch: Path) -> list[str | Path]:
@@ -50,12 +56,17 @@ def emulator(scratch: Path) -> list[str | Path]:
     return ["qemu-aarch64", "-cpu", "neoverse-n1", "-L", SYSROOT, "-plugin", plugin]
 
 
-def run(cases: list[tuple[Model, Feeds]], mode: str, runs: int = SETTLED) -> list[Result]:
-    """`mode` is none, default or take_all."""
+def run(
+    cases: list[tuple[Model, Feeds]], mode: str, runs: int = SETTLED, earlier: Feeds | None = None
+) -> list[Result]:
+    """`mode` is one of run_model's. All runs but the last take the `earlier` inputs, if given."""
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(index)) for index in range(len(cases))]
-        for folder, case in zip(folders, cases):
-            write_case(folder, *case)
+        for folder, (model, feeds) in zip(folders, cases):
+            write_inputs(folder, feeds)
+            (folder / "model.onnx").write_bytes(model.SerializeToString())
+            if earlier:
+                write_inputs(folder / "earlier", earlier)
         program = [BUILD / "bin/run_model", BUILD / "libarm_compute_c_ep.so"]
         command = [*emulator(Path(scratch)), *program, mode, str(runs), *folders]
         done = subprocess.run(command, stdout=PIPE, stderr=STDOUT, text=True, check=False)

@@ -10,7 +10,17 @@ from typing import Any
 import numpy as np
 from onnx import helper
 
+import functions
 from graphs import Feeds, Graph, Model, random_feeds
+
+# Their results may differ by rounding, which a comparison after them would turn into a step.
+ROUNDING = (
+    *("Reduce", "Resize", "Average", "Exp", "Log", "Tanh", "Sigmoid", "Erf", "Gelu", "Hard"),
+    *("Softmax", "Layer", "Instance", "Lp", "Pow", "Sqrt", "Reciprocal", "Conv", "MatMul"),
+)
+# Their results may be so large that ONNX Runtime's norms lose their digits, or exp overflows.
+GROWING = ("Cast", "ReduceSum", "Pow", "Exp", "MatMul")
+FOREIGN = ("Sin", "Sign", "Conv", "MatMul")
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,26 @@ class RandomModel:
 
     def axis_of(self, x: Tensor) -> int:
         return self.random.randrange(-len(x.shape), len(x.shape))
+
+    def has_any(self, kinds: tuple[str, ...]) -> bool:
+        return any(n.op_type.startswith(kinds) and n.op_type != "Expand" for n in self.graph.nodes)
+
+    def is_tame(self, x: Tensor) -> bool:
+        return x.dtype == np.float32 and not self.has_any(GROWING)
+
+    def operand_for(self, x: Tensor) -> Any:
+        """A number, a constant, an input or an earlier tensor, that broadcasts to `x`."""
+        shape = [n if self.random.random() < 0.6 else 1 for n in x.shape]
+        shape = shape[self.random.randrange(len(shape)) :]
+        kind = self.random.randrange(4)
+        if kind == 0:
+            return x.dtype(self.random.randint(2, 5))
+        if kind == 1:
+            return (10 * functions.weights(*shape)).astype(x.dtype)
+        if kind == 2:
+            return self.new_input(shape, x.dtype).name
+        fitting = [t for t in self.tensors if t.shape == x.shape and t.dtype == x.dtype]
+        return self.random.choice(fitting).name
 
     def new_input(self, shape: list[int], dtype: Any) -> Tensor:
         return Tensor(self.graph.input(shape, dtype), shape, dtype)
@@ -155,8 +185,7 @@ class RandomModel:
 
     def add_arg_extreme(self, x: Tensor) -> Tensor | None:
         """Only of an input's own values, since rounding would change the winner."""
-        rounds = ("Reduce", "Resize", "Average")
-        if any(n.op_type.startswith(rounds) for n in self.graph.nodes) or x.dtype == np.int64:
+        if self.has_any(ROUNDING) or x.dtype == np.int64:
             return None
         axis, last = self.random.randrange(len(x.shape)), self.random.randint(0, 1)
         shape = list(x.shape)
@@ -196,27 +225,130 @@ class RandomModel:
         }
         return self.node(x, x.shape[:2] + sizes, "Resize", "", "", x.shape[:2] + sizes, **given)
 
-    def add_foreign(self, x: Tensor) -> Tensor:
-        """A node that the provider lacks, which partitions must go around."""
-        return self.node(x, x.shape, "Abs")
+    def add_unary(self, x: Tensor) -> Tensor | None:
+        if x.dtype != np.float32:
+            return None
+        kinds = ["Abs", "Neg", "Relu", "LeakyRelu", "HardSigmoid", "HardSwish", "Tanh", "Erf"]
+        kinds += ["Sigmoid", "Exp", "Log", "Sqrt", "Reciprocal", "Pow"] * self.is_tame(x)
+        kinds += ["Floor", "Ceil", "Round"] * (not self.has_any(ROUNDING))
+        kind = self.random.choice([*kinds, "Clip"])
+        if kind in ("Log", "Sqrt", "Reciprocal"):
+            x = self.node(self.node(x, x.shape, "Abs"), x.shape, "Add", 2.0)
+        rest = {"Clip": [-0.5, 1.0], "Pow": [self.random.choice([2.0, 3.0])]}.get(kind, [])
+        return self.node(x, x.shape, kind, *rest)
 
-    def build(self, nodes: int) -> Model:
+    def add_binary(self, x: Tensor) -> Tensor | None:
+        if x.dtype == np.uint8:
+            return None
+        kind = self.random.choice(["Add", "Add", "Sub", "Mul", "Mul", "Max", "Min", "Div"])
+        return self.node(x, x.shape, kind, x.dtype(3) if kind == "Div" else self.operand_for(x))
+
+    def add_where(self, x: Tensor) -> Tensor | None:
+        if x.dtype == np.uint8 or self.has_any(ROUNDING):
+            return None
+        kind = self.random.choice(["Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"])
+        holds = self.graph.node(kind, x.name, self.operand_for(x))
+        name = self.graph.node("Where", holds, x.name, self.operand_for(x))
+        return Tensor(name, x.shape, x.dtype)
+
+    def add_activation(self, x: Tensor) -> Tensor | None:
+        if not self.is_tame(x):
+            return None
+        graph, order = self.graph, self.random.randrange(3)
+        choices: list[Callable[[], str]] = [
+            lambda: functions.gelu(graph, x.name, order),
+            lambda: functions.gelu_tanh(graph, x.name, order),
+            lambda: functions.silu(graph, x.name),
+            lambda: functions.hard_swish(graph, x.name),
+            lambda: graph.node("Gelu", x.name, approximate="tanh" if order else "none"),
+        ]
+        return Tensor(self.random.choice(choices[: 4 + (graph.opset >= 20)])(), x.shape, x.dtype)
+
+    def add_rows(self, x: Tensor) -> Tensor | None:
+        if not self.is_tame(x):
+            return None
+        axis = self.random.choice([-1, self.axis_of(x)])
+        kinds = ["Softmax", "LogSoftmax", "Layer", "Layer", "Instance"] + ["Lp"] * (
+            not self.has_any(ROUNDING)
+        )
+        kind = self.random.choice(kinds)
+        if kind == "Layer":
+            rest = [functions.weights(*x.shape[axis:])] * self.random.randint(1, 2)
+            return self.node(x, x.shape, "LayerNormalization", *rest, axis=axis, epsilon=0.5)
+        if kind == "Instance":
+            rest = [functions.weights(*x.shape[1:2])] * 2
+            is_image = len(x.shape) > 2
+            return (
+                self.node(x, x.shape, "InstanceNormalization", *rest, epsilon=0.5)
+                if is_image
+                else None
+            )
+        return self.node(x, x.shape, "LpNormalization" if kind == "Lp" else kind, axis=axis)
+
+    def add_norm_in_pieces(self, x: Tensor) -> Tensor | None:
+        if not self.is_tame(x):
+            return None
+        norm = self.random.choice([functions.layer_norm, functions.rms_norm])
+        axis = self.random.choice([-1, self.axis_of(x)])
+        name = norm(self.graph, x.name, axis, 0.5, self.random.randrange(3))
+        if axis == -1 and self.random.random() < 0.7:
+            name = functions.affine(self.graph, name, x.shape[-1])
+        return Tensor(name, x.shape, x.dtype)
+
+    def add_top_k(self, x: Tensor) -> Tensor | None:
+        if x.dtype == np.uint8 or self.has_any(ROUNDING):
+            return None
+        axis, shape = self.axis_of(x), list(x.shape)
+        shape[axis] = self.random.randint(1, min(shape[axis], 5))
+        given = {"axis": axis, "largest": self.random.randint(0, 1)}
+        values, indices = self.graph.node_outputs(2, "TopK", x.name, [shape[axis]], **given)
+        self.tensors.append(Tensor(indices, shape, np.int64))
+        return Tensor(values, shape, x.dtype)
+
+    def add_computed_shape(self, x: Tensor) -> Tensor | None:
+        """Repeats heads, or flattens, by a shape that the model computes."""
+        if len(x.shape) != 4:
+            shape = self.graph.node("Concat", functions.extent(self.graph, x.name, 0), [-1], axis=0)
+            return self.node(x, [x.shape[0], math.prod(x.shape[1:])], "Reshape", shape)
+        batch, heads, length, width = x.shape
+        name = functions.repeat_heads(self.graph, x.name, 2)
+        repeated = Tensor(name, [batch, 2 * heads, length, width], x.dtype)
+        if self.random.random() < 0.5:
+            return repeated
+        return self.node(
+            repeated, [batch, 2 * heads, width, length], "Transpose", perm=[0, 1, 3, 2]
+        )
+
+    def add_foreign(self, x: Tensor) -> Tensor | None:
+        """A node that the provider lacks, which partitions must go around."""
+        if x.dtype != np.float32:
+            return self.node(x, x.shape, "Sign")
+        if len(x.shape) == 4 and x.shape[1] <= 64 and self.random.random() < 0.5:
+            kernel = functions.weights(x.shape[1], x.shape[1], 1, 1)
+            return self.node(x, x.shape, "Conv", kernel, functions.weights(x.shape[1]))
+        if x.shape[-1] <= 64:
+            return self.node(x, x.shape, "MatMul", functions.weights(x.shape[-1], x.shape[-1]))
+        return self.node(x, x.shape, "Sin") if self.is_tame(x) else None
+
+    def build(self, steps: int) -> Model:
         adders: list[Callable[[Tensor], Tensor | None]] = [
             getattr(self, name) for name in dir(self) if name.startswith("add_")
         ]
+        adders += [self.add_unary, self.add_binary] * 2  # These stand for many operators.
         dtype = self.random.choice([np.float32] * 4 + [np.uint8, np.int64])
         self.tensors.append(self.new_input(self.random_shape(self.elements), dtype))
-        while len(self.graph.nodes) < nodes:
+        while steps:
             small = [t for t in self.tensors if math.prod(t.shape) <= 4 * self.elements]
             x = small[-1] if self.random.random() < 0.7 else self.random.choice(small)
             if result := self.random.choice(adders)(x):
                 self.tensors.append(result)
+                steps -= 1
         read = {name for node in self.graph.nodes for name in node.input}
         return self.graph.model(*(t.name for t in self.tensors if t.name not in read))
 
 
 def random_model(seed: int, elements: int, most_nodes: int) -> Model:
-    """Its input has about `elements` elements."""
+    """Its input has about `elements` elements. A function in pieces counts as one node."""
     return RandomModel(seed, elements).build(1 + seed % most_nodes)
 
 

@@ -4,12 +4,13 @@ import os
 import re
 import tempfile
 import unittest
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import onnxruntime as ort
 
 from graphs import Array, Feeds, Model, random_feeds
@@ -18,7 +19,12 @@ NAME = "ArmComputeCExecutionProvider"
 REPOSITORY = Path(__file__).resolve().parents[3]
 LIBRARY = os.environ.get("AC_PROVIDER", f"{REPOSITORY}/build/onnxruntime/libarm_compute_c_ep.so")
 TABLE = (REPOSITORY / "integrations/onnxruntime/src/operators/operators.c").read_text()
-OPERATORS = set(re.findall(r'\{"(\w+)",', TABLE))
+# ONNX's own operators that the provider has, and how many inputs of each are operands.
+OPERATORS = {
+    name: None if count == "SIZE_MAX" else int(count)
+    for name, count in re.findall(r'\{"(\w+)", \d+, (\w+),', TABLE.split("contributed")[0])
+    if onnx.defs.has(name)
+}
 
 ort.register_execution_provider_library("arm_compute_c", LIBRARY)
 DEVICES = [device for device in ort.get_ep_devices() if device.ep_name == NAME]
@@ -49,6 +55,7 @@ class Session:
         optimise: bool = True,
         threads: int = 1,
         profile: Path | None = None,
+        configure: Callable[[Any], object] | None = None,
     ) -> None:
         options = ort.SessionOptions()
         options.intra_op_num_threads = threads
@@ -58,6 +65,8 @@ class Session:
             options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
         if profile:
             options.enable_profiling, options.profile_file_prefix = True, str(profile)
+        if configure:
+            configure(options)
         if provider is not None:
             options.add_provider_for_devices(DEVICES, {"log": "1", **provider})
         source = model if isinstance(model, Path) else model.SerializeToString()

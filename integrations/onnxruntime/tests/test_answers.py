@@ -1,14 +1,14 @@
 """The provider gives ONNX Runtime's answers, also where those are not ONNX's or the library's."""
 
+import re
 from itertools import product
 from random import Random
-from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper
 
 from graphs import Graph, one_node, random_feeds
-from random_models import random_model
+from random_models import FOREIGN, random_model
 from sessions import TAKE_ALL, ProviderTest, Session
 
 GRIDS = ["half_pixel", "pytorch_half_pixel", "half_pixel_symmetric", "asymmetric", "align_corners"]
@@ -25,19 +25,21 @@ class Answers(ProviderTest):
             self.assertEqual(session.run(feeds)[0].tolist(), [5, 4, 3, 2, 1, 0])
 
     def test_reductions_of_no_elements(self) -> None:
-        cases: list[tuple[str, Any]] = [
-            *product(["Sum", "Mean", "Max", "Min", "SumSquare"], [np.float32]),
-            *product(["Max", "Min"], [np.int32]),
-        ]
-        for kind, dtype in cases:
-            with self.subTest(kind=kind, dtype=dtype):
-                model = one_node(f"Reduce{kind}", ["n", 3], [0], dtype=dtype)
+        for kind in "Sum", "Mean", "Max", "Min", "SumSquare":
+            with self.subTest(kind):
+                model = one_node(f"Reduce{kind}", ["n", 3], [0])
                 self.assertTrue(self.compare(model, random_feeds(model, unknown=0)).taken())
+
+    def test_the_min_and_the_max_of_no_integers_are_those_of_this_version(self) -> None:
+        """They are 0 up to ONNX Runtime 1.26, and ONNX's in 1.30."""
+        for kind in "ReduceMax", "ReduceMin":
+            model = one_node(kind, ["n", 3], [0], dtype=np.int32)
+            self.assert_logged(self.compare(model, random_feeds(model, 0)), "handed back")
 
     def test_an_argmax_of_an_empty_axis_fails_only_if_an_index_is_wanted(self) -> None:
         model = one_node("ArgMax", ["n", "m"], axis=0)
         session = self.compare(model, random_feeds(model, unknown=0))
-        with self.assertRaisesRegex(Exception, "axis 0 is empty"):
+        with self.assertRaisesRegex(Exception, "ArgMax"):
             session.run({"x0": np.ones([0, 3], np.float32)})
 
     def test_a_reduction_over_no_axes(self) -> None:
@@ -89,6 +91,8 @@ class Answers(ProviderTest):
         feeds = {"x0": np.array([[[300, np.nan, -5]]], np.float32)}
         for model, expected in [
             (one_node("ReduceMax", [1, 1, 3]), [np.nan]),
+            (one_node("Relu", [1, 1, 3]), [300, np.nan, 0]),
+            (one_node("Erf", [1, 1, 3]), [1, np.nan, -1]),
             (one_node("MaxPool", [1, 1, 3], kernel_shape=[2]), [np.nan, np.nan]),
             (one_node("ArgMin", [1, 1, 3], axis=2), [1]),
             (one_node("Cast", [1, 1, 3], to=TensorProto.UINT8), [255, 0, 0]),
@@ -114,10 +118,33 @@ class Answers(ProviderTest):
         ]:
             np.testing.assert_array_equal(Session(model, TAKE_ALL).run(feeds)[0], -np.inf)
 
+    def test_a_layer_norm_keeps_its_digits_beside_a_large_mean(self) -> None:
+        model = one_node("LayerNormalization", [1, 4], np.ones(4, np.float32))
+        (result,) = Session(model, TAKE_ALL).run(
+            {"x0": np.float32(80000) + np.eye(1, 4, dtype="f")}
+        )
+        np.testing.assert_allclose(result, [[1.732, -0.5773, -0.5773, -0.5773]], atol=1e-4)
+
+    def test_a_clip_with_no_bound_ends_at_the_largest_float(self) -> None:
+        feeds = {"x0": np.array([-np.inf, 1, np.inf], np.float32)}
+        for model in one_node("Clip", [3], 0.0), one_node("Clip", [3], max=0.0, opset=10):
+            self.assertTrue(self.compare(model, feeds).taken())
+
+    def test_before_opset_13_a_softmax_takes_all_later_axes(self) -> None:
+        model = one_node("Softmax", [2, 3, 4], opset=11)
+        self.assertTrue(self.compare(model, tolerance=1e-6).taken())
+
     def test_random_models(self) -> None:
+        kinds = set()
         for seed in range(400):
             with self.subTest(seed=seed):
                 model = random_model(seed, elements=200, most_nodes=12)
                 session = self.compare(model, tolerance=2e-5, optimise=False)
-                left = [line for line in session.log if "] left " in line and "Abs" not in line]
-                self.assertEqual([line for line in left if ": ONNX Runtime" not in line], [])
+                left = re.findall(
+                    r"\] (?:left|handed back) (\w+) .*?: (.*)", "\n".join(session.log)
+                )
+                ours = [why for kind, why in left if kind not in FOREIGN]
+                self.assertEqual([why for why in ours if not why.startswith("ONNX Runtime")], [])
+                kinds.update(session.taken())
+        self.assertEqual(kinds & set(FOREIGN), set())
+        self.assertGreater(len(kinds), 55)

@@ -16,7 +16,7 @@ class Fallback(ProviderTest):
         self.assert_logged(session, reason)
 
     def test_another_operator(self) -> None:
-        self.assert_left(one_node("Relu", [4]), 'left Relu "n0": the library lacks this operator')
+        self.assert_left(one_node("Sin", [4]), 'left Sin "n0": the library lacks this operator')
 
     def test_an_older_opset(self) -> None:
         model = one_node("Resize", [1, 1, 2, 2], [1.0, 1.0, 2.0, 2.0], opset=10)
@@ -35,6 +35,8 @@ class Fallback(ProviderTest):
         self.assert_left(one_node("ReduceSum", [3], dtype=np.int32), "a sum of integers")
         model = one_node("Resize", [2, 2], "", "", [4, 4], mode="linear", dtype=np.uint8)
         self.assert_left(model, "it blends u8")
+        self.assert_left(one_node("Add", [3], np.uint8(200), dtype=np.uint8), "u8 saturates")
+        self.assert_left(one_node("Exp", [3], dtype=np.float64), "f64")
 
     def test_rank_9(self) -> None:
         self.assert_left(one_node("Transpose", [2] * 9), '"x0" has rank 9, above 8')
@@ -49,13 +51,13 @@ class Fallback(ProviderTest):
         graph = Graph()
         model = graph.model(graph.node("Reshape", graph.input([6]), graph.input([2], np.int64)))
         feeds = random_feeds(model) | {"x1": np.array([2, 3])}
-        self.assert_left(model, "its input `shape` is not a small constant", feeds)
+        self.assert_left(model, "its input `shape` is neither a small constant", feeds)
 
     def test_a_parameter_that_a_run_may_override(self) -> None:
         model = one_node("Reshape", [6], [2, 3])
         model.graph.input.append(helper.make_tensor_value_info("c0", TensorProto.INT64, [2]))
         feeds = random_feeds(model) | {"c0": np.array([3, 2])}
-        self.assert_left(model, "is not a small constant", feeds)
+        self.assert_left(model, "is neither a small constant", feeds)
 
     def test_other_attributes(self) -> None:
         sizes: list[Any] = ["", "", [1, 1, 6, 6]]
@@ -63,6 +65,9 @@ class Fallback(ProviderTest):
             "lacks the mode cubic": one_node("Resize", [1, 1, 4, 4], *sizes, mode="cubic"),
             "antialias": one_node("Resize", [1, 1, 9, 9], *sizes, mode="linear", antialias=1),
             "not the ratio": one_node("Resize", [1, 1, 4, 4], "", [1.0, 1.0, 0.6, 0.6]),
+            "constant 2 or 3": one_node("Pow", [3], 4.0),
+            "alpha and its beta are 0": one_node("HardSigmoid", [3], alpha=0.0, beta=0.0),
+            "only the L2 norm": one_node("LpNormalization", [3], p=1),
             "larger than": one_node("MaxPool", [1, 1, 2], kernel_shape=[3], strides=[2]),
         }.items():
             with self.subTest(reason):
@@ -91,7 +96,7 @@ class Fallback(ProviderTest):
         for kind, rest, attributes, reason in cases:
             with self.subTest(kind=kind, reason=reason):
                 graph = Graph()
-                stale = graph.node("Abs", graph.node("Neg", graph.input([1, 2, "h", "w"])))
+                stale = graph.node("Sin", graph.node("Cos", graph.input([1, 2, "h", "w"])))
                 model = graph.model(graph.node(kind, stale, *rest, **attributes))
                 for node in graph.nodes[:2]:
                     info = helper.make_tensor_value_info(
@@ -109,7 +114,7 @@ class Fallback(ProviderTest):
         )
         graph.operand([1, 2])
         chosen = graph.node("If", graph.input([1], bool), then_branch=body, else_branch=body)
-        shaped = graph.node("Abs", graph.node("Reshape", chosen, [3, 4]))
+        shaped = graph.node("Sin", graph.node("Reshape", chosen, [3, 4]))
         session = self.compare(
             graph.model(graph.node("Concat", turned, shaped, axis=1)), optimise=False
         )
@@ -122,13 +127,13 @@ class Errors(ProviderTest):
         graph = Graph()
         model = graph.model(graph.node("Gather", [1.0, 2.0], graph.input([1], np.int64)))
         session = Session(model, TAKE_ALL)
-        with self.assertRaisesRegex(Exception, "ArmComputeCExecutionProvider: .*77"):
+        with self.assertRaisesRegex(Exception, "out of data bounds, idx=77"):
             session.run({"x0": np.array([77])})
         self.assertEqual(session.run({"x0": np.array([-1])})[0].tolist(), [2])
 
     def test_shapes_that_do_not_fit_fail_the_run_and_not_the_session(self) -> None:
         session = Session(one_node("Reshape", ["n"], [-1, 2]), TAKE_ALL)
-        with self.assertRaisesRegex(Exception, 'partition that starts at Reshape "n0"'):
+        with self.assertRaisesRegex(Exception, "cannot be reshaped"):
             session.run({"x0": np.ones(3, np.float32)})
         self.assertEqual(session.run({"x0": np.ones(4, np.float32)})[0].shape, (2, 2))
 

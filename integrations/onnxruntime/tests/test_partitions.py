@@ -1,5 +1,6 @@
 """Which nodes are taken by default, and how they are grouped."""
 
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable
@@ -8,14 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from graphs import Array, Graph, Model, one_node, random_feeds
+from functions import affine, layer_norm, rms_norm, weights
+from graphs import Graph, Model, one_node, random_feeds
 from sessions import DEFAULT, ProviderTest, Session
 
 HEADS, HIDDEN = 4, 128
-
-
-def weights(*shape: int) -> Array:
-    return np.random.default_rng(shape).normal(0, 0.1, shape).astype(np.float32)
 
 
 def shuffled(graph: Graph, x: str, channels: int, side: int) -> str:
@@ -31,19 +29,20 @@ def transposed_product(graph: Graph) -> str:
     return graph.node("MatMul", turned, keys)
 
 
-def rms_norm(graph: Graph) -> str:
-    x = graph.input([1, 4096, 16])
-    mean = graph.node("ReduceMean", graph.node("Pow", x, 2.0), axes=[-1])
-    deviation = graph.node("Sqrt", graph.node("Add", mean, 1e-5))
-    return graph.node("Mul", graph.node("Div", x, deviation), weights(16))
+def normalized(graph: Graph) -> str:
+    return graph.node("Mul", rms_norm(graph, graph.input([1, 4096, 16])), weights(16))
 
 
-def layer_norm(graph: Graph) -> str:
-    x = graph.input([1, 4096, 16])
-    centred = graph.node("Sub", x, graph.node("ReduceMean", x, axes=[-1]))
-    variance = graph.node("ReduceMean", graph.node("Pow", centred, 2.0), axes=[-1])
-    unit = graph.node("Div", centred, graph.node("Sqrt", graph.node("Add", variance, 1e-5)))
-    return graph.node("Add", graph.node("Mul", unit, weights(16)), weights(16))
+def scaled_product(graph: Graph) -> str:
+    scores = graph.node("MatMul", graph.input([4, 64, 32]), graph.input([4, 32, 64]))
+    return graph.node("Softmax", graph.node("Div", scores, 8.0), axis=2)
+
+
+def activated_convolution(graph: Graph) -> str:
+    x = graph.input([1, 3, 32, 32])
+    y = graph.node("Clip", graph.node("Conv", x, weights(3, 3, 1, 1), weights(3)), 0.0, 6.0)
+    residual = graph.node("Add", graph.node("Conv", y, 2 * weights(3, 3, 1, 1), weights(3)), x)
+    return graph.node("Relu", residual)
 
 
 def attention(graph: Graph) -> str:
@@ -97,23 +96,52 @@ def kernels(model: Model, provider: dict[str, str] | None) -> Counter[str]:
 
 
 class Fusions(ProviderTest):
-    def assert_kept(self, build: Callable[[Graph], str], fused: str, reason: str) -> None:
+    def assert_kept(self, build: Callable[[Graph], str], fused: str, reason: str) -> Session:
         graph = Graph(opset=11)  # ONNX Runtime fuses attention only in older opsets.
         model = graph.model(build(graph))
         own = kernels(model, None)
         self.assertIn(fused, own)
         self.assertEqual(kernels(model, DEFAULT), own)
-        self.assert_logged(Session(model, DEFAULT), reason)
+        session = Session(model, DEFAULT)
+        self.assert_logged(session, reason)
+        return session
+
+    def assert_only_for(self, session: Session, reasons: str) -> None:
+        """On this machine arithmetic may be left anyway, so the reasons tell what AArch64 does."""
+        left = [line for line in session.log if "] left " in line]
+        self.assertEqual([line for line in left if not re.search(reasons, line)], [])
+
+    def test_activations_and_residuals_still_fold_into_convolutions(self) -> None:
+        graph = Graph()
+        session = self.compare(graph.model(activated_convolution(graph)), provider=DEFAULT)
+        self.assert_only_for(session, "into a convolution|left Conv")
+
+    def test_a_scale_still_folds_into_a_product(self) -> None:
+        graph = Graph()
+        session = Session(graph.model(scaled_product(graph)), DEFAULT)
+        self.assert_logged(session, 'left Div "n1": ONNX Runtime may fold it into a matrix product')
 
     def test_a_transpose_still_folds_into_a_product(self) -> None:
         self.assert_kept(transposed_product, "FusedMatMul", "fold it into a matrix product")
 
-    def test_a_normalization_is_still_fused(self) -> None:
-        self.assert_kept(rms_norm, "SimplifiedLayerNormalization", "into a layer normalization")
-        self.assert_kept(layer_norm, "LayerNormalization", "nodes taken: 0")
+    def test_a_norm_is_taken_or_left_as_a_whole(self) -> None:
+        graph = Graph(opset=11)
+        x = affine(graph, layer_norm(graph, normalized(graph)), 16)
+        model = graph.model(graph.node("Transpose", x))
+        ours, own = kernels(model, DEFAULT), kernels(model, None)
+        self.assertEqual({"ReduceMean", "Pow", "Sqrt"} & {*ours, *own}, set())
+
+    def test_a_model_that_is_optimised_already_has_no_fusion_to_spare(self) -> None:
+        graph = Graph()
+        halves = [graph.input([1, 58, 28, 28], np.float16) for _ in range(2)]
+        model = graph.model(shuffled(graph, graph.node("Concat", *halves, axis=1), 116, 28))
+        self.assertEqual(self.compare(model, provider=DEFAULT).taken(), [])
+        self.assertIn("Transpose", self.compare(model, provider={"optimised": "1"}).taken())
 
     def test_an_attention_is_still_fused(self) -> None:
-        self.assert_kept(attention, "Attention", "fuse it into an attention")
+        session = self.assert_kept(attention, "Attention", "fuse it into an attention")
+        last_norm = '"n28"'
+        self.assert_only_for(session, f"into an attention|lacks this operator|{last_norm}")
 
     def test_a_quantized_convolution_is_still_fused(self) -> None:
         self.assert_kept(quantized_convolution, "QLinearConv", "with quantized operators")
@@ -137,7 +165,16 @@ class Gains(ProviderTest):
             self.assertEqual(session.partitions(), [["Concat", "Reshape", "Transpose", "Reshape"]])
 
     def test_a_lone_reshape_is_left(self) -> None:
-        self.assert_no_gain(one_node("Reshape", [512, 512], [-1]))
+        session = self.compare(one_node("Reshape", [512, 512], [-1]), provider=DEFAULT)
+        self.assert_logged(session, 'left Reshape "n0": it would only copy')
+
+    def test_a_second_shape_of_an_output_is_left(self) -> None:
+        graph = Graph()
+        halves = [graph.input([1, 58, 28, 28]) for _ in range(2)]
+        mixed = shuffled(graph, graph.node("Concat", *halves, axis=1), 116, 28)
+        model = graph.model(mixed, graph.node("Sin", graph.node("Flatten", mixed)))
+        session = self.compare(model, provider=DEFAULT)
+        self.assertEqual(session.taken(), ["Concat", "Reshape", "Reshape", "Transpose"])
 
     def test_one_plain_copy_is_left(self) -> None:
         self.assert_no_gain(one_node("Slice", [512, 512], [0], [256]))
@@ -146,14 +183,15 @@ class Gains(ProviderTest):
         self.assert_no_gain(self.shuffle(1, 1, 1))
 
     def test_a_gain_must_hold_for_a_large_batch_too(self) -> None:
-        """ONNX Runtime pays for each of these nodes, but copies nothing."""
+        """ONNX Runtime pays for each of these nodes, but is quicker at the transpose."""
         cases: dict[int | str, bool] = {1: True, "n": False}
         for batch, is_taken in cases.items():
             graph = Graph()
-            x = graph.node("Abs", graph.input([batch, 256]))
+            x = graph.node("Sin", graph.input([batch, 256]))
             for _ in range(10):
                 x = graph.node("Squeeze", graph.node("Unsqueeze", x, [1]), [1])
-            model = graph.model(graph.node("Abs", x))
+            x = graph.node("Transpose", graph.node("Reshape", x, [0, 16, 16]), perm=[0, 2, 1])
+            model = graph.model(graph.node("Sin", x))
             session = self.compare(model, provider=DEFAULT, optimise=False)
             self.assertEqual(bool(session.taken()), is_taken)
 
@@ -165,14 +203,14 @@ class Grouping(ProviderTest):
     def test_a_path_through_another_node_divides_a_run(self) -> None:
         graph = Graph()
         turned = graph.node("Transpose", graph.input([2, 3]))
-        joined = graph.node("Concat", turned, graph.node("Abs", turned), axis=0)
+        joined = graph.node("Concat", turned, graph.node("Sin", turned), axis=0)
         session = self.compare(graph.model(graph.node("Flatten", joined)), optimise=False)
         self.assertCountEqual(session.partitions(), [["Transpose"], ["Concat", "Flatten"]])
 
     def test_a_run_joins_its_only_reader_however_late_that_comes(self) -> None:
         graph = Graph()
         early = graph.node("Flatten", graph.input([3, 2]))
-        late = graph.node("Abs", graph.node("Transpose", graph.input([2, 3])))
+        late = graph.node("Sin", graph.node("Transpose", graph.input([2, 3])))
         session = self.compare(
             graph.model(graph.node("Concat", early, late, axis=0)), optimise=False
         )

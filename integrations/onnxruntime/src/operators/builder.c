@@ -17,13 +17,15 @@ bool decline(ac_error *error, const char *format, ...)
 static bool infer_shape(graph_builder *builder, const ac_layer_desc *desc, const tensor *sources,
                         size_t count, ac_shape *shape)
 {
-    ac_shape *shapes = calloc(count, sizeof *shapes);
+    ac_shape few[3] = {0};
+    ac_shape *shapes = count <= sizeof few / sizeof *few ? few : calloc(count, sizeof *shapes);
     if (!shapes)
         return decline(builder->error, "out of memory");
     for (size_t i = 0; i < count; i++)
         shapes[i] = sources[i].shape;
     const ac_status status = ac_layer_infer_shape(desc, shapes, count, shape, builder->error);
-    free(shapes);
+    if (shapes != few)
+        free(shapes);
     return status == AC_OK;
 }
 
@@ -46,6 +48,40 @@ bool then(graph_builder *builder, const ac_layer_desc *desc, tensor *current)
     return add_layer(builder, desc, current, 1, current);
 }
 
+bool then_unary(graph_builder *builder, ac_unary_desc unary, tensor *current)
+{
+    return then(builder, &(ac_layer_desc){.type = AC_LAYER_UNARY, .unary = unary}, current);
+}
+
+bool then_binary(graph_builder *builder, ac_binary_function function, const tensor *right,
+                 tensor *current)
+{
+    const ac_layer_desc desc = {.type = AC_LAYER_BINARY, .binary = {.function = function}};
+    return add_layer(builder, &desc, (tensor[]){*current, *right}, 2, current);
+}
+
+bool then_optional(graph_builder *builder, ac_binary_function function, const onnx_value *right,
+                   tensor *current)
+{
+    return !right || then_binary(builder, function, &right->built, current);
+}
+
+bool add_constant(graph_builder *builder, ac_type type, const void *data, tensor *result)
+{
+    const ac_layer_desc desc = {.type = AC_LAYER_CONSTANT, .constant = {.data = data}};
+    ac_tensor_info info;
+    ac_error *error = builder->error;
+    return ac_tensor_info_dense(type, &result->shape, &info, error) == AC_OK &&
+           ac_graph_add_layer(builder->graph, &desc, NULL, &result->layer, error) == AC_OK &&
+           ac_layer_declare(result->layer, &info, error) == AC_OK;
+}
+
+tensor *start_from(const onnx_node *node)
+{
+    node->outputs[0]->built = node->inputs[0]->built;
+    return &node->outputs[0]->built;
+}
+
 bool add_node_layer(graph_builder *builder, const onnx_node *node, const ac_layer_desc *desc)
 {
     return add_layer(builder, desc, &node->inputs[0]->built, 1, &node->outputs[0]->built);
@@ -60,7 +96,9 @@ bool read_list(graph_builder *builder, const onnx_node *node, const char *name, 
     if (!input)
         return true;
     *list = input->ints;
-    return list->at || decline(builder->error, "its input `%s` is not a small constant", name);
+    return list->at ||
+           decline(builder->error, "its input `%s` is neither a small constant nor a shape value",
+                   name);
 }
 
 bool read_axes(graph_builder *builder, const onnx_node *node, const char *name, size_t slot,
@@ -106,5 +144,6 @@ bool read_axes_or_all(graph_builder *builder, const onnx_node *node, size_t slot
 bool is_extent_known(const onnx_node *node, int axis)
 {
     const onnx_value *input = node->inputs[0];
-    return !input->may_resize && input->shape.extents[axis] != AC_UNKNOWN_EXTENT;
+    return !input->may_resize && input->samples[SMALL_SAMPLE].shape.extents[axis] ==
+                                     input->samples[LARGE_SAMPLE].shape.extents[axis];
 }

@@ -145,8 +145,7 @@ bool lower_max_pool(graph_builder *builder, const onnx_node *node)
     if (node->output_count > 1 && node->outputs[1])
         return decline(builder->error, "the library gives no indices of maxima in windows");
     pooling pool;
-    tensor *result = &node->outputs[0]->built;
-    *result = node->inputs[0]->built;
+    tensor *result = start_from(node);
     return read_pooling(builder, node, &pool) &&
            add_pooling(builder, &pool, AC_REDUCE_MAX, lowest_of(node->inputs[0]->type), result);
 }
@@ -181,24 +180,18 @@ static bool correct_means(graph_builder *builder, const pooled_axis *axis, int i
     }
 
     tensor sources[] = {*current, {.shape = {1, {(ptrdiff_t)axis->count}}}};
-    const ac_layer_desc table = {.type = AC_LAYER_CONSTANT, .constant = {.data = factors}};
     const ac_layer_desc scale = {
         .type = AC_LAYER_CONVERT,
         .convert = {.axis = index,
                     .scale = {.count = (ptrdiff_t)axis->count, .table = AC_TYPE_F32}}};
-    ac_tensor_info info;
-    ac_error *error = builder->error;
-    return ac_tensor_info_dense(AC_TYPE_F32, &sources[1].shape, &info, error) == AC_OK &&
-           ac_graph_add_layer(builder->graph, &table, NULL, &sources[1].layer, error) == AC_OK &&
-           ac_layer_declare(sources[1].layer, &info, error) == AC_OK &&
+    return add_constant(builder, AC_TYPE_F32, factors, &sources[1]) &&
            add_layer(builder, &scale, sources, 2, current);
 }
 
 bool lower_average_pool(graph_builder *builder, const onnx_node *node)
 {
     pooling pool;
-    tensor *result = &node->outputs[0]->built;
-    *result = node->inputs[0]->built;
+    tensor *result = start_from(node);
     if (!read_pooling(builder, node, &pool) ||
         !add_pooling(builder, &pool, AC_REDUCE_MEAN, (ac_element){0}, result))
         return false;

@@ -20,10 +20,9 @@ static bool add_reduction(graph_builder *builder, const onnx_node *node, ac_redu
     if (adds && !is_float)
         return decline(builder->error, "a sum of integers overflows differently in ONNX Runtime");
 
-    /* To ONNX Runtime, the least and the greatest of no integers are 0, as their sum is. */
     const ac_shape *shape = &node->inputs[0]->built.shape;
     if (!is_float && ac_shape_elements(shape) == 0)
-        desc.reduction = AC_REDUCE_SUM;
+        return decline(builder->error, "versions of ONNX Runtime differ on no integers");
 
     ac_layer_desc layer = {.type = AC_LAYER_REDUCE};
     return ac_reduce_from_onnxruntime(shape, &desc, &layer.reduce, builder->error) == AC_OK &&
@@ -60,8 +59,7 @@ static bool is_another_axis_empty(const ac_shape *shape, int axis)
 
 bool lower_arg_extreme(graph_builder *builder, const onnx_node *node)
 {
-    tensor *result = &node->outputs[0]->built;
-    *result = node->inputs[0]->built;
+    tensor *result = start_from(node);
     int axis;
     if (!resolve_axis(builder, node_int(node, "axis", 0), result->shape.rank, &axis))
         return false;

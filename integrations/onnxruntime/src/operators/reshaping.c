@@ -6,7 +6,7 @@
 bool lower_identity(graph_builder *builder, const onnx_node *node)
 {
     (void)builder;
-    node->outputs[0]->built = node->inputs[0]->built;
+    start_from(node);
     return true;
 }
 
@@ -51,6 +51,9 @@ bool lower_unsqueeze(graph_builder *builder, const onnx_node *node)
 
 bool lower_transpose(graph_builder *builder, const onnx_node *node)
 {
+    repeated_matrices found;
+    if (find_repeated_matrices(node, &found) && found.expand->group == node->group)
+        return add_repeated_transpose(builder, node, &found);
     ac_layer_desc desc = {.type = AC_LAYER_TRANSPOSE, .transpose = {.order = {0}}};
     return read_axes(builder, node, "perm", NO_SLOT, &desc.transpose.order) &&
            add_node_layer(builder, node, &desc);

@@ -110,10 +110,11 @@ static bool read_size(graph_builder *builder, const onnx_node *node, const ac_re
                       const ac_axes *axes, int index, int64_t *size)
 {
     const onnx_value *sizes = node_input(node, SIZES_SLOT), *scales = node_input(node, SCALES_SLOT);
-    const bool has_sizes = sizes && ac_shape_elements(&sizes->shape) != 0;
+    const bool has_sizes = sizes && (!sizes->ints.at || sizes->ints.count != 0);
     const onnx_value *given = has_sizes ? sizes : scales;
     *size = 0;
-    if (!given || !given->data || ac_shape_elements(&given->shape) != axes->count)
+    if (!given || !(has_sizes ? given->ints.at : given->data) ||
+        ac_shape_elements(&given->built.shape) != axes->count)
         return decline(builder->error, "its sizes or scales are not a constant for each axis");
 
     const int axis = (int)axes->at[index];
@@ -149,8 +150,7 @@ bool lower_resize(graph_builder *builder, const onnx_node *node)
 
     /* Both methods are separable, so any axes can be resized a layer's worth at a time. */
     ac_resize_desc desc = method;
-    tensor *result = &node->outputs[0]->built;
-    *result = node->inputs[0]->built;
+    tensor *result = start_from(node);
     for (int i = 0; i < axes.count; i++) {
         const int axis = (int)axes.at[i];
         const int64_t extent = node->inputs[0]->built.shape.extents[axis];

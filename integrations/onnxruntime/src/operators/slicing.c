@@ -71,8 +71,8 @@ bool lower_gather(graph_builder *builder, const onnx_node *node)
     if (!resolve_axis(builder, node_int(node, "axis", 0), input->built.shape.rank, &axis))
         return false;
 
-    /* One constant index is a view, which folds into its neighbours. */
-    if (indices->shape.rank == 0 && indices->ints.at) {
+    /* One index that is known is a view, which folds into its neighbours. */
+    if (indices->built.shape.rank == 0 && indices->ints.at) {
         ac_layer_desc slice = slice_of_axis(axis, indices->ints.at[0], 0);
         slice.strided_slice.shrink_axis_mask = 1U << axis;
         return add_node_layer(builder, node, &slice);
