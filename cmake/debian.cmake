@@ -1,6 +1,7 @@
 # The Debian packages, as chapter 8 of Debian's policy asks. One holds the shared library and is
 # named for its soname, so that two major versions can be installed together. The other, -dev, holds
-# what it takes to build a program. A static build makes only that one.
+# what it takes to build a program. A static build makes only that one. ac-run and the execution
+# provider each have a package too, if they are built.
 set(runtime_package libarm-compute-c${PROJECT_VERSION_MAJOR})
 set(folder ${PROJECT_BINARY_DIR}/debian)
 
@@ -55,4 +56,22 @@ if(BUILD_SHARED_LIBS)
         "(>= ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})\n")
     file(WRITE ${folder}/triggers "activate-noawait ldconfig\n")
     set(CPACK_DEBIAN_ARM_COMPUTE_C_RUNTIME_PACKAGE_CONTROL_EXTRA ${folder}/shlibs ${folder}/triggers)
+endif()
+
+# The same for a program or a plug-in. The libc that it needs is the one that it was built against.
+macro(ac_add_debian_user component name section holds)
+    ac_add_debian_package(${component} ${name} ${section} "${holds}")
+    set(${prefix}_PACKAGE_DEPENDS libc6)
+    if(BUILD_SHARED_LIBS)
+        string(APPEND ${prefix}_PACKAGE_DEPENDS ", ${runtime_package} (>= ${PROJECT_VERSION})")
+    endif()
+endmacro()
+
+if(AC_BUILD_TOOLS)
+    ac_add_debian_user(arm_compute_c_tools arm-compute-c-tools utils
+        "ac-run, which runs operators on NumPy files")
+endif()
+if(AC_BUILD_ONNXRUNTIME)
+    ac_add_debian_user(arm_compute_c_onnxruntime arm-compute-c-onnxruntime libs
+        "the execution provider for ONNX Runtime 1.23 and later")
 endif()

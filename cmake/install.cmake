@@ -29,3 +29,15 @@ file(RELATIVE_PATH includedir_from_libdir
 configure_file(cmake/arm_compute_c.pc.in arm_compute_c.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/arm_compute_c.pc
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig ${development})
+
+# Installs a program or a plug-in into `destination`, as a component of its own. It finds a shared
+# library from its own place.
+function(ac_install_user target destination component)
+    if(BUILD_SHARED_LIBS)
+        cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from)
+        file(RELATIVE_PATH to_library ${from} ${CMAKE_INSTALL_FULL_LIBDIR})
+        set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin}/${to_library})
+    endif()
+    install(TARGETS ${target} DESTINATION ${destination} COMPONENT ${component})
+endfunction()
