@@ -9,9 +9,10 @@
 
 #include <stdint.h>
 
-#define NO_GROUP       SIZE_MAX
-#define CONTRIB_DOMAIN "com.microsoft" /* Of the operators that ONNX Runtime's own fusions make.   \
-                                        */
+#define NO_GROUP SIZE_MAX
+#define CONTRIB_DOMAIN                                                                             \
+    "com.microsoft" /* Of the operators that ONNX Runtime's own fusions make.                      \
+                     */
 
 /* A *shape value* is a number or a short list of integers that follows from the shapes of tensors
  * and from constants alone, as the second input of a Reshape often does. It is evaluated when a

@@ -1,9 +1,10 @@
-"""Four real networks, with seeded random weights.
+"""Real networks, with seeded random weights.
 
     networks.py NAME MODEL.onnx
 
 The files in models/ are exports at opset 17 of torchvision's and transformers' architectures, with
-the float weights left out. SmolLM has four layers. It and LR-ASPP end in an argmax.
+the float weights left out. SmolLM has four layers, and ViT-S and the BERT of MiniLM's width have two.
+SmolLM and LR-ASPP end in an argmax. In smollm_growing, the length of the cache is unknown.
 """
 
 import gzip
@@ -17,6 +18,12 @@ import onnx
 from graphs import Array, Feeds, Model, random_feeds
 
 NETWORKS = ["shufflenet_v2", "lraspp", "swin_t", "smollm_decode"]
+MORE_NETWORKS = ["smollm_growing", "smollm_prefill", "vit", "bert", "mobilenet_v3"]
+
+
+def decoding_step(model: Model, length: int) -> Feeds:
+    """The inputs of smollm_growing, for a cache of so many tokens."""
+    return random_feeds(model, length) | {"mask": np.ones([1, length + 1], np.int64)}
 
 
 def load(name: str) -> tuple[Model, Feeds]:
@@ -31,7 +38,7 @@ def load(name: str) -> tuple[Model, Feeds]:
             spread = math.sqrt(1.5 * tensor.dims[0] / count) if len(tensor.dims) > 1 else 0.3
             weights = random.standard_normal(count, np.float32) * np.float32(spread)
             tensor.raw_data = weights.tobytes()
-    feeds = random_feeds(model)
+    feeds = decoding_step(model, 511) if name == "smollm_growing" else random_feeds(model)
     return model, {k: np.ones_like(v) if "mask" in k else v for k, v in feeds.items()}
 
 

@@ -1,12 +1,13 @@
 """Whole networks give ONNX Runtime's own outputs, by default and with every node taken."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import onnx
 
 from graphs import Feeds, Model, random_feeds
-from networks import NETWORKS, assert_close, load, with_scores
+from networks import NETWORKS, assert_close, decoding_step, load, with_scores
 from sessions import DEFAULT, TAKE_ALL, ProviderTest, Session
 
 ONNX_DATA = Path(onnx.__file__).parent / "backend/test/data"
@@ -41,6 +42,22 @@ class Networks(ProviderTest):
             with self.subTest(name):
                 model, feeds = load(name)
                 self.check(with_scores(model), feeds)
+
+    def test_encoders_and_a_mobile_network(self) -> None:
+        for name in "vit", "bert", "mobilenet_v3":
+            with self.subTest(name):
+                self.check(*load(name))
+
+    def test_a_decoder_whose_cache_grows_from_nothing(self) -> None:
+        model, _ = load("smollm_growing")
+        reference, session = Session(model, None), Session(model, TAKE_ALL)
+        for length in 0, 1, 2, 40:
+            feeds = decoding_step(model, length)
+            assert_close(session.run(feeds), reference.run(feeds))
+        self.assertEqual(
+            set(re.findall(r"\] (?:left|handed back) (\w+)", "".join(session.log))),
+            {"MatMul", "Range", "Sin", "Cos", "ConstantOfShape", "ScatterND"},
+        )
 
     def test_networks_of_onnx(self) -> None:
         for name in "squeezenet", "shufflenet", "inception_v1", "inception_v2":
