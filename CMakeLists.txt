@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21...3.31)
 include(cmake/version.cmake)
 project(arm_compute_c
     VERSION ${ac_version}
-    DESCRIPTION "Tensor layout, conversion and reduction kernels for AArch64"
+    DESCRIPTION "Tensor kernels for AArch64"
     LANGUAGES C)
 
 option(AC_BUILD_TESTS "Build the tests (needs cmocka)" OFF)

@@ -20,7 +20,7 @@ from model import figures, trace
 from model.cycles import CORES
 from model.programs import REPOSITORY, build, built, require_suitable, run
 
-DOCS = REPOSITORY / "docs"
+PAGES = REPOSITORY / "benchmarks"
 PRESETS = {"GCC": "aarch64", "Clang": "aarch64-clang"}
 LEAST_CLANG_SHARE = 0.85
 SWEEP_SAMPLE = 12  # cases of each family that are also modelled
@@ -43,6 +43,12 @@ HEADLINE = {
     "softmaxes, norms and top-ks": case_list.ROWS,
     "YUV frames, wide filters and warps": case_list.CAMERA,
 }
+IN_README = [
+    title
+    for path in (MODELS, case_list.CAMERA, case_list.ROWS, case_list.ELEMENTWISE_CHAINS)
+    for title in HEADLINE
+    if HEADLINE[title] == path
+]
 OTHERS = {
     "awkward cases": MORE,
     "other conversions": case_list.MORE_CONVERSIONS,
@@ -165,15 +171,15 @@ class Report:
 
     def write(self, folder: Path) -> str:
         """The sections that were not measured keep their figures. Gives the headline's table."""
-        overview, tables = DOCS / "performance.md", DOCS / "performance-tables.md"
+        overview, tables = PAGES / "README.md", PAGES / "tables.md"
         headline = self.summary(HEADLINE, page.part_of(overview.read_text(), "summary"))
         others = self.summary(OTHERS, page.part_of(tables.read_text(), "more summary"))
         misses = page.misses(self.missed, page.part_of(overview.read_text(), "misses"))
-        rewrite(REPOSITORY / "README.md", {"summary": headline}, folder)
+        rewrite(REPOSITORY / "README.md", {"headline": page.headline(headline, IN_README)}, folder)
         rewrite(overview, self.overview | {"summary": headline, "misses": misses}, folder)
         rewrite(tables, self.tables | {"more summary": others}, folder)
         if STANDARD in self.lists:
-            (folder / "docs" / "performance.svg").write_text(page.chart(self.lists[STANDARD]))
+            (folder / "benchmarks" / "speed-up.svg").write_text(page.chart(self.lists[STANDARD]))
         return headline
 
 

@@ -1,7 +1,7 @@
 # The Debian packages, as chapter 8 of Debian's policy asks. One holds the shared library and is
 # named for its soname, so that two major versions can be installed together. The other, -dev, holds
-# what it takes to build a program. A static build makes only that one. ac-run and the execution
-# provider each have a package too, if they are built.
+# what it takes to build a program. A static build makes only that one. ac-run, ac-bench and the
+# execution provider each have a package too, if they are built.
 set(runtime_package libarm-compute-c${PROJECT_VERSION_MAJOR})
 set(folder ${PROJECT_BINARY_DIR}/debian)
 
@@ -70,6 +70,11 @@ endmacro()
 if(AC_BUILD_TOOLS)
     ac_add_debian_user(arm_compute_c_tools arm-compute-c-tools utils
         "ac-run, which runs operators on NumPy files")
+endif()
+if(AC_BUILD_BENCHMARKS)
+    ac_add_debian_user(arm_compute_c_bench arm-compute-c-bench utils
+        "ac-bench, which times operators on a list of cases")
+    string(APPEND CPACK_DEBIAN_ARM_COMPUTE_C_BENCH_PACKAGE_DEPENDS ", libstdc++6, libbenchmark-dev")
 endif()
 if(AC_BUILD_ONNXRUNTIME)
     ac_add_debian_user(arm_compute_c_onnxruntime arm-compute-c-onnxruntime libs

@@ -1,5 +1,5 @@
 # Each example uses only the public headers, checks its own result, and so is also a test.
-foreach(example IN ITEMS bilinear_resize camera_pipeline decoder_block winograd_convolution)
+foreach(example IN ITEMS bilinear_resize decoder_block tour winograd_convolution)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE arm_compute_c::arm_compute_c m)
     ac_strict_warnings(${example})

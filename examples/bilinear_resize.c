@@ -83,7 +83,7 @@ static double direct(int channel, int y, int x)
 int main(void)
 {
     ac_tensor_info input_info =
-        dense_info(AC_TYPE_F32, (ac_shape){4, {1, CHANNELS, INPUT_HEIGHT, INPUT_WIDTH}});
+        ac_dense(AC_TYPE_F32, AC_SHAPE(1, CHANNELS, INPUT_HEIGHT, INPUT_WIDTH));
     input_info.layout = AC_LAYOUT_NCHW;
     input_info.valid_region =
         (ac_region){{4, {0, 0, TOP, LEFT}}, {4, {1, CHANNELS, ROWS, COLUMNS}}};
@@ -94,7 +94,7 @@ int main(void)
 
     ac_error error;
     ac_tensor_info output_info =
-        dense_info(AC_TYPE_F32, (ac_shape){4, {1, CHANNELS, OUTPUT_HEIGHT, OUTPUT_WIDTH}});
+        ac_dense(AC_TYPE_F32, AC_SHAPE(1, CHANNELS, OUTPUT_HEIGHT, OUTPUT_WIDTH));
     const ac_scale_desc desc = {.interpolation = AC_INTERPOLATION_BILINEAR,
                                 .sampling = AC_SAMPLING_CENTER,
                                 .border_undefined = true};

@@ -27,28 +27,11 @@ static inline void *allocate(size_t bytes)
     return memory;
 }
 
-static inline ac_tensor_info dense_info(ac_type type, ac_shape shape)
-{
-    ac_error error;
-    ac_tensor_info info;
-    require(ac_tensor_info_dense(type, &shape, &info, &error), &error);
-    return info;
-}
-
 /* Made-up data in -1 to 1, different at neighbouring indices. */
 static inline float noise(ptrdiff_t index)
 {
     const uint32_t square = (uint32_t)index * (uint32_t)index;
     return (float)((square * 2654435761U) >> 16) / 32768 - 1;
-}
-
-/* Made-up bytes, for free(). */
-static inline void *noisy_bytes(ptrdiff_t count)
-{
-    uint8_t *bytes = allocate((size_t)count);
-    for (ptrdiff_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)(128 * (noise(i) + 1));
-    return bytes;
 }
 
 #endif

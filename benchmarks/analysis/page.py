@@ -41,6 +41,18 @@ def summary(lists: Mapping[str, list[Result] | None], earlier: str = "") -> str:
     return table(heads, rows, words=2)
 
 
+def headline(whole: str, names: Sequence[str]) -> str:
+    """Some lists of a `whole` summary, each in one row for the two big cores."""
+    cells = [line[2:-2].split(" | ") for line in whole.splitlines()]
+    rows = [
+        [first[0], *(f"{row[2]} ({row[4]})" for row in (first, second))]
+        for name in names
+        for first, second in zip(cells, cells[1:])
+        if first[0].partition(" ")[2] == name
+    ]
+    return table(["Geometric mean (worst case)", *(CORE_NAMES[core] for core in BIG_CORES)], rows)
+
+
 def means(lists: dict[str, list[Result]], head: str) -> str:
     rows = [
         [name, *(f"{mean_speed_up(results, core):.2f}" for core in CORE_NAMES)]

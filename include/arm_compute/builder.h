@@ -160,6 +160,11 @@ AC_API ac_layer *ac_build_gather(ac_builder *builder, ac_layer *x, ac_layer *ind
 /** A resize: see resize.h. */
 AC_API ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc);
 
+/** Bytes as f32: `(x / 255 - mean) / deviation`, with `count` of each for the channels on `axis`,
+ * or 1 for all. See ac_convert_from_mean_std(). */
+AC_API ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const float *mean,
+                                    const float *deviation, size_t count);
+
 /** RGB from three planes: see yuv.h. */
 AC_API ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_layer *v,
                                      ac_yuv_desc desc);

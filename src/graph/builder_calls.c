@@ -172,6 +172,16 @@ ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc)
     return of_one(builder, &(ac_layer_desc){AC_LAYER_RESIZE, .resize = desc}, x);
 }
 
+ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const float *mean,
+                             const float *deviation, size_t count)
+{
+    ac_layer_desc desc = {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = axis}};
+    if (builder->status == AC_OK)
+        builder->status =
+            ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &builder->error);
+    return of_one(builder, &desc, x);
+}
+
 ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_layer *v,
                               ac_yuv_desc desc)
 {

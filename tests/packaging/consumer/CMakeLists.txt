@@ -39,12 +39,14 @@ else()
     find_package(arm_compute_c 2.0 REQUIRED)
 endif()
 
+# The check that copies this folder takes readme.c from the README.
+add_executable(from_readme readme.c)
 add_executable(from_c main.c)
 add_executable(from_cpp main.cpp)
-target_link_libraries(from_c PRIVATE arm_compute_c::arm_compute_c)
-target_link_libraries(from_cpp PRIVATE arm_compute_c::arm_compute_c)
 target_compile_features(from_cpp PRIVATE cxx_std_17)
 
 enable_testing()
-add_test(NAME from_c COMMAND from_c)
-add_test(NAME from_cpp COMMAND from_cpp)
+foreach(program IN ITEMS from_readme from_c from_cpp)
+    target_link_libraries(${program} PRIVATE arm_compute_c::arm_compute_c)
+    add_test(NAME ${program} COMMAND ${program})
+endforeach()
