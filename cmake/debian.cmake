@@ -74,6 +74,7 @@ endif()
 if(AC_BUILD_BENCHMARKS)
     ac_add_debian_user(arm_compute_c_bench arm-compute-c-bench utils
         "ac-bench, which times operators on a list of cases")
+    # Google Benchmark's shared library has another name in each release, and this package brings it.
     string(APPEND CPACK_DEBIAN_ARM_COMPUTE_C_BENCH_PACKAGE_DEPENDS ", libstdc++6, libbenchmark-dev")
 endif()
 if(AC_BUILD_ONNXRUNTIME)

@@ -7,7 +7,7 @@
  * and one more axis, for R, G and B: [480,640] with [240,320] gives [480,640,3].
  *
  *  Only the result is clamped, and it is within 0.6 of the exact one. All backends give the same
- *  bits. No byte is read beyond the first and the last sample of a row. */
+ *  bits. No byte is read beyond the first and the last sample of a plane. */
 #ifndef AC_YUV_H
 #define AC_YUV_H
 

@@ -10,8 +10,10 @@ enum {
     TRANSPOSED_ROWS = 16,   /* That a tile should have if its store transposes them. */
     MAPPED_ELEMENTS = 1024, /* That the store should take at once, if a tile has as many. */
     UNSTAGED_COLUMNS = 4096,
-    TILE_ELEMENTS =
-        16384, /* Enough to repay a tile's set-up, and few enough for threads to share. */
+    /* A tile has enough to repay its set-up, and few enough for threads to share: at most so many
+     * elements, and as long as a copy of so many bytes. */
+    TILE_ELEMENTS = 16384,
+    TILE_BYTES = 256 << 10,
 };
 
 typedef struct job {
@@ -121,7 +123,8 @@ static void grow_tile(const ac_canvas_draft *draft)
     const bool is_turned = ac_abs(rows->dst) < ac_abs(columns->dst);
     ac_grow_step(rows, is_turned ? TRANSPOSED_ROWS : draft->rows, draft->rows, fits, draft);
     ac_grow_step(columns, UNSTAGED_COLUMNS, AC_OP_LANES, fits, draft);
-    ac_grow_step(rows, ac_max(TILE_ELEMENTS / (columns->step * channels->step), rows->step),
+    const ptrdiff_t elements = ac_min(TILE_ELEMENTS, TILE_BYTES / canvas->cost);
+    ac_grow_step(rows, ac_max(elements / (columns->step * channels->step), rows->step),
                  is_turned ? TRANSPOSED_ROWS : draft->rows, fits, draft);
 }
 

@@ -3,7 +3,6 @@
 
 #include "core/error.h"
 #include "core/type_traits.h"
-#include "cpu/kernels/pieces.h"
 #include "cpu/kernels/resize/axes.h"
 
 enum {
@@ -227,7 +226,9 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     take_axes(resampling, &axes, plan);
     order_passes(resampling, &axes, plan);
     const ptrdiff_t taps = ac_max(plan->columns.filter.taps, plan->rows.filter.taps);
-    canvas->cost = 2 * ac_min(taps, AC_PARALLEL_BYTES) + 4;
+    const ptrdiff_t most = AC_MAX_TAPS + 1;
+    canvas->cost = (ac_min(plan->columns.filter.taps, most) + 2) *
+                   (ac_min(plan->rows.filter.taps, most) + 2) / 2;
 
     if (taps > AC_MAX_TAPS) {
         canvas->paint = ac_paint_long_filter;

@@ -242,18 +242,15 @@ static void add_load(yuv_plan *plan, int p, uint32_t features)
     ac_add_move(&plan->canvas.head, &plane->load, &tile, features);
 }
 
-/* V usually has U's strides, and then shares its move. A plan has no room for a fourth move of the
- * largest kind, but two portable ones are smaller. */
-static void add_loads(yuv_plan *plan, uint32_t features)
+/* V usually has U's strides, and then shares its move. A plan has room for only three moves of the
+ * largest kind, but two portable ones are smaller than that. They must not come last, as planning a
+ * move takes room for the largest. */
+static void add_chroma_loads(yuv_plan *plan, uint32_t features)
 {
     _Static_assert(sizeof *plan + 3 * sizeof(ac_move) + offsetof(ac_planned_map, dst.strides) <=
                        sizeof(ac_plan),
                    "the moves fit a plan");
     planned_plane *const planes = plan->planes;
-    if (needs_load(plan, Y))
-        add_load(plan, Y, features);
-    if (!needs_load(plan, U))
-        return;
     const ptrdiff_t *across = plan->axes[place_of(plan, COLUMNS)].strides;
     const ptrdiff_t *down = plan->axes[place_of(plan, ROWS)].strides;
     const bool are_alike = across[U] == across[V] && down[U] == down[V];
@@ -297,7 +294,10 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
         ac_abs(plan->axes[place_of(plan, ROWS)].strides[Y]) < ac_abs(plan->axes[0].strides[Y]);
     draft.rows = is_turned ? TRANSPOSED_ROWS : 2;
     ac_choose_canvas_tiles(&draft);
-    add_loads(plan, draft.features);
+    if (needs_load(plan, U))
+        add_chroma_loads(plan, draft.features);
+    if (needs_load(plan, Y))
+        add_load(plan, Y, draft.features);
 
     plan->rows = constants_of(desc, is_bgr);
     plan->rows.shift = plan->axes[0].shift;
