@@ -54,7 +54,7 @@ class Pillow(Resizes):
                     with self.subTest(name, picture=kind, size=size):
                         off = distances(actual, by_pillow(image, size, name))
                         self.assertLessEqual(off.max(), 2)
-                        self.assertLessEqual((off == 2).sum(), np.ceil(off.size / 10_000))
+                        self.assertLessEqual((off == 2).sum(), off.size / 10_000)
 
     def test_floats_are_within_their_promise(self) -> None:
         image = pictures()["noise"][..., 0].astype(np.float32)
