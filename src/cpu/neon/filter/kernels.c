@@ -138,11 +138,11 @@ AC_INLINE bool weigh_rows(ac_type from, ac_type to, const ac_weighted_rows *rows
         const uint8_t *row = r.first;
         for (ptrdiff_t k = 1; k < r.count; k++) {
             row = from == AC_TYPE_F32 ? ac_next_row(&r, row) : row + r.pitch;
-            const ac_lanes weight = vld1q_dup_f32(r.weights + k);
+            const float weight = r.weights[k * AC_FILTER_GROUP];
             load_row(from, vectors, row + at, x);
             AC_UNROLL
             for (ptrdiff_t i = 0; i < vectors; i++)
-                sums[i] = ac_fma(x[i], weight, sums[i]);
+                sums[i] = vfmaq_n_f32(sums[i], x[i], weight);
         }
         if (ac_is_float(from) && ac_is_float(to) && r.ending.settles) {
             load_row(from, vectors, r.first + at, x);
@@ -174,19 +174,81 @@ static bool vertical(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst
 #undef EITHER_WAY
 }
 
+/* GCC would load each lane by itself. */
+AC_INLINE ac_lanes load_weights(const void *src)
+{
+    ac_lanes weights = ac_load_lanes(src);
+#ifdef __aarch64__
+    __asm__("" : "+w"(weights));
+#endif
+    return weights;
+}
+
 /* Adds to each sum its pixel's tap at `offset`, by its lane of the weights. */
 AC_INLINE void add_taps(const uint8_t *const *firsts, ptrdiff_t offset, const uint8_t *table,
                         ac_lanes *sums)
 {
-    const ac_lanes weights = (ac_lanes)vld1q_u8(table);
+    const ac_lanes weights = load_weights(table);
     sums[0] = vfmaq_laneq_f32(sums[0], ac_load_lanes(firsts[0] + offset), weights, 0);
     sums[1] = vfmaq_laneq_f32(sums[1], ac_load_lanes(firsts[1] + offset), weights, 1);
     sums[2] = vfmaq_laneq_f32(sums[2], ac_load_lanes(firsts[2] + offset), weights, 2);
     sums[3] = vfmaq_laneq_f32(sums[3], ac_load_lanes(firsts[3] + offset), weights, 3);
 }
 
+/* Four taps of each pixel of a group, as a vector for each tap. */
+AC_INLINE void load_transposed(const uint8_t *const *firsts, ptrdiff_t offset, ac_vector *taps)
+{
+    AC_UNROLL
+    for (int j = 0; j < AC_FILTER_GROUP; j++)
+        taps[j] = vld1q_u8(firsts[j] + offset);
+    ac_zip_rounds(4, taps, AC_FILTER_GROUP, AC_FILTER_GROUP, false);
+}
+
+/* For one channel whose taps follow each other: each pixel of a group has a lane. The taps are
+ * whole vectors, and a rest of 1 to 4. */
+static AC_NOINLINE bool weigh_plane(const ac_weighted_columns *columns, const uint8_t *src,
+                                    uint8_t *dst)
+{
+    const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
+    const ptrdiff_t rest = (c.taps - 1) % AC_LANES + 1;
+    const ptrdiff_t whole_bytes = (c.taps - rest) * 4;
+    ac_lanes check = ac_splat(0);
+    const ac_pixel_group *group = c.table;
+    for (ptrdiff_t g = 0; g < c.groups; g++) {
+        const uint8_t *firsts[AC_FILTER_GROUP];
+        AC_UNROLL
+        for (int j = 0; j < AC_FILTER_GROUP; j++) {
+            firsts[j] = src + group->src[j];
+            AC_OPAQUE(firsts[j]);
+        }
+        const ac_group_weights *weights = group->weights;
+        ac_vector taps[AC_LANES];
+        load_transposed(firsts, 0, taps);
+        const ac_lanes first = (ac_lanes)taps[0];
+        ac_lanes sum = first * vld1q_f32(weights[0]);
+        for (ptrdiff_t done = 0; done != whole_bytes; weights += AC_LANES) {
+            AC_UNROLL
+            for (int k = 1; k < AC_LANES; k++)
+                sum = ac_fma((ac_lanes)taps[k], vld1q_f32(weights[k]), sum);
+            load_transposed(firsts, done += AC_VECTOR_BYTES, taps);
+            sum = ac_fma((ac_lanes)taps[0], vld1q_f32(weights[AC_LANES]), sum);
+        }
+        AC_UNROLL
+        for (int k = 1; k < AC_LANES; k++)
+            if (k < rest)
+                sum = ac_fma((ac_lanes)taps[k], vld1q_f32(weights[k]), sum);
+        if (c.ending.settles)
+            sum = settled(sum, first, &check);
+        clamp(&c.ending, 1, &sum);
+        vst1q_u8(dst + g * AC_VECTOR_BYTES, (ac_vector)sum);
+        group = (const ac_pixel_group *)(weights + rest);
+    }
+    return is_finite(check);
+}
+
 /* It takes two groups at a time, for eight sums. An odd last group is taken twice. */
-static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
+static AC_NOINLINE bool weigh_pixels(const ac_weighted_columns *columns, const uint8_t *src,
+                                     uint8_t *dst)
 {
     enum { PIXELS = 2 * AC_FILTER_GROUP };
     const ac_weighted_columns c = *columns; /* Which the stores cannot alias. */
@@ -223,6 +285,7 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
                              (const uint8_t *)groups[g] + weights, sums + g * AC_FILTER_GROUP);
             }
             if (c.ending.settles) {
+                __asm__("" ::: "memory"); /* Or the first taps would be kept in eight registers. */
                 AC_UNROLL
                 for (int j = 0; j < PIXELS; j++)
                     sums[j] = settled(sums[j], ac_load_lanes(firsts[j]), &check);
@@ -235,6 +298,13 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
         }
     }
     return is_finite(check);
+}
+
+static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst)
+{
+    if (columns->stride != 4)
+        return weigh_pixels(columns, src, dst);
+    return weigh_plane(columns, src, dst);
 }
 
 /* Pairs of bytes are added down the rows, and then neighbouring sums until each is a box's. */
