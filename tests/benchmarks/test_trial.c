@@ -123,6 +123,17 @@ static void a_conversion_beyond_its_promise_is_caught(void **state)
     }
 }
 
+/* The library's own result on a small tensor passes, and fails once those bits are flipped. */
+static void assert_caught(ac_type type, const char *steps, unsigned char flipped)
+{
+    fixture f;
+    spoiler.flipped = flipped;
+    assert_true(load(&f, type, (ac_shape){2, {6, 9}}, steps));
+    if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
+        fail_msg("%s: %s", steps, f.error.message);
+    unload(&f);
+}
+
 static void a_reduction_or_a_resize_beyond_its_promise_is_caught(void **state)
 {
     (void)state;
@@ -143,14 +154,8 @@ static void a_reduction_or_a_resize_beyond_its_promise_is_caught(void **state)
                 {"resize axis=1 size=13 mode=nearest grid=align_corners rounding=ceil", 1},
                 {"resize axis=(1,0) size=(4,13)", 4},
                 {"cast f16 | resize axis=0 size=13 grid=asymmetric", 2}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        fixture f;
-        spoiler.flipped = rows[i].flipped;
-        assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 9}}, rows[i].steps));
-        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
-            fail_msg("%s: %s", rows[i].steps, f.error.message);
-        unload(&f);
-    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        assert_caught(AC_TYPE_U8, rows[i].steps, rows[i].flipped);
 }
 
 #define YUV_OF_ITSELF "u = slice ::2,::2 ; v = slice ::-2,::-2 ; yuv_to_rgb u,v"
@@ -172,14 +177,8 @@ static void a_step_on_images_beyond_its_promise_is_caught(void **state)
                 {"warp matrix=(2,0,0.4,0,2,0.6) size=(5,7) mode=nearest border=edge", 1},
                 {"unsqueeze 0 | warp matrix=(nan,0,0,0,1e30,0) size=(2,3) axis=(2,1)", 4},
                 {"m = slice :4,:3 | reshape 2,2,3 | cast f16 ; warp matrix=m size=(3,3)", 4}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        fixture f;
-        spoiler.flipped = rows[i].flipped;
-        assert_true(load(&f, AC_TYPE_U8, (ac_shape){2, {6, 9}}, rows[i].steps));
-        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
-            fail_msg("%s: %s", rows[i].steps, f.error.message);
-        unload(&f);
-    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        assert_caught(AC_TYPE_U8, rows[i].steps, rows[i].flipped);
 }
 
 static void a_peer_on_images_is_given_its_distance_but_must_do_the_work(void **state)
@@ -225,14 +224,8 @@ static void arithmetic_or_a_row_beyond_its_promise_is_caught(void **state)
                 {"topk 0 k=2 smallest", AC_TYPE_I16, 1},
                 {"floor | topk 1 k=4 indices", AC_TYPE_F32, 1},
                 {"exp | topk 1 k=4 indices", AC_TYPE_F32, 1}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        fixture f;
-        spoiler.flipped = rows[i].flipped;
-        assert_true(load(&f, rows[i].type, (ac_shape){2, {6, 9}}, rows[i].steps));
-        if (!passes(&f, &ours_contender) || passes(&f, &spoiled))
-            fail_msg("%s: %s", rows[i].steps, f.error.message);
-        unload(&f);
-    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        assert_caught(rows[i].type, rows[i].steps, rows[i].flipped);
 }
 
 static void a_result_that_is_nan_by_rights_is_not_called_wrong(void **state)
