@@ -52,7 +52,10 @@ gain_estimate estimate_gain(const partition *part, const compiled_partition *com
     gain_estimate total = {.price = (double)(PER_PARTITION + PER_EDGE * edges + PER_PASS * passes) +
                                     per_byte_copied * bytes_copied(part, compiled->graph) +
                                     compiling_price(part, compiled, compiles)};
+    bool transposes = false;
     for (size_t i = 0; i < part->node_count; i++)
-        total.saving += THEIRS_PER_NODE + lead_of(part->nodes[i]);
+        transposes |= operator_of(part->nodes[i])->work == WORK_TRANSPOSE;
+    for (size_t i = 0; i < part->node_count; i++)
+        total.saving += THEIRS_PER_NODE + lead_of(part->nodes[i], transposes);
     return total;
 }

@@ -55,7 +55,9 @@ static double copy_lead(const onnx_node *node)
     for (size_t i = 0; i < operand_count(node); i++)
         for (size_t j = 0; j < node->output_count; j++)
             blocks += blocks_of(node->inputs[i], node->outputs[j]);
-    return blocks * (node_is(node, "Expand Tile") ? -7 : 18);
+    if (node_is(node, "Expand Tile")) /* Each part of a concat before it is repeated by itself. */
+        return blocks * (node_is(node, "Tile") ? -60 : -7);
+    return blocks * 18;
 }
 
 /* A transpose, with the axes that stay together counted as one and those of extent 1 left out. */
@@ -114,7 +116,7 @@ static double transpose_lead(const onnx_node *node)
     const bool has_tiles = simple.block_bytes == 4 || simple.block_bytes == 1;
     const bool fills_tiles = has_tiles && simple.shortest > (simple.block_bytes == 1 ? 4 : 3);
     if (!has_neon() || fills_tiles || simple.block_bytes == 8)
-        return -0.9 * blocks;
+        return -1.3 * blocks;
     return blocks;
 }
 
@@ -126,10 +128,11 @@ typedef struct lead {
 } lead;
 
 static const lead leads[] = {
-    [WORK_EVEN] = {0, -0.6},      [WORK_CONVERT] = {0, 0.1},  [WORK_ARITHMETIC] = {0, 0.4},
-    [WORK_HARD_SWISH] = {0, 1.8}, [WORK_ACTIVATION] = {0, 3}, [WORK_SOFTMAX] = {0, 0.5},
-    [WORK_NORM] = {0, 4},         [WORK_REDUCE] = {0.15, 12}, [WORK_FIND_INDEX] = {1, 20},
-    [WORK_TOP_K] = {3, -2500},    [WORK_POOL] = {1.2, 0},     [WORK_RESIZE] = {-28, 11},
+    [WORK_SLOWER] = {0, -4},      [WORK_EVEN] = {0, -0.6},      [WORK_CONVERT] = {0, 0.1},
+    [WORK_ARITHMETIC] = {0, 0.4}, [WORK_HARD_SWISH] = {0, 1.8}, [WORK_ACTIVATION] = {0, 3},
+    [WORK_SOFTMAX] = {0, 0.5},    [WORK_NORM] = {0, 4},         [WORK_REDUCE] = {0.15, 12},
+    [WORK_FIND_INDEX] = {1, 20},  [WORK_TOP_K] = {3, -2500},    [WORK_POOL] = {0.8, 0},
+    [WORK_RESIZE] = {0, 11},
 };
 
 static bool is_byte(ac_type type)
@@ -151,6 +154,25 @@ static bool is_on_planes(const onnx_node *node)
     const ac_shape *from = &node->inputs[0]->built.shape, *to = &node->outputs[0]->built.shape;
     return from->rank == 4 && from->extents[0] == to->extents[0] &&
            from->extents[1] == to->extents[1] && to->extents[3] >= 8;
+}
+
+static bool is_at_most(const onnx_node *node, const char *attribute, int64_t most)
+{
+    const onnx_attribute *list = node_attribute(node, attribute);
+    for (size_t i = 0; list && i < list->ints.count; i++)
+        if (list->ints.at[i] > most)
+            return false;
+    return true;
+}
+
+/* Our work grows with a window's area, and ONNX Runtime's with its sides. A mean that meets the
+ * border takes us one more step. */
+static bool has_small_windows(const onnx_node *node)
+{
+    const bool is_inside = is_at_most(node, "pads", 0) && is_at_most(node, "ceil_mode", 0) &&
+                           !strstr(node_text(node, "auto_pad", ""), "SAME");
+    return is_at_most(node, "kernel_shape", 3) && is_at_most(node, "dilations", 1) &&
+           (is_inside || node_is(node, "MaxPool"));
 }
 
 /* Whether a nearest resize only repeats each element, as a broadcast does. */
@@ -178,12 +200,27 @@ static work_kind counted_work(const onnx_node *node)
         return work == WORK_FIND_INDEX && is_byte(type) ? work : WORK_NONE;
     if ((work == WORK_POOL || work == WORK_RESIZE) && !is_on_planes(node))
         return WORK_NONE;
+    if (work == WORK_POOL && !has_small_windows(node))
+        return WORK_NONE;
     if (work == WORK_RESIZE && strcmp(node_text(node, "mode", "nearest"), "nearest") == 0)
         return repeats(node) ? WORK_ARITHMETIC : WORK_NONE;
     return work;
 }
 
-double lead_of(const onnx_node *node)
+/* A long row that is not contiguous goes through the cache in pieces, more than once. */
+static double loss_on_strided_rows(const onnx_node *node, bool is_transposed)
+{
+    const work_kind work = operator_of(node)->work;
+    const ac_shape *shape = &node->inputs[0]->built.shape;
+    if (work != WORK_SOFTMAX)
+        return work == WORK_NORM && is_transposed ? 2 : 0;
+    const int64_t axis = ac_wrap_around(node_int(node, "axis", -1), shape->rank);
+    if (node->version < 13) /* Its rows take all later axes. */
+        return is_transposed ? 10 : 0;
+    return shape->extents[axis] > 256 && (is_transposed || axis != shape->rank - 1) ? 10 : 0;
+}
+
+double lead_of(const onnx_node *node, bool is_transposed)
 {
     const work_kind work = operator_of(node)->work;
     if (work == WORK_NONE || node->outputs[0]->is_shape)
@@ -202,13 +239,14 @@ double lead_of(const onnx_node *node)
     if (counted == WORK_NONE)
         return -INFINITY;
     return leads[counted].per_input * elements_of(node->inputs[0]) +
-           leads[counted].per_output * elements_of(node->outputs[0]);
+           (leads[counted].per_output - loss_on_strided_rows(node, is_transposed)) *
+               elements_of(node->outputs[0]);
 }
 
 /* A small loss is borne, since the node may join two partitions into one. */
 const char *slower_kernel(const onnx_node *node)
 {
-    if (moves_data(node) || lead_of(node) >= -elements_of(node->outputs[0]))
+    if (moves_data(node) || lead_of(node, false) >= -elements_of(node->outputs[0]))
         return NULL;
     return has_neon() ? "ONNX Runtime's kernel for this case may be faster"
                       : "without NEON, ONNX Runtime's arithmetic is faster";

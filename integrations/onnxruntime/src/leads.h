@@ -9,8 +9,9 @@
 
 #include "model.h"
 
-/* -INFINITY where the library is not reliably about as fast. */
-double lead_of(const onnx_node *node);
+/* -INFINITY where the library is not reliably about as fast. `is_transposed` says that a transpose
+ * may fold into the node's pass. */
+double lead_of(const onnx_node *node, bool is_transposed);
 
 /* Why the node would slow down any partition that has it, or NULL. */
 const char *slower_kernel(const onnx_node *node);

@@ -218,11 +218,13 @@ class RandomModel:
         choose = self.random.choice
         sizes = [choose([2 * n, 2 * n, self.random.randint(1, 3 * n)]) for n in x.shape[2:]]
         grid = choose(["half_pixel", "pytorch_half_pixel", "asymmetric", "align_corners"])
-        given = {
-            "mode": choose(["nearest", "linear"]),
+        given: dict[str, Any] = {
+            "mode": choose(["nearest", "linear", "linear", "cubic"]),
             "coordinate_transformation_mode": grid,
             "nearest_mode": choose(["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]),
         }
+        if given["mode"] != "nearest" and self.random.random() < 0.4:
+            given |= {"antialias": 1, "exclude_outside": 1}
         return self.node(x, x.shape[:2] + sizes, "Resize", "", "", x.shape[:2] + sizes, **given)
 
     def add_unary(self, x: Tensor) -> Tensor | None:
@@ -273,7 +275,10 @@ class RandomModel:
         )
         kind = self.random.choice(kinds)
         if kind == "Layer":
-            rest = [functions.weights(*x.shape[axis:])] * self.random.randint(1, 2)
+            row = x.shape[axis:]
+            if math.prod(row) == 1 or (len(row) > 1 and len(x.shape) <= 3):
+                return None  # ONNX Runtime 1.23 refuses the one, and fails to fuse the other.
+            rest = [functions.weights(*row)] * self.random.randint(1, 2)
             return self.node(x, x.shape, "LayerNormalization", *rest, axis=axis, epsilon=0.5)
         if kind == "Instance":
             rest = [functions.weights(*x.shape[1:2])] * 2
@@ -286,10 +291,10 @@ class RandomModel:
         return self.node(x, x.shape, "LpNormalization" if kind == "Lp" else kind, axis=axis)
 
     def add_norm_in_pieces(self, x: Tensor) -> Tensor | None:
-        if not self.is_tame(x):
-            return None
         norm = self.random.choice([functions.layer_norm, functions.rms_norm])
         axis = self.random.choice([-1, self.axis_of(x)])
+        if not self.is_tame(x) or x.shape[axis] == 1:
+            return None
         name = norm(self.graph, x.name, axis, 0.5, self.random.randrange(3))
         if axis == -1 and self.random.random() < 0.7:
             name = functions.affine(self.graph, name, x.shape[-1])

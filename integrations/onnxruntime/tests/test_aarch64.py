@@ -4,7 +4,7 @@ import numpy as np
 
 import aarch64
 from functions import repeat_heads
-from graphs import Array, Graph, random_feeds
+from graphs import Array, Graph, Model, one_node, random_feeds
 from networks import assert_close, load, with_scores
 from random_models import random_model
 from sessions import ProviderTest, Session, assert_same
@@ -13,6 +13,28 @@ from sessions import ProviderTest, Session, assert_same
 def arrays(result: aarch64.Result, like: list[Array]) -> list[Array]:
     pairs = zip(result.outputs, like, strict=True)
     return [np.frombuffer(data, each.dtype).reshape(each.shape) for data, each in pairs]
+
+
+def once_slower() -> list[Model]:
+    """Models that an earlier estimate took, and made slower."""
+    models = [
+        one_node("MaxPool", [1, 8, 16, 16], kernel_shape=[5, 5], pads=[2] * 4),
+        one_node(
+            "AveragePool",
+            [3, 4, 19, 54],
+            kernel_shape=[2, 3],
+            strides=[3, 1],
+            pads=[1, 1, 0, 0],
+            opset=18,
+        ),
+        one_node("Softmax", [700, 64], axis=0),
+    ]
+    graph = Graph()
+    shares = graph.node("Softmax", graph.node("Relu", graph.input([70, 684])))
+    models.append(graph.model(graph.node("Transpose", graph.node("Sigmoid", shares))))
+    graph = Graph()
+    joined = graph.node("Concat", *(graph.input([1000, n], np.uint8) for n in (13, 11)), axis=1)
+    return [*models, graph.model(graph.node("Tile", joined, [1, 2]))]
 
 
 class AArch64(ProviderTest):
@@ -31,6 +53,7 @@ class AArch64(ProviderTest):
 
     def test_what_is_taken_of_random_models_is_right_and_takes_fewer_instructions(self) -> None:
         models = [random_model(seed, [2000, 20000][seed % 2], most_nodes=5) for seed in range(150)]
+        models += once_slower()
         cases = [(model, random_feeds(model)) for model in models]
         without, with_provider = aarch64.run(cases, "none"), aarch64.run(cases, "default")
         taken = [seed for seed, result in enumerate(with_provider) if result.taken]

@@ -81,6 +81,23 @@ class Answers(ProviderTest):
                 taken += len(self.compare(model, optimise=False).taken())
         self.assertGreater(taken, 100)
 
+    def test_cubic_and_antialiased_resizes(self) -> None:
+        filters: list[dict[str, Any]] = [{"mode": "linear", "antialias": 1, "exclude_outside": 1}]
+        for a, antialias in product([-0.75, -0.5, 0.0], [0, 1]):
+            filters.append(
+                {
+                    "mode": "cubic",
+                    "cubic_coeff_a": a,
+                    "antialias": antialias,
+                    "exclude_outside": antialias,
+                }
+            )
+        for given, grid, sizes in product(filters, GRIDS, [(4, 7), (25, 3), (11, 40), (1, 2)]):
+            with self.subTest(given, grid=grid, sizes=sizes):
+                given = given | {"coordinate_transformation_mode": grid}
+                model = one_node("Resize", [1, 2, 11, 17], "", "", [1, 2, *sizes], **given)
+                self.assertTrue(self.compare(model, tolerance=1e-5).taken())
+
     def test_a_mean_whose_window_reaches_past_the_padding(self) -> None:
         for opset, is_taken in (11, False), (19, True):
             given = {"kernel_shape": [2], "strides": [3], "ceil_mode": 1, "count_include_pad": 1}

@@ -85,13 +85,13 @@ class DynamicShapes(ProviderTest):
         outputs = []
         for repeats in 2, 2, 3, 2:
             cache = graph.node(
-                "Concat", graph.input([1, 2, "n", 4]), graph.input([1, 2, 1, 4]), axis=2
+                "Concat", graph.input([1, 2, "n", 64]), graph.input([1, 2, 1, 64]), axis=2
             )
             keys = graph.node("Transpose", repeat_heads(graph, cache, repeats), perm=[0, 1, 3, 2])
             outputs += [cache, keys]
         model = graph.model(*outputs)
         session, reference = Session(model, TAKE_ALL), Session(model, None)
-        for length in range(3):
+        for length in 0, 1, 50:
             feeds = random_feeds(model, length)
             assert_same(session.run(feeds), reference.run(feeds))
         self.assertEqual((len(session.partitions()), compilations(session)), (4, 3 * 2))

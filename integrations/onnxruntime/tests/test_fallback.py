@@ -62,7 +62,9 @@ class Fallback(ProviderTest):
     def test_other_attributes(self) -> None:
         sizes: list[Any] = ["", "", [1, 1, 6, 6]]
         for reason, model in {
-            "lacks the mode cubic": one_node("Resize", [1, 1, 4, 4], *sizes, mode="cubic"),
+            "exclude_outside": one_node(
+                "Resize", [1, 1, 4, 4], *sizes, mode="cubic", exclude_outside=1
+            ),
             "antialias": one_node("Resize", [1, 1, 9, 9], *sizes, mode="linear", antialias=1),
             "not the ratio": one_node("Resize", [1, 1, 4, 4], "", [1.0, 1.0, 0.6, 0.6]),
             "constant 2 or 3": one_node("Pow", [3], 4.0),

@@ -25,9 +25,8 @@ DECLINED = {
     "pow(?!_bcast_scalar)": "exponent",
     "clip.*int8(?!.*expanded)": "constant float|saturates",
     "l1normalization": "only the L2 norm",
-    "cubic": "lacks the mode cubic",
     "tf_crop_and_resize": "lacks the coordinate_transformation_mode",
-    "antialias": "no antialiasing",
+    "antialias|exclude_outside": "exclude_outside with antialias",
     "not_larger|not_smaller": "keeps the aspect ratio",
     "downsample_scales|scales_linear_half_pixel_symmetric": "is not the ratio of its sizes",
 }

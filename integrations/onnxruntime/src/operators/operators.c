@@ -40,7 +40,7 @@ static const onnx_operator standard[] = {
     {"HardSigmoid", 6, 1, WORK_ARITHMETIC, .lower = lower_hard_sigmoid},
     {"HardSwish", 14, 1, WORK_HARD_SWISH, .lower = lower_unary, .function = AC_UNARY_HARDSWISH},
     {"Identity", 1, 1, WORK_NONE, .lower = lower_identity, .evaluate = evaluate_identity},
-    {"InstanceNormalization", 6, 3, WORK_EVEN, .lower = lower_instance_norm},
+    {"InstanceNormalization", 6, 3, WORK_SLOWER, .lower = lower_instance_norm},
     {"LayerNormalization", 1, 3, WORK_NORM, .lower = lower_norm, .function = AC_ROWWISE_LAYER_NORM},
     {"LeakyRelu", 6, 1, WORK_ARITHMETIC, .lower = lower_leaky_relu},
     {"Less", 7, 2, WORK_EVEN, .lower = lower_binary, .function = AC_BINARY_LESS,

@@ -21,6 +21,7 @@ typedef enum work_kind {
     WORK_COPY,
     WORK_TRANSPOSE,
     WORK_CONVERT,
+    WORK_SLOWER,     /* Arithmetic whose kernel here is often the slower. */
     WORK_EVEN,       /* Arithmetic whose kernel here is no faster, such as a division. */
     WORK_ARITHMETIC, /* Any other that no kind below names. */
     WORK_ACTIVATION, /* GELU or SiLU. */

@@ -24,6 +24,14 @@ static bool have_same_matrices(const ac_shape *a, const ac_shape *b)
            a->extents[a->rank - 2] == b->extents[b->rank - 2];
 }
 
+/* Smaller ones are transposed about as fast as a plan is run for each group. */
+static bool has_large_matrices(const ac_shape *shape)
+{
+    const ptrdiff_t rows = shape->extents[shape->rank - 2],
+                    columns = shape->extents[shape->rank - 1];
+    return rows >= 8 && columns >= 8 && rows * columns >= 2048;
+}
+
 bool find_repeated_matrices(const onnx_node *node, repeated_matrices *found)
 {
     const ac_shape *input = &node->inputs[0]->built.shape;
@@ -36,7 +44,7 @@ bool find_repeated_matrices(const onnx_node *node, repeated_matrices *found)
 
     const ac_shape *from = &expand->inputs[0]->built.shape, *to = &expand->outputs[0]->built.shape;
     if (from->rank != to->rank || !have_same_matrices(input, from) ||
-        !have_same_matrices(input, to) || ac_shape_elements(to) <= 0)
+        !have_same_matrices(input, to) || ac_shape_elements(to) <= 0 || !has_large_matrices(input))
         return false;
     *found = (repeated_matrices){.expand = expand, .groups = 1, .repeats = 1};
     for (int axis = 0; axis < to->rank - 2; axis++) {

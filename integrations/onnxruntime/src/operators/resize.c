@@ -15,8 +15,10 @@ typedef struct named {
     int value;
 } named;
 
-static const named modes[] = {
-    {"nearest", AC_INTERPOLATION_NEAREST}, {"linear", AC_INTERPOLATION_BILINEAR}, {NULL, 0}};
+static const named modes[] = {{"nearest", AC_INTERPOLATION_NEAREST},
+                              {"linear", AC_INTERPOLATION_BILINEAR},
+                              {"cubic", AC_INTERPOLATION_CUBIC},
+                              {NULL, 0}};
 
 /* The first three agree wherever the scale is the ratio of the sizes, but see grid_of(). */
 static const named grids[] = {
@@ -42,6 +44,20 @@ static bool read_choice(graph_builder *builder, const onnx_node *node, const cha
            decline(builder->error, "the library lacks the %s %s", attribute, given);
 }
 
+/* The library repeats the edges, unless it antialiases: then it drops the taps beyond them. */
+static bool read_filter(graph_builder *builder, const onnx_node *node, ac_resize_desc *desc)
+{
+    desc->antialias = node_int(node, "antialias", 0);
+    if (desc->antialias != (node_int(node, "exclude_outside", 0) != 0))
+        return decline(builder->error,
+                       "the library has exclude_outside with antialias, and only so");
+    if (desc->interpolation == AC_INTERPOLATION_CUBIC) {
+        const float a = node_float(node, "cubic_coeff_a", -0.75F);
+        desc->cubic_a = a == 0 ? -FLT_MIN : a; /* To the library, 0 means its default. */
+    }
+    return true;
+}
+
 static bool read_method(graph_builder *builder, const onnx_node *node, ac_resize_desc *desc)
 {
     int mode, grid, rounding;
@@ -54,8 +70,8 @@ static bool read_method(graph_builder *builder, const onnx_node *node, ac_resize
                              .grid = (ac_resize_grid)grid,
                              .rounding = is_nearest ? (ac_nearest_rounding)rounding : 0};
 
-    if (node_int(node, "antialias", 0))
-        return decline(builder->error, "the library has no antialiasing");
+    if (!is_nearest && !read_filter(builder, node, desc))
+        return false;
     if (strcmp(node_text(node, "keep_aspect_ratio_policy", "stretch"), "stretch") != 0)
         return decline(builder->error, "it keeps the aspect ratio");
     const ac_type type = node->inputs[0]->type;
@@ -124,8 +140,8 @@ static bool read_size(graph_builder *builder, const onnx_node *node, const ac_re
     if (!(wanted >= 0 && wanted <= MAX_EXTENT && extent <= MAX_EXTENT && scale > 0 &&
           scale <= MAX_EXTENT))
         return decline(builder->error, "its size on axis %d is out of range", axis);
-    const bool is_linear = desc->interpolation != AC_INTERPOLATION_NEAREST;
-    if (!is_extent_known(node, axis) && !(has_sizes ? is_linear : suits_any_extent(desc, scale)))
+    const bool blends = desc->interpolation != AC_INTERPOLATION_NEAREST;
+    if (!is_extent_known(node, axis) && !(has_sizes ? blends : suits_any_extent(desc, scale)))
         return decline(builder->error, "its grid depends on axis %d, which is not known", axis);
 
     *size = has_sizes ? given->ints.at[index] : (int64_t)wanted;
@@ -148,7 +164,7 @@ bool lower_resize(graph_builder *builder, const onnx_node *node)
     if (!read_method(builder, node, &method) || !read_axes_or_all(builder, node, NO_SLOT, &axes))
         return false;
 
-    /* Both methods are separable, so any axes can be resized a layer's worth at a time. */
+    /* Every method is separable, so any axes can be resized a layer's worth at a time. */
     ac_resize_desc desc = method;
     tensor *result = start_from(node);
     for (int i = 0; i < axes.count; i++) {
