@@ -110,17 +110,15 @@ static OrtStatus *find_values(onnx_model *model, const OrtNode *node, edge_count
 }
 
 static OrtStatus *read_nodes(fused_node *fused, const OrtGraph *graph, const OrtNode *node,
-                             const onnx_model *whole)
+                             const onnx_model *shape_values)
 {
     onnx_model *model = &fused->model;
     value_list *inputs = &fused->fallback.inputs, *outputs = &fused->fallback.outputs;
     TRY(read_model(graph, model));
     TRY(find_values(model, node, ort->Node_GetNumInputs, ort->Node_GetInputs, inputs));
     TRY(find_values(model, node, ort->Node_GetNumOutputs, ort->Node_GetOutputs, outputs));
-    for (size_t i = 0; i < inputs->count; i++) {
-        const onnx_value *in_whole = model_find(whole, inputs->at[i]->name);
-        inputs->at[i]->is_shape = in_whole && in_whole->is_shape;
-    }
+    for (size_t i = 0; i < inputs->count; i++)
+        inputs->at[i]->is_shape = model_find(shape_values, inputs->at[i]->name) != NULL;
     for (size_t i = 0; i < outputs->count; i++)
         outputs->at[i]->is_output = true;
     return write_model(model, *inputs, *outputs, &fused->fallback.file) ? NULL : out_of_memory();
@@ -146,8 +144,9 @@ static OrtStatus *compute(OrtNodeComputeInfo *base, void *state, OrtKernelContex
     return run_fused_node(state, context);
 }
 
-OrtStatus *fused_node_create(const OrtGraph *graph, const OrtNode *node, const onnx_model *whole,
-                             session_state *session, OrtNodeComputeInfo **created)
+OrtStatus *fused_node_create(const OrtGraph *graph, const OrtNode *node,
+                             const onnx_model *shape_values, session_state *session,
+                             OrtNodeComputeInfo **created)
 {
     fused_node *fused = malloc(sizeof *fused);
     if (!fused)
@@ -158,7 +157,7 @@ OrtStatus *fused_node_create(const OrtGraph *graph, const OrtNode *node, const o
                                    .ReleaseState = release_state},
                           .session = session,
                           .fallback = {.lock = PTHREAD_MUTEX_INITIALIZER}};
-    OrtStatus *status = read_nodes(fused, graph, node, whole);
+    OrtStatus *status = read_nodes(fused, graph, node, shape_values);
     if (!status)
         status = ort->CreateCpuMemoryInfo(OrtArenaAllocator, OrtMemTypeDefault, &fused->cpu_memory);
     if (status)

@@ -36,10 +36,10 @@ typedef struct fused_node {
     graph_cache *cache;
 } fused_node;
 
-/* `graph` has the nodes that `node` replaces, and `whole` is the model that they were chosen from.
- */
-OrtStatus *fused_node_create(const OrtGraph *graph, const OrtNode *node, const onnx_model *whole,
-                             session_state *session, OrtNodeComputeInfo **created);
+/* `graph` has the nodes that `node` replaces. `shape_values` has those of the whole model. */
+OrtStatus *fused_node_create(const OrtGraph *graph, const OrtNode *node,
+                             const onnx_model *shape_values, session_state *session,
+                             OrtNodeComputeInfo **created);
 
 /* Reads the constants, and all that follows from them, unless an earlier run has. Only a run sees
  * the real ones: a session's AddInitializer replaces a constant after the nodes were chosen. */

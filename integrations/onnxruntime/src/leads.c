@@ -112,12 +112,12 @@ static double transpose_lead(const onnx_node *node)
     if (simple.moved > 2 || simple.block_bytes > 8)
         return 10 * blocks;
 
-    /* It has loops for one axis of small blocks: square tiles of 4 floats or of 8 bytes. */
-    const bool has_tiles = simple.block_bytes == 4 || simple.block_bytes == 1;
-    const bool fills_tiles = has_tiles && simple.shortest > (simple.block_bytes == 1 ? 4 : 3);
-    if (!has_neon() || fills_tiles || simple.block_bytes == 8)
-        return -1.3 * blocks;
-    return blocks;
+    /* It has loops for one axis of small blocks, with square tiles of 8 bytes or of 4 floats. */
+    if (has_neon() && simple.block_bytes == 1)
+        return (simple.shortest > 4 ? 0.1 : 1) * blocks;
+    const bool is_quick =
+        simple.block_bytes == 8 || (simple.block_bytes == 4 && simple.shortest > 3);
+    return (is_quick || !has_neon() ? -1.3 : 1) * blocks;
 }
 
 /* Computing, on f32 */

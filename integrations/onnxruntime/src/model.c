@@ -13,6 +13,13 @@ static onnx_value **bucket_of(const onnx_model *model, const char *name)
     return &model->buckets[hash % model->bucket_count];
 }
 
+bool model_reserve(onnx_model *model, size_t count)
+{
+    model->bucket_count = count + 1;
+    model->buckets = arena_array(&model->memory, model->bucket_count, sizeof(onnx_value *));
+    return model->buckets != NULL;
+}
+
 onnx_value *model_find(const onnx_model *model, const char *name)
 {
     onnx_value *value = *bucket_of(model, name);

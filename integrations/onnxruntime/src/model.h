@@ -114,6 +114,9 @@ typedef struct onnx_model {
     size_t bucket_count;
 } onnx_model;
 
+/* Makes room to find values, of which there will be about `count`. Fails if there is no memory. */
+bool model_reserve(onnx_model *model, size_t count);
+
 /* The value of this name, or NULL. */
 onnx_value *model_find(const onnx_model *model, const char *name);
 

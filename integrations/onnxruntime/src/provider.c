@@ -12,7 +12,7 @@ typedef struct provider {
     OrtEp base;
     provider_options options;
     bool has_compiled;
-    onnx_model model; /* The last that was offered, until its partitions are compiled. */
+    onnx_model shape_values; /* Only their names, which a partition by itself cannot tell. */
     session_state session;
 } provider;
 
@@ -20,6 +20,19 @@ static const char *get_name(const OrtEp *base)
 {
     (void)base;
     return PROVIDER_NAME;
+}
+
+static bool keep_shape_values(const onnx_model *model, onnx_model *kept)
+{
+    arena_free(&kept->memory);
+    if (!model_reserve(kept, model->node_count / 4))
+        return false;
+    for (const onnx_node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+        const onnx_value *output = node->output_count > 0 ? node->outputs[0] : NULL;
+        if (output && output->is_shape && !model_add(kept, output->name))
+            return false;
+    }
+    return true;
 }
 
 static OrtStatus *get_capability(OrtEp *base, const OrtGraph *graph, OrtEpGraphSupportInfo *claims)
@@ -42,14 +55,14 @@ static OrtStatus *get_capability(OrtEp *base, const OrtGraph *graph, OrtEpGraphS
         return NULL;
     }
 
-    arena_free(&self->model.memory);
-    self->model = (onnx_model){0};
-    TRY(read_model(graph, &self->model));
-    size_t taken;
-    TRY(select_partitions(&self->model, &self->options, logger, claims, &taken));
-    if (taken == 0)
-        arena_free(&self->model.memory);
-    return NULL;
+    onnx_model model = {0};
+    OrtStatus *status = read_model(graph, &model);
+    if (!status)
+        status = select_partitions(&model, &self->options, logger, claims);
+    if (!status && !keep_shape_values(&model, &self->shape_values))
+        status = out_of_memory();
+    arena_free(&model.memory);
+    return status;
 }
 
 static void release_nodes(OrtEp *base, OrtNodeComputeInfo **fused, size_t count)
@@ -69,13 +82,12 @@ static OrtStatus *compile(OrtEp *base, const OrtGraph **graphs, const OrtNode **
     self->has_compiled = true;
     for (size_t i = 0; i < count; i++) {
         OrtStatus *status =
-            fused_node_create(graphs[i], nodes[i], &self->model, &self->session, &fused[i]);
+            fused_node_create(graphs[i], nodes[i], &self->shape_values, &self->session, &fused[i]);
         if (status) {
             release_nodes(base, fused, i);
             return status;
         }
     }
-    arena_free(&self->model.memory);
     return NULL;
 }
 
@@ -102,7 +114,7 @@ OrtStatus *provider_create(const OrtSessionOptions *session, const OrtLogger *lo
 void provider_destroy(OrtEp *base)
 {
     provider *self = (provider *)base;
-    arena_free(&self->model.memory);
+    arena_free(&self->shape_values.memory);
     cache_free_all(self->session.caches);
     pthread_mutex_destroy(&self->session.lock);
     free(self);

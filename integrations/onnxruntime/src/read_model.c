@@ -210,11 +210,9 @@ static OrtStatus *read_node(onnx_model *model, const OrtNode *source, onnx_node 
 OrtStatus *read_model(const OrtGraph *graph, onnx_model *model)
 {
     TRY(ort->Graph_GetNumNodes(graph, &model->node_count));
-    model->bucket_count = 2 * model->node_count + 1;
-    model->buckets = arena_array(&model->memory, model->bucket_count, sizeof(onnx_value *));
     model->nodes = arena_array(&model->memory, model->node_count, sizeof *model->nodes);
     const OrtNode **sources = arena_array(&model->memory, model->node_count, sizeof(OrtNode *));
-    if (!model->buckets || !model->nodes || !sources)
+    if (!model_reserve(model, 2 * model->node_count) || !model->nodes || !sources)
         return out_of_memory();
     TRY(ort->Graph_GetNodes(graph, sources, model->node_count));
     for (size_t i = 0; i < model->node_count; i++)

@@ -201,7 +201,7 @@ bool try_on_samples(onnx_model *model, onnx_node *node, ac_error *why)
         return fits_small;
     }
     const bool fits_large = try_on_sample(&alone, LARGE_SAMPLE, why);
-    if (fits_small && !fits_large)
+    if (fits_small && !fits_large && try_on_sample(&alone, SMALL_SAMPLE, why))
         borrow_sample(node, SMALL_SAMPLE, LARGE_SAMPLE);
     if (fits_large && !fits_small)
         borrow_sample(node, LARGE_SAMPLE, SMALL_SAMPLE);

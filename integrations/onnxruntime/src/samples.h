@@ -12,7 +12,7 @@
 void guess_samples(const onnx_node *node);
 
 /* Compiles the node, which must be a group of its own, for each sample, and corrects the guesses.
- * Returns whether any compiles. */
+ * Returns whether any compiles. The node's values are then `built` for the largest that does. */
 bool try_on_samples(onnx_model *model, onnx_node *node, ac_error *why);
 
 /* Whether the value differs between the samples. */

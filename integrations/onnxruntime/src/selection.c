@@ -178,10 +178,9 @@ static OrtStatus *claim(const partition *part, arena *memory, OrtEpGraphSupportI
 }
 
 OrtStatus *select_partitions(onnx_model *model, const provider_options *options,
-                             const OrtLogger *logger, OrtEpGraphSupportInfo *claims, size_t *taken)
+                             const OrtLogger *logger, OrtEpGraphSupportInfo *claims)
 {
     const size_t offered_nodes = model->node_count;
-    *taken = 0;
     if (!merge_patterns(model) || !mark_attentions(model))
         return out_of_memory();
     choose_nodes(model, options, logger);
@@ -189,7 +188,7 @@ OrtStatus *select_partitions(onnx_model *model, const provider_options *options,
     if (!parts)
         return out_of_memory();
 
-    size_t taken_nodes = 0;
+    size_t taken_nodes = 0, taken_partitions = 0;
     for (const partition *part = parts; part < parts + model->node_count; part++) {
         if (part->node_count == 0)
             continue;
@@ -198,12 +197,12 @@ OrtStatus *select_partitions(onnx_model *model, const provider_options *options,
                               gains(part, compiles_per_run(part, parts, model->node_count), &why);
         if (is_taken) {
             TRY(claim(part, &model->memory, claims, &taken_nodes));
-            snprintf(why.message, sizeof why.message, "in partition %zu", ++*taken);
+            snprintf(why.message, sizeof why.message, "in partition %zu", ++taken_partitions);
         }
         for (size_t i = 0; i < part->node_count; i++)
             log_node(logger, is_taken ? "took" : "left", part->nodes[i], why.message);
     }
     log_line(logger, "nodes taken: %zu of %zu, partitions: %zu", taken_nodes, offered_nodes,
-             *taken);
+             taken_partitions);
     return NULL;
 }

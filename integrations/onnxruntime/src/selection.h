@@ -7,9 +7,8 @@
 #include "model.h"
 #include "options.h"
 
-/* Tells ONNX Runtime of each partition through `claims`, and counts them in `taken`. `logger` may
- * be NULL. */
+/* Tells ONNX Runtime of each partition through `claims`. `logger` may be NULL. */
 OrtStatus *select_partitions(onnx_model *model, const provider_options *options,
-                             const OrtLogger *logger, OrtEpGraphSupportInfo *claims, size_t *taken);
+                             const OrtLogger *logger, OrtEpGraphSupportInfo *claims);
 
 #endif

@@ -81,3 +81,10 @@ class AArch64(ProviderTest):
             like = Session(model, None).run(feeds)
             assert_same(arrays(with_provider, like), like, 1e-5)
             self.assertLess(with_provider.instructions, 0.9 * without.instructions)
+
+    def test_a_partition_is_handed_back_from_c_too(self) -> None:
+        model = one_node("ReduceMax", ["n", 3], [0], dtype=np.int32)
+        cases = [(model, random_feeds(model, 0))]
+        (without,), (handed_back,) = aarch64.run(cases, "none"), aarch64.run(cases, "take_all")
+        self.assertIn("handed back", handed_back.log)
+        self.assertEqual(handed_back.outputs, without.outputs)

@@ -87,7 +87,7 @@ class Fallback(ProviderTest):
 
     def test_recorded_extents_are_not_trusted_behind_an_input_of_any_size(self) -> None:
         """The input was made dynamic after the export, which recorded 5x5 for what follows it."""
-        same = {"kernel_shape": [1, 1], "strides": [2, 2], "auto_pad": "SAME_UPPER"}
+        same = {"kernel_shape": [2, 2], "strides": [2, 2], "auto_pad": "SAME_UPPER"}
         floor = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
         cases: list[tuple[str, list[Any], dict[str, Any], str]] = [
             ("MaxPool", [], same, "extents that it pools"),

@@ -24,14 +24,13 @@ DECLINED = {
     "test_mod": "only for shapes",
     "pow(?!_bcast_scalar)": "exponent",
     "clip.*int8(?!.*expanded)": "constant float|saturates",
-    "l1normalization": "only the L2 norm",
     "tf_crop_and_resize": "lacks the coordinate_transformation_mode",
     "antialias|exclude_outside": "exclude_outside with antialias",
     "not_larger|not_smaller": "keeps the aspect ratio",
     "downsample_scales|scales_linear_half_pixel_symmetric": "is not the ratio of its sizes",
 }
-# ONNX Runtime lacks the first kernels altogether. The last are no tensors: see test_fallback.py.
-LEFT_OUT = "(?i)float4|e8m0|m.._u?int16|pow_types.*uint|identity_opt|identity_sequence"
+# Some ONNX Runtimes lack the first altogether. The last are no tensors: see test_fallback.py.
+LEFT_OUT = "(?i)float4|e8m0|l1norm|m.._u?int16|pow_types.*uint|identity_opt|identity_sequence"
 # The others must be exact.
 ROUNDED = "reduce_(sum|mean)|averagepool|resize.*(linear|cubic)|norm|softmax|gelu|swish|sigmoid|exp|log|tanh|erf|pow"
 EXPANDED = "^test_(gelu|swish|hardswish|(log)?softmax|(layer|rms)_normalization).*expanded"

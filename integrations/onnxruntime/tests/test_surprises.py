@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import onnxruntime as ort
 
-from functions import silu
+from functions import extent, silu
 from graphs import Feeds, Graph, Model, one_node, random_feeds
 from sessions import DEFAULT, DEVICES, NAME, TAKE_ALL, ProviderTest, Session, assert_same, logged
 
@@ -102,9 +102,12 @@ class Saving(ProviderTest):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def assert_runs(self, saved: Path, provider: dict[str, str] | None = None) -> None:
+    def save_as(self, name: str, options: Any) -> None:
+        options.optimized_model_filepath = str(self.folder / name)
+
+    def assert_runs(self, saved: Path) -> None:
         feeds = random_feeds(gaining())
-        assert_same(Session(saved, provider).run(feeds), Session(gaining(), None).run(feeds))
+        assert_same(Session(saved, None).run(feeds), Session(gaining(), None).run(feeds))
 
     def test_a_session_that_saves_its_context_takes_nothing(self) -> None:
         def configure(options: Any) -> None:
@@ -124,13 +127,22 @@ class Saving(ProviderTest):
         self.assert_runs(self.folder / "compiled.onnx")
 
     def test_a_session_with_partitions_saves_as_ort_but_not_as_onnx(self) -> None:
-        def save_as(name: str, options: Any) -> None:
-            options.optimized_model_filepath = str(self.folder / name)
-
-        Session(gaining(), DEFAULT, configure=partial(save_as, "saved.ort"))
+        Session(gaining(), DEFAULT, configure=partial(self.save_as, "saved.ort"))
         self.assert_runs(self.folder / "saved.ort")
         with self.assertRaisesRegex(Exception, "compiled nodes"):
-            Session(gaining(), DEFAULT, configure=partial(save_as, "saved.onnx"))
+            Session(gaining(), DEFAULT, configure=partial(self.save_as, "saved.onnx"))
+
+    def test_a_model_that_was_saved_as_ort_gets_its_partitions_one_by_one(self) -> None:
+        graph = Graph()
+        x = graph.input(["n", 6])
+        shape = graph.node("Concat", [-1], extent(graph, x, 0), axis=0)
+        later = graph.node("Sin", graph.node("Cast", shape, to=1))
+        later = graph.node("Add", x, graph.node("ReduceSum", later))
+        model, saved = graph.model(graph.node("Reshape", later, shape)), self.folder / "saved.ort"
+        Session(model, None, configure=partial(self.save_as, saved.name))
+        session, feeds = Session(saved, TAKE_ALL), random_feeds(model)
+        assert_same(session.run(feeds), Session(model, None).run(feeds), 1e-6)
+        self.assertEqual("".join(session.log).count("compiled the partition"), 2)
 
 
 class Policies(ProviderTest):

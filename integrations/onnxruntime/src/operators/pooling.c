@@ -200,6 +200,10 @@ bool lower_average_pool(graph_builder *builder, const onnx_node *node)
         const pooled_axis *axis = &pool.axes[i];
         if (counts_padding && overhang_of(axis) > axis->after && node->version < 19)
             return decline(builder->error, "ONNX Runtime counts what lies past its padding");
+        /* Up to 1.24, it takes the padding at the end from this entry. */
+        if (counts_padding && node->version >= 19 &&
+            entry(node, "pads", 2 * i + 1, axis->after) != axis->after)
+            return decline(builder->error, "ONNX Runtime's versions count its padding differently");
         if (!correct_means(builder, axis, FIRST_SPATIAL_AXIS + i, counts_padding, result))
             return false;
     }
