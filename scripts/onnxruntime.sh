@@ -15,9 +15,10 @@ unpack_onnxruntime() {
     link_packages "$folder" "$1"
 }
 
-# This machine's build, for C and with a Python of its own, in build/packages/onnxruntime.
+# This machine's build, for C and with a Python of its own, in build/packages/onnxruntime. It is the
+# oldest that is to be had, since a newer interface would hide a call that older ones lack.
 install_onnxruntime() {
-    conda_packages onnxruntime 'onnxruntime=1.26.*=*cpu' 'onnxruntime-cpp>=1.23=*cpu' 'onnx>=1.17'
+    conda_packages onnxruntime 'onnxruntime=1.24.*=*cpu' 'onnxruntime-cpp>=1.23=*cpu' 'onnx>=1.17'
 }
 
 # get_onnxruntime PRESET: building takes only the headers, which are the same for every machine.

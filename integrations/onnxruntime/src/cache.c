@@ -65,17 +65,17 @@ static cache_entry *take_out(graph_cache *cache, const binding *inputs, size_t c
 
 static void put_in_front(graph_cache *cache, cache_entry *entry)
 {
+    if (cache->entries && cache->count == cache->capacity) {
+        cache_entry **last = &cache->entries;
+        while ((*last)->next)
+            last = &(*last)->next;
+        let_go(*last);
+        *last = NULL;
+        cache->count--;
+    }
     entry->next = cache->entries;
     cache->entries = entry;
-    if (cache->count < cache->capacity) {
-        cache->count++;
-        return;
-    }
-    cache_entry **last = &cache->entries;
-    while ((*last)->next)
-        last = &(*last)->next;
-    let_go(*last);
-    *last = NULL;
+    cache->count++;
 }
 
 cache_entry *cache_acquire(graph_cache *cache, const partition *part, const binding *inputs,

@@ -51,7 +51,7 @@ static OrtStatus *deliver(OrtKernelContext *context, size_t index, const OrtValu
                           arena *memory)
 {
     OrtTensorTypeAndShapeInfo *info;
-    OrtValue *output;
+    OrtValue *output = NULL;
     TRY(ort->GetTensorTypeAndShape(result, &info));
     OrtStatus *status = make_like(context, index, info, memory, &output);
     ort->ReleaseTensorTypeAndShapeInfo(info);

@@ -12,51 +12,65 @@ typedef enum variable { INPUT, WEIGHT, BIAS, EPSILON, VARIABLES } variable;
 typedef struct term {
     term_kind kind;
     const char *type;            /* Of the node that makes the value. */
-    const struct term *parts[2]; /* That node's operands, or the two choices. */
+    const struct term *parts[3]; /* That node's operands, or the choices. */
     float number;
     variable variable;
 } term;
 
-#define NODE(name, ...) (&(const term){TERM_NODE, .type = #name, .parts = {__VA_ARGS__}})
-#define EITHER(a, b)    (&(const term){TERM_EITHER, .parts = {a, b}})
+/* A term inside another. Deeper ones are named, since clang-tidy's time is exponential in depth. */
+#define NODE(name, ...) (&(const term){MADE_BY(name, __VA_ARGS__)})
 #define NUMBER(n)       (&(const term){TERM_NUMBER, .number = (n)})
 #define ANY(v)          (&(const term){TERM_VARIABLE, .variable = (v)})
+#define X               ANY(INPUT)
+/* The members of a term. */
+#define MADE_BY(name, ...) TERM_NODE, .type = #name, .parts = {__VA_ARGS__}
+#define EITHER(...)        TERM_EITHER, .parts = {__VA_ARGS__}
+#define SCALED(t, n)       EITHER(NODE(Mul, t, NUMBER(n)), NODE(Div, t, NUMBER(1 / (n))))
+#define SQUARED(t)         EITHER(NODE(Pow, t, NUMBER(2)), NODE(Mul, t, t))
 
-#define X            ANY(INPUT)
-#define SCALED(t, n) EITHER(NODE(Mul, t, NUMBER(n)), NODE(Div, t, NUMBER(1 / (n))))
-#define SQUARE(t)    EITHER(NODE(Pow, t, NUMBER(2)), NODE(Mul, t, t))
-#define CUBE         EITHER(NODE(Pow, X, NUMBER(3)), NODE(Mul, X, SQUARE(X)))
-#define CENTRED      NODE(Sub, X, NODE(ReduceMean, X))
-#define RMS(t)       NODE(Sqrt, NODE(Add, NODE(ReduceMean, SQUARE(t)), ANY(EPSILON)))
-#define INVERSE(t)   EITHER(NODE(Reciprocal, t), NODE(Div, NUMBER(1), t))
-#define OVER_RMS(t)  EITHER(NODE(Div, t, RMS(t)), NODE(Mul, t, INVERSE(RMS(t))))
-#define WEIGHTED(t)  EITHER(NODE(Mul, t, ANY(WEIGHT)), t)
-/* x (1 + t) / 2, with its three factors in any order. */
-#define GELU(t)                                                                                    \
-    EITHER(SCALED(NODE(Mul, X, NODE(Add, t, NUMBER(1))), 0.5F),                                    \
-           EITHER(NODE(Mul, SCALED(X, 0.5F), NODE(Add, t, NUMBER(1))),                             \
-                  NODE(Mul, X, SCALED(NODE(Add, t, NUMBER(1)), 0.5F))))
+/* GELU is x (1 + gate) / 2, with its three factors in any order. */
+static const term square = {SQUARED(X)};
+static const term cube = {EITHER(NODE(Pow, X, NUMBER(3)), NODE(Mul, X, &square))};
+static const term cubic = {MADE_BY(Add, X, NODE(Mul, &cube, NUMBER(0.044715F)))};
+static const term tanh_argument = {SCALED(&cubic, 0.79788456F)};
+static const term erf_argument = {SCALED(X, 0.70710678F)};
+static const term gate = {EITHER(NODE(Erf, &erf_argument), NODE(Tanh, &tanh_argument))};
+static const term gate_plus_1 = {MADE_BY(Add, &gate, NUMBER(1))};
+static const term half_gate = {SCALED(&gate_plus_1, 0.5F)};
+static const term half_x = {SCALED(X, 0.5F)};
+static const term halved_last = {SCALED(NODE(Mul, X, &gate_plus_1), 0.5F)};
+static const term gelu = {
+    EITHER(&halved_last, NODE(Mul, &half_x, &gate_plus_1), NODE(Mul, X, &half_gate))};
 
-static const term gelu_erf = {TERM_NODE, "Erf", .parts = {SCALED(X, 0.70710678F)}};
-static const term gelu_tanh = {
-    TERM_NODE, "Tanh",
-    .parts = {SCALED(NODE(Add, X, NODE(Mul, CUBE, NUMBER(0.044715F))), 0.79788456F)}};
+/* RMSNorm of `t`, perhaps with a weight. */
+#define DEFINE_NORM(name, t, t_squared)                                                            \
+    static const term name##_sum = {MADE_BY(Add, NODE(ReduceMean, t_squared), ANY(EPSILON))};      \
+    static const term name##_root = {MADE_BY(Sqrt, &name##_sum)};                                  \
+    static const term name##_inverse = {                                                           \
+        EITHER(NODE(Reciprocal, &name##_root), NODE(Div, NUMBER(1), &name##_root))};               \
+    static const term name##_unit = {                                                              \
+        EITHER(NODE(Div, t, &name##_root), NODE(Mul, t, &name##_inverse))};                        \
+    static const term name = {EITHER(NODE(Mul, &name##_unit, ANY(WEIGHT)), &name##_unit)}
+
+static const term centred = {MADE_BY(Sub, X, NODE(ReduceMean, X))};
+static const term centred_square = {SQUARED(&centred)};
+DEFINE_NORM(rms_norm, X, &square);
+DEFINE_NORM(layer_norm, &centred, &centred_square);
 
 typedef struct pattern {
-    const char *type, *domain; /* Of the node that replaces it. */
+    const char *type; /* Of the node that replaces it. */
     int version;
     const term *root;
 } pattern;
 
 /* A LayerNorm is also an RMSNorm of what it has centred, so it comes first. */
 static const pattern patterns[] = {
-    {"Gelu", "", 20, GELU(&gelu_erf)},
-    {"FastGelu", CONTRIB_DOMAIN, 1, GELU(&gelu_tanh)},
-    {"Swish", "", 24, NODE(Mul, X, NODE(Sigmoid, X))},
-    {"HardSwish", "", 14, NODE(Mul, X, NODE(HardSigmoid, X))},
-    {"LayerNormalization", "", 17, NODE(Add, WEIGHTED(OVER_RMS(CENTRED)), ANY(BIAS))},
-    {"LayerNormalization", "", 17, WEIGHTED(OVER_RMS(CENTRED))},
-    {"RMSNormalization", "", 23, WEIGHTED(OVER_RMS(X))},
+    {"Gelu", 20, &gelu},
+    {"Swish", 24, NODE(Mul, X, NODE(Sigmoid, X))},
+    {"HardSwish", 14, NODE(Mul, X, NODE(HardSigmoid, X))},
+    {"LayerNormalization", 17, NODE(Add, &layer_norm, ANY(BIAS))},
+    {"LayerNormalization", 17, &layer_norm},
+    {"RMSNormalization", 23, &rms_norm},
 };
 
 /* Matching */
@@ -66,6 +80,7 @@ enum { MAX_PIECES = 16 };
 typedef struct match {
     onnx_value *variables[VARIABLES];
     int_list axes; /* Of every mean. */
+    bool has_tanh;
     onnx_node *pieces[MAX_PIECES];
     size_t piece_count;
 } match;
@@ -116,6 +131,7 @@ static bool match_mean(match *found, const onnx_node *node)
 
 static bool match_attributes(match *found, const onnx_node *node)
 {
+    found->has_tanh |= node_is(node, "Tanh");
     if (node_is(node, "HardSigmoid"))
         return is_near(node_float(node, "alpha", 0.2F), 1 / 6.0F, AC_TYPE_F32) &&
                node_float(node, "beta", 0.5F) == 0.5F;
@@ -161,8 +177,10 @@ static bool match_term(match *found, const term *wanted, onnx_value *value)
     switch (wanted->kind) {
     case TERM_NODE: return match_node(found, wanted, value->producer);
     case TERM_EITHER:
-        return match_both(found, wanted->parts[0], value, NULL, NULL) ||
-               match_term(found, wanted->parts[1], value);
+        for (size_t i = 0; i < 3 && wanted->parts[i]; i++)
+            if (match_both(found, wanted->parts[i], value, NULL, NULL))
+                return true;
+        return false;
     case TERM_NUMBER:
         return is_scalar(value, &number) && is_near(number, wanted->number, value->type);
     default: return match_variable(found, wanted->variable, value);
@@ -187,11 +205,11 @@ static bool is_closed(const match *found)
 /* Merging */
 
 /* The last node takes the pattern's place. The other pieces lose their type, which drops them. */
-static bool merge(onnx_model *model, const pattern *kind, const match *found)
+static bool merge(onnx_model *model, onnx_node *last, const pattern *kind, const match *found)
 {
     onnx_node *pieces = arena_array(&model->memory, found->piece_count, sizeof *pieces);
     onnx_value **inputs = arena_array(&model->memory, EPSILON, sizeof(onnx_value *));
-    onnx_attribute *attributes = arena_array(&model->memory, 2, sizeof *attributes);
+    onnx_attribute *attributes = arena_array(&model->memory, 3, sizeof *attributes);
     if (!pieces || !inputs || !attributes)
         return false;
     for (size_t i = 0; i < found->piece_count; i++) {
@@ -199,34 +217,37 @@ static bool merge(onnx_model *model, const pattern *kind, const match *found)
         found->pieces[i]->type = NULL;
     }
     memcpy(inputs, found->variables, EPSILON * sizeof(onnx_value *));
+    /* Each operator reads only the attributes that it has. */
     attributes[0] = (onnx_attribute){"axes", KIND_INTS, .ints = found->axes};
     attributes[1] = (onnx_attribute){"epsilon", .kind = KIND_FLOAT};
+    attributes[2] =
+        (onnx_attribute){"approximate", KIND_TEXT, .text = found->has_tanh ? "tanh" : "none"};
     const bool is_norm = is_number(found->variables[EPSILON], &attributes[1].number);
 
-    *found->pieces[0] = (onnx_node){.name = pieces->name,
-                                    .type = kind->type,
-                                    .domain = kind->domain,
-                                    .version = kind->version,
-                                    .inputs = inputs,
-                                    .outputs = pieces->outputs,
-                                    .attributes = attributes,
-                                    .input_count = is_norm ? EPSILON : 1,
-                                    .output_count = 1,
-                                    .attribute_count = is_norm ? 2 : 0,
-                                    .pieces = pieces,
-                                    .piece_count = found->piece_count,
-                                    .group = NO_GROUP};
+    *last = (onnx_node){.name = pieces->name,
+                        .type = kind->type,
+                        .domain = "",
+                        .version = kind->version,
+                        .inputs = inputs,
+                        .outputs = pieces->outputs,
+                        .attributes = attributes,
+                        .input_count = is_norm ? EPSILON : 1,
+                        .output_count = 1,
+                        .attribute_count = 3,
+                        .pieces = pieces,
+                        .piece_count = found->piece_count,
+                        .group = NO_GROUP};
     return true;
 }
 
-static bool merge_at(onnx_model *model, const onnx_node *last)
+static bool merge_at(onnx_model *model, onnx_node *last)
 {
     if (!last->type || !node_is(last, "Add Mul Div"))
         return true;
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         match found = {0};
         if (match_term(&found, patterns[i].root, last->outputs[0]) && is_closed(&found))
-            return merge(model, &patterns[i], &found);
+            return merge(model, last, &patterns[i], &found);
     }
     return true;
 }

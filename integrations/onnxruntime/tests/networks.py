@@ -3,7 +3,7 @@
     networks.py NAME MODEL.onnx
 
 The files in models/ are exports at opset 17 of torchvision's and transformers' architectures, with
-the float weights left out. SmolLM has four layers, and ViT-S and the BERT of MiniLM's width have two.
+the float weights left out. SmolLM has four layers, and the two encoders have two, of width 384.
 SmolLM and LR-ASPP end in an argmax. In smollm_growing, the length of the cache is unknown.
 """
 

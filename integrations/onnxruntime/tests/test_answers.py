@@ -3,6 +3,7 @@
 import re
 from itertools import product
 from random import Random
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper

@@ -11,7 +11,8 @@ from graphs import Array, Feeds, Model
 from sessions import OPERATORS, TAKE_ALL, ProviderTest, Session, assert_same, logged
 
 NODE_TESTS = Path(onnx.__file__).parent / "backend/test/data/node"
-KNOWN_CASES = 249  # In ONNX 1.22.
+KNOWN_CASES = 414  # In ONNX 1.22.
+BINARY = "add|sub|mul|div|max|min|equal|less|greater"
 
 # Patterns in the names of the tests that must fall back, and a part of the reason that is logged.
 DECLINED = {
@@ -19,7 +20,7 @@ DECLINED = {
     "blocked": "no scales by blocks",
     "maxpool_with_argmax": "no indices",
     "reduce_m.._bool": "type bool is unsupported",
-    "test_(add|sub|mul|div|max|min|equal|less|greater)_(equal_)?(u?int(8|16)|uint|float64)": "saturates|but not",
+    f"test_({BINARY})_(equal_)?(u?int(8|16)|uint|float64)": "saturates|but not",
     "string": "lacks the type",
     "test_mod": "only for shapes",
     "pow(?!_bcast_scalar)": "exponent",
@@ -32,7 +33,8 @@ DECLINED = {
 # Some ONNX Runtimes lack the first altogether. The last are no tensors: see test_fallback.py.
 LEFT_OUT = "(?i)float4|e8m0|l1norm|m.._u?int16|pow_types.*uint|identity_opt|identity_sequence"
 # The others must be exact.
-ROUNDED = "reduce_(sum|mean)|averagepool|resize.*(linear|cubic)|norm|softmax|gelu|swish|sigmoid|exp|log|tanh|erf|pow"
+ROUNDED = "reduce_(sum|mean)|averagepool|resize.*(linear|cubic)|norm|softmax"
+ROUNDED += "|gelu|swish|sigmoid|test_(exp|log|tanh|erf|pow)(_|$)"
 EXPANDED = "^test_(gelu|swish|hardswish|(log)?softmax|(layer|rms)_normalization).*expanded"
 FOUR_DIGITS = "averagepool_2d_ceil_last_window_starts_on_pad"  # So its expected values are given.
 

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -20,8 +21,20 @@ class Page(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
 
-    def test_the_first_screen_runs_a_model_on_the_provider(self) -> None:
-        printed = self.shell(f"{{ {blocks('sh')[0]} }} </dev/null; python -", blocks("python")[0])
+    def test_the_first_screen_goes_from_a_package_to_a_running_model(self) -> None:
+        """The package is made as the page says, and used outside the checkout."""
+        (packing,) = (block for block in blocks("sh") if "cpack" in block)
+        with tempfile.TemporaryDirectory() as folder:
+            script = f"""{{
+                {packing}
+                mv build/onnxruntime/arm_compute_c-*.tar.gz {folder}
+                python=$PWD/build/packages/onnxruntime/bin/python
+                cd integrations/onnxruntime/tests
+                $python -B networks.py shufflenet_v2 {folder}/model.onnx
+                cd {folder}
+                {blocks("sh")[0]}
+            }} </dev/null; $python -"""
+            printed = self.shell(script, blocks("python")[0])
         self.assertRegex(printed, "nodes taken: [1-9]")
         self.assertIn("(1, 1000)", printed)
 

@@ -18,7 +18,7 @@ SHAPE = [2, 5, 24]
 
 class Patterns(ProviderTest):
     def merged(self, graph: Graph, *outputs: str) -> list[str]:
-        """The functions that are found. Every node must be taken, and give ONNX Runtime's answer."""
+        """The functions that are found. Every node must be taken, and the answer be right."""
         session = self.compare(graph.model(*outputs), tolerance=1e-5, optimise=False)
         self.assertEqual(len(session.taken()), len(graph.nodes))
         self.assertNotIn("handed back", "".join(session.log))
@@ -33,7 +33,7 @@ class Patterns(ProviderTest):
         self.check(functions.hard_swish, "HardSwish")
         for order in range(3):
             self.check(partial(functions.gelu, order=order), "Gelu")
-            self.check(partial(functions.gelu_tanh, order=order), "FastGelu")
+            self.check(partial(functions.gelu_tanh, order=order), "Gelu")
 
     def test_norms(self) -> None:
         for order, axis, opset in (0, -1, 11), (1, 1, 17), (2, -1, 18):

@@ -63,7 +63,7 @@ bool evaluate_shape(const onnx_node *node, binding *result)
 
 bool evaluate_gather(const onnx_node *node, binding *result)
 {
-    const int_list list = ints_at(node, 0), indices = ints_at(node, 1);
+    const int_list list = node->inputs[0]->ints, indices = ints_at(node, 1);
     const int64_t count = (int64_t)list.count;
     if (rank_at(node, 0) != 1 || !is_only_axis(node_int(node, "axis", 0)))
         return false;
@@ -81,7 +81,7 @@ bool evaluate_slice(const onnx_node *node, binding *result)
     const int_list starts = ints_at(node, 1), ends = ints_at(node, 2), steps = ints_at(node, 4);
     return rank_at(node, 0) == 1 && starts.count == 1 && ends.count == 1 &&
            names_only_axis(node, 3) && (!steps.at || (steps.count == 1 && steps.at[0] == 1)) &&
-           append_range(result, ints_at(node, 0), starts.at[0], ends.at[0]);
+           append_range(result, node->inputs[0]->ints, starts.at[0], ends.at[0]);
 }
 
 bool evaluate_concat(const onnx_node *node, binding *result)
@@ -97,7 +97,7 @@ bool evaluate_concat(const onnx_node *node, binding *result)
 /* Also Cast: every result is narrowed to its output's type. */
 bool evaluate_identity(const onnx_node *node, binding *result)
 {
-    const int_list list = ints_at(node, 0);
+    const int_list list = node->inputs[0]->ints;
     memcpy(result->elements, list.at, list.count * sizeof *list.at);
     result->shape = node->inputs[0]->built.shape;
     return true;
@@ -106,12 +106,12 @@ bool evaluate_identity(const onnx_node *node, binding *result)
 bool evaluate_unsqueeze(const onnx_node *node, binding *result)
 {
     return rank_at(node, 0) == 0 && names_only_axis(node, 1) &&
-           append(result, ints_at(node, 0).at, 1);
+           append(result, node->inputs[0]->ints.at, 1);
 }
 
 bool evaluate_squeeze(const onnx_node *node, binding *result)
 {
-    const int_list list = ints_at(node, 0);
+    const int_list list = node->inputs[0]->ints;
     if (rank_at(node, 0) != 1 || list.count != 1 || !names_only_axis(node, 1))
         return false;
     result->elements[0] = list.at[0];
@@ -120,7 +120,7 @@ bool evaluate_squeeze(const onnx_node *node, binding *result)
 
 bool evaluate_reshape(const onnx_node *node, binding *result)
 {
-    const int_list list = ints_at(node, 0), shape = ints_at(node, 1);
+    const int_list list = node->inputs[0]->ints, shape = ints_at(node, 1);
     return shape.count == 1 && (shape.at[0] == -1 || shape.at[0] == (int64_t)list.count) &&
            append(result, list.at, list.count);
 }
@@ -170,8 +170,10 @@ bool evaluate_arithmetic(const onnx_node *node, binding *result)
     result->shape.extents[0] = result->shape.rank ? (ptrdiff_t)count : 0;
     for (size_t i = 0; i < count; i++) {
         int64_t x[3] = {0};
-        for (size_t slot = 0; slot < node->input_count; slot++)
-            x[slot] = ints_at(node, slot).at[ints_at(node, slot).count == 1 ? 0 : i];
+        for (size_t slot = 0; slot < node->input_count; slot++) {
+            const int_list list = node->inputs[slot]->ints;
+            x[slot] = list.at[list.count == 1 ? 0 : i];
+        }
         if (!compute(node, x, &result->elements[i]))
             return false;
     }
