@@ -62,7 +62,9 @@ class Fallback(ProviderTest):
     def test_other_attributes(self) -> None:
         sizes: list[Any] = ["", "", [1, 1, 6, 6]]
         for reason, model in {
-            "lacks the mode cubic": one_node("Resize", [1, 1, 4, 4], *sizes, mode="cubic"),
+            "exclude_outside": one_node(
+                "Resize", [1, 1, 4, 4], *sizes, mode="cubic", exclude_outside=1
+            ),
             "antialias": one_node("Resize", [1, 1, 9, 9], *sizes, mode="linear", antialias=1),
             "not the ratio": one_node("Resize", [1, 1, 4, 4], "", [1.0, 1.0, 0.6, 0.6]),
             "constant 2 or 3": one_node("Pow", [3], 4.0),
@@ -85,7 +87,7 @@ class Fallback(ProviderTest):
 
     def test_recorded_extents_are_not_trusted_behind_an_input_of_any_size(self) -> None:
         """The input was made dynamic after the export, which recorded 5x5 for what follows it."""
-        same = {"kernel_shape": [1, 1], "strides": [2, 2], "auto_pad": "SAME_UPPER"}
+        same = {"kernel_shape": [2, 2], "strides": [2, 2], "auto_pad": "SAME_UPPER"}
         floor = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
         cases: list[tuple[str, list[Any], dict[str, Any], str]] = [
             ("MaxPool", [], same, "extents that it pools"),
