@@ -147,8 +147,11 @@ static void an_image_or_a_descriptor_that_makes_no_sense_is_refused(void **state
     assert_fails(scale(&info, shape, plain, &error), AC_ERROR_INVALID, "5 axes");
     info.layout = AC_LAYOUT_NHWC;
     assert_fails(scale(&info, SHAPE(4, 4), plain, &error), AC_ERROR_INVALID, "output rank 2");
-    assert_fails(scale(&info, shape, (ac_scale_desc){.interpolation = (ac_interpolation)3}, &error),
-                 AC_ERROR_INVALID, "interpolation 3");
+    assert_fails(scale(&info, shape, (ac_scale_desc){.interpolation = (ac_interpolation)4}, &error),
+                 AC_ERROR_INVALID, "interpolation 4");
+    assert_fails(
+        scale(&info, shape, (ac_scale_desc){.interpolation = AC_INTERPOLATION_CUBIC}, &error),
+        AC_ERROR_UNSUPPORTED, "cubic");
     assert_fails(scale(&info, shape, (ac_scale_desc){.sampling = (ac_sampling)2}, &error),
                  AC_ERROR_INVALID, "sampling 2");
     info.valid_region = (ac_region){AT(0, 0, 2, 0), SHAPE(1, 4, 3, 3)};

@@ -2,6 +2,8 @@
 ac_add_fuzzer(fuzz_arithmetic SOURCES fuzz_arithmetic.c ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_convert SOURCES fuzz_convert.c ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_graph SOURCES fuzz_graph.c ARGUMENTS -max_len=256)
+ac_add_fuzzer(fuzz_images
+    SOURCES fuzz_images.c LIBRARIES ac_test_graphs ARGUMENTS -max_len=64 -len_control=0 -runs=5000)
 ac_add_fuzzer(fuzz_placement
     SOURCES fuzz_placement.c LIBRARIES ac_test_calls ARGUMENTS -max_len=64 -len_control=0)
 ac_add_fuzzer(fuzz_planners

@@ -201,15 +201,46 @@ static ac_map_desc next_map(reader *bytes)
     return desc;
 }
 
+static ac_resize_desc next_resize(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_resize_desc desc = {.axes = next_axes(bytes),
+                           .interpolation = (ac_interpolation)(flags % 4),
+                           .grid = (ac_resize_grid)(flags / 4 % 4),
+                           .antialias = flags & 16};
+    for (int i = 0; i < desc.axes.count && i < AC_MAX_RESIZED_AXES; i++) {
+        if (flags >= 192)
+            desc.scales[i] = (float)next_number(bytes) / 4;
+        else
+            desc.sizes[i] = next_number(bytes);
+    }
+    return desc;
+}
+
+static ac_warp_desc next_warp(reader *bytes)
+{
+    const int flags = next_byte(bytes);
+    ac_warp_desc desc = {.axes = next_axes(bytes),
+                         .interpolation = (ac_interpolation)(flags & 1),
+                         .takes_matrices = flags & 2,
+                         .repeats_edge = flags & 4,
+                         .value = flags >= 192 ? 114 : 0};
+    for (int i = 0; i < 2; i++)
+        desc.sizes[i] = next_number(bytes);
+    for (int i = 0; i < 6 && !desc.takes_matrices; i++)
+        desc.matrix.at[i / 3][i % 3] = (float)next_number(bytes) / 3;
+    return desc;
+}
+
 /* Constants lie in the middle of this, so that strides of either sign stay inside. */
 static uint64_t constants[2 * MOST_BYTES / sizeof(uint64_t) + 1];
 
 static ac_layer_desc next_desc(reader *bytes)
 {
     const int type = next_byte(bytes) % 40; /* The spare values are more joins. */
-    ac_layer_desc desc = {.type = type <= AC_LAYER_MAP ? (ac_layer_type)type
-                                  : type % 2           ? AC_LAYER_CONCAT
-                                                       : AC_LAYER_BINARY};
+    ac_layer_desc desc = {.type = type <= AC_LAYER_WARP ? (ac_layer_type)type
+                                  : type % 2            ? AC_LAYER_CONCAT
+                                                        : AC_LAYER_BINARY};
     switch (desc.type) {
     case AC_LAYER_SCALAR: desc.scalar = next_scalar(bytes); break;
     case AC_LAYER_UNARY: desc.unary = next_unary(bytes); break;
@@ -219,6 +250,11 @@ static ac_layer_desc next_desc(reader *bytes)
     case AC_LAYER_ROWWISE: desc.rowwise = next_rowwise(bytes); break;
     case AC_LAYER_TOP_K: desc.top_k = next_top_k(bytes); break;
     case AC_LAYER_MAP: desc.map = next_map(bytes); break;
+    case AC_LAYER_RESIZE: desc.resize = next_resize(bytes); break;
+    case AC_LAYER_YUV_TO_RGB:
+        desc.yuv_to_rgb = (ac_yuv_desc){.matrix = (ac_yuv_matrix)(next_byte(bytes) % 4)};
+        break;
+    case AC_LAYER_WARP: desc.warp = next_warp(bytes); break;
     case AC_LAYER_CONSTANT:
         desc.constant = (ac_constant_desc){.data = constants + MOST_BYTES / sizeof *constants};
         break;
@@ -320,7 +356,8 @@ static void build(ac_graph *graph, reader *bytes)
     }
 }
 
-/* Float sums depend on their order. Only other graphs have one right answer. */
+/* Float sums depend on their order, and plain linear resizes on their strides. Only other graphs
+ * have one right answer. */
 static bool has_one_answer(const ac_graph *graph)
 {
     for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
@@ -328,6 +365,10 @@ static bool has_one_answer(const ac_graph *graph)
         const ac_layer_type kind = ac_layer_descriptor(layer)->type;
         if ((kind == AC_LAYER_MEAN || kind == AC_LAYER_REDUCE) &&
             ac_layer_inferred_info(layer)->type >= AC_TYPE_F16)
+            return false;
+        const ac_resize_desc *resize = &ac_layer_descriptor(layer)->resize;
+        if (kind == AC_LAYER_RESIZE && resize->interpolation == AC_INTERPOLATION_BILINEAR &&
+            !resize->antialias)
             return false;
     }
     return true;

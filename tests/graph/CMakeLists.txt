@@ -1,4 +1,5 @@
-add_library(ac_test_graphs STATIC builder.c random_arithmetic.c random_chains.c random_layers.c)
+add_library(ac_test_graphs STATIC
+    builder.c frames.c random_arithmetic.c random_chains.c random_image_layers.c random_layers.c)
 target_link_libraries(ac_test_graphs PUBLIC ac_test_rows ac_test_resizes)
 ac_warnings(ac_test_graphs)
 
@@ -11,6 +12,8 @@ ac_add_test(test_graph
         test_builder.c test_reshape.c test_resizes.c test_run.c test_validate.c
     LIBRARIES ac_test_graphs)
 ac_add_test(test_fusions SOURCES test_fusions.c LIBRARIES ac_test_graphs)
+ac_add_test(test_image_layers SOURCES test_image_layers.c LIBRARIES ac_test_graphs)
+ac_add_test(test_image SOURCES test_image.c LIBRARIES ac_test_graphs)
 ac_add_test(test_rowwise_layers SOURCES test_rowwise.c LIBRARIES ac_test_graphs)
 
 # Only a build with the benchmarks has a C++ compiler.

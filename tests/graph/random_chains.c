@@ -134,9 +134,12 @@ static const chain_value *add_movement(test_random *random, ptrdiff_t budget, ra
 static const chain_value *add_core(test_random *random, chain_core core, ptrdiff_t budget,
                                    random_chain *chain, const chain_value *x)
 {
-    return core == RESIZES ? add_resize(random, budget, chain, x)
-           : core == ROWS  ? add_rowwise(random, chain, x)
-                           : add_reduction(random, chain, x);
+    switch (core) {
+    case REDUCTIONS: return add_reduction(random, chain, x);
+    case RESIZES: return add_resize(random, budget, chain, x);
+    case ROWS: return add_rowwise(random, chain, x);
+    default: return chain_add_image_layer(random, core, budget, chain, x);
+    }
 }
 
 void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
@@ -145,7 +148,7 @@ void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptr
     const ac_shape shape = core == RESIZES || random_one_in(random, 2)
                                ? random_image_shape(random, budget)
                                : random_shape(random, budget);
-    const ac_type type = random_common_type(random);
+    const ac_type type = core == YUV ? AC_TYPE_U8 : random_common_type(random);
     test_tensor input =
         core == RESIZES ? tensor_dense(type, shape) : random_input(random, type, shape);
     (core == NO_CORE && !has_arithmetic ? fill_random_bits : fill_random_values)(random, &input);

@@ -8,8 +8,18 @@
 
 enum { MOST_CHAIN_STEPS = 8, MOST_CHAIN_LAYERS = 1 + 12 * MOST_CHAIN_STEPS };
 
-/* What a chain has besides views, pads and elementwise layers. */
-typedef enum chain_core { NO_CORE, REDUCTIONS, RESIZES, ROWS, CHAIN_CORES } chain_core;
+/* What a chain has besides views, pads and elementwise layers. Resizes are nearest or plain linear,
+ * and filters are the others. */
+typedef enum chain_core {
+    NO_CORE,
+    REDUCTIONS,
+    RESIZES,
+    ROWS,
+    FILTERS,
+    YUV,
+    WARPS,
+    CHAIN_CORES
+} chain_core;
 
 /* A layer, and the tensor that it must give. */
 typedef struct chain_value {
@@ -43,7 +53,7 @@ void chain_free(random_chain *chain);
 /* Whether the outputs hold the results, and their gaps are as they were. Prints why not. */
 bool chain_has_its_result(const random_chain *chain);
 
-/* These are for random_arithmetic.c. */
+/* These are for random_arithmetic.c and random_image_layers.c. */
 
 /* Adds a layer that reads `sources`, which end with NULL. The chain takes over its `result`. */
 const chain_value *chain_add(random_chain *chain, const chain_value *const *sources,
@@ -58,5 +68,10 @@ const chain_value *chain_add_movement(random_chain *chain, const chain_value *x,
  * other operands. Returns `x` if its type has none. */
 const chain_value *chain_add_arithmetic(test_random *random, random_chain *chain,
                                         const chain_value *x);
+
+/* random_image_layers.c: adds a filter, YUV to RGB or a warp of `x`, and whatever makes its other
+ * inputs. Returns `x` if its rank does not suit. */
+const chain_value *chain_add_image_layer(test_random *random, chain_core core, ptrdiff_t budget,
+                                         random_chain *chain, const chain_value *x);
 
 #endif

@@ -1,5 +1,6 @@
 #include "graph/random_layers.h"
 
+#include "operators/images.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 
@@ -73,6 +74,14 @@ static test_tensor oracle_inverse_permute(const test_tensor *input, const ac_per
     return oracle_permute(input, &inverse);
 }
 
+static test_tensor operator_result(const test_tensor *inputs, size_t count,
+                                   const ac_layer_desc *desc)
+{
+    image_call call = {.desc = *desc, .count = count};
+    memcpy(call.inputs, inputs, count * sizeof *inputs);
+    return image_result(&call);
+}
+
 test_tensor oracle_layer(const test_tensor *inputs, const ac_layer_desc *desc,
                          ac_quantization of_mean)
 {
@@ -95,6 +104,9 @@ test_tensor oracle_layer(const test_tensor *inputs, const ac_layer_desc *desc,
     case AC_LAYER_GATHER: return oracle_gather(&inputs[0], &inputs[1], &desc->gather);
     case AC_LAYER_DEPTH_TO_SPACE: return oracle_depth_space(inputs, &desc->depth_to_space, true);
     case AC_LAYER_SPACE_TO_DEPTH: return oracle_depth_space(inputs, &desc->space_to_depth, false);
+    case AC_LAYER_RESIZE: return operator_result(inputs, 1, desc);
+    case AC_LAYER_YUV_TO_RGB: return operator_result(inputs, 3, desc);
+    case AC_LAYER_WARP: return operator_result(inputs, desc->warp.takes_matrices ? 2 : 1, desc);
     default: return oracle_inverse_permute(inputs, &desc->inverse_permute);
     }
 }

@@ -13,7 +13,8 @@ ac_shape random_input_shape(test_random *random);
 ac_layer_desc random_view_layer(test_random *random, const ac_shape *shape);
 
 /* A conversion must have listed offsets and scales alone, and is computed in f64. The context of a
- * custom layer is the descriptor of the layer that it stands for. */
+ * custom layer is the descriptor of the layer that it stands for. The layers for images have a
+ * bound and no one answer, so theirs is that of their operator. */
 test_tensor oracle_layer(const test_tensor *inputs, const ac_layer_desc *desc,
                          ac_quantization of_mean);
 

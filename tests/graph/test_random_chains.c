@@ -35,11 +35,11 @@ static void expect_chains(test_random *random, chain_core core, bool has_arithme
 
 enum { MOST_PATHS = 8 };
 
-#define EXPECT_CHAINS(core, has_arithmetic, ...)                                                   \
+#define EXPECT_CHAINS(count, core, has_arithmetic, ...)                                            \
     static const char *const paths[MOST_PATHS] = {__VA_ARGS__};                                    \
     bool seen[MOST_PATHS] = {false};                                                               \
     int rounds = 0;                                                                                \
-    FOR_EACH_ROUND (random, (has_arithmetic) ? 500 : 700) {                                        \
+    FOR_EACH_ROUND (random, count) {                                                               \
         expect_chains(random, core, has_arithmetic, paths, seen);                                  \
         rounds++;                                                                                  \
     }                                                                                              \
@@ -50,45 +50,63 @@ enum { MOST_PATHS = 8 };
 static void views_and_conversions_keep_every_bit(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(NO_CORE, false, "map|load", "map|store", "map|), convert");
+    EXPECT_CHAINS(700, NO_CORE, false, "map|load", "map|store", "map|), convert");
 }
 
 static void so_do_those_around_a_reduction(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(REDUCTIONS, false, "mean|convert", "max|convert", "sum|convert",
+    EXPECT_CHAINS(700, REDUCTIONS, false, "mean|convert", "max|convert", "sum|convert",
                   "variance|convert");
 }
 
 static void so_do_those_around_a_resize(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(RESIZES, false, "linear|convert", "nearest|convert");
+    EXPECT_CHAINS(700, RESIZES, false, "linear|convert", "nearest|convert");
 }
 
 static void arithmetic_keeps_every_bit(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(NO_CORE, true, "input 2|map|load", "input 1|map|store", "input 1|map|convert",
-                  "input 1|caller's|convert");
+    EXPECT_CHAINS(500, NO_CORE, true, "input 2|map|load", "input 1|map|store",
+                  "input 1|map|convert", "input 1|caller's|convert");
 }
 
 static void so_does_that_around_a_reduction(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(REDUCTIONS, true, "input 1|mean|mul", "input 1|max|add");
+    EXPECT_CHAINS(500, REDUCTIONS, true, "input 1|mean|mul", "input 1|max|add");
 }
 
 static void so_does_that_around_a_resize(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(RESIZES, true, "input 1|linear|mul", "input 1|nearest|add");
+    EXPECT_CHAINS(500, RESIZES, true, "input 1|linear|mul", "input 1|nearest|add");
 }
 
 static void so_does_that_around_a_row_function(void **state)
 {
     (void)state;
-    EXPECT_CHAINS(ROWS, true, "input 1|softmax|mul", "input 1|_norm|add");
+    EXPECT_CHAINS(500, ROWS, true, "input 1|softmax|mul", "input 1|_norm|add");
+}
+
+static void so_does_that_around_a_filter(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(120, FILTERS, true, "cubic|convert", "input 1|resize");
+}
+
+static void so_does_that_around_yuv_to_rgb(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(120, YUV, true, "yuv|convert");
+}
+
+static void so_does_that_around_a_warp(void **state)
+{
+    (void)state;
+    EXPECT_CHAINS(120, WARPS, true, "warp|convert");
 }
 
 int test_random_chains(void)
@@ -101,6 +119,9 @@ int test_random_chains(void)
         cmocka_unit_test(so_does_that_around_a_reduction),
         cmocka_unit_test(so_does_that_around_a_resize),
         cmocka_unit_test(so_does_that_around_a_row_function),
+        cmocka_unit_test(so_does_that_around_a_filter),
+        cmocka_unit_test(so_does_that_around_yuv_to_rgb),
+        cmocka_unit_test(so_does_that_around_a_warp),
     };
     return cmocka_run_group_tests_name("random chains", tests, NULL, NULL);
 }

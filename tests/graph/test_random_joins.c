@@ -4,6 +4,7 @@
  * output has one right answer, however the layers are folded. */
 #include "graph/random_layers.h"
 #include "graph/suites.h"
+#include "operators/random_images.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
@@ -189,6 +190,41 @@ static node *add_regrouping(model *self, node *source)
                      RANDOM_PICK(random, layers));
 }
 
+static node *add_yuv_to_rgb(model *self, node *y)
+{
+    const ac_tensor_info *info = &y->expected.info;
+    const ac_shape chroma = random_chroma_shape(self->random, &info->shape);
+    node *u = shapes_match(&chroma, &info->shape) ? y : add_values(self, *info, chroma);
+    node *const planes[] = {y, u, add_values(self, *info, chroma)};
+    const ac_layer_desc desc = {AC_LAYER_YUV_TO_RGB, .yuv_to_rgb = random_yuv(self->random)};
+    return add_step(self, desc, planes, 3);
+}
+
+static node *add_warp(model *self, node *source)
+{
+    const ac_tensor_info *info = &source->expected.info;
+    ac_layer_desc desc = {AC_LAYER_WARP, .warp = random_warp(self->random, info, 500)};
+    if (random_one_in(self->random, 2))
+        return add_after(self, source, desc);
+    desc.warp.takes_matrices = true;
+    desc.warp.matrix = (ac_affine){0};
+    const test_tensor matrices = random_matrices(self->random, &info->shape, &desc.warp);
+    return add_step(self, desc, (node *[]){source, add_given(self, matrices)}, 2);
+}
+
+/* Of bytes, whose results are whole numbers again. */
+static node *add_image_step(model *self, node *source)
+{
+    const ac_tensor_info *info = &source->expected.info;
+    if (info->type == AC_TYPE_U8 && info->quantization.scale == 0 &&
+        info->shape.rank < AC_MAX_RANK && !random_one_in(self->random, 4))
+        return add_yuv_to_rgb(self, source);
+    if (info->shape.rank >= 2 && random_one_in(self->random, 2))
+        return add_warp(self, source);
+    const ac_resize_desc filter = random_filter(self->random, &info->shape, 500);
+    return add_after(self, source, (ac_layer_desc){AC_LAYER_RESIZE, .resize = filter});
+}
+
 /* An empty axis counts as 1, since a pad or a concat may fill it. */
 static ptrdiff_t bulk(const ac_shape *shape)
 {
@@ -233,6 +269,8 @@ static node *add_random_step(model *self, node *source)
                                          .sliding_windows = random_sliding_windows(random, shape)});
     if (choice >= 18 && choice <= 20 && shape_count(shape) > 0)
         return add_after(self, source, random_exact_reduction(random, info));
+    if (choice >= 22 && choice <= 25 && element_size(info->type) == 1)
+        return add_image_step(self, source);
     return add_after(self, source, random_view_layer(random, shape));
 }
 

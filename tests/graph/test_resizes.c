@@ -22,12 +22,7 @@ static test_tensor alone(const test_tensor *input, const ac_layer_desc *desc)
 {
     ac_tensor_info info;
     test_tensor result;
-    if (desc->type == AC_LAYER_RESIZE) {
-        assert_ok(ac_resize_infer(&input->info, &desc->resize, &info, &error));
-        result = tensor_create(&info);
-        assert_ok(
-            ac_resize(&input->info, input->data, &info, result.data, &desc->resize, NULL, &error));
-    } else if (desc->type == AC_LAYER_CONVERT) {
+    if (desc->type == AC_LAYER_CONVERT) {
         assert_ok(ac_convert_infer(&input->info, &desc->convert, &info, &error));
         result = tensor_create(&info);
         assert_ok(ac_convert(&input->info, input->data, &info, result.data, &desc->convert, NULL,

@@ -33,17 +33,25 @@
 
 ac_status job_infer(const job *self, ac_tensor_info *output_info, ac_error *error)
 {
+    if (self->desc.type == AC_LAYER_WARP)
+        return ac_warp_infer(&self->input.info, NULL, &self->desc.warp, output_info, error);
     DISPATCH(self->desc, _infer, (&self->input.info), output_info, error);
 }
 
 ac_status job_plan(const job *self, const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
+    if (self->desc.type == AC_LAYER_WARP)
+        return ac_warp_plan(&self->input.info, NULL, &self->output_info, &self->desc.warp, options,
+                            plan, error);
     DISPATCH(self->desc, _plan, (&self->input.info, &self->output_info), options, plan, error);
 }
 
 ac_status job_call(const job *self, void *output, const ac_scheduler *scheduler, ac_error *error)
 {
     const test_tensor *input = &self->input;
+    if (self->desc.type == AC_LAYER_WARP)
+        return ac_warp(&input->info, input->data, NULL, NULL, &self->output_info, output,
+                       &self->desc.warp, scheduler, error);
     DISPATCH(self->desc, , (&input->info, input->data, &self->output_info, output), scheduler,
              error);
 }
@@ -124,6 +132,14 @@ const job *first_job(void)
         {"resize pixels", dense_info(AC_TYPE_U8, SHAPE(150, 301, 3)), LINEAR(101, 223)},
         {"resize channels", dense_info(AC_TYPE_F32, SHAPE(20, 20, 21)), LINEAR(33, 41)},
         {"resize columns", column_major(AC_TYPE_F16, 111, 97), LINEAR(211, 197)},
+        {"area",
+         dense_info(AC_TYPE_U8, SHAPE(150, 301, 3)),
+         {AC_LAYER_RESIZE, .resize = {LIST(0, 1), {40, 67}, AC_INTERPOLATION_AREA}}},
+        {"warp",
+         dense_info(AC_TYPE_U8, SHAPE(150, 301, 3)),
+         {AC_LAYER_WARP, .warp = {.sizes = {101, 123},
+                                  AC_INTERPOLATION_BILINEAR,
+                                  {{{2, 0.3F, 1}, {-0.3F, 1, 9}}}}}},
         {"reflect", dense_info(AC_TYPE_F32, SHAPE(211, 197)),
          PAD(2, .before = {3, 300}, .mode = AC_PAD_REFLECT)},
         {"pad columns", column_major(AC_TYPE_F32, 211, 197), PAD(2, .after = {1, 1})},

@@ -2,11 +2,13 @@
  *
  * Threaded runs use a scheduler that runs every piece on the calling thread. That is the deepest a
  * stack can get, as a piece's frames then lie below the caller's. */
+#include "graph/frames.h"
 #include "graph/random_chains.h"
 #include "integration/footprint.h"
 #include "integration/jobs.h"
 #include "integration/sample_graph.h"
 #include "operators/placements.h"
+#include "operators/random_images.h"
 #include "operators/resizes.h"
 #include "operators/rows.h"
 #include "support/assertions.h"
@@ -363,6 +365,105 @@ static void random_resizes_stay_within_the_limits(void **state)
     }
 }
 
+static struct {
+    image_call call;
+    test_tensor output;
+} imaged;
+
+static void call_image_operator(void *argument)
+{
+    trial *self = argument;
+    self->status = image_call_once(&imaged.call, &imaged.output, self->scheduler, &self->error);
+}
+
+static void plan_and_run_image_operator(void *argument)
+{
+    trial *self = argument;
+    self->status =
+        image_plan(&imaged.call, &imaged.output.info, self->options, &self->plan, &self->error);
+    if (self->status != AC_OK)
+        return;
+    ac_plan_describe(&self->plan, self->text, sizeof self->text);
+    self->status =
+        image_run(&imaged.call, &self->plan, imaged.output.data, self->scheduler, &self->error);
+}
+
+static void assert_image_call_within_limits(test_random *random, image_call call)
+{
+    const ac_tensor_info output_info = random_image_output(random, &call);
+    imaged.call = call;
+    imaged.output = tensor_create(&output_info);
+    test_scheduler pool;
+    trial self = {.work.name = ac_layer_type_name(call.desc.type),
+                  .options = &first_backend()->options,
+                  .scheduler = reversed_scheduler(&pool, 32)};
+    assert_within_limits(call_image_operator, &self, AC_OK);
+    assert_within_limits(plan_and_run_image_operator, &self, AC_OK);
+    imaged.output.info.quantization.scale = -0x1p-149F;
+    assert_within_limits(call_image_operator, &self, AC_ERROR_INVALID);
+    tensor_free(&imaged.output);
+    image_free(&call);
+}
+
+static void random_filters_frames_of_yuv_and_warps_stay_within_the_limits(void **state)
+{
+    (void)state;
+    static const ac_layer_type types[] = {AC_LAYER_RESIZE, AC_LAYER_YUV_TO_RGB, AC_LAYER_WARP};
+    FOR_EACH_ROUND (random, 20) {
+        const ptrdiff_t budget = random_one_in(random, 10) ? 60000 : 1000;
+        for (size_t i = 0; i < COUNT_OF(types); i++)
+            assert_image_call_within_limits(random, random_image_call(random, types[i], budget));
+    }
+    for (int tall = 0; tall <= 1; tall++) {
+        const ac_resize_desc thousandth = {
+            AXES(tall, 1 - tall), {3001, 2}, AC_INTERPOLATION_CUBIC, .antialias = true};
+        const ac_shape shape = tall ? SHAPE(3001, 2) : SHAPE(2, 3001);
+        assert_image_call_within_limits(&(test_random){1},
+                                        resize_call(IMAGE(AC_TYPE_F16, shape, 1, 2), thousandth));
+    }
+}
+
+static struct {
+    ac_image_desc desc;
+    test_frame frame;
+} camera;
+
+static void compile_image(void *argument)
+{
+    trial *self = argument;
+    self->status = ac_image_compile(&camera.desc, NULL, &self->compiled, NULL, &self->error);
+}
+
+static void run_image(void *argument)
+{
+    trial *self = argument;
+    const test_tensor *planes = camera.frame.planes;
+    const void *const inputs[] = {planes[0].data, planes[1].data, planes[2].data};
+    self->status = ac_compiled_graph_run(self->compiled, inputs, &self->output, NULL, 0,
+                                         self->scheduler, &self->error);
+}
+
+static void random_frames_become_a_models_input_within_the_limits(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 30) {
+        camera.desc = random_image_desc(
+            random, (ac_frame_format)random_between(random, AC_FRAME_RGB, AC_FRAME_YUYV), 40);
+        camera.frame = random_frame(random, &camera.desc.frame);
+        test_tensor output = tensor_create(&camera.desc.model);
+        test_scheduler pool;
+        trial self = {.work.name = "a frame",
+                      .output = output.data,
+                      .scheduler = reversed_scheduler(&pool, 32)};
+        assert_in_range(measure_footprint(compile_image, &self).stack_bytes, 1, STACK_LIMIT);
+        assert_int_equal(self.status, AC_OK);
+        assert_within_limits(run_image, &self, AC_OK);
+        ac_compiled_graph_destroy(self.compiled);
+        tensor_free(&output);
+        frame_free(&camera.frame);
+    }
+}
+
 static random_chain chain;
 
 static void compile_chain(void *argument)
@@ -384,7 +485,7 @@ static void describe_and_run_chain(void *argument)
 static void random_chains_compile_and_run_within_the_limits(void **state)
 {
     (void)state;
-    FOR_EACH_ROUND (random, 300) {
+    FOR_EACH_ROUND (random, 400) {
         chain_create(random, (chain_core)random_below(random, CHAIN_CORES),
                      random_one_in(random, 2), random_one_in(random, 8) ? 40000 : 2000, &chain);
         test_scheduler pool;
@@ -410,6 +511,8 @@ int main(void)
         cmocka_unit_test(random_reductions_of_images_stay_within_the_limits_in_pieces),
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(random_resizes_stay_within_the_limits),
+        cmocka_unit_test(random_filters_frames_of_yuv_and_warps_stay_within_the_limits),
+        cmocka_unit_test(random_frames_become_a_models_input_within_the_limits),
         cmocka_unit_test(top_k_stays_within_the_limits_at_any_k),
         cmocka_unit_test(random_chains_compile_and_run_within_the_limits),
         cmocka_unit_test(random_softmaxes_and_norms_stay_within_the_limits),

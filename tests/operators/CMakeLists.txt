@@ -36,11 +36,12 @@ ac_add_test(test_reduce_places_thorough
     SOURCES test_reduce_places.c LIBRARIES ac_test_calls LABELS slow)
 target_compile_definitions(test_reduce_places_thorough PRIVATE THOROUGH=1)
 
-add_library(ac_test_resizes STATIC resizes.c)
+add_library(ac_test_resizes STATIC images.c random_images.c resizes.c)
 target_link_libraries(ac_test_resizes PUBLIC ac_test_support)
 ac_warnings(ac_test_resizes)
 ac_add_test(test_resize_properties SOURCES test_resize_properties.c LIBRARIES ac_test_resizes)
-target_sources(test_operators PRIVATE test_resize.c)
+ac_add_test(test_image_properties SOURCES test_image_properties.c LIBRARIES ac_test_resizes)
+target_sources(test_operators PRIVATE test_filters.c test_resize.c test_warp.c test_yuv.c)
 target_link_libraries(test_operators PRIVATE ac_test_resizes)
 
 add_library(ac_test_rows STATIC rows.c)

@@ -10,6 +10,7 @@ int run_concat_tests(void);
 int run_convert_tests(void);
 int run_convert_arguments_tests(void);
 int run_elements_tests(void);
+int run_filters_tests(void);
 int run_gather_tests(void);
 int run_map_tests(void);
 int run_mean_tests(void);
@@ -26,5 +27,7 @@ int run_squeeze_tests(void);
 int run_strided_slice_tests(void);
 int run_uncounted_lists_tests(void);
 int run_views_tests(void);
+int run_warp_tests(void);
+int run_yuv_tests(void);
 
 #endif

@@ -11,6 +11,7 @@ int main(void)
     failed += run_convert_tests();
     failed += run_convert_arguments_tests();
     failed += run_elements_tests();
+    failed += run_filters_tests();
     failed += run_gather_tests();
     failed += run_map_tests();
     failed += run_mean_tests();
@@ -27,5 +28,7 @@ int main(void)
     failed += run_strided_slice_tests();
     failed += run_uncounted_lists_tests();
     failed += run_views_tests();
+    failed += run_warp_tests();
+    failed += run_yuv_tests();
     return failed != 0;
 }

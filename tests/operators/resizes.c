@@ -7,14 +7,17 @@
 
 #include <math.h>
 
-static bool has_linear_resize(ac_type type)
+bool has_linear_resize(ac_type type)
 {
-    return type == AC_TYPE_U8 || type == AC_TYPE_I8 || type == AC_TYPE_F16 || type == AC_TYPE_F32;
+    return type == AC_TYPE_U8 || type == AC_TYPE_I8 || type == AC_TYPE_U16 || type == AC_TYPE_F16 ||
+           type == AC_TYPE_F32;
 }
 
 ac_type random_resize_type(test_random *random)
 {
     static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_I8, AC_TYPE_F16, AC_TYPE_F32};
+    if (random_one_in(random, 12))
+        return AC_TYPE_U16;
     return random_one_in(random, 6) ? random_type(random) : RANDOM_PICK(random, types);
 }
 
@@ -43,6 +46,27 @@ static ptrdiff_t random_size(test_random *random, ptrdiff_t extent, ptrdiff_t mo
     }
 }
 
+void choose_random_sizes(test_random *random, const ac_shape *shape, ptrdiff_t budget,
+                         ac_resize_desc *desc)
+{
+    const bool by_scales = random_one_in(random, 5);
+    ptrdiff_t elements = shape_count(shape);
+    for (int i = 0; i < desc->axes.count; i++) {
+        const ptrdiff_t extent = shape->extents[(desc->axes.at[i] + shape->rank) % shape->rank];
+        if (extent == 0) {
+            desc->scales[i] = by_scales ? 1.5F : 0;
+            continue;
+        }
+        const ptrdiff_t others = elements > 0 ? elements / extent : budget;
+        const ptrdiff_t size = random_size(random, extent, budget / others + 1);
+        if (by_scales)
+            desc->scales[i] = (float)(4 * size + random_below(random, 4)) / (float)(4 * extent);
+        else
+            desc->sizes[i] = size;
+        elements = elements / extent * size;
+    }
+}
+
 ac_resize_desc random_resize(test_random *random, const ac_tensor_info *input, ptrdiff_t budget)
 {
     const ac_shape *shape = &input->shape;
@@ -55,16 +79,9 @@ ac_resize_desc random_resize(test_random *random, const ac_tensor_info *input, p
     };
     int order[AC_MAX_RANK];
     random_shuffle(random, shape->rank, order);
-    ptrdiff_t elements = shape_count(shape);
-    for (int i = 0; i < desc.axes.count; i++) {
-        const ptrdiff_t extent = shape->extents[order[i]];
+    for (int i = 0; i < desc.axes.count; i++)
         desc.axes.at[i] = order[i] - (random_one_in(random, 4) ? shape->rank : 0);
-        if (extent == 0)
-            continue;
-        const ptrdiff_t others = elements > 0 ? elements / extent : budget;
-        desc.sizes[i] = random_size(random, extent, budget / others + 1);
-        elements = elements / extent * (ptrdiff_t)desc.sizes[i];
-    }
+    choose_random_sizes(random, shape, budget, &desc);
     return desc;
 }
 

@@ -7,7 +7,14 @@
 
 #include <arm_compute/resize.h>
 
-/* A valid resize of a tensor that is not a scalar, to at most about `budget` elements. */
+bool has_linear_resize(ac_type type);
+
+/* Sets the sizes of the descriptor's axes, or else their scales, for at most about `budget`
+ * elements. */
+void choose_random_sizes(test_random *random, const ac_shape *shape, ptrdiff_t budget,
+                         ac_resize_desc *desc);
+
+/* A nearest or plain linear resize of a tensor that is not a scalar, with such sizes. */
 ac_resize_desc random_resize(test_random *random, const ac_tensor_info *input, ptrdiff_t budget);
 
 /* Mostly one that has a linear resize. */

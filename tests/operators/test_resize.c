@@ -176,7 +176,8 @@ static void expect_between_guards(ac_type type, ac_shape shape, ac_resize_desc d
     enum { BYTES = 1 << 20 };
     static uint8_t *room;
     room = room ? room : map_between_guards(BYTES);
-    test_tensor input = tensor_dense(type, shape);
+    const ac_tensor_info info = dense_info(type, shape);
+    test_tensor input = tensor_allocate(&info, 0, 0xFF);
     fill_random_values(&(test_random){2}, &input);
     test_tensor expected = resized(&input, &desc);
     const size_t bytes = ac_tensor_bytes(&expected.info);
@@ -338,8 +339,7 @@ static void a_bad_descriptor_is_named(void **state)
         {{AXES(0, 1), .sizes = {1, -2}}, AC_ERROR_INVALID, "sizes[1] is -2"},
         {{AXES(2), .sizes = {1}}, AC_ERROR_INVALID, "sizes[0] is 1|empty"},
         {{AXES(0, 1), .sizes = {INT64_MAX, INT64_MAX}}, AC_ERROR_OVERFLOW, ""},
-        {{AXES(0), .interpolation = AC_INTERPOLATION_AREA}, AC_ERROR_UNSUPPORTED, "area|mean"},
-        {{AXES(0), .interpolation = (ac_interpolation)3}, AC_ERROR_INVALID, "interpolation is 3"},
+        {{AXES(0), .interpolation = (ac_interpolation)4}, AC_ERROR_INVALID, "interpolation is 4"},
         {{AXES(0), .grid = (ac_resize_grid)3}, AC_ERROR_INVALID, "grid is 3"},
         {{AXES(0), .rounding = (ac_nearest_rounding)5}, AC_ERROR_INVALID, "rounding is 5"},
         {{AXES(0), LINEAR}, AC_ERROR_UNSUPPORTED, "type i16|linear"},

@@ -120,3 +120,19 @@ void element_store(ac_type type, void *element, double value)
     default: *(uint8_t *)element = (uint8_t)(int64_t)value; break;
     }
 }
+
+static double rounded_to(ac_type type, double value)
+{
+    if (type == AC_TYPE_F16)
+        return widen(f16, narrow(f16, value));
+    if (type == AC_TYPE_BF16)
+        return widen(bf16, narrow(bf16, value));
+    return type == AC_TYPE_F32 ? (double)(float)value : value;
+}
+
+bool element_rounds_from(ac_type type, double value, double least, double most)
+{
+    if (!element_is_float(type))
+        return value >= least - 0.5 && value <= most + 0.5;
+    return value >= rounded_to(type, least) && value <= rounded_to(type, most);
+}

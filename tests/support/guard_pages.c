@@ -19,13 +19,15 @@ uint8_t *map_between_guards(size_t bytes)
 
 test_tensor copy_beside_guard(const test_tensor *tensor, bool upper)
 {
-    static uint8_t *pages;
-    if (!pages)
-        pages = map_between_guards(MOST_BYTES);
+    static uint8_t *rooms[GUARDED_COPIES];
+    static size_t calls;
+    uint8_t **room = &rooms[calls++ % GUARDED_COPIES];
+    if (!*room)
+        *room = map_between_guards(MOST_BYTES);
     if (tensor->block_size > MOST_BYTES)
         abort();
-    uint8_t *block = pages + (upper ? MOST_BYTES - tensor->block_size : 0);
+    uint8_t *block = *room + (upper ? MOST_BYTES - tensor->block_size : 0);
     memcpy(block, tensor->block, tensor->block_size);
-    return (test_tensor){.info = tensor->info,
-                         .data = block + ((uint8_t *)tensor->data - tensor->block)};
+    return (test_tensor){tensor->info, block + ((uint8_t *)tensor->data - tensor->block), block,
+                         tensor->block_size, tensor->canary};
 }

@@ -8,7 +8,8 @@
 uint8_t *map_between_guards(size_t bytes);
 
 /* A copy of a tensor with no margin, whose span touches the lower guard or the upper one. It owns
- * nothing, and lasts until the next call. */
+ * nothing, and the last GUARDED_COPIES of them are valid. */
+enum { GUARDED_COPIES = 4 };
 test_tensor copy_beside_guard(const test_tensor *tensor, bool upper);
 
 #endif

@@ -33,6 +33,7 @@ void use_helpers(void);
 void use_conversions(void);
 void use_arithmetic(void);
 void use_resize(void);
+void use_images(void);
 void use_rowwise(void);
 void use_own_kernels(void);
 void use_placement(void);

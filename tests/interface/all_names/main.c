@@ -37,6 +37,7 @@ int main(void)
     use_conversions();
     use_arithmetic();
     use_resize();
+    use_images();
     use_rowwise();
     use_own_kernels();
     use_placement();
