@@ -88,6 +88,10 @@ static ac_frame_info random_frame_info(test_random *random, ac_frame_format form
 {
     ac_frame_info info = {.format = format, .width = random_between(random, 1, most)};
     info.height = random_between(random, 1, most);
+    if (random_one_in(random, 2)) {
+        info.width += info.width % 2;
+        info.height += info.height % 2;
+    }
     if (format == AC_FRAME_I420)
         info.chroma_step = random_below(random, 4);
     if (is_yuv(format)) {
@@ -261,12 +265,14 @@ static void convert(test_tensor *planes, const ac_yuv_desc *desc)
     tensor_free(&pixels);
 }
 
-/* R, G and B of the whole scaled frame. YUV is converted on the side that has fewer pixels. */
+/* R, G and B of the whole scaled frame. YUV is converted on the side that has fewer pixels; but
+ * first if a size is odd, as chroma then overhangs the frame. */
 static void make_picture(const ac_image_desc *desc, const test_frame *frame,
                          const picture_place *place, test_tensor *planes)
 {
     const ac_frame_info *info = &desc->frame;
-    const bool shrinks = info->width * info->height > place->size[X] * place->size[Y];
+    const bool shrinks = info->width * info->height > place->size[X] * place->size[Y] &&
+                         info->width % 2 == 0 && info->height % 2 == 0;
     for (int c = 0; c < 3; c++)
         planes[c] = frame_channel(frame, info, c);
     if (is_yuv(info->format) && !shrinks)

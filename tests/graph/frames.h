@@ -19,7 +19,7 @@ void frame_free(test_frame *frame);
 /* A view of R, G or B, or of Y, U or V. All three channels of a grey frame are its one plane. */
 test_tensor frame_channel(const test_frame *frame, const ac_frame_info *info, int channel);
 
-/* A sound job, in which no side of the frame or of the model is longer than `most`. */
+/* A sound job, in which the sides of the frame and of the model are up to about `most`. */
 ac_image_desc random_image_desc(test_random *random, ac_frame_format format, ptrdiff_t most);
 
 /* The axis of the model's channels. Rows and columns are the others among the last three. */

@@ -176,13 +176,14 @@ static void a_point_marked_in_the_frame_maps_back_to_itself(void **state)
     test_random random = {1};
     for (int index = 0; index < JOBS; index++) {
         const ac_image_desc any = job_at(&random, index, 1);
-        const ac_image_desc desc = {{any.frame.format, 15 + index % 2, 12 + index % 5 / 3},
-                                    any.degrees,
-                                    any.mirror,
-                                    any.fit,
-                                    any.short_side ? 17 : 0,
-                                    .filter = AC_FILTER_AREA,
-                                    BYTES(11 + index % 7, 13, 1)};
+        const ac_image_desc desc = {
+            {.format = any.frame.format, 15 + index % 2, 12 + index % 5 / 3},
+            any.degrees,
+            any.mirror,
+            any.fit,
+            any.short_side ? 17 : 0,
+            .filter = AC_FILTER_AREA,
+            BYTES(11 + index % 7, 13, 1)};
         const ptrdiff_t corner[] = {4 + random_below(&random, 4), 3 + random_below(&random, 3)};
         test_frame frame = random_frame(&random, &desc.frame);
         mark(&frame, &desc.frame, corner);
@@ -229,7 +230,7 @@ static void the_pictures_corners_map_to_the_frames(void **state)
 
 static ac_image_desc detector(ac_type type, ac_shape shape)
 {
-    ac_image_desc desc = {.frame = {AC_FRAME_NV12, 1920, 1080, {2048, 2048}},
+    ac_image_desc desc = {.frame = {.format = AC_FRAME_NV12, 1920, 1080, {2048, 2048}},
                           .degrees = 90,
                           LETTERBOX,
                           .filter = AC_FILTER_LINEAR,
@@ -261,7 +262,7 @@ static void by_default_the_graph_owns_its_workspace(void **state)
 {
     (void)state;
     const ac_image_desc desc = {
-        .frame = {AC_FRAME_I420, 8, 8}, .filter = AC_FILTER_AREA, BYTES(2, 2, 3)};
+        .frame = {.format = AC_FRAME_I420, 8, 8}, .filter = AC_FILTER_AREA, BYTES(2, 2, 3)};
     static const uint8_t zeros[64];
     const void *const planes[] = {zeros, zeros, zeros};
     uint8_t rgb[12];

@@ -359,14 +359,14 @@ static void a_builders_call_blames_its_layer(void **state)
     const ac_yuv_desc yuv = {0};
     const ac_warp_desc warp = {.sizes = {2, 2}};
     const ac_warp_desc taking = {.sizes = {2, 2}, .takes_matrices = true};
-    assert_refuses(ac_build_resize(b, x, (ac_resize_desc){AXES(2)}), AC_ERROR_INVALID,
+    assert_refuses(ac_build_resize(b, x, (ac_resize_desc){.axes = AXES(2)}), AC_ERROR_INVALID,
                    "layer 1 (resize)|axis 2");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, NULL, yuv), AC_ERROR_INVALID,
                    "layer 1|input 2 is NULL");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, ac_build_slice(b, x, 1, 0, 2), yuv),
                    AC_ERROR_INVALID, "layer 2|[2,2]");
     assert_refuses(ac_build_warp(b, x, x, warp), AC_ERROR_UNSUPPORTED, "layer 1 (warp)|u8");
-    assert_refuses(ac_build_warp(b, NULL, NULL, warp), AC_ERROR_INVALID, "layer 1 (warp)|NULL");
+    assert_refuses(ac_build_warp(b, NULL, x, warp), AC_ERROR_INVALID, "layer 1 (warp)|NULL");
     assert_refuses(ac_build_warp(b, x, ac_build_slice(b, x, 5, 0, 1), taking), AC_ERROR_INVALID,
                    "axis 5");
 }

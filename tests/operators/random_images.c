@@ -228,8 +228,7 @@ ac_warp_desc random_warp(test_random *random, const ac_tensor_info *input, ptrdi
 test_tensor random_matrices(test_random *random, const ac_shape *input, const ac_warp_desc *desc)
 {
     ac_shape shape = {0};
-    for (int left = (random_below(random, 4) + 1) / 2;
-         left > 0 && shape.rank + input->rank < AC_MAX_RANK; left--)
+    if (input->rank < AC_MAX_RANK && !random_one_in(random, 4))
         shape.extents[shape.rank++] = random_one_in(random, 40) ? 0 : 1 + random_below(random, 3);
     shape.extents[shape.rank++] = 2;
     shape.extents[shape.rank++] = 3;

@@ -283,7 +283,7 @@ static void a_bad_descriptor_is_named(void **state)
         {{AXES(0), {2}, CUBIC, .cubic_a = 0.5F}, "cubic_a|0.5"},
         {{AXES(0), {2}, CUBIC, .cubic_a = -2.5F}, "cubic_a|-2.5"},
         {{AXES(0), {2}, CUBIC, .cubic_a = NAN}, "cubic_a"},
-        {{AXES(0), {2}, .scales = {2}}, "sizes[0]|scales[0]"},
+        {{AXES(0), {2}, .scales = {2}}, "scales[0]|sizes"},
         {{AXES(0, 1), .scales = {2, -1}}, "scales[1]|-1"},
         {{AXES(0), .scales = {NAN}}, "scales[0]"},
         {{AXES(0), .scales = {INFINITY}}, "scales[0]"},

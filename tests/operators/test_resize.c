@@ -342,7 +342,7 @@ static void a_bad_descriptor_is_named(void **state)
         {{AXES(0), .interpolation = (ac_interpolation)4}, AC_ERROR_INVALID, "interpolation is 4"},
         {{AXES(0), .grid = (ac_resize_grid)3}, AC_ERROR_INVALID, "grid is 3"},
         {{AXES(0), .rounding = (ac_nearest_rounding)5}, AC_ERROR_INVALID, "rounding is 5"},
-        {{AXES(0), LINEAR}, AC_ERROR_UNSUPPORTED, "type i16|linear"},
+        {{AXES(0), LINEAR}, AC_ERROR_UNSUPPORTED, "type i16|blends"},
     };
     const ac_tensor_info input = dense_info(AC_TYPE_I16, SHAPE(2, 3, 0));
     ac_tensor_info output;

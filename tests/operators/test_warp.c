@@ -325,7 +325,7 @@ static void a_bad_descriptor_is_named(void **state)
         {{AXES(0, 3), TO(1, 1)}, invalid, "axis 3|rank 3"},
         {{AXES(0, -3), TO(1, 1)}, invalid, "axis -3|repeated"},
         {{TO(1, -2)}, invalid, "sizes[1] is -2"},
-        {{TO(AC_MAX_WARPED_EXTENT + 1, 1)}, invalid, "sizes[0] is 4194305"},
+        {{TO(AC_MAX_WARPED_EXTENT + 1, 1)}, AC_ERROR_UNSUPPORTED, "sizes[0] is 4194305"},
         {{AXES(0, 2), TO(1, 1)}, invalid, "sizes|empty"},
         {{TO(1, 1), .interpolation = AC_INTERPOLATION_CUBIC},
          AC_ERROR_UNSUPPORTED,
@@ -333,6 +333,8 @@ static void a_bad_descriptor_is_named(void **state)
         {{TO(1, 1), .value = 256}, invalid, "value|256"},
         {{TO(1, 1), .value = -1}, invalid, "value|-1"},
         {{TO(1, 1), .value = 0.5F}, invalid, "value|0.5"},
+        {{TO(1, 1), EDGE, .value = 1}, invalid, "value|repeats_edge"},
+        {{TO(1, 1), .interpolation = (ac_interpolation)4}, invalid, "interpolation is 4"},
         {{TO(1, 1), .value = NAN}, invalid, "value"},
         {{TO(1, 1), .takes_matrices = true}, invalid, "matrices_info is NULL"},
     };
@@ -359,7 +361,10 @@ static void a_bad_input_or_bad_matrices_are_named(void **state)
                          "matrices|[6]");
     expect_image_refused(warp_call_with(image, UNREAD(AC_TYPE_F64, 2, 3), desc),
                          AC_ERROR_UNSUPPORTED, "matrices|f64");
-    expect_image_refused(warp_call_with(image, UNREAD(AC_TYPE_F32, 1, 1, 1, 1, 1, 1, 2, 3), desc),
+    expect_image_refused(warp_call_with(image, UNREAD(AC_TYPE_F32, 1, 1, 2, 3), desc), invalid,
+                         "matrices|[1,1,2,3]");
+    expect_image_refused(warp_call_with(UNREAD(AC_TYPE_U8, 1, 1, 1, 1, 1, 1, 1, 1),
+                                        UNREAD(AC_TYPE_F32, 1, 2, 3), desc),
                          invalid, "rank");
     image_call unasked = warp_call_with(image, UNREAD(AC_TYPE_F32, 2, 3), desc);
     unasked.desc.warp.takes_matrices = false;

@@ -153,8 +153,10 @@ static void a_bad_plane_or_descriptor_is_named(void **state)
     const test_tensor deep = BYTES(1, 1, 1, 1, 1, 1, 1, 1);
     test_tensor quantized = uv;
     quantized.info.quantization.scale = 2;
-    expect_image_refused(yuv_call(y, BYTES(34, 40), BYTES(34, 40), usual), invalid, "34|69|35");
-    expect_image_refused(yuv_call(y, BYTES(35, 20), BYTES(35, 20), usual), invalid, "20|80|40");
+    expect_image_refused(yuv_call(y, BYTES(34, 40), BYTES(34, 40), usual), invalid,
+                         "u_info|[34,40]|[69,80]");
+    expect_image_refused(yuv_call(y, BYTES(35, 20), BYTES(35, 20), usual), invalid,
+                         "u_info|[35,20]");
     expect_image_refused(yuv_call(y, uv, BYTES(69, 40), usual), invalid, "[35,40]|[69,40]");
     expect_image_refused(yuv_call(y, BYTES(40), BYTES(40), usual), invalid, "[40]");
     expect_image_refused(yuv_call(y, uv, BYTES(35, -1), usual), invalid, "-1");
