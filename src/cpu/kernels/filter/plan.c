@@ -92,11 +92,12 @@ static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
     ac_scratch_take(scratch, sizeof(ac_filter_state));
     plan->table_slot =
         ac_scratch_take(scratch, ac_divide_up(columns, AC_FILTER_GROUP) * ac_group_bytes(taps));
-    plan->weights_slot = ac_scratch_take(scratch, ac_max(taps, rows) * 4);
+    plan->weights_slot = ac_scratch_take(scratch, rows * (ptrdiff_t)sizeof(ac_group_weights));
     plan->line_slot = ac_scratch_take(scratch, plan->span * ac_abs(plan->pixel) * 4 + SLACK_BYTES);
     plan->ring_slot = ac_scratch_take(
         scratch, (plan->has_columns_first ? rows : 1) * plan->ring_pitch + SLACK_BYTES);
     plan->block_rows = direct ? 0 : plan->has_columns_first ? 1 : rows;
+    plan->map_scratch.used = scratch->used;
     if (direct)
         return;
     const ptrdiff_t column = plan->block_rows * channels * plan->canvas.width;
@@ -138,10 +139,10 @@ static void order_passes(const ac_resampling *resampling, const ac_resize_axes *
                         resampling->interpolation == AC_INTERPOLATION_CUBIC;
     const bool later_goes_first = clamps || resampling->axes[0].to > resampling->axes[0].from;
     plan->has_columns_first = later_goes_first == axes->are_columns_later;
-    if (clamps) {
-        plan->lowest = plan->type == AC_TYPE_U16 ? 0 : AC_BYTE_BIAS;
-        plan->highest = plan->lowest + (plan->type == AC_TYPE_U16 ? UINT16_MAX : UINT8_MAX);
-    }
+    const bool is_u16 = plan->type == AC_TYPE_U16;
+    plan->first_ending.clamps = clamps;
+    plan->first_ending.lowest = is_u16 ? 0 : AC_BYTE_BIAS;
+    plan->first_ending.highest = is_u16 ? UINT16_MAX : AC_BYTE_BIAS + UINT8_MAX;
 }
 
 static bool is_box(const ac_axis_filter *filter, const ac_resized_axis *axis, ptrdiff_t most)
@@ -208,7 +209,6 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 const ac_plan_options *options, ac_plan *whole_plan,
                                 ac_error *error)
 {
-    enum { TILE_ROWS = 4 }; /* That repay the calls of a store. */
     ac_filter_plan *plan = (ac_filter_plan *)whole_plan;
     ac_canvas *canvas = &plan->canvas;
     ac_canvas_draft draft = {canvas, .channels = 1, .rows = 1};
@@ -216,6 +216,7 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     canvas->head.describe = describe;
     canvas->is_packed = true;
     plan->type = draft.before ? draft.before->to : input->type;
+    plan->first_ending.settles = ac_is_float(plan->type);
     plan->kernels = &ac_filter_portable;
 #if AC_HAVE_NEON
     if (draft.features & AC_CPU_NEON) {
@@ -239,7 +240,7 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
         canvas->paint = ac_paint_filter;
         draft.take_slots = take_slots;
         draft.channels = wanted_channels(plan);
-        draft.rows = TILE_ROWS;
+        draft.rows = AC_FILTER_GROUP;
         draft.least_run = AC_FILTER_LANES;
     }
     ac_choose_canvas_tiles(&draft);
