@@ -28,7 +28,7 @@ static const chain_value *add_cast(random_chain *chain, const chain_value *x, ac
 static const chain_value *add_chroma(test_random *random, random_chain *chain, const chain_value *y,
                                      const ac_shape *shape)
 {
-    if (!random_one_in(random, 4)) {
+    if (shape->rank == 0 || !random_one_in(random, 4)) {
         const bool is_cast = random_one_in(random, 6);
         const chain_value *plane =
             chain_add_input(chain, random_input(random, is_cast ? AC_TYPE_I8 : AC_TYPE_U8, *shape));

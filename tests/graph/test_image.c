@@ -309,6 +309,7 @@ static void a_bad_frame_is_named(void **state)
     assert_refuses(OVERFLOW, "", d.frame.pitches[0] = PTRDIFF_MIN);
     assert_refuses(INVALID, "chroma_step|-1", d.frame.format = AC_FRAME_I420,
                    d.frame.chroma_step = -1);
+    assert_refuses(INVALID, "chroma_step|I420", d.frame.chroma_step = 2);
     assert_refuses(INVALID, "matrix is 3", d.frame.yuv.matrix = (ac_yuv_matrix)3);
 }
 
@@ -323,10 +324,13 @@ static void a_bad_step_is_named(void **state)
                    d.short_side = 639);
     assert_refuses(INVALID, "short_side|-1", d.fit = AC_FIT_CROP, d.bar_level = 0,
                    d.short_side = -1);
-    assert_refuses(INVALID, "deviation[1]", d.deviation[1] = 0);
-    assert_refuses(INVALID, "mean[2]", d.mean[2] = NAN);
-    assert_refuses(INVALID, "deviation[0]", d.mean[0] = 0.5F,
+    assert_refuses(INVALID, "channel 1|deviation 0", d.deviation[1] = 0);
+    assert_refuses(INVALID, "channel 2|mean", d.mean[2] = NAN);
+    assert_refuses(INVALID, "channel 0|deviation 0", d.mean[0] = 0.5F,
                    memset(d.deviation, 0, sizeof d.deviation));
+    assert_refuses(INVALID, "short_side|AC_FIT_CROP", d.short_side = 700);
+    assert_refuses(OVERFLOW, "frame|2 by 4194304", d.frame.width = 2, d.frame.height = 1 << 22,
+                   d.fit = AC_FIT_CROP, d.short_side = 1 << 22);
     expect_refused(NULL, AC_ERROR_INVALID, "desc is NULL");
     const ac_image_desc sound = detector(AC_TYPE_F32, SHAPE(3, 64, 64));
     assert_fails(ac_image_compile(&sound, NULL, NULL, NULL, &error), AC_ERROR_INVALID,

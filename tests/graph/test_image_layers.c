@@ -239,7 +239,8 @@ static void a_reshaped_graph_gives_what_the_operator_does(void **state)
             const ac_tensor_info infos[] = {call.inputs[0].info, call.inputs[1].info,
                                             call.inputs[2].info};
             assert_ok(ac_compiled_graph_reshape(compiled, infos, call.count, &error));
-            const ac_tensor_info bad[] = {dense_info(AC_TYPE_I32, SHAPE(2, 2)), infos[1], infos[2]};
+            const ac_tensor_info bad[] = {dense_info(AC_TYPE_I32, infos[0].shape), infos[1],
+                                          infos[2]};
             assert_fails(ac_compiled_graph_reshape(compiled, bad, call.count, &error),
                          AC_ERROR_UNSUPPORTED, "\"mine\"|i32");
             test_tensor result = result_of(compiled, &call, true);

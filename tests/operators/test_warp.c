@@ -365,7 +365,7 @@ static void a_bad_input_or_bad_matrices_are_named(void **state)
                          "matrices|[1,1,2,3]");
     expect_image_refused(warp_call_with(UNREAD(AC_TYPE_U8, 1, 1, 1, 1, 1, 1, 1, 1),
                                         UNREAD(AC_TYPE_F32, 1, 2, 3), desc),
-                         invalid, "rank");
+                         AC_ERROR_UNSUPPORTED, "rank 9");
     image_call unasked = warp_call_with(image, UNREAD(AC_TYPE_F32, 2, 3), desc);
     unasked.desc.warp.takes_matrices = false;
     expect_image_refused(unasked, invalid, "matrices_info|takes_matrices");

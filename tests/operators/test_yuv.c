@@ -130,6 +130,23 @@ static void no_byte_is_read_beyond_the_samples_of_any_row(void **state)
     }
 }
 
+/* It has a load for each plane, and a store. */
+static void the_largest_plan_stays_within_its_bytes(void **state)
+{
+    (void)state;
+    const ac_shape shape = SHAPE(3, 32);
+    const image_call call =
+        yuv_call((test_tensor){.info = STRIDED(AC_TYPE_U8, shape, 64, 2)},
+                 (test_tensor){.info = STRIDED(AC_TYPE_U8, shape, 64, 2)},
+                 (test_tensor){.info = STRIDED(AC_TYPE_U8, shape, 98, 3)}, (ac_yuv_desc){0});
+    const ac_tensor_info bytes = dense_info(AC_TYPE_U8, SHAPE(sizeof(ac_plan)));
+    test_tensor plan = tensor_allocate(&bytes, sizeof(ac_plan), 0xA5);
+    assert_ok(image_plan(&call, &STRIDED(AC_TYPE_U8, SHAPE(3, 32, 3), 128, 4, -1), NULL, plan.data,
+                         &error));
+    assert_true(tensor_gaps_intact(&plan));
+    tensor_free(&plan);
+}
+
 #define BYTES(...) UNREAD(AC_TYPE_U8, __VA_ARGS__)
 
 static const ac_yuv_desc usual = {0};
@@ -160,7 +177,7 @@ static void a_bad_plane_or_descriptor_is_named(void **state)
     expect_image_refused(yuv_call(y, uv, BYTES(69, 40), usual), invalid, "[35,40]|[69,40]");
     expect_image_refused(yuv_call(y, BYTES(40), BYTES(40), usual), invalid, "[40]");
     expect_image_refused(yuv_call(y, uv, BYTES(35, -1), usual), invalid, "-1");
-    expect_image_refused(yuv_call(deep, deep, deep, usual), invalid, "rank");
+    expect_image_refused(yuv_call(deep, deep, deep, usual), AC_ERROR_UNSUPPORTED, "rank 9");
     expect_image_refused(yuv_call(UNREAD(AC_TYPE_U16, 69, 80), uv, uv, usual), AC_ERROR_UNSUPPORTED,
                          "u16");
     expect_image_refused(yuv_call(y, uv, UNREAD(AC_TYPE_I8, 35, 40), usual), AC_ERROR_UNSUPPORTED,
@@ -217,6 +234,7 @@ int run_yuv_tests(void)
         cmocka_unit_test(every_layout_stays_between_guard_pages_at_every_short_width),
         cmocka_unit_test(an_android_frame_is_read_up_to_its_last_samples_and_no_further),
         cmocka_unit_test(no_byte_is_read_beyond_the_samples_of_any_row),
+        cmocka_unit_test(the_largest_plan_stays_within_its_bytes),
         cmocka_unit_test(an_empty_frame_needs_no_memory),
         cmocka_unit_test(a_bad_plane_or_descriptor_is_named),
         cmocka_unit_test(a_bad_output_or_pointer_is_named_and_nothing_is_written),
