@@ -356,8 +356,8 @@ static void build(ac_graph *graph, reader *bytes)
     }
 }
 
-/* Float sums depend on their order, and plain linear resizes on their strides. Only other graphs
- * have one right answer. */
+/* Float sums depend on their order, and linear resizes, which an area may be, on their strides.
+ * Only other graphs have one right answer. */
 static bool has_one_answer(const ac_graph *graph)
 {
     for (size_t i = 0; i < ac_graph_layer_count(graph); i++) {
@@ -367,8 +367,8 @@ static bool has_one_answer(const ac_graph *graph)
             ac_layer_inferred_info(layer)->type >= AC_TYPE_F16)
             return false;
         const ac_resize_desc *resize = &ac_layer_descriptor(layer)->resize;
-        if (kind == AC_LAYER_RESIZE && resize->interpolation == AC_INTERPOLATION_BILINEAR &&
-            !resize->antialias)
+        if (kind == AC_LAYER_RESIZE && (resize->interpolation == AC_INTERPOLATION_BILINEAR ||
+                                        resize->interpolation == AC_INTERPOLATION_AREA))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
 
 #include "operators/resizes.h"
 #include "support/assertions.h"
+#include "support/oracle_resize.h"
 #include "support/random_tensors.h"
 
 #include <float.h>
@@ -40,6 +41,19 @@ static ac_axes random_image_axes(test_random *random, const ac_shape *shape)
     return axes;
 }
 
+/* Antialiased linear that does not shrink is plain linear, and so is an area that halves. */
+static bool is_plain_linear(const ac_shape *input, const ac_resize_desc *desc)
+{
+    const ac_shape output = oracle_resized_shape(input, desc);
+    bool is_plain = desc->interpolation != AC_INTERPOLATION_CUBIC;
+    for (int a = 0; a < input->rank; a++) {
+        const ptrdiff_t n = input->extents[a];
+        const ptrdiff_t m = output.extents[a];
+        is_plain = is_plain && (desc->antialias ? m >= n : m == n || 2 * m == n);
+    }
+    return is_plain;
+}
+
 ac_resize_desc random_filter(test_random *random, const ac_shape *shape, ptrdiff_t budget)
 {
     static const ac_resize_desc filters[] = {
@@ -58,6 +72,8 @@ ac_resize_desc random_filter(test_random *random, const ac_shape *shape, ptrdiff
     if (desc.interpolation == AC_INTERPOLATION_CUBIC && random_one_in(random, 3))
         desc.cubic_a = RANDOM_PICK(random, coefficients);
     choose_random_sizes(random, shape, budget, &desc);
+    if (is_plain_linear(shape, &desc))
+        desc.interpolation = AC_INTERPOLATION_CUBIC;
     return desc;
 }
 

@@ -6,7 +6,7 @@
 #include "support/random.h"
 
 /* A cubic, area or antialiased resize of a tensor that is not a scalar, to at most about `budget`
- * elements. */
+ * elements. It is never the same as a plain linear one, whose bits follow the strides. */
 ac_resize_desc random_filter(test_random *random, const ac_shape *shape, ptrdiff_t budget);
 
 ac_yuv_desc random_yuv(test_random *random);
