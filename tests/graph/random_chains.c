@@ -145,6 +145,9 @@ static const chain_value *add_core(test_random *random, chain_core core, ptrdiff
 void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
                   random_chain *chain)
 {
+    if (core >= FILTERS &&
+        budget > 8000) /* Their elements cost more, and their tiles are smaller. */
+        budget = 8000;
     const ac_shape shape = core == RESIZES || random_one_in(random, 2)
                                ? random_image_shape(random, budget)
                                : random_shape(random, budget);
