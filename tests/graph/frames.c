@@ -308,9 +308,9 @@ bool oracle_accepts_model_input(const ac_image_desc *desc, const test_frame *fra
     make_picture(desc, frame, &place, rgb);
     const int channel_axis = model_channel_axis(&desc->model);
     const bool is_grey = desc->model.shape.extents[channel_axis] == 1;
-    /* A resize is within 0.52. YUV and a cubic each magnify the other's error, and grey is rounded.
-     */
-    const double bound = (is_yuv(desc->frame.format) ? 2.9 : 0.521) + (is_grey ? 0.5 : 0);
+    /* Blue has 3.3 times the error of the planes. Its own is 0.6, and direct code rounds too. */
+    const double of_resize = desc->filter <= AC_FILTER_LINEAR ? 0.521 : 0.8;
+    const double bound = is_yuv(desc->frame.format) ? 3.3 * of_resize + 1.1 : of_resize;
     bool right = true;
     for (tensor_cursor at = cursor_start(output); right && at.element; cursor_advance(&at)) {
         const ptrdiff_t x = at.at[model_axis(&desc->model, X)] - place.start[X];

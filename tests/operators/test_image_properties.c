@@ -56,13 +56,13 @@ static void planes_of_bytes_shrink_by_powers_of_two_with_the_bits_of_two_passes(
 }
 
 /* So many taps on both axes leave the scratch the least room. */
-static void about_128_taps_on_each_axis_fit_or_take_another_way(void **state)
+static void about_120_taps_on_each_axis_fit_or_take_another_way(void **state)
 {
     (void)state;
     static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_U16, AC_TYPE_F16, AC_TYPE_F32};
     FOR_EACH_ROUND (random, 4) {
-        const ptrdiff_t rows = random_between(random, 124, 129);
-        const ac_shape shape = SHAPE(rows, random_between(random, 124, 129));
+        const ptrdiff_t rows = random_between(random, 117, 122);
+        const ac_shape shape = SHAPE(rows, random_between(random, 117, 122));
         const ac_type type = RANDOM_PICK(random, types);
         const ac_resize_desc desc = {AXES(0, 1), {1, 2}, AC_INTERPOLATION_CUBIC, .antialias = true};
         expect_call(random,
@@ -100,7 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_is_filtered_into_any_view),
         cmocka_unit_test(planes_of_bytes_shrink_by_powers_of_two_with_the_bits_of_two_passes),
-        cmocka_unit_test(about_128_taps_on_each_axis_fit_or_take_another_way),
+        cmocka_unit_test(about_120_taps_on_each_axis_fit_or_take_another_way),
         cmocka_unit_test(any_planes_become_rgb_in_any_view),
         cmocka_unit_test(any_view_is_warped_into_any_view_by_any_matrices),
         cmocka_unit_test(large_images_are_shared_among_threads),

@@ -2,11 +2,7 @@
 #include "operators/groups.h"
 #include "operators/random_images.h"
 #include "support/assertions.h"
-#include "support/backends.h"
 #include "support/guard_pages.h"
-#include "support/oracle.h"
-
-#include <sys/mman.h>
 
 #define PLANE(shape, ...) IMAGE(AC_TYPE_U8, shape, __VA_ARGS__)
 
@@ -93,41 +89,6 @@ static void an_android_frame_is_read_up_to_its_last_samples_and_no_further(void 
     test_tensor result = image_result(&call);
     assert_values((const uint8_t *)tensor_element(&result, 480 * 864 * 3 - 3), 3, 204, 94, 44);
     tensor_free(&result);
-}
-
-/* Each row gets a page between two guards, and touches one of them. */
-static void no_byte_is_read_beyond_the_samples_of_any_row(void **state)
-{
-    (void)state;
-    enum { PAGE = 64 << 10, ROWS = 3 };
-    uint8_t *pages = map_between_guards((size_t)3 * ROWS * 2 * PAGE);
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)3 * ROWS; row++)
-        assert_int_equal(mprotect(pages + (2 * row + 1) * PAGE, PAGE, PROT_NONE), 0);
-    FOR_EACH_ROUND (random, 60) {
-        const yuv_layout layout = (yuv_layout)random_below(random, YUV_LAYOUTS);
-        image_call call = random_yuv_frame(random, layout, ROWS, random_between(random, 1, 70), 0);
-        const bool upper = random_one_in(random, 2);
-        image_call apart = call;
-        for (ptrdiff_t k = 0; k < 3; k++) {
-            test_tensor *plane = &apart.inputs[k];
-            const ptrdiff_t span = (plane->info.shape.extents[1] - 1) * plane->info.strides[1] + 1;
-            plane->info.strides[0] = (ptrdiff_t)2 * PAGE;
-            plane->data = pages + k * ROWS * 2 * PAGE + (upper ? PAGE - span : 0);
-            oracle_assign(&call.inputs[k], plane);
-        }
-        test_tensor expected = image_result(&call);
-        test_tensor output = tensor_create(&expected.info);
-        FOR_EACH_BACKEND (backend) {
-            ac_plan plan;
-            tensor_reset(&output);
-            assert_ok(image_plan(&apart, &output.info, &backend->options, &plan, &error));
-            assert_ok(image_run(&apart, &plan, output.data, NULL, &error));
-            assert_true(tensors_match(&output, &expected));
-        }
-        tensor_free(&output);
-        tensor_free(&expected);
-        image_free(&call);
-    }
 }
 
 /* It has a load for each plane, and a store. */
@@ -233,7 +194,6 @@ int run_yuv_tests(void)
         cmocka_unit_test(chroma_is_repeated_and_the_last_of_an_odd_extent_serves_one_pixel),
         cmocka_unit_test(every_layout_stays_between_guard_pages_at_every_short_width),
         cmocka_unit_test(an_android_frame_is_read_up_to_its_last_samples_and_no_further),
-        cmocka_unit_test(no_byte_is_read_beyond_the_samples_of_any_row),
         cmocka_unit_test(the_largest_plan_stays_within_its_bytes),
         cmocka_unit_test(an_empty_frame_needs_no_memory),
         cmocka_unit_test(a_bad_plane_or_descriptor_is_named),

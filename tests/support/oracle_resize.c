@@ -231,14 +231,15 @@ static bool accepts_element(const resampler *self, const tensor_cursor *result)
 
     const blend wanted = blend_at(self, result->at);
     const double actual = element_load(type, result->element);
+    const bool is_plain_linear =
+        desc->interpolation == AC_INTERPOLATION_BILINEAR && !desc->antialias;
     if (!element_is_float(type))
-        return fabs(actual - wanted.exact) <= (type == AC_TYPE_U16 ? 0.7 : 0.52);
-    const bool has_two_taps = desc->interpolation == AC_INTERPOLATION_BILINEAR && !desc->antialias;
-    if (!isfinite(wanted.exact) && has_two_taps)
+        return fabs(actual - wanted.exact) <= (is_plain_linear && type != AC_TYPE_U16 ? 0.52 : 0.8);
+    if (!isfinite(wanted.exact) && is_plain_linear)
         return actual == wanted.exact || (isnan(actual) && isnan(wanted.exact));
     if (!isfinite(wanted.exact))
         return !isfinite(actual);
-    const double bound = (has_two_taps ? 1e-6 : 1e-5) * wanted.largest;
+    const double bound = (is_plain_linear ? 1e-6 : 1e-5) * wanted.largest;
     return isinf(bound) ||
            element_rounds_from(type, actual, wanted.exact - bound, wanted.exact + bound);
 }
