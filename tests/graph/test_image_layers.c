@@ -224,6 +224,25 @@ static void the_planes_of_one_buffer_are_views_in_the_same_pass(void **state)
     ac_compiled_graph_destroy(compiled);
 }
 
+static void the_builder_normalises_each_channel_or_all_alike(void **state)
+{
+    (void)state;
+    static const float mean[] = {0.5F, 0, 1}, deviation[] = {0.25F, 0.2F, 0.1F};
+    static const float wanted[][6] = {{2, -2, 5, 0, 0, -10}, {2, -2, 2, -2, 2, -2}};
+    for (size_t alike = 0; alike <= 1; alike++) {
+        ac_builder b = ac_build_start(NULL);
+        ac_layer *x = ac_build_input(&b, ac_dense(AC_TYPE_U8, AC_SHAPE(3, 2)));
+        ac_build_output(&b, ac_build_normalize(&b, x, -2, mean, deviation, alike ? 1 : 3));
+        ac_compiled_graph *compiled;
+        assert_ok(ac_build_finish(&b, &compiled, &error));
+        float result[6];
+        run_one(compiled, (uint8_t[]){255, 0, 255, 0, 255, 0}, result);
+        for (size_t i = 0; i < 6; i++)
+            assert_true(fabsf(result[i] - wanted[alike][i]) < 1e-5F);
+        ac_compiled_graph_destroy(compiled);
+    }
+}
+
 static void a_reshaped_graph_gives_what_the_operator_does(void **state)
 {
     (void)state;
@@ -362,6 +381,12 @@ static void a_builders_call_blames_its_layer(void **state)
     const ac_warp_desc taking = {.sizes = {2, 2}, .takes_matrices = true};
     assert_refuses(ac_build_resize(b, x, (ac_resize_desc){.axes = AXES(2)}), AC_ERROR_INVALID,
                    "layer 1 (resize)|axis 2");
+    const float halves[] = {0.5F, 0.5F, 0};
+    assert_refuses(ac_build_normalize(b, x, 1, halves, halves, 2), AC_ERROR_INVALID,
+                   "layer 1 (convert)|2 values");
+    assert_refuses(ac_build_normalize(b, x, 1, halves, halves, 3), AC_ERROR_INVALID,
+                   "channel 2|deviation 0");
+    assert_refuses(ac_build_normalize(b, x, 1, NULL, halves, 3), AC_ERROR_INVALID, "mean is NULL");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, NULL, yuv), AC_ERROR_INVALID,
                    "layer 1|input 2 is NULL");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, ac_build_slice(b, x, 1, 0, 2), yuv),
@@ -379,6 +404,7 @@ int main(void)
         cmocka_unit_test(random_crops_steps_mirrors_and_pads_change_no_bit),
         cmocka_unit_test(a_cameras_chains_need_no_workspace_at_any_size),
         cmocka_unit_test(the_planes_of_one_buffer_are_views_in_the_same_pass),
+        cmocka_unit_test(the_builder_normalises_each_channel_or_all_alike),
         cmocka_unit_test(a_reshaped_graph_gives_what_the_operator_does),
         cmocka_unit_test(twenty_new_boxes_on_each_run_take_one_pass_and_no_allocation),
         cmocka_unit_test(shapes_are_inferred_with_no_graph),

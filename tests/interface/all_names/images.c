@@ -22,6 +22,13 @@ static void use_filters(void)
     run_once(&b, ac_build_resize(&b, x, cubic), (const void *[]){(uint8_t[]){0, 0, 255, 255}},
              result);
     EXPECT(HOLDS(uint8_t, result, 0, 0, 0, 52, 203, 255));
+
+    float real;
+    b = ac_build_start(NULL);
+    x = ac_build_input(&b, ac_dense(AC_TYPE_U8, AC_SHAPE(1)));
+    run_once(&b, ac_build_normalize(&b, x, 0, &(float){0.5F}, &(float){0.25F}, 1),
+             (const void *[]){&result[5]}, &real);
+    EXPECT(real > 1.9999F && real < 2.0001F);
 }
 
 static void use_yuv(void)
