@@ -61,12 +61,14 @@ static int64_t nearest_to(fraction p, const ac_resize_desc *desc)
     }
 }
 
-static double kernel_at(const ac_resize_desc *desc, double t)
+static double kernel_at(const ac_resize_desc *desc, bool is_widened, double t)
 {
     if (desc->interpolation == AC_INTERPOLATION_BILINEAR)
         return t < 1 ? 1 - t : 0;
     const double usual = desc->antialias ? -0.5 : -0.75;
     const double a = desc->cubic_a == 0 ? usual : (double)desc->cubic_a;
+    if (t == 1 && is_widened) /* An f32 need not hit this zero, so a NaN there may show. */
+        return 1e-30;
     if (t < 1)
         return ((a + 2) * t - (a + 3)) * t * t + 1;
     return t < 2 ? a * (((t - 5) * t + 8) * t - 4) : 0;
@@ -86,8 +88,9 @@ static double weight_of(const ac_resize_desc *desc, int64_t n, fraction ratio, i
     if (desc->antialias && (j < 0 || j >= n))
         return 0;
     const fraction width = desc->antialias && ratio.top > ratio.bottom ? ratio : (fraction){1, 1};
-    return kernel_at(desc, fabs((double)(j * p.bottom - p.top)) * (double)width.bottom /
-                               ((double)p.bottom * (double)width.top));
+    return kernel_at(desc, width.top > width.bottom,
+                     fabs((double)(j * p.bottom - p.top)) * (double)width.bottom /
+                         ((double)p.bottom * (double)width.top));
 }
 
 typedef struct tap {
