@@ -204,6 +204,48 @@ static void a_cameras_chains_need_no_workspace_at_any_size(void **state)
     }
 }
 
+/* The call between two ops, into the strides of `output`. Each op may be left out. */
+static void compile_between_ops(test_random *random, const image_call *call,
+                                const ac_tensor_info *output)
+{
+    ac_builder b = ac_build_start(NULL);
+    ac_layer *inputs[3];
+    for (size_t k = 0; k < call->count; k++)
+        inputs[k] = ac_build_input(&b, call->inputs[k].info);
+    if (call->count == 1 && random_one_in(random, 2))
+        inputs[0] = ac_build_convert(&b, inputs[0], AC_TYPE_F32);
+    ac_layer *x = ac_build_layer(&b, &call->desc, inputs, call->count);
+    x = ac_build_convert(&b, x, AC_TYPE_F32);
+    for (int left = random_below(random, 4); left > 0; left--) {
+        const ac_shape shape = random_broadcast_source(random, &output->shape);
+        x = ac_build_add(&b, x,
+                         ac_build_input(&b, random_layout(random, AC_TYPE_F32, shape, true)));
+    }
+    ac_build_declare(&b, ac_build_output(&b, ac_build_convert(&b, x, output->type)), *output);
+    ac_compiled_graph *compiled;
+    assert_ok(ac_build_finish(&b, &compiled, &error));
+    ac_compiled_graph_destroy(compiled);
+}
+
+/* These are too large to run. A scratch that is overdrawn shows under UBSan. */
+static void a_plan_of_any_size_fits_its_bytes_and_its_scratch(void **state)
+{
+    (void)state;
+    static const ac_layer_type types[] = {AC_LAYER_RESIZE, AC_LAYER_RESIZE, AC_LAYER_YUV_TO_RGB,
+                                          AC_LAYER_WARP};
+    const ac_tensor_info bytes = dense_info(AC_TYPE_U8, SHAPE(sizeof(ac_plan)));
+    test_tensor plan = tensor_allocate(&bytes, sizeof(ac_plan), 0xA5);
+    FOR_EACH_ROUND (random, 500) {
+        const ptrdiff_t budget = (ptrdiff_t)2000 << random_below(random, 11);
+        const image_call call = random_unread_call(random, RANDOM_PICK(random, types), budget);
+        const ac_tensor_info output = random_image_output(random, &call);
+        assert_ok(image_plan(&call, &output, NULL, plan.data, &error));
+        assert_true(tensor_gaps_intact(&plan));
+        compile_between_ops(random, &call, &output);
+    }
+    tensor_free(&plan);
+}
+
 static void the_planes_of_one_buffer_are_views_in_the_same_pass(void **state)
 {
     (void)state;
@@ -403,6 +445,7 @@ int main(void)
         cmocka_unit_test(views_a_normalisation_and_a_quantization_follow_in_the_same_pass),
         cmocka_unit_test(random_crops_steps_mirrors_and_pads_change_no_bit),
         cmocka_unit_test(a_cameras_chains_need_no_workspace_at_any_size),
+        cmocka_unit_test(a_plan_of_any_size_fits_its_bytes_and_its_scratch),
         cmocka_unit_test(the_planes_of_one_buffer_are_views_in_the_same_pass),
         cmocka_unit_test(the_builder_normalises_each_channel_or_all_alike),
         cmocka_unit_test(a_reshaped_graph_gives_what_the_operator_does),

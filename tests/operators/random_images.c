@@ -295,6 +295,24 @@ image_call random_image_call(test_random *random, ac_layer_type type, ptrdiff_t 
     return warp_call_with(input, random_matrices(random, &shape, &desc), desc);
 }
 
+image_call random_unread_call(test_random *random, ac_layer_type type, ptrdiff_t budget)
+{
+    static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_F16, AC_TYPE_F32};
+    ac_shape shape = random_picture_shape(random, budget);
+    if (shape.rank == 1 || shape.rank == AC_MAX_RANK)
+        shape = SHAPE(shape.extents[0], 3);
+    const ac_type element = type == AC_LAYER_YUV_TO_RGB ? AC_TYPE_U8 : RANDOM_PICK(random, types);
+    const test_tensor input = {.info = random_layout(random, element, shape, true)};
+    if (type == AC_LAYER_RESIZE)
+        return resize_call(input, random_filter(random, &shape, budget));
+    if (type == AC_LAYER_WARP)
+        return warp_call(input, random_warp(random, &input.info, budget));
+    const ac_shape chroma = random_chroma_shape(random, &shape);
+    const test_tensor u = {.info = random_layout(random, element, chroma, true)};
+    const test_tensor v = {.info = random_layout(random, element, chroma, true)};
+    return yuv_call(input, u, random_one_in(random, 2) ? u : v, random_yuv(random));
+}
+
 ac_tensor_info random_image_output(test_random *random, const image_call *call)
 {
     ac_tensor_info info;

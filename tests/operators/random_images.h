@@ -42,6 +42,9 @@ test_tensor random_matrices(test_random *random, const ac_shape *input, const ac
 /* Any call of a filter, of YUV to RGB or of a warp, with about `budget` elements on each side. */
 image_call random_image_call(test_random *random, ac_layer_type type, ptrdiff_t budget);
 
+/* The same, of infos alone. */
+image_call random_unread_call(test_random *random, ac_layer_type type, ptrdiff_t budget);
+
 /* Strides for the output of a call: often pixels that are reversed, gapped or in planes. */
 ac_tensor_info random_image_output(test_random *random, const image_call *call);
 

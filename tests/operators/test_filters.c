@@ -253,6 +253,19 @@ static void ratios_of_a_thousand_and_beyond_stay_between_guard_pages(void **stat
     check_filters(SHAPE(1, 9001, 1), 2, 1);
 }
 
+/* A strip of 64 columns needs more scratch than the widest that fits. */
+static void a_strip_that_is_narrowed_still_fits_its_scratch(void **state)
+{
+    (void)state;
+    const test_tensor input = image_input(STRIDED(AC_TYPE_F32, SHAPE(5, 258, 3), 12384, 48, 4));
+    fill_random_values(&(test_random){1}, &input);
+    image_call call = resize_call(input, filter_to(0, 4, 105));
+    test_tensor result =
+        expect_image(&call, &STRIDED(AC_TYPE_F32, SHAPE(4, 105, 3), 7576, 72, 24), NULL);
+    tensor_free(&result);
+    image_free(&call);
+}
+
 /* Terms of one sign and one size round the same way, so that a plain f32 sum would drift. */
 static void long_sums_do_not_drift(void **state)
 {
@@ -332,6 +345,7 @@ int run_filters_tests(void)
         cmocka_unit_test(equal_sizes_copy_every_bit),
         cmocka_unit_test(extents_of_1_and_short_rows_stay_between_guard_pages),
         cmocka_unit_test(ratios_of_a_thousand_and_beyond_stay_between_guard_pages),
+        cmocka_unit_test(a_strip_that_is_narrowed_still_fits_its_scratch),
         cmocka_unit_test(long_sums_do_not_drift),
         cmocka_unit_test(the_output_keeps_the_quantization_and_may_be_empty),
         cmocka_unit_test(a_bad_descriptor_is_named),

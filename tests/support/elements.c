@@ -121,7 +121,7 @@ void element_store(ac_type type, void *element, double value)
     }
 }
 
-static double rounded_to(ac_type type, double value)
+double element_rounded(ac_type type, double value)
 {
     if (type == AC_TYPE_F16)
         return widen(f16, narrow(f16, value));
@@ -134,5 +134,5 @@ bool element_rounds_from(ac_type type, double value, double least, double most)
 {
     if (!element_is_float(type))
         return value >= least - 0.5 && value <= most + 0.5;
-    return value >= rounded_to(type, least) && value <= rounded_to(type, most);
+    return value >= element_rounded(type, least) && value <= element_rounded(type, most);
 }

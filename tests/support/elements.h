@@ -21,6 +21,9 @@ double element_load(ac_type type, const void *element);
  * into the type. */
 void element_store(ac_type type, void *element, double value);
 
+/* The nearest that a float type holds. Any other type leaves `value` as it is. */
+double element_rounded(ac_type type, double value);
+
 /* Whether `value` is what some real number from `least` to `most` rounds to in `type`. An integer's
  * tie may go either way, and its range is not looked at. */
 bool element_rounds_from(ac_type type, double value, double least, double most);

@@ -14,26 +14,24 @@ typedef struct plane {
     ptrdiff_t extents[2], strides[2];
 } plane;
 
-/* NULL where the constant lies. */
-static const void *pixel_at(const plane *image, double x, double y)
+static double pixel_at(const plane *image, double x, double y)
 {
     const double at[] = {x, y};
     const unsigned char *pixel = image->origin;
     for (int k = X; k <= Y; k++) {
         const double inside = fmin(fmax(at[k], 0), (double)(image->extents[k] - 1));
         if (inside != at[k] && !image->desc->repeats_edge)
-            return NULL;
+            return element_rounded(image->type, (double)image->desc->value);
         pixel += (ptrdiff_t)inside * image->strides[k];
     }
-    return pixel;
+    return element_load(image->type, pixel);
 }
 
 static bool is_nearest(const plane *image, double x, double y, const void *element)
 {
-    const void *pixel = pixel_at(image, floor(x + 0.5), floor(y + 0.5));
-    const double wanted = pixel ? element_load(image->type, pixel) : (double)image->desc->value;
+    const double wanted = pixel_at(image, floor(x + 0.5), floor(y + 0.5));
     const double actual = element_load(image->type, element);
-    return isnan(wanted) ? isnan(actual) : element_rounds_from(image->type, actual, wanted, wanted);
+    return isnan(wanted) ? isnan(actual) : actual == wanted;
 }
 
 /* The blends at some places. */
@@ -52,8 +50,7 @@ static void add_blend(const plane *image, double x, double y, blends *seen)
         const double weight = (1 - fabs(x - column)) * (1 - fabs(y - row));
         if (weight == 0)
             continue;
-        const void *pixel = pixel_at(image, column, row);
-        const double value = pixel ? element_load(image->type, pixel) : (double)image->desc->value;
+        const double value = pixel_at(image, column, row);
         sum += weight * value;
         if (isfinite(value))
             seen->largest = fmax(seen->largest, fabs(value));
