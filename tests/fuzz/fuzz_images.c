@@ -46,14 +46,14 @@ static void mutate_warp(byte_stream *in, ac_warp_desc *desc)
     }
 }
 
-/* Inputs whose infos have changed get new memory, and matrices there may hold any bits. */
-static void check_run(test_random *random, const image_call *sound, image_call call,
+/* The input at `spoilt` gets new memory, and matrices there may hold any bits. */
+static void check_run(test_random *random, image_call call, size_t spoilt,
                       const ac_tensor_info *output_info, const ac_plan *plan)
 {
     for (size_t k = 0; k < call.count; k++) {
         test_tensor *input = &call.inputs[k];
         input->block = NULL;
-        if (memcmp(&input->info, &sound->inputs[k].info, sizeof input->info) != 0) {
+        if (k == spoilt) {
             *input = image_input(input->info);
             (k == 0 ? fill_random_values : fill_random_bits)(random, input);
         }
@@ -76,8 +76,8 @@ static void check_operator(byte_stream *in, test_random *random, ac_layer_type t
         else if (type == AC_LAYER_WARP)
             mutate_warp(in, &call.desc.warp);
     }
-    const int spoilt = take_byte(in) % 8;
-    if ((size_t)spoilt < call.count)
+    const size_t spoilt = (size_t)take_byte(in) % 8;
+    if (spoilt < call.count)
         mutate_info(in, &call.inputs[spoilt].info);
 
     const ac_tensor_info unset = call.inputs[0].info;
@@ -99,7 +99,7 @@ static void check_operator(byte_stream *in, test_random *random, ac_layer_type t
         for (size_t k = 0; k < call.count; k++)
             are_small = are_small && is_small(&call.inputs[k].info);
         if (are_small)
-            check_run(random, &sound, call, &output_info, &plan);
+            check_run(random, call, spoilt, &output_info, &plan);
     }
     image_free(&sound);
 }

@@ -142,12 +142,9 @@ static const chain_value *add_core(test_random *random, chain_core core, ptrdiff
     }
 }
 
-void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
-                  random_chain *chain)
+static test_tensor first_input(test_random *random, chain_core core, bool has_arithmetic,
+                               ptrdiff_t budget)
 {
-    if (core >= FILTERS &&
-        budget > 8000) /* Their elements cost more, and their tiles are smaller. */
-        budget = 8000;
     const ac_shape shape = core == RESIZES || random_one_in(random, 2)
                                ? random_image_shape(random, budget)
                                : random_shape(random, budget);
@@ -156,6 +153,15 @@ void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptr
         core == RESIZES ? tensor_dense(type, shape) : random_input(random, type, shape);
     (core == NO_CORE && !has_arithmetic ? fill_random_bits : fill_random_values)(random, &input);
     input.info.quantization = (ac_quantization){0};
+    return input;
+}
+
+void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
+                  random_chain *chain)
+{
+    if (core >= FILTERS && budget > 8000) /* Their elements cost more. */
+        budget = 8000;
+    const test_tensor input = first_input(random, core, has_arithmetic, budget);
     chain->value_count = chain->input_count = chain->conversion_count = chain->output_count = 0;
     chain->map_count = 0;
     chain->ends_in_a_sum = false;

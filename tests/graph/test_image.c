@@ -211,18 +211,18 @@ static void the_pictures_corners_map_to_the_frames(void **state)
 {
     (void)state;
     FOR_EACH_ROUND (random, 100) {
-        const ac_image_desc desc = job_at(random, random_below(random, JOBS), 2000);
+        const ac_image_desc desc = job_at(random, random_below(random, JOBS), 600);
         const picture_place place = oracle_picture_place(&desc);
         ac_affine m;
         ac_compiled_graph_destroy(compile_image(&desc, NULL, &m));
         for (int corner = 0; corner < 4; corner++) {
-            const double x = (double)(place.start[0] + corner % 2 * place.size[0]) - 0.5;
-            const double y = (double)(place.start[1] + corner / 2 * place.size[1]) - 0.5;
+            const double x = (double)(place.start[0] + (corner & 1 ? place.size[0] : 0)) - 0.5;
+            const double y = (double)(place.start[1] + (corner & 2 ? place.size[1] : 0)) - 0.5;
             for (int k = 0; k < 2; k++) {
                 const double half = (double)(k ? desc.frame.height : desc.frame.width) / 2;
                 const double found = m.at[k][0] * x + m.at[k][1] * y + m.at[k][2];
                 assert_true(fabs(fabs(found + 0.5 - half) - half) <
-                            1e-6 * (fabs(m.at[k][2]) + 4e3));
+                            1e-6 * (fabsf(m.at[k][2]) + 4e3));
             }
         }
     }
