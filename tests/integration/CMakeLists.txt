@@ -4,7 +4,7 @@ ac_warnings(ac_test_jobs)
 
 ac_add_test(test_scheduler SOURCES test_scheduler.c)
 ac_add_test(test_threads SOURCES test_threads.c LIBRARIES ac_test_jobs)
-ac_add_test(test_huge_tensors SOURCES test_huge_tensors.c LABELS slow)
+ac_add_test(test_huge_tensors SOURCES test_huge_tensors.c LIBRARIES ac_test_resizes LABELS slow)
 
 # Sanitizers bring their own allocator and widen every frame.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")

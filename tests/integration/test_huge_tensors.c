@@ -1,5 +1,7 @@
 /* A dense u8 tensor of more than 2^32 elements. With its copy it takes 8 GiB of memory. */
+#include "operators/images.h"
 #include "support/assertions.h"
+#include "support/oracle.h"
 #include "support/random.h"
 #include "support/schedulers.h"
 #include "support/tensors.h"
@@ -131,6 +133,36 @@ static void the_means_of_rows_of_columns_and_of_everything_are_right(void **stat
                      rounded(row_total * COLUMNS + column_total * ROWS, (uint64_t)ROWS * COLUMNS));
 }
 
+static void expect_as_if_dense(image_call call)
+{
+    test_tensor result = image_result(&call);
+    for (size_t k = 0; k < call.count; k++)
+        call.inputs[k] = oracle_copy(&call.inputs[k]);
+    test_tensor expected = image_result(&call);
+    assert_true(tensors_match(&result, &expected));
+    tensor_free(&expected);
+    tensor_free(&result);
+    image_free(&call);
+}
+
+/* The last row lies beyond 2^32 bytes. With two rows, so does the pitch. */
+static void images_whose_rows_lie_far_apart_are_right(void **state)
+{
+    (void)state;
+    for (ptrdiff_t rows = 2; rows <= 12; rows += 10) {
+        test_tensor image = {.info = huge_info(SHAPE(ROWS, PIXELS, CHANNELS)), .data = input};
+        image.info.shape = SHAPE(rows, 200, CHANNELS);
+        image.info.strides[0] *= (ROWS - 1) / (rows - 1);
+        const ac_box box = {0, 0, 200, (float)rows, 0.1F};
+        expect_as_if_dense(warp_call(image, (ac_warp_desc){.sizes = {30, 50},
+                                                           AC_INTERPOLATION_BILINEAR,
+                                                           ac_affine_from_box(box, 30, 50)}));
+        expect_as_if_dense(resize_call(
+            image, (ac_resize_desc){AXES(0, 1), {5, 50}, .interpolation = AC_INTERPOLATION_CUBIC}));
+        expect_as_if_dense(yuv_call(image, image, image, (ac_yuv_desc){0}));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +170,7 @@ int main(void)
         cmocka_unit_test(channels_to_planes_is_right),
         cmocka_unit_test(reversing_every_axis_is_right),
         cmocka_unit_test(the_means_of_rows_of_columns_and_of_everything_are_right),
+        cmocka_unit_test(images_whose_rows_lie_far_apart_are_right),
     };
     return cmocka_run_group_tests_name("huge_tensors", tests, make_tensors, free_tensors);
 }
