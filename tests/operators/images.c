@@ -8,6 +8,7 @@
 #include "support/oracle_resize.h"
 #include "support/oracle_warp.h"
 #include "support/oracle_yuv.h"
+#include "support/random_tensors.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,6 +16,13 @@
 test_tensor image_input(ac_tensor_info info)
 {
     return tensor_allocate(&info, 0, 0xFF);
+}
+
+test_tensor image_noise(test_random *random, ac_tensor_info info)
+{
+    const test_tensor image = image_input(info);
+    fill_random_values(random, &image);
+    return image;
 }
 
 test_tensor image_of(ac_type type, ac_shape shape, const double *values, size_t count)

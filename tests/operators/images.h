@@ -3,6 +3,7 @@
 #ifndef AC_TESTS_OPERATORS_IMAGES_H
 #define AC_TESTS_OPERATORS_IMAGES_H
 
+#include "support/random.h"
 #include "support/tensors.h"
 
 #include <arm_compute/layer.h>
@@ -17,6 +18,10 @@ typedef struct image_call {
 
 /* An input for a call. Its gaps read as NaN. */
 test_tensor image_input(ac_tensor_info info);
+
+/* One of random values. NOISE() is dense, and always has the same. */
+test_tensor image_noise(test_random *random, ac_tensor_info info);
+#define NOISE(type, shape) image_noise(&(test_random){3}, dense_info(type, shape))
 
 /* Dense, and holding the `count` values over and over. */
 test_tensor image_of(ac_type type, ac_shape shape, const double *values, size_t count);

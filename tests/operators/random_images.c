@@ -143,9 +143,7 @@ image_call random_yuv_frame(test_random *random, yuv_layout layout, ptrdiff_t ro
 
 static test_tensor random_plane(test_random *random, ac_type type, ac_shape shape)
 {
-    const test_tensor plane = image_input(random_layout(random, type, shape, true));
-    fill_random_values(random, &plane);
-    return plane;
+    return image_noise(random, random_layout(random, type, shape, true));
 }
 
 static image_call random_yuv_call(test_random *random, ptrdiff_t budget)

@@ -30,13 +30,6 @@ static ac_resize_desc filter_to(size_t filter, int64_t rows, int64_t columns)
     return desc;
 }
 
-static test_tensor noise(ac_type type, ac_shape shape)
-{
-    const test_tensor image = image_input(dense_info(type, shape));
-    fill_random_values(&(test_random){3}, &image);
-    return image;
-}
-
 static void cubic_has_the_coefficient_of_opencv_or_when_antialiased_of_pillow(void **state)
 {
     (void)state;
@@ -214,7 +207,7 @@ static void equal_sizes_copy_every_bit(void **state)
 {
     (void)state;
     for (size_t f = 0; f < COUNT_OF(filters); f++) {
-        image_call call = resize_call(noise(AC_TYPE_F32, SHAPE(20, 30)), filter_to(f, 20, 30));
+        image_call call = resize_call(NOISE(AC_TYPE_F32, SHAPE(20, 30)), filter_to(f, 20, 30));
         fill_random_bits(&(test_random){f}, call.inputs);
         test_tensor result = image_result(&call);
         assert_true(tensors_match(&result, call.inputs));
@@ -228,7 +221,7 @@ static void check_filters(ac_shape shape, int64_t rows, int64_t columns)
 {
     static size_t turn;
     for (size_t f = 0; f < COUNT_OF(filters); f++)
-        check_image(resize_call(noise(types[turn++ % COUNT_OF(types)], shape),
+        check_image(resize_call(NOISE(types[turn++ % COUNT_OF(types)], shape),
                                 filter_to(f, rows, columns)));
 }
 
@@ -292,7 +285,7 @@ static void the_output_keeps_the_quantization_and_may_be_empty(void **state)
         assert_true(output.info.quantization.scale == 0.5F);
         assert_int_equal(output.info.quantization.zero_point, 3);
         assert_ok(image_call_once(&call, &output, NULL, &error));
-        check_image(resize_call(noise(AC_TYPE_U8, SHAPE(3, 4)), filter_to(f, 2, 0)));
+        check_image(resize_call(NOISE(AC_TYPE_U8, SHAPE(3, 4)), filter_to(f, 2, 0)));
     }
 }
 

@@ -31,13 +31,6 @@ static void any_view_is_filtered_into_any_view(void **state)
         expect_random_call(random, AC_LAYER_RESIZE, random_one_in(random, 20) ? 5000 : 300);
 }
 
-static test_tensor noise(test_random *random, ac_tensor_info info)
-{
-    const test_tensor image = image_input(info);
-    fill_random_values(random, &image);
-    return image;
-}
-
 static void planes_of_bytes_shrink_by_powers_of_two_with_the_bits_of_two_passes(void **state)
 {
     (void)state;
@@ -51,7 +44,7 @@ static void planes_of_bytes_shrink_by_powers_of_two_with_the_bits_of_two_passes(
             SHAPE((ptrdiff_t)rows * (keeps_rows ? 1 : down), (ptrdiff_t)columns * across);
         const ac_resize_desc area = {
             AXES(0, 1), {rows, columns}, .interpolation = AC_INTERPOLATION_AREA};
-        expect_call(random, resize_call(noise(random, dense_info(AC_TYPE_U8, shape)), area));
+        expect_call(random, resize_call(image_noise(random, dense_info(AC_TYPE_U8, shape)), area));
     }
 }
 
@@ -65,8 +58,9 @@ static void about_120_taps_on_each_axis_fit_or_take_another_way(void **state)
         const ac_shape shape = SHAPE(rows, random_between(random, 117, 122));
         const ac_type type = RANDOM_PICK(random, types);
         const ac_resize_desc desc = {AXES(0, 1), {1, 2}, AC_INTERPOLATION_CUBIC, .antialias = true};
-        expect_call(random,
-                    resize_call(noise(random, random_layout(random, type, shape, false)), desc));
+        expect_call(
+            random,
+            resize_call(image_noise(random, random_layout(random, type, shape, false)), desc));
     }
 }
 

@@ -4,7 +4,6 @@
 #include "support/assertions.h"
 #include "support/oracle_resize.h"
 #include "support/oracle_warp.h"
-#include "support/random_tensors.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,13 +22,6 @@ static const ac_type types[] = {AC_TYPE_U8, AC_TYPE_I8, AC_TYPE_F16, AC_TYPE_F32
 #define FOR_EACH_TYPE(type)                                                                        \
     for (const ac_type *type = types; type < types + COUNT_OF(types); type++)
 // NOLINTEND(bugprone-macro-parentheses)
-
-static test_tensor noise(ac_type type, ac_shape shape)
-{
-    const test_tensor image = image_input(dense_info(type, shape));
-    fill_random_values(&(test_random){4}, &image);
-    return image;
-}
 
 static void the_matrix_takes_a_column_and_a_row_of_the_output_to_the_input(void **state)
 {
@@ -102,7 +94,7 @@ static void any_entry_of_a_matrix_may_be_huge_or_not_finite(void **state)
                                  .interpolation = (ac_interpolation)(turn % 5 != 0),
                                  .repeats_edge = turn % 7 < 4};
             desc.matrix.at[i % 2][i / 2 % 3] = wild[i / 6];
-            check_image(warp_call(noise(types[turn / 3 % 4], SHAPE(4, 9, turn % 3 + 1)), desc));
+            check_image(warp_call(NOISE(types[turn / 3 % 4], SHAPE(4, 9, turn % 3 + 1)), desc));
         }
     }
 }
@@ -155,7 +147,7 @@ static void extents_of_1_and_short_rows_stay_between_guard_pages(void **state)
             const ptrdiff_t columns = extents[i / 12];
             const ac_box box = {-1, -1, (float)shape.extents[1] + 1, (float)shape.extents[0] + 1,
                                 turn % 7 < 3 ? 0 : 5};
-            check_image(WARP(noise(types[turn % 5 % 4], shape), TO(3, columns),
+            check_image(WARP(NOISE(types[turn % 5 % 4], shape), TO(3, columns),
                              .interpolation = (ac_interpolation)(turn % 11 > 2),
                              ac_affine_from_box(box, 3, columns), .repeats_edge = turn % 13 < 6));
         }
@@ -192,9 +184,9 @@ static void ratios_of_a_thousand_stay_between_guard_pages(void **state)
     (void)state;
     for (size_t i = 0; i < 4; i++) {
         const float shear = i % 2 ? 1e-4F : 0;
-        check_image(WARP(noise(types[i], SHAPE(2, 3001)), TO(2, 4), BILINEAR,
+        check_image(WARP(NOISE(types[i], SHAPE(2, 3001)), TO(2, 4), BILINEAR,
                          MATRIX(1000.1F, shear, 0, shear, 1, 0)));
-        check_image(WARP(noise(types[3 - i], SHAPE(2, 3)), TO(1, 3001), BILINEAR,
+        check_image(WARP(NOISE(types[3 - i], SHAPE(2, 3)), TO(1, 3001), BILINEAR,
                          MATRIX(0.001F, shear, -0.5F, shear, 1, 0)));
     }
 }
@@ -261,7 +253,7 @@ static void the_box_of_the_whole_image_with_its_edge_repeated_is_a_linear_resize
     FOR_EACH_ROUND (random, 20) {
         const ptrdiff_t rows = random_between(random, 1, 12);
         const ptrdiff_t columns = random_between(random, 1, 25);
-        image_call warp = WARP(noise(AC_TYPE_U8, SHAPE(7, 11)), TO(rows, columns), BILINEAR,
+        image_call warp = WARP(NOISE(AC_TYPE_U8, SHAPE(7, 11)), TO(rows, columns), BILINEAR,
                                ac_affine_from_box((ac_box){0, 0, 11, 7, 0}, rows, columns), EDGE);
         test_tensor warped = image_result(&warp);
         test_tensor exact =
