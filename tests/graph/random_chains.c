@@ -134,22 +134,34 @@ static const chain_value *add_movement(test_random *random, ptrdiff_t budget, ra
 static const chain_value *add_core(test_random *random, chain_core core, ptrdiff_t budget,
                                    random_chain *chain, const chain_value *x)
 {
-    return core == RESIZES ? add_resize(random, budget, chain, x)
-           : core == ROWS  ? add_rowwise(random, chain, x)
-                           : add_reduction(random, chain, x);
+    switch (core) {
+    case REDUCTIONS: return add_reduction(random, chain, x);
+    case RESIZES: return add_resize(random, budget, chain, x);
+    case ROWS: return add_rowwise(random, chain, x);
+    default: return chain_add_image_layer(random, core, budget, chain, x);
+    }
+}
+
+static test_tensor first_input(test_random *random, chain_core core, bool has_arithmetic,
+                               ptrdiff_t budget)
+{
+    const ac_shape shape = core == RESIZES || random_one_in(random, 2)
+                               ? random_image_shape(random, budget)
+                               : random_shape(random, budget);
+    const ac_type type = core == YUV ? AC_TYPE_U8 : random_common_type(random);
+    test_tensor input =
+        core == RESIZES ? tensor_dense(type, shape) : random_input(random, type, shape);
+    (core == NO_CORE && !has_arithmetic ? fill_random_bits : fill_random_values)(random, &input);
+    input.info.quantization = (ac_quantization){0};
+    return input;
 }
 
 void chain_create(test_random *random, chain_core core, bool has_arithmetic, ptrdiff_t budget,
                   random_chain *chain)
 {
-    const ac_shape shape = core == RESIZES || random_one_in(random, 2)
-                               ? random_image_shape(random, budget)
-                               : random_shape(random, budget);
-    const ac_type type = random_common_type(random);
-    test_tensor input =
-        core == RESIZES ? tensor_dense(type, shape) : random_input(random, type, shape);
-    (core == NO_CORE && !has_arithmetic ? fill_random_bits : fill_random_values)(random, &input);
-    input.info.quantization = (ac_quantization){0};
+    if (core >= FILTERS && budget > 8000) /* Their elements cost more. */
+        budget = 8000;
+    const test_tensor input = first_input(random, core, has_arithmetic, budget);
     chain->value_count = chain->input_count = chain->conversion_count = chain->output_count = 0;
     chain->map_count = 0;
     chain->ends_in_a_sum = false;
