@@ -55,24 +55,34 @@ AC_INLINE void store(ac_type to, bool toward_zero, const ac_affine_lanes *k, con
     }
 }
 
+/* Takes all steps that have these constants. */
 AC_INLINE void convert_steps(ac_type from, ac_type to, bool subtracts, bool multiplies,
-                             bool toward_zero, ac_affine_lanes *k, ac_sweep_cursor *at)
+                             bool toward_zero, const ac_affine_lanes *k, ac_biased *biased,
+                             ac_sweep_cursor *at)
+{
+    do {
+        float32x4_t v[AC_QUARTERS];
+        ac_load_differences(from, subtracts, k, at->src, biased, v);
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++) {
+            if (ac_is_narrow_integer(to) && multiplies)
+                v[q] = rounded_product(v[q], k->scale[q], toward_zero);
+            else if (multiplies)
+                v[q] = vmulq_f32(v[q], k->scale[q]);
+        }
+        store(to, toward_zero, k, v, at->dst);
+    } while (ac_next_step(at));
+}
+
+/* Weights have short rows with a scale each, so this loads only the constants that change. */
+AC_INLINE void dequantize(ac_type from, ac_type to, ac_sweep_cursor *at)
 {
     ac_biased biased = ac_biased_zeros();
-    do {
-        do {
-            float32x4_t v[AC_QUARTERS];
-            ac_load_differences(from, subtracts, k, at->src, &biased, v);
-            AC_UNROLL
-            for (int q = 0; q < AC_QUARTERS; q++) {
-                if (ac_is_narrow_integer(to) && multiplies)
-                    v[q] = rounded_product(v[q], k->scale[q], toward_zero);
-                else if (multiplies)
-                    v[q] = vmulq_f32(v[q], k->scale[q]);
-            }
-            store(to, toward_zero, k, v, at->dst);
-        } while (ac_next_step(at));
-    } while (ac_next_affine_lanes(to, at, k));
+    ac_affine_lanes k;
+    ac_load_affine_lanes(to, true, at, &k);
+    do
+        convert_steps(from, to, false, true, true, &k, &biased, at);
+    while (ac_next_affine_lanes(to, at, &k));
 }
 
 /* A loop for each of the usual forms. To an integer, those are to quantize and to cast. Models
@@ -88,18 +98,25 @@ AC_INLINE void affine(ac_type from, ac_type to, const ac_convert_args *args,
     const bool is_cast = !is_rare && !subtracts && !args->multiplies;
     const bool toward_zero = args->toward_zero;
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
-    ac_affine_lanes k = {.offset = {{0}}};
-    ac_load_affine_lanes(to, true, &at, &k);
-    if (is_cast && (ac_is_float(to) || (ac_is_float(from) && toward_zero)))
-        convert_steps(from, to, false, false, true, &k, &at);
-    else if (to == AC_TYPE_I32) /* Any arithmetic would be in f64. */
-        convert_steps(from, to, false, false, toward_zero, &k, &at);
-    else if (ac_is_integer(to))
-        convert_steps(from, to, subtracts, true, toward_zero, &k, &at);
-    else if (subtracts || is_rare)
-        convert_steps(from, to, true, true, true, &k, &at);
-    else
-        convert_steps(from, to, false, true, true, &k, &at);
+    if (ac_width_of(from) == 1 && ac_is_float(to) && !is_rare && !is_cast && !subtracts) {
+        dequantize(from, to, &at);
+        return;
+    }
+    do {
+        ac_biased biased = ac_biased_zeros();
+        ac_affine_lanes k;
+        ac_load_affine_lanes(to, true, &at, &k);
+        if (is_cast && (ac_is_float(to) || (ac_is_float(from) && toward_zero)))
+            convert_steps(from, to, false, false, true, &k, &biased, &at);
+        else if (to == AC_TYPE_I32) /* Any arithmetic would be in f64. */
+            convert_steps(from, to, false, false, toward_zero, &k, &biased, &at);
+        else if (ac_is_integer(to))
+            convert_steps(from, to, subtracts, true, toward_zero, &k, &biased, &at);
+        else if (subtracts || is_rare)
+            convert_steps(from, to, true, true, true, &k, &biased, &at);
+        else
+            convert_steps(from, to, false, true, true, &k, &biased, &at);
+    } while (ac_next_constants(&at));
 }
 
 // clang-format off

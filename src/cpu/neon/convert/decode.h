@@ -14,14 +14,14 @@ AC_INLINE bool ac_is_narrow_integer(ac_type type)
     return ac_is_integer(type) && ac_width_of(type) <= 2;
 }
 
-/* Loads the constants of the first sweep, or those that a later one does not share with it. */
-AC_INLINE void ac_load_affine_lanes(ac_type to, bool is_first, const ac_sweep_cursor *at,
+/* Loads `all` constants of a sweep, or else those that it does not share with the one before. */
+AC_INLINE void ac_load_affine_lanes(ac_type to, bool all, const ac_sweep_cursor *at,
                                     ac_affine_lanes *k)
 {
     AC_UNROLL
     for (int index = 0; index < AC_CONVERT_CONSTANTS; index++) {
         if ((index == 2 && !ac_is_narrow_integer(to)) ||
-            (!is_first && at->sweeps->constants[index].spacing == 0))
+            (!all && at->sweeps->constants[index].spacing == 0))
             continue;
         uint32x4_t words[AC_QUARTERS];
         ac_load_constant(at, index, words);

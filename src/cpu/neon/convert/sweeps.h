@@ -76,7 +76,8 @@ AC_INLINE void ac_load_constant(const ac_sweep_cursor *at, int index, uint32x4_t
     const ac_sweep_constant constant = at->sweeps->constants[index];
     const uint32_t *values = (const uint32_t *)constant.values +
                              (at->sweeps->count - at->sweeps_left) * constant.spacing;
-    if (constant.spacing == AC_OP_LANES) {
+    AC_OPAQUE(values); /* Or GCC would find it anew on each path. */
+    if (__builtin_expect(constant.spacing == AC_OP_LANES, 0)) {
         AC_UNROLL
         for (int q = 0; q < AC_QUARTERS; q++)
             lanes[q] = vld1q_u32(values + 4 * q);

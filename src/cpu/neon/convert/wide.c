@@ -17,10 +17,15 @@ AC_INLINE void load_constant(const ac_sweep_cursor *at, int index, float64x2_t *
     const ac_sweep_constant constant = at->sweeps->constants[index];
     const double *values =
         (const double *)constant.values + (at->sweeps->count - at->sweeps_left) * constant.spacing;
-    AC_UNROLL
-    for (int p = 0; p < PAIRS; p++)
-        lanes[p] =
-            constant.spacing == AC_OP_LANES ? vld1q_f64(values + 2 * p) : vdupq_n_f64(*values);
+    if (constant.spacing == AC_OP_LANES) {
+        AC_UNROLL
+        for (int p = 0; p < PAIRS; p++)
+            lanes[p] = vld1q_f64(values + 2 * p);
+    } else {
+        AC_UNROLL
+        for (int p = 0; p < PAIRS; p++)
+            lanes[p] = vld1q_dup_f64(values);
+    }
 }
 
 /* Two elements' results, which saturate. To i32, a NaN comes to the zero point. From i32 to f32,
@@ -41,39 +46,42 @@ AC_INLINE int32x2_t convert_pair(ac_type from, ac_type to, bool toward_zero, int
     return vqmovn_s64(vqaddq_s64(whole, vcvtq_s64_f64(k->zero_point[p])));
 }
 
-AC_INLINE void convert_sweeps(ac_type from, ac_type to, bool toward_zero, ac_sweep_cursor at)
+/* Takes all steps that have these constants. */
+AC_INLINE void convert_steps(ac_type from, ac_type to, bool toward_zero, const wide_lanes *k,
+                             ac_sweep_cursor *at)
 {
     do {
-        wide_lanes k;
-        load_constant(&at, 0, k.offset);
-        load_constant(&at, 1, k.scale);
-        load_constant(&at, 2, k.zero_point);
-        do {
-            AC_UNROLL
-            for (int q = 0; q < AC_QUARTERS; q++) {
-                const int32x4_t v = (int32x4_t)vld1q_u8(at.src + q * AC_VECTOR_BYTES);
-                const int32x2_t low =
-                    convert_pair(from, to, toward_zero, vget_low_s32(v), &k, 2 * q);
-                const int32x2_t high =
-                    convert_pair(from, to, toward_zero, vget_high_s32(v), &k, 2 * q + 1);
-                vst1q_u8(at.dst + q * AC_VECTOR_BYTES, (ac_vector)vcombine_s32(low, high));
-            }
-        } while (ac_next_step(&at));
-    } while (ac_next_constants(&at));
+        AC_UNROLL
+        for (int q = 0; q < AC_QUARTERS; q++) {
+            const int32x4_t v = (int32x4_t)vld1q_u8(at->src + q * AC_VECTOR_BYTES);
+            const int32x2_t low = convert_pair(from, to, toward_zero, vget_low_s32(v), k, 2 * q);
+            const int32x2_t high =
+                convert_pair(from, to, toward_zero, vget_high_s32(v), k, 2 * q + 1);
+            vst1q_u8(at->dst + q * AC_VECTOR_BYTES, (ac_vector)vcombine_s32(low, high));
+        }
+    } while (ac_next_step(at));
 }
 
 static void wide(const ac_convert_args *args, const ac_sweeps *sweeps, const uint8_t *src,
                  uint8_t *dst)
 {
-    const ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
-    if (args->from == AC_TYPE_I32)
-        convert_sweeps(AC_TYPE_I32, AC_TYPE_F32, false, at);
-    else if (args->to == AC_TYPE_F32)
-        convert_sweeps(AC_TYPE_F32, AC_TYPE_F32, false, at);
-    else if (args->toward_zero)
-        convert_sweeps(AC_TYPE_F32, AC_TYPE_I32, true, at);
-    else
-        convert_sweeps(AC_TYPE_F32, AC_TYPE_I32, false, at);
+    ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
+    do {
+        wide_lanes k;
+        load_constant(&at, 0, k.offset);
+        load_constant(&at, 1, k.scale);
+        if (args->from == AC_TYPE_I32) {
+            convert_steps(AC_TYPE_I32, AC_TYPE_F32, false, &k, &at);
+        } else if (args->to == AC_TYPE_F32) {
+            convert_steps(AC_TYPE_F32, AC_TYPE_F32, false, &k, &at);
+        } else {
+            load_constant(&at, 2, k.zero_point);
+            if (args->toward_zero)
+                convert_steps(AC_TYPE_F32, AC_TYPE_I32, true, &k, &at);
+            else
+                convert_steps(AC_TYPE_F32, AC_TYPE_I32, false, &k, &at);
+        }
+    } while (ac_next_constants(&at));
 }
 
 ac_convert_kernel *ac_neon_wide_kernel(const ac_convert_args *args)
