@@ -30,19 +30,15 @@ AC_INLINE float32x4x4_t merged(float32x4x4_t old, float32x4x4_t more)
 }
 
 /* Puts the moments of a strip, whose vectors have `parts` quads each. Where vectors overlap, a lane
- * may be stored twice, but must be merged only once: see ac_fresh_bytes(). */
-static AC_NOINLINE void put_strip(const ac_strips *strips, ac_strip strip, const quad *from,
-                                  ptrdiff_t parts, ptrdiff_t terms, uint8_t *partials,
-                                  bool accumulate)
+ * may be stored twice, but must be merged only once. So merging takes the `fresh` bytes of
+ * ac_fresh_bytes(), and storing takes NULL. */
+static AC_NOINLINE void put_strip(const ac_pair *vectors, const quad *from, ptrdiff_t parts,
+                                  ptrdiff_t terms, uint8_t *partials, const ptrdiff_t *fresh)
 {
     const float32x4_t count = vdupq_n_f32((float)terms);
     const float32x4_t reciprocal = vdupq_n_f32(1 / (float)terms);
-    const ptrdiff_t origin = ac_strip_origin(strips, strip).dst;
-    ptrdiff_t fresh[AC_STRIP];
-    if (accumulate)
-        ac_fresh_bytes(strips, strip, fresh);
     for (ptrdiff_t i = 0; i < AC_STRIP; i++) {
-        float *to = (float *)(void *)(partials + (origin + strips->vectors[i].dst) * 4 * parts);
+        float *to = (float *)(void *)(partials + vectors[i].dst * 4 * parts);
         for (ptrdiff_t later = parts - 1; later >= 0; later--, from++, to += 16) {
             /* A step of Newton's makes the quotient exact for equal terms, whose variance is 0. */
             float32x4_t offset = from->distances * reciprocal;
@@ -50,7 +46,7 @@ static AC_NOINLINE void put_strip(const ac_strips *strips, ac_strip strip, const
             const float32x4_t squares = vfmsq_f32(from->squares, from->distances, offset);
             const float32x4x4_t found = {
                 {count, from->centre, offset, vmaxq_f32(squares, vdupq_n_f32(0))}};
-            if (!accumulate) {
+            if (!fresh) {
                 vst4q_f32(to, found);
                 continue;
             }
@@ -159,13 +155,18 @@ AC_INLINE void take_columns(ac_type type, const ac_reduce_args *args, const uint
     ac_strips strips;
     ac_plan_strips(args, outputs, ac_width_of(type), &strips);
     AC_FOR_EACH_STRIP (strip, &strips, 0) {
-        const uint8_t *const from = src + ac_strip_origin(&strips, strip).src;
+        const ac_pair origin = ac_strip_origin(&strips, strip);
+        const uint8_t *const from = src + origin.src;
         quad sums[4 * AC_STRIP];
         if (type != AC_TYPE_U8)
             sum_float_strip(type, strips.vectors, args, from, rows, length, sums);
         for (ptrdiff_t i = 0; type == AC_TYPE_U8 && i < AC_STRIP; i++)
             sum_byte_vector(args, from + strips.vectors[i].src, rows, length, &sums[4 * i]);
-        put_strip(&strips, strip, sums, parts, rows * length, partials, accumulate);
+        ptrdiff_t fresh[AC_STRIP];
+        if (accumulate)
+            ac_fresh_bytes(&strips, strip, fresh);
+        put_strip(strips.vectors, sums, parts, rows * length,
+                  (uint8_t *)partials + origin.dst * 4 * parts, accumulate ? fresh : NULL);
     }
 }
 
