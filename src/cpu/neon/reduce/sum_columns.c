@@ -60,17 +60,24 @@ AC_INLINE void put_column(ac_type type, uint8_t *sums, const ac_accumulator *sum
     }
 }
 
-AC_INLINE ac_vector masked(ac_vector v, const ac_vector *mask)
+/* A last vector slides back to end with the outputs. Sums that are stored may be stored again, but
+ * those that are added to may not. So this clears all but the sums of its last `fresh` bytes. */
+AC_INLINE void keep_fresh(ac_type type, ac_accumulator *sum, ptrdiff_t fresh)
 {
-    return mask ? vandq_u8(v, *mask) : v;
+    const ac_vector mask = ac_last_bytes(fresh);
+    if (ac_halves(type) == 1) {
+        ac_keep_lanes(sum, mask);
+    } else {
+        ac_keep_lanes(&sum[0], ac_zip_low(1, mask, mask));
+        ac_keep_lanes(&sum[1], ac_zip_high(1, mask, mask));
+    }
 }
 
 /* Vectors that are summed side by side, each in accumulators of its own. */
 typedef struct strip {
-    ptrdiff_t count;       /* A constant. */
-    ptrdiff_t spacing;     /* From one to the next, in bytes. */
-    ptrdiff_t last;        /* Where the last one lies, which may have slid back. */
-    const ac_vector *mask; /* If any, the lanes of the last one that count. */
+    ptrdiff_t count;   /* A constant. */
+    ptrdiff_t spacing; /* From one to the next, in bytes. */
+    ptrdiff_t last;    /* Where the last one lies, which may have slid back. */
 } strip;
 
 AC_INLINE ptrdiff_t place_in(strip s, ptrdiff_t i)
@@ -87,7 +94,7 @@ AC_INLINE void add_row(ac_type type, strip s, const uint8_t *first, const uint8_
         ac_vector v = vld1q_u8(first + place_in(s, i));
         if (is_pair)
             v = ac_add_sums(type, v, vld1q_u8(second + place_in(s, i)));
-        add_column(type, &sum[i * ac_halves(type)], masked(v, i == s.count - 1 ? s.mask : NULL));
+        add_column(type, &sum[i * ac_halves(type)], v);
     }
 }
 
@@ -143,17 +150,13 @@ AC_INLINE void sum_neighbours(ac_type type, strip s, const ac_reduce_args *args,
         sum_strip(type, s, args, src, rows, 3, sum);
     else
         sum_strip(type, s, args, src, rows, length, sum);
-    if (accumulate) /* One branch, not one for each vector. */
+    if (accumulate) { /* One branch, not one for each vector. */
+        keep_fresh(type, &sum[(s.count - 1) * ac_halves(type)],
+                   s.last - (s.count - 2) * AC_VECTOR_BYTES);
         put_strip(type, s, sums, sum, true);
-    else
+    } else {
         put_strip(type, s, sums, sum, false);
-}
-
-/* The lanes of a last vector, slid back to end with the outputs, that it should sum. Sums that are
- * stored may be stored again; those that are added to may not. */
-AC_INLINE ac_vector slid_lanes(ptrdiff_t rest, bool accumulate)
-{
-    return ac_last_bytes(accumulate ? rest : AC_VECTOR_BYTES);
+    }
 }
 
 AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint8_t *src,
@@ -162,29 +165,28 @@ AC_INLINE void sum_columns(ac_type type, const ac_reduce_args *given, const uint
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = outputs * ac_width_of(type);
-#define STRIP(count, last, mask)                                                                   \
-    sum_neighbours(type, (strip){count, AC_VECTOR_BYTES, last, mask}, &args, src + at, rows,       \
-                   length, sums + at * ac_growth(type), accumulate)
+#define STRIP(count, last)                                                                         \
+    sum_neighbours(type, (strip){count, AC_VECTOR_BYTES, last}, &args, src + at, rows, length,     \
+                   sums + at * ac_growth(type), accumulate)
 
     ptrdiff_t at = 0;
     for (; bytes - at >= WIDEST_STRIP * AC_VECTOR_BYTES; at += WIDEST_STRIP * AC_VECTOR_BYTES)
-        STRIP(WIDEST_STRIP, (WIDEST_STRIP - 1) * AC_VECTOR_BYTES, NULL);
+        STRIP(WIDEST_STRIP, (WIDEST_STRIP - 1) * AC_VECTOR_BYTES);
     if (bytes - at >= 4 * AC_VECTOR_BYTES) {
-        STRIP(4, 3 * AC_VECTOR_BYTES, NULL);
+        STRIP(4, 3 * AC_VECTOR_BYTES);
         at += 4 * AC_VECTOR_BYTES;
     }
     if (at == bytes)
         return;
     const ptrdiff_t last = bytes - at - AC_VECTOR_BYTES;
-    const ac_vector mask = slid_lanes((bytes - 1) % AC_VECTOR_BYTES + 1, accumulate);
     if (last > 2 * AC_VECTOR_BYTES)
-        STRIP(4, last, &mask);
+        STRIP(4, last);
     else if (last > AC_VECTOR_BYTES)
-        STRIP(3, last, &mask);
+        STRIP(3, last);
     else if (last > 0)
-        STRIP(2, last, &mask);
+        STRIP(2, last);
     else
-        STRIP(1, last, &mask);
+        STRIP(1, last);
 #undef STRIP
 }
 
@@ -199,7 +201,7 @@ AC_INLINE void sum_narrow_columns(ac_type type, const ac_reduce_args *given, con
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
     const ptrdiff_t bytes = args.run_lanes * ac_width_of(type);
     const ptrdiff_t pitch = args.run_pitch * ac_width_of(ac_sum_type(type));
-    const strip s = {RUNS, args.output, (RUNS - 1) * args.output, NULL};
+    const strip s = {RUNS, args.output, (RUNS - 1) * args.output};
     for (ptrdiff_t run = 0; run < runs; run += RUNS) {
         run = ac_min(run, runs - RUNS);
         const uint8_t *const from = src + run * args.output;
@@ -216,36 +218,44 @@ AC_INLINE void sum_narrow_columns(ac_type type, const ac_reduce_args *given, con
     }
 }
 
-/* Sums one vector's worth of pixels, of which `mask` (if any) picks the lanes. */
-AC_INLINE void sum_pixels(ac_type type, ptrdiff_t channels, const ac_vector *mask,
-                          const uint8_t *src, ptrdiff_t rows, ptrdiff_t row_stride, uint8_t *sums,
-                          bool accumulate)
+/* Sums one vector's worth of pixels. */
+AC_INLINE void sum_pixels(ac_type type, ptrdiff_t channels, const uint8_t *src, ptrdiff_t rows,
+                          ptrdiff_t row_stride, ac_accumulator *sum)
 {
-    ac_accumulator sum[2];
     ac_clear(sum, 2);
     do {
         ac_vector v[4];
         ac_load_channels(ac_width_of(type), channels, src, v);
         AC_UNROLL
         for (ptrdiff_t c = 0; c < channels; c++)
-            add_column(type, sum, masked(v[c], mask));
+            add_column(type, sum, v[c]);
         src += row_stride;
     } while (--rows != 0);
-    put_column(type, sums, sum, accumulate);
 }
 
 AC_INLINE void sum_pixel_line(ac_type type, ptrdiff_t channels, const uint8_t *src, ptrdiff_t bytes,
                               ptrdiff_t rows, ptrdiff_t row_stride, uint8_t *sums, bool accumulate)
 {
-    ptrdiff_t at = 0;
-    for (; bytes - at >= AC_VECTOR_BYTES; at += AC_VECTOR_BYTES)
-        sum_pixels(type, channels, NULL, src + at * channels, rows, row_stride,
-                   sums + at * ac_growth(type), accumulate);
-    if (at < bytes) {
-        const ac_vector mask = slid_lanes(bytes - at, accumulate);
-        at = bytes - AC_VECTOR_BYTES;
-        sum_pixels(type, channels, &mask, src + at * channels, rows, row_stride,
-                   sums + at * ac_growth(type), accumulate);
+    ptrdiff_t fresh = AC_VECTOR_BYTES;
+    ptrdiff_t left = bytes - AC_VECTOR_BYTES; /* After the vector that comes next. */
+    for (;;) {
+        do {
+            ac_accumulator sum[2];
+            sum_pixels(type, channels, src, rows, row_stride, sum);
+            if (__builtin_expect(accumulate, 0))
+                keep_fresh(type, sum, fresh);
+            put_column(type, sums, sum, accumulate);
+            src += channels * AC_VECTOR_BYTES;
+            sums += ac_growth(type) * AC_VECTOR_BYTES;
+            left -= AC_VECTOR_BYTES;
+        } while (__builtin_expect(left >= 0, 1));
+        AC_OPAQUE(left); /* Or GCC would keep its value from the turn before, too. */
+        if (left == -AC_VECTOR_BYTES)
+            return;
+        src += left * channels;
+        sums += left * ac_growth(type);
+        fresh = AC_VECTOR_BYTES + left;
+        left = 0;
     }
 }
 

@@ -31,6 +31,19 @@ AC_INLINE void ac_clear(ac_accumulator *sums, ptrdiff_t count)
     }
 }
 
+/* Clears the lanes of a sum that are clear in `mask`. */
+AC_INLINE void ac_keep_lanes(ac_accumulator *sum, ac_vector mask)
+{
+    sum->i16 &= (int16x8_t)mask;
+    sum->u16 &= (uint16x8_t)mask;
+    sum->i32 &= (int32x4_t)mask;
+    sum->u32 &= (uint32x4_t)mask;
+    sum->i64 &= (int64x2_t)mask;
+    sum->f32 = (float32x4_t)vandq_u8((ac_vector)sum->f32, mask);
+    sum->f32_high = (float32x4_t)vandq_u8((ac_vector)sum->f32_high, mask);
+    sum->f64 = (float64x2_t)vandq_u8((ac_vector)sum->f64, mask);
+}
+
 /* The member that has ac_sum_type(type), as a vector of sums. */
 AC_INLINE ac_vector ac_sums_of(ac_type type, const ac_accumulator *sum)
 {
