@@ -1,6 +1,6 @@
 /* The contract between the copy engine and its micro-kernels.
  *
- * Every kernel copies a block, which is a batch of matrices:
+ * Every kernel copies a block, which is a batch of matrices and is never empty:
  *
  *     for (b < batch) for (r < rows) for (c < columns)
  *         copy `width` bytes, at b x args.batch + r x args.row + c x args.column on each side

@@ -21,46 +21,71 @@ AC_INLINE ptrdiff_t ac_unforeseen_run(ptrdiff_t length, ptrdiff_t inner, ptrdiff
 
 AC_INLINE void ac_prefetch_run(const uint8_t *start, ptrdiff_t bytes)
 {
-    for (ptrdiff_t at = 0; at < bytes; at += AC_LINE_BYTES)
-        __builtin_prefetch(start + at);
+    for (; bytes > 0; bytes -= AC_LINE_BYTES, start += AC_LINE_BYTES) {
+        AC_OPAQUE(bytes); /* Or GCC would work out beforehand where the loop ends. */
+        __builtin_prefetch(start);
+    }
+}
+
+/* The loops over a block. A kernel works them out once, before it goes by the width. */
+typedef struct ac_element_loops {
+    ptrdiff_t width;
+    ptrdiff_t batch, sweeps, length;
+    ac_pair matrix, outer, inner; /* Their strides. */
+    ac_pair ahead;                /* The bytes to prefetch of a later sweep. */
+} ac_element_loops;
+
+AC_INLINE ac_element_loops ac_element_loops_of(const ac_copy_args *args, ptrdiff_t batch,
+                                               ptrdiff_t rows, ptrdiff_t columns)
+{
+    ac_element_loops loops = {.width = args->width,
+                              .batch = batch,
+                              .sweeps = args->sweep_rows ? columns : rows,
+                              .length = args->sweep_rows ? rows : columns,
+                              .matrix = args->batch,
+                              .outer = args->sweep_rows ? args->column : args->row,
+                              .inner = args->sweep_rows ? args->row : args->column};
+    if (loops.width < AC_VECTOR_BYTES && loops.sweeps > AC_SWEEPS_AHEAD)
+        loops.ahead = (ac_pair){ac_unforeseen_run(loops.length, loops.inner.src, loops.outer.src),
+                                ac_unforeseen_run(loops.length, loops.inner.dst, loops.outer.dst)};
+    return loops;
 }
 
 /* Calls `move` on each element of a block, `unroll` elements to a turn of the innermost loop. */
 AC_INLINE void ac_for_each_element(ac_element_move *move, ptrdiff_t chunk, int unroll,
-                                   const ac_copy_args *args, const uint8_t *src, uint8_t *dst,
-                                   ptrdiff_t batch, ptrdiff_t rows, ptrdiff_t columns)
+                                   ac_element_loops loops, const uint8_t *src, uint8_t *dst)
 {
-    const ptrdiff_t width = args->width;
-    const ac_pair matrix = args->batch;
-    const ac_pair outer = args->sweep_rows ? args->column : args->row;
-    const ac_pair inner = args->sweep_rows ? args->row : args->column;
-    const ptrdiff_t sweeps = args->sweep_rows ? columns : rows;
-    const ptrdiff_t length = args->sweep_rows ? rows : columns;
-
-    const bool narrow = chunk > 0 && chunk < AC_VECTOR_BYTES;
-    const ac_pair ahead = {ac_unforeseen_run(length, inner.src, outer.src),
-                           ac_unforeseen_run(length, inner.dst, outer.dst)};
-
-    for (ptrdiff_t p = 0; p < batch; p++) {
-        for (ptrdiff_t sweep = 0; sweep < sweeps; sweep++) {
-            const uint8_t *from = src + p * matrix.src + sweep * outer.src;
-            uint8_t *to = dst + p * matrix.dst + sweep * outer.dst;
-            if (narrow && (ahead.src || ahead.dst) && sweep + AC_SWEEPS_AHEAD < sweeps) {
-                ac_prefetch_run(from + AC_SWEEPS_AHEAD * outer.src, ahead.src);
-                ac_prefetch_run(to + AC_SWEEPS_AHEAD * outer.dst, ahead.dst);
+    const ac_pair outer = loops.outer;
+    const ac_pair inner = loops.inner;
+    const bool prefetches =
+        chunk > 0 && chunk < AC_VECTOR_BYTES && (loops.ahead.src | loops.ahead.dst) != 0;
+    do {
+        const uint8_t *next_from = src;
+        uint8_t *next_to = dst;
+        ptrdiff_t sweeps = loops.sweeps;
+        do {
+            const uint8_t *from = next_from;
+            uint8_t *to = next_to;
+            if (prefetches && sweeps > AC_SWEEPS_AHEAD) {
+                ac_prefetch_run(from + AC_SWEEPS_AHEAD * outer.src, loops.ahead.src);
+                ac_prefetch_run(to + AC_SWEEPS_AHEAD * outer.dst, loops.ahead.dst);
             }
-            ptrdiff_t left = length;
+            ptrdiff_t left = loops.length;
             for (; left >= unroll; left -= unroll) {
                 AC_UNROLL
                 for (int i = 0; i < unroll; i++)
-                    move(from + i * inner.src, to + i * inner.dst, width, chunk);
+                    move(from + i * inner.src, to + i * inner.dst, loops.width, chunk);
                 from += unroll * inner.src;
                 to += unroll * inner.dst;
             }
-            for (; left > 0; left--, from += inner.src, to += inner.dst)
-                move(from, to, width, chunk);
-        }
-    }
+            for (; unroll > 1 && left > 0; left--, from += inner.src, to += inner.dst)
+                move(from, to, loops.width, chunk);
+            next_from += outer.src;
+            next_to += outer.dst;
+        } while (--sweeps != 0);
+        src += loops.matrix.src;
+        dst += loops.matrix.dst;
+    } while (--loops.batch != 0);
 }
 
 #endif

@@ -66,9 +66,9 @@ AC_INLINE void move_lines(const uint8_t *src, uint8_t *dst, ptrdiff_t width, ptr
 void ac_neon_short_runs(const ac_copy_args *args, const uint8_t *src, uint8_t *dst, ptrdiff_t batch,
                         ptrdiff_t rows, ptrdiff_t columns)
 {
-#define MOVE(move, chunk, unroll)                                                                  \
-    ac_for_each_element(move, chunk, unroll, args, src, dst, batch, rows, columns)
+#define MOVE(move, chunk, unroll) ac_for_each_element(move, chunk, unroll, loops, src, dst)
 
+    const ac_element_loops loops = ac_element_loops_of(args, batch, rows, columns);
     const ptrdiff_t width = args->width;
     const ptrdiff_t rest = (width - 1) % AC_LINE_BYTES + 1;
     if (width == 8)

@@ -44,7 +44,7 @@ AC_INLINE void mix_pairs(ptrdiff_t count, const ac_mix_args *args, const uint8_t
         offsets[i] = args->loads[i].offset;
     const ptrdiff_t pitch[2] = {args->sources[0].pixel, args->sources[1].pixel};
     const uint8_t *from[2] = {sources[0] + first * pitch[0], sources[1] + first * pitch[1]};
-    for (dst += first * args->pixel_bytes;; dst += step.bytes) {
+    for (;; dst += step.bytes) {
         AC_OPAQUE(from[0]);
         AC_OPAQUE(from[1]);
         AC_OPAQUE(dst);
@@ -61,28 +61,37 @@ AC_INLINE void mix_pairs(ptrdiff_t count, const ac_mix_args *args, const uint8_t
     }
 }
 
-/* Unless they `slide`, whole vectors follow each other, and are stored in pairs. */
-AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, bool slide, const ac_mix_args *args,
-                           const uint8_t *const *sources, uint8_t *dst, ptrdiff_t first,
-                           ptrdiff_t steps)
-{
-    const mix_step step = step_of(count, args);
+/* Where each of a step's loads is, and how far it moves to the next step. */
+typedef struct mix_loads {
     const uint8_t *from[AC_MAX_MIX_VECTORS];
     ptrdiff_t advance[AC_MAX_MIX_VECTORS];
+} mix_loads;
+
+AC_INLINE void find_loads(const ac_mix_args *args, const uint8_t *const *sources, ptrdiff_t first,
+                          mix_loads *loads)
+{
+    for (int i = 0; i < args->vectors; i++) {
+        const ptrdiff_t pitch = args->sources[args->loads[i].source].pixel;
+        loads->from[i] = sources[args->loads[i].source] + first * pitch + args->loads[i].offset;
+        loads->advance[i] = args->step * pitch;
+    }
+}
+
+/* Unless they `slide`, whole vectors follow each other, and are stored in pairs. */
+AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, bool slide, const ac_mix_args *args,
+                           mix_loads loads, uint8_t *dst, ptrdiff_t steps)
+{
+    const mix_step step = step_of(count, args);
     ptrdiff_t places[AC_MAX_MIX_VECTORS];
     AC_UNROLL
-    for (ptrdiff_t i = 0; i < count; i++) {
-        const ptrdiff_t pitch = args->sources[args->loads[i].source].pixel;
-        from[i] = sources[args->loads[i].source] + first * pitch + args->loads[i].offset;
-        advance[i] = step.pixels * pitch;
+    for (ptrdiff_t i = 0; i < count; i++)
         places[i] = !whole ? step.stores[i] : slide ? args->loads[i].place : i * AC_VECTOR_BYTES;
-    }
-    for (dst += first * args->pixel_bytes;; dst += step.bytes) {
+    for (;; dst += step.bytes) {
         AC_OPAQUE(dst);
         ac_vector v[AC_MAX_MIX_VECTORS];
         AC_UNROLL
         for (ptrdiff_t i = 0; i < count; i++)
-            v[i] = vld1q_u8(from[i]);
+            v[i] = vld1q_u8(loads.from[i]);
         AC_UNROLL
         for (ptrdiff_t i = 0; i < count; i++)
             vst1q_u8(dst + places[i], whole ? v[i] : look_up_in_all(v, count, step.indices[i]));
@@ -90,7 +99,7 @@ AC_INLINE void mix_vectors(ptrdiff_t count, bool whole, bool slide, const ac_mix
             return;
         AC_UNROLL
         for (ptrdiff_t i = 0; i < count; i++)
-            from[i] += advance[i];
+            loads.from[i] += loads.advance[i];
     }
 }
 
@@ -102,7 +111,6 @@ AC_INLINE void mix_planes(ptrdiff_t count, ptrdiff_t lane, const ac_mix_args *ar
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++)
         from[i] = sources[args->loads[i].source] + first * lane;
-    dst += first * count * lane;
     for (ptrdiff_t at = 0; at != steps * AC_VECTOR_BYTES; at += AC_VECTOR_BYTES) {
         ac_vector v[AC_MAX_ZIPPED];
         AC_UNROLL
@@ -124,35 +132,48 @@ AC_INLINE void mix_planes_by_lane(ptrdiff_t count, const ac_mix_args *args,
     }
 }
 
-AC_INLINE void mix_by_pattern(ptrdiff_t count, const ac_mix_args *args,
-                              const uint8_t *const *sources, uint8_t *dst, ptrdiff_t first,
-                              ptrdiff_t steps)
+AC_INLINE void mix_by_loads(ptrdiff_t count, const ac_mix_args *args, const mix_loads *loads,
+                            uint8_t *dst, ptrdiff_t steps)
 {
-    if (args->pattern == AC_MIX_PLANES && count <= AC_MAX_MIX_PLANES)
-        mix_planes_by_lane(count, args, sources, dst, first, steps);
-    else if (args->pattern == AC_MIX_WHOLE &&
-             args->step * args->pixel_bytes == count * AC_VECTOR_BYTES)
-        mix_vectors(count, true, false, args, sources, dst, first, steps);
-    else if (args->pattern == AC_MIX_WHOLE)
-        mix_vectors(count, true, true, args, sources, dst, first, steps);
-    else if (args->pattern == AC_MIX_PAIRS && count > 2)
-        mix_pairs(count, args, sources, dst, first, steps);
+    if (args->pattern != AC_MIX_WHOLE)
+        mix_vectors(count, false, false, args, *loads, dst, steps);
+    else if (args->step * args->pixel_bytes == count * AC_VECTOR_BYTES)
+        mix_vectors(count, true, false, args, *loads, dst, steps);
     else
-        mix_vectors(count, false, false, args, sources, dst, first, steps);
+        mix_vectors(count, true, true, args, *loads, dst, steps);
 }
+
+/* Calls `body` with a count of 3 to 8 vectors as a constant. */
+#define WITH_COUNT(count, body, ...)                                                               \
+    ((count) == 3   ? body(3, __VA_ARGS__)                                                         \
+     : (count) == 4 ? body(4, __VA_ARGS__)                                                         \
+     : (count) == 5 ? body(5, __VA_ARGS__)                                                         \
+     : (count) == 6 ? body(6, __VA_ARGS__)                                                         \
+     : (count) == 7 ? body(7, __VA_ARGS__)                                                         \
+                    : body(8, __VA_ARGS__))
 
 /* Takes one step or more, from pixel `first` on. */
 static AC_NOINLINE void mix_steps(const ac_mix_args *args, const uint8_t *const *sources,
                                   uint8_t *dst, ptrdiff_t first, ptrdiff_t steps)
 {
-    switch (args->vectors) {
-    case 2: mix_by_pattern(2, args, sources, dst, first, steps); break;
-    case 3: mix_by_pattern(3, args, sources, dst, first, steps); break;
-    case 4: mix_by_pattern(4, args, sources, dst, first, steps); break;
-    case 5: mix_by_pattern(5, args, sources, dst, first, steps); break;
-    case 6: mix_by_pattern(6, args, sources, dst, first, steps); break;
-    case 7: mix_by_pattern(7, args, sources, dst, first, steps); break;
-    default: mix_by_pattern(8, args, sources, dst, first, steps); break;
+    const int count = args->vectors;
+    dst += first * args->pixel_bytes;
+    if (args->pattern == AC_MIX_PLANES) {
+        if (count == 2)
+            mix_planes_by_lane(2, args, sources, dst, first, steps);
+        else if (count == 3)
+            mix_planes_by_lane(3, args, sources, dst, first, steps);
+        else
+            mix_planes_by_lane(4, args, sources, dst, first, steps);
+    } else if (args->pattern == AC_MIX_PAIRS && count > 2) {
+        WITH_COUNT(count, mix_pairs, args, sources, dst, first, steps);
+    } else {
+        mix_loads loads;
+        find_loads(args, sources, first, &loads);
+        if (count == 2)
+            mix_by_loads(2, args, &loads, dst, steps);
+        else
+            WITH_COUNT(count, mix_by_loads, args, &loads, dst, steps);
     }
 }
 

@@ -6,9 +6,9 @@ static void copy_elements(const ac_copy_args *args, const uint8_t *src, uint8_t 
 {
     /* NEON leaves it long loops only of single bytes. */
 #define MOVE(move, chunk, unroll)                                                                  \
-    ac_for_each_element(move, chunk, AC_HAVE_NEON && (chunk) > 1 ? 1 : (unroll), args, src, dst,   \
-                        batch, rows, columns)
+    ac_for_each_element(move, chunk, AC_HAVE_NEON && (chunk) > 1 ? 1 : (unroll), loops, src, dst)
 
+    const ac_element_loops loops = ac_element_loops_of(args, batch, rows, columns);
     AC_WITH_MOVE_OF(args->width, MOVE);
 #undef MOVE
 }
