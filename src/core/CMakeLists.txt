@@ -8,6 +8,7 @@ target_sources(
             index_map.c
             layout.c
             padding.c
+            parts.c
             ratio.c
     resampling.c
             scale.c

@@ -24,7 +24,7 @@ AC_COLD AC_PRINTF(2, 3) void ac_set_error(ac_error *error, const char *format, .
 #define AC_REQUIRE(pointer, error)                                                                 \
     do {                                                                                           \
         if (!(pointer))                                                                            \
-            return AC_FAIL(error, AC_ERROR_INVALID, "%s is NULL", #pointer);                       \
+            return AC_FAIL(error, AC_ERROR_INVALID, #pointer " is NULL");                          \
     } while (0)
 
 #endif

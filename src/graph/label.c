@@ -37,6 +37,11 @@ ac_label ac_label_of_tag(ac_layer_tag tag)
     return label;
 }
 
+ac_label ac_label_of(const ac_layer *layer)
+{
+    return ac_label_of_tag(ac_tag_of(layer));
+}
+
 void ac_prefix_label(ac_layer_tag tag, ac_error *error)
 {
     if (!error)

@@ -23,11 +23,7 @@ typedef struct ac_label {
 } ac_label;
 
 ac_label ac_label_of_tag(ac_layer_tag tag);
-
-static inline ac_label ac_label_of(const ac_layer *layer)
-{
-    return ac_label_of_tag(ac_tag_of(layer));
-}
+ac_label ac_label_of(const ac_layer *layer);
 
 /* Puts a label before the message in `error`, unless that is NULL. */
 AC_COLD void ac_prefix_label(ac_layer_tag tag, ac_error *error);

@@ -39,11 +39,7 @@ static inline ac_status ac_take_axis(int64_t given, int rank, ac_repeats repeats
 }
 
 /* Counts a descriptor's one axis from the outermost of `rank`. */
-static inline ac_status ac_resolve_axis(int64_t given, int rank, const char *name, int *axis,
-                                        ac_error *error)
-{
-    return ac_take_axis(given, rank, AC_ALLOW_REPEATS, name, &(uint32_t){0}, axis, error);
-}
+ac_status ac_resolve_axis(int64_t given, int rank, const char *name, int *axis, ac_error *error);
 
 /* The axes of a list as a bit set. `rank` is at most 32. */
 ac_status ac_axis_set(const ac_axes *axes, int rank, ac_repeats repeats, const char *name,

@@ -1,5 +1,26 @@
 #include "cpu/kernels/tiling.h"
 
+ptrdiff_t ac_sliding_step(ptrdiff_t extent, ptrdiff_t limit, ptrdiff_t unit)
+{
+    unit = limit < unit ? 1 : unit;
+    ptrdiff_t best = ac_even_step(extent, limit, unit);
+    if (best == extent || extent / best >= 32)
+        return best;
+    /* Of 9 in parts of at most 8, two parts of 5 cover 10, and three parts of 3 cover 9. Each part
+     * is charged a sixteenth of the limit for its set-up, and none is tried below half of it. */
+    ptrdiff_t least = PTRDIFF_MAX;
+    for (ptrdiff_t step = best, tries = 3;; step = ac_even_step(extent, step - unit, unit)) {
+        const ptrdiff_t parts = ac_divide_up(extent, step);
+        const ptrdiff_t cost = parts * step - extent + parts * limit / 16;
+        if (cost < least) {
+            least = cost;
+            best = step;
+        }
+        if (--tries == 0 || 2 * (step - unit) < limit || parts * step - extent <= extent / 32)
+            return best;
+    }
+}
+
 ac_axis_order ac_listed_order(ac_tiled_axis *axes, int rank, ptrdiff_t unit, ptrdiff_t least)
 {
     ac_axis_order order;

@@ -29,6 +29,10 @@ static inline ac_tiled_axis ac_tiled(ac_axis axis)
     return (ac_tiled_axis){axis.extent, 1, PTRDIFF_MAX, axis.src, axis.dst, axis.index};
 }
 
+/* A step of at most `limit` for parts that are all whole, as the last slides back over the one
+ * before. It wastes little there, and is a multiple of `unit` if it can be. */
+ptrdiff_t ac_sliding_step(ptrdiff_t extent, ptrdiff_t limit, ptrdiff_t unit);
+
 /* The window whose steps are the tiles. */
 static inline void ac_tile_window(const ac_tiled_axis *axes, int rank, ac_window *window)
 {

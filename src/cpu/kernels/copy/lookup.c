@@ -1,6 +1,7 @@
 #include "cpu/kernels/copy/lookup.h"
 
 #include "core/arithmetic.h"
+#include "cpu/kernels/tiling.h"
 
 #include <string.h>
 
