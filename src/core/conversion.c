@@ -97,7 +97,7 @@ static bool is_held_by_f32(double value)
 }
 
 /* Within these limits x - offset cannot overflow, and a kernel that quantizes may scale further. */
-static bool suits_f32(const ac_affine *affine, ac_type to)
+static inline bool suits_f32(const ac_affine *affine, ac_type to)
 {
     const double scale = __builtin_fabs(affine->scale);
     return __builtin_fabs(affine->offset) <= 0x1p100 && is_held_by_f32(affine->offset) &&

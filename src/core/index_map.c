@@ -4,7 +4,7 @@
 #include "core/compiler.h"
 
 /* Ends a merged map with one more factor, and leaves it merged. */
-static void append_merged(ac_index_map *map, ac_factor factor)
+static inline void append_merged(ac_index_map *map, ac_factor factor)
 {
     if (map->count > 0 &&
         ac_continues(map->at[map->count - 1].stride, factor.extent, factor.stride))

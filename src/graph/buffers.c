@@ -23,7 +23,7 @@ static size_t workspace_number(const ac_buffers *run)
     return run->compiled->read_count + run->compiled->output_count;
 }
 
-static const void *pointer_of(const ac_buffers *run, size_t number)
+static inline const void *pointer_of(const ac_buffers *run, size_t number)
 {
     const size_t read = run->compiled->read_count;
     if (number == workspace_number(run))

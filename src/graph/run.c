@@ -6,7 +6,7 @@
 #include "graph/buffers.h"
 #include "graph/own_workspace.h"
 
-static void *writable_at(const ac_buffers *run, const ac_address *address)
+static inline void *writable_at(const ac_buffers *run, const ac_address *address)
 {
     if (address->storage == AC_NOWHERE)
         return NULL;
@@ -36,7 +36,8 @@ static const void *const *list_inputs(const ac_buffers *run, const ac_pass *pass
     return read;
 }
 
-static ac_status check_values(const ac_pass *pass, const void *const *inputs, ac_error *error)
+static inline ac_status check_values(const ac_pass *pass, const void *const *inputs,
+                                     ac_error *error)
 {
     const ac_plan_head *head = (const ac_plan_head *)pass->plan;
     const ac_status status = head->check_values ? head->check_values(head, inputs, error) : AC_OK;

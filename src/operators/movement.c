@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-static ac_status apply_rule(const ac_tensor_info *input, const char *name, const void *desc,
-                            ac_view_rule *rule, ac_view *result, ac_error *error)
+static inline ac_status apply_rule(const ac_tensor_info *input, const char *name, const void *desc,
+                                   ac_view_rule *rule, ac_view *result, ac_error *error)
 {
     AC_TRY(ac_check_info(input, name, error));
     *result = (ac_view){.info = {.type = input->type, .quantization = input->quantization}};

@@ -173,7 +173,7 @@ static bool match_shuffle(chooser *c)
 }
 
 /* Whether the input is contiguous along the crossing axis, and the output along the innermost. */
-static bool is_transpose(const chooser *c)
+static inline bool is_transpose(const chooser *c)
 {
     return c->crossing >= 0 && ac_has_tiles(c->width) &&
            ac_abs(c->space->axes[c->crossing].src) == c->width &&

@@ -40,7 +40,7 @@ static ac_status check_pointers(const ac_plan_head *head, const void *const *inp
 }
 
 /* Values from 2^-32 up to 2^32 come to constants that suit f32, however they are combined. */
-static bool is_ordinary(ac_parameter_name name, double value)
+static inline bool is_ordinary(ac_parameter_name name, double value)
 {
     const double magnitude = __builtin_fabs(value);
     return magnitude < 0x1p32 && (magnitude >= 0x1p-32 || !ac_is_scale(name));
