@@ -8,6 +8,7 @@ target_sources(arm_compute_c PRIVATE
     index_map.c
     layout.c
     padding.c
+    parts.c
     ratio.c
     resampling.c
     scale.c
