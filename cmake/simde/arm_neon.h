@@ -87,4 +87,8 @@ AC_SIMDE_EXTREME(ac_simde_max_f64, float64x2_t, uint64x2_t, >, &)
 #define vmaxvq_f32(v)    vpmaxq_f32(vpmaxq_f32(v, v), v)[0]
 #define vminvq_f32(v)    vpminq_f32(vpminq_f32(v, v), v)[0]
 
+/* SIMDe's multiplies and then adds, which rounds twice. */
+#undef vfmaq_laneq_f32
+#define vfmaq_laneq_f32(a, b, v, lane) vfmaq_n_f32(a, b, (v)[lane])
+
 #endif

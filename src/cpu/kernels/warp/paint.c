@@ -142,7 +142,8 @@ static void run_kernel(const ac_warp_plan_body *plan, const line *places, interv
         run.step[k ^ plan->near] = places->step[k];
         run.strides[k ^ plan->near] = (int32_t)plan->input[k].stride;
     }
-    /* The kernel for bytes wants its first stride positive. Mirroring the places keeps each blend. */
+    /* The kernel for bytes wants its first stride positive. Mirroring the places keeps each blend.
+     */
     if (plan->canvas.width == 1 && run.strides[0] < 0) {
         run.strides[0] = -run.strides[0];
         run.place[0] = (int64_t)~run.fraction_mask - run.place[0];
