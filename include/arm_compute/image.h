@@ -18,7 +18,7 @@ typedef enum ac_frame_format {
     AC_FRAME_NV12 = 6, /**< Y, and then a plane of U and V for each 2 by 2 pixels. */
     AC_FRAME_NV21 = 7, /**< Y, and then a plane of V and U. */
     /** Y, U and V, the last two for each 2 by 2 pixels. With a `chroma_step`, it is any of
-     * Android's YUV_420_888. */
+     *  Android's YUV_420_888. */
     AC_FRAME_I420 = 8,
     AC_FRAME_YUYV = 9, /**< One plane, of Y, U, Y and V for each 2 pixels of a row. */
 } ac_frame_format;
@@ -60,20 +60,20 @@ typedef struct ac_image_desc {
     ac_frame_info frame; /**< What a run is given. */
     int degrees;         /**< A clockwise turn: any multiple of 90. */
     bool mirror;         /**< Swaps left and right, after the turn. */
-    ac_fit fit;          /**< How it gets the model's size. */
+    ac_fit fit;          /**< How the frame gets the model's size. */
     /** For #AC_FIT_CROP, what the shorter side is scaled to, as 256 is for a crop of 224. 0 is the
      *  least that covers the model's input. */
     ptrdiff_t short_side;
     uint8_t bar_level; /**< For #AC_FIT_LETTERBOX: the bars' grey, before it is normalised. */
-    ac_filter filter;  /**< How it is scaled. */
-    bool bgr; /**< Whether the model takes B, G and R. The next two are then in that order. */
+    ac_filter filter;  /**< How the frame is scaled. */
+    bool bgr;          /**< Whether the model, `mean` and `deviation` have the order B, G, R. */
     /** A level x becomes `(x / 255 - mean) / deviation`, channel by channel. If both are all zeros,
      *  it stays 0 to 255. */
     float mean[3];
     float deviation[3]; /**< See `mean`. */
     /** The model's input, with its type, quantization and strides. It is [H,W,C] or [C,H,W],
-     * perhaps after an axis of 1, and C is 3, or 1 for grey. Where the shape could be either, as
-     * [3,9,3] could, its `layout` must tell. */
+     *  perhaps after an axis of 1, and C is 3, or 1 for grey. Where the shape could be either, as
+     *  [3,9,3] could, its `layout` must tell. */
     ac_tensor_info model;
 } ac_image_desc;
 

@@ -2,8 +2,8 @@
  *  Resize along one or two axes, wherever they lie. Nearest takes every type, and the others take
  *  u8, i8, u16, f16 and f32. See plan.h for the forms.
  *
- *  Index `i` of an output's axis of extent `m` reads the input's axis of extent `n` around the
- * place `p` that the grid gives.
+ *  Index `i` of an output's axis of extent `m` reads the input's axis of extent `n` around
+ *  the place `p` that the grid gives.
  *
  *  | Interpolation | Takes | As in |
  *  |---|---|---|
@@ -63,7 +63,7 @@ typedef struct ac_resize_desc {
      *  antialiased, so give `-FLT_MIN` for an `a` of 0. */
     float cubic_a;
     /** In place of `sizes`, as in ONNX: the extent is n x scale rounded down, and the grid takes
-     * that product for `m` before it is rounded. Each is from 2^-30 to 2^30. */
+     *  that product for `m` before it is rounded. Each is from 2^-30 to 2^30. */
     float scales[AC_MAX_RESIZED_AXES];
 } ac_resize_desc;
 

@@ -1,6 +1,6 @@
 /** @file
  *  The affine warp of u8, i8, f16 or f32: a crop with fractional corners, a rotation or a shear.
- * See plan.h for the forms.
+ *  See plan.h for the forms.
  *
  *  A matrix takes each pixel of the output to the *place* in the input that it samples. Pixel
  *  centres lie at whole numbers, and places are right to 1/256 of a pixel. Bilinear blends the four
@@ -15,9 +15,8 @@
 #include <arm_compute/plan.h>
 #include <arm_compute/scale.h>
 
-#define AC_MAX_WARPED_EXTENT                                                                       \
-    (1 << 22) /**< The most rows, or columns, on either side of a warp.                            \
-               */
+/** The most rows, or columns, of a warp's input or output. */
+#define AC_MAX_WARPED_EXTENT (1 << 22)
 
 /** An affine map from the point (x, y), where x is a column and y a row, to the point
  *
@@ -51,11 +50,11 @@ typedef struct ac_warp_desc {
     int64_t sizes[2]; /**< The output's rows and columns. An empty image can only stay empty. */
     ac_interpolation interpolation; /**< #AC_INTERPOLATION_NEAREST or #AC_INTERPOLATION_BILINEAR. */
     ac_affine matrix; /**< From the output to the input, as for OpenCV's `WARP_INVERSE_MAP`. */
-    /** In place of that, each run takes an f32 tensor of matrices as a second input. It is [2,3],
-     *  or [N,2,3] for N images: [480,640,3] then gives [N,rows,columns,3]. */
+    /** In place of `matrix`, each run takes an f32 tensor of matrices as a second input. It is
+     *  [2,3], or [N,2,3] for N images: [480,640,3] then gives [N,rows,columns,3]. */
     bool takes_matrices;
     bool repeats_edge; /**< Whether the edge is repeated beyond the image. */
-    /** Or else, what lies there, as it is stored: for 8 bits, a whole number that they hold. */
+    /** Otherwise, the stored value beyond the image. For u8 or i8, a whole number in its range. */
     float value;
 } ac_warp_desc;
 

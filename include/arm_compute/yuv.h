@@ -1,10 +1,10 @@
 /** @file
  *  YUV to RGB, from three planes of u8. See plan.h for the forms.
  *
- *  Each plane is a view with its own strides, so NV12 has U and V with a stride of 2, and YUYV has
- * Y with 2 and the others with 4. U and V have one shape. On each axis, their extent is that of Y,
- * or half of it rounded up, and then each sample serves two pixels. The result has the shape of Y
- * and one more axis, for R, G and B: [480,640] with [240,320] gives [480,640,3].
+ *  Each plane is a view with its own strides, so NV12 has U and V with a stride of 2, and YUYV
+ *  has Y with 2 and the others with 4. U and V have one shape. On each axis, their extent is that
+ *  of Y, or half of it rounded up, and then each sample serves two pixels. The result has the shape
+ *  of Y and one more axis, for R, G and B: [480,640] with [240,320] gives [480,640,3].
  *
  *  Only the result is clamped, and it is within 0.6 of the exact one. All backends give the same
  *  bits. No byte is read beyond the first and the last sample of a plane. */
@@ -32,7 +32,7 @@ AC_API ac_status ac_yuv_to_rgb_infer(const ac_tensor_info *y_info, const ac_tens
                                      const ac_tensor_info *v_info, const ac_yuv_desc *desc,
                                      ac_tensor_info *output_info, ac_error *error);
 
-/** Plans it. Give ac_plan_run_inputs() Y, U and V. */
+/** Plans a conversion to RGB. Give ac_plan_run_inputs() Y, U and V. */
 AC_API ac_status ac_yuv_to_rgb_plan(const ac_tensor_info *y_info, const ac_tensor_info *u_info,
                                     const ac_tensor_info *v_info, const ac_tensor_info *output_info,
                                     const ac_yuv_desc *desc, const ac_plan_options *options,

@@ -7,9 +7,7 @@ typedef struct direction {
     double cosine, sine;
 } direction;
 
-/* Whole quarter turns are exact, and the rest of an angle takes Taylor's series: libm is not
- * linked.
- */
+/* Quarter turns are exact. The rest of an angle takes Taylor's series, as libm is not linked. */
 static direction direction_of(float degrees)
 {
     double rest = (double)degrees;
@@ -22,8 +20,9 @@ static direction direction_of(float degrees)
         rest += rest < 0 ? 90 : -90;
     }
     const double radians = rest * (3.14159265358979323846 / 180);
+    /* As complex numbers, d x e^(i radians): each term is the one before times i radians / n. */
     direction term = d;
-    for (int n = 1; n <= 20 && term.cosine != term.sine; n++) {
+    for (int n = 1; n <= 20 && (term.cosine != 0 || term.sine != 0); n++) {
         term = (direction){-term.sine * radians / n, term.cosine * radians / n};
         d = (direction){d.cosine + term.cosine, d.sine + term.sine};
     }
@@ -37,8 +36,7 @@ ac_affine ac_affine_from_box(ac_box box, ptrdiff_t rows, ptrdiff_t columns)
     const double down = ((double)box.bottom - (double)box.top) / (double)rows;
     const double slopes[2][2] = {{d.cosine * across, -d.sine * down},
                                  {d.sine * across, d.cosine * down}};
-    /* The output's centre goes to the box's. An edge lies half a pixel before its pixel's centre.
-     */
+    /* The output's centre goes to the box's. A pixel's edge lies 1/2 before its centre. */
     const double centre[] = {((double)box.left + (double)box.right - 1) / 2,
                              ((double)box.top + (double)box.bottom - 1) / 2};
     ac_affine matrix;

@@ -2,7 +2,7 @@
 
 static uint64_t least_to_round_up(const ac_resampling *resampling, uint64_t denominator)
 {
-    switch (resampling->interpolation ? AC_NEAREST_HALF_UP : resampling->rounding) {
+    switch (ac_blends(resampling->interpolation) ? AC_NEAREST_HALF_UP : resampling->rounding) {
     case AC_NEAREST_CEIL: return 1;
     case AC_NEAREST_HALF_UP: return denominator / 2;
     case AC_NEAREST_HALF_DOWN: return denominator / 2 + 1;
@@ -20,7 +20,7 @@ ac_fraction ac_fraction_of(float scale)
 
 ac_sampler ac_sampler_of(const ac_resampling *resampling, const ac_resized_axis *axis)
 {
-    /* Every grid steps by n / m, with these. The denominator is 2 m, so that it has a half. */
+    /* Every grid steps by n / m, with n and m as below. The denominator is 2 m, to have a half. */
     const ac_fraction scale = axis->scale != 0
                                   ? ac_fraction_of(axis->scale)
                                   : (ac_fraction){(uint64_t)axis->to, (uint64_t)axis->from};
@@ -40,7 +40,8 @@ ac_sampler ac_sampler_of(const ac_resampling *resampling, const ac_resized_axis 
         .step = {step.whole, 2 * step.remainder},
         .denominator = denominator,
         .rounds_up = least_to_round_up(resampling, denominator),
-        .to_weight = resampling->interpolation ? 1 / (AC_WEIGHT_UNIT * (double)denominator) : 0,
+        .to_weight =
+            ac_blends(resampling->interpolation) ? 1 / (AC_WEIGHT_UNIT * (double)denominator) : 0,
         .last = axis->from - 1,
     };
     ac_skip_samples(&sampler, axis->first);
@@ -62,7 +63,8 @@ static bool append_resized(const ac_resampling *resampling, const ac_resized_axi
     ac_index_map factors = ac_index_map_run(axis->to, 0);
     if (axis->from == 1)
         return ac_index_map_append(view, &factors);
-    if (resampling->interpolation || axis->scale != 0 || resampling->grid == AC_GRID_ALIGN_CORNERS)
+    if (ac_blends(resampling->interpolation) || axis->scale != 0 ||
+        resampling->grid == AC_GRID_ALIGN_CORNERS)
         return false;
     ac_sampler sampler = ac_sampler_of(resampling, axis);
     if (axis->from % axis->to == 0) {

@@ -29,10 +29,16 @@ typedef struct ac_fraction {
 /* A scale from 2^-30 to 2^30, exactly. */
 ac_fraction ac_fraction_of(float scale);
 
+/* Whether an output element may mix several of the input's. */
+static inline bool ac_blends(ac_interpolation interpolation)
+{
+    return interpolation != AC_INTERPOLATION_NEAREST;
+}
+
 typedef struct ac_resampling {
     ac_interpolation interpolation;
     bool antialias;
-    float cubic_a; /* Never the default, like the rounding. */
+    float cubic_a; /* Its default is resolved, and so is that of `rounding`. */
     ac_resize_grid grid;
     ac_nearest_rounding rounding;
     int count;
@@ -68,10 +74,10 @@ typedef struct ac_taps {
 /* A sampler at the output's first index. */
 ac_sampler ac_sampler_of(const ac_resampling *resampling, const ac_resized_axis *axis);
 
-/* Moves it on by `count` indices. */
+/* Moves a sampler on by `count` indices. */
 void ac_skip_samples(ac_sampler *sampler, ptrdiff_t count);
 
-/* Gives the taps at its index, and moves it on to the next. */
+/* Gives the taps at a sampler's index, and moves the sampler on to the next. */
 static inline ac_taps ac_next_taps(ac_sampler *sampler)
 {
     const ac_mixed_number place = sampler->place;

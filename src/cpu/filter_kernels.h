@@ -27,7 +27,7 @@ enum {
     AC_MAX_TAPS = 120,
     AC_FILTER_LANES = 32, /* The fewest that the vertical kernel takes. */
     AC_FILTER_GROUP = 4,  /* The outputs whose weights are found together. */
-    AC_BOX_BYTES = 64,    /* The fewest that the box kernel takes of a row. */
+    AC_BINNED_BYTES = 64, /* The fewest that the kernel for bins takes of a row. */
 };
 
 /* The weights of one tap, for each of a group of outputs. */
@@ -39,8 +39,7 @@ typedef struct ac_sum_ending {
     float lowest, highest;
 } ac_sum_ending;
 
-/* The vertical pass: a weighted sum of rows, lane by lane. One tap has a weight of 1, and converts.
- */
+/* The vertical pass: a weighted sum of rows, lane by lane. With one tap, it only converts. */
 typedef struct ac_weighted_rows {
     const uint8_t *first;
     ptrdiff_t pitch;
@@ -63,8 +62,8 @@ typedef struct AC_MAY_ALIAS ac_pixel_group {
     ac_group_weights weights[]; /* For each tap. */
 } ac_pixel_group;
 
-/* It takes a pixel's channels as whole vectors of f32. So it may read 3 lanes beyond any pixel, and
- * write 3 beyond the last. */
+/* The horizontal pass takes a pixel's channels as whole vectors of f32. So it may read 3 lanes
+ * beyond any pixel, and write 3 beyond the last. */
 typedef struct ac_weighted_columns {
     ac_pixel_group *table;
     ptrdiff_t groups, taps, channels;
@@ -87,14 +86,13 @@ static inline ac_pixel_group *ac_group_of(const ac_weighted_columns *columns, pt
 typedef struct ac_filter_kernels {
     /* Both passes return false if they settle, and some sum was not finite. The portable twin must
      * then do the pass again: it leaves out the taps of no weight, and takes f64 where f32
-     * overflows.
-     */
+     * overflows. */
     bool (*vertical)(const ac_weighted_rows *rows, ptrdiff_t lanes, uint8_t *dst);
     bool (*horizontal)(const ac_weighted_columns *columns, const uint8_t *src, uint8_t *dst);
-    /* NULL, or both passes at once for the means of boxes in a plane of u8. A box has 2, 4 or 8
-     * `columns` and a power of two of `rows`, and at most 256 bytes, so f32 is exact too. */
-    void (*box)(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
-                ptrdiff_t count, uint8_t *dst);
+    /* NULL, or both passes at once for a plane of u8, where each output is the mean of a *bin*: 2,
+     * 4 or 8 `columns` by a power of two of `rows`. With at most 256 bytes, f32 is exact too. */
+    void (*bins)(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
+                 ptrdiff_t count, uint8_t *dst);
 } ac_filter_kernels;
 
 extern const ac_filter_kernels ac_filter_portable, ac_filter_neon;

@@ -28,8 +28,8 @@ AC_INLINE float ac_blend_floats(float first, float second, float weight)
 }
 
 /* Pixels whose places are evenly spaced. Each pair has the input's columns and then its rows. For
- * bytes, where the order changes no bit, it is the other way round if the rows are denser. Their
- * first stride is 1 to 4, and the channels follow each other within it. */
+ * bytes, where the order changes no bit, it is the other way round if the rows are denser. The
+ * first stride of bytes is 1 to 4, and the channels follow each other within it. */
 typedef struct ac_warp_run {
     int64_t place[2], step[2];
     int32_t strides[2];
@@ -37,7 +37,8 @@ typedef struct ac_warp_run {
     ac_type type;
     ptrdiff_t count;
     ptrdiff_t channels;
-    ptrdiff_t channel_stride, plane; /* In the input, and in the output, whose rows are planar. */
+    ptrdiff_t channel_stride; /* In the input. */
+    ptrdiff_t channel_pitch;  /* In the output, whose rows are planar. */
 } ac_warp_run;
 
 typedef void ac_warp_kernel(const ac_warp_run *run, const uint8_t *src, uint8_t *dst);

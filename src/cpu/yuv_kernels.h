@@ -19,14 +19,14 @@ enum { AC_YUV_CHANNELS = 3 };
 /* Rows of pixels that share one row of chroma. */
 typedef struct ac_yuv_rows {
     int16_t red, green_u, green_v, blue; /* In units of 2^-13. */
-    uint16_t luma_scale, luma_offset;    /* In units of 2^-7. The first is below 256. */
-    /* Column i has the sample (i + parity) >> shift of U and of V. Each of these is 0 or 1. */
+    uint16_t luma_scale, luma_offset;    /* In units of 2^-7. The scale is below 256. */
+    /* Column i has the sample (i + parity) >> shift of U and of V. Both fields are 0 or 1. */
     uint8_t shift, parity;
     uint8_t chroma_step; /* From sample to sample: 1 or 2. Luma's is 1. */
-    uint8_t count;       /* 1 or 2. */
+    uint8_t count;       /* Of rows: 1 or 2. */
     ptrdiff_t columns;   /* At least 1. */
     ptrdiff_t luma_pitch, dst_pitch;
-    ptrdiff_t plane; /* From channel to channel; or 0 for packed pixels. */
+    ptrdiff_t channel_pitch; /* From channel to channel; or 0 for packed pixels. */
 } ac_yuv_rows;
 
 /* It reads and writes nothing beyond the first and the last element of a row. */

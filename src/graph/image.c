@@ -20,7 +20,7 @@ typedef struct job {
     ac_builder builder;
     bool is_planar, has_batch; /* The model's input. */
     ptrdiff_t channels;
-    bool transposes, flips[2]; /* The turn and the mirror: first the one, and then the others. */
+    bool transposes, flips[2]; /* The turn and the mirror, as a transpose and then flips. */
     int64_t turned[2], scaled[2], model[2];
     int64_t offset[2]; /* Of the scaled picture in the model's input. Below 0, it is cropped. */
 } job;
@@ -103,46 +103,65 @@ static void find_turn(job *j)
     j->turned[!j->transposes] = j->desc->frame.width;
 }
 
+/* The axis whose size sets the scale. The other keeps the picture's proportions. */
+static int leading_axis(const job *j)
+{
+    if (j->desc->short_side > 0)
+        return j->turned[COLUMNS] < j->turned[ROWS] ? COLUMNS : ROWS;
+    const bool is_wider = j->turned[COLUMNS] * j->model[ROWS] > j->model[COLUMNS] * j->turned[ROWS];
+    if (j->desc->fit == AC_FIT_LETTERBOX)
+        return is_wider ? COLUMNS : ROWS;
+    return is_wider ? ROWS : COLUMNS;
+}
+
+/* Where a picture starts, to lie in the middle with `spare` pixels around it. A letterbox rounds
+ * down. A crop, whose `spare` is negative, rounds half to even: -3 and -5 both give -2. */
+static int64_t centred_offset(int64_t spare)
+{
+    const int64_t half = spare / 2;
+    return spare < 0 && spare % 2 != 0 && half % 2 != 0 ? half - 1 : half;
+}
+
 /* The sizes are rounded as YOLO's letterbox and torchvision's Resize and CenterCrop round them. */
 static ac_status find_fit(job *j, ac_error *error)
 {
     const ac_image_desc *desc = j->desc;
-    const bool is_wider = j->turned[COLUMNS] * j->model[ROWS] > j->model[COLUMNS] * j->turned[ROWS];
-    /* The axis that sets the scale, and the one that follows. */
-    const int leads = desc->short_side > 0 ? j->turned[COLUMNS] < j->turned[ROWS]
-                                           : is_wider == (desc->fit == AC_FIT_LETTERBOX);
-    const int follows = !leads;
-    j->scaled[leads] = desc->short_side > 0 ? desc->short_side : j->model[leads];
-    const int64_t half = desc->fit == AC_FIT_LETTERBOX ? j->turned[leads] / 2 : 0;
-    j->scaled[follows] = (j->scaled[leads] * j->turned[follows] + half) / j->turned[leads];
+    const int leading = leading_axis(j);
+    const int other = leading == ROWS ? COLUMNS : ROWS;
+    j->scaled[leading] = desc->short_side > 0 ? desc->short_side : j->model[leading];
+    const int64_t half = desc->fit == AC_FIT_LETTERBOX ? j->turned[leading] / 2 : 0;
+    j->scaled[other] = (j->scaled[leading] * j->turned[other] + half) / j->turned[leading];
     if (desc->fit == AC_FIT_STRETCH)
-        j->scaled[follows] = j->model[follows];
-    if (j->scaled[follows] > INT32_MAX)
+        j->scaled[other] = j->model[other];
+    if (j->scaled[other] > INT32_MAX)
         return AC_FAIL(error, AC_ERROR_OVERFLOW,
                        "frame: %td by %td would be scaled to over 2^31 pixels on one side",
                        desc->frame.width, desc->frame.height);
     for (int a = ROWS; a <= COLUMNS; a++) {
-        j->scaled[a] += j->scaled[a] == 0;
+        if (j->scaled[a] == 0)
+            j->scaled[a] = 1;
         const int64_t spare = j->model[a] - j->scaled[a];
         if (desc->fit == AC_FIT_CROP && spare > 0)
             return AC_FAIL(error, AC_ERROR_INVALID,
                            "short_side is %td, which does not cover the model's input %s",
                            desc->short_side, ac_format_shape(&desc->model.shape).text);
-        j->offset[a] = spare / 2 - (spare % 4 == -3);
+        j->offset[a] = centred_offset(spare);
     }
     return AC_OK;
 }
 
 static ac_affine map_to_frame(const job *j)
 {
+    enum { X, Y, CONSTANT }; /* The order within a matrix. x runs along the columns. */
     ac_affine matrix = {{{0}}};
     for (int a = ROWS; a <= COLUMNS; a++) {
         const double ratio = (double)j->turned[a] / (double)j->scaled[a];
         const double origin = (0.5 - (double)j->offset[a]) * ratio - 0.5;
-        /* A matrix has x, which runs along the columns, first. */
-        float *const row = matrix.at[(a == ROWS) != j->transposes];
-        row[a == ROWS] = (float)(j->flips[a] ? -ratio : ratio);
-        row[2] = (float)(j->flips[a] ? (double)j->turned[a] - 1 - origin : origin);
+        const int in_model = a == COLUMNS ? X : Y;
+        const int in_frame = j->transposes ? X + Y - in_model : in_model;
+        matrix.at[in_frame][in_model] = (float)(j->flips[a] ? -ratio : ratio);
+        matrix.at[in_frame][CONSTANT] =
+            (float)(j->flips[a] ? (double)j->turned[a] - 1 - origin : origin);
     }
     return matrix;
 }
@@ -282,10 +301,13 @@ static ac_layer *match_channels(job *j, ac_layer *x)
         return x;
     if (j->channels == 3)
         return add(j, x, &(ac_layer_desc){AC_LAYER_TILE, .tile = {3, .repeats = {1, 1, 3}}});
-    ac_layer_desc weigh = {
-        AC_LAYER_CONVERT,
-        .convert = {AC_TYPE_F32, .axis = CHANNELS, .scale = {3, .at = {0.299, 0.587, 0.299}}}};
-    weigh.convert.scale.at[j->desc->bgr ? 0 : 2] = 0.114;
+    /* Grey is the luma of BT.601. */
+    ac_layer_desc weigh = {AC_LAYER_CONVERT,
+                           .convert = {AC_TYPE_F32, .axis = CHANNELS, .scale = {3}}};
+    const int red = j->desc->bgr ? 2 : 0;
+    weigh.convert.scale.at[red] = 0.299;
+    weigh.convert.scale.at[1] = 0.587;
+    weigh.convert.scale.at[2 - red] = 0.114;
     return ac_build_reduce(&j->builder, AC_REDUCE_SUM, add(j, x, &weigh), (ac_axes){1, {CHANNELS}});
 }
 

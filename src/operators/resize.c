@@ -96,6 +96,7 @@ ac_status ac_resolve_resampling(const ac_shape *input, const ac_resize_desc *des
         shape->extents[axis.axis] = axis.to;
         if (axis.to == axis.from && axis.scale == 0)
             continue;
+        /* Inserts the axis so that the list ascends. */
         ac_resized_axis *const axes = resampling->axes;
         const bool goes_first = resampling->count > 0 && axis.axis < axes[0].axis;
         axes[resampling->count] = axes[0];
@@ -112,8 +113,8 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_resize_desc 
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_TRY(ac_resolve_resampling(&input_info->shape, desc, resampling, shape, error));
     const ac_type type = input_info->type;
-    if (desc->interpolation && type != AC_TYPE_U8 && type != AC_TYPE_I8 && type != AC_TYPE_U16 &&
-        type != AC_TYPE_F16 && type != AC_TYPE_F32)
+    if (ac_blends(desc->interpolation) && type != AC_TYPE_U8 && type != AC_TYPE_I8 &&
+        type != AC_TYPE_U16 && type != AC_TYPE_F16 && type != AC_TYPE_F32)
         return AC_FAIL(
             error, AC_ERROR_UNSUPPORTED,
             "the input has type %s, but a resize that blends takes u8, i8, u16, f16 or f32",

@@ -9,7 +9,7 @@
 enum {
     TRANSPOSED_ROWS = 16,   /* That a tile should have if its store transposes them. */
     MAPPED_ELEMENTS = 1024, /* That the store should take at once, if a tile has as many. */
-    UNSTAGED_COLUMNS = 4096,
+    MOST_COLUMNS = 4096,    /* Of a tile. */
     /* A tile has enough to repay its set-up, and few enough for threads to share: at most so many
      * elements, and as long as a copy of so many bytes. */
     TILE_ELEMENTS = 16384,
@@ -34,14 +34,14 @@ static void paint_piece(const void *context, const ac_window *piece, const uint8
     ac_map_worker store;
     ac_begin_map_worker(&store, &canvas->store, patch.scratch, work->inputs);
     AC_EXECUTE_WINDOW_LOOP (loop, piece, NULL, 0) {
-        ac_find_tile(canvas->axes, piece, &loop.id, &patch.place);
-        patch.src = src + patch.place.src;
-        patch.dst = stores ? patch.scratch + canvas->tile_slot : dst + patch.place.dst;
+        ac_find_tile(canvas->axes, piece, &loop.id, &patch.tile);
+        patch.src = src + patch.tile.src;
+        patch.dst = stores ? patch.scratch + canvas->tile_slot : dst + patch.tile.dst;
         canvas->paint(canvas, &patch);
         patch.is_first = false;
         if (stores)
-            ac_run_map(&store, patch.dst, dst + patch.place.dst,
-                       canvas->first_index + patch.place.index);
+            ac_run_map(&store, patch.dst, dst + patch.tile.dst,
+                       canvas->first_index + patch.tile.index);
     }
 }
 
@@ -76,7 +76,7 @@ ac_status ac_begin_canvas(const ac_tensor_info *input, const ac_tensor_info *out
     return AC_OK;
 }
 
-static ptrdiff_t tile_elements(ac_canvas *canvas)
+static ptrdiff_t tile_elements(const ac_canvas *canvas)
 {
     return canvas->axes[0].step * ac_canvas_channels(canvas)->step * ac_canvas_rows(canvas)->step;
 }
@@ -116,13 +116,13 @@ static void grow_tile(const ac_canvas_draft *draft)
 {
     ac_canvas *canvas = draft->canvas;
     ac_tiled_axis *columns = &canvas->axes[0];
-    ac_tiled_axis *channels = ac_canvas_channels(canvas);
-    ac_tiled_axis *rows = ac_canvas_rows(canvas);
+    ac_tiled_axis *channels = &canvas->axes[ac_channels_axis(canvas->rank)];
+    ac_tiled_axis *rows = &canvas->axes[ac_rows_axis(canvas->rank)];
     columns->step = channels->step = rows->step = 1;
     ac_grow_step(channels, draft->channels, 1, fits, draft);
     const bool is_turned = ac_abs(rows->dst) < ac_abs(columns->dst);
     ac_grow_step(rows, is_turned ? TRANSPOSED_ROWS : draft->rows, draft->rows, fits, draft);
-    ac_grow_step(columns, UNSTAGED_COLUMNS, AC_OP_LANES, fits, draft);
+    ac_grow_step(columns, MOST_COLUMNS, AC_OP_LANES, fits, draft);
     const ptrdiff_t elements = ac_min(TILE_ELEMENTS, TILE_BYTES / canvas->cost);
     ac_grow_step(rows, ac_max(elements / (columns->step * channels->step), rows->step),
                  is_turned ? TRANSPOSED_ROWS : draft->rows, fits, draft);
@@ -131,19 +131,20 @@ static void grow_tile(const ac_canvas_draft *draft)
 static void add_store(const ac_canvas_draft *draft, ac_scratch *scratch)
 {
     ac_canvas *canvas = draft->canvas;
+    const ac_tiled_axis *rows = ac_canvas_rows(canvas);
+    const ac_tiled_axis *columns = &canvas->axes[0];
     const ac_tiled_axis *channels = ac_canvas_channels(canvas);
     const ptrdiff_t width = canvas->width;
     const ptrdiff_t pixel = canvas->is_packed ? channels->step * width : width;
-    canvas->pitch = canvas->axes[0].step * pixel;
-    canvas->plane = canvas->is_packed ? width : ac_canvas_rows(canvas)->step * canvas->pitch;
+    canvas->pitch = columns->step * pixel;
+    canvas->channel_pitch = canvas->is_packed ? width : rows->step * canvas->pitch;
 
-    const ac_tiled_axis *const axes[] = {ac_canvas_rows(canvas), &canvas->axes[0], channels};
-    const ptrdiff_t strides[] = {canvas->pitch, pixel, canvas->plane};
-    ac_space tile = {.width = {width, draft->after ? ac_width_of(draft->after->to) : width}};
-    for (size_t a = 0; a < AC_COUNT_OF(axes); a++)
-        if (axes[a]->step > 1)
-            tile.axes[tile.rank++] =
-                (ac_axis){axes[a]->step, strides[a], axes[a]->dst, axes[a]->index};
+    const ac_axis axes[] = {
+        {rows->step, canvas->pitch, rows->dst, rows->index},
+        {columns->step, pixel, columns->dst, columns->index},
+        {channels->step, canvas->channel_pitch, channels->dst, channels->index}};
+    ac_space tile = ac_image_tile_space(
+        axes, (ac_pair){width, draft->after ? ac_width_of(draft->after->to) : width});
     ac_add_map(&canvas->head, &canvas->store, &tile, draft->after, draft->features, scratch);
 }
 
@@ -160,7 +161,7 @@ void ac_choose_canvas_tiles(ac_canvas_draft *draft)
     ac_scratch scratch = {.size = canvas->scratch_bytes};
     take_slots(draft, &scratch);
     canvas->pitch = ac_canvas_rows(canvas)->dst;
-    canvas->plane = channels->dst;
+    canvas->channel_pitch = channels->dst;
     if (draft->stores)
         add_store(draft, &scratch);
 }
@@ -168,8 +169,8 @@ void ac_choose_canvas_tiles(ac_canvas_draft *draft)
 AC_COLD void ac_describe_canvas(const ac_canvas *canvas, ac_text *text)
 {
     const ac_tiled_axis *columns = &canvas->axes[0];
-    const ac_tiled_axis *channels = &canvas->axes[canvas->rank - 2];
-    const ac_tiled_axis *rows = &canvas->axes[canvas->rank - 1];
+    const ac_tiled_axis *channels = ac_canvas_channels(canvas);
+    const ac_tiled_axis *rows = ac_canvas_rows(canvas);
     ac_text_append(text, " to [%td,%td], %td %s x %td B, tiles of [%td,%td,%td]", rows->extent,
                    columns->extent, channels->extent, canvas->is_packed ? "packed" : "planar",
                    canvas->width, rows->step, columns->step, channels->step);

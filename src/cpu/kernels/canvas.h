@@ -9,19 +9,20 @@
 #define AC_CPU_KERNELS_CANVAS_H
 
 #include "cpu/kernels/engines.h"
+#include "cpu/kernels/image_axes.h"
 #include "cpu/kernels/map/map.h"
 
 typedef struct ac_canvas ac_canvas;
 
 /* One tile, for a painter. Its extents are the steps of the canvas's axes. */
 typedef struct ac_patch {
-    ac_tile_place place;
-    const uint8_t *src; /* The first input, moved by the place's `src`. */
+    ac_tile_place tile;
+    const uint8_t *src; /* The first input, moved by `tile.src`. */
     const void *const *inputs;
-    uint8_t *dst; /* In the output or in the scratch, with the canvas's `pitch` and `plane`. */
+    uint8_t *dst; /* In the output or in the scratch, with the canvas's two pitches. */
     uint8_t *scratch;
-    bool is_first; /* On its thread. Otherwise the engine's slots are as the tile before left them.
-                    */
+    /* On its thread. Otherwise the engine's slots are as the tile before left them. */
+    bool is_first;
 } ac_patch;
 
 typedef void ac_painter(const ac_canvas *canvas, const ac_patch *patch);
@@ -35,10 +36,10 @@ struct AC_MAY_ALIAS ac_canvas {
     ac_tiled_axis axes[AC_MAX_RANK];
     ptrdiff_t first_index;
     ptrdiff_t width; /* Of the elements that are painted. */
-    ptrdiff_t cost;  /* One of them takes about as long as a copy of so many bytes. */
+    ptrdiff_t cost;  /* One element takes about as long as a copy of so many bytes. */
     /* Whether the painter writes whole pixels, or else a row for each channel. */
     bool is_packed;
-    ptrdiff_t pitch, plane; /* In bytes, from row to row and from channel to channel. */
+    ptrdiff_t pitch, channel_pitch; /* In bytes, from row to row and from channel to channel. */
     ptrdiff_t scratch_bytes;
     ac_link store; /* To a map. With none, the painter writes the output. */
     int16_t tile_slot;
@@ -47,14 +48,14 @@ struct AC_MAY_ALIAS ac_canvas {
 /* What a painter may write beyond a row of a tile in the scratch, if it goes from the top down. */
 enum { AC_CANVAS_SLACK_BYTES = 128 };
 
-static inline ac_tiled_axis *ac_canvas_channels(ac_canvas *canvas)
+static inline const ac_tiled_axis *ac_canvas_channels(const ac_canvas *canvas)
 {
-    return &canvas->axes[canvas->rank - 2];
+    return &canvas->axes[ac_channels_axis(canvas->rank)];
 }
 
-static inline ac_tiled_axis *ac_canvas_rows(ac_canvas *canvas)
+static inline const ac_tiled_axis *ac_canvas_rows(const ac_canvas *canvas)
 {
-    return &canvas->axes[canvas->rank - 1];
+    return &canvas->axes[ac_rows_axis(canvas->rank)];
 }
 
 /* A canvas whose tiles are being chosen. */
@@ -71,8 +72,7 @@ typedef struct ac_canvas_draft {
     bool stores;         /* ac_choose_canvas_tiles() sets this. */
 } ac_canvas_draft;
 
-/* Starts a plan of `size` bytes, with no axes yet. It takes the first input and the output whole.
- */
+/* Starts a plan of `size` bytes, with no axes yet. Its footprints are all of both tensors. */
 ac_status ac_begin_canvas(const ac_tensor_info *input, const ac_tensor_info *output,
                           const ac_fused_ops *ops, const ac_plan_options *options, size_t size,
                           ac_canvas_draft *draft, ac_error *error);
@@ -82,8 +82,7 @@ static inline void ac_add_canvas_axis(ac_canvas *canvas, ac_axis axis)
     canvas->axes[canvas->rank++] = ac_tiled(axis);
 }
 
-/* Grows the steps of the axes as far as the scratch allows, takes the slots, and plans the store.
- */
+/* Grows the axes' steps as far as the scratch allows, takes the slots, and plans the store. */
 void ac_choose_canvas_tiles(ac_canvas_draft *draft);
 
 /* Appends the output's extents and those of a tile. */

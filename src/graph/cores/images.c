@@ -5,7 +5,7 @@
 #include "operators/warp.h"
 
 /* Gives matched maps, of which the first picks from a result, a factor for each of its axes. False
- * if they have several for one. */
+ * if an axis has several factors. */
 static bool follow_axes(const ac_layer *layer, ac_index_map *maps, int count,
                         ac_selection *selection)
 {
@@ -38,7 +38,7 @@ static bool follow_axes(const ac_layer *layer, ac_index_map *maps, int count,
     return true;
 }
 
-/* The compiler has made sure that it has strides. */
+/* The view at one of a core's slots. The compiler has made sure that strides describe it. */
 static ac_tensor_info view_at(const ac_core *core, size_t slot)
 {
     ac_tensor_info view = core->layer->slots[slot].source->inferred;

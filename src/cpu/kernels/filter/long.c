@@ -1,4 +1,8 @@
-/* A filter with more taps than the scratch holds: each element is summed by itself, in f64. */
+/* A filter with more taps than the scratch holds: each element is summed by itself, in f64.
+ *
+ * No sum is shared, so an element costs the product of its two counts of taps. Where both axes
+ * shrink, the total is a small multiple of the input's size. Where one axis grows, it is also
+ * multiplied by that growth: [2,3001] to [3001,2] takes tens of millions of taps. */
 #include "cpu/kernels/filter/plan.h"
 
 enum { BLOCK = 32 }; /* Of taps, whose weights are found at once. */
@@ -74,14 +78,15 @@ static double weigh_both_axes(const ac_filter_plan *plan, const long_axis *first
 
 static long_axis long_axis_at(const ac_filtered_axis *axis, ptrdiff_t index)
 {
-    return (long_axis){axis, ac_taps_around(&axis->filter, ac_place_of(&axis->filter, index))};
+    return (long_axis){axis,
+                       ac_taps_around(&axis->filter, ac_place_of_output(&axis->filter, index))};
 }
 
 void ac_paint_long_filter(const ac_canvas *canvas, const ac_patch *patch)
 {
     const ac_filter_plan *plan = (const ac_filter_plan *)canvas;
-    const ac_tile_span rows = patch->place.spans[canvas->rank - 1];
-    const ac_tile_span columns = patch->place.spans[0];
+    const ac_tile_span rows = patch->tile.spans[ac_rows_axis(canvas->rank)];
+    const ac_tile_span columns = patch->tile.spans[0];
     for (ptrdiff_t row = 0; row < rows.extent; row++) {
         for (ptrdiff_t column = 0; column < columns.extent; column++) {
             const long_axis axes[] = {long_axis_at(&plan->rows, rows.start + row),

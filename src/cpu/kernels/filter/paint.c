@@ -21,7 +21,7 @@ static AC_NOINLINE ptrdiff_t make_table(const worker *w, ptrdiff_t first)
 {
     const ac_filter_plan *plan = w->plan;
     const ac_axis_filter *filter = &plan->columns.filter;
-    ac_mixed_number place = ac_place_of(filter, first);
+    ac_mixed_number place = ac_place_of_output(filter, first);
     const ptrdiff_t columns = plan->canvas.axes[0].step;
     ptrdiff_t origin = 0;
     for (ptrdiff_t done = 0; done < columns; done += AC_FILTER_GROUP) {
@@ -39,7 +39,7 @@ static AC_NOINLINE ptrdiff_t make_table(const worker *w, ptrdiff_t first)
     return origin;
 }
 
-/* With fewer lanes than the kernel takes, both sides lie in the scratch and have room for those. */
+/* A row of under AC_FILTER_LANES is in the scratch on both sides, with room for that many. */
 AC_INLINE void run_vertical(const worker *w, const ac_weighted_rows *rows, ptrdiff_t lanes,
                             uint8_t *dst)
 {
@@ -79,7 +79,7 @@ AC_INLINE void make_line(worker *w, ptrdiff_t row)
     run_vertical(w, &w->to_line, w->line_lanes, w->line);
 }
 
-/* Has the ring end with the rows of a range, and gives the first of those. */
+/* Fills the ring up to a range's last row, and returns where its first row lies. */
 AC_INLINE const uint8_t *fill_ring(worker *w, const ac_tap_range *range)
 {
     const ptrdiff_t size = w->plan->rows.filter.taps;
@@ -88,14 +88,14 @@ AC_INLINE const uint8_t *fill_ring(worker *w, const ac_tap_range *range)
     state->ring_end = ac_max(state->ring_end, range->start);
     for (; state->ring_end <= range->last; state->ring_end++) {
         make_line(w, state->ring_end);
-        run_horizontal(w, w->ring + state->ring_place * pitch);
-        state->ring_place = state->ring_place + 1 < size ? state->ring_place + 1 : 0;
+        run_horizontal(w, w->ring + state->ring_next * pitch);
+        state->ring_next = state->ring_next + 1 < size ? state->ring_next + 1 : 0;
     }
-    const ptrdiff_t first = state->ring_place - (state->ring_end - range->start);
+    const ptrdiff_t first = state->ring_next - (state->ring_end - range->start);
     return w->ring + (first < 0 ? first + size : first) * pitch;
 }
 
-/* Of the two calls of the vertical kernel, the other only converts. */
+/* Of the two calls of the vertical kernel, the one that weighs rows. The other only converts. */
 AC_INLINE ac_weighted_rows *pass_of_rows(worker *w)
 {
     return w->plan->has_columns_first ? &w->to_output : &w->to_line;
@@ -118,33 +118,37 @@ static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w
 {
     static const float all_the_weight = 1;
     const ac_canvas *canvas = &plan->canvas;
-    const ptrdiff_t channels = canvas->axes[canvas->rank - 2].step;
+    const ptrdiff_t channels = ac_canvas_channels(canvas)->step;
     const ac_sum_ending second_ending = {.settles = plan->first_ending.settles};
-    *w = (worker){plan,
-                  (ac_filter_state *)scratch,
-                  scratch + plan->line_slot,
-                  scratch + plan->ring_slot,
-                  (ac_group_weights *)(void *)(scratch + plan->weights_slot),
+    *w = (worker){.plan = plan,
+                  .state = (ac_filter_state *)scratch,
+                  .line = scratch + plan->line_slot,
+                  .ring = scratch + plan->ring_slot,
+                  .weights = (ac_group_weights *)(void *)(scratch + plan->weights_slot),
                   .line_lanes = (plan->span - 1) * ac_abs(plan->pixel) + channels,
                   .row_lanes = canvas->axes[0].step * channels};
-    w->columns =
-        (ac_weighted_columns){(ac_pixel_group *)(scratch + plan->table_slot),
-                              ac_divide_up(canvas->axes[0].step, AC_FILTER_GROUP),
-                              plan->columns.filter.taps,
-                              channels,
-                              plan->pixel * 4,
-                              plan->has_columns_first ? plan->first_ending : second_ending};
-    w->to_line = (ac_weighted_rows){scratch + plan->block_slot,
-                                    ac_is_linked(&plan->load)
-                                        ? plan->block_columns * channels * canvas->width
-                                        : plan->rows.stride,
-                                    .weights = &all_the_weight,
-                                    1,
-                                    plan->type,
-                                    AC_TYPE_F32};
-    w->to_output =
-        (ac_weighted_rows){w->ring, plan->ring_pitch, w->ring,         NULL, &all_the_weight,
-                           1,       AC_TYPE_F32,      .to = plan->type};
+    w->columns = (ac_weighted_columns){
+        .table = (ac_pixel_group *)(scratch + plan->table_slot),
+        .groups = ac_divide_up(canvas->axes[0].step, AC_FILTER_GROUP),
+        .taps = plan->columns.filter.taps,
+        .channels = channels,
+        .stride = plan->pixel * 4,
+        .ending = plan->has_columns_first ? plan->first_ending : second_ending};
+    const ptrdiff_t block_pitch = plan->block_columns * channels * canvas->width;
+    w->to_line =
+        (ac_weighted_rows){.first = scratch + plan->block_slot,
+                           .pitch = ac_is_linked(&plan->load) ? block_pitch : plan->rows.stride,
+                           .weights = &all_the_weight,
+                           .count = 1,
+                           .from = plan->type,
+                           .to = AC_TYPE_F32};
+    w->to_output = (ac_weighted_rows){.first = w->ring,
+                                      .pitch = plan->ring_pitch,
+                                      .ring_start = w->ring,
+                                      .weights = &all_the_weight,
+                                      .count = 1,
+                                      .from = AC_TYPE_F32,
+                                      .to = plan->type};
     ac_weighted_rows *const pass = pass_of_rows(w);
     pass->ending = plan->has_columns_first ? second_ending : plan->first_ending;
     if (plan->has_columns_first)
@@ -154,8 +158,8 @@ static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w
 void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
 {
     const ac_filter_plan *plan = (const ac_filter_plan *)canvas;
-    const ac_tile_span columns = patch->place.spans[0];
-    const ac_tile_span rows = patch->place.spans[canvas->rank - 1];
+    const ac_tile_span columns = patch->tile.spans[0];
+    const ac_tile_span rows = patch->tile.spans[ac_rows_axis(canvas->rank)];
     worker w;
     begin_worker(plan, patch->scratch, &w);
     ac_filter_state *const state = w.state;
@@ -170,15 +174,14 @@ void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
     }
     /* The rows are innermost, so a tile that goes on from the one before is of the same image. */
     if (patch->is_first || rows.start != state->next_row) {
-        state->place = ac_place_of(&plan->rows.filter, rows.start);
-        state->ring_place = state->ring_end = 0;
+        state->place = ac_place_of_output(&plan->rows.filter, rows.start);
+        state->ring_next = state->ring_end = 0;
     }
     state->next_row = rows.start + rows.extent;
 
     w.src = patch->src + state->origin * plan->columns.stride;
-    w.index = plan->first_index + patch->place.index - columns.start * canvas->axes[0].index -
-              rows.start * canvas->axes[canvas->rank - 1].index +
-              state->origin * plan->columns.index;
+    w.index = plan->first_index + patch->tile.index - columns.start * canvas->axes[0].index -
+              rows.start * ac_canvas_rows(canvas)->index + state->origin * plan->columns.index;
     ac_tap_range ranges[AC_FILTER_GROUP];
     for (ptrdiff_t row = 0; row < rows.extent; row++) {
         const ptrdiff_t j = row % AC_FILTER_GROUP;
@@ -189,19 +192,19 @@ void ac_paint_filter(const ac_canvas *canvas, const ac_patch *patch)
     }
 }
 
-void ac_paint_boxes(const ac_canvas *canvas, const ac_patch *patch)
+void ac_paint_bins(const ac_canvas *canvas, const ac_patch *patch)
 {
     const ac_filter_plan *plan = (const ac_filter_plan *)canvas;
     const ac_axis_filter *across = &plan->columns.filter;
     const ac_axis_filter *down = &plan->rows.filter;
-    const ac_tile_span columns = patch->place.spans[0];
-    const ac_tile_span rows = patch->place.spans[canvas->rank - 1];
+    const ac_tile_span columns = patch->tile.spans[0];
+    const ac_tile_span rows = patch->tile.spans[ac_rows_axis(canvas->rank)];
     const uint8_t *src =
-        patch->src + ac_taps_around(across, ac_place_of(across, columns.start)).first;
-    const ptrdiff_t first = ac_taps_around(down, ac_place_of(down, rows.start)).first;
+        patch->src + ac_taps_around(across, ac_place_of_output(across, columns.start)).first;
+    const ptrdiff_t first = ac_taps_around(down, ac_place_of_output(down, rows.start)).first;
     for (ptrdiff_t row = 0; row < rows.extent; row++)
-        plan->kernels->box(src + (first + row * (ptrdiff_t)down->sampler.step.whole) *
-                                     plan->rows.stride,
-                           plan->rows.stride, down->taps, across->taps, columns.extent,
-                           patch->dst + row * canvas->pitch);
+        plan->kernels->bins(src + (first + row * (ptrdiff_t)down->sampler.step.whole) *
+                                      plan->rows.stride,
+                            plan->rows.stride, down->taps, across->taps, columns.extent,
+                            patch->dst + row * canvas->pitch);
 }

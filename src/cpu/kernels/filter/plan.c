@@ -31,7 +31,7 @@ static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
     ac_describe_canvas(canvas, text);
     ac_describe_map("load", &plan->load, text);
     ac_text_append(text, ", kernel %s (%s)",
-                   canvas->paint == ac_paint_boxes         ? "box"
+                   canvas->paint == ac_paint_bins          ? "bins"
                    : canvas->paint == ac_paint_long_filter ? "long_filter"
                    : plan->has_columns_first               ? "columns_first"
                                                            : "rows_first",
@@ -53,8 +53,7 @@ bool ac_takes_ops_before(const ac_resampling *resampling)
     return takes;
 }
 
-/* The lanes from one pixel to the next if a line can be read where it lies, gaps and all; else 0.
- */
+/* The lanes from pixel to pixel if a line can be read where it lies, gaps and all; else 0. */
 static ptrdiff_t direct_pixel(const ac_canvas_draft *draft)
 {
     const ac_filter_plan *plan = (const ac_filter_plan *)draft->canvas;
@@ -119,10 +118,8 @@ static void add_load(const ac_canvas_draft *draft)
         {plan->block_rows, plan->rows.stride, plan->block_columns * pixel, plan->rows.index},
         {plan->block_columns, plan->columns.stride, pixel, plan->columns.index},
         {channels->step, channels->src, width, channels->index}};
-    ac_space block = {.width = {draft->before ? ac_width_of(draft->before->from) : width, width}};
-    for (size_t a = 0; a < AC_COUNT_OF(axes); a++)
-        if (axes[a].extent > 1)
-            block.axes[block.rank++] = axes[a];
+    ac_space block = ac_image_tile_space(
+        axes, (ac_pair){draft->before ? ac_width_of(draft->before->from) : width, width});
     ac_add_map(&plan->canvas.head, &plan->load, &block, draft->before, draft->features,
                &plan->map_scratch);
 }
@@ -145,25 +142,26 @@ static void order_passes(const ac_resampling *resampling, const ac_resize_axes *
     plan->first_ending.highest = is_u16 ? UINT16_MAX : AC_BYTE_BIAS + UINT8_MAX;
 }
 
-static bool is_box(const ac_axis_filter *filter, const ac_resized_axis *axis, ptrdiff_t most)
+/* Whether each output of an axis is the mean of 2^k whole elements, and of at most `most`. */
+static bool is_binned(const ac_axis_filter *filter, const ac_resized_axis *axis, ptrdiff_t most)
 {
     const ptrdiff_t taps = filter->taps;
     return filter->shape == AC_INTERPOLATION_AREA && axis->scale == 0 && taps <= most &&
            (taps & (taps - 1)) == 0 && axis->to * taps == axis->from;
 }
 
-static bool has_boxes(const ac_canvas_draft *draft, const ac_resize_axes *axes)
+static bool has_bins(const ac_canvas_draft *draft, const ac_resize_axes *axes)
 {
     const ac_filter_plan *plan = (const ac_filter_plan *)draft->canvas;
     const ac_axis_filter *across = &plan->columns.filter;
-    return plan->kernels->box && plan->type == AC_TYPE_U8 && !draft->before &&
+    return plan->kernels->bins && plan->type == AC_TYPE_U8 && !draft->before &&
            plan->columns.stride == 1 && axes->columns.step == 1 &&
-           is_box(across, &axes->columns, 8) && is_box(&plan->rows.filter, &axes->rows, 32) &&
-           plan->canvas.axes[0].extent * across->taps >= AC_BOX_BYTES;
+           is_binned(across, &axes->columns, 8) && is_binned(&plan->rows.filter, &axes->rows, 32) &&
+           plan->canvas.axes[0].extent * across->taps >= AC_BINNED_BYTES;
 }
 
 /* Whether the channels lie within the pixels, on either side. Otherwise a tile takes one. */
-static bool has_pixels(ac_filter_plan *plan)
+static bool has_pixels(const ac_filter_plan *plan)
 {
     const ac_tiled_axis *channels = ac_canvas_channels(&plan->canvas);
     return channels->src < ac_abs(plan->columns.stride) ||
@@ -176,7 +174,7 @@ static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axe
     ac_canvas *canvas = &plan->canvas;
     for (int a = 0; a < axes->rank; a++)
         ac_add_canvas_axis(canvas, axes->at[a]);
-    ac_tiled_axis *const rows = ac_canvas_rows(canvas);
+    ac_tiled_axis *const rows = &canvas->axes[ac_rows_axis(canvas->rank)];
     plan->columns = (ac_filtered_axis){ac_axis_filter_of(resampling, &axes->columns),
                                        canvas->axes[0].src, axes->column_index.src};
     plan->rows = (ac_filtered_axis){ac_axis_filter_of(resampling, &axes->rows), rows->src,
@@ -189,7 +187,7 @@ static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axe
     plan->first_index = axes->first_index.src;
 
     /* A line has the channels as they lie in the input, and the store turns BGR into RGB. */
-    ac_tiled_axis *const channels = ac_canvas_channels(canvas);
+    ac_tiled_axis *const channels = &canvas->axes[ac_channels_axis(canvas->rank)];
     if (channels->src < 0) {
         const ptrdiff_t last = channels->extent - 1;
         canvas->head.offset.src += last * channels->src;
@@ -226,15 +224,15 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     take_axes(resampling, &axes, plan);
     order_passes(resampling, &axes, plan);
     const ptrdiff_t taps = ac_max(plan->columns.filter.taps, plan->rows.filter.taps);
-    const ptrdiff_t most = AC_MAX_TAPS + 1;
+    const ptrdiff_t most = AC_MAX_TAPS + 1; /* So that the cost cannot overflow. */
     canvas->cost = (ac_min(plan->columns.filter.taps, most) + 2) *
                    (ac_min(plan->rows.filter.taps, most) + 2) / 2;
 
     if (taps > AC_MAX_TAPS) {
         canvas->paint = ac_paint_long_filter;
         plan->backend = AC_BACKEND_PORTABLE;
-    } else if (has_boxes(&draft, &axes)) {
-        canvas->paint = ac_paint_boxes;
+    } else if (has_bins(&draft, &axes)) {
+        canvas->paint = ac_paint_bins;
     } else {
         canvas->paint = ac_paint_filter;
         draft.take_slots = take_slots;

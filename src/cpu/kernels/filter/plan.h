@@ -19,7 +19,7 @@
 /* A resized axis, as the canvas's columns or rows. */
 typedef struct ac_filtered_axis {
     ac_axis_filter filter;
-    ptrdiff_t stride, index; /* In the input. The second is for the ops before. */
+    ptrdiff_t stride, index; /* In the input. `index` is for the ops before. */
 } ac_filtered_axis;
 
 typedef struct AC_MAY_ALIAS ac_filter_plan {
@@ -45,16 +45,16 @@ typedef struct AC_MAY_ALIAS ac_filter_plan {
 /* What a thread keeps from tile to tile, at the start of its scratch. */
 typedef struct AC_MAY_ALIAS ac_filter_state {
     ac_map_worker load;
-    ptrdiff_t tabled_column; /* The strip's first. */
-    ptrdiff_t origin;        /* The input's column that its line starts with. */
+    ptrdiff_t tabled_column; /* The first column of the strip that the table is for. */
+    ptrdiff_t origin;        /* The input's column that a line of that strip starts with. */
     ptrdiff_t next_row;      /* Of the output, if the next tile goes on where this one ends. */
     ac_mixed_number place;   /* Of that row. */
-    ptrdiff_t ring_place;    /* The ring's row that the next will take the place of. */
+    ptrdiff_t ring_next;     /* The ring's row that is overwritten next. */
     ptrdiff_t ring_end;      /* The ring holds the rows of the input just before this one. */
 } ac_filter_state;
 
 /* paint.c */
-ac_painter ac_paint_filter, ac_paint_boxes;
+ac_painter ac_paint_filter, ac_paint_bins;
 
 /* long.c: for more than AC_MAX_TAPS. It takes no load. */
 ac_painter ac_paint_long_filter;

@@ -1,7 +1,6 @@
 #include "cpu/kernels/filter/weights.h"
 
 #include "core/arithmetic.h"
-#include "cpu/portable/lanes.h"
 
 ac_axis_filter ac_axis_filter_of(const ac_resampling *resampling, const ac_resized_axis *axis)
 {
@@ -17,7 +16,7 @@ ac_axis_filter ac_axis_filter_of(const ac_resampling *resampling, const ac_resiz
                                                              : widening;
     /* An element at the very radius is no tap, even if its distance is rounded down. */
     filter.radius *= 1 - 0x1p-46;
-    filter.to_places = 1 / (double)filter.sampler.denominator;
+    filter.to_fraction = 1 / (double)filter.sampler.denominator;
     /* Areas of a whole factor start with an element, and the others may start within one. */
     const bool is_aligned =
         filter.shape == AC_INTERPOLATION_AREA && axis->scale == 0 && axis->from % axis->to == 0;
@@ -26,7 +25,7 @@ ac_axis_filter ac_axis_filter_of(const ac_resampling *resampling, const ac_resiz
     return filter;
 }
 
-ac_mixed_number ac_place_of(const ac_axis_filter *filter, ptrdiff_t index)
+ac_mixed_number ac_place_of_output(const ac_axis_filter *filter, ptrdiff_t index)
 {
     ac_sampler sampler = filter->sampler;
     ac_skip_samples(&sampler, index);
@@ -37,7 +36,7 @@ ac_mixed_number ac_place_of(const ac_axis_filter *filter, ptrdiff_t index)
 AC_INLINE ac_tap_range reach_of(const ac_axis_filter *filter, ac_mixed_number place)
 {
     const ptrdiff_t whole = (ptrdiff_t)place.whole - 1;
-    const double fraction = (double)(int64_t)place.remainder * filter->to_places;
+    const double fraction = (double)(int64_t)place.remainder * filter->to_fraction;
     return (ac_tap_range){whole + 1 - (ptrdiff_t)(filter->radius - fraction + 1),
                           whole + (ptrdiff_t)(filter->radius + fraction), 0, whole, fraction};
 }
@@ -62,13 +61,15 @@ AC_INLINE ac_lanes cubic(ac_lanes t, float a)
     return (t - 1.0F) * ac_choose(t < 1.0F, near, far);
 }
 
-/* Also gives the sums of the weights. */
-static ac_lanes weigh(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
-                      ac_group_weights *weights)
+ac_lanes ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
+                       ac_group_weights *weights)
 {
     const ac_axis_filter f = *filter; /* Which the stores cannot alias. */
-    ac_group_weights offsets, firsts, lasts, heads,
-        tails; // NOLINT(readability-isolate-declaration)
+    ac_group_weights offsets;
+    ac_group_weights firsts;
+    ac_group_weights lasts;
+    ac_group_weights heads;
+    ac_group_weights tails;
     for (int j = 0; j < AC_FILTER_GROUP; j++) {
         const ac_tap_range *range = &ranges[j];
         offsets[j] = (float)((double)(range->start - range->whole) - range->fraction);
@@ -101,12 +102,6 @@ static ac_lanes weigh(const ac_axis_filter *filter, const ac_tap_range *ranges, 
     return sums;
 }
 
-void ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
-                   ac_group_weights *weights)
-{
-    (void)weigh(filter, ranges, count, weights);
-}
-
 /* Gives an output's edges the weights of the taps beyond them, and returns their sum. */
 static AC_NOINLINE float repeat_edges(const ac_axis_filter *filter, const ac_tap_range *range,
                                       float *weights)
@@ -117,7 +112,8 @@ static AC_NOINLINE float repeat_edges(const ac_axis_filter *filter, const ac_tap
     beyond[0].last = -1;
     beyond[1].first = beyond[1].start = filter->sampler.last + 1;
     beyond[1].last = range->whole + (ptrdiff_t)(filter->radius + 0.5);
-    const ac_lanes sums = weigh(filter, beyond, MOST_TAPS, (ac_group_weights[MOST_TAPS]){{0}});
+    const ac_lanes sums =
+        ac_weigh_taps(filter, beyond, MOST_TAPS, (ac_group_weights[MOST_TAPS]){{0}});
     weights[0] += sums[0];
     weights[(range->last - range->start) * AC_FILTER_GROUP] += sums[1];
     return sums[0] + sums[1];
@@ -143,7 +139,7 @@ void ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, ptrdi
         at_edges |= (unsigned)(reach.first < 0 || reach.last > sampler->last) << j;
     }
     ac_group_weights sums;
-    ac_store_lanes(sums, weigh(filter, ranges, taps, weights));
+    ac_store_lanes(sums, ac_weigh_taps(filter, ranges, taps, weights));
     for (int j = 0; j < AC_FILTER_GROUP; j++) {
         if (filter->repeats_edges && (at_edges >> j & 1))
             sums[j] += repeat_edges(filter, &ranges[j], (float *)weights + j);

@@ -9,26 +9,27 @@
 
 #include "core/resampling.h"
 #include "cpu/filter_kernels.h"
+#include "cpu/portable/lanes.h"
 
 typedef struct ac_axis_filter {
     ac_sampler sampler; /* At the output's first index. */
     ac_interpolation shape;
     bool repeats_edges; /* Or else the taps beyond them are dropped. */
     float cubic_a;
-    float narrowing;  /* From a distance in elements to one in the shape. */
-    double radius;    /* In elements. */
-    double to_places; /* From a remainder of the sampler to its fraction. */
-    ptrdiff_t taps;   /* The most that one output has, and no more than the input's extent. */
+    float narrowing;    /* From a distance in elements to one in the shape. */
+    double radius;      /* In elements. */
+    double to_fraction; /* From a remainder of the sampler to its fraction. */
+    ptrdiff_t taps;     /* The most that one output has, and no more than the input's extent. */
 } ac_axis_filter;
 
-/* That of an axis which keeps its size has one tap. */
+/* The filter of an axis that keeps its size has one tap. */
 ac_axis_filter ac_axis_filter_of(const ac_resampling *resampling, const ac_resized_axis *axis);
 
 /* The taps of one output element. */
 typedef struct ac_tap_range {
     ptrdiff_t first, last; /* They lie in the input. */
-    ptrdiff_t start;       /* The element that the first of some weights is for. */
-    ptrdiff_t whole;       /* The place is this plus the next. */
+    ptrdiff_t start;       /* The element that weight 0 is for, which may lie before `first`. */
+    ptrdiff_t whole;       /* The output's place is `whole` + `fraction`. */
     double fraction;
 } ac_tap_range;
 
@@ -36,9 +37,9 @@ typedef struct ac_tap_range {
 ac_tap_range ac_taps_around(const ac_axis_filter *filter, ac_mixed_number place);
 
 /* For each of a group of ranges, weighs `count` elements from its start on, with 0 for those that
- * are no taps. The weights of a whole range have yet to be divided by their sum. */
-void ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
-                   ac_group_weights *weights);
+ * are no taps. Returns each range's sum of these weights, which are not yet divided by it. */
+ac_lanes ac_weigh_taps(const ac_axis_filter *filter, const ac_tap_range *ranges, ptrdiff_t count,
+                       ac_group_weights *weights);
 
 /* Gives the ranges and the weights of the next group of outputs, from a sampler's `place` on, and
  * moves the place on. Beyond `count` outputs, the last is repeated. Each has the filter's `taps`
@@ -47,6 +48,6 @@ void ac_next_weights(const ac_axis_filter *filter, ac_mixed_number *place, ptrdi
                      ac_tap_range *ranges, ac_group_weights *weights);
 
 /* The place of an index of the output. */
-ac_mixed_number ac_place_of(const ac_axis_filter *filter, ptrdiff_t index);
+ac_mixed_number ac_place_of_output(const ac_axis_filter *filter, ptrdiff_t index);
 
 #endif

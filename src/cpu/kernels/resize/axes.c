@@ -3,15 +3,15 @@
 #include "core/arithmetic.h"
 
 /* The two sides of a resize, as planning edits them. */
-typedef struct views {
+typedef struct resize_views {
     const ac_tensor_info *input;
     ac_tensor_info output;
     ptrdiff_t indices[AC_SIDES][AC_MAX_RANK]; /* Their strides, which differ only by a mirror. */
     ac_resampling resampling;
-} views;
+} resize_views;
 
 /* An axis with the output's extent. Where an extent is 1, the stride could be anything. */
-static ac_axis axis_of(const views *v, int a)
+static ac_axis axis_of(const resize_views *v, int a)
 {
     const ptrdiff_t extent = v->output.shape.extents[a];
     return (ac_axis){extent, v->input->shape.extents[a] > 1 ? v->input->strides[a] : 0,
@@ -24,7 +24,7 @@ static bool is_denser(ac_axis a, ac_axis b)
 }
 
 /* Simplifies the axes that are not resized. */
-static ac_space other_axes(const views *v)
+static ac_space other_axes(const resize_views *v)
 {
     const ac_resampling *resampling = &v->resampling;
     ac_space space = {0};
@@ -49,7 +49,7 @@ static int find_channels(const ac_space *others, ac_axis columns)
     return densest >= 0 && is_denser(others->axes[densest], columns) ? densest : innermost;
 }
 
-static void list_axes(const views *v, ac_resize_axes *axes)
+static void list_axes(const resize_views *v, ac_resize_axes *axes)
 {
     const ac_resampling *resampling = &v->resampling;
     const ac_resized_axis *outer = &resampling->axes[0];
@@ -95,7 +95,7 @@ static void list_axes(const views *v, ac_resize_axes *axes)
 /* Where only an image's height changes, its whole rows are usually one wide pixel. If its channels
  * must be told apart they cannot be, and its width becomes a resized axis that keeps its size. Both
  * passes blend alike, so no bit of a byte changes. */
-static void add_unchanged_width(views *v)
+static void add_unchanged_width(resize_views *v)
 {
     ac_resampling *resampling = &v->resampling;
     const ac_axis height = axis_of(v, resampling->axes[0].axis);
@@ -116,7 +116,7 @@ static void add_unchanged_width(views *v)
 }
 
 /* Where the output is a mirrored slice of the result, it is written from its other end. */
-static void make_steps_ascend(views *v, ac_resize_axes *axes)
+static void make_steps_ascend(resize_views *v, ac_resize_axes *axes)
 {
     ac_resampling *resampling = &v->resampling;
     ac_tensor_info *output = &v->output;
@@ -137,7 +137,7 @@ void ac_list_resize_axes(const ac_tensor_info *input, const ac_tensor_info *outp
                          const ac_resampling *resampling, const ac_indexing *indexing,
                          bool may_add_width, ac_resize_axes *axes)
 {
-    views v = {input, *output, .resampling = *resampling};
+    resize_views v = {input, *output, .resampling = *resampling};
     for (int a = 0; indexing && a < input->shape.rank; a++)
         v.indices[AC_SRC][a] = v.indices[AC_DST][a] = indexing->strides[a];
     axes->offset = axes->first_index = (ac_pair){0, 0};

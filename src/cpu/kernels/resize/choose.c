@@ -10,8 +10,7 @@ const ac_resize_kernels *const ac_resize_backends[AC_BACKENDS] = {
 #endif
 };
 
-/* The most neighbouring pixels of the output, up to `limit`, whose taps always lie within `bytes`.
- */
+/* The most adjacent pixels of the output, up to `limit`, whose taps always lie within `bytes`. */
 static int pixels_within(const ac_resize_plan_body *plan, ptrdiff_t bytes, ptrdiff_t pixel_bytes,
                          ptrdiff_t limit)
 {
@@ -81,7 +80,7 @@ void ac_choose_resize(bool loads, ac_resize_plan_body *plan)
 {
     const ac_resize_kernels *by_blend = ac_resize_backends[plan->backend];
     const ptrdiff_t column_stride = ac_abs(plan->column_stride);
-    ac_tiled_axis *channels = &plan->axes[ac_channels_place(plan)];
+    ac_tiled_axis *channels = &plan->axes[ac_channels_axis(plan->rank)];
     plan->is_packed =
         channels->extent > 1 && (column_stride == 0 || ac_abs(channels->src) < column_stride);
     /* A loaded row is dense. Until its tiles are planned, this takes it to have every channel. */

@@ -14,8 +14,8 @@ static void describe(const ac_plan_head *head, ac_text *text)
                                           [AC_AVERAGE] = "average"};
     const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
     const ac_tiled_axis *columns = &plan->axes[0];
-    const ac_tiled_axis *channels = &plan->axes[ac_channels_place(plan)];
-    const ac_tiled_axis *rows = &plan->axes[ac_rows_place(plan)];
+    const ac_tiled_axis *channels = &plan->axes[ac_channels_axis(plan->rank)];
+    const ac_tiled_axis *rows = &plan->axes[ac_rows_axis(plan->rank)];
     ac_text_append(text, "resize %s [%td,%td] to [%td,%td], %td %s x %td B, tiles of [%td,%td,%td]",
                    plan->blend == AC_BLEND_NONE ? "nearest" : "linear", plan->row_sampler.last + 1,
                    plan->column_sampler.last + 1, rows->extent, columns->extent, channels->extent,
@@ -43,7 +43,7 @@ static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axe
     plan->rank = axes->rank;
     for (int a = 0; a < axes->rank; a++)
         plan->axes[a] = ac_tiled(axes->at[a]);
-    ac_tiled_axis *const rows = &plan->axes[ac_rows_place(plan)];
+    ac_tiled_axis *const rows = &plan->axes[ac_rows_axis(plan->rank)];
     plan->column_stride = plan->axes[0].src;
     plan->row_stride = rows->src;
     plan->axes[0].src = plan->axes[0].index = rows->src = rows->index = 0;
@@ -58,7 +58,7 @@ static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axe
 /* A tile has one axis of channels, so pixels that hold several are taken in many narrow slices. */
 static bool slices_pixels(const ac_resize_plan_body *plan)
 {
-    const ac_tiled_axis *channels = &plan->axes[ac_channels_place(plan)];
+    const ac_tiled_axis *channels = &plan->axes[ac_channels_axis(plan->rank)];
     for (const ac_tiled_axis *axis = plan->axes + 1; axis < channels; axis++)
         if ((axis->src != 0 && ac_abs(axis->src) < ac_abs(plan->column_stride)) ||
             ac_abs(axis->dst) < ac_abs(plan->axes[0].dst))
@@ -71,7 +71,7 @@ static void judge_sides(ac_pair elements, ac_resize_plan_body *plan)
     enum { FEW_ELEMENTS = 512 };   /* That would not repay a pass. */
     const float most_waste = 0.9F; /* For each element. Resizing and converting it take about 5. */
     const float rows =
-        (float)plan->axes[ac_rows_place(plan)].extent / (float)(plan->row_sampler.last + 1);
+        (float)plan->axes[ac_rows_axis(plan->rank)].extent / (float)(plan->row_sampler.last + 1);
     const float growth = (float)elements.dst / (float)elements.src;
     /* Rows that are not sampled are not loaded, and apart they would cost about 1 an element. */
     const float loaded = rows < 0.5F ? 2 * rows : 1;
@@ -79,9 +79,10 @@ static void judge_sides(ac_pair elements, ac_resize_plan_body *plan)
     const bool is_sliced = elements.dst > FEW_ELEMENTS && slices_pixels(plan);
     plan->head.is_awkward[AC_SRC] = is_sliced || load_waste > most_waste * (0.7F + growth);
     /* A camera's frame that is not turned stays one pass at any size, and so needs no workspace. */
-    const bool is_turned = ac_abs(plan->axes[ac_rows_place(plan)].dst) < ac_abs(plan->axes[0].dst);
+    const bool is_turned =
+        ac_abs(plan->axes[ac_rows_axis(plan->rank)].dst) < ac_abs(plan->axes[0].dst);
     const bool is_frame =
-        plan->axes[ac_channels_place(plan)].extent <= AC_MAX_LISTED_CHANNELS && !is_turned;
+        plan->axes[ac_channels_axis(plan->rank)].extent <= AC_MAX_LISTED_CHANNELS && !is_turned;
     plan->head.is_awkward[AC_DST] =
         is_sliced || (!is_frame && ac_map_waste(&plan->store, true, elements.dst) > most_waste);
 }
@@ -104,7 +105,7 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 .reads = ac_footprint_of(input),
                                 .writes = ac_footprint_of(output),
                                 .size = sizeof *plan};
-    plan->blend = resampling->interpolation ? blend_of(type) : AC_BLEND_NONE;
+    plan->blend = ac_blends(resampling->interpolation) ? blend_of(type) : AC_BLEND_NONE;
     AC_FOR_EACH_BACKEND (backend, ac_resize_backends, features) {
         plan->backend = backend;
         break;

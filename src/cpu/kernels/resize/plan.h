@@ -14,6 +14,7 @@
 #define AC_CPU_KERNELS_RESIZE_PLAN_H
 
 #include "cpu/kernels/engines.h"
+#include "cpu/kernels/image_axes.h"
 #include "cpu/kernels/map/map.h"
 #include "cpu/resize_kernels.h"
 
@@ -45,10 +46,10 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
 
     bool is_packed; /* Whether a line has the channels innermost. */
     ac_horizontal horizontal_kind;
-    ac_lookup_kernel *lookup; /* NULL for AC_PIXELS, which has the next. */
+    ac_lookup_kernel *lookup; /* NULL for AC_PIXELS, which has `blend_pixels`. */
     ac_blend_kernel *blend_pixels;
-    ac_blend_kernel *blend_lines; /* NULL if the horizontal pass leaves a row in its place. */
-    int step_pixels;              /* Those that one entry of the table stands for. */
+    ac_blend_kernel *blend_lines; /* NULL if the horizontal pass writes the tile or the output. */
+    int step_pixels;              /* The pixels that one entry of the table stands for. */
     ptrdiff_t entries;
     /* What a lookup may read of one plane of a row: the bytes from `low` up to `high`. */
     ptrdiff_t low, high;
@@ -65,16 +66,6 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
 typedef struct ac_resize_ops {
     const ac_op_list *before, *after;
 } ac_resize_ops;
-
-static inline int ac_channels_place(const ac_resize_plan_body *plan)
-{
-    return plan->rank - 2;
-}
-
-static inline int ac_rows_place(const ac_resize_plan_body *plan)
-{
-    return plan->rank - 1;
-}
 
 static inline bool ac_is_fused(const ac_resize_plan_body *plan)
 {

@@ -92,7 +92,7 @@ static void resize_strip(worker *w, const ac_range *range, ac_sampler sampler, c
                          uint8_t *dst)
 {
     const ac_resize_plan_body *plan = w->plan;
-    const ac_tiled_axis *rows = &plan->axes[ac_rows_place(plan)];
+    const ac_tiled_axis *rows = &plan->axes[ac_rows_axis(plan->rank)];
     ptrdiff_t held[2] = {-1, -1};
     if (!ac_is_linked(&plan->store)) {
         make_rows(w, &sampler, range->end - range->start, held, image,
@@ -101,7 +101,7 @@ static void resize_strip(worker *w, const ac_range *range, ac_sampler sampler, c
     }
     uint8_t *tile = w->scratch + plan->tile_slot;
     const ptrdiff_t pitch =
-        plan->axes[0].step * plan->axes[ac_channels_place(plan)].step * plan->width;
+        plan->axes[0].step * plan->axes[ac_channels_axis(plan->rank)].step * plan->width;
     for (ptrdiff_t row = range->start; row < range->end; row += rows->step) {
         const ptrdiff_t first = ac_span_at(range, row, rows->least).start;
         if (first != row) {
@@ -152,7 +152,7 @@ void ac_run_resize(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
 {
     enum { COST = 4 }; /* A byte of output takes at least as long as a copy of so many. */
     const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
-    ptrdiff_t bytes = (ptrdiff_t)head->writes.misalignment + 1;
+    ptrdiff_t bytes = (ptrdiff_t)head->writes.misalignment + 1; /* An output element's width. */
     for (int a = 0; a < plan->rank; a++)
         bytes *= plan->axes[a].extent;
     ac_window tiles;

@@ -19,8 +19,8 @@ static void list_taps(const ac_resize_plan_body *plan, ac_sampler *sampler, ptrd
 
 /* One window starts with the lowest tap and the other ends with the highest, so they hold all taps
  * if any two could. Neither leaves the row, unless that is shorter than a window. */
-static void place_windows(const ac_resize_plan_body *plan, const ac_tap_offsets *pixels,
-                          ptrdiff_t count, ptrdiff_t across_pixel, ptrdiff_t *windows)
+static void choose_windows(const ac_resize_plan_body *plan, const ac_tap_offsets *pixels,
+                           ptrdiff_t count, ptrdiff_t across_pixel, ptrdiff_t *windows)
 {
     const ac_tap_offsets *first = &pixels[0];
     const ac_tap_offsets *last = &pixels[count - 1];
@@ -42,7 +42,7 @@ static ptrdiff_t index_of(const ptrdiff_t *windows, ptrdiff_t offset)
 
 enum { MOST_WIDTH = 8 };
 
-/* The indices of an element's bytes are a piece of this, and are copied at the most width. */
+/* The indices of an element's bytes are a piece of this. MOST_WIDTH of them are always copied. */
 static const uint8_t ascending[2 * AC_VECTOR_BYTES + MOST_WIDTH] = {
     0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
@@ -50,14 +50,14 @@ static const uint8_t ascending[2 * AC_VECTOR_BYTES + MOST_WIDTH] = {
 static void make_step(const ac_resize_plan_body *plan, const ac_tap_offsets *pixels,
                       ptrdiff_t count, ac_resize_step *step)
 {
-    const ac_tiled_axis *axis = &plan->axes[ac_channels_place(plan)];
+    const ac_tiled_axis *axis = &plan->axes[ac_channels_axis(plan->rank)];
     const ptrdiff_t channels = plan->is_packed ? axis->step : 1;
     const ptrdiff_t stride = plan->sampled.channel;
     const ptrdiff_t width = plan->width;
     const ac_blend blend = plan->blend;
     const bool averages = plan->horizontal_kind == AC_AVERAGE;
     ptrdiff_t windows[2];
-    place_windows(plan, pixels, count, (channels - 1) * stride, windows);
+    choose_windows(plan, pixels, count, (channels - 1) * stride, windows);
     *step = (ac_resize_step){.windows = {windows[0], windows[1]}};
 
     uint8_t nearer[AC_VECTOR_BYTES + MOST_WIDTH] = {0};

@@ -210,24 +210,19 @@ static void add_map(const resize_draft *t, bool loads, uint32_t features, ac_scr
         {t->columns->step, row.column, t->columns->dst, plan->column_index.dst},
         {channels->step, row.channel, channels->dst, channels->index},
     };
-    ac_space tile = {.width = {plan->width, plan->width}};
-    if (ops)
-        tile.width = (ac_pair){ac_width_of(ops->from), ac_width_of(ops->to)};
-    for (size_t a = 0; a < AC_COUNT_OF(stored); a++)
-        if ((loads ? loaded : stored)[a].extent > 1)
-            tile.axes[tile.rank++] = (loads ? loaded : stored)[a];
+    const ac_pair width = ops ? (ac_pair){ac_width_of(ops->from), ac_width_of(ops->to)}
+                              : (ac_pair){plan->width, plan->width};
+    ac_space tile = ac_image_tile_space(loads ? loaded : stored, width);
     ac_add_map(&plan->head, loads ? &plan->load : &plan->store, &tile, ops, features, scratch);
 }
 
 void ac_plan_resize_tiles(ac_resize_ops ops, uint32_t features, ac_resize_plan_body *plan)
 {
-    resize_draft t = {plan,
-                      &plan->axes[0],
-                      &plan->axes[ac_channels_place(plan)],
-                      &plan->axes[ac_rows_place(plan)],
-                      ops,
-                      false,
-                      false};
+    resize_draft t = {.plan = plan,
+                      .columns = &plan->axes[0],
+                      .channels = &plan->axes[ac_channels_axis(plan->rank)],
+                      .rows = &plan->axes[ac_rows_axis(plan->rank)],
+                      .ops = ops};
     const ptrdiff_t least_channels = t.channels->step;
     t.keeps_layout =
         keeps_layout(&t, t.columns->extent, plan->lookup ? least_channels : t.channels->extent);

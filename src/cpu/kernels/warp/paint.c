@@ -1,30 +1,20 @@
 /* The pixels of a warp. */
-#include "cpu/bits.h"
 #include "cpu/kernels/warp/plan.h"
-#include "cpu/portable/float16.h"
+#include "cpu/portable/float_pixels.h"
 
 #define ONE_PIXEL ((int64_t)1 << AC_PLACE_BITS)
-
-static float load_float(ac_type type, const uint8_t *src)
-{
-    return type == AC_TYPE_F16 ? ac_f16_to_f32((uint16_t)ac_load_bits(2, src))
-                               : ac_float_of((uint32_t)ac_load_bits(4, src));
-}
 
 static void blend_floats(ac_type type, const uint8_t *const *taps, const uint32_t *fractions,
                          uint8_t *dst)
 {
     float x[4];
     for (int i = 0; i < 4; i++)
-        x[i] = load_float(type, taps[i]);
+        x[i] = ac_load_float_pixel(type, taps[i]);
     const float across = (float)fractions[AC_X] / (float)ONE_PIXEL;
     const float result =
         ac_blend_floats(ac_blend_floats(x[0], x[1], across), ac_blend_floats(x[2], x[3], across),
                         (float)fractions[AC_Y] / (float)ONE_PIXEL);
-    if (type == AC_TYPE_F16)
-        ac_store_bits(2, dst, ac_f32_to_f16(result));
-    else
-        ac_store_bits(4, dst, ac_bits_of(result));
+    ac_store_float_pixel(type, result, dst);
 }
 
 AC_INLINE void blend_bytes(ac_type type, const uint8_t *const *taps, const uint32_t *fractions,
@@ -42,7 +32,7 @@ AC_INLINE void blend_bytes(ac_type type, const uint8_t *const *taps, const uint3
 static void sample(const ac_warp_plan_body *plan, const int64_t *place, const uint8_t *src,
                    uint8_t *dst)
 {
-    const ac_tiled_axis *channels = &plan->canvas.axes[plan->canvas.rank - 2];
+    const ac_tiled_axis *channels = ac_canvas_channels(&plan->canvas);
     uint32_t fractions[AC_COORDINATES];
     ptrdiff_t offsets[AC_COORDINATES][2];
     bool is_inside[AC_COORDINATES][2];
@@ -66,16 +56,16 @@ static void sample(const ac_warp_plan_body *plan, const int64_t *place, const ui
                           ? src + c * channels->src + offsets[AC_X][i % 2] + offsets[AC_Y][i / 2]
                           : (const uint8_t *)&plan->value;
         if (plan->canvas.width == 1)
-            blend_bytes(plan->type, taps, fractions, dst + c * plan->canvas.plane);
+            blend_bytes(plan->type, taps, fractions, dst + c * plan->canvas.channel_pitch);
         else
-            blend_floats(plan->type, taps, fractions, dst + c * plan->canvas.plane);
+            blend_floats(plan->type, taps, fractions, dst + c * plan->canvas.channel_pitch);
     }
 }
 
 /* The places of a row's pixels. */
-typedef struct line {
+typedef struct row_places {
     int64_t first[AC_COORDINATES], step[AC_COORDINATES];
-} line;
+} row_places;
 
 /* The columns from `start` up to `end`. */
 typedef struct interval {
@@ -96,14 +86,14 @@ static void keep_non_negative(int64_t value, int64_t slope, interval *columns)
 }
 
 /* Keeps the columns whose first tap on one axis is from `lowest` to `highest`. */
-static void keep_within(const line *places, int k, ptrdiff_t lowest, ptrdiff_t highest,
+static void keep_within(const row_places *places, int k, ptrdiff_t lowest, ptrdiff_t highest,
                         interval *columns)
 {
     keep_non_negative(places->first[k] - lowest * ONE_PIXEL, places->step[k], columns);
     keep_non_negative((highest + 1) * ONE_PIXEL - 1 - places->first[k], -places->step[k], columns);
 }
 
-static void sample_each(const ac_warp_plan_body *plan, const line *places, interval columns,
+static void sample_each(const ac_warp_plan_body *plan, const row_places *places, interval columns,
                         const uint8_t *src, uint8_t *dst)
 {
     for (ptrdiff_t i = columns.start; i < columns.end; i++)
@@ -117,8 +107,8 @@ static void fill(const ac_warp_plan_body *plan, interval columns, uint8_t *dst)
 {
     const ac_canvas *canvas = &plan->canvas;
     const ptrdiff_t count = columns.end - columns.start;
-    for (ptrdiff_t c = 0; count > 0 && c < canvas->axes[canvas->rank - 2].step; c++) {
-        uint8_t *const run = dst + c * canvas->plane + columns.start * canvas->width;
+    for (ptrdiff_t c = 0; count > 0 && c < ac_canvas_channels(canvas)->step; c++) {
+        uint8_t *const run = dst + c * canvas->channel_pitch + columns.start * canvas->width;
         if (canvas->width == 1)
             memset(run, plan->value.u8, (size_t)count);
         for (ptrdiff_t i = 0; canvas->width > 1 && i < count; i++)
@@ -127,23 +117,22 @@ static void fill(const ac_warp_plan_body *plan, interval columns, uint8_t *dst)
     }
 }
 
-static void run_kernel(const ac_warp_plan_body *plan, const line *places, interval columns,
+static void run_kernel(const ac_warp_plan_body *plan, const row_places *places, interval columns,
                        const uint8_t *src, uint8_t *dst)
 {
-    const ac_tiled_axis *channels = &plan->canvas.axes[plan->canvas.rank - 2];
+    const ac_tiled_axis *channels = ac_canvas_channels(&plan->canvas);
     ac_warp_run run = {.fraction_mask = plan->fraction_mask,
                        .type = plan->type,
                        .count = columns.end - columns.start,
                        .channels = plan->kernel_channels,
                        .channel_stride = channels->src,
-                       .plane = plan->canvas.plane};
+                       .channel_pitch = plan->canvas.channel_pitch};
     for (int k = 0; k < AC_COORDINATES; k++) {
         run.place[k ^ plan->near] = places->first[k] + columns.start * places->step[k];
         run.step[k ^ plan->near] = places->step[k];
         run.strides[k ^ plan->near] = (int32_t)plan->input[k].stride;
     }
-    /* The kernel for bytes wants its first stride positive. Mirroring the places keeps each blend.
-     */
+    /* The kernel for bytes needs a positive first stride. Mirrored places give the same blends. */
     if (plan->canvas.width == 1 && run.strides[0] < 0) {
         run.strides[0] = -run.strides[0];
         run.place[0] = (int64_t)~run.fraction_mask - run.place[0];
@@ -151,10 +140,10 @@ static void run_kernel(const ac_warp_plan_body *plan, const line *places, interv
     }
     for (ptrdiff_t c = 0; c < channels->step; c += run.channels)
         plan->kernel(&run, src + c * channels->src,
-                     dst + c * run.plane + columns.start * plan->canvas.width);
+                     dst + c * run.channel_pitch + columns.start * plan->canvas.width);
 }
 
-static void paint_row(const ac_warp_plan_body *plan, const line *places, const uint8_t *src,
+static void paint_row(const ac_warp_plan_body *plan, const row_places *places, const uint8_t *src,
                       uint8_t *dst)
 {
     const ptrdiff_t count = plan->canvas.axes[0].step;
@@ -185,7 +174,7 @@ static ac_affine matrix_of(const ac_warp_plan_body *plan, const ac_patch *patch)
         return matrix;
     const ptrdiff_t *strides = plan->matrix_strides;
     const uint8_t *at = (const uint8_t *)patch->inputs[1] + plan->first_matrix +
-                        patch->place.spans[plan->matrix_place].start * strides[0];
+                        patch->tile.spans[plan->matrix_axis].start * strides[0];
     for (int k = 0; k < AC_COORDINATES; k++)
         for (int j = 0; j <= AC_COORDINATES; j++)
             memcpy(&matrix.at[k][j], at + k * strides[1] + j * strides[2], sizeof(float));
@@ -193,7 +182,7 @@ static ac_affine matrix_of(const ac_warp_plan_body *plan, const ac_patch *patch)
 }
 
 /* Whether every place of the whole result, and the distance between any two, fits 32.32 bits. */
-static bool is_tame(const ac_warp_plan_body *plan, const ac_affine *matrix)
+static bool fits_fixed_point(const ac_warp_plan_body *plan, const ac_affine *matrix)
 {
     float reach = 0;
     for (int k = 0; k < AC_COORDINATES; k++)
@@ -212,16 +201,16 @@ static int64_t to_fixed(double place)
 static ptrdiff_t coordinate_of(const ac_warp_target *target, const ac_patch *patch,
                                ptrdiff_t column, ptrdiff_t row)
 {
-    const ptrdiff_t within = target->place == 0 ? column : row;
-    return target->first + (patch->place.spans[target->place].start + within) * target->step;
+    const ptrdiff_t within = target->axis == 0 ? column : row;
+    return target->first + (patch->tile.spans[target->axis].start + within) * target->step;
 }
 
 /* Finds each place by itself, in f64, and clamps it to just beyond the image. */
-static AC_COLD void paint_wild_tile(const ac_warp_plan_body *plan, const ac_affine *matrix,
-                                    const ac_patch *patch)
+static AC_COLD void paint_tile_in_f64(const ac_warp_plan_body *plan, const ac_affine *matrix,
+                                      const ac_patch *patch)
 {
     const ac_canvas *canvas = &plan->canvas;
-    for (ptrdiff_t row = 0; row < canvas->axes[canvas->rank - 1].step; row++) {
+    for (ptrdiff_t row = 0; row < ac_canvas_rows(canvas)->step; row++) {
         for (ptrdiff_t column = 0; column < canvas->axes[0].step; column++) {
             const double x = (double)coordinate_of(&plan->output[AC_X], patch, column, row);
             const double y = (double)coordinate_of(&plan->output[AC_Y], patch, column, row);
@@ -245,12 +234,12 @@ void ac_paint_warp(const ac_canvas *canvas, const ac_patch *patch)
 {
     const ac_warp_plan_body *plan = (const ac_warp_plan_body *)canvas;
     const ac_affine matrix = matrix_of(plan, patch);
-    if (!is_tame(plan, &matrix)) {
-        paint_wild_tile(plan, &matrix, patch);
+    if (!fits_fixed_point(plan, &matrix)) {
+        paint_tile_in_f64(plan, &matrix, patch);
         return;
     }
     /* These sums are exact, so no tile or slice changes a place. */
-    line places;
+    row_places places;
     int64_t next_row[AC_COORDINATES];
     for (int k = 0; k < AC_COORDINATES; k++) {
         places.first[k] = to_fixed(matrix.at[k][AC_COORDINATES]) + plan->rounding;
@@ -258,10 +247,10 @@ void ac_paint_warp(const ac_canvas *canvas, const ac_patch *patch)
             const ac_warp_target *target = &plan->output[j];
             const int64_t slope = to_fixed(matrix.at[k][j]);
             places.first[k] += slope * coordinate_of(target, patch, 0, 0);
-            (target->place == 0 ? places.step : next_row)[k] = slope * target->step;
+            (target->axis == 0 ? places.step : next_row)[k] = slope * target->step;
         }
     }
-    for (ptrdiff_t row = 0; row < canvas->axes[canvas->rank - 1].step; row++) {
+    for (ptrdiff_t row = 0; row < ac_canvas_rows(canvas)->step; row++) {
         paint_row(plan, &places, patch->src, patch->dst + row * canvas->pitch);
         for (int k = 0; k < AC_COORDINATES; k++)
             places.first[k] += next_row[k];

@@ -22,16 +22,16 @@ static ac_status check_matrices(const ac_plan_head *head, const void *const *inp
 }
 
 /* What a warp is planned from. The output's axes are the input's, after one for any `batch`. */
-typedef struct views {
+typedef struct warp_views {
     const ac_tensor_info *input, *output;
     int batch; /* 0 or 1. */
     const ac_warping *warping;
     const ac_selection *selection;
     const ac_indexing *indexing; /* It may be NULL. */
-} views;
+} warp_views;
 
 /* An axis of the output, along which the input moves by `src`. */
-static ac_axis axis_of(const views *v, int a, ptrdiff_t src)
+static ac_axis axis_of(const warp_views *v, int a, ptrdiff_t src)
 {
     const ptrdiff_t extent = v->output->shape.extents[a];
     if (extent == 1)
@@ -41,7 +41,7 @@ static ac_axis axis_of(const views *v, int a, ptrdiff_t src)
 }
 
 /* Simplifies the input's axes that are not warped. */
-static ac_space other_axes(const views *v)
+static ac_space other_axes(const warp_views *v)
 {
     ac_space space = {0};
     for (int a = 0; a < v->input->shape.rank; a++) {
@@ -55,7 +55,13 @@ static ac_space other_axes(const views *v)
     return space;
 }
 
-static void list_axes(const views *v, ac_warp_plan_body *plan)
+/* In the output. An axis of extent 1 has a stride of 0, and is the least dense. */
+static bool is_denser(ac_axis a, ac_axis b)
+{
+    return a.dst != 0 && (b.dst == 0 || ac_magnitude(a.dst) < ac_magnitude(b.dst));
+}
+
+static void list_axes(const warp_views *v, ac_warp_plan_body *plan)
 {
     ac_canvas *canvas = &plan->canvas;
     ac_axis warped[AC_COORDINATES];
@@ -68,19 +74,19 @@ static void list_axes(const views *v, ac_warp_plan_body *plan)
                                            v->selection->step[a + v->batch], 0};
         warped[k] = axis_of(v, a + v->batch, 0);
     }
-    /* The canvas's columns are the one that is denser in the output. A stride of 0 wraps around. */
-    const int across = ac_magnitude(warped[AC_Y].dst) - 1 < ac_magnitude(warped[AC_X].dst) - 1;
+    /* The canvas's columns are the coordinate that is denser in the output. */
+    const int across = is_denser(warped[AC_Y], warped[AC_X]) ? AC_Y : AC_X;
     ac_space others = other_axes(v);
     const ac_axis channels = ac_space_pop(&others);
     ac_add_canvas_axis(canvas, warped[across]);
     if (v->batch) {
-        plan->matrix_place = canvas->rank;
+        plan->matrix_axis = canvas->rank;
         ac_add_canvas_axis(canvas, axis_of(v, 0, 0));
     }
     for (int a = 0; a < others.rank; a++)
         ac_add_canvas_axis(canvas, others.axes[a]);
     ac_add_canvas_axis(canvas, channels);
-    plan->output[!across].place = canvas->rank;
+    plan->output[!across].axis = canvas->rank;
     ac_add_canvas_axis(canvas, warped[!across]);
     canvas->head.offset = others.offset;
     canvas->first_index = others.first_index;
@@ -115,7 +121,8 @@ static void choose_kernel(ac_warp_plan_body *plan)
 }
 #endif
 
-static void take_matrices(const ac_tensor_info *matrices, const views *v, ac_warp_plan_body *plan)
+static void take_matrices(const ac_tensor_info *matrices, const warp_views *v,
+                          ac_warp_plan_body *plan)
 {
     plan->matrices = ac_footprint_of(matrices);
     if (v->batch) {
@@ -151,8 +158,8 @@ ac_status ac_plan_warp_engine(const ac_tensor_info *inputs, const ac_tensor_info
     plan->fraction_mask = is_nearest ? 0 : canvas->width == 1 ? 0xff000000 : 0xffffff00;
     plan->rounding = ((int64_t)~plan->fraction_mask + 1) / 2;
 
-    const views v = {inputs,  output,    output->shape.rank - inputs->shape.rank,
-                     warping, selection, draft.after ? draft.after->indexing : NULL};
+    const warp_views v = {inputs,  output,    output->shape.rank - inputs->shape.rank,
+                          warping, selection, draft.after ? draft.after->indexing : NULL};
     list_axes(&v, plan);
     if (desc->takes_matrices)
         take_matrices(&inputs[1], &v, plan);

@@ -23,7 +23,7 @@ typedef struct ac_warped_axis {
 /* One coordinate of the output, of which the canvas takes `first`, `first` + `step` and so on. */
 typedef struct ac_warp_target {
     ptrdiff_t extent, first, step;
-    int place; /* Among the canvas's axes. */
+    int axis; /* Among the canvas's axes. */
 } ac_warp_target;
 
 typedef struct AC_MAY_ALIAS ac_warp_plan_body {
@@ -36,13 +36,13 @@ typedef struct AC_MAY_ALIAS ac_warp_plan_body {
     ac_warped_axis input[AC_COORDINATES];
     ac_warp_target output[AC_COORDINATES];
 
-    ac_affine matrix; /* Unless the plan has a second input, which the next are for. */
+    ac_affine matrix; /* Unused if the plan has a second input of `matrices`. */
     ac_footprint matrices;
-    ptrdiff_t first_matrix, matrix_strides[3]; /* The first of them is along `matrix_place`. */
-    int matrix_place;
+    ptrdiff_t first_matrix, matrix_strides[3]; /* The first stride is along `matrix_axis`. */
+    int matrix_axis;
 
     ac_warp_kernel *kernel; /* It may be NULL. */
-    int near;               /* The coordinate that comes first in a run. */
+    int near;               /* The coordinate that comes first in an ac_warp_run's pairs. */
     ptrdiff_t kernel_channels;
 } ac_warp_plan_body;
 

@@ -37,9 +37,10 @@ static ptrdiff_t sample_at(const sampled_axis *axis, int plane, ptrdiff_t index)
     return plane == Y ? index : (index + axis->parity) >> axis->shift;
 }
 
-static int place_of(const yuv_plan *plan, int which)
+/* The canvas's axis for COLUMNS or for ROWS. */
+static int canvas_axis(const yuv_plan *plan, int which)
 {
-    return which == COLUMNS ? 0 : plan->canvas.rank - 1;
+    return which == COLUMNS ? 0 : ac_rows_axis(plan->canvas.rank);
 }
 
 /* Gives a plane's first sample for a tile, after loading it if need be, and the pitch there. */
@@ -50,18 +51,19 @@ static const uint8_t *find_plane(const yuv_plan *plan, const ac_patch *patch, in
     const uint8_t *at = (p == Y ? patch->src : (const uint8_t *)patch->inputs[plane->input]);
     at += plane->offset;
     for (int a = 0; a < plan->canvas.rank; a++)
-        at += sample_at(&plan->axes[a], p, patch->place.spans[a].start) * plan->axes[a].strides[p];
-    *pitch = plan->axes[place_of(plan, ROWS)].strides[p];
+        at += sample_at(&plan->axes[a], p, patch->tile.spans[a].start) * plan->axes[a].strides[p];
+    *pitch = plan->axes[canvas_axis(plan, ROWS)].strides[p];
     if (!ac_is_linked(&plane->load))
         return at;
-    /* A slot may have one more sample than a tile needs. At the plane's end, that comes before. */
+    /* A slot may have one more sample than a tile needs. At the plane's end, the load starts
+     * that much earlier, so as to stay within the plane. */
     uint8_t *const slot = patch->scratch + plane->slot;
     ptrdiff_t spare[2];
     for (int which = COLUMNS; which <= ROWS; which++) {
-        const int a = place_of(plan, which);
+        const int a = canvas_axis(plan, which);
         const sampled_axis *axis = &plan->axes[a];
         const ptrdiff_t left = sample_at(axis, p, plan->canvas.axes[a].extent - 1) + 1 -
-                               sample_at(axis, p, patch->place.spans[a].start);
+                               sample_at(axis, p, patch->tile.spans[a].start);
         spare[which] = ac_max(plane->loaded[which] - left, 0);
         at -= spare[which] * axis->strides[p];
     }
@@ -78,15 +80,15 @@ static void paint(const ac_canvas *canvas, const ac_patch *patch)
     for (int p = Y; p < PLANES; p++)
         at[p] = find_plane(plan, patch, p, &pitch[p]);
     ac_yuv_rows rows = plan->rows;
-    rows.parity = (uint8_t)((patch->place.spans[0].start + plan->axes[0].parity) & rows.shift);
+    rows.parity = (uint8_t)((patch->tile.spans[0].start + plan->axes[0].parity) & rows.shift);
     rows.luma_pitch = pitch[Y];
 
     ac_yuv_kernel *kernel = ac_yuv_portable;
 #if AC_HAVE_NEON
     kernel = plan->backend == AC_BACKEND_NEON ? ac_yuv_neon : kernel;
 #endif
-    const sampled_axis *down = &plan->axes[place_of(plan, ROWS)];
-    const ac_tile_span span = patch->place.spans[place_of(plan, ROWS)];
+    const sampled_axis *down = &plan->axes[canvas_axis(plan, ROWS)];
+    const ac_tile_span span = patch->tile.spans[canvas_axis(plan, ROWS)];
     for (ptrdiff_t row = 0, sample = 0; row < span.extent; row += rows.count, sample++) {
         const bool starts_pair = down->shift && (span.start + row + down->parity) % 2 == 0;
         rows.count = starts_pair && row + 1 < span.extent ? 2 : 1;
@@ -136,7 +138,7 @@ static ac_yuv_rows constants_of(const ac_yuv_desc *desc, bool is_bgr)
                          .luma_offset = desc->full_range ? 0 : 16 * 149 - 4};
 }
 
-/* The axis of pixels that is the densest in the output, but for one. -1 if there is none. */
+/* The axis of pixels that is the densest in the output, other than `taken`; or -1. */
 static int densest_axis(const ac_tensor_info *output, int taken)
 {
     int densest = -1;
@@ -148,19 +150,19 @@ static int densest_axis(const ac_tensor_info *output, int taken)
 }
 
 /* What a YUV pass is planned from. */
-typedef struct views {
+typedef struct yuv_views {
     const ac_tensor_info *planes[PLANES], *output;
     const ac_selection *selection;
     const ac_indexing *indexing; /* It may be NULL. */
-} views;
+} yuv_views;
 
-static bool is_halved(const views *v, int a)
+static bool is_halved(const yuv_views *v, int a)
 {
     return v->planes[U]->shape.extents[a] != v->planes[Y]->shape.extents[a];
 }
 
-/* With -1, it adds an axis of extent 1. */
-static void add_axis(const views *v, int a, yuv_plan *plan)
+/* Adds the output's axis `a` to the canvas, or for -1 an axis of extent 1. */
+static void add_axis(const yuv_views *v, int a, yuv_plan *plan)
 {
     sampled_axis *axis = &plan->axes[plan->canvas.rank];
     if (a < 0) {
@@ -179,7 +181,7 @@ static void add_axis(const views *v, int a, yuv_plan *plan)
                                  v->indexing ? v->indexing->strides[a] : 0});
 }
 
-static void list_axes(const views *v, bool is_bgr, yuv_plan *plan)
+static void list_axes(const yuv_views *v, bool is_bgr, yuv_plan *plan)
 {
     ac_canvas *canvas = &plan->canvas;
     const int channel = v->output->shape.rank - 1;
@@ -217,8 +219,8 @@ static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
     for (int p = Y; p < PLANES; p++) {
         planned_plane *plane = &plan->planes[p];
         for (int which = COLUMNS; which <= ROWS; which++) {
-            const ac_tiled_axis *tiled = &plan->canvas.axes[place_of(plan, which)];
-            const sampled_axis *axis = &plan->axes[place_of(plan, which)];
+            const ac_tiled_axis *tiled = &plan->canvas.axes[canvas_axis(plan, which)];
+            const sampled_axis *axis = &plan->axes[canvas_axis(plan, which)];
             const bool may_split_pair = axis->parity || (tiled->step | tiled->extent) % 2 != 0;
             plane->loaded[which] = p == Y || !axis->shift
                                        ? tiled->step
@@ -237,7 +239,7 @@ static void add_load(yuv_plan *plan, int p, uint32_t features)
     for (int which = ROWS; which >= COLUMNS; which--)
         if (plane->loaded[which] > 1)
             tile.axes[tile.rank++] =
-                ac_axis_of(plane->loaded[which], plan->axes[place_of(plan, which)].strides[p],
+                ac_axis_of(plane->loaded[which], plan->axes[canvas_axis(plan, which)].strides[p],
                            which == ROWS ? plane->loaded[COLUMNS] : 1);
     ac_add_move(&plan->canvas.head, &plane->load, &tile, features);
 }
@@ -251,8 +253,8 @@ static void add_chroma_loads(yuv_plan *plan, uint32_t features)
                        sizeof(ac_plan),
                    "the moves fit a plan");
     planned_plane *const planes = plan->planes;
-    const ptrdiff_t *across = plan->axes[place_of(plan, COLUMNS)].strides;
-    const ptrdiff_t *down = plan->axes[place_of(plan, ROWS)].strides;
+    const ptrdiff_t *across = plan->axes[canvas_axis(plan, COLUMNS)].strides;
+    const ptrdiff_t *down = plan->axes[canvas_axis(plan, ROWS)].strides;
     const bool are_alike = across[U] == across[V] && down[U] == down[V];
     add_load(plan, U, are_alike ? features : AC_CPU_PORTABLE);
     if (are_alike)
@@ -282,7 +284,7 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     /* The channels are painted in the order of their addresses. */
     const int channel = output->shape.rank - 1;
     const bool is_bgr = (output->strides[channel] < 0) != (selection->step[channel] < 0);
-    views v = {.output = output, selection, draft.after ? draft.after->indexing : NULL};
+    yuv_views v = {.output = output, selection, draft.after ? draft.after->indexing : NULL};
     for (int p = Y; p < PLANES; p++) {
         const int input = p != Y && is_bgr ? U + V - p : p;
         v.planes[p] = &planes[input];
@@ -291,7 +293,7 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     }
     list_axes(&v, is_bgr, plan);
     const bool is_turned =
-        ac_abs(plan->axes[place_of(plan, ROWS)].strides[Y]) < ac_abs(plan->axes[0].strides[Y]);
+        ac_abs(plan->axes[canvas_axis(plan, ROWS)].strides[Y]) < ac_abs(plan->axes[0].strides[Y]);
     draft.rows = is_turned ? TRANSPOSED_ROWS : 2;
     ac_choose_canvas_tiles(&draft);
     if (needs_load(plan, U))
@@ -304,6 +306,6 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     plan->rows.chroma_step = (uint8_t)(needs_load(plan, U) ? 1 : plan->axes[0].strides[U]);
     plan->rows.columns = canvas->axes[0].step;
     plan->rows.dst_pitch = canvas->pitch;
-    plan->rows.plane = canvas->is_packed ? 0 : canvas->plane;
+    plan->rows.channel_pitch = canvas->is_packed ? 0 : canvas->channel_pitch;
     return AC_OK;
 }

@@ -307,11 +307,11 @@ static bool horizontal(const ac_weighted_columns *columns, const uint8_t *src, u
     return weigh_plane(columns, src, dst);
 }
 
-/* Pairs of bytes are added down the rows, and then neighbouring sums until each is a box's. */
-AC_INLINE void average_boxes(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
-                             ptrdiff_t count, uint8_t *dst)
+/* Pairs of bytes are added down the rows, and then neighbouring sums until each is a bin's. */
+AC_INLINE void average_bins(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
+                            ptrdiff_t count, uint8_t *dst)
 {
-    const ptrdiff_t step = AC_BOX_BYTES / columns;
+    const ptrdiff_t step = AC_BINNED_BYTES / columns;
     const int16x8_t shift = vdupq_n_s16((int16_t)-AC_LOG2(rows * columns));
     for (ptrdiff_t done = 0; done < count; done += step) {
         const ptrdiff_t first = ac_min(done, count - step);
@@ -341,17 +341,17 @@ AC_INLINE void average_boxes(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows
     }
 }
 
-static void box(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
-                ptrdiff_t count, uint8_t *dst)
+static void bins(const uint8_t *src, ptrdiff_t pitch, ptrdiff_t rows, ptrdiff_t columns,
+                 ptrdiff_t count, uint8_t *dst)
 {
     if (columns == 2)
-        average_boxes(src, pitch, rows, 2, count, dst);
+        average_bins(src, pitch, rows, 2, count, dst);
     else if (columns == 4)
-        average_boxes(src, pitch, rows, 4, count, dst);
+        average_bins(src, pitch, rows, 4, count, dst);
     else
-        average_boxes(src, pitch, rows, 8, count, dst);
+        average_bins(src, pitch, rows, 8, count, dst);
 }
 
-const ac_filter_kernels ac_filter_neon = {vertical, horizontal, box};
+const ac_filter_kernels ac_filter_neon = {vertical, horizontal, bins};
 
 #endif

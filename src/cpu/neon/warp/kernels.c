@@ -111,7 +111,8 @@ AC_INLINE void warp_bytes(ptrdiff_t pixel, const ac_warp_run *run, const uint8_t
                                                vget_low_u16(b), vget_low_u16(down));
             const uint32x4_t last = vmlal_high_u16(vmull_high_u16(a, up), b, down);
             const ac_vector levels = ac_odd_lanes(2, (ac_vector)first, (ac_vector)last);
-            ac_store_part(dst + c * r.plane + i, ac_even_lanes(1, levels, levels) ^ sign, 8, 0);
+            ac_store_part(dst + c * r.channel_pitch + i, ac_even_lanes(1, levels, levels) ^ sign, 8,
+                          0);
         }
     }
 }
@@ -171,7 +172,7 @@ AC_INLINE void warp_floats(ptrdiff_t width, const ac_warp_run *run, const uint8_
                                         load_taps(width, pixels, at + r.strides[0]), weights[0]);
             }
             const float32x4_t result = blend_lanes(rows[0], rows[1], weights[1]);
-            ac_store_part(dst + c * r.plane + i * width,
+            ac_store_part(dst + c * r.channel_pitch + i * width,
                           width == 2 ? ac_to_f16(result, result) : (ac_vector)result,
                           FLOAT_LANES * width, 0);
         }

@@ -61,7 +61,7 @@ AC_INLINE void store_pixels(const int16x8_t *low, const int16x8_t *high, uint8_t
 
 /* Makes 16 pixels from their luma, and the terms of their two halves. */
 AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const uint8_t *y,
-                            ptrdiff_t plane, bool is_packed, uint8_t *dst)
+                            ptrdiff_t channel_pitch, bool is_packed, uint8_t *dst)
 {
     const ac_vector luma = vld1q_u8(y);
     const int16x8_t low = (int16x8_t)vhsubq_u16(
@@ -74,7 +74,7 @@ AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const 
         sums[0][c] = vqaddq_s16(low, terms[0].val[c]);
         sums[1][c] = vqaddq_s16(high, terms[1].val[c]);
         if (!is_packed)
-            vst1q_u8(dst + c * plane, to_levels(sums[0][c], sums[1][c]));
+            vst1q_u8(dst + c * channel_pitch, to_levels(sums[0][c], sums[1][c]));
     }
     if (is_packed)
         store_pixels(sums[0], sums[1], dst);
@@ -101,9 +101,10 @@ AC_INLINE void convert_steps(bool is_halved, bool is_packed, const constants *k,
             terms[1] = chroma_terms(k, u + next, v + next);
         }
         uint8_t *const to = dst + i * (is_packed ? AC_YUV_CHANNELS : 1);
-        convert_step(k, terms, y + i, r.plane, is_packed, to);
+        convert_step(k, terms, y + i, r.channel_pitch, is_packed, to);
         if (r.count > 1)
-            convert_step(k, terms, y + r.luma_pitch + i, r.plane, is_packed, to + r.dst_pitch);
+            convert_step(k, terms, y + r.luma_pitch + i, r.channel_pitch, is_packed,
+                         to + r.dst_pitch);
     }
 }
 
@@ -120,11 +121,11 @@ static AC_NOINLINE void convert_long_rows(const ac_yuv_rows *rows, ptrdiff_t col
                          vdupq_n_u16(rows->luma_offset),
                          (ptrdiff_t)(rows->chroma_step - 1) * (SAMPLES - 1),
                          vld1q_u8(to_high_bytes[rows->chroma_step - 1])};
-    if (rows->shift && rows->plane)
+    if (rows->shift && rows->channel_pitch)
         convert_steps(true, false, &k, rows, columns, y, u, v, dst);
     else if (rows->shift)
         convert_steps(true, true, &k, rows, columns, y, u, v, dst);
-    else if (rows->plane)
+    else if (rows->channel_pitch)
         convert_steps(false, false, &k, rows, columns, y, u, v, dst);
     else
         convert_steps(false, true, &k, rows, columns, y, u, v, dst);
@@ -148,14 +149,14 @@ static AC_NOINLINE void convert_few(const ac_yuv_rows *rows, ptrdiff_t first, pt
     ac_yuv_rows step = *rows;
     step.shift = 0;
     step.chroma_step = 1;
-    step.luma_pitch = step.plane = STEP;
+    step.luma_pitch = step.channel_pitch = STEP;
     step.dst_pitch = sizeof *rgb;
     convert_long_rows(&step, STEP, (uint8_t *)luma, chroma[0], chroma[1], (uint8_t *)rgb);
     for (int row = 0; row < rows->count; row++)
         for (ptrdiff_t i = first; i < end; i++)
             for (int c = 0; c < AC_YUV_CHANNELS; c++)
                 dst[row * rows->dst_pitch +
-                    (rows->plane ? i + c * rows->plane : i * AC_YUV_CHANNELS + c)] =
+                    (rows->channel_pitch ? i + c * rows->channel_pitch : i * AC_YUV_CHANNELS + c)] =
                     rgb[row][c][i - first];
 }
 
@@ -171,7 +172,7 @@ void ac_yuv_neon(const ac_yuv_rows *rows, const uint8_t *y, const uint8_t *u, co
         convert_few(rows, 0, first, y, u, v, dst);
     if (end > first)
         convert_long_rows(rows, paired, y + first, u + at, v + at,
-                          dst + first * (rows->plane ? 1 : AC_YUV_CHANNELS));
+                          dst + first * (rows->channel_pitch ? 1 : AC_YUV_CHANNELS));
     if (end < rows->columns)
         convert_few(rows, end, rows->columns, y, u, v, dst);
 }

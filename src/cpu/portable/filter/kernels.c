@@ -2,8 +2,7 @@
 #include "cpu/filter_kernels.h"
 
 #include "core/type_traits.h"
-#include "cpu/bits.h"
-#include "cpu/portable/float16.h"
+#include "cpu/portable/float_pixels.h"
 #include "cpu/portable/lanes.h"
 
 float ac_load_filtered(ac_type type, const uint8_t *src)
@@ -12,8 +11,7 @@ float ac_load_filtered(ac_type type, const uint8_t *src)
     case AC_TYPE_U8: return AC_BYTE_BIAS + (float)*src;
     case AC_TYPE_I8: return AC_BYTE_BIAS + (float)(*src ^ 0x80);
     case AC_TYPE_U16: return (float)(uint16_t)ac_load_bits(2, src);
-    case AC_TYPE_F16: return ac_f16_to_f32((uint16_t)ac_load_bits(2, src));
-    default: return ac_float_of((uint32_t)ac_load_bits(4, src));
+    default: return ac_load_float_pixel(type, src);
     }
 }
 
@@ -31,15 +29,14 @@ void ac_store_filtered(ac_type type, float value, uint8_t *dst)
             (uint8_t)(rounded(value - AC_BYTE_BIAS, UINT8_MAX) ^ (type == AC_TYPE_I8 ? 0x80 : 0));
         break;
     case AC_TYPE_U16: ac_store_bits(2, dst, rounded(value, UINT16_MAX)); break;
-    case AC_TYPE_F16: ac_store_bits(2, dst, ac_f32_to_f16(value)); break;
-    default: ac_store_bits(4, dst, ac_bits_of(value)); break;
+    default: ac_store_float_pixel(type, value, dst); break;
     }
 }
 
 /* The sum of one element, as its taps come. */
 typedef struct sum {
     float first, rounded;
-    double exact; /* For where that overflows. */
+    double exact; /* Used where `rounded` overflows. */
 } sum;
 
 static void add_tap(sum *s, float tap, float weight)

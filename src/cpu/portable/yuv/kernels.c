@@ -16,8 +16,8 @@ void ac_yuv_portable(const ac_yuv_rows *rows, const uint8_t *y, const uint8_t *u
                      uint8_t *dst)
 {
     const ac_yuv_rows r = *rows; /* Which the stores cannot alias. */
-    const ptrdiff_t pixel = r.plane ? 1 : AC_YUV_CHANNELS;
-    const ptrdiff_t channel = r.plane ? r.plane : 1;
+    const ptrdiff_t pixel = r.channel_pitch ? 1 : AC_YUV_CHANNELS;
+    const ptrdiff_t channel = r.channel_pitch ? r.channel_pitch : 1;
     for (ptrdiff_t row = 0; row < r.count; row++) {
         for (ptrdiff_t i = 0; i < r.columns; i++) {
             const ptrdiff_t at = ((i + r.parity) >> r.shift) * r.chroma_step;
