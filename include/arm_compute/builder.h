@@ -161,7 +161,7 @@ AC_API ac_layer *ac_build_gather(ac_builder *builder, ac_layer *x, ac_layer *ind
 AC_API ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc);
 
 /** Bytes as f32: `(x / 255 - mean) / deviation`, with `count` of each for the channels on `axis`,
- * or 1 for all. See ac_convert_from_mean_std(). */
+ *  or 1 for all. See ac_convert_from_mean_std(). */
 AC_API ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const float *mean,
                                     const float *deviation, size_t count);
 

@@ -1,7 +1,6 @@
 /* The builder's short calls. Each fills a descriptor for ac_build_layer(). */
 #include <arm_compute/builder.h>
 
-#include "core/error.h"
 #include "graph/graph.h"
 #include "graph/label.h"
 #include "operators/axes.h"
@@ -14,6 +13,18 @@ static ac_layer *of_one(ac_builder *builder, const ac_layer_desc *desc, ac_layer
 static ac_layer *of_two(ac_builder *builder, const ac_layer_desc *desc, ac_layer *a, ac_layer *b)
 {
     return ac_build_layer(builder, desc, (ac_layer *[]){a, b}, 2);
+}
+
+/* Gives a layer that has just been added, unless the check of a call's own arguments has failed
+ * with `status`. Then `cause` becomes the builder's error, under the layer's label. */
+static ac_layer *unless_refused(ac_builder *builder, ac_layer *layer, ac_status status,
+                                const ac_error *cause)
+{
+    if (!layer || status == AC_OK)
+        return layer;
+    builder->error = *cause;
+    builder->status = ac_blame(layer, status, &builder->error);
+    return NULL;
 }
 
 ac_layer *ac_build_scalar(ac_builder *builder, float value)
@@ -29,15 +40,12 @@ ac_layer *ac_build_output(ac_builder *builder, ac_layer *x)
 
 ac_layer *ac_build_unary(ac_builder *builder, ac_unary_function function, ac_layer *x)
 {
+    static const ac_error no_bounds = {"a clip needs its bounds: see ac_build_clip()"};
     const float alpha = function == AC_UNARY_LEAKY_RELU ? 0.01F : 0;
     ac_layer *layer =
         of_one(builder, &(ac_layer_desc){AC_LAYER_UNARY, .unary = {function, .alpha = alpha}}, x);
-    if (!layer || function != AC_UNARY_CLIP)
-        return layer;
-    builder->status =
-        AC_FAIL(&builder->error, AC_ERROR_INVALID,
-                "%s: a clip needs its bounds: see ac_build_clip()", ac_label_of(layer).text);
-    return NULL;
+    const ac_status status = function == AC_UNARY_CLIP ? AC_ERROR_INVALID : AC_OK;
+    return unless_refused(builder, layer, status, &no_bounds);
 }
 
 ac_layer *ac_build_clip(ac_builder *builder, ac_layer *x, float min, float max)
@@ -140,7 +148,9 @@ ac_layer *ac_build_slice(ac_builder *builder, ac_layer *x, int axis, int64_t beg
     ac_layer_desc desc = {.type = AC_LAYER_STRIDED_SLICE};
     ac_strided_slice_desc *slice = &desc.strided_slice;
     const int rank = x ? ac_build_info(builder, x).shape.rank : 0;
-    if (axis >= -rank && axis < rank) {
+    ac_error cause;
+    const ac_status status = ac_resolve_axis(axis, rank, "slice", &(int){0}, &cause);
+    if (status == AC_OK) {
         slice->count = axis >= 0 ? axis + 1 : 1 - axis;
         slice->ellipsis_mask = axis < 0;
         slice->begin_mask = slice->end_mask = ((1U << slice->count) - 1) ^ (1U << entry);
@@ -149,11 +159,7 @@ ac_layer *ac_build_slice(ac_builder *builder, ac_layer *x, int axis, int64_t beg
         slice->begin[entry] = begin;
         slice->end[entry] = end;
     }
-    ac_layer *layer = of_one(builder, &desc, x);
-    if (layer)
-        builder->status = ac_blame(
-            layer, ac_resolve_axis(axis, rank, "slice", &axis, &builder->error), &builder->error);
-    return builder->status == AC_OK ? layer : NULL;
+    return unless_refused(builder, of_one(builder, &desc, x), status, &cause);
 }
 
 ac_layer *ac_build_concat(ac_builder *builder, ac_layer *a, ac_layer *b, int axis)
@@ -176,10 +182,10 @@ ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const f
                              const float *deviation, size_t count)
 {
     ac_layer_desc desc = {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = axis}};
-    if (builder->status == AC_OK)
-        builder->status =
-            ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &builder->error);
-    return of_one(builder, &desc, x);
+    ac_error cause;
+    const ac_status status =
+        ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &cause);
+    return unless_refused(builder, of_one(builder, &desc, x), status, &cause);
 }
 
 ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_layer *v,

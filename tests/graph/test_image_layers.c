@@ -427,8 +427,11 @@ static void a_builders_call_blames_its_layer(void **state)
     assert_refuses(ac_build_normalize(b, x, 1, halves, halves, 2), AC_ERROR_INVALID,
                    "layer 1 (convert)|2 values");
     assert_refuses(ac_build_normalize(b, x, 1, halves, halves, 3), AC_ERROR_INVALID,
-                   "channel 2|deviation 0");
-    assert_refuses(ac_build_normalize(b, x, 1, NULL, halves, 3), AC_ERROR_INVALID, "mean is NULL");
+                   "layer 1 (convert)|channel 2|deviation 0");
+    assert_refuses(ac_build_normalize(b, x, 1, NULL, halves, 3), AC_ERROR_INVALID,
+                   "layer 1 (convert)|mean is NULL");
+    assert_refuses(ac_build_normalize(b, x, 1, halves, halves, 0), AC_ERROR_INVALID,
+                   "layer 1 (convert)|count is 0");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, NULL, yuv), AC_ERROR_INVALID,
                    "layer 1|input 2 is NULL");
     assert_refuses(ac_build_yuv_to_rgb(b, x, x, ac_build_slice(b, x, 1, 0, 2), yuv),
