@@ -12,6 +12,12 @@ AC_INLINE bool ac_is_float(ac_type type)
            type == AC_TYPE_F64;
 }
 
+/* The floats whose arithmetic is done in f32. */
+AC_INLINE bool ac_is_float_up_to_f32(ac_type type)
+{
+    return type == AC_TYPE_F32 || type == AC_TYPE_F16 || type == AC_TYPE_BF16;
+}
+
 AC_INLINE bool ac_is_integer(ac_type type)
 {
     return type >= AC_TYPE_I8 && type <= AC_TYPE_U64;

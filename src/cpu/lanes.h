@@ -61,14 +61,6 @@ AC_INLINE void ac_store_lanes(void *dst, ac_lanes x)
     __builtin_memcpy(dst, &x, sizeof x);
 }
 
-/* The f32 at `src` in each lane. */
-AC_INLINE ac_lanes ac_load_splat(const void *src)
-{
-    float value;
-    __builtin_memcpy(&value, src, sizeof value);
-    return ac_splat(value);
-}
-
 AC_INLINE ac_lanes ac_with_sign_of(ac_lanes magnitude, ac_lanes x)
 {
     return ac_choose((ac_int_lanes)AC_IN_EACH_LANE(INT32_MAX), magnitude, x);

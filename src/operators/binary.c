@@ -28,7 +28,7 @@ static ac_status find_result(const ac_tensor_info *a_info, const ac_tensor_info 
     AC_TRY(ac_check_operands(a_info, b_info, &typical, &shape, error));
     const ac_type type = typical->type;
     const bool compares = asked->function->compares;
-    if (!(ac_is_float(type) && ac_fits_f32(type)) && type != AC_TYPE_I32 && type != AC_TYPE_I64 &&
+    if (!ac_is_float_up_to_f32(type) && type != AC_TYPE_I32 && type != AC_TYPE_I64 &&
         (compares || !ac_is_quantized_type(type)))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "%s: %s takes f32, f16, bf16, %si32 and i64, but not %s",

@@ -48,7 +48,7 @@ static ac_status check_input(const ac_tensor_info *input, const ac_rowwise_desc 
 {
     AC_TRY(ac_check_info(input, "input_info", error));
     AC_TRY(ac_resolve_rowwise(&input->shape, desc, axes, error));
-    if (!ac_is_rowwise_type(input->type))
+    if (!ac_is_float_up_to_f32(input->type))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "input_info has type %s, but %s takes f32, f16 or bf16: convert it first",
                        ac_type_name(input->type), ac_rowwise_name(desc->function));
@@ -59,7 +59,7 @@ ac_status ac_rowwise_infer(const ac_tensor_info *input_info, const ac_rowwise_de
                            ac_tensor_info *output_info, ac_error *error)
 {
     AC_TRY(check_input(input_info, desc, &(uint32_t){0}, error));
-    const ac_shape shape = input_info->shape;
+    const ac_shape shape = input_info->shape; /* `output_info` may be `input_info`. */
     return ac_describe_output(input_info, &shape, output_info, error);
 }
 

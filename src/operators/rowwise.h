@@ -4,11 +4,6 @@
 
 #include <arm_compute/rowwise.h>
 
-static inline bool ac_is_rowwise_type(ac_type type)
-{
-    return type == AC_TYPE_F32 || type == AC_TYPE_F16 || type == AC_TYPE_BF16;
-}
-
 /* Checks a descriptor for an input of a sound shape, and gives its axes as a bit set. */
 ac_status ac_resolve_rowwise(const ac_shape *shape, const ac_rowwise_desc *desc, uint32_t *axes,
                              ac_error *error);

@@ -1,6 +1,7 @@
 /* The usual direct call, on rows that are contiguous and evenly spaced. A decoder makes one for
  * each new length, and would feel the cost of planning. Nothing here words a fault: any doubt
  * leaves the call to ac_rowwise_plan(). */
+#include "core/type_traits.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/ops/arithmetic.h"
 #include "operators/rowwise.h"
@@ -115,7 +116,7 @@ bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const
     const ac_shape *shape = &input_info->shape;
     const ac_type type = input_info->type;
     ac_row_function function = {.desc = desc};
-    if (!ac_is_rowwise_type(type) || !has_plain_type(input_info, type) ||
+    if (!ac_is_float_up_to_f32(type) || !has_plain_type(input_info, type) ||
         !has_plain_type(output_info, type) || shape->rank < 1 || shape->rank > AC_MAX_RANK ||
         output_info->shape.rank != shape->rank ||
         ac_resolve_rowwise(shape, desc, &function.axes, NULL) != AC_OK)

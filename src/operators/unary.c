@@ -38,7 +38,7 @@ static ac_status find_result(const ac_tensor_info *input_info, const ac_unary_de
                        (int)desc->function);
     AC_TRY(check_parameters(desc, function->name, error));
     const ac_type type = input_info->type;
-    if (!(ac_is_float(type) && ac_fits_f32(type)) && !ac_is_quantized_type(type))
+    if (!ac_is_float_up_to_f32(type) && !ac_is_quantized_type(type))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "input_info: %s takes f32, f16, bf16, u8, i8 and i16, but not %s",
                        function->name, ac_type_name(type));
