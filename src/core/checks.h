@@ -7,9 +7,8 @@
 /* Whether `size` bytes, at least 1, are all zero. */
 bool ac_is_zero(const void *bytes, size_t size);
 
-/* For a struct at `owner` whose member `count` is 0: its member `list` is all zeros too. Entries
- * there mean that the caller forgot the count, as in `{.at = {1}}`, and did not want an empty list.
- */
+/* For a struct at `owner` whose member `count` is 0: checks that its member `list` is all zeros.
+ * An entry there means that the caller forgot the count, as in `{.at = {1}}`. */
 #define AC_CHECK_UNCOUNTED(owner, list, count, name, error)                                        \
     (ac_is_zero(&(owner)->list, sizeof(owner)->list)                                               \
          ? AC_OK                                                                                   \

@@ -113,8 +113,8 @@ bool ac_computes_in_f32(const ac_conversion *conversion)
                                             ac_is_neutral(conversion, AC_INPUT_ZERO_POINT)
                   : to == AC_TYPE_I32 ? from == AC_TYPE_F32 && ac_has_no_arithmetic(conversion)
                                       : ac_fits_f32(from) && ac_fits_f32(to);
-    /* It would also drop those of a large offset, such as a time in seconds. They count if an
-     * element can be large enough to cancel the high ones. */
+    /* It would also drop the low bits of a large offset, such as a time in seconds. Those bits
+     * count if an element can be large enough to cancel the offset's high bits. */
     const bool may_cancel = from == AC_TYPE_F32 || from == AC_TYPE_BF16;
     in_f32 = in_f32 && (!may_cancel || ac_fits_f32(conversion->parameters[AC_OFFSET].table));
     for (int c = ac_listed_channels(conversion); in_f32 && c-- > 0;) {

@@ -21,8 +21,8 @@ typedef enum ac_parameter_name {
 } ac_parameter_name;
 
 typedef struct ac_parameter {
-    /* One value is repeated in all, as the last of a short list is. For a table they are the
-     * neutral value, so that planning can go by the other parameters. */
+    /* The listed values, of which the last is repeated to the end. For a table all are the neutral
+     * value, so that planning can go by the other parameters. */
     double at[AC_MAX_LISTED_CHANNELS];
     uint8_t table; /* An ac_type; unknown if the values are listed. */
     bool varies;   /* From channel to channel. */
@@ -33,7 +33,7 @@ typedef struct ac_conversion {
     bool toward_zero, wrap;
     bool varies; /* Whether any parameter does. */
     uint8_t table_count;
-    ptrdiff_t channels; /* The values of a parameter that varies. */
+    ptrdiff_t channels; /* How many values a parameter has if it varies. */
     ac_parameter parameters[AC_PARAMETERS];
 } ac_conversion;
 
@@ -55,9 +55,10 @@ static inline ac_coefficients ac_coefficients_of(const double *values)
     return affine;
 }
 
+/* Combines the listed parameters of one channel. A table counts as neutral. */
 ac_coefficients ac_listed_affine(const ac_conversion *conversion, int channel);
 
-/* That of its member in a descriptor. */
+/* The name of a parameter's member in a descriptor, such as "input_scale". */
 const char *ac_name_of_parameter(ac_parameter_name name);
 
 static inline bool ac_is_scale(ac_parameter_name name)
@@ -83,11 +84,11 @@ ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_inf
 /* Whether every value is kept, as it is between two tensors of one quantization. */
 bool ac_has_no_arithmetic(const ac_conversion *conversion);
 
-/* Whether it also keeps every bit. */
+/* Whether every bit is kept. */
 bool ac_is_copy(const ac_conversion *conversion);
 
-/* Whether it is a widening cast, or dequantizes i8, u8 or i16 to f32, and so keeps the order of
- * any two elements that differ. */
+/* Whether a conversion is a widening cast, or dequantizes i8, u8 or i16 to f32, and so keeps the
+ * order of any two elements that differ. */
 bool ac_is_strictly_rising(const ac_conversion *conversion);
 
 /* Whether its arithmetic is in f32, and not in f64. That follows from the types and the listed

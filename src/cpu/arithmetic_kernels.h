@@ -56,7 +56,7 @@ enum { AC_BYTE_SUM_BITS = 13 };
     X(add_clip) X(add_gelu) X(add_gelu_tanh) X(mul_add) X(mul_add_relu) X(mul_add_clip)            \
     X(sub_square) X(neg_mul) X(silu_mul) X(sigmoid_mul)
 
-/* Those that each backend writes for itself. */
+/* The kernels that have no shared formula, and that each backend writes for itself. */
 #define AC_TYPED_KERNELS(X)                                                                        \
     X(from_f16) X(from_bf16) X(to_f16) X(to_bf16)                                                  \
     /* (x - zero_point) x scale: scale, zero_point. */                                             \
@@ -90,7 +90,7 @@ typedef struct ac_kernels {
     ac_op_kernel *of[AC_BACKENDS];
 } ac_kernels;
 
-/* Initializers of those. */
+/* Initializers of an ac_kernels. */
 // clang-format off
 #if AC_HAVE_NEON
 #define AC_TWINS(name) {#name, {ac_portable_##name##_kernel, ac_neon_##name##_kernel}}

@@ -69,7 +69,7 @@ static bool is_present(const extension *e)
 
 #endif
 
-/* What the compiler's target has needs no asking. */
+/* The features that the compiler's target guarantees, for which the system need not be asked. */
 static uint32_t features_of_target(void)
 {
     uint32_t features = 0;

@@ -21,24 +21,25 @@ static const ac_lanes ac_gelu_tanh_polynomial[] = {AC_GELU_TANH_POLYNOMIAL(AC_CO
 #define AC_LN2      0x1.62e43p-1F
 #define AC_LN2_REST (-0x1.05c61p-29F) /* ln(2) - AC_LN2 */
 
-/* x = n ln(2) + rest, with n whole and |rest| <= ln(2) / 2. So e^x = 2^n e^rest. */
-typedef struct ac_reduced {
+/* Argument reduction: x = n ln(2) + rest, with n whole and |rest| <= ln(2) / 2. So
+ * e^x = 2^n e^rest. */
+typedef struct ac_reduced_argument {
     ac_lanes n, rest;
     ac_bit_lanes exponent; /* Its low bits are n + 127, as in the float 2^n. */
-} ac_reduced;
+} ac_reduced_argument;
 
-/* The same with `unit` for ln(2). A float near 1.5 x 2^23 has no bits for a fraction, so adding one
- * rounds x / unit to n, and leaves n in the low bits. */
-AC_INLINE ac_reduced ac_reduce_by(ac_lanes x, float unit)
+/* Splits x into n x unit + rest. A float near 1.5 x 2^23 has no bits for a fraction, so adding such
+ * a float rounds x / unit to n, and leaves n in the low bits. */
+AC_INLINE ac_reduced_argument ac_reduce_argument(ac_lanes x, float unit)
 {
     static const ac_lanes shift = AC_IN_EACH_LANE(0x1.8p23F + 127);
     const ac_lanes shifted = ac_fma(x, ac_splat(1 / unit), *ac_reloaded(&shift, x));
     const ac_lanes n = shifted - shift;
-    return (ac_reduced){n, ac_fma(n, ac_splat(-unit), x), (ac_bit_lanes)shifted};
+    return (ac_reduced_argument){n, ac_fma(n, ac_splat(-unit), x), (ac_bit_lanes)shifted};
 }
 
-/* It is 0 for n = -127, and infinite for n = 128. */
-AC_INLINE ac_lanes ac_two_to_the_n(ac_reduced x)
+/* The result is 0 for n = -127, and infinite for n = 128. */
+AC_INLINE ac_lanes ac_two_to_the_n(ac_reduced_argument x)
 {
     return (ac_lanes)(x.exponent << 23);
 }
@@ -46,7 +47,7 @@ AC_INLINE ac_lanes ac_two_to_the_n(ac_reduced x)
 /* 2^n may lie beyond the normal floats where the result does not, so it comes as two factors. */
 AC_INLINE ac_lanes ac_exp(ac_lanes x)
 {
-    const ac_reduced reduced = ac_reduce_by(ac_clamp(x, -104, 89), AC_LN2);
+    const ac_reduced_argument reduced = ac_reduce_argument(ac_clamp(x, -104, 89), AC_LN2);
     const ac_bit_lanes sum_of_exponents = reduced.exponent + 127;
     const ac_bit_lanes half = sum_of_exponents >> 1;
     const ac_lanes rest = ac_fma(reduced.n, ac_splat(-AC_LN2_REST), reduced.rest);
@@ -73,7 +74,8 @@ AC_INLINE ac_lanes ac_log(ac_lanes x)
 AC_INLINE ac_lanes ac_tanh(ac_lanes x)
 {
     static const ac_lanes minus_half = AC_IN_EACH_LANE(-0.5F);
-    const ac_reduced reduced = ac_reduce_by(ac_lower(ac_absolute(x), ac_splat(10)), AC_LN2 / 2);
+    const ac_reduced_argument reduced =
+        ac_reduce_argument(ac_lower(ac_absolute(x), ac_splat(10)), AC_LN2 / 2);
     const ac_lanes r = reduced.rest;
     const ac_lanes h_of_rest = ac_fma(AC_EVALUATE(ac_tanh_polynomial, r), r * r, r);
     const ac_lanes power = ac_two_to_the_n(reduced);
@@ -87,7 +89,7 @@ AC_INLINE ac_lanes ac_tanh(ac_lanes x)
 AC_INLINE ac_lanes ac_sigmoid_divisor(ac_lanes x)
 {
     static const ac_lanes one = AC_IN_EACH_LANE(1);
-    const ac_reduced reduced = ac_reduce_by(ac_lower(x, ac_splat(88)), -AC_LN2);
+    const ac_reduced_argument reduced = ac_reduce_argument(ac_lower(x, ac_splat(88)), -AC_LN2);
     const ac_lanes rest = -ac_fma(reduced.n, ac_splat(AC_LN2_REST), reduced.rest);
     return ac_fma(AC_EVALUATE(ac_exp_polynomial, rest), ac_two_to_the_n(reduced),
                   *ac_reloaded(&one, x));

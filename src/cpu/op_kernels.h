@@ -89,7 +89,7 @@ struct AC_MAY_ALIAS ac_op {
     uint8_t input_count;
     bool broadcasts : 1;     /* Whether an input's step may be 0. */
     bool works_in_place : 1; /* Whether it loses no speed where its result replaces an input. */
-    bool is_last : 1;        /* In its list, which sets this. */
+    bool is_last : 1;        /* Whether it ends its list. The list sets this. */
 };
 
 #endif

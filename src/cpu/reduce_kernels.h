@@ -157,8 +157,8 @@ typedef struct ac_finish_args {
 } ac_finish_args;
 
 /* Writes `count` contiguous results. They may take the place of their partials, unless they are
- * wider. It may read beyond the last partial: as many as fill a vector
- * with results, or make a group of four. */
+ * wider. It may read beyond the last partial: as many as fill a vector with results, or make a
+ * group of four. */
 typedef void ac_finish_kernel(const ac_finish_args *args, const void *partials, ptrdiff_t count,
                               uint8_t *dst);
 

@@ -83,13 +83,13 @@ AC_INLINE totals combine(ac_row_sweep sweep, totals a, const totals *b)
 /* e^x for x <= 0. Taking ln(2) as one float costs up to 3e-7, far less than the sums may lose. */
 AC_INLINE ac_lanes softmax_exp(ac_lanes x)
 {
-    const ac_reduced reduced = ac_reduce_by(ac_higher(x, ac_splat(-88)), AC_LN2);
+    const ac_reduced_argument reduced = ac_reduce_argument(ac_higher(x, ac_splat(-88)), AC_LN2);
     return AC_EVALUATE(ac_exp_polynomial, reduced.rest) * ac_two_to_the_n(reduced);
 }
 
 /* Adds `vectors` vectors, each of `count` elements, to their totals. */
-AC_INLINE void take(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t count, const float *src,
-                    const ac_lanes *pivots, bool stores, float *dst, totals *sums)
+AC_INLINE void accumulate(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t count, const float *src,
+                          const ac_lanes *pivots, bool stores, float *dst, totals *sums)
 {
     ac_lanes x[STEP_VECTORS];
     FOR_EACH_VECTOR (v, vectors) {
@@ -138,25 +138,25 @@ AC_INLINE float combine_all_lanes(ac_row_sweep sweep, ac_lanes x)
 }
 
 /* Adds a run of one row to its partial sums. */
-AC_INLINE void take_run(ac_row_sweep sweep, ptrdiff_t columns, const float *src, float pivot,
-                        bool stores, float *dst, totals *sums)
+AC_INLINE void accumulate_run(ac_row_sweep sweep, ptrdiff_t columns, const float *src, float pivot,
+                              bool stores, float *dst, totals *sums)
 {
     const ac_lanes each = ac_splat(pivot);
     const ac_lanes pivots[STEP_VECTORS] = {each, each, each, each};
     if (!AC_UNROLLS_ROWS) {
         for (ptrdiff_t c = 0; c < columns; c += AC_LANES)
-            take(sweep, 1, columns - c, src + c, pivots, stores, dst + c,
-                 &sums[c % STEP / AC_LANES]);
+            accumulate(sweep, 1, columns - c, src + c, pivots, stores, dst + c,
+                       &sums[c % STEP / AC_LANES]);
         return;
     }
     for (const float *end = src + (columns & -STEP); src != end; src += STEP, dst += STEP)
-        take(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
+        accumulate(sweep, STEP_VECTORS, AC_LANES, src, pivots, stores, dst, sums);
     const ptrdiff_t rest = columns & (STEP - 1);
     FOR_EACH_VECTOR (v, STEP_VECTORS) {
         const ptrdiff_t c = v * AC_LANES;
         if (c >= rest)
             break;
-        take(sweep, 1, rest - c, src + c, pivots, stores, dst + c, &sums[v]);
+        accumulate(sweep, 1, rest - c, src + c, pivots, stores, dst + c, &sums[v]);
     }
 }
 
@@ -176,9 +176,9 @@ AC_INLINE void sweep_rows(ac_row_sweep sweep, const ac_row_tile *tile)
                 FOR_EACH_TOTAL (k, sweep)
                     sums[v].at[k] = saved[v].at[k];
         }
-        take_run(sweep, columns, tile->src + r * tile->pitch.src,
-                 takes_pivots(sweep) ? tile->statistics.pivots[r] : 0, stores,
-                 tile->dst + r * tile->pitch.dst, sums);
+        accumulate_run(sweep, columns, tile->src + r * tile->pitch.src,
+                       takes_pivots(sweep) ? tile->statistics.pivots[r] : 0, stores,
+                       tile->dst + r * tile->pitch.dst, sums);
         if (is_sum && __builtin_expect(tile->block.pauses, false)) {
             move_open_sums(tile, sweep, r, true, (totals[]){sums[0], sums[1], sums[2], sums[3]});
             continue;
@@ -221,8 +221,8 @@ AC_INLINE void sweep_strip(ac_row_sweep sweep, ptrdiff_t vectors, ptrdiff_t coun
                     sums[v].at[k] = ac_load_lanes(open_sum(tile, k, first) + row + v * AC_LANES);
         for (ptrdiff_t c = first; c < t.columns;
              c += sweep == AC_SWEEP_MAXIMA ? 1 : AC_PARTIAL_SUMS)
-            take(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, t.stores_exps,
-                 t.dst + c * t.pitch.dst + row, sums);
+            accumulate(sweep, vectors, count, t.src + c * t.pitch.src + row, pivots, t.stores_exps,
+                       t.dst + c * t.pitch.dst + row, sums);
         if (__builtin_expect(pauses, false))
             FOR_EACH_VECTOR (v, vectors)
                 FOR_EACH_TOTAL (k, sweep)
@@ -312,7 +312,7 @@ AC_INLINE ac_int_lanes are_rows(const ac_row_tile *tile, ptrdiff_t first)
     return (ac_int_lanes){0, 1, 2, 3} < (int32_t)(tile->rows - first);
 }
 
-/* The small term catches a constant row whose squares underflow. */
+/* The 2^-120 catches a constant row whose squares underflow. */
 static bool recentre(const ac_row_tile *tile, const ac_norm *norm)
 {
     const ac_row_statistics s = tile->statistics;
@@ -352,9 +352,9 @@ static bool finish_norm(const ac_row_tile *tile, const ac_norm *norm)
 /* Normalizing. */
 
 /* The statistics of the rows in some vectors. */
-typedef struct factors {
+typedef struct statistic_lanes {
     ac_lanes pivots[STEP_VECTORS], shifts[STEP_VECTORS], scales[STEP_VECTORS];
-} factors;
+} statistic_lanes;
 
 /* The values for a vector, from an array whose index either differs from lane to lane or not. */
 AC_INLINE ac_lanes load_values(bool differ, const float *values, ptrdiff_t v, ptrdiff_t count)
@@ -362,11 +362,11 @@ AC_INLINE ac_lanes load_values(bool differ, const float *values, ptrdiff_t v, pt
     return differ ? load_some(values + v * AC_LANES, count, ac_splat(0)) : ac_splat(*values);
 }
 
-/* Those that the tile's terms leave out are loaded, but never used. */
-AC_INLINE factors load_factors(ac_row_layout layout, ptrdiff_t vectors, const ac_row_statistics *s,
-                               ptrdiff_t row)
+/* A pivot or a shift that the tile's terms leave out is loaded, but never used. */
+AC_INLINE statistic_lanes load_statistics(ac_row_layout layout, ptrdiff_t vectors,
+                                          const ac_row_statistics *s, ptrdiff_t row)
 {
-    factors f;
+    statistic_lanes f;
     FOR_EACH_VECTOR (v, vectors) {
         f.pivots[v] = load_values(layout == AC_COLUMN_MAJOR, s->pivots + row, v, AC_LANES);
         f.shifts[v] = load_values(layout == AC_COLUMN_MAJOR, s->shifts + row, v, AC_LANES);
@@ -382,7 +382,7 @@ typedef struct cursor {
 
 /* Normalizes `vectors` vectors of `count` elements each, and moves on in the weights and biases. */
 AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t vectors,
-                              ptrdiff_t count, const factors *f, cursor *at)
+                              ptrdiff_t count, const statistic_lanes *f, cursor *at)
 {
     const bool is_row_major = layout == AC_ROW_MAJOR;
     const ptrdiff_t columns = is_row_major ? vectors * count : 1;
@@ -413,7 +413,7 @@ AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t ve
 }
 
 AC_INLINE void normalize_run(unsigned terms, ptrdiff_t vectors, ptrdiff_t count, ptrdiff_t columns,
-                             const factors *f, cursor *at)
+                             const statistic_lanes *f, cursor *at)
 {
     for (const float *end = at->src + columns; at->src != end;
          at->src += vectors * count, at->dst += vectors * count)
@@ -425,7 +425,7 @@ AC_INLINE void normalize_rows(unsigned terms, const ac_row_tile *tile)
     const ac_row_tile t = *tile;
     const ptrdiff_t in_steps = AC_UNROLLS_ROWS ? t.columns & -STEP : 0;
     for (ptrdiff_t r = 0; r < t.rows; r++) {
-        const factors f = load_factors(AC_ROW_MAJOR, STEP_VECTORS, &t.statistics, r);
+        const statistic_lanes f = load_statistics(AC_ROW_MAJOR, STEP_VECTORS, &t.statistics, r);
         cursor at = {t.src + r * t.pitch.src, t.weights, t.biases, t.dst + r * t.pitch.dst};
         normalize_run(terms, STEP_VECTORS, AC_LANES, in_steps, &f, &at);
         normalize_run(terms, 1, AC_LANES, (t.columns & -AC_LANES) - in_steps, &f, &at);
@@ -447,7 +447,7 @@ static void normalize_row_major(const ac_row_tile *tile)
 AC_INLINE void normalize_strip(ptrdiff_t vectors, ptrdiff_t count, const ac_row_tile *t,
                                ptrdiff_t row)
 {
-    const factors f = load_factors(AC_COLUMN_MAJOR, vectors, &t->statistics, row);
+    const statistic_lanes f = load_statistics(AC_COLUMN_MAJOR, vectors, &t->statistics, row);
     cursor at = {.weights = t->weights, .biases = t->biases};
     for (ptrdiff_t c = 0; c < t->columns; c++) {
         at.src = t->src + c * t->pitch.src + row;

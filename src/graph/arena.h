@@ -12,8 +12,7 @@ typedef struct ac_arena {
     size_t used; /* Of the current chunk. */
 } ac_arena;
 
-/* Memory that is not cleared. On failure it gives NULL and words the error, as ac_allocate() does.
- */
+/* Memory that is not cleared. It fails as ac_allocate() does. */
 void *ac_arena_take(ac_arena *arena, size_t bytes, ac_error *error);
 
 /* Takes all pieces back. Whatever was taken between two resets can be taken again, with no

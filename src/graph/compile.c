@@ -108,9 +108,9 @@ static ac_status compile_layer(ac_compiler *c, const ac_layer *layer)
                                   ac_index_map_of(&layer->inferred, AC_ALL_AXES)};
         AC_TRY(ac_settle(c, layer, &memory));
     }
-    /* A conversion reads its tables only once it is no longer pending. */
-    const size_t done = layer->desc.type == AC_LAYER_CONVERT ? 1 : layer->slot_count;
-    for (size_t slot = 0; slot < done; slot++) {
+    /* A conversion's tables keep their parts, for whichever later pass runs its op. */
+    const size_t finished_slots = layer->desc.type == AC_LAYER_CONVERT ? 1 : layer->slot_count;
+    for (size_t slot = 0; slot < finished_slots; slot++) {
         ac_node *source = ac_node_of(c, layer->slots[slot].source);
         if (--source->readers == 0)
             ac_drop_parts(c, &source->parts);
@@ -167,8 +167,8 @@ static ac_status fold_layers(ac_compiler *c, ac_error *error)
     return AC_OK;
 }
 
-/* Only the plan of a pass shows whether folding has paid. Where it has not, the next try stores
- * the tensor on that side of the core. */
+/* Only the plan of a pass shows whether folding has paid. A side of a core on which it has not is
+ * *awkward*, and the next try stores the tensor on that side. */
 ac_status ac_compile_passes(ac_compiler *c, ac_error *error)
 {
     for (ac_layer *layer = c->graph->first; layer; layer = layer->next)

@@ -7,7 +7,7 @@
 #include "graph/recipe.h"
 #include "graph/workspace.h"
 
-/* A tensor with more is stored. That keeps each layer's work, and so compiling, within bounds. */
+/* A tensor with more parts is stored. That bounds the work of compiling each layer. */
 enum { AC_MAX_PARTS = 32 };
 
 _Static_assert((int)AC_MAX_ROUTES <= (int)AC_MAX_PARTS, "any layer must fold into a stored input");
@@ -20,20 +20,20 @@ typedef struct ac_part_list {
 /* A smaller tensor that holds all of a layer's elements, but for an op. */
 typedef struct ac_origin {
     const ac_layer *layer;
-    ac_index_map picks;    /* The row-major index there of each element. */
-    const ac_layer_op *op; /* The one on the way from there, or NULL. */
+    ac_index_map picks;    /* Each element's row-major index in the origin. */
+    const ac_layer_op *op; /* The op between the origin and the layer, or NULL. */
     ac_address computed;   /* For the op's own layer: where the origin lies once the op has run. */
 } ac_origin;
 
 /* What the compiler knows of a layer's tensor. */
 typedef struct ac_node {
-    ac_part_list parts; /* They cover it, and share no element. An empty tensor has none. */
+    ac_part_list parts; /* They cover the tensor, and share no element. An empty tensor has none. */
     bool written;       /* Whether passes of its own have stored it. */
     size_t readers; /* The slots of needed layers that it feeds, and that are not compiled yet. */
     const ac_slot *outlet; /* See repeats.c. NULL if it has several. */
     ac_origin *origin;     /* NULL unless one is known. */
-    /* For a concat: the last of the concats that it is nested in, or itself, and the byte at
-     * which it starts there. That one's `room`, once it has any, holds them all: see nesting.c. */
+    /* For a concat: the outermost concat that it is nested in, or itself, and the byte at which it
+     * starts there. The `room` of the outermost holds the whole nest: see nesting.c. */
     const ac_layer *outermost;
     ptrdiff_t nested_at;
     ac_address room;
@@ -46,16 +46,15 @@ struct ac_compiler {
     ac_graph copy;   /* It has no `layers` unless the graph is reshapable. */
     bool unfolded;
     ac_validation validation;
-    ac_plan_options
-        plan_options; /* With the features that the CPU has, of those that are allowed. */
-    ac_workload_factory factory; /* Its `create` is NULL if there is none. */
+    ac_plan_options plan_options; /* With the allowed features that the CPU has. */
+    ac_workload_factory factory;  /* Its `create` is NULL if there is none. */
     ac_compiled_graph *compiled;
     ac_arena arena; /* It holds all that the members below point to. */
 
     /* These are for one compile. */
     ac_error *error;
-    int tries;                  /* That have gone before this one. */
-    bool has_awkward_core;      /* Which those did not find. */
+    int tries;                  /* The tries before this one: see ac_compile_passes(). */
+    bool has_awkward_core;      /* Whether this try has found a further awkward side. */
     ac_pass **end;              /* Of the list of passes. */
     ac_node *nodes;             /* By layer index. */
     ac_temporaries temporaries; /* At most two for each layer. */
@@ -63,7 +62,7 @@ struct ac_compiler {
     ac_tensor_info *offered; /* For the factory: room for the infos of any layer's tensors. */
     ac_routes routes;
     union {
-        struct { /* For the pass that is being planned, like the next. */
+        struct { /* For the pass that is being planned, as `mix` is. */
             ac_op_list before, after;
             ac_op_room rooms[AC_SIDES][AC_OP_LIST_ROOMS];
             ac_indexing indexing;
@@ -97,8 +96,7 @@ typedef struct ac_memory {
     ac_index_map elements;
 } ac_memory;
 
-/* compile.c: makes the passes of the compiler's graph, which is validated, in place of any before.
- */
+/* compile.c: makes the passes of the compiler's validated graph, in place of any before. */
 ac_status ac_compile_passes(ac_compiler *c, ac_error *error);
 
 /* workloads.c */
@@ -109,8 +107,8 @@ ac_status ac_begin_offers(ac_compiler *c);
 /* Offers a layer to the factory, and adds the pass of its workload if there is one. */
 ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken);
 
-/* Once a compile is over: keeps the workloads that it made and destroys those that they replace, or
- * the other way round. */
+/* Ends a compile. With `keeps_new`, its workloads replace the old ones, which are destroyed.
+ * Otherwise its own are destroyed. */
 void ac_commit_workloads(ac_compiler *c, bool keeps_new);
 
 void ac_destroy_workloads(ac_compiled_graph *compiled);
@@ -146,8 +144,7 @@ bool ac_is_cheaper_stored(const ac_compiler *c, const ac_layer *layer);
 
 /* origin.c */
 
-/* Notes the origin of a layer that takes `picks` from `source`, through `op` if that is not NULL.
- */
+/* Notes the origin of a layer that takes `picks` from `source` through `op`, which may be NULL. */
 ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer *source,
                           const ac_layer_op *op, const ac_index_map *picks);
 
@@ -168,14 +165,14 @@ ac_status ac_settle(ac_compiler *c, const ac_layer *layer, const ac_memory *memo
 /* Whether each of a list of parts takes one pass into the memory of its whole tensor. */
 bool ac_can_write(const ac_part *parts, const ac_memory *memory);
 
-/* Adds those passes. They are labelled as the layer's. */
+/* Adds the passes that write those parts, under the label of `layer`. */
 ac_status ac_write_parts(ac_compiler *c, const ac_layer *layer, const ac_part *parts,
                          const ac_memory *memory);
 
 /* Stores the tensor of a layer densely. */
 ac_status ac_store(ac_compiler *c, const ac_layer *layer);
 
-/* Stores it unless it already lies densely in memory. */
+/* Stores the tensor unless it already lies densely in memory. */
 ac_status ac_make_dense(ac_compiler *c, const ac_layer *layer);
 
 /* Adds a pass from the tensors at all slots of a layer, which lie in memory, to new room. It is for
@@ -184,8 +181,8 @@ ac_pass *ac_add_own_pass(ac_compiler *c, const ac_layer *layer, bool is_planned)
 
 /* plan_pass.c */
 
-/* What the pass of a recipe takes. Its inputs are the tensors, and then the tables. Those before a
- * core come before those after it. */
+/* What the pass of a recipe takes. Its inputs are the tensors, and then the tables. In each group,
+ * those that are read before the core come first. */
 typedef struct ac_pass_size {
     size_t tensors, tables, plan_bytes;
 } ac_pass_size;

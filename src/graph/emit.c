@@ -57,7 +57,7 @@ static ac_pass *add_pass(ac_compiler *c, const ac_layer *layer, size_t input_cou
 }
 
 /* Finds the addresses of a part in the memory of its whole tensor. */
-static bool aim(const ac_part *part, const ac_memory *memory, ac_index_map *to)
+static bool find_addresses(const ac_part *part, const ac_memory *memory, ac_index_map *to)
 {
     if (!ac_index_map_compose(&memory->elements, &part->place, to))
         return false;
@@ -70,7 +70,7 @@ bool ac_can_write(const ac_part *parts, const ac_memory *memory)
     ac_index_map to;
     ac_pass_shape shape;
     for (const ac_part *part = parts; part && memory->elements.count > 1; part = part->next)
-        if (!aim(part, memory, &to) || !ac_line_up(&part->recipe, &to, &shape))
+        if (!find_addresses(part, memory, &to) || !ac_line_up(&part->recipe, &to, &shape))
             return false;
     return true;
 }
@@ -101,7 +101,7 @@ static ac_address read_at(const ac_compiler *c, ac_address stored, ptrdiff_t off
     return reads.size > 0 ? stored : (ac_address){.storage = AC_NOWHERE};
 }
 
-/* Where the next of a pass's inputs go, and the next of its operands. */
+/* The numbers of a pass's next tensor and next table among its inputs, and its next operand. */
 typedef struct input_cursor {
     ac_pass *pass;
     size_t tensor, table;
@@ -139,7 +139,7 @@ static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part
         return AC_OK; /* A nested concat has written it in its place. */
     ac_index_map to;
     ac_pass_shape shape;
-    if (!aim(part, memory, &to) || !ac_line_up(from, &to, &shape))
+    if (!find_addresses(part, memory, &to) || !ac_line_up(from, &to, &shape))
         return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no pass can write its tensor",
                        ac_label_of(layer).text);
     ac_address address = memory->stored;
@@ -179,7 +179,7 @@ static AC_NOINLINE ac_status try_mix(ac_compiler *c, const ac_layer *layer, cons
             return AC_OK;
         ac_mapped_copy *copy = &copies[count++];
         copy->from = source->elements;
-        if (!aim(part, memory, &copy->to) || !ac_index_map_match(&copy->from, &copy->to))
+        if (!find_addresses(part, memory, &copy->to) || !ac_index_map_match(&copy->from, &copy->to))
             return AC_OK;
     }
     ac_plan *mix = &c->mix;

@@ -46,9 +46,9 @@ struct ac_layer {
     ac_sorting sorting;
     bool needed; /* Whether it is an output, or one depends on it. */
 
-    bool is_awkward[AC_SIDES]; /* For a core: whether the compiler has found a side to be. */
-    size_t
-        port; /* In a compiled graph: its number among the inputs and constants, or the outputs. */
+    /* The compiler sets these. */
+    bool is_awkward[AC_SIDES]; /* For a core: whether to store its input, and its result. */
+    size_t port; /* Its number among the inputs and constants, or among the outputs. */
 
     size_t slot_count;
     ac_slot slots[];
@@ -70,9 +70,9 @@ struct ac_graph {
     ac_layer **layers; /* In the order of addition. */
     size_t count;
     size_t capacity;
-    bool has_unnoted_inputs; /* A custom layer got its first declaration since the last validation.
-                              */
-    bool validated;          /* Since the last change. */
+    /* Whether a custom layer has got its first declaration since the last validation. */
+    bool has_unnoted_inputs;
+    bool validated;  /* Since the last change. */
     ac_layer *first; /* In topological order, where the needed layers come before the rest. */
 };
 

@@ -28,7 +28,7 @@ ac_label ac_label_of(const ac_layer *layer);
 /* Puts a label before the message in `error`, unless that is NULL. */
 AC_COLD void ac_prefix_label(ac_layer_tag tag, ac_error *error);
 
-/* Yields `status`, and does that if it is a failure. */
+/* Yields `status`. If that is a failure, puts the layer's label before the message in `error`. */
 static inline ac_status ac_blame(const ac_layer *layer, ac_status status, ac_error *error)
 {
     if (status != AC_OK)

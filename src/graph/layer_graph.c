@@ -135,14 +135,14 @@ static size_t bytes_of(const ac_layer *layer)
 }
 
 /* The layer of a copied graph that stands for one of the original. */
-static ac_layer *twin_of(const ac_graph *copy, const ac_layer *layer)
+static ac_layer *counterpart_of(const ac_graph *copy, const ac_layer *layer)
 {
     return layer ? copy->layers[layer->index] : NULL;
 }
 
-static ac_slot *twin_of_slot(const ac_graph *copy, const ac_slot *slot)
+static ac_slot *counterpart_of_slot(const ac_graph *copy, const ac_slot *slot)
 {
-    return slot ? twin_of(copy, slot->reader)->slots + (slot - slot->reader->slots) : NULL;
+    return slot ? counterpart_of(copy, slot->reader)->slots + (slot - slot->reader->slots) : NULL;
 }
 
 ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error)
@@ -163,17 +163,17 @@ ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error)
             memcpy(next, layer, (size_t)(strchr(layer->name, 0) + 1 - (const char *)layer));
         next += bytes_of(layer);
     }
-    copy->first = twin_of(copy, graph->first);
+    copy->first = counterpart_of(copy, graph->first);
     for (size_t i = 0; i < graph->count; i++) {
         ac_layer *layer = copy->layers[i];
         layer->graph = copy;
         layer->name = (const char *)(layer->slots + layer->slot_count);
-        layer->next = twin_of(copy, layer->next);
-        layer->sorting.readers = twin_of_slot(copy, layer->sorting.readers);
+        layer->next = counterpart_of(copy, layer->next);
+        layer->sorting.readers = counterpart_of_slot(copy, layer->sorting.readers);
         for (ac_slot *slot = layer->slots; slot != layer->slots + layer->slot_count; slot++) {
-            slot->source = twin_of(copy, slot->source);
+            slot->source = counterpart_of(copy, slot->source);
             slot->reader = layer;
-            slot->next = layer->needed ? twin_of_slot(copy, slot->next) : NULL;
+            slot->next = layer->needed ? counterpart_of_slot(copy, slot->next) : NULL;
         }
     }
     return AC_OK;

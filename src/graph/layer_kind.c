@@ -62,6 +62,7 @@ ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes 
         AC_TRY(kind->shape(inputs, desc, output, error));
     else
         *output = *ac_shape_at(inputs, 0);
+    /* A view or a reduction still has to give its shape. A view that has one still gives picks. */
     if (kind->shape ? !kind->view || ac_shape_elements(output) == 0 : !kind->view && !kind->reduce)
         return AC_OK;
 

@@ -92,8 +92,7 @@ typedef struct ac_layer_kind {
     /* The input slots: so many, and any more that the descriptor asks for. */
     size_t input_count;
     size_t (*further_inputs)(const ac_layer_desc *desc);
-    /* For a layer whose output is not inferred: checks the descriptor, and sets the layer's info.
-     */
+    /* For a layer whose info is not inferred: checks the descriptor, and sets that info. */
     ac_status (*accept)(ac_layer *layer, ac_error *error);
     ac_status (*shape)(const ac_input_shapes *inputs, const ac_layer_desc *desc, ac_shape *output,
                        ac_error *error);

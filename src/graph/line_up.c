@@ -1,5 +1,4 @@
-/* Lining a recipe up: finding axes along which each of its sources, and its output, has a stride.
- */
+/* To *line up* a recipe is to find axes along which each source and the output have a stride. */
 #include "core/type_traits.h"
 #include "graph/recipe.h"
 #include "operators/operator.h"

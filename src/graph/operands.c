@@ -7,7 +7,7 @@
 #include "graph/compiler.h"
 
 /* A layer whose operands are being folded. */
-typedef struct joining {
+typedef struct operand_fold {
     ac_compiler *compiler;
     const ac_layer *layer;
     const ac_layer_op *op;
@@ -15,11 +15,11 @@ typedef struct joining {
     ac_index_map picks[AC_MAX_OP_INPUTS];
     const ac_part *parts[AC_MAX_OP_INPUTS];
     bool folds; /* So far. */
-} joining;
+} operand_fold;
 
-static const ac_layer *operand_at(const joining *j, size_t slot)
+static const ac_layer *operand_at(const operand_fold *fold, size_t slot)
 {
-    return j->layer->slots[slot].source;
+    return fold->layer->slots[slot].source;
 }
 
 static ac_index_map broadcast_picks(const ac_shape *from, const ac_shape *to)
@@ -32,19 +32,19 @@ static ac_index_map broadcast_picks(const ac_shape *from, const ac_shape *to)
     return ac_index_map_of(&indices, AC_ALL_AXES);
 }
 
-/* Gives in the compiler's `piece` what the slot's part has of some `place` in the result. */
-static ac_meeting take_piece(const joining *j, size_t slot, const ac_index_map *place)
+/* Sets the compiler's `piece` to what the slot's part gives to `place` in the result. */
+static ac_meeting take_piece(const operand_fold *fold, size_t slot, const ac_index_map *place)
 {
     ac_route route = {.place = *place};
-    if (!ac_index_map_compose(&j->picks[slot], place, &route.picks))
+    if (!ac_index_map_compose(&fold->picks[slot], place, &route.picks))
         return AC_CUTS_ACROSS;
     ac_index_map_merge(&route.picks);
-    ac_copy_part(j->parts[slot], &j->compiler->piece);
-    return ac_fold_route(&route, ac_elements_of(operand_at(j, slot)), &j->compiler->piece);
+    ac_copy_part(fold->parts[slot], &fold->compiler->piece);
+    return ac_fold_route(&route, ac_elements_of(operand_at(fold, slot)), &fold->compiler->piece);
 }
 
-/* A core's results come first. Otherwise the source that reaches furthest does, since a later core
- * goes by its strides. */
+/* The source to put first: a core's results, or else the one with the most distinct elements, since
+ * a later core goes by the strides of the first. */
 static int choose_first(const ac_recipe *recipe)
 {
     int first = 0;
@@ -63,26 +63,27 @@ static int choose_first(const ac_recipe *recipe)
 }
 
 /* Makes the part at a place that lies within the part of each of the layer's `slots`. */
-static bool unite_pieces(const joining *j, size_t slots, const ac_index_map *place, ac_part *part)
+static bool unite_pieces(const operand_fold *fold, size_t slots, const ac_index_map *place,
+                         ac_part *part)
 {
-    const ac_recipe *piece = &j->compiler->piece.recipe;
+    const ac_recipe *piece = &fold->compiler->piece.recipe;
     ac_recipe *recipe = &part->recipe;
     part->place = *place;
     recipe->core = NULL;
     recipe->expr.step_count = recipe->expr.source_count = 0;
     ac_value inputs[AC_MAX_OP_INPUTS] = {{0}};
     for (size_t slot = 0; slot < slots; slot++) {
-        if (j->op->scalar_widths[slot] > 0)
+        if (fold->op->scalar_widths[slot] > 0)
             continue;
-        if (take_piece(j, slot, place) != AC_MEETS ||
+        if (take_piece(fold, slot, place) != AC_MEETS ||
             (piece->core && recipe->core && piece->core != recipe->core))
             return false;
         recipe->core = piece->core ? piece->core : recipe->core;
-        inputs[slot] = ac_value_of(&piece->expr, operand_at(j, slot)->inferred.type);
+        inputs[slot] = ac_value_of(&piece->expr, operand_at(fold, slot)->inferred.type);
         if (!ac_unite(&recipe->expr, &piece->expr, &inputs[slot]))
             return false;
     }
-    if (ac_add_step(&recipe->expr, j->op, inputs) < 0)
+    if (ac_add_step(&recipe->expr, fold->op, inputs) < 0)
         return false;
     ac_put_first(&recipe->expr, choose_first(recipe));
     return ac_meets_if_one_pass(part) == AC_MEETS;
@@ -90,80 +91,81 @@ static bool unite_pieces(const joining *j, size_t slots, const ac_index_map *pla
 
 /* Cuts a place by the parts of the operand at `slot`, and then by those of each later one. */
 // NOLINTNEXTLINE(misc-no-recursion): it goes only as deep as there are operands.
-static ac_status cut_place(joining *j, size_t slot, const ac_index_map *place)
+static ac_status cut_place(operand_fold *fold, size_t slot, const ac_index_map *place)
 {
-    ac_compiler *c = j->compiler;
-    if (slot == j->layer->slot_count) {
-        ac_part_list *parts = &ac_node_of(c, j->layer)->parts;
+    ac_compiler *c = fold->compiler;
+    if (slot == fold->layer->slot_count) {
+        ac_part_list *parts = &ac_node_of(c, fold->layer)->parts;
         ac_part *part = ac_add_part(c, parts);
         if (!part)
             return AC_ERROR_OUT_OF_MEMORY;
-        j->folds = parts->count <= AC_MAX_PARTS && unite_pieces(j, slot, place, part);
+        fold->folds = parts->count <= AC_MAX_PARTS && unite_pieces(fold, slot, place, part);
         return AC_OK;
     }
-    j->parts[slot] = ac_node_of(c, operand_at(j, slot))->parts.first;
-    if (!j->parts[slot]->next)
-        return cut_place(j, slot + 1, place);
-    for (const ac_part *part = j->parts[slot]; part && j->folds; part = part->next) {
-        j->parts[slot] = part;
-        const ac_meeting meeting = take_piece(j, slot, place);
-        j->folds = meeting != AC_CUTS_ACROSS;
+    fold->parts[slot] = ac_node_of(c, operand_at(fold, slot))->parts.first;
+    if (!fold->parts[slot]->next)
+        return cut_place(fold, slot + 1, place);
+    for (const ac_part *part = fold->parts[slot]; part && fold->folds; part = part->next) {
+        fold->parts[slot] = part;
+        const ac_meeting meeting = take_piece(fold, slot, place);
+        fold->folds = meeting != AC_CUTS_ACROSS;
         const ac_index_map within = c->piece.place;
         if (meeting == AC_MEETS)
-            AC_TRY(cut_place(j, slot + 1, &within));
+            AC_TRY(cut_place(fold, slot + 1, &within));
     }
     return AC_OK;
 }
 
 /* Stores one more operand, so that the layer may fold: first those that are computed, and then
  * those that are views. It leaves `*stored` false if all are dense. */
-static ac_status store_an_operand(const joining *j, bool *stored)
+static ac_status store_an_operand(const operand_fold *fold, bool *stored)
 {
     for (int views = 0; views < 2 && !*stored; views++) {
-        for (size_t slot = j->layer->slot_count; slot-- > 0 && !*stored;) {
-            const ac_layer *operand = operand_at(j, slot);
-            const ac_node *node = ac_node_of(j->compiler, operand);
+        for (size_t slot = fold->layer->slot_count; slot-- > 0 && !*stored;) {
+            const ac_layer *operand = operand_at(fold, slot);
+            const ac_node *node = ac_node_of(fold->compiler, operand);
             *stored = views ? !ac_lies_densely(node) : !ac_view_of_memory(node);
             if (*stored)
-                AC_TRY(!views && node->origin ? ac_store_origin(j->compiler, operand)
-                                              : ac_store(j->compiler, operand));
+                AC_TRY(!views && node->origin ? ac_store_origin(fold->compiler, operand)
+                                              : ac_store(fold->compiler, operand));
         }
     }
     return AC_OK;
 }
 
-/* What is computed of an operand, and is then broadcast, is stored first. */
-static ac_status store_repeated_work(const joining *j, const ac_layer *operand)
+/* Stores an operand whose ops or core would otherwise run again for each repeat of an element. */
+static ac_status store_repeated_work(const operand_fold *fold, const ac_layer *operand)
 {
-    const ac_node *node = ac_node_of(j->compiler, operand);
-    const bool is_broadcast = ac_elements_of(operand) < ac_elements_of(j->layer);
+    const ac_node *node = ac_node_of(fold->compiler, operand);
+    const bool is_broadcast = ac_elements_of(operand) < ac_elements_of(fold->layer);
     bool repeats = false;
     for (const ac_part *part = node->parts.first; part; part = part->next)
         repeats |= is_broadcast ? !ac_only_source(&part->recipe)
                                 : node->origin && ac_repeats_ops(&part->recipe.expr);
     if (!repeats)
         return AC_OK;
-    return node->origin ? ac_store_origin(j->compiler, operand) : ac_store(j->compiler, operand);
+    return node->origin ? ac_store_origin(fold->compiler, operand)
+                        : ac_store(fold->compiler, operand);
 }
 
 ac_status ac_fold_operands(ac_compiler *c, const ac_layer_op *op)
 {
     const ac_layer *layer = op->layer;
-    joining j = {.compiler = c, .layer = layer, .op = op};
+    operand_fold fold = {.compiler = c, .layer = layer, .op = op};
     for (size_t slot = 0; slot < layer->slot_count; slot++) {
-        const ac_layer *operand = operand_at(&j, slot);
-        j.picks[slot] = broadcast_picks(&operand->inferred.shape, &layer->inferred.shape);
-        AC_TRY(store_repeated_work(&j, operand));
+        const ac_layer *operand = operand_at(&fold, slot);
+        fold.picks[slot] = broadcast_picks(&operand->inferred.shape, &layer->inferred.shape);
+        AC_TRY(store_repeated_work(&fold, operand));
     }
     const ac_index_map whole = ac_index_map_run(ac_elements_of(layer), 1);
     for (bool stored = true; stored;) {
-        j.folds = true;
-        AC_TRY(cut_place(&j, 0, &whole));
-        if (j.folds)
+        fold.folds = true;
+        AC_TRY(cut_place(&fold, 0, &whole));
+        if (fold.folds)
             return AC_OK;
         ac_drop_parts(c, &ac_node_of(c, layer)->parts);
         stored = false;
-        AC_TRY(store_an_operand(&j, &stored));
+        AC_TRY(store_an_operand(&fold, &stored));
     }
     return ac_fail_to_fold(c, layer);
 }

@@ -33,7 +33,7 @@ ac_status ac_trace_origin(ac_compiler *c, const ac_layer *layer, const ac_layer 
     return AC_OK;
 }
 
-/* Gives the address of an origin in dense memory, after an op. That is run only once. */
+/* Gives the address of an origin in dense memory, after an op, which is run only once. */
 static ac_status store_computed(ac_compiler *c, const ac_layer_op *op, ac_address *address)
 {
     ac_origin *origin = ac_node_of(c, op->layer)->origin;
@@ -44,7 +44,7 @@ static ac_status store_computed(ac_compiler *c, const ac_layer_op *op, ac_addres
         ac_part part;
         ac_copy_part(node->parts.first, &part);
         part.next = NULL;
-        (void)ac_fold_op(op, &part); /* It is the first, and does not vary. */
+        (void)ac_fold_op(op, &part); /* A first op that does not vary always folds. */
         const ac_memory room = ac_find_room(c, op->layer, ac_elements_of(origin->layer));
         AC_TRY(ac_write_parts(c, op->layer, &part, &room));
         origin->computed = room.stored;

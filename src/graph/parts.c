@@ -41,49 +41,51 @@ typedef struct layer_action {
 } layer_action;
 
 /* Whether the routes take more elements than there are. */
-static bool repeats(const layer_action *s)
+static bool repeats_elements(const layer_action *action)
 {
     ptrdiff_t picked = 0;
-    for (const ac_route *route = s->routes->at; route < s->routes->at + s->routes->count; route++)
+    for (const ac_route *route = action->routes->at;
+         route < action->routes->at + action->routes->count; route++)
         picked += route->fills ? 0 : ac_index_map_elements(&route->picks);
-    return picked > ac_elements_of(s->source);
+    return picked > ac_elements_of(action->source);
 }
 
-static ac_status fold_part(ac_compiler *c, const layer_action *s, const ac_route *route,
+static ac_status fold_part(ac_compiler *c, const layer_action *action, const ac_route *route,
                            ac_part *part, ac_meeting *meeting)
 {
     *meeting = AC_MEETS;
-    if (s->core) {
+    if (action->core) {
         ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
         if (!core)
             return AC_ERROR_OUT_OF_MEMORY;
-        *meeting = s->core(s->layer, core, part);
-    } else if (route && (part->recipe.core || !ac_is_cheap(&part->recipe.expr)) && repeats(s)) {
+        *meeting = action->core(action->layer, core, part);
+    } else if (route && (part->recipe.core || !ac_is_cheap(&part->recipe.expr)) &&
+               repeats_elements(action)) {
         *meeting = AC_CUTS_ACROSS; /* Each repeat would compute it again. */
     }
-    if (*meeting == AC_MEETS && s->op)
-        *meeting = ac_fold_op(s->op, part);
+    if (*meeting == AC_MEETS && action->op)
+        *meeting = ac_fold_op(action->op, part);
     if (*meeting == AC_MEETS && route)
-        *meeting = ac_fold_route(route, ac_elements_of(s->source), part);
+        *meeting = ac_fold_route(route, ac_elements_of(action->source), part);
     return AC_OK;
 }
 
 /* Adds to the layer the parts that one route makes, or with NULL all that an action makes. */
-static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_route *route,
+static ac_status fold_parts(ac_compiler *c, const layer_action *action, const ac_route *route,
                             bool *folded)
 {
-    ac_part_list *parts = &ac_node_of(c, s->layer)->parts;
+    ac_part_list *parts = &ac_node_of(c, action->layer)->parts;
     if (route && route->fills) {
         ac_part *part = ac_add_part(c, parts);
         if (!part)
             return AC_ERROR_OUT_OF_MEMORY;
         const ac_index_map one = ac_index_map_run(ac_index_map_elements(&route->place), 0);
-        ac_set_stored(&part->recipe, (ac_address){AC_IN_ADDRESS, .value = s->routes->value},
-                      s->layer->inferred.type, &one);
+        ac_set_stored(&part->recipe, (ac_address){AC_IN_ADDRESS, .value = action->routes->value},
+                      action->layer->inferred.type, &one);
         part->place = route->place;
         return AC_OK;
     }
-    for (const ac_part *from = ac_node_of(c, s->source)->parts.first; from && *folded;
+    for (const ac_part *from = ac_node_of(c, action->source)->parts.first; from && *folded;
          from = from->next) {
         const ac_part_list before = *parts;
         ac_part *part = ac_add_part(c, parts);
@@ -91,7 +93,7 @@ static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_rout
             return AC_ERROR_OUT_OF_MEMORY;
         ac_copy_part(from, part);
         ac_meeting meeting;
-        AC_TRY(fold_part(c, s, route, part, &meeting));
+        AC_TRY(fold_part(c, action, route, part, &meeting));
         if (meeting == AC_MISSES)
             drop_since(c, parts, before);
         *folded = meeting != AC_CUTS_ACROSS;
@@ -100,13 +102,13 @@ static ac_status fold_parts(ac_compiler *c, const layer_action *s, const ac_rout
 }
 
 /* Adds to the layer the parts that an action makes, or else none. */
-static ac_status fold_action(ac_compiler *c, const layer_action *s, bool *folded)
+static ac_status fold_action(ac_compiler *c, const layer_action *action, bool *folded)
 {
-    ac_part_list *parts = &ac_node_of(c, s->layer)->parts;
+    ac_part_list *parts = &ac_node_of(c, action->layer)->parts;
     const ac_part_list before = *parts;
     *folded = true;
-    for (int r = 0; r < (s->routes ? s->routes->count : 1) && *folded; r++) {
-        AC_TRY(fold_parts(c, s, s->routes ? &s->routes->at[r] : NULL, folded));
+    for (int r = 0; r < (action->routes ? action->routes->count : 1) && *folded; r++) {
+        AC_TRY(fold_parts(c, action, action->routes ? &action->routes->at[r] : NULL, folded));
         *folded = *folded && parts->count - before.count <= AC_MAX_PARTS;
     }
     if (!*folded)
@@ -129,17 +131,17 @@ static void take_scalars(const ac_compiler *c, ac_layer_op *op)
             op->desc.from = input->inferred.type;
         }
     }
-    if (op->desc.from == AC_TYPE_U8 ||
-        op->desc.from == AC_TYPE_I8) { /* It may come to a function of one byte. */
+    /* With its scalars held, the op may be a function of one byte, which a table can give. */
+    if (op->desc.from == AC_TYPE_U8 || op->desc.from == AC_TYPE_I8) {
         op->desc.shortcut = ac_tabulate;
         op->desc.bytes = AC_MAX_OP_BYTES;
     }
 }
 
 /* Gives the action the op that its layer makes of the input at `slot`, if it makes one. */
-static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
+static ac_status find_op(ac_compiler *c, size_t slot, layer_action *action)
 {
-    const ac_layer *layer = s->layer;
+    const ac_layer *layer = action->layer;
     ac_layer_op op = {.layer = layer, .axis = -1};
     if (layer->kind->op)
         AC_TRY(
@@ -152,7 +154,7 @@ static ac_status find_op(ac_compiler *c, size_t slot, layer_action *s)
     if (!kept)
         return AC_ERROR_OUT_OF_MEMORY;
     *kept = op;
-    s->op = kept;
+    action->op = kept;
     return AC_OK;
 }
 
@@ -163,22 +165,22 @@ ac_status ac_fail_to_fold(const ac_compiler *c, const ac_layer *layer)
 }
 
 /* Folds an action as it is, or else after storing the origin of its input, or else the input. */
-static ac_status fold_slot(ac_compiler *c, size_t slot, layer_action *s)
+static ac_status fold_slot(ac_compiler *c, size_t slot, layer_action *action)
 {
-    s->source = s->layer->slots[slot].source;
-    if (!s->op && s->layer->kind->op && ac_elements_of(s->source) > 0)
-        AC_TRY(find_op(c, slot, s));
+    action->source = action->layer->slots[slot].source;
+    if (!action->op && action->layer->kind->op && ac_elements_of(action->source) > 0)
+        AC_TRY(find_op(c, slot, action));
     bool folded;
-    AC_TRY(fold_action(c, s, &folded));
+    AC_TRY(fold_action(c, action, &folded));
     if (!folded) {
-        AC_TRY(ac_store_origin(c, s->source));
-        AC_TRY(fold_action(c, s, &folded));
+        AC_TRY(ac_store_origin(c, action->source));
+        AC_TRY(fold_action(c, action, &folded));
     }
     if (!folded) {
-        AC_TRY(ac_store(c, s->source));
-        AC_TRY(fold_action(c, s, &folded));
+        AC_TRY(ac_store(c, action->source));
+        AC_TRY(fold_action(c, action, &folded));
     }
-    return folded ? AC_OK : ac_fail_to_fold(c, s->layer);
+    return folded ? AC_OK : ac_fail_to_fold(c, action->layer);
 }
 
 /* Once the parts are too many, the tensor gets its room, and they are written as they come. */
@@ -206,17 +208,17 @@ static ac_status fold_routes(ac_compiler *c, const ac_layer *layer, bool *folded
 
 static ac_status fold_reduction(ac_compiler *c, const ac_layer *layer)
 {
-    layer_action s = {.layer = layer, .core = layer->kind->core};
+    layer_action action = {.layer = layer, .core = layer->kind->core};
     if (ac_elements_of(ac_first_source(layer)) > 0)
-        return fold_slot(c, 0, &s);
+        return fold_slot(c, 0, &action);
     ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
     ac_part *part = core ? ac_add_part(c, &ac_node_of(c, layer)->parts) : NULL;
     if (!part)
         return AC_ERROR_OUT_OF_MEMORY;
     ac_reduce_nothing(layer, core, part);
-    AC_TRY(find_op(c, 0, &s));
-    if (s.op)
-        (void)ac_fold_op(s.op, part); /* It is the first, and does not vary. */
+    AC_TRY(find_op(c, 0, &action));
+    if (action.op)
+        (void)ac_fold_op(action.op, part); /* A first op that does not vary always folds. */
     return AC_OK;
 }
 
@@ -235,27 +237,28 @@ static ac_status fold_view(ac_compiler *c, const ac_layer *layer)
     return ac_trace_origin(c, layer, source, NULL, &layer->picks);
 }
 
-/* Its slots are the inputs of its op, and then any tables. */
+/* An elementwise layer's slots are the inputs of its op, and then any tables. */
 static ac_status fold_elementwise(ac_compiler *c, const ac_layer *layer)
 {
-    layer_action s = {.layer = layer};
-    AC_TRY(find_op(c, 0, &s));
-    const size_t inputs = s.op ? (size_t)s.op->desc.input_count : 1;
+    layer_action action = {.layer = layer};
+    AC_TRY(find_op(c, 0, &action));
+    const size_t inputs = action.op ? (size_t)action.op->desc.input_count : 1;
     for (size_t slot = inputs; slot < layer->slot_count; slot++)
         AC_TRY(ac_make_dense(c, layer->slots[slot].source));
     unsigned tensors = 0;
     for (size_t slot = 0; slot < inputs; slot++)
-        tensors |= (unsigned)(!s.op || s.op->scalar_widths[slot] == 0) << slot;
+        tensors |= (unsigned)(!action.op || action.op->scalar_widths[slot] == 0) << slot;
     const size_t slot = (size_t)__builtin_ctz(tensors);
     if (tensors != 1U << slot || ac_elements_of(layer->slots[slot].source) != ac_elements_of(layer))
-        return ac_fold_operands(c, s.op);
-    AC_TRY(fold_slot(c, slot, &s));
+        return ac_fold_operands(c, action.op);
+    AC_TRY(fold_slot(c, slot, &action));
     const ac_index_map all = ac_index_map_run(ac_elements_of(layer), 1);
-    return ac_trace_origin(c, layer, s.source, s.op, &all);
+    return ac_trace_origin(c, layer, action.source, action.op, &all);
 }
 
-/* Windows would take many times their memory. An input is read where it lies even when unfolded,
- * and its strides decide the order in which a core adds. */
+/* A tensor that has an origin, as sliding windows do, would take many times the origin's memory.
+ * An input is read where it lies even when unfolded, and its strides decide the order in which a
+ * core adds, so storing it could change bits. */
 bool ac_may_be_stored(const ac_compiler *c, const ac_layer *layer)
 {
     return !layer->kind->accept && !ac_node_of(c, layer)->origin;
@@ -264,7 +267,8 @@ bool ac_may_be_stored(const ac_compiler *c, const ac_layer *layer)
 ac_status ac_fold_layer(ac_compiler *c, const ac_layer *layer, bool *folded)
 {
     const ac_layer_kind *kind = layer->kind;
-    *folded = !kind->plan && (kind->reduce || !kind->core); /* A bare core is folded below. */
+    /* A layer that has a `plan`, or a core other than a reduction, may yet fold by its routes. */
+    *folded = !kind->plan && (kind->reduce || !kind->core);
     if (layer->is_awkward[AC_SRC])
         AC_TRY(ac_make_dense(c, ac_first_source(layer)));
     if (kind->routes)

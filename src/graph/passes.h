@@ -31,7 +31,7 @@ typedef struct ac_address {
 typedef struct ac_pass {
     struct ac_pass *next;
     ac_address to;
-    ac_plan *plan; /* It may be longer than an ac_plan. If it is NULL, the workload counts. */
+    ac_plan *plan; /* It may be longer than an ac_plan. NULL if the pass runs its workload. */
     ac_workload workload;
     ac_address scratch;    /* What the workload has asked for, if anything. */
     ac_layer_tag tag;      /* Of the layer whose tensor it writes. */

@@ -7,10 +7,10 @@
  *
  * 1. A view edits the index map of every source.
  * 2. An elementwise layer unites its inputs' expressions, and appends an op.
- * 3. A reduction or a resize becomes the core, if the recipe has none.
+ * 3. A layer such as a reduction or a resize becomes the core, if the recipe has none.
+ * 4. A tensor is stored where that is cheaper: see repeats.c, and the tries of compile.c.
  *
- * Where one pass could not make the result, an input is stored first. The fourth rule also stores
- * it where that is cheaper: see repeats.c, and the tries of compile.c. */
+ * Where one pass could not make the result, an input is stored first. */
 #ifndef AC_GRAPH_RECIPE_H
 #define AC_GRAPH_RECIPE_H
 
@@ -56,8 +56,8 @@ typedef struct ac_core_kind {
     /* Plans that pass, once its infos have their types. */
     ac_status (*plan)(const ac_core *core, ac_pass_shape *shape, const ac_fused_ops *ops,
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);
-    /* NULL, or before that takes over the first of the steps after the core. It returns how many,
-     * and has the rest read their result as the first source. */
+    /* May be NULL. Before `plan`, it takes over the leading `steps` after the core that the kernel
+     * can do, and returns how many. The other steps then read the kernel's result as source 0. */
     int (*absorb)(const ac_core *core, ac_pass_shape *shape, ac_op_step *steps, int count);
 } ac_core_kind;
 
@@ -66,8 +66,8 @@ enum { AC_MAX_VIEWS = 3 }; /* The planes of YUV. */
 struct ac_core {
     const ac_core_kind *kind;
     const ac_layer *layer;
-    /* Of what it takes and gives. A cast that keeps the bits has no op, so the ops on either side
-     * may know these by another type of the same width. */
+    /* The types that the core takes and gives. A cast that keeps the bits has no op, so the ops on
+     * either side may know these by another type of the same width. */
     ac_type from, to;
     ac_expr before;
     union {
@@ -97,7 +97,7 @@ static inline void ac_set_stored(ac_recipe *recipe, ac_address stored, ac_type t
     recipe->expr.sources->elements = *elements;
 }
 
-/* All but its `next`. */
+/* Copies all of a part but its `next`. */
 static inline void ac_copy_part(const ac_part *part, ac_part *copy)
 {
     copy->place = part->place;
@@ -111,7 +111,7 @@ static inline const ac_source *ac_only_source(const ac_recipe *recipe)
     return !recipe->core && recipe->expr.step_count == 0 ? recipe->expr.sources : NULL;
 }
 
-/* That of a source's first element. */
+/* The address of a source's first element. */
 static inline ac_address ac_first_address(const ac_source *source)
 {
     ac_address address = source->stored;
@@ -124,6 +124,7 @@ static inline ac_address ac_first_address(const ac_source *source)
 /* As a core's `line_up`, for any recipe. */
 bool ac_line_up(const ac_recipe *from, const ac_index_map *to, ac_pass_shape *shape);
 
+/* AC_MEETS if one pass can write a part into its place, and else AC_CUTS_ACROSS. */
 ac_meeting ac_meets_if_one_pass(const ac_part *part);
 
 /* Splits the factors of some maps, with as many elements, until all have the same extents. */
@@ -143,9 +144,9 @@ bool ac_end_line_up(const ac_expr *expr, const ac_index_map *maps, const ac_inde
 
 /* recipe.c */
 
-/* The three rules. Each turns a part of a layer's input into a part of its result. They cut across
- * the part where one pass could not make that, which never happens to a dense tensor that is one
- * part. A route takes from a tensor of so many `elements`. */
+/* The first three rules; the third is in cores/. Each turns a part of a layer's input into a part
+ * of its result. Each gives AC_CUTS_ACROSS if one pass could not make the new part, which never
+ * happens to a dense tensor that is one part. A route takes from a tensor with `elements`. */
 ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part);
 ac_meeting ac_fold_op(const ac_layer_op *op, ac_part *part);
 ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part);

@@ -23,16 +23,18 @@ static inline ac_encoding ac_encoding_of(const ac_tensor_info *info)
     return (ac_encoding){info->type, ac_effective_quantization(info)};
 }
 
-/* Checks the two operands of a binary operator or a select. Finds the one that gives both their
- * type, which is the other if an f32 of rank 0 stands beside it, and the shape of both. */
+/* Checks the two operands of a binary operator or a select, and finds the shape that they broadcast
+ * to. `*typical` is the operand that decides the type: for 2.0f * x, with the number as an f32 of
+ * rank 0, that is x. */
 ac_status ac_check_operands(const ac_tensor_info *a_info, const ac_tensor_info *b_info,
                             const ac_tensor_info **typical, ac_shape *shape, ac_error *error);
 
-/* Describes a result that is like its input, but for a quantization that is `said` in `desc`. */
+/* Describes a result of `shape` with the input's type. It has the quantization that a descriptor
+ * has `said`, or if that is all zeros the input's. */
 ac_status ac_describe_result(const ac_tensor_info *input, const ac_shape *shape,
                              ac_quantization said, ac_tensor_info *result, ac_error *error);
 
-/* The output can take the result. If `is_fixed`, it must have its quantization too. */
+/* Checks that the output has the result's shape and type, and if `is_fixed` its quantization. */
 ac_status ac_check_result(const ac_tensor_info *output_info, const ac_tensor_info *result,
                           bool is_fixed, ac_error *error);
 

@@ -3,7 +3,8 @@
 #include "operators/arithmetic.h"
 #include "operators/operator.h"
 
-/* A descriptor whose function has been looked up. ac_add() links no table of them. */
+/* A descriptor whose function has been looked up. ac_add() makes its own, and so links no other
+ * function. */
 typedef struct request {
     const ac_function *function;
     ac_quantization quantization;
@@ -48,6 +49,7 @@ static void describe(const ac_tensor_info *const *inputs, const ac_tensor_info *
         op);
 }
 
+/* Only a graph has neighbouring ops to fuse, so only a graph links the fused kernels. */
 void ac_describe_binary(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
                         const ac_binary_desc *desc, ac_op_desc *op)
 {

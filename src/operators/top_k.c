@@ -143,7 +143,7 @@ ac_status ac_top_k(const ac_tensor_info *input_info, const void *input,
                    const ac_tensor_info *indices_info, void *indices, const ac_top_k_desc *desc,
                    const ac_scheduler *scheduler, ac_error *error)
 {
-    ac_planned_top_k plan; /* A whole ac_plan would take stack that the filter needs. */
+    ac_planned_top_k plan; /* A whole ac_plan would take stack that the engine needs. */
     AC_TRY(plan_top_k(&(ac_top_k_infos){input_info, values_info, indices_info, 0}, desc, NULL,
                       &plan, error));
     return ac_run_top_k_engine(&plan, &(ac_top_k_buffers){input, values, indices}, scheduler,

@@ -5,16 +5,17 @@
 
 static ac_status check_parameters(const ac_unary_desc *desc, const char *function, ac_error *error)
 {
-    const bool is_line = desc->function == AC_UNARY_HARDSIGMOID;
+    const bool is_hardsigmoid = desc->function == AC_UNARY_HARDSIGMOID;
     const bool is_clip = desc->function == AC_UNARY_CLIP;
     const struct {
         const char *name;
         double value;
         bool is_taken;
-    } parameters[] = {{"alpha", desc->alpha, is_line || desc->function == AC_UNARY_LEAKY_RELU},
-                      {"beta", desc->beta, is_line},
-                      {"min", desc->min, is_clip},
-                      {"max", desc->max, is_clip}};
+    } parameters[] = {
+        {"alpha", desc->alpha, is_hardsigmoid || desc->function == AC_UNARY_LEAKY_RELU},
+        {"beta", desc->beta, is_hardsigmoid},
+        {"min", desc->min, is_clip},
+        {"max", desc->max, is_clip}};
     for (size_t i = 0; i < AC_COUNT_OF(parameters); i++) {
         const double value = parameters[i].value;
         if (!parameters[i].is_taken && value != 0)
@@ -45,7 +46,7 @@ static ac_status find_result(const ac_tensor_info *input_info, const ac_unary_de
     return ac_describe_result(input_info, &input_info->shape, desc->quantization, result, error);
 }
 
-/* The two that the function's kernel takes. */
+/* Gives the two parameters that the function's kernel takes. */
 static void set_parameters(const ac_unary_desc *desc, float *parameters)
 {
     parameters[0] = desc->alpha;
@@ -74,6 +75,7 @@ static void describe(const ac_tensor_info *input, const ac_tensor_info *output,
         op->shortcut = ac_tabulate;
 }
 
+/* Only a graph has neighbouring ops to fuse, so only a graph links the fused kernels. */
 void ac_describe_unary(const ac_tensor_info *input, const ac_tensor_info *output,
                        const ac_unary_desc *desc, ac_op_desc *op)
 {

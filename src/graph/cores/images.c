@@ -4,8 +4,8 @@
 #include "operators/operator.h"
 #include "operators/warp.h"
 
-/* Gives matched maps, of which the first picks from a result, a factor for each of its axes. False
- * if they have several for one. */
+/* The `maps` are matched, and the first picks from the layer's result. This gives each map one
+ * factor for each axis of the result. False if an axis has several. */
 static bool follow_axes(const ac_layer *layer, ac_index_map *maps, int count,
                         ac_selection *selection)
 {
@@ -38,7 +38,7 @@ static bool follow_axes(const ac_layer *layer, ac_index_map *maps, int count,
     return true;
 }
 
-/* The compiler has made sure that it has strides. */
+/* The tensor at a slot. The compiler has made sure that it is a view with strides. */
 static ac_tensor_info view_at(const ac_core *core, size_t slot)
 {
     ac_tensor_info view = core->layer->slots[slot].source->inferred;

@@ -77,8 +77,8 @@ void ac_reduce_nothing(const ac_layer *layer, ac_core *core, ac_part *part)
     keep_extremes(core);
 }
 
-/* Turns the numbers of some terms, of which each result has `terms` in a row, into the numbers of
- * those results. False unless they are all the terms of those results. */
+/* Turns a map of terms into a map of their results, each of which has so many `terms`: with 4, the
+ * terms 8 to 15 become the results 2 and 3. False if a result would have only some of its terms. */
 static bool results_of(ac_index_map *kept, ptrdiff_t terms)
 {
     if (terms == 1)
@@ -112,8 +112,9 @@ static bool pick_terms(const ac_shape *input, const ac_reduce_desc *desc, ac_ind
     return ac_index_map_append(picks, &terms);
 }
 
-/* Leaves a map of so many `results` their factors, and gives those of their `terms`. */
-static void part_terms(ac_index_map *map, ptrdiff_t results, ac_index_map *terms)
+/* The outer factors of `map` count so many `results`, and stay. The inner ones count the terms of a
+ * result, and move to `terms`. */
+static void split_off_terms(ac_index_map *map, ptrdiff_t results, ac_index_map *terms)
 {
     int kept = 0;
     for (; results > 1; kept++)
@@ -125,8 +126,8 @@ static void part_terms(ac_index_map *map, ptrdiff_t results, ac_index_map *terms
     ac_index_map_merge(map);
 }
 
-/* Has each source of an expression give the first term of so many `results`, of which `taken` gives
- * all the terms. */
+/* `taken` picks all the terms of so many `results` from an expression. This leaves each source only
+ * the first term of each result, and puts the steps to the other terms in the core. */
 static bool take_terms(const ac_index_map *taken, ptrdiff_t results, ac_expr *expr, ac_core *core)
 {
     ac_index_map maps[AC_MAX_SOURCES];
@@ -136,7 +137,7 @@ static bool take_terms(const ac_index_map *taken, ptrdiff_t results, ac_expr *ex
     if (!ac_match_maps(maps, expr->source_count))
         return false;
     for (int k = 0; k < expr->source_count; k++) {
-        part_terms(&maps[k], results, &core->terms[k]);
+        split_off_terms(&maps[k], results, &core->terms[k]);
         expr->sources[k].elements = maps[k];
     }
     return true;
@@ -144,7 +145,7 @@ static bool take_terms(const ac_index_map *taken, ptrdiff_t results, ac_expr *ex
 
 /* Whether ops may follow a reduction in place of going before it, with no change to any bit: the
  * highest of some dequantized bytes is the highest byte, dequantized. */
-static bool commute(const ac_expr *expr, ac_type type, ac_reduction with)
+static bool can_commute(const ac_expr *expr, ac_type type, ac_reduction with)
 {
     for (int i = expr->step_count - 1; i >= 0; type = expr->steps[i--].desc->from)
         if (!expr->steps[i].desc->is_strictly_rising || expr->steps[i].desc->to != type)
@@ -169,7 +170,7 @@ ac_meeting ac_fold_reduction(const ac_layer *layer, ac_core *core, ac_part *part
     const ptrdiff_t terms = ac_elements_of(source) / ac_elements_of(layer);
     ac_expr *expr = &part->recipe.expr;
     const bool has_ops = expr->step_count > 0;
-    const bool commutes = commute(expr, source->inferred.type, desc.reduction);
+    const bool commutes = can_commute(expr, source->inferred.type, desc.reduction);
     if (part->recipe.core || (has_ops && !commutes && (terms == 1 || ac_repeats_ops(expr))))
         return AC_CUTS_ACROSS;
 

@@ -6,8 +6,8 @@
 
 /* The row-major indices of a core's result. */
 typedef struct numbering {
-    ac_index_map all; /* With a factor for each run of neighbouring axes of one kind. */
-    ac_index_map row; /* Those of the factors that are a row's. */
+    ac_index_map all; /* Neighbouring axes share a factor if both or neither are a row's. */
+    ac_index_map row; /* Only the factors that run along a row. */
 } numbering;
 
 static numbering number_elements(const ac_layer *layer)
@@ -28,7 +28,7 @@ static numbering number_elements(const ac_layer *layer)
 }
 
 /* The size of a factor's steps if they are along a row, and else PTRDIFF_MAX. */
-static ptrdiff_t rank_of(const ac_index_map *row, ac_factor factor)
+static ptrdiff_t step_along_row(const ac_index_map *row, ac_factor factor)
 {
     const ptrdiff_t step = ac_abs(factor.stride);
     for (const ac_factor *axis = row->at; axis != row->at + row->count; axis++)
@@ -43,7 +43,8 @@ static bool put_rows_last(const ac_index_map *row, ac_index_map *maps, int count
 {
     const ac_index_map *picks = maps;
     for (int next = 1; next < picks->count; next++) {
-        for (int i = next; i > 0 && rank_of(row, picks->at[i - 1]) < rank_of(row, picks->at[i]);
+        for (int i = next;
+             i > 0 && step_along_row(row, picks->at[i - 1]) < step_along_row(row, picks->at[i]);
              i--) {
             for (ac_index_map *map = maps; map != maps + count; map++) {
                 const ac_factor inner = map->at[i];
@@ -54,7 +55,7 @@ static bool put_rows_last(const ac_index_map *row, ac_index_map *maps, int count
     }
     ac_index_map taken = {0};
     for (int i = 0; i < picks->count; i++)
-        if (rank_of(row, picks->at[i]) != PTRDIFF_MAX)
+        if (step_along_row(row, picks->at[i]) != PTRDIFF_MAX)
             taken.at[taken.count++] = picks->at[i];
     ac_index_map_merge(&taken);
     return ac_index_map_equal(&taken, row);
@@ -88,7 +89,7 @@ static bool line_up(const ac_recipe *from, ac_index_map to, ac_pass_shape *shape
     }
     shape->rowwise = (ac_row_function){.desc = &from->core->layer->desc.rowwise};
     for (int i = 0; i < maps->count; i++)
-        shape->rowwise.axes |= (uint32_t)(rank_of(&n.row, maps->at[i]) != PTRDIFF_MAX) << i;
+        shape->rowwise.axes |= (uint32_t)(step_along_row(&n.row, maps->at[i]) != PTRDIFF_MAX) << i;
     return ac_end_line_up(&from->expr, maps, &maps[after], shape);
 }
 

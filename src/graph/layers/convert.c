@@ -48,6 +48,7 @@ static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error 
     return AC_OK;
 }
 
+/* A convert layer's conversion, or for any other layer the requantization of one slot. */
 static ac_status describe_op(const ac_layer *layer, size_t slot, ac_op_desc *op, int *axis,
                              ac_error *error)
 {

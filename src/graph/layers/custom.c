@@ -46,7 +46,7 @@ void ac_before_declaring(ac_layer *layer)
     ac_graph *graph = layer->graph;
     const bool is_first = layer->declared.shape.rank == AC_UNKNOWN_RANK;
     if (!is_first && graph->has_unnoted_inputs) {
-        /* The graph was never validated as it was built, and this is the last chance. */
+        /* The inputs are about to change, and only a validation can note what they have been. */
         (void)ac_graph_validate(graph, AC_INFER_AND_VALIDATE, NULL);
         graph->has_unnoted_inputs = false;
     }

@@ -28,28 +28,28 @@ static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error 
 
 /* Narrows a box, which has all of an axis, to a stretch of it. An offset moves only to an element
  * that is there: several that lay past the end might overflow. */
-static void narrow(const ac_padding *padding, int axis, ac_stretch stretch, box *part)
+static void narrow(const ac_padding *padding, int axis, ac_stretch stretch, box *narrowed)
 {
     const ac_padded_axis *padded = &padding->axes[axis];
     const ptrdiff_t first = stretch.from - padded->border[AC_BEFORE] + padded->cropped;
     if (stretch.count > 0 && padded->kept > 0)
-        part->picks.offset += first * part->picks.info.strides[axis];
-    part->picks.info.strides[axis] *= stretch.step;
-    part->picks.info.shape.extents[axis] = stretch.count;
+        narrowed->picks.offset += first * narrowed->picks.info.strides[axis];
+    narrowed->picks.info.strides[axis] *= stretch.step;
+    narrowed->picks.info.shape.extents[axis] = stretch.count;
     if (stretch.count > 0)
-        part->place.offset += stretch.to * part->place.info.strides[axis];
-    part->place.info.shape.extents[axis] = stretch.count;
+        narrowed->place.offset += stretch.to * narrowed->place.info.strides[axis];
+    narrowed->place.info.shape.extents[axis] = stretch.count;
 }
 
 /* Its maps would be on the stack once for each axis, if it were inlined. */
-AC_NOINLINE static bool add_route(ac_routes *routes, const box *part, bool fills)
+AC_NOINLINE static bool add_route(ac_routes *routes, const box *routed, bool fills)
 {
-    if (ac_shape_elements(&part->place.info.shape) == 0)
+    if (ac_shape_elements(&routed->place.info.shape) == 0)
         return true;
     if (routes->count == AC_MAX_ROUTES)
         return false;
-    routes->at[routes->count++] =
-        (ac_route){ac_index_map_of_view(&part->picks), ac_index_map_of_view(&part->place), fills};
+    routes->at[routes->count++] = (ac_route){ac_index_map_of_view(&routed->picks),
+                                             ac_index_map_of_view(&routed->place), fills};
     return true;
 }
 
@@ -61,22 +61,22 @@ static bool route_box(const box *whole, const ac_padding *padding, int axis, ac_
     if (axis == whole->place.info.shape.rank)
         return add_route(routes, whole, false);
     const ac_padded_axis *padded = &padding->axes[axis];
-    box part;
+    box narrowed;
     for (ac_side side = 0; side < AC_BOTH_SIDES; side++) {
         const ac_stretch border = ac_nearest_stretch(padding->mode, padded, side);
         if (border.count < padded->border[side])
             return false;
-        part = *whole;
-        narrow(padding, axis, border, &part);
+        narrowed = *whole;
+        narrow(padding, axis, border, &narrowed);
         if (border.count > 0 &&
-            !(padding->mode == AC_PAD_CONSTANT ? add_route(routes, &part, true)
-                                               : route_box(&part, padding, axis + 1, routes)))
+            !(padding->mode == AC_PAD_CONSTANT ? add_route(routes, &narrowed, true)
+                                               : route_box(&narrowed, padding, axis + 1, routes)))
             return false;
     }
     const ptrdiff_t start = padded->border[AC_BEFORE];
-    part = *whole;
-    narrow(padding, axis, (ac_stretch){start, start, 1, padded->kept}, &part);
-    return route_box(&part, padding, axis + 1, routes);
+    narrowed = *whole;
+    narrow(padding, axis, (ac_stretch){start, start, 1, padded->kept}, &narrowed);
+    return route_box(&narrowed, padding, axis + 1, routes);
 }
 
 static ac_status find_routes(const ac_layer *layer, size_t slot, ptrdiff_t earlier,
