@@ -3,7 +3,8 @@
 #include "operators/arithmetic.h"
 #include "operators/operator.h"
 
-/* A descriptor whose function has been looked up. ac_add() links no table of them. */
+/* A descriptor whose function has been looked up. ac_add() makes its own, and so links no other
+ * function. */
 typedef struct request {
     const ac_function *function;
     ac_quantization quantization;
@@ -28,7 +29,7 @@ static ac_status find_result(const ac_tensor_info *a_info, const ac_tensor_info 
     AC_TRY(ac_check_operands(a_info, b_info, &typical, &shape, error));
     const ac_type type = typical->type;
     const bool compares = asked->function->compares;
-    if (!(ac_is_float(type) && ac_fits_f32(type)) && type != AC_TYPE_I32 && type != AC_TYPE_I64 &&
+    if (!ac_is_float_up_to_f32(type) && type != AC_TYPE_I32 && type != AC_TYPE_I64 &&
         (compares || !ac_is_quantized_type(type)))
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "%s: %s takes f32, f16, bf16, %si32 and i64, but not %s",
@@ -48,6 +49,7 @@ static void describe(const ac_tensor_info *const *inputs, const ac_tensor_info *
         op);
 }
 
+/* Only a graph has neighbouring ops to fuse, so only a graph links the fused kernels. */
 void ac_describe_binary(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
                         const ac_binary_desc *desc, ac_op_desc *op)
 {
