@@ -1,6 +1,7 @@
 #include "cpu/kernels/place/indices.h"
 
 #include "core/error.h"
+#include "cpu/bits.h"
 #include "cpu/kernels/nest.h"
 
 #include <inttypes.h>
@@ -37,8 +38,8 @@ AC_INLINE ptrdiff_t count_good(const ac_indices *indices, const uint8_t *data, a
     if (row.src == width)
         while (i + group <= row.extent && are_below(data + i * width, bias, limit, width))
             i += group;
-    while (i < row.extent && (((uint64_t)ac_load_index(data + i * row.src, width) + bias) &
-                              ac_index_bits(width)) < limit)
+    while (i < row.extent &&
+           ac_low_bytes(width, (uint64_t)ac_load_index(data + i * row.src, width) + bias) < limit)
         i++;
     return i;
 }
@@ -59,7 +60,7 @@ AC_COLD AC_NOINLINE static ac_status refuse(const ac_indices *indices, ptrdiff_t
     return AC_FAIL(error, AC_ERROR_INVALID,
                    "indices%s is %s%" PRIu64 ", which is out of range for an axis of extent %td",
                    ac_format_shape(&place).text, is_negative ? "-" : "",
-                   is_negative ? -(uint64_t)value : (uint64_t)value & ac_index_bits(width),
+                   is_negative ? -(uint64_t)value : ac_low_bytes(width, (uint64_t)value),
                    indices->extent);
 }
 
@@ -87,8 +88,9 @@ ac_status ac_check_indices(const ac_indices *indices, const uint8_t *data, ac_er
 AC_INLINE ptrdiff_t offset_of(const ac_indices *indices, const uint8_t *at, ptrdiff_t width)
 {
     /* An index that loads as negative counts from the end, or else has lost its top bit's value. */
-    const int64_t wrap =
-        ac_is_signed_integer(indices->type) ? indices->extent : (int64_t)(ac_index_bits(width) + 1);
+    const int64_t wrap = ac_is_signed_integer(indices->type)
+                             ? indices->extent
+                             : (int64_t)(ac_low_bytes(width, UINT64_MAX) + 1);
     const int64_t index = ac_load_index(at, width);
     return (ptrdiff_t)(index + (wrap & -(int64_t)(index < 0))) * indices->stride;
 }

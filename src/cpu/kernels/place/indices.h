@@ -24,12 +24,6 @@ typedef struct ac_indices {
      : (indices)->space.width.src == 1 ? CALL(1)                                                   \
                                        : CALL(2))
 
-/* The mask of an index's bits. */
-AC_INLINE uint64_t ac_index_bits(ptrdiff_t width)
-{
-    return UINT64_MAX >> (64 - 8 * width);
-}
-
 /* Loads an index of any type as if it were signed. */
 AC_INLINE int64_t ac_load_index(const uint8_t *at, ptrdiff_t width)
 {

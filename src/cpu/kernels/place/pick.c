@@ -11,6 +11,7 @@
 
 #include "core/arithmetic.h"
 #include "core/compiler.h"
+#include "cpu/bits.h"
 
 enum { MAX_CHUNK = 16, UNROLL = 8 };
 
@@ -43,7 +44,7 @@ AC_INLINE void pick(ptrdiff_t chunk, ptrdiff_t index_width, ptrdiff_t item_width
                     const uint8_t *data, ptrdiff_t count, uint8_t *dst)
 {
     const ptrdiff_t width = chunk <= 2 ? chunk : item_width;
-    const uint32_t bits = (uint32_t)ac_index_bits(index_width);
+    const uint32_t bits = (uint32_t)ac_low_bytes(index_width, UINT64_MAX);
     const uint32_t highest_usual = all->highest - (all->highest == all->last && width < chunk);
     const uint8_t *const src = all->first;
     uint32_t stride = all->stride;
@@ -70,7 +71,7 @@ ptrdiff_t ac_pick(const ac_indices *indices, const uint8_t *data, ptrdiff_t coun
     items all = {.first = src,
                  .stride = (uint32_t)indices->stride,
                  .last = (uint32_t)last,
-                 .bits = (uint32_t)ac_index_bits(indices->space.width.src),
+                 .bits = (uint32_t)ac_low_bytes(indices->space.width.src, UINT64_MAX),
                  .highest =
                      (uint32_t)ac_min((ptrdiff_t)(ac_highest(indices->type) & INT32_MAX), last)};
     memcpy(all.spare, src + last * indices->stride, (size_t)width);

@@ -25,15 +25,8 @@ AC_INLINE ac_lanes dequantize(ac_type type, ac_vector elements, const ac_lanes *
 AC_INLINE ac_lanes widen(ac_type type, const ac_arguments *x)
 {
     const ac_vector elements = ac_load_part(x->in[0], AC_LANES * ac_width_of(type));
-    return type == AC_TYPE_F16    ? (ac_lanes)vcvt_f32_f16(vget_low_f16((float16x8_t)elements))
-           : type == AC_TYPE_BF16 ? (ac_lanes)ac_zip_low(2, vdupq_n_u8(0), elements)
-                                  : dequantize(type, elements, x->constants);
-}
-
-AC_INLINE ac_vector to_bytes(ac_type type, int16x8_t low, int16x8_t high)
-{
-    return type == AC_TYPE_I8 ? (ac_vector)vqmovn_high_s16(vqmovn_s16(low), high)
-                              : vqmovun_high_s16(vqmovun_s16(low), high);
+    return ac_is_float(type) ? (ac_lanes)ac_widen_float(type, elements, false)
+                             : dequantize(type, elements, x->constants);
 }
 
 /* Eight elements. fcvtns saturates, and gives 0 for a NaN. */
@@ -54,8 +47,8 @@ AC_INLINE ac_vector narrow(ac_type type, const ac_arguments *x)
     case AC_TYPE_BF16: return ac_to_bf16(ac_load_lanes(src), ac_load_lanes(src + AC_VECTOR_BYTES));
     case AC_TYPE_I16: return (ac_vector)quantize(type, src, x->constants);
     default:
-        return to_bytes(type, quantize(type, src, x->constants),
-                        quantize(type, src + 2 * AC_VECTOR_BYTES, x->constants));
+        return ac_to_bytes(type, quantize(type, src, x->constants),
+                           quantize(type, src + 2 * AC_VECTOR_BYTES, x->constants));
     }
 }
 
@@ -81,8 +74,8 @@ AC_INLINE ac_vector add(ac_type type, const ac_arguments *x)
             sums[2 * h + 1] = vmlal_high_s16(sums[2 * h + 1], wide, multiplier);
         }
     }
-    return to_bytes(type, (int16x8_t)ac_odd_lanes(2, (ac_vector)sums[0], (ac_vector)sums[1]),
-                    (int16x8_t)ac_odd_lanes(2, (ac_vector)sums[2], (ac_vector)sums[3]));
+    return ac_to_bytes(type, (int16x8_t)ac_odd_lanes(2, (ac_vector)sums[0], (ac_vector)sums[1]),
+                       (int16x8_t)ac_odd_lanes(2, (ac_vector)sums[2], (ac_vector)sums[3]));
 }
 
 /* Half of the elements of input `k`, less its zero point. */
@@ -110,7 +103,7 @@ AC_INLINE ac_vector multiply(ac_type type, const ac_arguments *x)
         const int32x4_t high = vqrdmulhq_s32(vmull_high_s16(a, b), factor);
         halves[h] = vqaddq_s16(ac_to_i16(low, high), ac_to_i16(zero, zero));
     }
-    return to_bytes(type, halves[0], halves[1]);
+    return ac_to_bytes(type, halves[0], halves[1]);
 }
 
 AC_INLINE ac_lanes choose(ptrdiff_t width, const ac_arguments *x)

@@ -30,10 +30,8 @@ AC_INLINE void store_narrow_integers(ac_type to, const float32x4_t *v, const int
     if (to == AC_TYPE_I16) {
         vst1q_u8(dst, (ac_vector)halves[0]);
         vst1q_u8(dst + AC_VECTOR_BYTES, (ac_vector)halves[1]);
-    } else if (to == AC_TYPE_I8) {
-        vst1q_u8(dst, (ac_vector)vqmovn_high_s16(vqmovn_s16(halves[0]), halves[1]));
     } else {
-        vst1q_u8(dst, vqmovun_high_s16(vqmovun_s16(halves[0]), halves[1]));
+        vst1q_u8(dst, ac_to_bytes(to, halves[0], halves[1]));
     }
 }
 

@@ -4,6 +4,7 @@
 #if AC_HAVE_NEON
 
 #include "cpu/neon/convert/sweeps.h"
+#include "cpu/neon/narrow.h"
 
 AC_INLINE void integers(ac_type from, ac_type to, const ac_convert_args *args,
                         const ac_sweeps *sweeps, const uint8_t *src, uint8_t *dst)
@@ -28,10 +29,8 @@ AC_INLINE void integers(ac_type from, ac_type to, const ac_convert_args *args,
             vst1q_u8(at.dst + AC_VECTOR_BYTES, (ac_vector)high);
         } else if (wraps) {
             vst1q_u8(at.dst, ac_even_lanes(1, (ac_vector)low, (ac_vector)high));
-        } else if (to == AC_TYPE_I8) {
-            vst1q_u8(at.dst, (ac_vector)vqmovn_high_s16(vqmovn_s16(low), high));
         } else {
-            vst1q_u8(at.dst, vqmovun_high_s16(vqmovun_s16(low), high));
+            vst1q_u8(at.dst, ac_to_bytes(to, low, high));
         }
     } while (ac_next_step(&at));
 }

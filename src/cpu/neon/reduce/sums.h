@@ -2,6 +2,7 @@
 #ifndef AC_CPU_NEON_REDUCE_SUMS_H
 #define AC_CPU_NEON_REDUCE_SUMS_H
 
+#include "cpu/neon/narrow.h"
 #include "cpu/neon/vector.h"
 #include "cpu/reduce_kernels.h"
 
@@ -83,16 +84,6 @@ AC_INLINE ac_vector ac_add_pairs(ac_type type, ac_vector a, ac_vector b)
     case AC_TYPE_F32: return (ac_vector)vpaddq_f32((float32x4_t)a, (float32x4_t)b);
     default: return (ac_vector)vpaddq_f64((float64x2_t)a, (float64x2_t)b);
     }
-}
-
-/* The low or the high half of a vector of f16 or bf16, as f32. */
-AC_INLINE float32x4_t ac_widen_float(ac_type type, ac_vector v, bool high)
-{
-    if (type == AC_TYPE_BF16)
-        return (float32x4_t)(high ? ac_zip_high(2, vdupq_n_u8(0), v)
-                                  : ac_zip_low(2, vdupq_n_u8(0), v));
-    const float16x8_t halves = (float16x8_t)v;
-    return high ? vcvt_high_f32_f16(halves) : vcvt_f32_f16(vget_low_f16(halves));
 }
 
 /* The accumulators for one vector of elements: two if its sums are wider, low lanes first. */

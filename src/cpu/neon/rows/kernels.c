@@ -14,15 +14,9 @@ AC_INLINE void convert_step(ac_type type, bool widens, ptrdiff_t count, const ui
 {
     if (widens) {
         const ac_vector halves = ac_load_part(src, 2 * count);
-        const ac_vector zeros = vdupq_n_u8(0);
-        const bool is_f16 = type == AC_TYPE_F16;
-        ac_store_part(dst,
-                      is_f16 ? (ac_vector)vcvt_f32_f16(vget_low_f16((float16x8_t)halves))
-                             : ac_zip_low(2, zeros, halves),
-                      count == 1 ? 4 : 16, 0);
+        ac_store_part(dst, (ac_vector)ac_widen_float(type, halves, false), count == 1 ? 4 : 16, 0);
         if (count > 1)
-            vst1q_u8(dst + 16, is_f16 ? (ac_vector)vcvt_high_f32_f16((float16x8_t)halves)
-                                      : ac_zip_high(2, zeros, halves));
+            vst1q_u8(dst + 16, (ac_vector)ac_widen_float(type, halves, true));
     } else {
         const float32x4_t low = (float32x4_t)ac_load_part(src, count == 1 ? 4 : 16);
         const float32x4_t high = count == 1 ? low : (float32x4_t)vld1q_u8(src + 16);
