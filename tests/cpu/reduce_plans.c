@@ -43,7 +43,7 @@ static bool kernel_can_take(const ac_reduce_plan_body *plan)
     const ptrdiff_t column_depth = ac_column_depth((ranks ? 2 : 1) * AC_COLUMN_DEPTH, width);
     const ptrdiff_t short_step =
         ac_sums_squares(plan->reduction) ? AC_VECTOR_BYTES : AC_SHORT_ROW_STEP_BYTES;
-    if (!plan->kernel || outputs > plan->outputs || (ranks && plan->lanes > plan->slots))
+    if (!plan->kernel || outputs > plan->outputs || (ranks && plan->lanes > plan->final_lanes))
         return false;
     switch (plan->pattern) {
     case AC_BY_COLUMNS:
@@ -74,12 +74,13 @@ static bool boxes_and_scratch_suffice(const ac_reduce_plan_body *plan)
     const ptrdiff_t outputs = box_volume(plan->axes, plan->kept_rank, &kept);
     const ptrdiff_t terms = box_volume(plan->axes + plan->kept_rank, plan->reduced_rank, &reduced);
     const ptrdiff_t sums = plan->lanes * plan->partial_bytes;
-    const ptrdiff_t results = plan->results_slot + plan->slots * ac_width_of(plan->finish_args.to);
+    const ptrdiff_t results =
+        plan->results_slot + plan->final_lanes * ac_width_of(plan->finish_args.to);
     const ptrdiff_t scratch =
         ac_has_totals(plan) ? AC_SCRATCH_BYTES - AC_TOTAL_WORDS * 8 : AC_SCRATCH_BYTES;
     const ptrdiff_t tiles = plan->segments > 1 ? ac_count_steps(plan->axes, plan->kept_rank) : 1;
     if (ac_has_totals(plan) &&
-        plan->segments * tiles * plan->slots * plan->total_words > AC_TOTAL_WORDS)
+        plan->segments * tiles * plan->final_lanes * plan->total_words > AC_TOTAL_WORDS)
         return false;
     if (ac_is_linked(&plan->store) && results > scratch + AC_COMBINE_SLACK_BYTES)
         return false;
@@ -228,11 +229,11 @@ static size_t stages_of(const ac_reduce_plan_body *plan)
     const bool stages[STAGE_BITS] = {
         ac_loads_blocks(plan),
         plan->copies > 1,
-        plan->lanes - (plan->copies - 1) * plan->pitch > plan->slots,
+        plan->lanes - (plan->copies - 1) * plan->pitch > plan->final_lanes,
         plan->block_count > 1,
         ac_has_totals(plan),
         ac_is_linked(&plan->store),
-        plan->slots * plan->partial_bytes > AC_COMBINE_SLACK_BYTES,
+        plan->final_lanes * plan->partial_bytes > AC_COMBINE_SLACK_BYTES,
     };
     for (size_t i = 0; i < STAGE_BITS; i++)
         number = 2 * number + stages[i];

@@ -298,8 +298,8 @@ bool ac_plan_lookup(ac_space *space, int crossing, ac_lookup *lookup, ac_lookup_
     if (!take_vector(&left, &part))
         return false;
     /* Where each vector bites into several lines, the rows must be the axis that finishes them. */
-    const bool gathers = crossing >= 0 && ac_abs(space->axes[crossing].src) < AC_LINE_BYTES;
-    axes->crosses = part.scatters || gathers;
+    const bool reads_across = crossing >= 0 && ac_abs(space->axes[crossing].src) < AC_LINE_BYTES;
+    axes->crosses = part.scatters || reads_across;
 
     memset(lookup->indices, 0, sizeof lookup->indices);
     plan_loads(&part, axes->crosses, lookup);

@@ -11,44 +11,44 @@ size_t ac_map_bytes(int operand_count)
 
 /* Whether the ops may have to take less than a whole tile along an axis: with no move, a last tile
  * is shorter; and in place, a caller's function must skip what a last tile overlaps. */
-static bool may_shorten(const ac_map_draft *t, const ac_tiled_axis *axis)
+static bool may_shorten(const ac_map_draft *draft, const ac_tiled_axis *axis)
 {
     return axis->step < axis->extent &&
-           (t->staging.moved == 0 || (t->axes.ops->callbacks > 0 && axis->step > 1));
+           (draft->staging.moved == 0 || (draft->axes.ops->callbacks > 0 && axis->step > 1));
 }
 
 /* Whether an axis is one more of a tile's columns. Only their outermost axis can be shortened. */
-static bool joins_columns(const ac_map_draft *t, int a, ptrdiff_t columns)
+static bool joins_columns(const ac_map_draft *draft, int a, ptrdiff_t columns)
 {
-    const ac_map_axes *axes = &t->axes;
-    if ((a == t->channel_axis && t->spacing != AC_BY_COLUMN) ||
-        (a + 1 < axes->rank && may_shorten(t, &axes->at[a + 1])))
+    const ac_map_axes *axes = &draft->axes;
+    if ((a == draft->channel_axis && draft->spacing != AC_BY_COLUMN) ||
+        (a + 1 < axes->rank && may_shorten(draft, &axes->at[a + 1])))
         return false;
-    AC_FOR_EACH_SIDE(side, axes->at[a].step > 1 ? axes->tensors & ~t->staging.moved : 0)
+    AC_FOR_EACH_SIDE(side, axes->at[a].step > 1 ? axes->tensors & ~draft->staging.moved : 0)
     if (axes->strides[side][a] != columns * ac_column_step(axes, side, axes->rank - 1))
         return false;
     return true;
 }
 
 /* Gives each axis its level, and the levels their extents. */
-static void lay_out(const ac_map_draft *t, ac_inner_axis *inner, ac_planned_map *map)
+static void lay_out(const ac_map_draft *draft, ac_inner_axis *inner, ac_planned_map *map)
 {
     for (int level = 0; level < AC_LEVELS; level++)
         map->extents[level] = 1;
     int level = AC_COLUMN_LEVEL;
     bool in_columns = true;
     ptrdiff_t inside = 1;
-    for (int a = t->axes.rank - 1; a >= 0; inside *= t->axes.at[a--].step) {
-        in_columns = in_columns && joins_columns(t, a, inside);
-        level += !in_columns && t->axes.at[a].step > 1;
+    for (int a = draft->axes.rank - 1; a >= 0; inside *= draft->axes.at[a--].step) {
+        in_columns = in_columns && joins_columns(draft, a, inside);
+        level += !in_columns && draft->axes.at[a].step > 1;
         inner[a] = (ac_inner_axis){(int16_t)level, (uint16_t)inside};
-        map->extents[level] = (int16_t)(map->extents[level] * t->axes.at[a].step);
+        map->extents[level] = (int16_t)(map->extents[level] * draft->axes.at[a].step);
     }
     map->level_count = (int16_t)(level + 1);
 }
 
 /* Each matrix is a call of every op. If they are small, the longest loop becomes their rows. */
-static void lengthen_rows(const ac_map_draft *t, ac_inner_axis *inner, ac_planned_map *map)
+static void lengthen_rows(const ac_map_draft *draft, ac_inner_axis *inner, ac_planned_map *map)
 {
     enum { LEAST_MATRIX = 1024 };
     int16_t *const extents = map->extents;
@@ -60,7 +60,7 @@ static void lengthen_rows(const ac_map_draft *t, ac_inner_axis *inner, ac_planne
     const int16_t rows = extents[longest];
     extents[longest] = extents[AC_ROW_LEVEL];
     extents[AC_ROW_LEVEL] = rows;
-    for (ac_inner_axis *axis = inner; axis != inner + t->axes.rank; axis++)
+    for (ac_inner_axis *axis = inner; axis != inner + draft->axes.rank; axis++)
         if (axis->level == AC_ROW_LEVEL || axis->level == longest)
             axis->level = (int16_t)(AC_ROW_LEVEL + longest - axis->level);
 }
@@ -134,45 +134,46 @@ static void add_operands(const side_planner *p, const ac_op_list *ops, ac_link *
 
 /* How much an axis gains from being the innermost of the window. On an axis where a source stands
  * still, its tile stays in the cache or in its slot. Planes are the dearest to load again. */
-static int reuse_along(const ac_map_draft *t, int a)
+static int reuse_along(const ac_map_draft *draft, int a)
 {
-    int reuse = a == t->channel_axis ? -AC_MAX_SOURCES : 0;
-    AC_FOR_EACH_SIDE(side, t->axes.ops->operand_count > 0 ? t->axes.tensors : 0)
-    reuse += t->axes.strides[side][a] == 0;
+    int reuse = a == draft->channel_axis ? -AC_MAX_SOURCES : 0;
+    AC_FOR_EACH_SIDE(side, draft->axes.ops->operand_count > 0 ? draft->axes.tensors : 0)
+    reuse += draft->axes.strides[side][a] == 0;
     return reuse;
 }
 
 /* Lists the axes that have several tiles, in the order of the window. */
-static void list_window(const ac_map_draft *t, const ac_inner_axis *inner, ac_planned_map *map)
+static void list_window(const ac_map_draft *draft, const ac_inner_axis *inner, ac_planned_map *map)
 {
     int order[AC_MAX_RANK];
     int rank = 0;
-    for (int a = 0; a < t->axes.stored_rank; a++) {
-        if (t->axes.at[a].step == t->axes.at[a].extent)
+    for (int a = 0; a < draft->axes.stored_rank; a++) {
+        if (draft->axes.at[a].step == draft->axes.at[a].extent)
             continue;
         int place = rank++;
-        for (; place > 0 && reuse_along(t, order[place - 1]) > reuse_along(t, a); place--)
+        for (; place > 0 && reuse_along(draft, order[place - 1]) > reuse_along(draft, a); place--)
             order[place] = order[place - 1];
         order[place] = a;
     }
     map->rank = (int16_t)rank;
-    map->slides = t->staging.moved != 0;
-    map->skips_overlap = !ac_is_moved(t->staging, AC_OUTPUT_SIDE) || t->axes.ops->callbacks > 0;
+    map->slides = draft->staging.moved != 0;
+    map->skips_overlap =
+        !ac_is_moved(draft->staging, AC_OUTPUT_SIDE) || draft->axes.ops->callbacks > 0;
     map->channel_place = -1;
     for (int place = 0; place < rank; place++) {
         map->inner[place] = inner[order[place]];
-        map->axes[place] = t->axes.at[order[place]];
+        map->axes[place] = draft->axes.at[order[place]];
         map->axes[place].least = map->slides ? map->axes[place].step : 1;
-        if (order[place] == t->channel_axis)
+        if (order[place] == draft->channel_axis)
             map->channel_place = (int8_t)place;
     }
 }
 
-static void plan_planes(const ac_map_draft *t, const ac_inner_axis *inner, ac_planned_map *map)
+static void plan_planes(const ac_map_draft *draft, const ac_inner_axis *inner, ac_planned_map *map)
 {
-    const int a = t->channel_axis;
-    map->channel_step = a >= 0 ? t->axes.strides[t->axes.channels][a] : 0;
-    map->channel_count = a >= 0 ? t->axes.at[a].step : 1;
+    const int a = draft->channel_axis;
+    map->channel_step = a >= 0 ? draft->axes.strides[draft->axes.channels][a] : 0;
+    map->channel_count = a >= 0 ? draft->axes.at[a].step : 1;
     const int level = map->channel_count > 1 ? inner[a].level : AC_FIRST_LOOP;
     const ac_spacing spacing = level == AC_COLUMN_LEVEL ? AC_BY_COLUMN
                                : level == AC_ROW_LEVEL  ? AC_BY_ROW
@@ -181,26 +182,26 @@ static void plan_planes(const ac_map_draft *t, const ac_inner_axis *inner, ac_pl
     /* Doubling brings the period to a whole number of steps, if there is room. */
     ptrdiff_t period = map->channel_count * map->repeat;
     while (period % AC_OP_LANES != 0 && period < map->extents[AC_COLUMN_LEVEL] &&
-           2 * period <= t->plane_length)
+           2 * period <= draft->plane_length)
         period *= 2;
-    map->planes = (ac_planes){NULL, (int16_t)t->plane_length, (int16_t)period, spacing};
+    map->planes = (ac_planes){NULL, (int16_t)draft->plane_length, (int16_t)period, spacing};
 }
 
 static AC_NOINLINE void add_map_of_ops(ac_plan_head *head, ac_link *link, ac_space *space,
                                        const ac_op_list *ops, uint32_t features,
                                        ac_scratch *scratch)
 {
-    ac_map_draft t;
-    ac_draft_map(space, ops, ac_scratch_left(scratch), &t);
+    ac_map_draft draft;
+    ac_draft_map(space, ops, ac_scratch_left(scratch), &draft);
     ac_planned_map *const map = ac_next_record(head);
     ac_inner_axis inner[AC_MAX_RANK] = {{0}};
-    lay_out(&t, inner, map);
-    lengthen_rows(&t, inner, map);
-    plan_planes(&t, inner, map);
-    list_window(&t, inner, map);
+    lay_out(&draft, inner, map);
+    lengthen_rows(&draft, inner, map);
+    plan_planes(&draft, inner, map);
+    list_window(&draft, inner, map);
     map->op_count = (int16_t)ops->count;
     map->operand_count = (int16_t)ops->operand_count;
-    map->volume = (int16_t)t.volume;
+    map->volume = (int16_t)draft.volume;
     map->widths[AC_SRC] = (uint8_t)space->width.src;
     map->widths[AC_DST] = (uint8_t)space->width.dst;
     map->offset = space->offset;
@@ -208,13 +209,13 @@ static AC_NOINLINE void add_map_of_ops(ac_plan_head *head, ac_link *link, ac_spa
     ac_add_record(head, link,
                   offsetof(ac_planned_map, axes) + (size_t)map->rank * sizeof *map->axes);
 
-    const side_planner p = {&t, inner, head, features, scratch};
+    const side_planner p = {&draft, inner, head, features, scratch};
     plan_side(&p, 0, &map->src);
     plan_side(&p, AC_OUTPUT_SIDE, &map->dst);
     map->operands = (ac_link){0};
     if (ops->operand_count > 0)
         add_operands(&p, ops, &map->operands);
-    ac_place_ops(ops, t.volume, t.plane_length, scratch,
+    ac_place_ops(ops, draft.volume, draft.plane_length, scratch,
                  ac_add_record(head, &map->ops, (size_t)ops->used));
     map->run = ac_runner_of(map);
 }

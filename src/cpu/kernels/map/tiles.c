@@ -54,10 +54,10 @@ static ptrdiff_t widths_of(const ac_map_axes *axes, unsigned sides)
 
 /* The values that a plane has room for: what the elements of a tile, at `each` bytes, leave; and at
  * least a step. */
-static ptrdiff_t plane_length(const ac_map_draft *t, ptrdiff_t plane_bytes, ptrdiff_t each,
+static ptrdiff_t plane_length(const ac_map_draft *draft, ptrdiff_t plane_bytes, ptrdiff_t each,
                               ptrdiff_t room)
 {
-    if (plane_bytes == 0 || t->channel_axis < 0)
+    if (plane_bytes == 0 || draft->channel_axis < 0)
         return plane_bytes > 0;
     const ptrdiff_t share = (each > 0 ? room / 4 : room) / plane_bytes;
     const ptrdiff_t most = (room - each * AC_OP_LANES) / plane_bytes;
@@ -66,13 +66,14 @@ static ptrdiff_t plane_length(const ac_map_draft *t, ptrdiff_t plane_bytes, ptrd
 }
 
 /* Short runs of one channel, and channels whose pattern repeats soon, go by column. */
-static ac_spacing choose_spacing(const ac_map_draft *t)
+static ac_spacing choose_spacing(const ac_map_draft *draft)
 {
-    if (t->channel_axis < 0)
+    if (draft->channel_axis < 0)
         return AC_SAME_FOR_ALL;
-    const ptrdiff_t repeat = ac_volume_inside(&t->axes, t->channel_axis, false);
-    const ptrdiff_t period = repeat * t->axes.at[t->channel_axis].extent;
-    return repeat < AC_OP_LANES || (period <= ac_min(t->plane_length, 256) && t->channel_axis > 0)
+    const ptrdiff_t repeat = ac_volume_inside(&draft->axes, draft->channel_axis, false);
+    const ptrdiff_t period = repeat * draft->axes.at[draft->channel_axis].extent;
+    return repeat < AC_OP_LANES ||
+                   (period <= ac_min(draft->plane_length, 256) && draft->channel_axis > 0)
                ? AC_BY_COLUMN
                : AC_BY_ROW;
 }
@@ -115,20 +116,20 @@ static void grow_for_side(ac_map_axes *axes, unsigned side, ptrdiff_t capacity,
 }
 
 /* Takes a run for the ops, and then lines of each side that has another order. */
-static void grow_for_moves(ac_map_draft *t, ac_growing_tile *tile, const ac_axis_order *order,
+static void grow_for_moves(ac_map_draft *draft, ac_growing_tile *tile, const ac_axis_order *order,
                            ptrdiff_t capacity)
 {
-    const unsigned followed = t->staging.order == AC_FOLLOW_INPUT ? 1 : 1U << AC_OUTPUT_SIDE;
+    const unsigned followed = draft->staging.order == AC_FOLLOW_INPUT ? 1 : 1U << AC_OUTPUT_SIDE;
     const ptrdiff_t steps = ac_max(capacity / (AC_OP_LANES * AC_OP_LANES), 1);
     ac_grow_tile(tile, order, ac_min(steps * AC_OP_LANES, LEAST_RUN), capacity);
-    AC_FOR_EACH_SIDE(side, t->staging.moved & ~followed)
-    grow_for_side(&t->axes, side, capacity, tile);
+    AC_FOR_EACH_SIDE(side, draft->staging.moved & ~followed)
+    grow_for_side(&draft->axes, side, capacity, tile);
 }
 
 /* Takes the axes that repeat, then what the moves need, then all that fits. */
-static void grow_tile(ac_map_draft *t, ptrdiff_t capacity)
+static void grow_tile(ac_map_draft *draft, ptrdiff_t capacity)
 {
-    ac_map_axes *axes = &t->axes;
+    ac_map_axes *axes = &draft->axes;
     const int reserved = (int)ac_min(axes->rank, 3);
     ac_growing_tile repeats = {.volume = 1, .spare_axes = AC_TILE_AXES - reserved};
     if (axes->stored_rank > axes->rank) {
@@ -140,19 +141,19 @@ static void grow_tile(ac_map_draft *t, ptrdiff_t capacity)
     }
 
     ac_growing_tile tile = {.volume = 1, .spare_axes = repeats.spare_axes + reserved};
-    if (t->channel_axis >= 0) {
+    if (draft->channel_axis >= 0) {
         const ptrdiff_t each =
-            t->spacing == AC_BY_COLUMN ? ac_volume_inside(axes, t->channel_axis, false) : 1;
-        const ptrdiff_t room = t->plane_length / each;
+            draft->spacing == AC_BY_COLUMN ? ac_volume_inside(axes, draft->channel_axis, false) : 1;
+        const ptrdiff_t room = draft->plane_length / each;
         AC_ASSUME(room > 0);
-        tile.limited = &axes->at[t->channel_axis];
+        tile.limited = &axes->at[draft->channel_axis];
         tile.limit = ac_sliding_step(tile.limited->extent, room, AC_OP_LANES);
     }
     const ac_axis_order order = ac_listed_order(axes->at, axes->rank, AC_OP_LANES, 1);
-    if (t->staging.moved != 0)
-        grow_for_moves(t, &tile, &order, capacity);
+    if (draft->staging.moved != 0)
+        grow_for_moves(draft, &tile, &order, capacity);
     ac_grow_tile(&tile, &order, capacity, capacity);
-    t->volume = tile.volume;
+    draft->volume = tile.volume;
 }
 
 /* Lets axes merge on which the ops read nothing new. The index also serves a core's other map, and
@@ -168,24 +169,25 @@ static void drop_idle_indices(const ac_op_list *ops, bool has_planes, ac_space *
     }
 }
 
-void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_map_draft *t)
+void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_map_draft *draft)
 {
     const ac_op_needs needs = ac_needs_of(ops);
     drop_idle_indices(ops, needs.plane_bytes > 0, space);
-    t->staging = ac_choose_staging(space, ops, bytes);
-    const ac_map_axes *axes = &t->axes;
-    ac_list_map_axes(space, ops, t->staging, &t->axes);
-    t->channel_axis = axes->channels < 0 || needs.plane_bytes == 0 ? -1 : axes->rank - 1;
-    while (t->channel_axis >= 0 && axes->strides[axes->channels][t->channel_axis] == 0)
-        t->channel_axis--;
+    draft->staging = ac_choose_staging(space, ops, bytes);
+    const ac_map_axes *axes = &draft->axes;
+    ac_list_map_axes(space, ops, draft->staging, &draft->axes);
+    draft->channel_axis = axes->channels < 0 || needs.plane_bytes == 0 ? -1 : axes->rank - 1;
+    while (draft->channel_axis >= 0 && axes->strides[axes->channels][draft->channel_axis] == 0)
+        draft->channel_axis--;
 
     const ptrdiff_t room = bytes - alignment_bytes(ops);
-    const ptrdiff_t each = widths_of(axes, t->staging.moved) + needs.element_bytes;
-    t->plane_length = plane_length(t, needs.plane_bytes, each, room);
-    t->spacing = choose_spacing(t);
-    ptrdiff_t capacity = each > 0 ? (room - ac_max(t->plane_length, 4) * needs.plane_bytes) / each
-                                  : unstaged_capacity(axes);
+    const ptrdiff_t each = widths_of(axes, draft->staging.moved) + needs.element_bytes;
+    draft->plane_length = plane_length(draft, needs.plane_bytes, each, room);
+    draft->spacing = choose_spacing(draft);
+    ptrdiff_t capacity = each > 0
+                             ? (room - ac_max(draft->plane_length, 4) * needs.plane_bytes) / each
+                             : unstaged_capacity(axes);
     if (ops->operand_count > 0 && rereads_large_source(axes))
         capacity = ac_min(capacity, CACHED_BYTES / (each + widths_of(axes, axes->tensors)));
-    grow_tile(t, capacity);
+    grow_tile(draft, capacity);
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { BYTES = 256, HIGHS = 8, LOWS = 32 };
+enum { BYTE_VALUES = 256, HIGHS = 8, LOWS = 32 };
 
 /* Of each channel. With fewer, finding an op for all 256 bytes takes longer than it saves. */
 enum { LEAST_TABULATED_ELEMENTS = 1024 };
@@ -14,8 +14,8 @@ enum { LEAST_TABULATED_ELEMENTS = 1024 };
 typedef struct tabulation {
     ac_convert_args args;
     int channels;
-    uint8_t inputs[BYTES];
-    uint8_t results[AC_MAX_LISTED_CHANNELS][BYTES];
+    uint8_t inputs[BYTE_VALUES];
+    uint8_t results[AC_MAX_LISTED_CHANNELS][BYTE_VALUES];
 } tabulation;
 
 static bool is_byte(ac_type type)
@@ -43,18 +43,18 @@ static AC_NOINLINE void compute_results(ac_op_chain chain, ac_value input, int c
     uint8_t *const scratch = AC_NEW_SCRATCH(bytes);
     ac_place_ops(&ops, AT_ONCE, 1, &(ac_scratch){.size = bytes}, ops.records);
     const ac_op *const first = (const ac_op *)ops.records;
-    for (int i = 0; i < BYTES; i++)
+    for (int i = 0; i < BYTE_VALUES; i++)
         t->inputs[i] = (uint8_t)(i + ac_lowest(ops.from));
     t->channels = 1;
     for (int c = 0; c < channels; c++) {
         for (const ac_op *op = first; op; op = ac_next_op(op))
             if (op->plane_count > 0)
                 op->load_planes(op, NULL, (ac_channel_run){c, 0, 1}, scratch + op->planes_slot, 1);
-        for (ptrdiff_t i = 0; i < BYTES; i += AT_ONCE)
+        for (ptrdiff_t i = 0; i < BYTE_VALUES; i += AT_ONCE)
             ac_run_ops(first, &(ac_op_input){t->inputs + i, 1, 0},
                        &(ac_op_tile){1, AT_ONCE, t->results[c] + i, .planes.length = 1}, 0,
                        scratch);
-        if (memcmp(t->results[c], t->results[0], BYTES) != 0)
+        if (memcmp(t->results[c], t->results[0], BYTE_VALUES) != 0)
             t->channels = channels;
     }
 }
@@ -63,7 +63,7 @@ static bool find_addend(const tabulation *t, uint32_t features, ac_convert_op *o
 {
     for (int c = 0; c < t->channels; c++) {
         const uint8_t addend = (uint8_t)(t->results[c][0] - t->inputs[0]);
-        for (int i = 0; i < BYTES; i++)
+        for (int i = 0; i < BYTE_VALUES; i++)
             if ((uint8_t)(t->inputs[i] + addend) != t->results[c][i])
                 return false;
         op->listed.i32[0][c] = addend;
@@ -78,7 +78,7 @@ static bool fit_lines(const tabulation *t, int fraction_bits, ac_convert_op *op)
 {
     int32_t line[AC_CONVERT_CONSTANTS];
     for (int c = 0; c < t->channels; c++) {
-        const bool is_new = c == 0 || memcmp(t->results[c], t->results[c - 1], BYTES) != 0;
+        const bool is_new = c == 0 || memcmp(t->results[c], t->results[c - 1], BYTE_VALUES) != 0;
         if (is_new && !ac_fit_line(t->results[c], t->args.to, fraction_bits, line))
             return false;
         for (int k = 0; k < AC_CONVERT_CONSTANTS; k++)
@@ -112,10 +112,10 @@ static bool split(const uint8_t *y, int *high, int *low)
     memset(low, 0, LOWS * sizeof *low);
     for (int round = 0; round <= HIGHS + 1; round++) {
         bool holds = true;
-        for (int x = 0; x < BYTES; x++)
+        for (int x = 0; x < BYTE_VALUES; x++)
             if (y[x] < UINT8_MAX && high[x / LOWS] + low[x % LOWS] > y[x])
                 high[x / LOWS] = y[x] - low[x % LOWS];
-        for (int x = 0; x < BYTES; x++) {
+        for (int x = 0; x < BYTE_VALUES; x++) {
             if (y[x] > 0 && high[x / LOWS] + low[x % LOWS] < y[x] - 1) {
                 low[x % LOWS] = y[x] - 1 - high[x / LOWS];
                 holds = false;
@@ -132,8 +132,8 @@ static bool split(const uint8_t *y, int *high, int *low)
 static bool find_split_table(const tabulation *t, uint32_t features, ac_convert_op *op)
 {
     const int lowest = (int)ac_lowest(t->args.to);
-    uint8_t y[BYTES];
-    for (int i = 0; i < BYTES; i++)
+    uint8_t y[BYTE_VALUES];
+    for (int i = 0; i < BYTE_VALUES; i++)
         y[t->inputs[i]] = (uint8_t)(t->results[0][i] - lowest);
     int high[HIGHS];
     int low[LOWS];
@@ -141,7 +141,7 @@ static bool find_split_table(const tabulation *t, uint32_t features, ac_convert_
         return false;
     ac_split_table *table = &op->listed.table;
     *table = (ac_split_table){.by_low = {0}};
-    for (int x = 0; x < BYTES; x++) {
+    for (int x = 0; x < BYTE_VALUES; x++) {
         const int h = x / LOWS;
         table->by_low[x % LOWS] = (uint8_t)(low[x % LOWS] + lowest);
         table->carries[x % LOWS] |=
@@ -165,7 +165,7 @@ static bool append_table(const tabulation *t, ac_value input, ac_value result, u
     ac_add_input(&op.head, (ac_term){.value = input});
     op.head.op.size = sizeof op;
     op.head.op.broadcasts = false;
-    for (int i = 0; i < BYTES; i++)
+    for (int i = 0; i < BYTE_VALUES; i++)
         op.table[t->inputs[i]] = t->results[0][i];
     ac_append_op(list, &op.head.op, t->args.to);
     return true;

@@ -8,7 +8,7 @@
 #include "cpu/kernels/ops/convert.h"
 
 /* This leaves the addend room in 16 bits for any low byte. */
-enum { BYTES = 256, MOST_INTERCEPT = (INT16_MAX - 512) << 15 };
+enum { BYTE_VALUES = 256, MOST_INTERCEPT = (INT16_MAX - 512) << 15 };
 
 typedef struct curve {
     const uint8_t *results;
@@ -54,7 +54,7 @@ static interval intercepts(const curve *c, int multiplier)
 /* Spells some intercept of the interval as a low byte and an addend. */
 static bool split_intercept(const interval *allowed, int multiplier, int32_t *constants)
 {
-    for (int low_byte = 0; low_byte < BYTES && allowed->low <= allowed->high; low_byte++) {
+    for (int low_byte = 0; low_byte < BYTE_VALUES && allowed->low <= allowed->high; low_byte++) {
         const int64_t part = low_byte * multiplier;
         const int64_t addend = (allowed->high - part) >> 15;
         if (part + addend * (1 << 15) >= allowed->low) {
@@ -81,7 +81,7 @@ bool ac_fit_line(const uint8_t *results, ac_type type, int fraction_bits, int32_
 
     /* The rise between those two is right to within 1, which leaves few multipliers to bisect. */
     const int rise = result_at(&c, last) - result_at(&c, first);
-    const int one = BYTES / 2 << fraction_bits;
+    const int one = BYTE_VALUES / 2 << fraction_bits;
     int least = (int)ac_max((rise - 1) * one / (last - first) - 1, -INT16_MAX);
     int most = (int)ac_min((rise + 1) * one / (last - first) + 1, INT16_MAX);
     while (least <= most) {

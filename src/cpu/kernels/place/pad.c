@@ -43,7 +43,7 @@ typedef struct progress {
     /* The part of the output that is done, with the output's strides and offset on both sides. A
      * border is as large as this on the other axes. */
     ac_space done;
-    ac_plan_head *store; /* Its size goes on to count the copies that do not fit. */
+    ac_plan_head *plan; /* Its size goes on to count the copies that do not fit. */
     const uint8_t *source;
     uint8_t *output;
     const ac_scheduler *scheduler;
@@ -94,13 +94,13 @@ static void make_copy(const progress *p, ac_space *space)
     ac_planned_copy copy;
     ac_space_simplify(space, AC_FOLLOW_OUTPUT);
     ac_plan_copy_of_space(space, p->features, &copy);
-    if (!p->store) {
+    if (!p->plan) {
         ac_run_copy(&copy, p->source, p->output, p->scheduler);
         return;
     }
-    if (p->store->size + copy.size <= sizeof(ac_plan))
-        memcpy(ac_next_record(p->store), &copy, copy.size);
-    p->store->size += copy.size;
+    if (p->plan->size + copy.size <= sizeof(ac_plan))
+        memcpy(ac_next_record(p->plan), &copy, copy.size);
+    p->plan->size += copy.size;
 }
 
 /* Makes a stretch on each side. If they are equally long, one copy makes both: the sides are one
@@ -235,7 +235,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
 static void plan_copies(const geometry *pad, pad_plan *plan)
 {
     ac_plan_head *head = &plan->head;
-    const progress storing = {.features = plan->features, .store = head};
+    const progress storing = {.features = plan->features, .plan = head};
     ac_space inside = pad->inside;
     if (squeeze(&inside)) {
         ac_add_record(head, &plan->inside, 0);

@@ -188,32 +188,33 @@ static double result_of(const terms *all)
     return total.squares / divisor / scale / scale;
 }
 
-/* Moves from a tile's first term to that of the output in its `slot`; false if the slot is a gap.
- * The tile's axes nest among the slots, so they are divided out from the longest stride down. */
-static bool find_slot(terms *all, ptrdiff_t slot)
+/* Moves from a tile's first term to that of the output in its `lane`; false if the lane is a gap.
+ * The tile's axes nest among the final lanes, so they are divided out from the longest stride down.
+ */
+static bool find_lane(terms *all, ptrdiff_t lane)
 {
     const ac_reduce_plan_body *plan = all->plan;
-    while (slot > 0) {
+    while (lane > 0) {
         int outer = -1;
         for (int a = 0; a < plan->kept_rank; a++)
-            if (plan->axes[a].step > 1 && plan->layout.strides[a] <= slot &&
+            if (plan->axes[a].step > 1 && plan->layout.strides[a] <= lane &&
                 (outer < 0 || plan->layout.strides[a] > plan->layout.strides[outer]))
                 outer = a;
-        if (outer < 0 || slot / plan->layout.strides[outer] >= plan->axes[outer].step)
+        if (outer < 0 || lane / plan->layout.strides[outer] >= plan->axes[outer].step)
             return false;
-        all->src += slot / plan->layout.strides[outer] * plan->axes[outer].src;
-        all->index += slot / plan->layout.strides[outer] * plan->axes[outer].index;
-        slot %= plan->layout.strides[outer];
+        all->src += lane / plan->layout.strides[outer] * plan->axes[outer].src;
+        all->index += lane / plan->layout.strides[outer] * plan->axes[outer].index;
+        lane %= plan->layout.strides[outer];
     }
     return true;
 }
 
 void ac_reduce_carefully(const ac_reduce_plan_body *plan, ac_map_worker *load, const uint8_t *src,
-                         ptrdiff_t index, ptrdiff_t slot, uint8_t *result)
+                         ptrdiff_t index, ptrdiff_t lane, uint8_t *result)
 {
     static const ac_sum_finish as_it_is = {.divisor = 1, .factor = 1};
     const bool has_ops = ac_loads_blocks(plan) && ac_is_linked(&load->map->ops);
     terms all = {plan, has_ops ? load : NULL, src, index, ac_count_terms(plan)};
-    if (find_slot(&all, slot))
+    if (find_lane(&all, lane))
         ac_store_float_mean(plan->finish_args.to, &as_it_is, result_of(&all), result);
 }

@@ -8,10 +8,10 @@
 
 #include "cpu/kernels/reduce/plan.h"
 
-/* Stores the sum, the mean, the squares or the variance of a tile's `slot` at `result`. The tile's
- * input starts at `src` and `index`, and `load` has any ops before the reduction. If the slot is
+/* Stores the sum, the mean, the squares or the variance of a tile's `lane` at `result`. The tile's
+ * input starts at `src` and `index`, and `load` has any ops before the reduction. If the lane is
  * a gap between outputs, it stores nothing. */
 void ac_reduce_carefully(const ac_reduce_plan_body *plan, ac_map_worker *load, const uint8_t *src,
-                         ptrdiff_t index, ptrdiff_t slot, uint8_t *result);
+                         ptrdiff_t index, ptrdiff_t lane, uint8_t *result);
 
 #endif

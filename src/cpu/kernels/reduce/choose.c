@@ -14,7 +14,7 @@ enum {
     MAX_COMBINED = 32,    /* Lanes into one output. They count in its error bound. */
 };
 
-#define LEAST_GATHER_COST 3.5F
+#define LEAST_LOAD_COST 3.5F
 
 ac_reduce_kernel *ac_find_reduce_kernel(const ac_reduce_problem *problem, ac_reduce_pattern pattern,
                                         uint8_t *backend)
@@ -257,7 +257,7 @@ ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
         match_loaded_rows(&c);
         return c.best;
     }
-    const float good_enough = ac_least_cost(problem) + LEAST_GATHER_COST;
+    const float good_enough = ac_least_cost(problem) + LEAST_LOAD_COST;
     for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
         matchers[i](&c);
     return c.best;

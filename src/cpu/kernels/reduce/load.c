@@ -156,7 +156,7 @@ void ac_plan_loads(const ac_reduce_problem *problem, const ac_reduce_choice *cho
     plan->args.row = 0;
     plan->args.element = by_columns ? b.outputs * width : width;
     plan->outputs = (int32_t)b.outputs;
-    plan->slots = (int16_t)b.outputs;
+    plan->final_lanes = (int16_t)b.outputs;
     plan->lanes = (int16_t)(b.outputs * plan->copies);
     plan->rows = 1;
     plan->length = (int32_t)b.terms;

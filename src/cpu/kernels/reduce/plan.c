@@ -153,7 +153,7 @@ static void plan_store(const ac_reduce_problem *problem, ac_reduce_plan_body *pl
         outputs *= axis->step;
     }
     ac_scratch scratch = {problem->map_bytes.src, problem->map_bytes.src + problem->map_bytes.dst};
-    if (!alike || outputs != plan->slots || problem->after)
+    if (!alike || outputs != plan->final_lanes || problem->after)
         ac_add_map(&plan->head, &plan->store, &moved, problem->after, problem->features, &scratch);
 }
 
@@ -174,7 +174,7 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     const ptrdiff_t tiles = ac_count_steps(plan->axes, plan->kept_rank);
     if (tiles >= AC_AMPLE_PIECES)
         return;
-    const ptrdiff_t room = problem->total_words / (tiles * plan->slots * plan->total_words);
+    const ptrdiff_t room = problem->total_words / (tiles * plan->final_lanes * plan->total_words);
     if (ac_can_narrow(plan) && room < AC_LEAST_PIECES &&
         problem->outputs / AC_LEAST_PIECES >= plan->axes[plan->ragged_axis].least)
         return;
@@ -219,7 +219,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
                    ac_type_name(type), ac_backend_name(plan->backend));
     if (ac_has_streams(plan))
         ac_text_append(text, " in %d streams", plan->args.streams);
-    if (plan->lanes > plan->slots)
+    if (plan->lanes > plan->final_lanes)
         ac_text_append(text, ", combine%s (%s)",
                        !ac_loads_blocks(plan) && plan->copies == 1 && plan->direct.combinings->packs
                            ? " and pack"
@@ -299,7 +299,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
         problem->most_lanes = ac_min(problem->most_lanes, plan->lanes) / 2;
     } while (!has_enough_pieces(plan) && problem->most_lanes * problem->width >= AC_VECTOR_BYTES);
     ac_scratch scratch = ac_scratch_for_tile(problem, false);
-    plan->partials_slot = ac_scratch_take(&scratch, plan->slots * plan->partial_bytes);
+    plan->partials_slot = ac_scratch_take(&scratch, plan->final_lanes * plan->partial_bytes);
     plan->results_slot = plan->partials_slot;
     if (method->finishes_apart)
         plan->results_slot = ac_scratch_take(&scratch, 0);
@@ -307,13 +307,13 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     plan->scratch_bytes = (int16_t)(problem->scratch_bytes + AC_COMBINE_SLACK_BYTES);
     /* A long reduction leaves the end of the scratch to its totals. Without segments only one tile
      * has any at a time. */
-    const ptrdiff_t totals = ac_has_totals(plan) ? plan->slots * plan->total_words : 0;
+    const ptrdiff_t totals = ac_has_totals(plan) ? plan->final_lanes * plan->total_words : 0;
     const ptrdiff_t partials_end = plan->partials_slot + plan->lanes * ac_lane_bytes(problem);
     if (plan->may_segment && plan->segments == 1 &&
         partials_end + AC_COMBINE_SLACK_BYTES <= plan->totals_slot)
         plan->scratch_bytes = (int16_t)(plan->totals_slot + totals * (ptrdiff_t)sizeof(ac_total));
     plan->in_output = !plan->finish && !ac_is_linked(&plan->store) && !ac_loads_blocks(plan) &&
-                      plan->lanes == plan->slots && !ac_has_totals(plan);
+                      plan->lanes == plan->final_lanes && !ac_has_totals(plan);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
     if (problem->before || problem->after)

@@ -46,7 +46,8 @@ enum {
     AC_MAX_COMBININGS = 2,
 };
 
-/* Where each kept axis of a tile runs among the slots. An axis whose step is 1 has no stride. */
+/* Where each kept axis of a tile runs among the final lanes. An axis whose step is 1 has no stride.
+ */
 typedef struct ac_tile_layout {
     int16_t strides[AC_MAX_RANK];
 } ac_tile_layout;
@@ -71,8 +72,8 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ptrdiff_t block_count; /* For each tile. */
     /* A whole tile and a whole block, as the kernel takes them. */
     int32_t outputs, rows, length;
-    int16_t lanes; /* Of a tile's partials, before they are combined. Some may be gaps. */
-    int16_t slots; /* The lanes that are left to finish. */
+    int16_t lanes;       /* Of a tile's partials, before they are combined. Some may be gaps. */
+    int16_t final_lanes; /* The lanes that are left to finish. */
     /* A wide row may end with `copies` steps of a reduced axis, `pitch` lanes apart: a power of
      * two. Four RGB pixels are then taken as 12 columns. */
     int16_t copies, pitch;

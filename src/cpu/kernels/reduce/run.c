@@ -32,7 +32,7 @@ typedef struct tile {
     uint8_t *dst;
     ptrdiff_t index;
     ptrdiff_t outputs; /* As the kernel takes them. */
-    ptrdiff_t slots;
+    ptrdiff_t final_lanes;
 } tile;
 
 /* The rows of a wide row's last axis that are left over go into its last lanes. If they fill no
@@ -94,13 +94,13 @@ static void combine(const ac_reduce_plan_body *plan, uint8_t *partials)
         const ac_combining quarters = {(int16_t)terms, (int16_t)(copies * plan->pitch), false};
         lanes = plan->reducer->combine(plan, quarters, partials, lanes);
     }
-    for (const ac_combining *whole = plan->direct.combinings; lanes > plan->slots; whole++)
+    for (const ac_combining *whole = plan->direct.combinings; lanes > plan->final_lanes; whole++)
         lanes = plan->reducer->combine(plan, *whole, partials, lanes);
 }
 
 static inline void combine_if_needed(const ac_reduce_plan_body *plan, uint8_t *partials)
 {
-    if (plan->lanes > plan->slots)
+    if (plan->lanes > plan->final_lanes)
         combine(plan, partials);
 }
 
@@ -111,14 +111,15 @@ static void reduce_blocks(worker *w, const ac_window *window, const tile *t, uin
 {
     const ac_reduce_plan_body *plan = w->plan;
     if (totals)
-        memset(totals, 0, (size_t)(t->slots * plan->total_words) * sizeof *totals);
+        memset(totals, 0, (size_t)(t->final_lanes * plan->total_words) * sizeof *totals);
     ptrdiff_t pending = 0;                     /* Blocks in the partials. */
     ptrdiff_t held = 0;                        /* Their terms. */
     ptrdiff_t first = window->ranges[0].start; /* The index of the first, if one axis is reduced. */
     AC_EXECUTE_WINDOW_LOOP (loop, window, NULL, 0) {
         if (pending == plan->blocks_per_total) {
             combine_if_needed(plan, partials);
-            plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->slots, first);
+            plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->final_lanes,
+                                         first);
             first += held;
             pending = held = 0;
         }
@@ -136,11 +137,11 @@ static void reduce_blocks(worker *w, const ac_window *window, const tile *t, uin
     }
     combine_if_needed(plan, partials);
     if (totals)
-        plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->slots, first);
+        plan->reducer->add_to_totals(&plan->finish_args, totals, partials, t->final_lanes, first);
 }
 
 /* Turns `count` partials, or totals, into results. */
-static inline void finish_slots(const ac_reduce_plan_body *plan, const uint8_t *partials,
+static inline void finish_lanes(const ac_reduce_plan_body *plan, const uint8_t *partials,
                                 ptrdiff_t count, bool are_totals, uint8_t *results)
 {
     if (are_totals)
@@ -157,19 +158,19 @@ static AC_NOINLINE AC_COLD void finish_carefully(worker *w, const tile *t, const
                                                  bool are_totals, uint8_t *results)
 {
     const ac_reduce_plan_body *plan = w->plan;
-    const ptrdiff_t count = t->slots;
+    const ptrdiff_t count = t->final_lanes;
     const ptrdiff_t size =
         are_totals ? plan->total_words * (ptrdiff_t)sizeof(ac_total) : plan->partial_bytes;
     const ptrdiff_t width = ac_width_of(plan->finish_args.to);
-    for (ptrdiff_t slot = 0; slot < count; slot++) {
-        const ptrdiff_t first = slot;
-        while (slot < count && plan->are_sound(plan, partials + slot * size, 1, are_totals))
-            slot++;
-        if (slot > first)
-            finish_slots(plan, partials + first * size, slot - first, are_totals,
+    for (ptrdiff_t lane = 0; lane < count; lane++) {
+        const ptrdiff_t first = lane;
+        while (lane < count && plan->are_sound(plan, partials + lane * size, 1, are_totals))
+            lane++;
+        if (lane > first)
+            finish_lanes(plan, partials + first * size, lane - first, are_totals,
                          results + first * width);
-        if (slot < count)
-            ac_reduce_carefully(plan, &w->load, t->src, t->index, slot, results + slot * width);
+        if (lane < count)
+            ac_reduce_carefully(plan, &w->load, t->src, t->index, lane, results + lane * width);
     }
 }
 
@@ -180,8 +181,8 @@ static inline void finish(worker *w, const tile *t, const uint8_t *partials, con
     const bool stores = ac_is_linked(&plan->store);
     uint8_t *const results = stores ? w->scratch + plan->results_slot : t->dst;
     const uint8_t *const from = totals ? (const uint8_t *)totals : partials;
-    if (!plan->are_sound || plan->are_sound(plan, from, t->slots, totals != NULL))
-        finish_slots(plan, from, t->slots, totals != NULL, results);
+    if (!plan->are_sound || plan->are_sound(plan, from, t->final_lanes, totals != NULL))
+        finish_lanes(plan, from, t->final_lanes, totals != NULL, results);
     else
         finish_carefully(w, t, from, totals != NULL, results);
     if (stores)
@@ -204,7 +205,7 @@ static inline void tile_of_one_block(worker *w, const tile *t)
 
 static inline tile first_tile(const ac_reduce_plan_body *plan, const uint8_t *src, uint8_t *dst)
 {
-    return (tile){src, dst, plan->first_index, plan->outputs, plan->slots};
+    return (tile){src, dst, plan->first_index, plan->outputs, plan->final_lanes};
 }
 
 static inline tile tile_at(const ac_reduce_plan_body *plan, const ac_window *tiles,
@@ -213,9 +214,9 @@ static inline tile tile_at(const ac_reduce_plan_body *plan, const ac_window *til
     ac_tile_place place;
     ac_find_tile(plan->axes, tiles, position, &place);
     tile t = {first.src + place.src, first.dst + place.dst, first.index + place.index,
-              first.outputs, first.slots};
+              first.outputs, first.final_lanes};
     if (plan->ragged_axis >= 0)
-        t.outputs = t.slots = place.spans[plan->ragged_axis].extent;
+        t.outputs = t.final_lanes = place.spans[plan->ragged_axis].extent;
     return t;
 }
 
@@ -288,8 +289,8 @@ static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     uint8_t *const partials = AC_NEW_SCRATCH(AC_SCRATCH_BYTES);
     plan->kernel(&plan->args, src, plan->outputs, plan->rows, plan->length, partials, 0);
-    if (!plan->are_sound || plan->are_sound(plan, partials, plan->slots, false)) {
-        plan->finish(&plan->finish_args, partials, plan->slots, dst);
+    if (!plan->are_sound || plan->are_sound(plan, partials, plan->final_lanes, false)) {
+        plan->finish(&plan->finish_args, partials, plan->final_lanes, dst);
         return;
     }
     const tile t = first_tile(plan, src, dst);
@@ -351,7 +352,8 @@ static AC_NOINLINE void finish_segments(segment_job *all)
         ac_total *const totals = all->totals + number * all->tile_words;
         for (ptrdiff_t s = 1; s < all->cuts.pieces; s++)
             plan->reducer->merge_totals(&plan->finish_args, totals,
-                                        totals + s * all->tile_count * all->tile_words, t.slots);
+                                        totals + s * all->tile_count * all->tile_words,
+                                        t.final_lanes);
         finish(&w, &t, partials_of(&w, &t), totals);
     }
 }
@@ -368,7 +370,7 @@ static void run_segments(const ac_plan_head *head, const uint8_t *src, uint8_t *
     all.grid = ac_block_grid(plan);
     all.cuts = ac_cut_window(&all.grid, plan->segments);
     all.tile_count = ac_count_steps(plan->axes, plan->kept_rank);
-    all.tile_words = plan->slots * plan->total_words;
+    all.tile_words = plan->final_lanes * plan->total_words;
     const size_t pieces = (size_t)(all.cuts.pieces * all.tile_count);
     if (ac_worth_sharing(scheduler, plan->bytes))
         ac_parallel_for(scheduler, pieces, reduce_segment, &all);
@@ -385,8 +387,8 @@ ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan)
     if (plan->block_count > 1 || plan->bytes >= AC_PARALLEL_BYTES ||
         ac_count_steps(plan->axes, plan->kept_rank) > 1)
         return run_tiles;
-    const bool is_one_call = plan->finish && !ac_loads_blocks(plan) && plan->lanes == plan->slots &&
-                             !ac_is_linked(&plan->store) &&
+    const bool is_one_call = plan->finish && !ac_loads_blocks(plan) &&
+                             plan->lanes == plan->final_lanes && !ac_is_linked(&plan->store) &&
                              (plan->ragged_axis >= 0 || plan->kept_rank == 0);
     return is_one_call ? run_one_call : run_one_block;
 }

@@ -227,7 +227,7 @@ static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, in
         pack_results(problem, plan->kept_rank - row->kept_axes, plan);
     for (int i = 0; i < row->reduced_axes; i++)
         lanes = ac_lanes_after(plan->direct.combinings[i], lanes);
-    plan->slots = (int16_t)lanes;
+    plan->final_lanes = (int16_t)lanes;
 }
 
 void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,

@@ -124,16 +124,16 @@ static void list_axes(const ac_shape *shape, uint32_t axes, ac_space *outer,
 
 /* A plan has no room for the largest kind of move on every side. Portable moves are small, and a
  * tile of fewer axes needs fewer. */
-static void plan_tiles_to_fit(ac_row_staging staging, size_t most_bytes, ac_rows_plan_body *plan)
+static void plan_tiles_to_fit(ac_row_problem problem, size_t most_bytes, ac_rows_plan_body *plan)
 {
     const size_t body_bytes = plan->head.size;
     for (;;) {
-        ac_plan_row_tiles(&staging, plan);
+        ac_plan_row_tiles(&problem, plan);
         if (most_bytes == 0 || plan->head.size <= most_bytes)
             return;
-        AC_ASSUME(staging.tile_axes > 0); /* One element needs no move. */
-        staging.tile_axes -= staging.features == AC_CPU_PORTABLE;
-        staging.features = AC_CPU_PORTABLE;
+        AC_ASSUME(problem.tile_axes > 0); /* One element needs no move. */
+        problem.tile_axes -= problem.features == AC_CPU_PORTABLE;
+        problem.features = AC_CPU_PORTABLE;
         plan->head.size = body_bytes;
     }
 }
@@ -152,18 +152,18 @@ ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info 
     if (function->may_run_in_place && ac_has_same_strides(&space))
         plan->head.in_place = AC_IN_PLACE_RUNS;
 
-    ac_row_staging staging = {{NULL, NULL}, AC_SCRATCH_BYTES, features, AC_TILE_AXES};
+    ac_row_problem problem = {{NULL, NULL}, AC_SCRATCH_BYTES, features, AC_TILE_AXES};
     if (ops) {
-        staging.ops[AC_SRC] = ops->before && ops->before->count > 0 ? ops->before : NULL;
-        staging.ops[AC_DST] = ops->after->count > 0 ? ops->after : NULL;
-        staging.scratch_bytes = ops->scratch_bytes;
-        if (staging.ops[AC_SRC] || staging.ops[AC_DST])
+        problem.ops[AC_SRC] = ops->before && ops->before->count > 0 ? ops->before : NULL;
+        problem.ops[AC_DST] = ops->after->count > 0 ? ops->after : NULL;
+        problem.scratch_bytes = ops->scratch_bytes;
+        if (problem.ops[AC_SRC] || problem.ops[AC_DST])
             ac_space_take_indices(&space, &input->shape, ops->after->indexing);
     }
     list_axes(&input->shape, function->axes, &space, plan);
-    plan->type = staging.ops[AC_SRC] ? staging.ops[AC_SRC]->to : input->type;
+    plan->type = problem.ops[AC_SRC] ? problem.ops[AC_SRC]->to : input->type;
     set_function(function, elements / plan->length, features, plan);
-    plan_tiles_to_fit(staging, function->most_bytes, plan);
+    plan_tiles_to_fit(problem, function->most_bytes, plan);
     choose_runner(plan);
     return AC_OK;
 }

@@ -59,12 +59,12 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
 } ac_rows_plan_body;
 
 /* What the tiles are planned from, beside the axes. */
-typedef struct ac_row_staging {
+typedef struct ac_row_problem {
     const ac_op_list *ops[AC_SIDES]; /* NULL where there are none. */
     ptrdiff_t scratch_bytes;
     uint32_t features; /* That the moves may use. */
     int tile_axes;     /* The most on which a tile in the slot takes more than one element. */
-} ac_row_staging;
+} ac_row_problem;
 
 /* The length of each array that has a value for every row. */
 static inline ptrdiff_t ac_padded_rows(const ac_rows_plan_body *plan)
@@ -79,7 +79,7 @@ static inline ptrdiff_t ac_slot_pitch(const ac_rows_plan_body *plan, ptrdiff_t w
 }
 
 /* tiles.c: given the axes, chooses the layout and the tiles, and plans the maps. */
-void ac_plan_row_tiles(const ac_row_staging *staging, ac_rows_plan_body *plan);
+void ac_plan_row_tiles(const ac_row_problem *problem, ac_rows_plan_body *plan);
 
 /* The same for the two axes of an ac_row_matrix, which need no map. */
 void ac_plan_matrix_tiles(ac_rows_plan_body *plan);

@@ -153,10 +153,10 @@ static void grow_tile(ptrdiff_t capacity, int tile_axes, ac_rows_plan_body *plan
 }
 
 /* The load or the store, between a tensor and the slot. */
-static void add_map(int side, const ac_row_staging *staging, ac_scratch *scratch,
+static void add_map(int side, const ac_row_problem *problem, ac_scratch *scratch,
                     ac_rows_plan_body *plan)
 {
-    const ac_op_list *ops = staging->ops[side];
+    const ac_op_list *ops = problem->ops[side];
     const ptrdiff_t width = ac_width_of(plan->type);
     const ptrdiff_t outside = ops ? ac_width_of(side == AC_SRC ? ops->from : ops->to) : width;
     const ptrdiff_t pitch = ac_slot_pitch(plan, width);
@@ -174,7 +174,7 @@ static void add_map(int side, const ac_row_staging *staging, ac_scratch *scratch
                                          : (ac_axis){axis->step, in_slot, axis->dst, axis->index};
     }
     ac_add_map(&plan->head, side == AC_SRC ? &plan->load : &plan->store, &tile, ops,
-               staging->features, scratch);
+               problem->features, scratch);
 }
 
 /* The scratch to leave a map, out of `bytes`. */
@@ -195,13 +195,13 @@ static bool splits_lines(const ac_rows_plan_body *plan, int side)
     return false;
 }
 
-static void judge_sides(const ac_row_staging *staging, ac_rows_plan_body *plan)
+static void judge_sides(const ac_row_problem *problem, ac_rows_plan_body *plan)
 {
     enum { CHEAP_OPS = 3 };     /* In additions: about what storing and reading a tensor costs. */
     const float most_waste = 2; /* For each element. A norm takes about 3. */
     const ptrdiff_t elements = plan->all_rows * plan->length;
-    const bool repeats_ops = plan->columns < plan->length && staging->ops[AC_SRC] &&
-                             staging->ops[AC_SRC]->cost > CHEAP_OPS;
+    const bool repeats_ops = plan->columns < plan->length && problem->ops[AC_SRC] &&
+                             problem->ops[AC_SRC]->cost > CHEAP_OPS;
     plan->head.is_awkward[AC_SRC] =
         repeats_ops || ac_map_waste(&plan->load, true, elements) > most_waste;
     plan->head.is_awkward[AC_DST] = (elements > 2 * CACHED_ELEMENTS && splits_lines(plan, AC_DST) &&
@@ -209,20 +209,20 @@ static void judge_sides(const ac_row_staging *staging, ac_rows_plan_body *plan)
                                     ac_map_waste(&plan->store, true, elements) > most_waste;
 }
 
-static AC_NOINLINE void plan_tiles_with_slot(const ac_row_staging *staging, ac_rows_plan_body *plan)
+static AC_NOINLINE void plan_tiles_with_slot(const ac_row_problem *problem, ac_rows_plan_body *plan)
 {
-    const ptrdiff_t store_share = map_share(staging->ops[AC_DST], staging->scratch_bytes);
-    const ptrdiff_t room = staging->scratch_bytes - store_share -
-                           map_share(staging->ops[AC_SRC], staging->scratch_bytes);
+    const ptrdiff_t store_share = map_share(problem->ops[AC_DST], problem->scratch_bytes);
+    const ptrdiff_t room = problem->scratch_bytes - store_share -
+                           map_share(problem->ops[AC_SRC], problem->scratch_bytes);
     const ac_tiled_axis *inner = plan->axes + plan->outer_rank;
     bool loads;
     bool stores;
     ac_scratch scratch;
     ptrdiff_t capacity = room / AC_F32_BYTES;
     do {
-        grow_tile(capacity, staging->tile_axes, plan);
-        loads = staging->ops[AC_SRC] || !find_pitch(plan, AC_SRC, &plan->pitch.src);
-        stores = staging->ops[AC_DST] || !find_pitch(plan, AC_DST, &plan->pitch.dst);
+        grow_tile(capacity, problem->tile_axes, plan);
+        loads = problem->ops[AC_SRC] || !find_pitch(plan, AC_SRC, &plan->pitch.src);
+        stores = problem->ops[AC_DST] || !find_pitch(plan, AC_DST, &plan->pitch.dst);
         const ptrdiff_t volume = plan->rows * plan->columns;
         const ptrdiff_t spared = stores && plan->head.in_place == AC_IN_PLACE_RUNS
                                      ? overlap_of(plan->axes, inner) * plan->columns +
@@ -233,35 +233,35 @@ static AC_NOINLINE void plan_tiles_with_slot(const ac_row_staging *staging, ac_r
         capacity = volume - ac_max(volume / 8, 1);
     } while (scratch.used > room);
 
-    scratch.size = staging->scratch_bytes - store_share;
+    scratch.size = problem->scratch_bytes - store_share;
     if (loads)
-        add_map(AC_SRC, staging, &scratch, plan);
-    scratch.size = staging->scratch_bytes;
+        add_map(AC_SRC, problem, &scratch, plan);
+    scratch.size = problem->scratch_bytes;
     if (stores)
-        add_map(AC_DST, staging, &scratch, plan);
+        add_map(AC_DST, problem, &scratch, plan);
     plan->scratch_bytes = (int16_t)scratch.used;
     if (loads || stores)
-        judge_sides(staging, plan);
+        judge_sides(problem, plan);
     else
         stop_sliding(plan);
 }
 
-void ac_plan_row_tiles(const ac_row_staging *staging, ac_rows_plan_body *plan)
+void ac_plan_row_tiles(const ac_row_problem *problem, ac_rows_plan_body *plan)
 {
     plan->layout = choose_layout(plan);
     plan->load = plan->store = (ac_link){0};
     plan->pitch = (ac_pair){0, 0};
-    const ac_op_list *before = staging->ops[AC_SRC];
-    plan->has_slot = plan->type != AC_TYPE_F32 || staging->ops[AC_DST] ||
+    const ac_op_list *before = problem->ops[AC_SRC];
+    plan->has_slot = plan->type != AC_TYPE_F32 || problem->ops[AC_DST] ||
                      !try_tiles_without_slot(before != NULL, plan);
     if (plan->has_slot) {
-        plan_tiles_with_slot(staging, plan);
+        plan_tiles_with_slot(problem, plan);
         return;
     }
-    ac_scratch scratch = {lay_out_scratch(0, 0, plan), staging->scratch_bytes};
+    ac_scratch scratch = {lay_out_scratch(0, 0, plan), problem->scratch_bytes};
     if (before) {
-        add_map(AC_SRC, staging, &scratch, plan);
-        judge_sides(staging, plan);
+        add_map(AC_SRC, problem, &scratch, plan);
+        judge_sides(problem, plan);
     } else {
         stop_sliding(plan);
     }

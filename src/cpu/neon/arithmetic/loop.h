@@ -32,8 +32,8 @@ AC_INLINE ac_vector ac_load_repeated(ptrdiff_t width, const uint8_t *src)
 }
 
 /* Computes `count` vectors before it stores any, and moves on by as many `steps`. */
-AC_INLINE void ac_run_group(ac_formula *formula, ac_loop_form form, int count,
-                            const ptrdiff_t *steps, ac_arguments *x, uint8_t **dst)
+AC_INLINE void ac_apply_to_group(ac_formula *formula, ac_loop_form form, int count,
+                                 const ptrdiff_t *steps, ac_arguments *x, uint8_t **dst)
 {
     ac_lanes results[AC_MAX_GROUP];
     AC_UNROLL
@@ -54,8 +54,8 @@ AC_INLINE void ac_run_group(ac_formula *formula, ac_loop_form form, int count,
 
 /* A last vector that is not whole slides back. It is computed first, since in place its elements
  * would be gone. */
-AC_INLINE void ac_run_row(ac_formula *formula, ac_loop_form form, ptrdiff_t columns,
-                          const ptrdiff_t *steps, ac_arguments x, uint8_t *dst)
+AC_INLINE void ac_apply_to_row(ac_formula *formula, ac_loop_form form, ptrdiff_t columns,
+                               const ptrdiff_t *steps, ac_arguments x, uint8_t *dst)
 {
     const size_t unit = (size_t)ac_unit_of(form);
     const size_t whole = (size_t)columns / unit;
@@ -69,10 +69,10 @@ AC_INLINE void ac_run_row(ac_formula *formula, ac_loop_form form, ptrdiff_t colu
         last = formula(&end);
     }
     for (size_t left = whole / (size_t)form.group; left > 0; left--)
-        ac_run_group(formula, form, form.group, steps, &x, &dst);
+        ac_apply_to_group(formula, form, form.group, steps, &x, &dst);
     for (size_t left = whole % (size_t)form.group; left > 0; left--) {
         AC_OPAQUE(left); /* Or Clang would unroll it. */
-        ac_run_group(formula, form, 1, steps, &x, &dst);
+        ac_apply_to_group(formula, form, 1, steps, &x, &dst);
     }
     if (slides)
         ac_store_lanes(last_dst, last);
@@ -80,8 +80,8 @@ AC_INLINE void ac_run_row(ac_formula *formula, ac_loop_form form, ptrdiff_t colu
 
 /* Takes the rows from `first` on. An input whose step is 0 is read from a group's worth of copies,
  * so that one loop serves all. With `scalars`, each input after the first is known to be such. */
-AC_INLINE void ac_run_rows(ac_formula *formula, ac_loop_form form, bool scalars, ac_arguments x,
-                           const ac_op_tile *tile, ptrdiff_t first)
+AC_INLINE void ac_apply_to_rows(ac_formula *formula, ac_loop_form form, bool scalars,
+                                ac_arguments x, const ac_op_tile *tile, ptrdiff_t first)
 {
     const ac_op_tile t = *tile; /* A copy, which no store can be taken to change. */
     ac_vector copies[AC_MAX_OP_INPUTS][AC_MAX_GROUP];
@@ -101,7 +101,7 @@ AC_INLINE void ac_run_rows(ac_formula *formula, ac_loop_form form, bool scalars,
                 copies[k][i] = copy;
             x.in[k] = (const uint8_t *)copies[k];
         }
-        ac_run_row(formula, form, t.columns, steps, x, t.dst + r * t.pitch);
+        ac_apply_to_row(formula, form, t.columns, steps, x, t.dst + r * t.pitch);
     } while (++r < t.rows);
 }
 
@@ -109,8 +109,8 @@ enum { AC_SHARING_ROWS = 4, AC_SHARING_VECTORS = 2 };
 
 /* For inputs of one width, which after the first have one row for all. Several rows then share
  * each load of it. Returns the rows that it has done. */
-AC_INLINE ptrdiff_t ac_run_sharing_rows(ac_formula *formula, ac_loop_form form, ac_arguments x,
-                                        const ac_op_tile *tile)
+AC_INLINE ptrdiff_t ac_apply_to_sharing_rows(ac_formula *formula, ac_loop_form form, ac_arguments x,
+                                             const ac_op_tile *tile)
 {
     const ac_op_tile t = *tile;
     ptrdiff_t r = 0;
@@ -163,11 +163,11 @@ AC_INLINE_IN_KERNELS void ac_run_formula(ac_formula *formula, ac_loop_form form,
         scalars &= (tile->in[k].step == 0) == (k > 0);
         shares &= tile->in[k].step != 0 && (k == 0 || tile->in[k].pitch == 0);
     }
-    const ptrdiff_t done = shares ? ac_run_sharing_rows(formula, form, x, tile) : 0;
+    const ptrdiff_t done = shares ? ac_apply_to_sharing_rows(formula, form, x, tile) : 0;
     if (scalars)
-        ac_run_rows(formula, form, true, x, tile, 0);
+        ac_apply_to_rows(formula, form, true, x, tile, 0);
     else if (!shares || done < tile->rows)
-        ac_run_rows(formula, form, false, x, tile, done);
+        ac_apply_to_rows(formula, form, false, x, tile, done);
 }
 
 #define AC_DEFINE_NAMED_KERNEL(kernel, formula, ...)                                               \
