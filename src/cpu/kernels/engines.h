@@ -1,7 +1,7 @@
 /* The engines, as operators see them.
  *
- * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and only a
- * conversion or a reduction takes two types. The engines check the options and what they can
+ * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and the two
+ * sides of a copy have one type. The engines check the options and what they can
  * compute, and write the plan only when all is well. `offset` is added to the input pointer of each
  * run. */
 #ifndef AC_CPU_KERNELS_ENGINES_H
@@ -58,13 +58,13 @@ ac_status ac_plan_conversion(const ac_tensor_info *input, const ac_tensor_info *
                              const ac_conversion *conversion, int axis,
                              const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
-/* The ops on either side of a core, which is a reduction or a resize. The tensors' types are the
+/* The ops on either side of a core, such as a reduction or a resize. The tensors' types are the
  * lists' outer ones, and their quantization is that of the core's own input and result. */
 typedef struct ac_fused_ops {
-    /* For a reduction, the first may be NULL. They have one indexing, of a shape that has the
+    /* For a reduction, `before` may be NULL. Both lists have one indexing, of a shape that has the
      * larger of the input's and the output's extents. */
     const ac_op_list *before, *after;
-    ptrdiff_t scratch_bytes; /* That the pass may take: see scratch.h. */
+    ptrdiff_t scratch_bytes; /* The most that the pass may take: see scratch.h. */
 } ac_fused_ops;
 
 /* Plans a resize of at least one axis, into an output that is not empty. `ops` may be NULL. */
@@ -131,8 +131,8 @@ const char *ac_rowwise_name(ac_rowwise_function function);
  * contiguous, and the same for every row. */
 bool ac_runs_along_row(const ac_shape *shape, uint32_t axes, const ac_operand *operand);
 
-/* Plans it between two tensors of one shape, which is not empty. `ops` may be NULL, and so may its
- * `before`. The plan checks no pointer but the first input's and the output's. */
+/* Plans a row function between two tensors of one shape, which is not empty. `ops` may be NULL, and
+ * so may its `before`. The plan checks no pointer but the first input's and the output's. */
 ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                               const ac_row_function *function, const ac_fused_ops *ops,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);

@@ -27,7 +27,7 @@ typedef struct ac_space {
     ac_axis axes[AC_MAX_RANK]; /* Outermost first. */
     ac_pair width;             /* Of an element, in bytes. */
     ac_pair offset;            /* From each tensor's first element to the space's. */
-    ptrdiff_t first_index;     /* That of its first element. */
+    ptrdiff_t first_index;     /* The index of the space's first element. */
 } ac_space;
 
 /* Whose order in memory a simplified space follows. */

@@ -121,7 +121,7 @@ void ac_grow_step(ac_tiled_axis *axis, ptrdiff_t limit, ptrdiff_t unit, ac_tile_
         else
             most = axis->step - 1;
     }
-    // The evened step is smaller, but a narrower tile may need a block that a wide one does not.
+    /* The evened step is smaller, but a narrower tile may need a block that a wide one does not. */
     axis->step = ac_sliding_step(axis->extent, fitting, unit);
     if (!fits(context))
         axis->step = fitting;

@@ -10,7 +10,7 @@
 typedef struct AC_MAY_ALIAS copy_plan {
     ac_plan_head head;
     uint64_t constant; /* The element that a fill repeats. */
-    int rank;          /* This and `axes` are of the simplified space, for the description. */
+    int rank;          /* With `axes`, the simplified space, which describe() prints. */
     ac_link axes;
     ac_planned_copy copy;
 } copy_plan;

@@ -18,8 +18,7 @@ typedef struct job {
     const void *const *inputs;
 } job;
 
-/* As ac_map_worker has it. A source whose first element is the output's has the output's strides.
- */
+/* Gives a worker's `overwritten`. A source that starts where the output does has its strides. */
 static int find_overwritten(const ac_planned_map *map, const void *const *inputs,
                             const uint8_t *src, const uint8_t *dst)
 {

@@ -29,7 +29,7 @@ typedef struct ac_map_side {
 
 typedef struct ac_map_operand {
     ac_map_side side;
-    int width, input; /* As in ac_operand, like the next. */
+    int width, input; /* These and `first` are as in ac_operand. */
     ptrdiff_t first;
     ptrdiff_t by_digit[AC_MAX_RANK]; /* Its stride on each digit of the index. */
 } ac_map_operand;
@@ -62,21 +62,21 @@ typedef struct AC_MAY_ALIAS ac_planned_map {
     int16_t op_count, operand_count;
     int16_t rank;               /* Of `axes`. */
     int16_t volume;             /* The elements that the ops take for one tile. */
-    int16_t level_count;        /* Those beyond have an extent of 1. */
+    int16_t level_count;        /* Any further level has an extent of 1. */
     int16_t extents[AC_LEVELS]; /* Of a whole tile. */
     uint8_t widths[AC_SIDES];
     bool slides;        /* Whether any side has a move, so that the last tiles are whole too. */
     bool skips_overlap; /* Whether, in place, the ops leave out what a last tile has slid over. */
 
-    int8_t channel_place;                  /* That of the channels' axis among `axes`, or -1. */
+    int8_t channel_place;                  /* The channels' axis among `axes`, or -1. */
     int16_t repeat;                        /* The neighbouring columns that have one channel. */
     ac_planes planes;                      /* Their length is 0 if no op has any. */
     ptrdiff_t channel_step, channel_count; /* In a whole tile. */
 
-    ac_pair offset; /* Of the first tile, like the next. */
+    ac_pair offset; /* With `first_index`, where the first tile lies. */
     ptrdiff_t first_index;
     ac_inner_axis inner[AC_MAX_RANK];
-    ac_tiled_axis axes[AC_MAX_RANK]; /* Those that have several tiles. */
+    ac_tiled_axis axes[AC_MAX_RANK]; /* The axes that have several tiles. */
 } ac_planned_map;
 
 /* plan.c */
@@ -84,8 +84,8 @@ typedef struct AC_MAY_ALIAS ac_planned_map {
 /* The scratch in which a map can run at all, with any strides. 0 if `ops` is NULL. */
 ptrdiff_t ac_least_map_scratch(const ac_op_list *ops);
 
-/* No less than that, the scratch with which a map can take `elements` at a time, if it `moves` its
- * narrower side and otherwise none. */
+/* The scratch with which a map can take `elements` at a time, with a slot for its narrower side if
+ * it `moves`. It is at least ac_least_map_scratch(). */
 ptrdiff_t ac_map_scratch(const ac_op_list *ops, bool moves, ptrdiff_t elements);
 
 /* The most bytes that a map with so many operands adds to a plan, beside its ops. */
@@ -112,7 +112,7 @@ struct ac_map_worker {
     const ac_planned_map *map;
     uint8_t *scratch;
     const void *const *inputs;
-    ptrdiff_t first_channel, channel_count; /* Those whose planes the scratch holds. */
+    ptrdiff_t first_channel, channel_count; /* The channels whose planes are loaded. */
     /* For the map driver: 1 more than the number of the source that is also the output, or 0. */
     int overwritten;
     unsigned loaded; /* A bit for each operand whose slot holds the tile at its `held`. */
@@ -134,11 +134,11 @@ static inline void ac_begin_map_worker(ac_map_worker *worker, const ac_link *map
 void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint8_t *src,
                       uint8_t *dst, ptrdiff_t index);
 
-/* The simplest that suits a map which is otherwise planned. */
+/* The simplest runner that suits a map which is otherwise planned. */
 ac_map_runner *ac_runner_of(const ac_planned_map *map);
 
-/* Runs only its ops, on `count` contiguous elements: at most its `volume`, and just one if it has
- * operands. */
+/* Runs only a map's ops, on `count` contiguous elements: at most its `volume`, and just one if it
+ * has operands. */
 void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdiff_t count,
                        ptrdiff_t index);
 

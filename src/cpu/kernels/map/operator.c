@@ -13,7 +13,7 @@ typedef struct AC_MAY_ALIAS operand_check {
     bool may_be_output; /* Whether each of its elements has the place and size of the output's. */
 } operand_check;
 
-/* Such records end a plan. */
+/* The plan ends with one operand_check for each further input. */
 static ac_status check_operands(const ac_plan_head *head, const void *const *inputs,
                                 const void *output, ac_error *error)
 {
@@ -47,7 +47,7 @@ static void broadcast(const ac_tensor_info *input, const ac_shape *shape, ac_ten
             a < added || input->shape.extents[a - added] == 1 ? 0 : input->strides[a - added];
 }
 
-/* Plans with any options, whose features only the moves go by. */
+/* The ops have their kernels already, so the options' features choose only the moves. */
 static ac_status plan_map(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
                           const ac_op_list *ops, const ac_plan_options *options, ac_plan *plan,
                           ac_error *error)

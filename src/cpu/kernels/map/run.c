@@ -198,7 +198,8 @@ static AC_NOINLINE void skip_overlap(const ac_planned_map *map, int rank,
     }
 }
 
-/* With a store, they were loaded too, and go to the output's slot unchanged. */
+/* With a store, the results that such a tile overlaps were loaded too. They go to the output's slot
+ * unchanged. */
 static AC_NOINLINE void keep_overlap(const ac_map_worker *worker, int rank,
                                      const ac_coordinates *position, const ac_tile_place *place)
 {

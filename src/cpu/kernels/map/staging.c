@@ -6,14 +6,14 @@
 #include <float.h>
 
 enum {
-    STEP_COST = 22, /* Of one op, like the next two. */
+    STEP_COST = 22, /* These three are for one op. */
     ROW_COST = 6,
     CALL_COST = 100,
     TILE_COST = 350,
     LONGEST_PERIOD = 256, /* Of an operand that one load spreads over every tile. */
 };
 
-#define PASS_COST     2500.0F /* To start one, and to find its tensor in a colder cache. */
+#define PASS_COST     2500.0F /* To start a pass, and to find its tensor in a colder cache. */
 #define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
 
 void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
@@ -80,7 +80,7 @@ typedef struct chooser {
     float scratch_bytes;
 } chooser;
 
-/* Of moving some sides, if the ops take only a `share` of the elements. */
+/* The cost of moving some sides, if the ops take only a `share` of the elements. */
 static float moves_cost(const chooser *c, const ac_map_axes *axes, unsigned moved, float share)
 {
     float cost = 0;
@@ -97,7 +97,7 @@ static float moves_cost(const chooser *c, const ac_map_axes *axes, unsigned move
     return cost;
 }
 
-/* Of the axes up to `last`, any of which may be the rows. */
+/* The longest extent among the axes up to `last`, any of which may be the rows. */
 static ptrdiff_t longest_extent(const ac_map_axes *axes, int last)
 {
     ptrdiff_t longest = 1;
@@ -150,7 +150,7 @@ ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdi
     float repeats = 1;
     for (int a = 0; a < space->rank; a++)
         repeats *= ac_only_repeats(&space->axes[a]) ? (float)space->axes[a].extent : 1;
-    /* Where both are moved, the wider has the better order. */
+    /* Where both sides are moved, the wider side's order is the better one. */
     const bool input_first = space->width.src > space->width.dst;
     chooser c = {.least = FLT_MAX, .scratch_bytes = (float)bytes};
     for (int i = 0; i < (repeats > 1 ? 4 : 2); i++) {

@@ -16,7 +16,7 @@ typedef struct ac_staging {
     ac_space_order order; /* Of a tile: that of a side which is read or written where it lies. */
 } ac_staging;
 
-/* The cheapest with a scratch of so many `bytes`, by estimate. */
+/* The cheapest staging with a scratch of so many `bytes`, by estimate. */
 ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdiff_t bytes);
 
 static inline bool ac_is_moved(ac_staging staging, int side)
@@ -35,7 +35,7 @@ typedef struct ac_map_axes {
     const ac_op_list *ops;
     int rank, stored_rank;
     unsigned tensors; /* A bit for each side that there is, but for the channels. */
-    int channels;     /* Their side, or -1. */
+    int channels;     /* The channels' side, or -1. */
     ptrdiff_t widths[AC_MAP_SIDES];
     ptrdiff_t strides[AC_MAP_SIDES][AC_MAX_RANK];
     ac_tiled_axis at[AC_MAX_RANK];

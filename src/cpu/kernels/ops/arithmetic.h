@@ -15,14 +15,14 @@
 
 typedef struct ac_function {
     const char *name;
-    int cost; /* As that of a description. */
+    int cost; /* As in ac_op_desc. */
     ac_kernels f32, f16, i32, i64;
     /* A comparison is another's kernel, perhaps on exchanged operands, or negated. */
     bool compares, exchanges, negates;
     /* The rest is for a quantized result. */
     double (*in_f64)(double a, double b);
     int sign_of_b;              /* In a sum or a difference; else 0. */
-    const ac_kernels *on_bytes; /* For a sum, a difference or a product: that of u8, then of i8. */
+    const ac_kernels *on_bytes; /* Of a sum, a difference or a product: for u8, then for i8. */
 } ac_function;
 
 /* Each is an object of its own, so that a static link takes only those that it names. */
@@ -73,10 +73,10 @@ void ac_add_input(ac_arithmetic_op *op, ac_term input);
 /* What an op makes of one scalar. */
 ac_term ac_run_on_scalar(const ac_op *op, ac_element_bits scalar);
 
-/* An input's real values as f32. It appends an op if that takes one. */
+/* An input's real values as f32. It appends an op, unless the input is wide or a scalar. */
 ac_term ac_widen(ac_term input, const ac_encoding *from, uint32_t features, ac_op_list *list);
 
-/* Appends an op that gives f32, and then one that encodes those, unless they are wanted so. */
+/* Appends an op that gives f32, and then, if `to` is a narrow type, an op that encodes the f32. */
 void ac_append_narrowed(ac_arithmetic_op *op, const ac_encoding *to, ac_value result,
                         uint32_t features, ac_op_list *list);
 
@@ -88,7 +88,7 @@ bool ac_plan_quantized(const ac_op_step *step, uint32_t features, ac_op_list *li
 void ac_append_conversion(ac_value input, const ac_encoding *from, const ac_encoding *to,
                           ac_value result, uint32_t features, ac_op_list *list);
 
-/* The most that its record takes. */
+/* The most that such a conversion's record takes. */
 enum { AC_PLAIN_CONVERSION_BYTES = 176 };
 
 #endif

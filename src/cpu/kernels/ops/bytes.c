@@ -7,7 +7,7 @@
 
 enum { BYTE_VALUES = 256, HIGHS = 8, LOWS = 32 };
 
-/* Of each channel. With fewer, finding an op for all 256 bytes takes longer than it saves. */
+/* With fewer elements in a channel, finding an op for all 256 bytes takes longer than it saves. */
 enum { LEAST_TABULATED_ELEMENTS = 1024 };
 
 /* The inputs in ascending order, and their results in each channel. */

@@ -57,7 +57,7 @@ AC_INLINE double value_of(const ac_parameter *parameter, const void *table, ptrd
                                            : parameter->at[channel];
 }
 
-/* The reciprocals of a vector of f32 or more. Those in f64, rounded again, would be the same. */
+/* The reciprocals of at least a vector of f32. Dividing in f64 and rounding gives the same bits. */
 static void invert(const float *values, ptrdiff_t count, float *reciprocals)
 {
     typedef float lanes __attribute__((vector_size(AC_VECTOR_BYTES), aligned(4), may_alias));

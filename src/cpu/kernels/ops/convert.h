@@ -10,7 +10,7 @@ typedef struct AC_MAY_ALIAS ac_convert_op {
     ac_convert_kernel *kernel;
     ac_convert_args args;
     uint8_t pattern, backend;
-    int8_t planes[AC_CONVERT_CONSTANTS]; /* That of each constant; -1 if its first value serves. */
+    int8_t planes[AC_CONVERT_CONSTANTS]; /* Each constant's plane; -1 if one value serves. */
     union {                              /* The values of each constant for the listed channels. */
         float f32[AC_CONVERT_CONSTANTS][AC_MAX_LISTED_CHANNELS];
         double f64[AC_CONVERT_CONSTANTS][AC_MAX_LISTED_CHANNELS];

@@ -3,7 +3,8 @@
 
 enum { MOST_STEPS = 3 };
 
-/* A step of a run is one of the two. A binary step after the first must be commutative. */
+/* A step of a run is a unary function or a binary one. A binary step after the first must be
+ * commutative. */
 typedef struct member {
     uint8_t unary, binary;
 } member;

@@ -14,9 +14,9 @@
 
 enum {
     AC_MAX_OPS = 12,            /* As they are described. Planning may make more of them. */
-    AC_MAX_OPS_WITH_PLANES = 2, /* So that a core leaves its maps room for them. */
+    AC_MAX_OPS_WITH_PLANES = 2, /* So that a core leaves its maps room for the planes. */
     AC_MAX_OP_BYTES = 448,      /* Of the records that are planned for one description. */
-    AC_OP_LIST_ROOMS = 6,       /* The most that a list's records take, as so many of those. */
+    AC_OP_LIST_ROOMS = 6,       /* A list's records take at most so many ac_op_rooms. */
     AC_MAX_SLOTS = AC_MAX_OPS + AC_MAX_OP_INPUTS,
 };
 
@@ -25,7 +25,7 @@ typedef struct ac_op_list {
     ac_type from, to; /* Of the first source, and of the result. */
     int count, used;  /* The ops, and the bytes of their records. */
     int cost;         /* The sum of the descriptions' costs. */
-    int callbacks;    /* Those that are the caller's own functions. */
+    int callbacks;    /* The ops that are the caller's own functions. */
     int names;        /* The next result that has no description takes this name. */
 
     int operand_count;
@@ -62,7 +62,7 @@ static inline ac_value ac_new_value(ac_op_list *list, ptrdiff_t width)
 /* Ends the list with a copy of an op's record. Its result has `type`. */
 void ac_append_op(ac_op_list *list, const ac_op *op, ac_type type);
 
-/* Follows the last op. Results that never live at once get one slot. */
+/* Completes a list after its last op. Results that never live at once get one slot. */
 void ac_end_ops(ac_op_list *list);
 
 static inline void ac_give_operands(ac_op_list *list, const ac_operand *operands, int count,

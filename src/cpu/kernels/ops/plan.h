@@ -24,7 +24,7 @@ typedef struct ac_op_step {
 typedef struct ac_op_chain {
     const ac_op_step *at;
     int count;
-    ptrdiff_t elements; /* That the ops will take in a run, or 0 if they are few. */
+    ptrdiff_t elements; /* The elements in a run, or 0 if they are few. */
 } ac_op_chain;
 
 /* Appends ops that do the first step of a chain, and perhaps more. Returns how many they do. */
@@ -58,7 +58,7 @@ struct ac_op_desc {
     int bytes;    /* The most that its records may take, up to AC_MAX_OP_BYTES. */
     bool is_cast; /* Whether it only changes the type, so that no table of results is faster. */
     bool is_strictly_rising; /* Whether a higher element always gives a higher result. */
-    bool varies;             /* From channel to channel. */
+    bool varies;             /* Whether its constants differ from channel to channel. */
     /* The caller's function takes no scalars, and may be called only during a run. */
     bool is_callers;
     int table_count;

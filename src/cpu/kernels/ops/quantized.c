@@ -37,7 +37,7 @@ static bool set_byte_sum(const ac_arithmetic *arithmetic, ac_constant *constants
     return true;
 }
 
-/* A product of bytes in integers, if its one multiplier is below 1. That has 31 bits. */
+/* A product of bytes in integers, if its one multiplier is below 1. The multiplier has 31 bits. */
 static bool set_byte_product(const ac_arithmetic *arithmetic, ac_constant *constants)
 {
     const ac_quantization a = arithmetic->in[0].quantization;
@@ -76,8 +76,8 @@ static bool is_moderate(const ac_encoding *encoding)
 }
 
 /* A result is within 2^16 steps of its zero point, so a rounding to f32 costs it 2^-8 of a step,
- * and it can afford five. The terms of a sum may cancel, and so must not be larger than two of
- * those. */
+ * and it can afford five roundings. The terms of a sum may cancel, so together they must not
+ * exceed 2^17 steps. */
 static bool suits_f32(const ac_arithmetic *arithmetic)
 {
     double reach = 0;

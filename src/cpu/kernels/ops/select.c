@@ -2,7 +2,7 @@
 #include "core/type_traits.h"
 #include "cpu/kernels/ops/arithmetic.h"
 
-/* An f32 that stands beside another type is converted to that first. */
+/* An f32 that stands beside another type is first converted to that type. */
 static ac_term convert(ac_term input, const ac_encoding *from, const ac_encoding *to,
                        uint32_t features, ac_op_list *list)
 {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { AC_BLOCK_INDICES = 256 }; /* Are made into offsets at once, in 2 KiB of stack. */
+enum { AC_BLOCK_INDICES = 256 }; /* The indices whose offsets fill 2 KiB of stack. */
 
 typedef struct ac_indices {
     ac_type type; /* Any integer type. */

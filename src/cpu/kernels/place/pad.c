@@ -71,8 +71,8 @@ static ac_space output_side_of(ac_space space)
     return space;
 }
 
-/* The copy that makes a stretch of one axis, across the whole of a box that starts at index `start`
- * on that axis. A constant is read from one place. */
+/* The copy that makes a stretch of one axis, across all of the part that is `done`, which starts
+ * at index `start` on that axis. A constant is read from one place. */
 static ac_space copy_of(ac_pad_mode mode, const ac_space *done, int axis, ptrdiff_t start,
                         ac_stretch stretch)
 {

@@ -27,7 +27,7 @@ bool ac_can_pick(const ac_indices *indices, ptrdiff_t width)
 typedef struct items {
     const uint8_t *first;
     uint32_t stride, last;
-    uint32_t bits, highest; /* Those of an index, and the highest that is not negative. */
+    uint32_t bits, highest; /* An index's mask, and the highest index that is not negative. */
     uint8_t spare[MAX_CHUNK];
 } items;
 

@@ -189,8 +189,7 @@ static double result_of(const terms *all)
 }
 
 /* Moves from a tile's first term to that of the output in its `lane`; false if the lane is a gap.
- * The tile's axes nest among the final lanes, so they are divided out from the longest stride down.
- */
+ * The tile's axes nest among the final lanes, so the longest stride is divided out first. */
 static bool find_lane(terms *all, ptrdiff_t lane)
 {
     const ac_reduce_plan_body *plan = all->plan;

@@ -9,10 +9,10 @@
  * then a part of the next one. Of u8 [100,64,3] with strides [256,4,1], whose middle axis is
  * reduced, it is the 3 channels (a `span` of 3) and 16 `copies` of them (a `pitch` of 4). */
 typedef struct ac_wide_row {
-    int kept_axes, reduced_axes; /* That it takes whole. */
-    ptrdiff_t span;              /* Of those, in lanes. */
-    ptrdiff_t elements;          /* In those. */
-    ptrdiff_t combined;          /* Of the elements, into each output. */
+    int kept_axes, reduced_axes; /* The axes that it takes whole. */
+    ptrdiff_t span;              /* Of the whole axes, in lanes. */
+    ptrdiff_t elements;          /* In the whole axes. */
+    ptrdiff_t combined;          /* How many of those elements go into each output. */
     ptrdiff_t pitch;             /* Of the next axis, in lanes. */
     ptrdiff_t copies; /* What it takes of that axis, if it is reduced; 1 if it is kept. */
 } ac_wide_row;

@@ -8,7 +8,7 @@
 #include "cpu/kernels/pieces.h"
 
 enum {
-    LEAST_COLUMN_TERMS = 32, /* That repay adding a block to the partials. */
+    LEAST_COLUMN_TERMS = 32, /* Fewer would not repay adding a block to the partials. */
     /* With more terms, a reduction seldom gets by without totals. */
     MOST_TERMS_IN_WHOLE_SCRATCH = 4096,
 };

@@ -65,7 +65,8 @@ typedef struct ac_reduce_method {
     /* The terms that a partial can take without overflow, also after its combinings. It is 0 for
      * floats, whose limit is their rounding error: see blocks.c. */
     ptrdiff_t most_terms;
-    /* The elements in a step of a kernel for rows. The first is 0 if all rows count as long. */
+    /* The elements in a step of a kernel for rows. Where all rows count as long, the short step is
+     * 0. */
     ptrdiff_t short_row_step, long_row_step;
     bool streams;       /* Whether it may, and should, take uncached columns as streams.h says. */
     bool packs;         /* Whether its combining can pack: see combine.h. */
@@ -84,13 +85,13 @@ typedef struct ac_reduce_problem {
     uint32_t features;
     ptrdiff_t width, result_width;        /* Of a term, and of a result before any ops. */
     const ac_op_list *before, *after;     /* NULL if there are none. */
-    ptrdiff_t scratch_bytes, total_words; /* That a run may have. */
-    ac_pair map_bytes;                    /* The scratch that the maps of those two may take. */
+    ptrdiff_t scratch_bytes, total_words; /* The most that a run may have. */
+    ac_pair map_bytes;                    /* The scratch for the load and for the store. */
     ac_space all;                         /* In the input's order. */
     ac_space kept, reduced;               /* The same axes, by kind. */
     ptrdiff_t outputs, count;             /* The products of their extents. */
     bool is_uncached;                     /* Whether no cache holds the input. */
-    ptrdiff_t most_lanes; /* That a tile may have, to leave threads enough of them. */
+    ptrdiff_t most_lanes;                 /* In a tile, so that threads have enough tiles. */
     ac_reduce_method method;
 } ac_reduce_problem;
 

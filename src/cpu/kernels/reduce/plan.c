@@ -12,9 +12,9 @@
 #include <math.h>
 
 enum {
-    SEGMENT_BYTES = 128 << 10, /* Beside this, clearing and merging its totals costs nothing. */
+    SEGMENT_BYTES = 128 << 10, /* Beside so much input, a segment's totals cost nothing. */
     SEGMENT_TERMS = 512,       /* Nor beside so many terms of each output. */
-    MANY_TOTALS = 16,          /* From here on, it takes twice the input to repay them. */
+    MANY_TOTALS = 16,          /* With so many outputs, a segment needs twice the input. */
     LARGE_BYTES = 2 << 20,     /* From here on, pieces for threads matter more than wide tiles. */
     MAX_PIECES = 64,           /* Of tiles times segments: eight for each of eight threads. */
 };

@@ -33,7 +33,7 @@
 enum {
     AC_TOTAL_WORDS = 640,
     AC_TOTAL_WORDS_BESIDE_OPS = 256, /* Ops need larger blocks, to repay their calls. */
-    /* Enough for all but the shortest loaded ones, which leaves more to the block. */
+    /* The partials of a loaded reduction, unless it has very few terms. The block gets the rest. */
     AC_FEW_PARTIALS_BYTES = 1 << 10,
     /* A short reduction has so few terms that the partials take them all, in any order and in
      * blocks of any size. */
@@ -46,8 +46,7 @@ enum {
     AC_MAX_COMBININGS = 2,
 };
 
-/* Where each kept axis of a tile runs among the final lanes. An axis whose step is 1 has no stride.
- */
+/* Where each kept axis of a tile runs among the final lanes. A step of 1 has no stride. */
 typedef struct ac_tile_layout {
     int16_t strides[AC_MAX_RANK];
 } ac_tile_layout;
@@ -68,7 +67,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_soundness_check *are_sound; /* NULL if partials always are. */
     ac_reduce_args args;
     ac_finish_args finish_args;
-    ptrdiff_t bytes;       /* That are reduced, in all. */
+    ptrdiff_t bytes;       /* Of all the terms of all outputs. */
     ptrdiff_t block_count; /* For each tile. */
     /* A whole tile and a whole block, as the kernel takes them. */
     int32_t outputs, rows, length;
@@ -77,7 +76,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     /* A wide row may end with `copies` steps of a reduced axis, `pitch` lanes apart: a power of
      * two. Four RGB pixels are then taken as 12 columns. */
     int16_t copies, pitch;
-    int16_t blocks_per_total; /* The most that the partials may take. */
+    int16_t blocks_per_total; /* The most blocks that the partials may take. */
     /* Offsets in the scratch: of the partials, of results that are to be stored, and of a block
      * that is loaded. */
     int16_t partials_slot, results_slot, block_slot;
@@ -86,14 +85,14 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     bool may_segment;    /* Whether it needs no more scratch than a long reduction has. */
     bool in_output;      /* Whether the kernel's partials lie in the output, as its results. */
     uint8_t passes;      /* Over a whole block, if it is taken in streams; else 0. */
-    uint8_t segments;    /* That the blocks are cut into. */
+    uint8_t segments;    /* The parts into which the blocks are cut. */
     uint8_t reduction, pattern, backend, finish_backend;
     uint8_t partial_bytes, total_words; /* Of one lane. */
     int8_t kept_rank, reduced_rank;
     /* The axis, if any, on which the last tile may be narrower. On all others it slides back. */
     int8_t ragged_axis;
     /* The reduced axes, if any, that are the kernel's rows and length. A loaded block has only
-     * the second, which is the one that it takes a part of. */
+     * a `length_axis`: the one that it takes a part of. */
     int8_t row_axis, length_axis;
     ac_tile_layout layout;
     ac_tiled_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */

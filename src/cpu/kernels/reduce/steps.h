@@ -19,7 +19,8 @@ void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *cho
 /* tiles.c: lowers a tile's `lanes` until its totals fit, and threads have enough tiles. */
 ptrdiff_t ac_limit_tile(const ac_reduce_problem *problem, ptrdiff_t lanes, bool has_totals);
 
-/* load.c: in place of those two, cuts both kinds of axes to fit a loaded block. */
+/* load.c: in place of ac_plan_blocks() and ac_plan_tiles(), cuts both kinds of axes to fit a loaded
+ * block. */
 void ac_plan_loads(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
                    ac_reduce_plan_body *plan);
 

@@ -1,8 +1,8 @@
 /* Cutting the kept axes into tiles, for a kernel that reads the input in place.
  *
  * A tile is one or more runs, and a run is the outputs that one call of the kernel takes. Where a
- * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile is a
- * box of several axes, whose results are finished together and then stored. */
+ * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile
+ * takes several axes, whose results are finished together and then stored. */
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"

@@ -45,7 +45,7 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
     ptrdiff_t first_index;
     ac_pair pitch;       /* In bytes, of each tensor that has no map. */
     ac_link load, store; /* To maps. */
-    bool holds_rows;     /* Whether they are one chunk and one segment, and so are loaded once. */
+    bool holds_rows;     /* Whether rows are one chunk and one segment, so loaded once. */
     bool has_slot;       /* Else the kernels write the output, and any load does so before them. */
     /* Whether a softmax's exponentials can wait for their scale where the results go. */
     bool keeps_exps;
@@ -62,8 +62,8 @@ typedef struct AC_MAY_ALIAS ac_rows_plan_body {
 typedef struct ac_row_problem {
     const ac_op_list *ops[AC_SIDES]; /* NULL where there are none. */
     ptrdiff_t scratch_bytes;
-    uint32_t features; /* That the moves may use. */
-    int tile_axes;     /* The most on which a tile in the slot takes more than one element. */
+    uint32_t features; /* The CPU features that the moves may use. */
+    int tile_axes;     /* The most axes on which a tile takes more than one element. */
 } ac_row_problem;
 
 /* The length of each array that has a value for every row. */

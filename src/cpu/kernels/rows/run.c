@@ -38,7 +38,7 @@ static ptrdiff_t count_segments(const ac_rows_plan_body *plan)
     return ac_divide_up(plan->length, plan->segment);
 }
 
-/* The doubles that hold the totals of one. */
+/* The doubles that hold the totals of one segment. */
 static ptrdiff_t segment_doubles(const ac_rows_plan_body *plan)
 {
     return AC_ROW_TOTALS * ac_padded_rows(plan);
@@ -66,7 +66,8 @@ typedef struct shared_phase {
     double *sums; /* Of each segment. */
 } shared_phase;
 
-/* A helper has a scratch of its own, and reads the leader's finished statistics. */
+/* The leader is the worker that shares out the phase. Each task has a scratch of its own, and reads
+ * the leader's finished statistics. */
 static void help_with_segment(void *argument, size_t segment)
 {
     const shared_phase *shared = argument;
@@ -124,7 +125,7 @@ static AC_NOINLINE void sweep_in_f64(ac_row_worker *w, ac_row_sweep kind)
             w->tile.statistics.totals[k][r] = (float)w->sums[AC_ROW_TOTALS * r + k];
 }
 
-/* The same for one held row. A decoder's call would feel the loops over rows and chunks. */
+/* As sweep_in_f64(), for one held row. A decoder would feel the loops over rows and chunks. */
 static AC_NOINLINE void sweep_one_row(ac_row_worker *w, ac_row_sweep kind)
 {
     ac_row_sweeper *const kernel = w->plan->kernels->sweep[AC_ROW_MAJOR];

@@ -4,9 +4,9 @@
 
 enum {
     STRIP_ROWS = 16,        /* What a column-major kernel takes at once. */
-    MOST_ROWS = 96,         /* Their statistics leave any map its least scratch. */
-    CACHED_ELEMENTS = 2048, /* They and their results stay in a first-level cache. */
-    FEW_ELEMENTS = 256,     /* They would not repay the set-up of a tile. */
+    MOST_ROWS = 96,         /* So many rows' statistics leave any map its least scratch. */
+    CACHED_ELEMENTS = 2048, /* So many, with their results, stay in a first-level cache. */
+    FEW_ELEMENTS = 256,     /* Fewer would not repay the set-up of a tile. */
     MAP_ELEMENTS = 512,     /* What a map's ops should have the scratch to take at once. */
 };
 
@@ -35,7 +35,7 @@ static bool has_dense_columns(ac_rows_plan_body *plan, int side)
 static ac_row_layout choose_layout(ac_rows_plan_body *plan)
 {
     const ptrdiff_t rows = row_axis(plan)->extent;
-    const bool fills_lanes = rows > 5 || rows == 4; /* Three quarters of them. */
+    const bool fills_lanes = rows > 5 || rows == 4; /* Three quarters of the lanes or more. */
     return (fills_lanes && has_dense_columns(plan, AC_SRC)) ||
                    ac_transposes_rows(plan->all_rows, plan->length)
                ? AC_COLUMN_MAJOR

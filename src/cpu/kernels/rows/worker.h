@@ -19,7 +19,7 @@ typedef struct ac_row_worker {
     const uint8_t *src;
     uint8_t *dst;
     ptrdiff_t index;
-    ptrdiff_t repeated_rows; /* Its first ones, which the tile before has made too. */
+    ptrdiff_t repeated_rows; /* Its first rows, which the tile before has made too. */
     ac_row_tile tile;
     bool has_careful_rows; /* See careful.c. */
 

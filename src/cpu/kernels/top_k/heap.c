@@ -115,7 +115,7 @@ static void offer_wide_elements(const heap *h)
     }
 }
 
-/* Likewise narrower ones, which the kernels test a block at a time. */
+/* The same for elements of up to 4 bytes, which the kernels test a block at a time. */
 static void offer_narrow_elements(const heap *h)
 {
     const ac_top_k_row *plan = h->plan;

@@ -1,5 +1,5 @@
-/* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is the only
- * code beyond Armv8.0, and is reached only if the CPU has the feature. */
+/* The dot product backend: 8-bit rows, summed as products with a vector of ones. It is beyond
+ * Armv8.0, and is reached only if the CPU has the feature. */
 #define AC_USES_DOTPROD
 #include "cpu/neon/extension.h"
 
