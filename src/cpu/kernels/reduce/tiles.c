@@ -1,8 +1,8 @@
 /* Cutting the kept axes into tiles, for a kernel that reads the input in place.
  *
  * A tile is one or more runs, and a run is the outputs that one call of the kernel takes. Where a
- * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile is a
- * box of several axes, whose results are finished together and then stored. */
+ * run is contiguous in the output and is work enough, it is the whole tile. Otherwise the tile
+ * takes several axes, whose results are finished together and then stored. */
 #include "cpu/kernels/reduce/steps.h"
 
 #include "core/arithmetic.h"
@@ -227,7 +227,7 @@ static void lay_out(const ac_reduce_problem *problem, const ac_wide_row *row, in
         pack_results(problem, plan->kept_rank - row->kept_axes, plan);
     for (int i = 0; i < row->reduced_axes; i++)
         lanes = ac_lanes_after(plan->direct.combinings[i], lanes);
-    plan->slots = (int16_t)lanes;
+    plan->final_lanes = (int16_t)lanes;
 }
 
 void ac_plan_tiles(const ac_reduce_problem *problem, const ac_reduce_choice *choice,
