@@ -56,7 +56,8 @@ AC_API ac_layer *ac_build_input(ac_builder *builder, ac_tensor_info info);
 /** A tensor that every run shares. `data` is not copied: see #ac_constant_desc. */
 AC_API ac_layer *ac_build_constant(ac_builder *builder, ac_tensor_info info, const void *data);
 
-/** A number, which may be an operand beside any float or quantized type. */
+/** A number, which may be an operand beside any float or quantized type. Convert plain integers,
+ *  such as the result of an argmax, to f32 first. */
 AC_API ac_layer *ac_build_scalar(ac_builder *builder, float value);
 
 /** A layer of the caller's own, whose result has the shape, type and quantization of `info`. The
@@ -170,7 +171,7 @@ AC_API ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer 
                                      ac_yuv_desc desc);
 
 /** A warp by `matrices`, which sets `takes_matrices`; or with NULL by the descriptor's own: see
- *  warp.h. */
+ *  warp.h. An input of over 3 axes needs `axes`. For a camera's frame, see ac_build_frame(). */
 AC_API ac_layer *ac_build_warp(ac_builder *builder, ac_layer *x, ac_layer *matrices,
                                ac_warp_desc desc);
 /** @} */

@@ -4,6 +4,7 @@
 #ifndef AC_IMAGE_H
 #define AC_IMAGE_H
 
+#include <arm_compute/builder.h>
 #include <arm_compute/compiled_graph.h>
 #include <arm_compute/warp.h>
 #include <arm_compute/yuv.h>
@@ -28,14 +29,18 @@ typedef struct ac_frame_info {
     ac_frame_format format; /**< Its format. */
     ptrdiff_t width;        /**< Its columns, before any turn. */
     ptrdiff_t height;       /**< Its rows. */
-    /** For each plane, the bytes from one row to the next: 0 if they have no gap. A negative one is
-     *  for rows that lie bottom up, and the pointer is still to the top one. */
+    /** For each plane, the bytes from one row to the next: all 0 if there are no gaps. A negative
+     *  one is for rows that lie bottom up, and the pointer is still to the top one. */
     ptrdiff_t pitches[3];
     /** For #AC_FRAME_I420, the bytes from one sample of U or V to the next: Android's pixel stride.
      *  0 is 1. */
     ptrdiff_t chroma_step;
     ac_yuv_desc yuv; /**< For the formats of YUV. */
 } ac_frame_info;
+
+/** Adds an input for each of a frame's planes, and gives its picture as u8: RGB [H,W,3], or
+ *  [H,W,1] for grey. It is for chains that ac_image_compile() does not make, such as warps. */
+AC_API ac_layer *ac_build_frame(ac_builder *builder, ac_frame_info frame);
 
 /** What becomes of a frame whose shape is not the model's. */
 typedef enum ac_fit {
@@ -68,7 +73,7 @@ typedef struct ac_image_desc {
     ac_filter filter;  /**< How the frame is scaled. */
     bool bgr;          /**< Whether the model, `mean` and `deviation` have the order B, G, R. */
     /** A level x becomes `(x / 255 - mean) / deviation`, channel by channel. If both are all zeros,
-     *  it stays 0 to 255. */
+     *  it stays 0 to 255. Otherwise a model of integers needs a quantization. */
     float mean[3];
     float deviation[3]; /**< See `mean`. */
     /** The model's input, with its type, quantization and strides. It is [H,W,C] or [C,H,W],

@@ -70,7 +70,8 @@ AC_INLINE ac_axes ac_private_make_ac_axes(const int64_t *at, int count)
 /** @endcond */
 
 /** The #ac_shape with these extents, which it counts, in C and in C++: `AC_SHAPE(480, 640, 3)`, or
- *  `AC_SHAPE()` for a scalar. Each is evaluated once. */
+ *  `AC_SHAPE()` for a scalar. Each is evaluated once. It is a value and has no address: for a
+ *  call that takes a pointer, put it in a variable. */
 #define AC_SHAPE(...) AC_PRIVATE_LIST(ac_shape, ptrdiff_t, __VA_ARGS__)
 
 /** Likewise an #ac_axes: `AC_AXES(1, -1)`, or `AC_AXES()` for an empty list. */

@@ -40,6 +40,10 @@ typedef struct ac_box {
 /** The matrix that warps a box to `rows` by `columns` pixels, on the half pixel grid. */
 AC_API ac_affine ac_affine_from_box(ac_box box, ptrdiff_t rows, ptrdiff_t columns);
 
+/** The upright box around where `matrix` takes `box`. With the matrix of ac_image_compile(), it
+ *  takes a detector's box back to the frame. */
+AC_API ac_box ac_affine_map_box(ac_affine matrix, ac_box box);
+
 /** Finds the map that undoes `matrix`, unless that is singular or the result is not finite.
  *  `inverse` may be `matrix`. */
 AC_API ac_status ac_affine_invert(const ac_affine *matrix, ac_affine *inverse, ac_error *error);

@@ -12,7 +12,8 @@ static direction direction_of(float degrees)
 {
     double rest = (double)degrees;
     /* Each subtraction is exact, however many turns there are. A NaN or an infinity gives NaN. */
-    for (double turns = 360 * 0x1p120; turns >= 360; turns /= 2)
+    double turns = 360 * 0x1p120;
+    for (int power = 120; power >= 0; power--, turns /= 2)
         rest -= rest >= turns ? turns : rest <= -turns ? -turns : 0;
     direction d = {1, 0};
     for (int quarter = 0; quarter < 8 && (rest < 0 || rest >= 90); quarter++) {
@@ -47,6 +48,25 @@ ac_affine ac_affine_from_box(ac_box box, ptrdiff_t rows, ptrdiff_t columns)
                                   slopes[k][1] * ((double)rows - 1) / 2);
     }
     return matrix;
+}
+
+ac_box ac_affine_map_box(ac_affine matrix, ac_box box)
+{
+    /* As one pixel, the box has its two sides in the first two columns, and then its centre. */
+    const ac_affine pixel = ac_affine_from_box(box, 1, 1);
+    float low[2];
+    float high[2];
+    for (int k = 0; k < 2; k++) {
+        double mapped[3];
+        for (int j = 0; j < 3; j++)
+            mapped[j] = (double)matrix.at[k][0] * (double)pixel.at[0][j] +
+                        (double)matrix.at[k][1] * (double)pixel.at[1][j];
+        const double centre = mapped[2] + (double)matrix.at[k][2] + 0.5;
+        const double half = (__builtin_fabs(mapped[0]) + __builtin_fabs(mapped[1])) / 2;
+        low[k] = (float)(centre - half);
+        high[k] = (float)(centre + half);
+    }
+    return (ac_box){low[0], low[1], high[0], high[1], 0};
 }
 
 ac_status ac_affine_invert(const ac_affine *matrix, ac_affine *inverse, ac_error *error)

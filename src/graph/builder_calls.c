@@ -1,6 +1,8 @@
 /* The builder's short calls. Each fills a descriptor for ac_build_layer(). */
 #include <arm_compute/builder.h>
 
+#include "core/checks.h"
+#include "core/sized.h"
 #include "graph/graph.h"
 #include "graph/label.h"
 #include "operators/axes.h"
@@ -197,7 +199,15 @@ ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_
 
 ac_layer *ac_build_warp(ac_builder *builder, ac_layer *x, ac_layer *matrices, ac_warp_desc desc)
 {
+    static const ac_error no_matrix = {"a warp needs matrices, or the descriptor's matrix"};
+    static const ac_error no_axes = {
+        "the input has over 3 axes: name its rows and columns in axes"};
     desc.takes_matrices |= matrices != NULL;
-    return ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_WARP, .warp = desc},
-                          (ac_layer *[]){x, matrices}, 1 + (size_t)desc.takes_matrices);
+    ac_layer *layer = ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_WARP, .warp = desc},
+                                     (ac_layer *[]){x, matrices}, 1 + (size_t)desc.takes_matrices);
+    if (!desc.takes_matrices && ac_is_zero(&desc.matrix, sizeof desc.matrix))
+        return unless_refused(builder, layer, AC_ERROR_INVALID, &no_matrix);
+    if (layer && desc.axes.count == 0 && ac_build_info(builder, x).shape.rank > 3)
+        return unless_refused(builder, layer, AC_ERROR_INVALID, &no_axes);
+    return layer;
 }

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/sized.h"
 #include "core/text.h"
+#include "core/type_traits.h"
 
 enum { ROWS, COLUMNS, CHANNELS };
 enum { MOST_PIXELS = 1 << 22 }; /* On any side, so that a product of two fits. */
@@ -17,7 +18,7 @@ enum { MOST_PIXELS = 1 << 22 }; /* On any side, so that a product of two fits. *
 /* A descriptor with nothing left to look up. Each pair has the rows and then the columns. */
 typedef struct job {
     const ac_image_desc *desc;
-    ac_builder builder;
+    ac_builder *builder;
     bool is_planar, has_batch; /* The model's input. */
     ptrdiff_t channels;
     bool transposes, flips[2]; /* The turn and the mirror, as a transpose and then flips. */
@@ -39,6 +40,15 @@ static ac_status check_frame(const ac_frame_info *frame, ac_error *error)
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "frame.chroma_step is %td, but is only for I420, and from 1 to 255",
                        frame->chroma_step);
+    /* A camera pads all planes or none, so one pitch alone means that the rest were forgotten. */
+    const bool has_chroma_planes = frame->format >= AC_FRAME_NV12 && frame->format <= AC_FRAME_I420;
+    const int planes = frame->format == AC_FRAME_I420 ? 3 : 1 + has_chroma_planes;
+    for (int p = 1; p < planes; p++) {
+        if (frame->pitches[p] == 0 && frame->pitches[0] != 0 && frame->pitches[0] != frame->width)
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "frame.pitches[0] is %td, but pitches[%d] is 0: give every plane's",
+                           frame->pitches[0], p);
+    }
     return AC_OK;
 }
 
@@ -168,7 +178,7 @@ static ac_affine map_to_frame(const job *j)
 
 static ac_layer *add(job *j, ac_layer *x, const ac_layer_desc *desc)
 {
-    return ac_build_layer(&j->builder, desc, &x, 1);
+    return ac_build_layer(j->builder, desc, &x, 1);
 }
 
 /* `count` indices of one axis, from `first` on. */
@@ -191,13 +201,13 @@ static ac_layer *add_plane(job *j, int plane, ptrdiff_t rows, ptrdiff_t columns,
 {
     const ptrdiff_t pitch = j->desc->frame.pitches[plane];
     const ptrdiff_t row = (columns - 1) * step + bytes;
-    if (pitch != 0 && ac_magnitude(pitch) < (size_t)row && j->builder.status == AC_OK)
-        j->builder.status =
-            AC_FAIL(&j->builder.error, AC_ERROR_INVALID,
-                    "frame.pitches[%d] is %td, but a row has %td bytes", plane, pitch, row);
-    return ac_build_input(&j->builder, (ac_tensor_info){{3, {rows, columns, bytes}},
-                                                        {pitch ? pitch : columns * step, step, 1},
-                                                        .type = AC_TYPE_U8});
+    if (pitch != 0 && ac_magnitude(pitch) < (size_t)row && j->builder->status == AC_OK)
+        j->builder->status = AC_FAIL(&j->builder->error, AC_ERROR_INVALID,
+                                     "frame.pitches[%d] is %td, but a row has %td bytes", plane,
+                                     pitch, columns * step);
+    return ac_build_input(j->builder, (ac_tensor_info){{3, {rows, columns, bytes}},
+                                                       {pitch ? pitch : columns * step, step, 1},
+                                                       .type = AC_TYPE_U8});
 }
 
 /* Turns, scales and crops a picture [rows, columns, channels] of any size. */
@@ -211,13 +221,13 @@ static ac_layer *fit(job *j, ac_layer *x)
         [AC_FILTER_LINEAR_ANTIALIASED] = AC_INTERPOLATION_BILINEAR,
         [AC_FILTER_CUBIC_ANTIALIASED] = AC_INTERPOLATION_CUBIC};
     if (j->transposes)
-        x = ac_build_transpose(&j->builder, x, (ac_axes){3, {COLUMNS, ROWS, CHANNELS}});
+        x = ac_build_transpose(j->builder, x, (ac_axes){3, {COLUMNS, ROWS, CHANNELS}});
     for (int a = ROWS; a <= COLUMNS; a++) {
-        const ptrdiff_t extent = ac_build_info(&j->builder, x).shape.extents[a];
+        const ptrdiff_t extent = ac_build_info(j->builder, x).shape.extents[a];
         x = j->flips[a] ? pick(j, x, a, extent - 1, extent, -1) : x;
     }
     x = ac_build_resize(
-        &j->builder, x,
+        j->builder, x,
         (ac_resize_desc){{2, {ROWS, COLUMNS}},
                          {j->scaled[ROWS], j->scaled[COLUMNS]},
                          interpolations[j->desc->filter],
@@ -235,7 +245,7 @@ static void add_yuv_planes(job *j, ac_layer **planes)
     const ptrdiff_t rows = ac_divide_up(frame->height, 2);
     if (frame->format == AC_FRAME_YUYV) {
         ac_layer *both = add_plane(j, 0, frame->height, pairs, 4, 4);
-        planes[0] = ac_build_reshape(&j->builder, pick(j, both, CHANNELS, 0, 2, 2),
+        planes[0] = ac_build_reshape(j->builder, pick(j, both, CHANNELS, 0, 2, 2),
                                      (ac_shape){3, {frame->height, 2 * pairs, 1}});
         planes[0] = pick(j, planes[0], COLUMNS, 0, frame->width, 1);
         planes[1] = pick(j, both, CHANNELS, 1, 2, 2);
@@ -248,40 +258,50 @@ static void add_yuv_planes(job *j, ac_layer **planes)
         planes[p] = add_plane(j, p, rows, pairs, 1, ac_max(frame->chroma_step, 1));
 }
 
-static ac_layer *fit_yuv(job *j)
+static ac_layer *yuv_to_rgb(job *j, ac_layer **planes)
 {
     const ac_frame_info *frame = &j->desc->frame;
-    ac_layer *planes[3] = {NULL};
-    add_yuv_planes(j, planes);
-    /* The chroma of an odd size overhangs the frame, so a resize would shift it. */
-    const bool fits_planes =
-        j->scaled[ROWS] * j->scaled[COLUMNS] < j->turned[ROWS] * j->turned[COLUMNS] &&
-        (frame->width | frame->height) % 2 == 0;
-    for (int p = 0; p < 3 && fits_planes && planes[p]; p++)
-        planes[p] = fit(j, planes[p]);
     if (frame->format != AC_FRAME_I420) {
         planes[2] = pick(j, planes[1], CHANNELS, frame->format != AC_FRAME_NV21, 1, 1);
         planes[1] = pick(j, planes[1], CHANNELS, frame->format == AC_FRAME_NV21, 1, 1);
     }
-    ac_layer *rgb = ac_build_yuv_to_rgb(&j->builder, planes[0], planes[1], planes[2], frame->yuv);
+    ac_layer *rgb = ac_build_yuv_to_rgb(j->builder, planes[0], planes[1], planes[2], frame->yuv);
     rgb = add(j, rgb, &(ac_layer_desc){AC_LAYER_SQUEEZE, .squeeze = {{1, {CHANNELS}}}});
-    if (j->desc->bgr)
-        rgb = pick(j, rgb, CHANNELS, 2, 3, -1);
-    return fits_planes ? rgb : fit(j, rgb);
+    return j->desc->bgr ? pick(j, rgb, CHANNELS, 2, 3, -1) : rgb;
 }
 
-/* Gives the picture, with its channels in the model's order. */
-static ac_layer *fit_frame(job *j)
+/* Adds the inputs, and gives the picture at its own size, with its channels in the model's order.
+ */
+static ac_layer *add_frame(job *j)
 {
     const ac_frame_info *frame = &j->desc->frame;
-    if (frame->format >= AC_FRAME_NV12)
-        return fit_yuv(j);
+    if (frame->format >= AC_FRAME_NV12) {
+        ac_layer *planes[3] = {NULL};
+        add_yuv_planes(j, planes);
+        return yuv_to_rgb(j, planes);
+    }
     const ptrdiff_t step = frame->format == AC_FRAME_GREY   ? 1
                            : frame->format >= AC_FRAME_RGBA ? 4
                                                             : 3;
     ac_layer *x = add_plane(j, 0, frame->height, frame->width, ac_min(step, 3), step);
     const bool is_bgr = frame->format == AC_FRAME_BGR || frame->format == AC_FRAME_BGRA;
-    return fit(j, step > 1 && is_bgr != j->desc->bgr ? pick(j, x, CHANNELS, 2, 3, -1) : x);
+    return step > 1 && is_bgr != j->desc->bgr ? pick(j, x, CHANNELS, 2, 3, -1) : x;
+}
+
+/* Likewise, but turned, scaled and cropped. */
+static ac_layer *add_fitted_frame(job *j)
+{
+    const ac_frame_info *frame = &j->desc->frame;
+    const bool shrinks =
+        j->scaled[ROWS] * j->scaled[COLUMNS] < j->turned[ROWS] * j->turned[COLUMNS];
+    /* The chroma of an odd size overhangs the frame, so a resize would shift it. */
+    if (frame->format < AC_FRAME_NV12 || !shrinks || (frame->width | frame->height) % 2 != 0)
+        return fit(j, add_frame(j));
+    ac_layer *planes[3] = {NULL};
+    add_yuv_planes(j, planes);
+    for (int p = 0; p < 3 && planes[p]; p++)
+        planes[p] = fit(j, planes[p]);
+    return yuv_to_rgb(j, planes);
 }
 
 static ac_layer *add_bars(job *j, ac_layer *x)
@@ -308,20 +328,25 @@ static ac_layer *match_channels(job *j, ac_layer *x)
     weigh.convert.scale.at[red] = 0.299;
     weigh.convert.scale.at[1] = 0.587;
     weigh.convert.scale.at[2 - red] = 0.114;
-    return ac_build_reduce(&j->builder, AC_REDUCE_SUM, add(j, x, &weigh), (ac_axes){1, {CHANNELS}});
+    return ac_build_reduce(j->builder, AC_REDUCE_SUM, add(j, x, &weigh), (ac_axes){1, {CHANNELS}});
 }
 
 static ac_status add_layers(job *j, ac_error *error)
 {
     const ac_image_desc *desc = j->desc;
-    ac_builder *b = &j->builder;
+    ac_builder *b = j->builder;
     ac_layer_desc normalise = {AC_LAYER_CONVERT,
                                .convert = {desc->model.type, desc->model.quantization, .axis = -1}};
     if (!ac_is_zero(desc->mean, sizeof desc->mean) ||
-        !ac_is_zero(desc->deviation, sizeof desc->deviation))
+        !ac_is_zero(desc->deviation, sizeof desc->deviation)) {
         AC_TRY(ac_convert_from_mean_std(desc->mean, desc->deviation, (size_t)j->channels,
                                         &normalise.convert, error));
-    ac_layer *x = fit_frame(j);
+        if (!ac_is_float(desc->model.type) && desc->model.quantization.scale == 0)
+            return AC_FAIL(error, AC_ERROR_INVALID,
+                           "model: %s needs a quantization to hold normalised values",
+                           ac_type_name(desc->model.type));
+    }
+    ac_layer *x = add_fitted_frame(j);
     if (desc->fit == AC_FIT_LETTERBOX)
         x = add_bars(j, x);
     x = add(j, match_channels(j, x), &normalise);
@@ -329,6 +354,16 @@ static ac_status add_layers(job *j, ac_error *error)
         x = ac_build_transpose(b, x, (ac_axes){3, {CHANNELS, ROWS, COLUMNS}});
     ac_build_declare(b, ac_build_output(b, ac_build_reshape(b, x, desc->model.shape)), desc->model);
     return AC_OK;
+}
+
+ac_layer *ac_build_frame(ac_builder *builder, ac_frame_info frame)
+{
+    if (!builder || builder->status != AC_OK)
+        return NULL;
+    builder->status = check_frame(&frame, &builder->error);
+    if (builder->status != AC_OK)
+        return NULL;
+    return add_frame(&(job){&(ac_image_desc){.frame = frame}, .builder = builder});
 }
 
 ac_status ac_image_compile(const ac_image_desc *desc, const ac_compile_options *options,
@@ -344,12 +379,13 @@ ac_status ac_image_compile(const ac_image_desc *desc, const ac_compile_options *
     if (options)
         AC_TRY(AC_CHECK_SIZE(options, "options", error));
 
-    j.builder = ac_build_start(NULL);
+    ac_builder builder = ac_build_start(NULL);
+    j.builder = &builder;
     if (options)
-        j.builder.options = *options;
-    if (j.builder.status == AC_OK && add_layers(&j, &j.builder.error) != AC_OK)
-        j.builder.status = AC_ERROR_INVALID;
-    AC_TRY(ac_build_finish(&j.builder, compiled, error));
+        builder.options = *options;
+    if (builder.status == AC_OK && add_layers(&j, &builder.error) != AC_OK)
+        builder.status = AC_ERROR_INVALID;
+    AC_TRY(ac_build_finish(&builder, compiled, error));
     if (to_frame)
         *to_frame = map_to_frame(&j);
     return AC_OK;

@@ -125,7 +125,7 @@ ac_status ac_convert_from_mean_std(const float *mean, const float *deviation, si
             return AC_FAIL(
                 error, AC_ERROR_INVALID,
                 "channel %zu has mean %g and deviation %g, but those of x / 255 lie in 0 "
-                "to 1, and a deviation is not 0; for those of x, set offset and scale",
+                "to 1, and a deviation is not 0; divide those of x by 255",
                 c, (double)mean[c], (double)deviation[c]);
         offset.at[c] = (float)(255.0 * mean[c]);
         scale.at[c] = (float)(1 / (255.0 * deviation[c]));

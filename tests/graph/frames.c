@@ -101,7 +101,8 @@ static ac_frame_info random_frame_info(test_random *random, ac_frame_format form
     for (size_t p = 0; p <= layout_of(&info, 2).plane; p++) {
         const channel_layout layout = layout_of_plane(&info, p);
         const ptrdiff_t pitch = layout.columns * layout.step + random_below(random, 9);
-        info.pitches[p] = RANDOM_PICK(random, ((const ptrdiff_t[]){0, 0, pitch, pitch, -pitch}));
+        const bool is_given = p == 0 ? !random_one_in(random, 3) : info.pitches[0] != 0;
+        info.pitches[p] = !is_given ? 0 : random_one_in(random, 2) ? pitch : -pitch;
     }
     return info;
 }

@@ -184,7 +184,8 @@ static void a_point_marked_in_the_frame_maps_back_to_itself(void **state)
             any.short_side ? 17 : 0,
             .filter = AC_FILTER_AREA,
             BYTES(11 + index % 7, 13, 1)};
-        const ptrdiff_t corner[] = {4 + random_below(&random, 4), 3 + random_below(&random, 3)};
+        /* The mark must survive the tightest crop, which keeps columns 4.4 to 11.6. */
+        const ptrdiff_t corner[] = {5 + random_below(&random, 3), 3 + random_below(&random, 3)};
         test_frame frame = random_frame(&random, &desc.frame);
         mark(&frame, &desc.frame, corner);
         ac_affine m;
@@ -277,6 +278,66 @@ static void by_default_the_graph_owns_its_workspace(void **state)
     ac_compiled_graph_destroy(compiled);
 }
 
+static void a_box_goes_back_to_the_frame_through_a_turn_and_bars(void **state)
+{
+    (void)state;
+    const ac_image_desc desc = detector(AC_TYPE_F32, SHAPE(1, 3, 640, 640));
+    ac_affine back;
+    ac_compiled_graph_destroy(compile_image(&desc, NULL, &back));
+    /* The picture is columns 140 to 500, at a third of its size. */
+    ac_box box = ac_affine_map_box(back, (ac_box){150, 20, 200, 100, 0});
+    assert_values(((float[]){box.left, box.top, box.right, box.bottom}), 4, 60, 900, 300, 1050);
+    box = ac_affine_map_box((ac_affine){{{1, 0, 0}, {0, 1, 0}}}, (ac_box){10, 0, 0, 2, 90});
+    assert_values(((float[]){box.left, box.top, box.right, box.bottom}), 4, 4, -4, 6, 6);
+}
+
+static void a_built_frame_is_the_picture_that_the_descriptor_gives(void **state)
+{
+    (void)state;
+    uint8_t bytes[3][64];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i / 64][i % 64] = (uint8_t)(i * 37);
+    const void *const planes[] = {bytes[0], bytes[1], bytes[2]};
+    for (ac_frame_format format = AC_FRAME_RGB; format <= AC_FRAME_YUYV; format++) {
+        const ac_image_desc desc = {.frame = {format, 4, 2, .pitches = {20, 20, 20}},
+                                    .filter = AC_FILTER_NEAREST,
+                                    BYTES(2, 4, format == AC_FRAME_GREY ? 1 : 3)};
+        ac_builder b = ac_build_start(NULL);
+        ac_build_output(&b, ac_build_frame(&b, desc.frame));
+        ac_compiled_graph *graphs[2] = {compile_image(&desc, NULL, NULL)};
+        assert_ok(ac_build_finish(&b, &graphs[1], &error));
+        uint8_t pictures[2][2 * 4 * 3] = {{0}};
+        for (int i = 0; i < 2; i++) {
+            assert_ok(ac_compiled_graph_run(graphs[i], planes, (void *[]){pictures[i]}, NULL, 0,
+                                            NULL, &error));
+            ac_compiled_graph_destroy(graphs[i]);
+        }
+        assert_memory_equal(pictures[0], pictures[1], sizeof pictures[0]);
+    }
+}
+
+static void expect_warp_refused(ac_frame_info frame, bool has_batch, ac_warp_desc desc,
+                                const char *words)
+{
+    ac_builder b = ac_build_start(NULL);
+    ac_layer *x = ac_build_frame(&b, frame);
+    if (has_batch)
+        x = ac_build_reshape(&b, x, SHAPE(1, frame.height, frame.width, 3));
+    ac_build_output(&b, ac_build_warp(&b, x, NULL, desc));
+    ac_compiled_graph *compiled;
+    assert_fails(ac_build_finish(&b, &compiled, &error), AC_ERROR_INVALID, words);
+}
+
+static void the_builder_names_what_a_warp_of_a_frame_has_forgotten(void **state)
+{
+    (void)state;
+    const ac_frame_info frame = {.format = AC_FRAME_BGR, 9, 9};
+    const ac_warp_desc desc = {.sizes = {4, 4}, .matrix = {{{1, 0, 0}, {0, 1, 0}}}};
+    expect_warp_refused((ac_frame_info){.format = AC_FRAME_BGR}, false, desc, "frame.width");
+    expect_warp_refused(frame, false, (ac_warp_desc){.sizes = {4, 4}}, "warp|matrix");
+    expect_warp_refused(frame, true, desc, "warp|axes");
+}
+
 static void expect_refused(const ac_image_desc *desc, ac_status status, const char *words)
 {
     ac_compiled_graph *compiled = NULL;
@@ -306,6 +367,9 @@ static void a_bad_frame_is_named(void **state)
     assert_refuses(INVALID, "pitches[1]|-960", d.frame.pitches[1] = -960);
     assert_refuses(INVALID, "pitches[0]|2048", d.frame.format = AC_FRAME_YUYV,
                    d.frame.pitches[1] = 0);
+    assert_refuses(INVALID, "pitches[1] is 0", d.frame.pitches[1] = 0);
+    assert_refuses(INVALID, "pitches[2] is 0", d.frame.format = AC_FRAME_I420);
+    assert_refuses(INVALID, "2048|7680 bytes", d.frame.format = AC_FRAME_BGRA);
     assert_refuses(OVERFLOW, "", d.frame.pitches[0] = PTRDIFF_MIN);
     assert_refuses(INVALID, "chroma_step|-1", d.frame.format = AC_FRAME_I420,
                    d.frame.chroma_step = -1);
@@ -349,6 +413,8 @@ static void a_bad_model_is_named(void **state)
     assert_refuses(INVALID, "model", d.model.layout = AC_LAYOUT_NHWC);
     assert_refuses(INVALID, "model", d.model.layout = AC_LAYOUT_NCDHW);
     assert_refuses(INVALID, "model|type 0", d.model.type = AC_TYPE_UNKNOWN);
+    assert_refuses(INVALID, "model|i8|quantization",
+                   d.model = dense_info(AC_TYPE_I8, SHAPE(3, 64, 64)));
     assert_refuses(OVERLAP, "may overlap", d.model.strides[1] = 4);
 }
 
@@ -364,6 +430,9 @@ int main(void)
         cmocka_unit_test(the_pictures_corners_map_to_the_frames),
         cmocka_unit_test(a_letterboxed_1080p_frame_needs_no_tensor_of_its_own_size),
         cmocka_unit_test(by_default_the_graph_owns_its_workspace),
+        cmocka_unit_test(a_box_goes_back_to_the_frame_through_a_turn_and_bars),
+        cmocka_unit_test(a_built_frame_is_the_picture_that_the_descriptor_gives),
+        cmocka_unit_test(the_builder_names_what_a_warp_of_a_frame_has_forgotten),
         cmocka_unit_test(a_bad_frame_is_named),
         cmocka_unit_test(a_bad_step_is_named),
         cmocka_unit_test(a_bad_model_is_named),

@@ -6,8 +6,8 @@ ac_add_test(test_scheduler SOURCES test_scheduler.c)
 ac_add_test(test_threads SOURCES test_threads.c LIBRARIES ac_test_jobs)
 ac_add_test(test_huge_tensors SOURCES test_huge_tensors.c LIBRARIES ac_test_resizes LABELS slow)
 
-# Sanitizers bring their own allocator and widen every frame.
-if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+# Sanitizers and the counters of coverage widen every frame, and sanitizers bring their own allocator.
+if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
     return()
 endif()
 
@@ -24,7 +24,7 @@ add_footprint_test(test_footprint)
 
 # The promise holds in a debug build too. Each source that such a build leaves unoptimised is
 # compiled again with -O0, and the linker takes that object before the library's own.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64" AND NOT CMAKE_C_FLAGS MATCHES "coverage")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     add_library(ac_unoptimised OBJECT)
     get_target_property(sources arm_compute_c SOURCES)
     foreach(source IN LISTS sources)

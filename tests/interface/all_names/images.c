@@ -119,7 +119,12 @@ static void use_descriptor(void)
         EXPECT_OK(ac_compiled_graph_run(compiled, (const void *[]){grey, grey, grey},
                                         (void *[]){result}, NULL, 0, NULL, NULL));
         EXPECT(HOLDS(uint8_t, result, 128, 128, 128) && to_frame.at[0][2] == -0.25F);
+        EXPECT(ac_affine_map_box(to_frame, (ac_box){0, 0, 4, 4, 0}).right == 2);
         ac_compiled_graph_destroy(compiled);
+
+        ac_builder b = ac_build_start(NULL);
+        run_once(&b, ac_build_frame(&b, frame), (const void *[]){grey, grey, grey}, result);
+        EXPECT(HOLDS(uint8_t, result, 128, 128, 128));
     }
 }
 

@@ -121,12 +121,12 @@ static void begin_worker(const ac_filter_plan *plan, uint8_t *scratch, worker *w
     const ptrdiff_t channels = ac_canvas_channels(canvas)->step;
     const ac_sum_ending second_ending = {.settles = plan->first_ending.settles};
     *w = (worker){.plan = plan,
-                  .state = (ac_filter_state *)scratch,
                   .line = scratch + plan->line_slot,
                   .ring = scratch + plan->ring_slot,
                   .weights = (ac_group_weights *)(void *)(scratch + plan->weights_slot),
                   .line_lanes = (plan->span - 1) * ac_abs(plan->pixel) + channels,
                   .row_lanes = canvas->axes[0].step * channels};
+    w->state = (ac_filter_state *)scratch;
     w->columns = (ac_weighted_columns){
         .table = (ac_pixel_group *)(scratch + plan->table_slot),
         .groups = ac_divide_up(canvas->axes[0].step, AC_FILTER_GROUP),
