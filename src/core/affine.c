@@ -13,8 +13,10 @@ static direction direction_of(float degrees)
     double rest = (double)degrees;
     /* Each subtraction is exact, however many turns there are. A NaN or an infinity gives NaN. */
     double turns = 360 * 0x1p120;
-    for (int power = 120; power >= 0; power--, turns /= 2)
+    for (int power = 120; power >= 0; power--) {
         rest -= rest >= turns ? turns : rest <= -turns ? -turns : 0;
+        turns /= 2;
+    }
     direction d = {1, 0};
     for (int quarter = 0; quarter < 8 && (rest < 0 || rest >= 90); quarter++) {
         d = rest < 0 ? (direction){d.sine, -d.cosine} : (direction){-d.sine, d.cosine};
