@@ -323,7 +323,7 @@ static ac_layer *match_channels(job *j, ac_layer *x)
         return add(j, x, &(ac_layer_desc){AC_LAYER_TILE, .tile = {3, .repeats = {1, 1, 3}}});
     /* Grey is the luma of BT.601. */
     ac_layer_desc weigh = {AC_LAYER_CONVERT,
-                           .convert = {AC_TYPE_F32, .axis = CHANNELS, .scale = {3}}};
+                           .convert = {AC_TYPE_F32, .axis = CHANNELS, .scale.count = 3}};
     const int red = j->desc->bgr ? 2 : 0;
     weigh.convert.scale.at[red] = 0.299;
     weigh.convert.scale.at[1] = 0.587;
