@@ -46,7 +46,7 @@ void convert_yuv(const chain *c, size_t index, leeway allowed, bounds *const *te
                 rgb[k] = add_weighted(rgb[k], weights.of[k][p], centred);
         }
         for (int k = 0; k < 3; k++)
-            *output++ = stored_bounds(AC_TYPE_U8, rgb[k], allowed * WITHIN_A_LEVEL);
+            *output++ = stored_bounds(AC_TYPE_U8, rgb[k], (double)allowed * WITHIN_A_LEVEL);
     }
 }
 
@@ -97,8 +97,8 @@ static bounds sample_at(const plane *p, double row, double column, double *large
 static int extreme_places(const plane *p, int k, double place, double places[3])
 {
     const double near = fmin(fmax(place, -2), (double)p->extents[k] + 1); /* NaN gives -2. */
-    places[0] = near - p->allowed * 0x1p-8;
-    places[1] = near + p->allowed * 0x1p-8;
+    places[0] = near - (double)p->allowed * 0x1p-8;
+    places[1] = near + (double)p->allowed * 0x1p-8;
     places[2] = round(near);
     if (p->desc->interpolation != AC_INTERPOLATION_NEAREST)
         return places[2] > places[0] && places[2] < places[1] ? 3 : 2;
@@ -123,8 +123,8 @@ static bounds warped(const plane *p, ac_type type, double row, double column)
     }
     if (p->desc->interpolation == AC_INTERPOLATION_NEAREST)
         return stored_bounds(type, all, 0);
-    return stored_bounds(type, all,
-                         p->allowed * (type < AC_TYPE_F16 ? WITHIN_A_LEVEL : 1e-5 * largest));
+    return stored_bounds(
+        type, all, (double)p->allowed * (type < AC_TYPE_F16 ? WITHIN_A_LEVEL : 1e-5 * largest));
 }
 
 /* False if an earlier step leaves the matrix uncertain. */
