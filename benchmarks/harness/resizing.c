@@ -175,11 +175,11 @@ bool resize_elements(const workload *work, size_t index, leeway allowed, const b
     ok = ok && (!has_two || resize_axis(desc, !later, &info->shape, &passes[0], &passes[1]));
     const blends *result = &passes[has_two];
     for (size_t i = 0, count = count_of(&info->shape); ok && i < count; i++)
-        output[i] =
-            desc->interpolation == AC_INTERPOLATION_NEAREST
-                ? result->values[i]
-                : stored_bounds(info->type, result->values[i],
-                                allowed * promised_error(desc, info->type, result->largest[i]));
+        output[i] = desc->interpolation == AC_INTERPOLATION_NEAREST
+                        ? result->values[i]
+                        : stored_bounds(info->type, result->values[i],
+                                        (double)allowed *
+                                            promised_error(desc, info->type, result->largest[i]));
     free_blends(&passes[0]);
     free_blends(&passes[1]);
     return ok;
