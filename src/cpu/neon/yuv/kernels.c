@@ -46,13 +46,16 @@ AC_INLINE void store_pixels(const int16x8_t *low, const int16x8_t *high, uint8_t
 {
 /* GCC would copy each channel into the three registers that ST3 takes, some of them twice. */
 #if defined(__aarch64__) && !defined(__clang__)
-    __asm__("sqrshrun v29.8b, %1.8h, #6\n\tsqrshrun2 v29.16b, %4.8h, #6\n\t"
-            "sqrshrun v30.8b, %2.8h, #6\n\tsqrshrun2 v30.16b, %5.8h, #6\n\t"
-            "sqrshrun v31.8b, %3.8h, #6\n\tsqrshrun2 v31.16b, %6.8h, #6\n\t"
+    /* These are outputs and not clobbers, since GCC 15 may put an input in a clobbered one. */
+    register ac_vector red __asm__("v29");
+    register ac_vector green __asm__("v30");
+    register ac_vector blue __asm__("v31");
+    __asm__("sqrshrun v29.8b, %4.8h, #6\n\tsqrshrun2 v29.16b, %7.8h, #6\n\t"
+            "sqrshrun v30.8b, %5.8h, #6\n\tsqrshrun2 v30.16b, %8.8h, #6\n\t"
+            "sqrshrun v31.8b, %6.8h, #6\n\tsqrshrun2 v31.16b, %9.8h, #6\n\t"
             "st3 {v29.16b - v31.16b}, %0"
-            : "=Q"(*(uint8_t(*)[AC_YUV_CHANNELS * STEP]) dst)
-            : "w"(low[0]), "w"(low[1]), "w"(low[2]), "w"(high[0]), "w"(high[1]), "w"(high[2])
-            : "v29", "v30", "v31");
+            : "=Q"(*(uint8_t(*)[AC_YUV_CHANNELS * STEP]) dst), "=&w"(red), "=&w"(green), "=&w"(blue)
+            : "w"(low[0]), "w"(low[1]), "w"(low[2]), "w"(high[0]), "w"(high[1]), "w"(high[2]));
 #else
     vst3q_u8(dst, ((uint8x16x3_t){{to_levels(low[0], high[0]), to_levels(low[1], high[1]),
                                    to_levels(low[2], high[2])}}));
