@@ -137,20 +137,14 @@ enum { WIDTH = 1280, HEIGHT = 720, RUN = 9, BOXES = 20, CROP = 112, CHANNEL_RISE
 
 static ac_compiled_graph *compile_crops(void)
 {
-    ac_layer_desc normalize = {
-        AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = 3, .offset.count = 3, .scale.count = 3}};
-    for (int k = 0; k < 3; k++) {
-        normalize.convert.offset.at[k] = 255 * imagenet_mean[k];
-        normalize.convert.scale.at[k] = 1 / (255 * imagenet_deviation[k]);
-    }
     const ac_warp_desc warp = {.sizes = {CROP, CROP}, .interpolation = AC_INTERPOLATION_BILINEAR};
     ac_builder b = ac_build_start(NULL);
     b.options.owns_workspace = false;
     ac_layer *frame = ac_build_input(&b, ac_dense(AC_TYPE_U8, AC_SHAPE(HEIGHT, WIDTH, 3)));
     ac_layer *matrices = ac_build_input(&b, ac_dense(AC_TYPE_F32, AC_SHAPE(BOXES, 2, 3)));
     ac_layer *crops = ac_build_warp(&b, frame, matrices, warp);
-    crops = ac_build_layer(&b, &normalize, &crops, 1);
-    ac_build_output(&b, ac_build_transpose(&b, crops, (ac_axes){4, {0, 3, 1, 2}}));
+    crops = ac_build_normalize(&b, crops, 3, imagenet_mean, imagenet_deviation, 3);
+    ac_build_output(&b, ac_build_transpose(&b, crops, AC_AXES(0, 3, 1, 2)));
     ac_compiled_graph *graph;
     ac_error error;
     check(ac_build_finish(&b, &graph, &error) == AC_OK, error.message);

@@ -12,7 +12,7 @@ endfunction()
 get_target_property(kernels arm_compute_c SOURCES)
 set(plans ${kernels})
 list(FILTER kernels INCLUDE REGEX "/src/cpu/neon/(arithmetic|copy|reduce)/")
-list(FILTER plans EXCLUDE REGEX "/src/cpu/(neon/|portable/|kernels/top_k/(filter|heap|keys))")
+list(FILTER plans EXCLUDE REGEX "/src/cpu/(neon/|portable/|kernels/top_k/(heap|keys|sieve))")
 
 # A kernel's tail goes on from where its main loop has left the pointers. GCC would multiply those
 # out beforehand, and keep them in registers of their own. That pays on the short rows of

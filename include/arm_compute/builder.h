@@ -56,14 +56,14 @@ AC_API ac_layer *ac_build_input(ac_builder *builder, ac_tensor_info info);
 /** A tensor that every run shares. `data` is not copied: see #ac_constant_desc. */
 AC_API ac_layer *ac_build_constant(ac_builder *builder, ac_tensor_info info, const void *data);
 
-/** A number, which may be an operand beside any float or quantized type. Convert plain integers,
- *  such as the result of an argmax, to f32 first. */
+/** A number, as an f32 of rank 0. It may be an operand beside any float or quantized type. The
+ *  builder's binary calls and its select also take a whole one beside i32 or i64. */
 AC_API ac_layer *ac_build_scalar(ac_builder *builder, float value);
 
-/** A layer of the caller's own, whose result has the shape, type and quantization of `info`. The
- *  factory in the builder's options must take it over: see #ac_custom_desc. */
-AC_API ac_layer *ac_build_custom(ac_builder *builder, ac_tensor_info info, void *context,
-                                 ac_layer *const *inputs, size_t input_count);
+/** A layer of the caller's own, with one of `inputs` for each of its slots. Its result has the
+ *  shape, type and quantization of `info`. For one that has an `infer`, use ac_build_layer(). */
+AC_API ac_layer *ac_build_custom(ac_builder *builder, ac_custom_desc desc, ac_layer *const *inputs,
+                                 ac_tensor_info info);
 
 /** Has each run write `x` to a dense tensor of the caller's. */
 AC_API ac_layer *ac_build_output(ac_builder *builder, ac_layer *x);

@@ -86,16 +86,20 @@ typedef struct ac_scalar_desc {
 
 #define AC_MAX_INFERRING_INPUTS 16 /**< The most inputs of a custom layer that has an `infer`. */
 
-/** A layer of the caller's own, which the #ac_workload_factory must take over. For a function of
- *  each element, a map is simpler and faster. */
+/** A layer of the caller's own, which its `run` computes, or else a workload of the
+ *  #ac_workload_factory. For a function of each element, a map is simpler and faster. */
 typedef struct ac_custom_desc {
     size_t input_count; /**< Its input slots: any number. */
-    void *context;      /**< For the factory and `infer`. The library does not look at it. */
+    void *context;      /**< For the factory, `infer` and `run`. The library does not look at it. */
     /** Sets the shape, the type and any quantization of the output, which start as zeros, from an
      *  info for each input, whose strides mean nothing. Any status but #AC_OK refuses those inputs.
      *  `error` is never NULL. If this is NULL, the layer must declare all three instead. */
     ac_status (*infer)(void *context, const ac_tensor_info *input_infos,
                        ac_tensor_info *output_info, ac_error *error);
+    /** Computes the layer on dense tensors, as that of an #ac_workload does, unless a factory takes
+     *  the layer over. If this is NULL, a factory must. */
+    ac_status (*run)(void *context, const void *const *inputs, void *output,
+                     const ac_scheduler *scheduler, ac_error *error);
 } ac_custom_desc;
 
 /** A layer's type and its parameters: `{.type = AC_LAYER_MEAN, .mean = {.axes = {2, {1, 2}}}}`. */

@@ -33,7 +33,7 @@ ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_inf
     return conversion;
 }
 
-ac_coefficients ac_listed_affine(const ac_conversion *conversion, int channel)
+ac_coefficients ac_listed_coefficients(const ac_conversion *conversion, int channel)
 {
     double values[AC_PARAMETERS];
     for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
@@ -50,7 +50,7 @@ bool ac_is_neutral(const ac_conversion *conversion, ac_parameter_name name)
 bool ac_has_no_arithmetic(const ac_conversion *conversion)
 {
     for (int c = ac_listed_channels(conversion); c-- > 0;) {
-        const ac_coefficients affine = ac_listed_affine(conversion, c);
+        const ac_coefficients affine = ac_listed_coefficients(conversion, c);
         if (affine.scale != 1 || affine.offset != affine.zero_point ||
             (affine.offset != 0 && !ac_is_integer(conversion->from)))
             return false;
@@ -85,7 +85,7 @@ bool ac_is_strictly_rising(const ac_conversion *conversion)
         (from != AC_TYPE_I8 && from != AC_TYPE_U8 && from != AC_TYPE_I16))
         return false;
     /* With such constants no product overflows, and f32 has 7 bits to spare between neighbours. */
-    const ac_coefficients affine = ac_listed_affine(conversion, 0);
+    const ac_coefficients affine = ac_listed_coefficients(conversion, 0);
     return affine.scale >= 0x1p-100 && affine.scale <= 0x1p100 &&
            __builtin_fabs(affine.offset) <= 0x1p16;
 }
@@ -118,7 +118,7 @@ bool ac_computes_in_f32(const ac_conversion *conversion)
     const bool may_cancel = from == AC_TYPE_F32 || from == AC_TYPE_BF16;
     in_f32 = in_f32 && (!may_cancel || ac_fits_f32(conversion->parameters[AC_OFFSET].table));
     for (int c = ac_listed_channels(conversion); in_f32 && c-- > 0;) {
-        const ac_coefficients affine = ac_listed_affine(conversion, c);
+        const ac_coefficients affine = ac_listed_coefficients(conversion, c);
         in_f32 =
             suits_f32(&affine, to) && (!may_cancel || __builtin_fabs(affine.offset) <= 0x1p24 ||
                                        (float)affine.offset == affine.offset);

@@ -56,7 +56,7 @@ static inline ac_coefficients ac_coefficients_of(const double *values)
 }
 
 /* Combines the listed parameters of one channel. A table counts as neutral. */
-ac_coefficients ac_listed_affine(const ac_conversion *conversion, int channel);
+ac_coefficients ac_listed_coefficients(const ac_conversion *conversion, int channel);
 
 /* The name of a parameter's member in a descriptor, such as "input_scale". */
 const char *ac_name_of_parameter(ac_parameter_name name);

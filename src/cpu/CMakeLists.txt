@@ -88,10 +88,10 @@ target_sources(arm_compute_c PRIVATE
     portable/arithmetic/loop.c
     portable/arithmetic/shared.c
     portable/arithmetic/typed.c
-    kernels/top_k/filter.c
     kernels/top_k/heap.c
     kernels/top_k/keys.c
     kernels/top_k/plan.c
+    kernels/top_k/sieve.c
     kernels/warp/paint.c
     kernels/warp/plan.c
     kernels/yuv/plan.c

@@ -35,8 +35,8 @@ typedef enum ac_row_sweep {
     AC_ROW_SWEEPS
 } ac_row_sweep;
 
-/* The terms that normalizing may leave out, as bits. A pivot comes only with a shift. The product
- * with the weight and the sum with the bias are each rounded. */
+/* The *extras*, which normalizing may leave out, as bits. A pivot comes only with a shift. The
+ * product with the weight and the sum with the bias are each rounded. */
 enum { AC_WITH_PIVOT = 1, AC_WITH_SHIFT = 2, AC_WITH_WEIGHT = 4, AC_WITH_BIAS = 8 };
 
 /* Arrays with a value for each row, and room up to a multiple of four. */
@@ -62,7 +62,7 @@ typedef struct ac_row_tile {
     ac_row_statistics statistics;
     ac_open_block block;
     bool stores_exps; /* Whether a sweep of exponentials also writes them to `dst`. */
-    unsigned terms;
+    unsigned extras;
     const float *weights, *biases;
 } ac_row_tile;
 

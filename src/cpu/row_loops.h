@@ -1,6 +1,6 @@
 /* The kernels of row_kernels.h, on lanes. A backend's file includes its lanes.h, defines
  * AC_UNROLLS_ROWS, and then includes this. With 0 the code is small. With 1 each sweep and the
- * usual terms have loops of their own, and a column-major kernel takes sixteen rows at once. */
+ * usual extras have loops of their own, and a column-major kernel takes sixteen rows at once. */
 #ifndef AC_CPU_ROW_LOOPS_H
 #define AC_CPU_ROW_LOOPS_H
 
@@ -362,7 +362,7 @@ AC_INLINE ac_lanes load_values(bool differ, const float *values, ptrdiff_t v, pt
     return differ ? load_some(values + v * AC_LANES, count, ac_splat(0)) : ac_splat(*values);
 }
 
-/* A pivot or a shift that the tile's terms leave out is loaded, but never used. */
+/* A pivot or a shift that the tile's extras leave out is loaded, but never used. */
 AC_INLINE statistic_lanes load_statistics(ac_row_layout layout, ptrdiff_t vectors,
                                           const ac_row_statistics *s, ptrdiff_t row)
 {
@@ -381,7 +381,7 @@ typedef struct cursor {
 } cursor;
 
 /* Normalizes `vectors` vectors of `count` elements each, and moves on in the weights and biases. */
-AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t vectors,
+AC_INLINE void normalize_step(ac_row_layout layout, unsigned extras, ptrdiff_t vectors,
                               ptrdiff_t count, const statistic_lanes *f, cursor *at)
 {
     const bool is_row_major = layout == AC_ROW_MAJOR;
@@ -389,8 +389,8 @@ AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t ve
     ac_lanes x[STEP_VECTORS];
     FOR_EACH_VECTOR (v, vectors)
         x[v] = load_some(at->src + v * AC_LANES, count, ac_splat(0));
-    if (terms & AC_WITH_SHIFT) {
-        if (terms & AC_WITH_PIVOT)
+    if (extras & AC_WITH_SHIFT) {
+        if (extras & AC_WITH_PIVOT)
             FOR_EACH_VECTOR (v, vectors)
                 x[v] -= f->pivots[v];
         FOR_EACH_VECTOR (v, vectors)
@@ -398,12 +398,12 @@ AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t ve
     }
     FOR_EACH_VECTOR (v, vectors)
         x[v] *= f->scales[v];
-    if (terms & AC_WITH_WEIGHT) {
+    if (extras & AC_WITH_WEIGHT) {
         FOR_EACH_VECTOR (v, vectors)
             x[v] *= load_values(is_row_major, at->weights, v, count);
         at->weights += columns;
     }
-    if (terms & AC_WITH_BIAS) {
+    if (extras & AC_WITH_BIAS) {
         FOR_EACH_VECTOR (v, vectors)
             x[v] += load_values(is_row_major, at->biases, v, count);
         at->biases += columns;
@@ -412,36 +412,36 @@ AC_INLINE void normalize_step(ac_row_layout layout, unsigned terms, ptrdiff_t ve
         store_some(at->dst + v * AC_LANES, count, x[v]);
 }
 
-AC_INLINE void normalize_run(unsigned terms, ptrdiff_t vectors, ptrdiff_t count, ptrdiff_t columns,
+AC_INLINE void normalize_run(unsigned extras, ptrdiff_t vectors, ptrdiff_t count, ptrdiff_t columns,
                              const statistic_lanes *f, cursor *at)
 {
     for (const float *end = at->src + columns; at->src != end;
          at->src += vectors * count, at->dst += vectors * count)
-        normalize_step(AC_ROW_MAJOR, terms, vectors, count, f, at);
+        normalize_step(AC_ROW_MAJOR, extras, vectors, count, f, at);
 }
 
-AC_INLINE void normalize_rows(unsigned terms, const ac_row_tile *tile)
+AC_INLINE void normalize_rows(unsigned extras, const ac_row_tile *tile)
 {
     const ac_row_tile t = *tile;
     const ptrdiff_t in_steps = AC_UNROLLS_ROWS ? t.columns & -STEP : 0;
     for (ptrdiff_t r = 0; r < t.rows; r++) {
         const statistic_lanes f = load_statistics(AC_ROW_MAJOR, STEP_VECTORS, &t.statistics, r);
         cursor at = {t.src + r * t.pitch.src, t.weights, t.biases, t.dst + r * t.pitch.dst};
-        normalize_run(terms, STEP_VECTORS, AC_LANES, in_steps, &f, &at);
-        normalize_run(terms, 1, AC_LANES, (t.columns & -AC_LANES) - in_steps, &f, &at);
-        normalize_run(terms, 1, 1, t.columns & (AC_LANES - 1), &f, &at);
+        normalize_run(extras, STEP_VECTORS, AC_LANES, in_steps, &f, &at);
+        normalize_run(extras, 1, AC_LANES, (t.columns & -AC_LANES) - in_steps, &f, &at);
+        normalize_run(extras, 1, 1, t.columns & (AC_LANES - 1), &f, &at);
     }
 }
 
 static void normalize_row_major(const ac_row_tile *tile)
 {
     enum { OF_SOFTMAX = 0, OF_RMS_NORM = AC_WITH_WEIGHT };
-    if (AC_UNROLLS_ROWS && tile->terms == OF_SOFTMAX)
+    if (AC_UNROLLS_ROWS && tile->extras == OF_SOFTMAX)
         normalize_rows(OF_SOFTMAX, tile);
-    else if (AC_UNROLLS_ROWS && tile->terms == OF_RMS_NORM)
+    else if (AC_UNROLLS_ROWS && tile->extras == OF_RMS_NORM)
         normalize_rows(OF_RMS_NORM, tile);
     else
-        normalize_rows(tile->terms, tile);
+        normalize_rows(tile->extras, tile);
 }
 
 AC_INLINE void normalize_strip(ptrdiff_t vectors, ptrdiff_t count, const ac_row_tile *t,
@@ -452,7 +452,7 @@ AC_INLINE void normalize_strip(ptrdiff_t vectors, ptrdiff_t count, const ac_row_
     for (ptrdiff_t c = 0; c < t->columns; c++) {
         at.src = t->src + c * t->pitch.src + row;
         at.dst = t->dst + c * t->pitch.dst + row;
-        normalize_step(AC_COLUMN_MAJOR, t->terms, vectors, count, &f, &at);
+        normalize_step(AC_COLUMN_MAJOR, t->extras, vectors, count, &f, &at);
     }
 }
 

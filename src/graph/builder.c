@@ -107,12 +107,11 @@ ac_layer *ac_build_constant(ac_builder *builder, ac_tensor_info info, const void
     return add_layer(builder, &desc, &info, NULL, 0);
 }
 
-ac_layer *ac_build_custom(ac_builder *builder, ac_tensor_info info, void *context,
-                          ac_layer *const *inputs, size_t input_count)
+ac_layer *ac_build_custom(ac_builder *builder, ac_custom_desc desc, ac_layer *const *inputs,
+                          ac_tensor_info info)
 {
-    const ac_layer_desc desc = {AC_LAYER_CUSTOM,
-                                .custom = {.input_count = input_count, .context = context}};
-    return add_layer(builder, &desc, &info, inputs, input_count);
+    return add_layer(builder, &(ac_layer_desc){AC_LAYER_CUSTOM, .custom = desc}, &info, inputs,
+                     desc.input_count);
 }
 
 ac_layer *ac_build_map(ac_builder *builder, const ac_map_desc *desc, ac_layer *const *inputs)

@@ -2,6 +2,7 @@
 #include <arm_compute/builder.h>
 
 #include "core/checks.h"
+#include "core/error.h"
 #include "core/sized.h"
 #include "graph/graph.h"
 #include "graph/label.h"
@@ -15,6 +16,12 @@ static ac_layer *of_one(ac_builder *builder, const ac_layer_desc *desc, ac_layer
 static ac_layer *of_two(ac_builder *builder, const ac_layer_desc *desc, ac_layer *a, ac_layer *b)
 {
     return ac_build_layer(builder, desc, (ac_layer *[]){a, b}, 2);
+}
+
+/* A NULL `x` is left for the layer that takes it to refuse, under its own label. */
+static ac_shape shape_of(ac_builder *builder, const ac_layer *x)
+{
+    return x ? ac_build_info(builder, x).shape : (ac_shape){0};
 }
 
 /* Gives a layer that has just been added, unless the check of a call's own arguments has failed
@@ -33,6 +40,24 @@ ac_layer *ac_build_scalar(ac_builder *builder, float value)
 {
     const ac_layer_desc desc = {AC_LAYER_SCALAR, .scalar = {AC_TYPE_F32, .value.f32 = value}};
     return ac_build_layer(builder, &desc, NULL, 0);
+}
+
+/* Gives `x` as an operand beside `other`. A whole number beside i32 or i64 takes that type, as the
+ * 15 does in argmax == 15. */
+static ac_layer *beside(ac_builder *builder, ac_layer *x, const ac_layer *other)
+{
+    if (builder->status != AC_OK || !builder->graph || !x || !other ||
+        x->desc.type != AC_LAYER_SCALAR || x->desc.scalar.type != AC_TYPE_F32)
+        return x;
+    const float number = x->desc.scalar.value.f32;
+    const ac_type type = ac_build_info(builder, other).type;
+    const float beyond = type == AC_TYPE_I64 ? 0x1p63F : type == AC_TYPE_I32 ? 0x1p31F : 0;
+    if (!(number >= -beyond && number < beyond) || number != (float)(int64_t)number)
+        return x;
+    const ac_element value = type == AC_TYPE_I64 ? (ac_element){.i64 = (int64_t)number}
+                                                 : (ac_element){.i32 = (int32_t)number};
+    return ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_SCALAR, .scalar = {type, value}}, NULL,
+                          0);
 }
 
 ac_layer *ac_build_output(ac_builder *builder, ac_layer *x)
@@ -59,6 +84,8 @@ ac_layer *ac_build_clip(ac_builder *builder, ac_layer *x, float min, float max)
 ac_layer *ac_build_binary(ac_builder *builder, ac_binary_function function, ac_layer *a,
                           ac_layer *b)
 {
+    a = beside(builder, a, b);
+    b = beside(builder, b, a);
     return of_two(builder, &(ac_layer_desc){AC_LAYER_BINARY, .binary.function = function}, a, b);
 }
 
@@ -84,6 +111,8 @@ ac_layer *ac_build_div(ac_builder *builder, ac_layer *a, ac_layer *b)
 
 ac_layer *ac_build_select(ac_builder *builder, ac_layer *condition, ac_layer *a, ac_layer *b)
 {
+    a = beside(builder, a, b);
+    b = beside(builder, b, a);
     return ac_build_layer(builder, &(ac_layer_desc){.type = AC_LAYER_SELECT},
                           (ac_layer *[]){condition, a, b}, 3);
 }
@@ -149,9 +178,9 @@ ac_layer *ac_build_slice(ac_builder *builder, ac_layer *x, int axis, int64_t beg
     const int entry = axis >= 0 ? axis : 1;
     ac_layer_desc desc = {.type = AC_LAYER_STRIDED_SLICE};
     ac_strided_slice_desc *slice = &desc.strided_slice;
-    const int rank = x ? ac_build_info(builder, x).shape.rank : 0;
     ac_error cause;
-    const ac_status status = ac_resolve_axis(axis, rank, "slice", &(int){0}, &cause);
+    const ac_status status =
+        ac_resolve_axis(axis, shape_of(builder, x).rank, "slice", &(int){0}, &cause);
     if (status == AC_OK) {
         slice->count = axis >= 0 ? axis + 1 : 1 - axis;
         slice->ellipsis_mask = axis < 0;
@@ -180,13 +209,27 @@ ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc)
     return of_one(builder, &(ac_layer_desc){AC_LAYER_RESIZE, .resize = desc}, x);
 }
 
+/* The conversion would refuse such a count too, but in terms of its own `offset`. */
+static ac_status check_channels(ac_shape shape, int axis, size_t count, ac_error *error)
+{
+    int found;
+    if (count == 1)
+        return AC_OK;
+    AC_TRY(ac_resolve_axis(axis, shape.rank, "mean", &found, error));
+    if ((size_t)shape.extents[found] != count)
+        return AC_FAIL(error, AC_ERROR_INVALID, "mean has %zu values, but axis %d has extent %td",
+                       count, axis, shape.extents[found]);
+    return AC_OK;
+}
+
 ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const float *mean,
                              const float *deviation, size_t count)
 {
     ac_layer_desc desc = {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = axis}};
     ac_error cause;
-    const ac_status status =
-        ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &cause);
+    ac_status status = check_channels(shape_of(builder, x), axis, count, &cause);
+    if (status == AC_OK)
+        status = ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &cause);
     return unless_refused(builder, of_one(builder, &desc, x), status, &cause);
 }
 
@@ -197,17 +240,26 @@ ac_layer *ac_build_yuv_to_rgb(ac_builder *builder, ac_layer *y, ac_layer *u, ac_
                           (ac_layer *[]){y, u, v}, 3);
 }
 
+/* Zeros in these members are sound for ac_warp(), but in a call of the builder mean an omission. */
+static ac_status check_nothing_omitted(const ac_warp_desc *desc, int rank, ac_error *error)
+{
+    if (!desc->takes_matrices && ac_is_zero(&desc->matrix, sizeof desc->matrix))
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "a warp needs matrices, or the descriptor's matrix");
+    if (ac_is_zero(desc->sizes, sizeof desc->sizes))
+        return AC_FAIL(error, AC_ERROR_INVALID, "a warp needs sizes: its rows and its columns");
+    if (desc->axes.count == 0 && rank > 3)
+        return AC_FAIL(error, AC_ERROR_INVALID,
+                       "the input has over 3 axes: name its rows and columns in axes");
+    return AC_OK;
+}
+
 ac_layer *ac_build_warp(ac_builder *builder, ac_layer *x, ac_layer *matrices, ac_warp_desc desc)
 {
-    static const ac_error no_matrix = {"a warp needs matrices, or the descriptor's matrix"};
-    static const ac_error no_axes = {
-        "the input has over 3 axes: name its rows and columns in axes"};
     desc.takes_matrices |= matrices != NULL;
     ac_layer *layer = ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_WARP, .warp = desc},
                                      (ac_layer *[]){x, matrices}, 1 + (size_t)desc.takes_matrices);
-    if (!desc.takes_matrices && ac_is_zero(&desc.matrix, sizeof desc.matrix))
-        return unless_refused(builder, layer, AC_ERROR_INVALID, &no_matrix);
-    if (layer && desc.axes.count == 0 && ac_build_info(builder, x).shape.rank > 3)
-        return unless_refused(builder, layer, AC_ERROR_INVALID, &no_axes);
-    return layer;
+    ac_error cause;
+    const ac_status status = check_nothing_omitted(&desc, shape_of(builder, x).rank, &cause);
+    return unless_refused(builder, layer, status, &cause);
 }

@@ -57,8 +57,7 @@ static ac_status compile_operator(ac_compiler *c, const ac_layer *layer)
     if (c->factory.create)
         AC_TRY(ac_offer_layer(c, layer, &done));
     if (!done && layer->desc.type == AC_LAYER_CUSTOM)
-        return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED, "%s: no workload factory has taken it",
-                       ac_label_of(layer).text);
+        return ac_add_custom_pass(c, layer);
     if (done || ac_elements_of(layer) == 0)
         return AC_OK;
     if (layer->kind->core_of_views)

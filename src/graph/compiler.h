@@ -107,6 +107,9 @@ ac_status ac_begin_offers(ac_compiler *c);
 /* Offers a layer to the factory, and adds the pass of its workload if there is one. */
 ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken);
 
+/* Adds the pass of a custom layer that no factory has taken. */
+ac_status ac_add_custom_pass(ac_compiler *c, const ac_layer *layer);
+
 /* Ends a compile. With `keeps_new`, its workloads replace the old ones, which are destroyed.
  * Otherwise its own are destroyed. */
 void ac_commit_workloads(ac_compiler *c, bool keeps_new);

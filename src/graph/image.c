@@ -68,6 +68,9 @@ static ac_status check_choices(const ac_image_desc *desc, ac_error *error)
         return AC_FAIL(error, AC_ERROR_INVALID,
                        "short_side is %td, but is only for AC_FIT_CROP, and from 1 to %d",
                        desc->short_side, MOST_PIXELS);
+    if (desc->bar_level != 0 && desc->fit != AC_FIT_LETTERBOX)
+        return AC_FAIL(error, AC_ERROR_INVALID, "bar_level is %d, but is only for AC_FIT_LETTERBOX",
+                       desc->bar_level);
     return AC_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The layers that the caller's factory takes over. */
+/* The layers that the caller's own code computes: a workload of its factory, or a custom `run`. */
 #include "core/checks.h"
 #include "core/error.h"
 #include "graph/compiler.h"
@@ -93,6 +93,19 @@ ac_status ac_begin_offers(ac_compiler *c)
     return c->offered ? AC_OK : AC_ERROR_OUT_OF_MEMORY;
 }
 
+static ac_status add_workload(ac_compiler *c, const ac_layer *layer, const ac_workload *workload)
+{
+    for (size_t slot = 0; slot < layer->slot_count; slot++)
+        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
+    ac_pass *pass = ac_add_own_pass(c, layer, false);
+    if (!pass)
+        return AC_ERROR_OUT_OF_MEMORY;
+    pass->workload = *workload;
+    if (workload->workspace_size > 0)
+        pass->scratch = ac_add_temporary(&c->temporaries, workload->workspace_size);
+    return AC_OK;
+}
+
 ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken)
 {
     ac_takeover **takeover = &ac_node_of(c, layer)->takeover;
@@ -106,17 +119,17 @@ ac_status ac_offer_layer(ac_compiler *c, const ac_layer *layer, bool *taken)
                                   : (*takeover)->is_renewed ? &(*takeover)->newer
                                                             : &(*takeover)->workload;
     *taken = workload && is_set(workload);
-    if (!*taken)
-        return AC_OK;
-    for (size_t slot = 0; slot < layer->slot_count; slot++)
-        AC_TRY(ac_make_dense(c, layer->slots[slot].source));
-    ac_pass *pass = ac_add_own_pass(c, layer, false);
-    if (!pass)
-        return AC_ERROR_OUT_OF_MEMORY;
-    pass->workload = *workload;
-    if (workload->workspace_size > 0)
-        pass->scratch = ac_add_temporary(&c->temporaries, workload->workspace_size);
-    return AC_OK;
+    return *taken ? add_workload(c, layer, workload) : AC_OK;
+}
+
+ac_status ac_add_custom_pass(ac_compiler *c, const ac_layer *layer)
+{
+    const ac_custom_desc *desc = &layer->desc.custom;
+    if (!desc->run)
+        return AC_FAIL(c->error, AC_ERROR_UNSUPPORTED,
+                       "%s: it has no run, and no workload factory has taken it",
+                       ac_label_of(layer).text);
+    return add_workload(c, layer, &(ac_workload){.run = desc->run, .context = desc->context});
 }
 
 void ac_commit_workloads(ac_compiler *c, bool keeps_new)

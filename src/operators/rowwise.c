@@ -10,16 +10,16 @@
 #include <float.h>
 #include <string.h>
 
-enum { WEIGHT, BIAS, TERMS };
+enum { WEIGHT, BIAS, OPERANDS };
 
 /* The arguments of a plan, once they are checked. */
 typedef struct call {
     const ac_tensor_info *input, *output;
-    const ac_tensor_info *terms[TERMS]; /* Either may be NULL. */
+    const ac_tensor_info *operand_infos[OPERANDS]; /* Either may be NULL. */
     const ac_plan_options *options;
     ac_row_function function;
     int operand_count;
-    ac_operand operands[TERMS]; /* Of the terms that there are. */
+    ac_operand operands[OPERANDS]; /* Of those that are given. */
 } call;
 
 ac_status ac_resolve_rowwise(const ac_shape *shape, const ac_rowwise_desc *desc, uint32_t *axes,
@@ -64,30 +64,30 @@ ac_status ac_rowwise_infer(const ac_tensor_info *input_info, const ac_rowwise_de
 }
 
 /* Checks a weight or a bias, and adds its operand. */
-static ac_status add_term(const ac_tensor_info *term, const char *name, call *c, ac_error *error)
+static ac_status add_operand(const ac_tensor_info *info, const char *name, call *c, ac_error *error)
 {
-    AC_TRY(ac_check_info(term, name, error));
-    if (term->type != c->input->type)
+    AC_TRY(ac_check_info(info, name, error));
+    if (info->type != c->input->type)
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED, "%s: type %s is not the input's, %s", name,
-                       ac_type_name(term->type), ac_type_name(c->input->type));
+                       ac_type_name(info->type), ac_type_name(c->input->type));
     const ac_shape *shape = &c->input->shape;
-    const int added = shape->rank - term->shape.rank;
+    const int added = shape->rank - info->shape.rank;
     ac_operand *operand = &c->operands[c->operand_count++];
-    *operand = (ac_operand){.width = (int)ac_width_of(term->type), .input = c->operand_count};
-    for (int a = 0; a < term->shape.rank; a++) {
-        const ptrdiff_t extent = term->shape.extents[a];
+    *operand = (ac_operand){.width = (int)ac_width_of(info->type), .input = c->operand_count};
+    for (int a = 0; a < info->shape.rank; a++) {
+        const ptrdiff_t extent = info->shape.extents[a];
         if (added < 0 || (extent != 1 && extent != shape->extents[a + added]))
             return AC_FAIL(error, AC_ERROR_INVALID,
                            "%s: shape %s does not broadcast to the input's, %s", name,
-                           ac_format_shape(&term->shape).text, ac_format_shape(shape).text);
-        operand->strides[a + added] = extent == 1 ? 0 : term->strides[a];
+                           ac_format_shape(&info->shape).text, ac_format_shape(shape).text);
+        operand->strides[a + added] = extent == 1 ? 0 : info->strides[a];
     }
     return AC_OK;
 }
 
 /* The footprints of the weight and the bias end a plan. */
-static ac_status check_terms(const ac_plan_head *head, const void *const *inputs,
-                             const void *output, ac_error *error)
+static ac_status check_operands(const ac_plan_head *head, const void *const *inputs,
+                                const void *output, ac_error *error)
 {
     const ac_footprint *reads =
         (const ac_footprint *)((const uint8_t *)head + head->size) - head->further_inputs;
@@ -100,13 +100,13 @@ static ac_status plan_engine(const call *c, const ac_fused_ops *ops, ac_plan *pl
 {
     AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, ops, c->options, plan, error));
     ac_plan_head *head = (ac_plan_head *)plan;
-    for (int k = 0; k < TERMS; k++) {
-        if (!c->terms[k])
+    for (int k = 0; k < OPERANDS; k++) {
+        if (!c->operand_infos[k])
             continue;
-        *(ac_footprint *)ac_next_record(head) = ac_footprint_of(c->terms[k]);
+        *(ac_footprint *)ac_next_record(head) = ac_footprint_of(c->operand_infos[k]);
         head->size += sizeof(ac_footprint);
         head->further_inputs++;
-        head->check_inputs = check_terms;
+        head->check_inputs = check_operands;
     }
     return AC_OK;
 }
@@ -117,12 +117,12 @@ static AC_NOINLINE void plan_ops(const call *c, uint32_t features, ac_op_room *r
 {
     const uint8_t width = (uint8_t)ac_width_of(c->input->type);
     const ac_encoding each = ac_encoding_of(c->input);
-    ac_op_desc descs[TERMS];
-    ac_op_step steps[TERMS];
+    ac_op_desc descs[OPERANDS];
+    ac_op_step steps[OPERANDS];
     ac_value last = {AC_IN_SOURCE, width, 0};
     int16_t count = 0;
-    for (int k = 0; k < TERMS; k++) {
-        if (!c->terms[k])
+    for (int k = 0; k < OPERANDS; k++) {
+        if (!c->operand_infos[k])
             continue;
         const ac_function *function = k == WEIGHT ? &ac_mul_function : &ac_add_function;
         ac_describe_binary_op(&(ac_arithmetic){function, .in = {each, each}, .out = each},
@@ -141,7 +141,7 @@ static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_erro
     AC_TRY(ac_allowed_features(c->options, &features, error));
     ac_indexing indexing;
     AC_TRY(ac_index_elements(&c->input->shape, c->operands, c->operand_count, &indexing, error));
-    ac_op_room room[TERMS];
+    ac_op_room room[OPERANDS];
     ac_op_list after;
     plan_ops(c, features, room, &after);
     ac_give_operands(&after, c->operands, c->operand_count, &indexing);
@@ -164,12 +164,12 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
               {weight_info, bias_info},
               options,
               .function = {desc, .may_run_in_place = true,
-                           .most_bytes = sizeof *plan - TERMS * sizeof(ac_footprint)}};
+                           .most_bytes = sizeof *plan - OPERANDS * sizeof(ac_footprint)}};
     AC_TRY(check_input(input_info, desc, &c.function.axes, error));
     if (weight_info)
-        AC_TRY(add_term(weight_info, "weight_info", &c, error));
+        AC_TRY(add_operand(weight_info, "weight_info", &c, error));
     if (bias_info)
-        AC_TRY(add_term(bias_info, "bias_info", &c, error));
+        AC_TRY(add_operand(bias_info, "bias_info", &c, error));
     AC_TRY(ac_check_output(output_info, &input_info->shape, input_info->type, error));
     AC_TRY(ac_check_disjoint(output_info, error));
     AC_REQUIRE(plan, error);
@@ -195,9 +195,9 @@ static AC_NOINLINE ac_status plan_and_run(const ac_tensor_info *const *infos,
                                           const ac_rowwise_desc *desc,
                                           const ac_scheduler *scheduler, ac_error *error)
 {
-    const void *given[1 + TERMS] = {inputs[0]};
+    const void *given[1 + OPERANDS] = {inputs[0]};
     size_t count = 1;
-    for (int k = 0; k < TERMS; k++) {
+    for (int k = 0; k < OPERANDS; k++) {
         if (infos[1 + k])
             given[count++] = inputs[1 + k];
         else if (inputs[1 + k])

@@ -1,6 +1,7 @@
 /* The usual direct call, on rows that are contiguous and evenly spaced. A decoder makes one for
  * each new length, and would feel the cost of planning. Nothing here words a fault: any doubt
  * leaves the call to ac_rowwise_plan(). */
+#include "core/sized.h"
 #include "core/type_traits.h"
 #include "cpu/kernels/engines.h"
 #include "cpu/kernels/ops/arithmetic.h"
@@ -57,8 +58,8 @@ static bool is_readable(const void *input, ptrdiff_t size, ptrdiff_t width, span
 }
 
 /* Whether a weight or a bias is left out, or is a vector along the last axis, which is the row. */
-AC_INLINE bool is_plain_term(const ac_tensor_info *info, const void *data, const ac_shape *shape,
-                             const ac_row_matrix *matrix, ptrdiff_t width, span output)
+AC_INLINE bool is_plain_operand(const ac_tensor_info *info, const void *data, const ac_shape *shape,
+                                const ac_row_matrix *matrix, ptrdiff_t width, span output)
 {
     if (!info)
         return !data;
@@ -78,17 +79,17 @@ static bool can_follow_in_f16(const ac_row_matrix *matrix)
 }
 
 static void follow_in_f16(const ac_function *function, const ac_row_matrix *matrix,
-                          const void *term, void *output)
+                          const void *operand, void *output)
 {
     enum { WIDTH = 2 };
     const ac_value value = {AC_IN_SOURCE, WIDTH, 0};
     ac_arithmetic_op op;
     ac_begin_arithmetic_op(&op, &function->f16, AC_CPU_FP16, value);
     for (int k = 0; k < 2; k++)
-        ac_add_input(&op, (ac_term){.value = value});
+        ac_add_input(&op, (ac_argument){.value = value});
     const ptrdiff_t pitch = matrix->pitch.dst;
     op.op.kernel(&op.op, &(ac_op_tile){matrix->rows, matrix->length, output, pitch,
-                                       .in = {{output, WIDTH, pitch}, {term, WIDTH, 0}}});
+                                       .in = {{output, WIDTH, pitch}, {operand, WIDTH, 0}}});
 }
 
 /* Runs a call that has passed every check. */
@@ -111,7 +112,7 @@ bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const
 {
     const ac_tensor_info *input_info = infos[0];
     if (!input_info || !output_info || !output ||
-        (scheduler && (scheduler->size != sizeof *scheduler || !scheduler->parallel_for)))
+        (scheduler && ac_read_scheduler(scheduler, &(ac_scheduler){0}, NULL) != AC_OK))
         return false;
     const ac_shape *shape = &input_info->shape;
     const ac_type type = input_info->type;
@@ -134,11 +135,11 @@ bool ac_try_rowwise_matrix(const ac_tensor_info *const *infos, const void *const
     if ((written.start & (uintptr_t)(width - 1)) != 0 ||
         !(is_in_place || is_readable(inputs[0], read, width, written)))
         return false;
-    const bool has_terms = infos[1] || infos[2];
-    if ((has_terms && (!(function.axes >> (shape->rank - 1) & 1) ||
-                       (type != AC_TYPE_F32 && !can_follow_in_f16(&matrix)))) ||
-        !is_plain_term(infos[1], inputs[1], shape, &matrix, width, written) ||
-        !is_plain_term(infos[2], inputs[2], shape, &matrix, width, written))
+    const bool has_operands = infos[1] || infos[2];
+    if ((has_operands && (!(function.axes >> (shape->rank - 1) & 1) ||
+                          (type != AC_TYPE_F32 && !can_follow_in_f16(&matrix)))) ||
+        !is_plain_operand(infos[1], inputs[1], shape, &matrix, width, written) ||
+        !is_plain_operand(infos[2], inputs[2], shape, &matrix, width, written))
         return false;
     run(&matrix, &function, inputs, output, scheduler);
     return true;

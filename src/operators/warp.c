@@ -46,6 +46,8 @@ static ac_status check_matrices(const ac_tensor_info *matrices, const ac_warp_de
         return matrices ? AC_FAIL(error, AC_ERROR_INVALID,
                                   "matrices_info is given, but takes_matrices is not set")
                         : AC_OK;
+    if (!ac_is_zero(&desc->matrix, sizeof desc->matrix))
+        return AC_FAIL(error, AC_ERROR_INVALID, "matrix is given, but takes_matrices is set too");
     AC_TRY(ac_check_info(matrices, "matrices_info", error));
     const ac_shape *shape = &matrices->shape;
     *batch = shape->rank - 2;

@@ -28,7 +28,7 @@ class Growth(unittest.TestCase):
             for count, (length, kept) in zip(row, sizes):
                 self.assertLess(count / (length * math.log2(kept)), factor, order)
 
-    def test_the_filter(self) -> None:
+    def test_the_sieve(self) -> None:
         self.assert_n_log_k("f32", "i64", 3200, 30, factor=4)
 
     def test_a_heap_of_ranks(self) -> None:
@@ -42,7 +42,7 @@ class Growth(unittest.TestCase):
 
     def test_one_call_adds_at_most_1000_instructions_to_the_work_on_its_row(self) -> None:
         on_the_row = {
-            "ac_top_k_by_filter",
+            "ac_top_k_by_sieve",
             "ac_load_keys",
             "make_keys",
             "count_above_each",

@@ -117,6 +117,19 @@ static void the_calls_for_arithmetic_give_their_functions(void **state)
                  1, -2, 9, -4, 9, 9);
 }
 
+static void a_whole_number_takes_the_type_of_the_integers_beside_it(void **state)
+{
+    (void)state;
+    assert_gives(ac_build_binary(b, AC_BINARY_EQUAL, ac_build_scalar(b, 1),
+                                 ac_build_reduce(b, AC_REDUCE_ARGMAX, x, AC_AXES(0))),
+                 0, 1, 1);
+    assert_gives(ac_build_div(b, ac_build_convert(b, x, AC_TYPE_I32), ac_build_scalar(b, -2)), 0, 1,
+                 -1, 2, -3, -2);
+    assert_gives(ac_build_select(b, ac_build_binary(b, AC_BINARY_LESS, x, ac_build_scalar(b, 0)),
+                                 ac_build_scalar(b, 0x1p40F), ac_build_convert(b, x, AC_TYPE_I64)),
+                 1, 0x1p40F, 3, 0x1p40F, 6, 5);
+}
+
 static void the_calls_along_axes_give_their_functions(void **state)
 {
     (void)state;
@@ -190,6 +203,18 @@ static void the_first_error_is_kept_and_names_its_layer(void **state)
                    ac_build_layer(b,
                                   &(ac_layer_desc){AC_LAYER_TOP_K, .top_k.index_type = AC_TYPE_I32},
                                   &x, 1));
+    const float unfit[] = {0.5F, 0x1p31F, NAN};
+    for (size_t i = 0; i < COUNT_OF(unfit); i++)
+        assert_refuses(
+            AC_ERROR_UNSUPPORTED, "(binary)|f32|i32",
+            ac_build_add(b, ac_build_convert(b, x, AC_TYPE_I32), ac_build_scalar(b, unfit[i])));
+    const float halves[] = {0.5F, 0.5F, 0.5F};
+    assert_refuses(invalid, "layer 1 (convert)|mean has 3 values|axis 0 has extent 2",
+                   ac_build_normalize(b, x, 0, halves, halves, 3));
+    assert_refuses(invalid, "layer 1 (convert)|mean|axis 2",
+                   ac_build_normalize(b, x, 2, halves, halves, 3));
+    assert_refuses(invalid, "layer 1 (warp)|needs sizes",
+                   ac_build_warp(b, x, NULL, (ac_warp_desc){.matrix = {{{1, 0, 0}, {0, 1, 0}}}}));
     ac_layer *foreign = add_input(*state, dense_info(AC_TYPE_F32, SHAPE(1)));
     assert_refuses(invalid, "another graph", ac_build_output(b, foreign));
     assert_refuses(invalid, "another graph", ac_build_info(b, foreign));
@@ -229,7 +254,7 @@ static void declarations_and_the_graphs_own_calls_mix_with_the_builders(void **s
     assert_memory_equal(result, six, sizeof six);
 }
 
-/* A custom layer's workload: it copies a float. Before that it runs `graph`, if there is one, as a
+/* A custom layer's run: it copies a float. Before that it runs `graph`, if there is one, as a
  * second thread might. */
 typedef struct intruder {
     const ac_compiled_graph *graph;
@@ -254,24 +279,14 @@ static ac_status intrude(void *context, const void *const *inputs, void *output,
     return AC_OK;
 }
 
-static ac_status take_custom(void *context, const ac_layer *layer, const ac_layer_desc *desc,
-                             const ac_tensor_info *input_infos, const ac_tensor_info *output_info,
-                             ac_workload *workload, ac_error *error)
-{
-    (void)context, (void)layer, (void)input_infos, (void)output_info, (void)error;
-    workload->run = desc->type == AC_LAYER_CUSTOM ? intrude : NULL;
-    workload->context = workload->run ? desc->custom.context : NULL;
-    return AC_OK;
-}
-
 static void a_second_run_on_the_own_workspace_is_refused_and_spoils_nothing(void **state)
 {
     (void)state;
     intruder second = {0};
     ac_builder b = ac_build_start(NULL);
-    b.options.factory = &(ac_workload_factory){.create = take_custom};
     ac_layer *x = ac_build_unary(&b, AC_UNARY_NEG, input(&b, AC_SHAPE()));
-    ac_build_output(&b, ac_build_custom(&b, ac_build_info(&b, x), &second, &x, 1));
+    const ac_custom_desc custom = {1, &second, .run = intrude};
+    ac_build_output(&b, ac_build_custom(&b, custom, &x, ac_build_info(&b, x)));
     ac_compiled_graph *compiled;
     assert_ok(ac_build_finish(&b, &compiled, &error));
 
@@ -363,6 +378,7 @@ int test_builder(void)
         cmocka_unit_test(a_bad_dense_info_is_refused_by_what_takes_it),
         cmocka_unit_test(a_residual_add_and_a_softmax_take_six_lines),
         cmocka_unit_test(the_calls_for_arithmetic_give_their_functions),
+        cmocka_unit_test(a_whole_number_takes_the_type_of_the_integers_beside_it),
         cmocka_unit_test(the_calls_along_axes_give_their_functions),
         cmocka_unit_test(the_calls_for_movement_give_their_views),
         GRAPH_TEST(the_first_error_is_kept_and_names_its_layer),

@@ -394,7 +394,8 @@ static void a_bad_step_is_named(void **state)
                    memset(d.deviation, 0, sizeof d.deviation));
     assert_refuses(INVALID, "short_side|AC_FIT_CROP", d.short_side = 700);
     assert_refuses(OVERFLOW, "frame|2 by 4194304", d.frame.width = 2, d.frame.height = 1 << 22,
-                   d.fit = AC_FIT_CROP, d.short_side = 1 << 22);
+                   d.fit = AC_FIT_CROP, d.bar_level = 0, d.short_side = 1 << 22);
+    assert_refuses(INVALID, "bar_level is 114|AC_FIT_LETTERBOX", d.fit = AC_FIT_STRETCH);
     expect_refused(NULL, AC_ERROR_INVALID, "desc is NULL");
     const ac_image_desc sound = detector(AC_TYPE_F32, SHAPE(3, 64, 64));
     assert_fails(ac_image_compile(&sound, NULL, NULL, NULL, &error), AC_ERROR_INVALID,

@@ -353,7 +353,7 @@ static void bad_pointers_are_named_and_nothing_is_written(void **state)
     assert_fails(RUN(m, m + 4, m + 6), AC_ERROR_INVALID, "indices_info was NULL");
     char text[100];
     ac_plan_describe(&plan, text, sizeof text);
-    assert_true(mentions_all(text, "top 2 of 4|filter"));
+    assert_true(mentions_all(text, "top 2 of 4|sieve"));
     assert_ok(ac_copy_plan(&two, &two, NULL, &plan, &error));
     assert_fails(RUN(m, m + 4, NULL), AC_ERROR_INVALID, "ac_top_k_plan");
     assert_values(m, 8, 1, 2, 3, 4, 0, 0, 0, 0);

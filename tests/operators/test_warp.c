@@ -329,6 +329,7 @@ static void a_bad_descriptor_is_named(void **state)
         {{TO(1, 1), .interpolation = (ac_interpolation)4}, invalid, "interpolation is 4"},
         {{TO(1, 1), .value = NAN}, invalid, "value"},
         {{TO(1, 1), .takes_matrices = true}, invalid, "matrices_info is NULL"},
+        {{TO(1, 1), .matrix = {{{1}}}, .takes_matrices = true}, invalid, "matrix is given"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_image_refused(warp_call(UNREAD(AC_TYPE_U8, 2, 3, 0), cases[i].desc), cases[i].status,

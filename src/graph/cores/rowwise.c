@@ -100,8 +100,8 @@ static bool is_first_source(ac_value value)
 
 /* Whether the first of some steps is `function` of the core's result, which no other step reads,
  * and of an operand that the kernel can take. If so, returns that operand's input, and else 0. */
-static int find_term(const ac_pass_shape *shape, const ac_operand *operands, ac_op_chain chain,
-                     ac_binary_function function)
+static int find_operand(const ac_pass_shape *shape, const ac_operand *operands, ac_op_chain chain,
+                        ac_binary_function function)
 {
     const ac_op_step *first = chain.at;
     const ac_layer_desc *desc = &ac_op_of(first)->layer->desc;
@@ -127,8 +127,9 @@ static int absorb(const ac_core *core, ac_pass_shape *shape, ac_op_step *steps, 
     const ac_operand *operands = shape->operands + core->before.source_count - 1;
     int taken = 0;
     for (int is_bias = 0; is_bias <= 1 && taken < count && core->to == AC_TYPE_F32; is_bias++) {
-        const int input = find_term(shape, operands, (ac_op_chain){steps + taken, count - taken, 0},
-                                    is_bias ? AC_BINARY_ADD : AC_BINARY_MUL);
+        const int input =
+            find_operand(shape, operands, (ac_op_chain){steps + taken, count - taken, 0},
+                         is_bias ? AC_BINARY_ADD : AC_BINARY_MUL);
         if (input == 0)
             continue;
         *(is_bias ? &shape->rowwise.bias : &shape->rowwise.weight) = input;

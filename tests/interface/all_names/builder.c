@@ -62,7 +62,7 @@ static void use_short_calls(void)
 static void use_general_calls(void)
 {
     ac_builder b = ac_build_start(NULL);
-    ac_layer *own = ac_build_custom(&b, matrix_info(), NULL, NULL, 0);
+    ac_layer *own = ac_build_custom(&b, (ac_custom_desc){.run = NULL}, NULL, matrix_info());
     ac_layer *output = ac_build_layer(&b, &(ac_layer_desc){.type = AC_LAYER_OUTPUT}, &own, 1);
     EXPECT(ac_build_info(&b, ac_build_declare(&b, output, matrix_info())).shape.extents[1] == 3);
     ac_graph_destroy(b.graph);

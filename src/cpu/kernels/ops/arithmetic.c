@@ -26,7 +26,7 @@ bool ac_begin_arithmetic_op(ac_arithmetic_op *op, const ac_kernels *kernels, uin
     return false;
 }
 
-void ac_add_input(ac_arithmetic_op *op, ac_term input)
+void ac_add_input(ac_arithmetic_op *op, ac_argument input)
 {
     if (input.value.home == AC_IN_RECORD) {
         const size_t taken =
@@ -39,9 +39,9 @@ void ac_add_input(ac_arithmetic_op *op, ac_term input)
     op->op.in[op->op.input_count++] = input.value;
 }
 
-ac_term ac_run_on_scalar(const ac_op *op, ac_element_bits scalar)
+ac_argument ac_run_on_scalar(const ac_op *op, ac_element_bits scalar)
 {
-    ac_term result = {{AC_IN_RECORD, op->out.width, 0}, {0}};
+    ac_argument result = {{AC_IN_RECORD, op->out.width, 0}, {0}};
     const ac_op_input input = {(const uint8_t *)&scalar, op->in->width, 0};
     op->kernel(op, &(ac_op_tile){1, 1, (uint8_t *)&result.scalar, .in = {input}});
     return result;
@@ -67,7 +67,8 @@ static const narrow_type *find_narrow_type(ac_type type)
     return NULL;
 }
 
-ac_term ac_widen(ac_term input, const ac_encoding *from, uint32_t features, ac_op_list *list)
+ac_argument ac_widen(ac_argument input, const ac_encoding *from, uint32_t features,
+                     ac_op_list *list)
 {
     const narrow_type *narrow = find_narrow_type(from->type);
     if (!narrow)
@@ -80,7 +81,7 @@ ac_term ac_widen(ac_term input, const ac_encoding *from, uint32_t features, ac_o
     if (input.value.home == AC_IN_RECORD)
         return ac_run_on_scalar(&op.op, input.scalar);
     ac_append_op(list, &op.op, AC_TYPE_F32);
-    return (ac_term){.value = op.op.out};
+    return (ac_argument){.value = op.op.out};
 }
 
 void ac_append_narrowed(ac_arithmetic_op *op, const ac_encoding *to, ac_value result,
@@ -93,7 +94,7 @@ void ac_append_narrowed(ac_arithmetic_op *op, const ac_encoding *to, ac_value re
         return;
     ac_arithmetic_op last;
     ac_begin_arithmetic_op(&last, &narrow->to, features, result);
-    ac_add_input(&last, (ac_term){.value = op->op.out});
+    ac_add_input(&last, (ac_argument){.value = op->op.out});
     last.constants[0].f32 = 1 / to->quantization.scale;
     last.constants[1].f32 = (float)to->quantization.zero_point;
     ac_append_op(list, &last.op, to->type);

@@ -48,14 +48,14 @@ static inline bool ac_is_quantized_type(ac_type type)
 /* arithmetic.c */
 
 /* An input of an op. If it is AC_IN_RECORD, it comes with its bits. */
-typedef struct ac_term {
+typedef struct ac_argument {
     ac_value value;
     ac_element_bits scalar;
-} ac_term;
+} ac_argument;
 
-static inline ac_term ac_term_of(const ac_op_step *step, int k)
+static inline ac_argument ac_argument_of(const ac_op_step *step, int k)
 {
-    return (ac_term){step->in[k], step->desc->scalars[k]};
+    return (ac_argument){step->in[k], step->desc->scalars[k]};
 }
 
 /* Room for so many arithmetic ops, as a description's `bytes`. */
@@ -68,13 +68,14 @@ static inline int ac_arithmetic_bytes(int ops)
  * none, which cannot be if they have a portable twin. */
 bool ac_begin_arithmetic_op(ac_arithmetic_op *op, const ac_kernels *kernels, uint32_t features,
                             ac_value result);
-void ac_add_input(ac_arithmetic_op *op, ac_term input);
+void ac_add_input(ac_arithmetic_op *op, ac_argument input);
 
 /* What an op makes of one scalar. */
-ac_term ac_run_on_scalar(const ac_op *op, ac_element_bits scalar);
+ac_argument ac_run_on_scalar(const ac_op *op, ac_element_bits scalar);
 
 /* An input's real values as f32. It appends an op, unless the input is wide or a scalar. */
-ac_term ac_widen(ac_term input, const ac_encoding *from, uint32_t features, ac_op_list *list);
+ac_argument ac_widen(ac_argument input, const ac_encoding *from, uint32_t features,
+                     ac_op_list *list);
 
 /* Appends an op that gives f32, and then, if `to` is a narrow type, an op that encodes the f32. */
 void ac_append_narrowed(ac_arithmetic_op *op, const ac_encoding *to, ac_value result,

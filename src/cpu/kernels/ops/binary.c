@@ -49,14 +49,15 @@ const ac_function *ac_binary_function_of(ac_binary_function function)
 }
 
 /* False for an f32 that is not known yet, or that f16 cannot hold. */
-static bool take_as_f16(ac_term *term)
+static bool take_as_f16(ac_argument *argument)
 {
-    if (term->value.width == sizeof(uint16_t))
+    if (argument->value.width == sizeof(uint16_t))
         return true;
-    const uint32_t bits = term->scalar.u32;
-    term->value.width = sizeof(uint16_t);
-    term->scalar.u16 = ac_f32_to_f16(ac_float_of(bits));
-    return term->value.home == AC_IN_RECORD && ac_bits_of(ac_f16_to_f32(term->scalar.u16)) == bits;
+    const uint32_t bits = argument->scalar.u32;
+    argument->value.width = sizeof(uint16_t);
+    argument->scalar.u16 = ac_f32_to_f16(ac_float_of(bits));
+    return argument->value.home == AC_IN_RECORD &&
+           ac_bits_of(ac_f16_to_f32(argument->scalar.u16)) == bits;
 }
 
 /* Appends the op of the CPU's own f16 arithmetic, if it has that and the bits would be the same. */
@@ -67,10 +68,10 @@ static bool plan_f16(const ac_op_step *step, uint32_t features, ac_op_list *list
                                 ac_result_of(step)))
         return false;
     for (int k = 0; k < 2; k++) {
-        ac_term term = ac_term_of(step, k);
-        if (!take_as_f16(&term))
+        ac_argument argument = ac_argument_of(step, k);
+        if (!take_as_f16(&argument))
             return false;
-        ac_add_input(&op, term);
+        ac_add_input(&op, argument);
     }
     ac_append_op(list, &op.op, AC_TYPE_F16);
     return true;
@@ -91,7 +92,7 @@ static int plan_binary(ac_op_chain chain, uint32_t features, ac_op_list *list)
     ac_begin_arithmetic_op(&op, kernels, features, ac_result_of(step));
     for (int i = 0; i < 2; i++) {
         const int k = function->exchanges ? 1 - i : i;
-        ac_add_input(&op, ac_widen(ac_term_of(step, k), &arithmetic->in[k], features, list));
+        ac_add_input(&op, ac_widen(ac_argument_of(step, k), &arithmetic->in[k], features, list));
     }
     op.constants[0].i32 = function->negates;
     op.name = function->compares ? function->name : op.name;

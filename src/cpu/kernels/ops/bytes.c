@@ -162,7 +162,7 @@ static bool append_table(const tabulation *t, ac_value input, ac_value result, u
         return false;
     ac_table_op op;
     ac_begin_arithmetic_op(&op.head, &kernels, features, result);
-    ac_add_input(&op.head, (ac_term){.value = input});
+    ac_add_input(&op.head, (ac_argument){.value = input});
     op.head.op.size = sizeof op;
     op.head.op.broadcasts = false;
     for (int i = 0; i < BYTE_VALUES; i++)

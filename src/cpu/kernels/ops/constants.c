@@ -126,7 +126,7 @@ void ac_set_affine_constants(ac_convert_op *op, const ac_conversion *conversion,
     op->rounds_scale_to_odd =
         ac_width_of(conversion->from) == 1 && ac_width_of(conversion->to) == 1;
     for (int c = 0; c < ac_listed_channels(conversion); c++) {
-        const ac_coefficients affine = ac_listed_affine(conversion, c);
+        const ac_coefficients affine = ac_listed_coefficients(conversion, c);
         for (int k = 0; k < AC_CONVERT_CONSTANTS; k++)
             store_constant(op, k, &affine, &op->listed, k * AC_MAX_LISTED_CHANNELS + c);
     }

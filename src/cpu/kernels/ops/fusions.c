@@ -62,7 +62,7 @@ int ac_fuse(ac_op_chain chain, uint32_t features, ac_op_list *list)
         for (int i = 0; i < count; i++)
             for (int k = 0; k < chain.at[i].desc->input_count; k++)
                 if (i == 0 || k != ac_sole_reader(chain, i - 1))
-                    ac_add_input(&op, ac_term_of(&chain.at[i], k));
+                    ac_add_input(&op, ac_argument_of(&chain.at[i], k));
         op.constants[0].f32 = last->desc->arithmetic.parameters[0];
         op.constants[1].f32 = last->desc->arithmetic.parameters[1];
         ac_append_op(list, &op.op, AC_TYPE_F32);

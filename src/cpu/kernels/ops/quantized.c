@@ -64,8 +64,8 @@ static bool plan_on_bytes(const ac_op_step *step, uint32_t features, ac_op_list 
                            ac_result_of(step));
     if (!(function->sign_of_b != 0 ? set_byte_sum : set_byte_product)(arithmetic, op.constants))
         return false;
-    ac_add_input(&op, ac_term_of(step, 0));
-    ac_add_input(&op, ac_term_of(step, 1));
+    ac_add_input(&op, ac_argument_of(step, 0));
+    ac_add_input(&op, ac_argument_of(step, 1));
     ac_append_op(list, &op.op, type);
     return true;
 }
@@ -135,8 +135,8 @@ bool ac_plan_quantized(const ac_op_step *step, uint32_t features, ac_op_list *li
         return false;
     f64_op op = {.arithmetic = step->desc->arithmetic};
     ac_begin_arithmetic_op(&op.head, &in_f64, features, ac_result_of(step));
-    ac_add_input(&op.head, ac_term_of(step, 0));
-    ac_add_input(&op.head, ac_term_of(step, 1));
+    ac_add_input(&op.head, ac_argument_of(step, 0));
+    ac_add_input(&op.head, ac_argument_of(step, 1));
     op.head.op.size = sizeof op;
     ac_append_op(list, &op.head.op, step->desc->to);
     return true;

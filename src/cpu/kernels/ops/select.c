@@ -3,15 +3,15 @@
 #include "cpu/kernels/ops/arithmetic.h"
 
 /* An f32 that stands beside another type is first converted to that type. */
-static ac_term convert(ac_term input, const ac_encoding *from, const ac_encoding *to,
-                       uint32_t features, ac_op_list *list)
+static ac_argument convert(ac_argument input, const ac_encoding *from, const ac_encoding *to,
+                           uint32_t features, ac_op_list *list)
 {
     if (from->type == to->type)
         return input;
     const ac_value result = ac_new_value(list, ac_width_of(to->type));
     if (input.value.home != AC_IN_RECORD) {
         ac_append_conversion(input.value, from, to, result, features, list);
-        return (ac_term){.value = result};
+        return (ac_argument){.value = result};
     }
     ac_op_list aside = *list; /* The next op takes this one's room. */
     ac_append_conversion(input.value, from, to, result, features, &aside);
@@ -26,9 +26,9 @@ static int plan_select(ac_op_chain chain, uint32_t features, ac_op_list *list)
     const ac_value result = ac_result_of(chain.at);
     ac_arithmetic_op op;
     ac_begin_arithmetic_op(&op, &by_width[AC_LOG2(result.width)], features, result);
-    ac_add_input(&op, ac_term_of(chain.at, 0));
+    ac_add_input(&op, ac_argument_of(chain.at, 0));
     for (int k = 1; k <= 2; k++)
-        ac_add_input(&op, convert(ac_term_of(chain.at, k), &arithmetic->in[k], &arithmetic->out,
+        ac_add_input(&op, convert(ac_argument_of(chain.at, k), &arithmetic->in[k], &arithmetic->out,
                                   features, list));
     ac_append_op(list, &op.op, arithmetic->out.type);
     return 1;

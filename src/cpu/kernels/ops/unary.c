@@ -34,7 +34,7 @@ const ac_function *ac_unary_function_of(ac_unary_function function)
     return function > 0 && (size_t)function < AC_COUNT_OF(functions) ? &functions[function] : NULL;
 }
 
-static void set_parameters(ac_arithmetic_op *op, const ac_arithmetic *arithmetic, ac_term input)
+static void set_parameters(ac_arithmetic_op *op, const ac_arithmetic *arithmetic, ac_argument input)
 {
     op->constants[0].f32 = arithmetic->parameters[0];
     op->constants[1].f32 = arithmetic->parameters[1];
@@ -45,7 +45,7 @@ static int plan_floats(ac_op_chain chain, uint32_t features, ac_op_list *list)
 {
     const ac_arithmetic *arithmetic = &chain.at->desc->arithmetic;
     const ac_value result = ac_result_of(chain.at);
-    const ac_term input = ac_term_of(chain.at, 0);
+    const ac_argument input = ac_argument_of(chain.at, 0);
     ac_arithmetic_op op;
     if (arithmetic->out.type == AC_TYPE_F16 &&
         ac_begin_arithmetic_op(&op, &arithmetic->function->f16, features, result)) {
@@ -69,7 +69,7 @@ static int plan_quantized(ac_op_chain chain, uint32_t features, ac_op_list *list
     ac_append_conversion(chain.at->in[0], arithmetic->in, &real, x, features, list);
     ac_arithmetic_op op;
     ac_begin_arithmetic_op(&op, &arithmetic->function->f32, features, y);
-    set_parameters(&op, arithmetic, (ac_term){.value = x});
+    set_parameters(&op, arithmetic, (ac_argument){.value = x});
     ac_append_op(list, &op.op, AC_TYPE_F32);
     ac_append_conversion(y, &real, &arithmetic->out, ac_result_of(chain.at), features, list);
     return 1;

@@ -235,15 +235,12 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 int axis, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
+    const ac_footprint writes = ac_footprint_of(output);
+    if (writes.size == 0)
+        return ac_plan_empty_output(1, options, plan, error);
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
     gather_plan *gather = (gather_plan *)plan;
-    const ac_footprint writes = ac_footprint_of(output);
-    if (writes.size == 0) {
-        ac_plan_nothing(plan);
-        gather->head.further_inputs = 1;
-        return AC_OK;
-    }
     gather->head = (ac_plan_head){.check_inputs = check_indices_pointer,
                                   .check_values = check_indices,
                                   .run = run,

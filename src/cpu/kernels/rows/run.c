@@ -173,7 +173,7 @@ static void measure_softmax(ac_row_worker *w)
     w->tile.stores_exps = w->plan->keeps_exps;
     sweep(w, AC_SWEEP_EXPS);
     (takes_log ? kernels->finish_log_softmax : kernels->finish_softmax)(&w->tile);
-    w->tile.terms |= takes_log ? AC_WITH_PIVOT | AC_WITH_SHIFT : 0;
+    w->tile.extras |= takes_log ? AC_WITH_PIVOT | AC_WITH_SHIFT : 0;
 }
 
 static AC_NOINLINE void measure_carefully(ac_row_worker *w)
@@ -194,12 +194,12 @@ static void take_moments(ac_row_worker *w)
     enum { MOST_MOVES = 2 };
     const ac_rows_plan_body *plan = w->plan;
     memset(w->tile.statistics.pivots, 0, (size_t)ac_padded_rows(plan) * sizeof(float));
-    w->tile.terms |= AC_WITH_SHIFT;
+    w->tile.extras |= AC_WITH_SHIFT;
     for (int moves = 0;; moves++) {
         sweep(w, AC_SWEEP_MOMENTS);
         if (moves == MOST_MOVES || !plan->kernels->recentre(&w->tile, &plan->norm))
             return;
-        w->tile.terms |= AC_WITH_PIVOT;
+        w->tile.extras |= AC_WITH_PIVOT;
     }
 }
 
@@ -210,7 +210,7 @@ static void take_moments_about_maxima(ac_row_worker *w)
     sweep(w, AC_SWEEP_MAXIMA);
     w->plan->kernels->finish_maxima(&w->tile, w->plan->lowest_pivot);
     sweep(w, AC_SWEEP_MOMENTS);
-    w->tile.terms |= AC_WITH_PIVOT | AC_WITH_SHIFT;
+    w->tile.extras |= AC_WITH_PIVOT | AC_WITH_SHIFT;
 }
 
 static void measure_norm(ac_row_worker *w)
@@ -230,7 +230,7 @@ static void run_tile(ac_row_worker *w)
 {
     const ac_rows_plan_body *plan = w->plan;
     w->has_careful_rows = w->tile.stores_exps = false;
-    w->tile.terms = (plan->weight ? AC_WITH_WEIGHT : 0U) | (plan->bias ? AC_WITH_BIAS : 0U);
+    w->tile.extras = (plan->weight ? AC_WITH_WEIGHT : 0U) | (plan->bias ? AC_WITH_BIAS : 0U);
     if (plan->holds_rows)
         ac_hold_rows(w);
     if (plan->function <= AC_ROWWISE_LOG_SOFTMAX)

@@ -91,7 +91,7 @@ static void describe(const ac_plan_head *head, ac_text *text)
     ac_text_append(
         text, "top %td of %td x %td B, stride %td, in %td rows, kernel %s (%s)", plan->row.k,
         plan->row.n, plan->row.keying.width, plan->row.input_stride, ac_space_elements(&plan->rows),
-        plan->method == ac_top_k_by_heap ? "heap" : "filter", ac_backend_name(plan->backend));
+        plan->method == ac_top_k_by_heap ? "heap" : "sieve", ac_backend_name(plan->backend));
 }
 
 static ptrdiff_t stride_of(const ac_tensor_info *info, int axis)
@@ -120,9 +120,8 @@ static void plan_row(const ac_top_k_infos *infos, const ac_top_k_desc *desc, uin
         .input_stride = input->strides[infos->axis],
         .value_stride = stride_of(infos->values, infos->axis),
         .index_stride = stride_of(infos->indices, infos->axis)};
-    plan->method = ac_has_narrow_ranks(&plan->row) && desc->k <= AC_MOST_FILTERED
-                       ? ac_top_k_by_filter
-                       : ac_top_k_by_heap;
+    plan->method = ac_has_narrow_ranks(&plan->row) && desc->k <= AC_MOST_SIEVED ? ac_top_k_by_sieve
+                                                                                : ac_top_k_by_heap;
 }
 
 ac_status ac_plan_top_k_engine(const ac_top_k_infos *infos, const ac_top_k_desc *desc,

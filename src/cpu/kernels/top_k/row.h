@@ -21,7 +21,7 @@ typedef struct ac_top_k_buffers {
 
 typedef void ac_top_k_method(const ac_top_k_row *plan, const ac_top_k_buffers *row);
 
-enum { AC_MOST_FILTERED = 384 };
+enum { AC_MOST_SIEVED = 384 };
 
 /* Whether a row's keys and indices fit in 32 bits each. */
 static inline bool ac_has_narrow_ranks(const ac_top_k_row *plan)
@@ -29,8 +29,8 @@ static inline bool ac_has_narrow_ranks(const ac_top_k_row *plan)
     return plan->keying.width <= 4 && (uint64_t)plan->n >> 32 == 0;
 }
 
-/* filter.c: for narrow ranks, and k up to AC_MOST_FILTERED. */
-ac_top_k_method ac_top_k_by_filter;
+/* sieve.c: for narrow ranks, and k up to AC_MOST_SIEVED. */
+ac_top_k_method ac_top_k_by_sieve;
 
 /* heap.c: for any row. */
 ac_top_k_method ac_top_k_by_heap;

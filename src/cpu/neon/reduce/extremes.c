@@ -19,9 +19,9 @@ AC_INLINE judge judge_of(ac_comparison how, const ac_reduce_args *args)
     /* The key of 0, before its NaNs are subtracted, shows which bits a positive element flips. A
      * negative float flips those of its magnitude the other way. */
     const uint64_t if_positive = ac_key_of(2, &masks, 0) + masks.nans;
-    return (judge){how, ac_splat(width, masks.flip), ac_splat(width, masks.nans),
-                   ac_splat(2, if_positive),
-                   ac_splat(2, if_positive ^ (masks.sign ? INT16_MAX : 0))};
+    return (judge){how, ac_repeat_bits(width, masks.flip), ac_repeat_bits(width, masks.nans),
+                   ac_repeat_bits(2, if_positive),
+                   ac_repeat_bits(2, if_positive ^ (masks.sign ? INT16_MAX : 0))};
 }
 
 AC_INLINE ac_vector flipped_bits(judge by, ac_vector signs)

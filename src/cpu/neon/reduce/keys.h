@@ -37,7 +37,7 @@ AC_INLINE bool ac_is_direct(ac_comparison how)
 }
 
 /* The low `width` bytes of `bits`, in every lane. */
-AC_INLINE ac_vector ac_splat(ptrdiff_t width, uint64_t bits)
+AC_INLINE ac_vector ac_repeat_bits(ptrdiff_t width, uint64_t bits)
 {
     return width == 1   ? vdupq_n_u8((uint8_t)bits)
            : width == 2 ? (ac_vector)vdupq_n_u16((uint16_t)bits)

@@ -17,8 +17,8 @@ typedef struct vector_masks {
 AC_INLINE vector_masks vector_masks_of(ptrdiff_t width, ac_order order)
 {
     const ac_key_masks masks = ac_key_masks_of(width, order);
-    return (vector_masks){ac_splat(width, masks.flip), ac_splat(width, masks.sign),
-                          ac_splat(width, masks.nans)};
+    return (vector_masks){ac_repeat_bits(width, masks.flip), ac_repeat_bits(width, masks.sign),
+                          ac_repeat_bits(width, masks.nans)};
 }
 
 /* As ac_rank_key_of(). */
@@ -126,7 +126,7 @@ AC_INLINE bool rank_columns(ac_comparison how, const ac_reduce_args *args, const
     const uint8_t *const start = src + first * args->element;
     const ptrdiff_t stride = args->order.last ? -args->element : args->element;
     const ac_vector first_place =
-        ac_splat(half, ac_place_of(args->order, (uint64_t)(held + first)));
+        ac_repeat_bits(half, ac_place_of(args->order, (uint64_t)(held + first)));
     AC_FOR_EACH_STRIP (strip, &strips, 0) {
         const ac_pair origin = ac_strip_origin(&strips, strip);
         const uint8_t *from = start + origin.src;
@@ -140,7 +140,7 @@ AC_INLINE bool rank_columns(ac_comparison how, const ac_reduce_args *args, const
         for (ptrdiff_t left = length - 1; left != 0; left--) {
             from += stride;
             AC_OPAQUE(from);
-            step += ac_splat(width, 1);
+            step += ac_repeat_bits(width, 1);
             AC_UNROLL
             for (ptrdiff_t i = 0; i < AC_STRIP; i++)
                 challenge(how, &lead[i], load_keys(how, &masks, from + strips.vectors[i].src),
@@ -170,15 +170,15 @@ AC_INLINE ac_vector places_from(ptrdiff_t width, ac_order order, ptrdiff_t index
                                 ? (ac_vector){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
                             : width == 2 ? (ac_vector)(uint16x8_t){0, 1, 2, 3, 4, 5, 6, 7}
                                          : (ac_vector)(uint32x4_t){0, 1, 2, 3};
-    return ac_add_lanes(width, lanes, ac_splat(width, (uint64_t)index)) ^
+    return ac_add_lanes(width, lanes, ac_repeat_bits(width, (uint64_t)index)) ^
            vdupq_n_u8((uint8_t)ac_place_of(order, 0));
 }
 
 AC_INLINE ac_vector lane_everywhere(ptrdiff_t width, ac_vector v, int lane)
 {
-    return ac_splat(width, width == 1   ? v[lane]
-                           : width == 2 ? ((uint16x8_t)v)[lane]
-                                        : ((uint32x4_t)v)[lane]);
+    return ac_repeat_bits(width, width == 1   ? v[lane]
+                                 : width == 2 ? ((uint16x8_t)v)[lane]
+                                              : ((uint32x4_t)v)[lane]);
 }
 
 /* Four rows at a time. A short row has at most 256 elements, so each lane can keep the place of its
@@ -208,8 +208,9 @@ AC_INLINE bool rank_short_rows(ac_comparison how, const ac_reduce_args *given, c
     const ac_vector first_places = places_from(width, args.order, first / width) & in_row;
     const ac_vector places_before_second = places_from(width, args.order, before_second / width);
     /* From a place in the row, which for bytes has only 8 bits, to one among all the terms. */
-    const ac_vector base = ac_splat(half, ac_place_of(args.order, (uint64_t)held) -
-                                              ac_low_bytes(width, ac_place_of(args.order, 0)));
+    const ac_vector base =
+        ac_repeat_bits(half, ac_place_of(args.order, (uint64_t)held) -
+                                 ac_low_bytes(width, ac_place_of(args.order, 0)));
     for (ptrdiff_t output = 0; output < outputs; output += 4) {
         output = ac_min(output, outputs - 4);
         const uint8_t *from = src + output * args.output;
@@ -225,7 +226,7 @@ AC_INLINE bool rank_short_rows(ac_comparison how, const ac_reduce_args *given, c
             const uint8_t *next = from + (at += stride);
             AC_OPAQUE(next);
             places = ac_subtract_lanes(width, places,
-                                       ac_splat(width, (uint64_t)(AC_VECTOR_BYTES / width)));
+                                       ac_repeat_bits(width, (uint64_t)(AC_VECTOR_BYTES / width)));
             AC_UNROLL
             for (int o = 0; o < 4; o++)
                 challenge(how, &lead[o], load_keys(how, &masks, next + o * args.output), places);

@@ -76,9 +76,10 @@ typedef struct extreme_keying {
 AC_INLINE extreme_keying extreme_keying_of(ptrdiff_t width, const ac_keying *keying)
 {
     const ac_key_masks *masks = &keying->masks;
-    return (extreme_keying){ac_splat(width, masks->sign), ac_splat(width, ~keying->complement),
-                            ac_splat(width, (masks->sign | masks->flip) ^ keying->complement),
-                            ac_splat(width, keying->complement ? masks->nans : 0 - masks->nans)};
+    return (extreme_keying){
+        ac_repeat_bits(width, masks->sign), ac_repeat_bits(width, ~keying->complement),
+        ac_repeat_bits(width, (masks->sign | masks->flip) ^ keying->complement),
+        ac_repeat_bits(width, keying->complement ? masks->nans : 0 - masks->nans)};
 }
 
 AC_INLINE ac_vector flip_for(ptrdiff_t width, const extreme_keying *keying, ac_vector elements)
@@ -201,7 +202,7 @@ static uint32_t mask_at_least(const uint32_t *keys, uint32_t threshold)
     for (ptrdiff_t i = 0; i < 8; i++)
         v[i] = (ac_vector)vcgeq_u32(vld1q_u32(keys + i * LANES), vdupq_n_u32(threshold));
     /* Narrows each answer to a byte, keeps that byte's own bit, and adds up eight at a time. */
-    const ac_vector bits = ac_splat(8, UINT64_C(0x8040201008040201));
+    const ac_vector bits = ac_repeat_bits(8, UINT64_C(0x8040201008040201));
     AC_UNROLL
     for (ptrdiff_t i = 0; i < 2; i++)
         v[i] = bits & ac_even_lanes(1, ac_even_lanes(2, v[4 * i], v[4 * i + 1]),
