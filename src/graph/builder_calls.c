@@ -56,8 +56,8 @@ static ac_layer *beside(ac_builder *builder, ac_layer *x, const ac_layer *other)
         return x;
     const ac_element value = type == AC_TYPE_I64 ? (ac_element){.i64 = (int64_t)number}
                                                  : (ac_element){.i32 = (int32_t)number};
-    return ac_build_layer(builder, &(ac_layer_desc){AC_LAYER_SCALAR, .scalar = {type, value}}, NULL,
-                          0);
+    const ac_layer_desc desc = {AC_LAYER_SCALAR, .scalar = {type, .value = value}};
+    return ac_build_layer(builder, &desc, NULL, 0);
 }
 
 ac_layer *ac_build_output(ac_builder *builder, ac_layer *x)
@@ -213,8 +213,6 @@ ac_layer *ac_build_resize(ac_builder *builder, ac_layer *x, ac_resize_desc desc)
 static ac_status check_channels(ac_shape shape, int axis, size_t count, ac_error *error)
 {
     int found;
-    if (count == 1)
-        return AC_OK;
     AC_TRY(ac_resolve_axis(axis, shape.rank, "mean", &found, error));
     if ((size_t)shape.extents[found] != count)
         return AC_FAIL(error, AC_ERROR_INVALID, "mean has %zu values, but axis %d has extent %td",
@@ -227,7 +225,8 @@ ac_layer *ac_build_normalize(ac_builder *builder, ac_layer *x, int axis, const f
 {
     ac_layer_desc desc = {AC_LAYER_CONVERT, .convert = {AC_TYPE_F32, .axis = axis}};
     ac_error cause;
-    ac_status status = check_channels(shape_of(builder, x), axis, count, &cause);
+    ac_status status =
+        count > 1 ? check_channels(shape_of(builder, x), axis, count, &cause) : AC_OK;
     if (status == AC_OK)
         status = ac_convert_from_mean_std(mean, deviation, count, &desc.convert, &cause);
     return unless_refused(builder, of_one(builder, &desc, x), status, &cause);
