@@ -80,6 +80,16 @@ ac_compiled_graph *compile(ac_graph *graph, const ac_compile_options *options)
     return compiled;
 }
 
+void assert_needs_no_workspace(ac_graph *graph)
+{
+    ac_compiled_graph *compiled = compile(graph, NULL);
+    char text[4096];
+    ac_compiled_graph_describe(compiled, text, sizeof text);
+    if (ac_compiled_graph_workspace_size(compiled) > 0)
+        fail_msg("%s", text);
+    ac_compiled_graph_destroy(compiled);
+}
+
 typedef struct compilation {
     ac_graph *graph;
     const ac_compile_options *options;

@@ -64,6 +64,8 @@ ac_compiled_graph *compile_on_small_stack(ac_graph *graph, const ac_compile_opti
 
 void assert_compiles_to(ac_graph *graph, const ac_compile_options *options, size_t passes,
                         size_t workspace);
+/* A failure shows the passes. */
+void assert_needs_no_workspace(ac_graph *graph);
 
 /* Runs with a workspace of exactly the size that is needed. */
 void run(const ac_compiled_graph *compiled, const void *const *inputs, void *const *outputs);

@@ -194,12 +194,7 @@ static void a_cameras_chains_need_no_workspace_at_any_size(void **state)
             random_one_in(random, 2) ? QUANTIZE : CONVERT(.type = AC_TYPE_F16),
             random_one_in(random, 2) ? TRANSPOSE(2, 0, 1) : UNSQUEEZE(0)};
         ac_graph *graph = graph_of(&RANDOM_PICK(random, calls), steps, COUNT_OF(steps));
-        ac_compiled_graph *compiled = compile(graph, NULL);
-        char text[4096];
-        ac_compiled_graph_describe(compiled, text, sizeof text);
-        if (ac_compiled_graph_workspace_size(compiled) > 0)
-            fail_msg("%s", text);
-        ac_compiled_graph_destroy(compiled);
+        assert_needs_no_workspace(graph);
         ac_graph_destroy(graph);
     }
 }

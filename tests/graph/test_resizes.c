@@ -134,12 +134,7 @@ static void a_cameras_chains_need_no_workspace_at_any_size(void **state)
         assert_ok(ac_graph_create(NULL, &graph, &error));
         add_chain(graph, add_input(graph, dense_info(AC_TYPE_U8, SHAPE(height, width, channels))),
                   steps, COUNT_OF(steps));
-        ac_compiled_graph *compiled = compile(graph, NULL);
-        char text[2048];
-        ac_compiled_graph_describe(compiled, text, sizeof text);
-        if (ac_compiled_graph_workspace_size(compiled) > 0)
-            fail_msg("%s", text);
-        ac_compiled_graph_destroy(compiled);
+        assert_needs_no_workspace(graph);
         ac_graph_destroy(graph);
     }
 }

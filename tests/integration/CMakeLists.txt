@@ -14,7 +14,7 @@ endif()
 # add_footprint_test(<name> [<library>...])
 function(add_footprint_test name)
     ac_add_test(${name}
-        SOURCES test_footprint.c footprint.c
+        SOURCES test_footprint.c test_graph_footprint.c footprint.c trial.c
         LIBRARIES ${ARGN} ac_test_calls ac_test_graphs ac_test_jobs ac_test_rows)
     # Binding a symbol at its first call would count the dynamic linker's stack as the library's.
     target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,now>)

@@ -2,11 +2,8 @@
  *
  * Threaded runs use a scheduler that runs every piece on the calling thread. That is the deepest a
  * stack can get, as a piece's frames then lie below the caller's. */
-#include "graph/frames.h"
-#include "graph/random_chains.h"
 #include "integration/footprint.h"
-#include "integration/jobs.h"
-#include "integration/sample_graph.h"
+#include "integration/trial.h"
 #include "operators/placements.h"
 #include "operators/random_images.h"
 #include "operators/resizes.h"
@@ -19,36 +16,6 @@
 #include "support/schedulers.h"
 
 #include <stdlib.h>
-
-enum { STACK_LIMIT = 16 << 10 };
-
-/* The arguments and results of a measured call, kept off its stack. */
-typedef struct trial {
-    job work;
-    void *output;
-    const ac_plan_options *options;
-    const ac_scheduler *scheduler;
-    ac_plan plan;
-    ac_compiled_graph *compiled;
-    sample_buffers buffers;
-    ac_status status;
-    ac_error error;
-    char text[1024];
-} trial;
-
-static size_t deepest;
-
-static void assert_within_limits(void (*call)(void *), trial *self, ac_status expected)
-{
-    const footprint used = measure_footprint(call, self);
-    if (self->status != expected)
-        fail_msg("%s gave %s: %s", self->work.name, ac_status_name(self->status),
-                 self->error.message);
-    if (used.allocations > 0 || used.stack_bytes > STACK_LIMIT)
-        fail_msg("%s made %zu allocations and used %zu bytes of stack", self->work.name,
-                 used.allocations, used.stack_bytes);
-    deepest = used.stack_bytes > deepest ? used.stack_bytes : deepest;
-}
 
 static void call_operator(void *argument)
 {
@@ -315,41 +282,6 @@ static void wording_an_error_stays_within_the_limits(void **state)
     }
 }
 
-static void compile_graph(void *argument)
-{
-    trial *self = argument;
-    self->status = sample_compile(&self->compiled, &self->error);
-}
-
-static void describe_and_run_graph(void *argument)
-{
-    trial *self = argument;
-    ac_compiled_graph_describe(self->compiled, self->text, sizeof self->text);
-    self->status = sample_run(self->compiled, &self->buffers, self->scheduler, &self->error);
-}
-
-static void a_graph_allocates_only_until_it_is_compiled(void **state)
-{
-    (void)state;
-    trial self = {.work.name = "the graph"};
-    assert_non_null(sample_input());
-    const footprint compiling = measure_footprint(compile_graph, &self);
-    assert_int_equal(self.status, AC_OK);
-    assert_true(compiling.allocations > 0);
-    assert_in_range(compiling.stack_bytes, 1, STACK_LIMIT);
-
-    test_scheduler pool;
-    self.buffers = sample_buffers_create(self.compiled);
-    assert_within_limits(describe_and_run_graph, &self, AC_OK);
-    self.scheduler = reversed_scheduler(&pool, 32);
-    assert_within_limits(describe_and_run_graph, &self, AC_OK);
-    assert_true(pool.pieces > 0);
-    self.buffers.workspace_size--;
-    assert_within_limits(describe_and_run_graph, &self, AC_ERROR_INVALID);
-    sample_buffers_free(&self.buffers);
-    ac_compiled_graph_destroy(self.compiled);
-}
-
 static void random_resizes_stay_within_the_limits(void **state)
 {
     (void)state;
@@ -424,84 +356,6 @@ static void random_filters_frames_of_yuv_and_warps_stay_within_the_limits(void *
     }
 }
 
-static struct {
-    ac_image_desc desc;
-    test_frame frame;
-} camera;
-
-static void compile_image(void *argument)
-{
-    trial *self = argument;
-    self->status = ac_image_compile(&camera.desc, NULL, &self->compiled, NULL, &self->error);
-}
-
-static void run_image(void *argument)
-{
-    trial *self = argument;
-    const test_tensor *planes = camera.frame.planes;
-    const void *const inputs[] = {planes[0].data, planes[1].data, planes[2].data};
-    self->status = ac_compiled_graph_run(self->compiled, inputs, &self->output, NULL, 0,
-                                         self->scheduler, &self->error);
-}
-
-static void random_frames_become_a_models_input_within_the_limits(void **state)
-{
-    (void)state;
-    FOR_EACH_ROUND (random, 30) {
-        camera.desc = random_image_desc(
-            random, (ac_frame_format)random_between(random, AC_FRAME_RGB, AC_FRAME_YUYV), 40);
-        camera.frame = random_frame(random, &camera.desc.frame);
-        test_tensor output = tensor_create(&camera.desc.model);
-        test_scheduler pool;
-        trial self = {.work.name = "a frame",
-                      .output = output.data,
-                      .scheduler = reversed_scheduler(&pool, 32)};
-        assert_in_range(measure_footprint(compile_image, &self).stack_bytes, 1, STACK_LIMIT);
-        assert_int_equal(self.status, AC_OK);
-        assert_within_limits(run_image, &self, AC_OK);
-        ac_compiled_graph_destroy(self.compiled);
-        tensor_free(&output);
-        frame_free(&camera.frame);
-    }
-}
-
-static random_chain chain;
-
-static void compile_chain(void *argument)
-{
-    trial *self = argument;
-    self->status = ac_graph_compile(chain.graph, NULL, &self->compiled, &self->error);
-}
-
-static void describe_and_run_chain(void *argument)
-{
-    trial *self = argument;
-    ac_compiled_graph_describe(self->compiled, self->text, sizeof self->text);
-    self->status = ac_compiled_graph_run(self->compiled, chain.inputs, chain.output_data,
-                                         self->buffers.workspace, self->buffers.workspace_size,
-                                         self->scheduler, &self->error);
-}
-
-/* Ops and their moves run below a core's own frame, which has the largest scratch. */
-static void random_chains_compile_and_run_within_the_limits(void **state)
-{
-    (void)state;
-    FOR_EACH_ROUND (random, 400) {
-        chain_create(random, (chain_core)random_below(random, CHAIN_CORES),
-                     random_one_in(random, 2), random_one_in(random, 8) ? 40000 : 2000, &chain);
-        test_scheduler pool;
-        trial self = {.work.name = "a random chain", .scheduler = reversed_scheduler(&pool, 32)};
-        assert_in_range(measure_footprint(compile_chain, &self).stack_bytes, 1, STACK_LIMIT);
-        assert_int_equal(self.status, AC_OK);
-        self.buffers.workspace_size = ac_compiled_graph_workspace_size(self.compiled);
-        self.buffers.workspace = allocate_or_exit(self.buffers.workspace_size + 1, 1);
-        assert_within_limits(describe_and_run_chain, &self, AC_OK);
-        free(self.buffers.workspace);
-        ac_compiled_graph_destroy(self.compiled);
-        chain_free(&chain);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -513,14 +367,12 @@ int main(void)
         cmocka_unit_test(random_concats_pads_and_gathers_stay_within_the_limits),
         cmocka_unit_test(random_resizes_stay_within_the_limits),
         cmocka_unit_test(random_filters_frames_of_yuv_and_warps_stay_within_the_limits),
-        cmocka_unit_test(random_frames_become_a_models_input_within_the_limits),
         cmocka_unit_test(top_k_stays_within_the_limits_at_any_k),
-        cmocka_unit_test(random_chains_compile_and_run_within_the_limits),
         cmocka_unit_test(random_softmaxes_and_norms_stay_within_the_limits),
         cmocka_unit_test(wording_an_error_stays_within_the_limits),
-        cmocka_unit_test(a_graph_allocates_only_until_it_is_compiled),
     };
-    const int failures = cmocka_run_group_tests_name("footprint", tests, NULL, NULL);
-    print_message("The deepest run used %zu bytes of stack.\n", deepest);
+    int failures = cmocka_run_group_tests_name("operators", tests, NULL, NULL);
+    failures += run_graph_footprint_tests();
+    print_message("The deepest run used %zu bytes of stack.\n", deepest_stack());
     return failures;
 }
