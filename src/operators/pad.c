@@ -50,7 +50,7 @@ static ac_status resolve_axis(const ac_pad_desc *desc, int axis, ptrdiff_t exten
     return AC_OK;
 }
 
-static ac_status resolve_constant(const ac_tensor_info *info, const ac_pad_desc *desc,
+ac_status ac_resolve_pad_constant(const ac_tensor_info *info, const ac_pad_desc *desc,
                                   ac_element_bits *bits, ac_error *error)
 {
     if (desc->has_value && desc->mode == AC_PAD_CONSTANT)
@@ -81,7 +81,7 @@ ac_status ac_resolve_padding(const ac_tensor_info *input_info, const ac_pad_desc
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_TRY(ac_resolve_borders(&input_info->shape, desc, padding->axes, shape, error));
     padding->mode = desc->mode;
-    return resolve_constant(input_info, desc, &padding->value, error);
+    return ac_resolve_pad_constant(input_info, desc, &padding->value, error);
 }
 
 ac_status ac_pad_infer(const ac_tensor_info *input_info, const ac_pad_desc *desc,

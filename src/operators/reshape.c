@@ -1,4 +1,4 @@
-#include <arm_compute/reshape.h>
+#include "operators/reshape.h"
 
 #include "core/index_map.h"
 #include "core/text.h"
@@ -7,9 +7,8 @@
 
 enum { INFERRED = -1 };
 
-/* The descriptor's shape with its copied and inferred extents filled in. */
-static ac_status resolve_shape(const ac_shape *input, const ac_reshape_desc *desc, ac_shape *shape,
-                               ac_error *error)
+ac_status ac_resolve_reshape(const ac_shape *input, const ac_reshape_desc *desc, ac_shape *shape,
+                             ac_error *error)
 {
     AC_REQUIRE(desc, error);
     if (desc->shape.rank == 0)
@@ -55,7 +54,7 @@ static ac_status regroup_axes(const ac_tensor_info *input, const void *descripto
                               ac_error *error)
 {
     ac_shape shape;
-    AC_TRY(resolve_shape(&input->shape, descriptor, &shape, error));
+    AC_TRY(ac_resolve_reshape(&input->shape, descriptor, &shape, error));
     view->info.shape = shape;
     if (ac_shape_elements(&shape) == 0)
         return AC_OK; /* Any strides will do. */
@@ -72,7 +71,7 @@ ac_status ac_reshape_infer(const ac_tensor_info *input_info, const ac_reshape_de
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
     ac_shape shape;
-    AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
+    AC_TRY(ac_resolve_reshape(&input_info->shape, desc, &shape, error));
     return ac_describe_output(input_info, &shape, output_info, error);
 }
 
@@ -88,7 +87,7 @@ ac_status ac_reshape_plan(const ac_tensor_info *input_info, const ac_tensor_info
     AC_REQUIRE(plan, error);
     AC_TRY(ac_check_info(input_info, "input_info", error));
     ac_shape shape;
-    AC_TRY(resolve_shape(&input_info->shape, desc, &shape, error));
+    AC_TRY(ac_resolve_reshape(&input_info->shape, desc, &shape, error));
     AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
 
     if (ac_shape_elements(&shape) == 0)

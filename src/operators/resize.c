@@ -107,12 +107,8 @@ ac_status ac_resolve_resampling(const ac_shape *input, const ac_resize_desc *des
     return ac_check_shape(shape, "the result", error);
 }
 
-static ac_status resolve(const ac_tensor_info *input_info, const ac_resize_desc *desc,
-                         ac_resampling *resampling, ac_shape *shape, ac_error *error)
+ac_status ac_check_resize_type(ac_type type, const ac_resize_desc *desc, ac_error *error)
 {
-    AC_TRY(ac_check_info(input_info, "input_info", error));
-    AC_TRY(ac_resolve_resampling(&input_info->shape, desc, resampling, shape, error));
-    const ac_type type = input_info->type;
     if (ac_blends(desc->interpolation) && type != AC_TYPE_U8 && type != AC_TYPE_I8 &&
         type != AC_TYPE_U16 && type != AC_TYPE_F16 && type != AC_TYPE_F32)
         return AC_FAIL(
@@ -120,6 +116,14 @@ static ac_status resolve(const ac_tensor_info *input_info, const ac_resize_desc 
             "the input has type %s, but a resize that blends takes u8, i8, u16, f16 or f32",
             ac_type_name(type));
     return AC_OK;
+}
+
+static ac_status resolve(const ac_tensor_info *input_info, const ac_resize_desc *desc,
+                         ac_resampling *resampling, ac_shape *shape, ac_error *error)
+{
+    AC_TRY(ac_check_info(input_info, "input_info", error));
+    AC_TRY(ac_resolve_resampling(&input_info->shape, desc, resampling, shape, error));
+    return ac_check_resize_type(input_info->type, desc, error);
 }
 
 ac_status ac_resize_infer(const ac_tensor_info *input_info, const ac_resize_desc *desc,

@@ -8,4 +8,7 @@
 ac_status ac_resolve_resampling(const ac_shape *input, const ac_resize_desc *desc,
                                 ac_resampling *resampling, ac_shape *shape, ac_error *error);
 
+/* Checks that a sound descriptor can resize elements of `type`. */
+ac_status ac_check_resize_type(ac_type type, const ac_resize_desc *desc, ac_error *error);
+
 #endif

@@ -23,7 +23,7 @@ static ac_status infer_shape(const ac_input_shapes *inputs, const ac_layer_desc 
 /* The type stays, but the constant must be one of that type. */
 static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error *error)
 {
-    return ac_pad_infer(&ac_first_source(layer)->inferred, &layer->desc.pad, output, error);
+    return ac_resolve_pad_constant(output, &layer->desc.pad, &(ac_element_bits){0}, error);
 }
 
 /* Narrows a box, which has all of an axis, to a stretch of it. An offset moves only to an element

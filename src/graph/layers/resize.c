@@ -11,7 +11,7 @@ static ac_status infer_shape(const ac_input_shapes *inputs, const ac_layer_desc 
 
 static ac_status retype(const ac_layer *layer, ac_tensor_info *output, ac_error *error)
 {
-    return ac_resize_infer(output, &layer->desc.resize, &(ac_tensor_info){0}, error);
+    return ac_check_resize_type(output->type, &layer->desc.resize, error);
 }
 
 /* Only a resize that is a view has a route. Any other is a core: see cores/resize.c. */
