@@ -38,12 +38,9 @@ enum { MOST_PATHS = 8 };
 #define EXPECT_CHAINS(count, core, has_arithmetic, ...)                                            \
     static const char *const paths[MOST_PATHS] = {__VA_ARGS__};                                    \
     bool seen[MOST_PATHS] = {false};                                                               \
-    int rounds = 0;                                                                                \
-    FOR_EACH_ROUND (random, count) {                                                               \
+    FOR_EACH_ROUND (random, count)                                                                 \
         expect_chains(random, core, has_arithmetic, paths, seen);                                  \
-        rounds++;                                                                                  \
-    }                                                                                              \
-    for (size_t i = 0; rounds > 1 && paths[i]; i++)                                                \
+    for (size_t i = 0; runs_the_usual_rounds() && paths[i]; i++)                                   \
         if (!seen[i])                                                                              \
     fail_msg("no pass mentions %s", paths[i])
 

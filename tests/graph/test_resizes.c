@@ -269,7 +269,6 @@ static void random_views_and_a_conversion_after_a_resize_change_no_bit(void **st
     static const char *const paths[] = {"packed|load", "planar|convert", "packed|convert",
                                         "resize nearest|convert", "convert|store"};
     bool seen[COUNT_OF(paths)] = {false};
-    int rounds = 0;
     FOR_EACH_ROUND (random, 1000) {
         const ptrdiff_t budget = random_one_in(random, 40) ? 20000 : 600;
         test_tensor input =
@@ -293,12 +292,11 @@ static void random_views_and_a_conversion_after_a_resize_change_no_bit(void **st
                                                   reversed_scheduler(&pool, 3));
         for (size_t i = 0; i < COUNT_OF(paths); i++)
             seen[i] = seen[i] || (chain.passes == 1 && mentions_all(chain.text, paths[i]));
-        rounds++;
         tensor_free(&output);
         tensor_free(&expected);
         tensor_free(&input);
     }
-    for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
+    for (size_t i = 0; runs_the_usual_rounds() && i < COUNT_OF(paths); i++)
         if (!seen[i])
             fail_msg("no pass mentions %s", paths[i]);
 }

@@ -295,7 +295,7 @@ static void folding_changes_no_bit(void **state)
         single += c.passes == 1;
         rounds++;
     }
-    assert_true(rounds == 1 || single > rounds / 3);
+    assert_true(!runs_the_usual_rounds() || single > rounds / 3);
 }
 
 int main(void)

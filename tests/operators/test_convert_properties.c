@@ -86,7 +86,7 @@ static void bytes_requantize_to_the_same_bits_at_any_length(void **state)
         tensor_free(&input);
         conversion_free(&conversion);
     }
-    assert_true(rounds == 1 || fitted > rounds / 4);
+    assert_true(!runs_the_usual_rounds() || fitted > rounds / 4);
 }
 
 /* Mostly the types that have vector kernels. */

@@ -55,7 +55,6 @@ static void expect_agreement(test_random *random, const placement *call, path *p
 
 static void expect_operator_agrees(ac_layer_type type, path *paths)
 {
-    int rounds = 0;
     size_t pieces = 0;
     FOR_EACH_ROUND (random, 1200) {
         placement call = random_placement(random, type, random_one_in(random, 40) ? 40000 : 400);
@@ -65,10 +64,11 @@ static void expect_operator_agrees(ac_layer_type type, path *paths)
         expect_agreement(random, &call, paths, &pool);
         placement_free(&call);
         pieces += pool.pieces;
-        rounds++;
     }
-    assert_true(rounds == 1 || pieces > 0);
-    for (; rounds > 1 && (ac_cpu_features() & AC_CPU_NEON) && paths->words; paths++)
+    if (!runs_the_usual_rounds())
+        return;
+    assert_true(pieces > 0);
+    for (; (ac_cpu_features() & AC_CPU_NEON) && paths->words; paths++)
         if (!paths->seen)
             fail_msg("no plan mentions %s", paths->words);
 }

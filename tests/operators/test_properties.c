@@ -501,7 +501,7 @@ TEST(a_float_mean_has_the_same_bits_at_any_alignment)
 
 TEST(the_tests_above_have_taken_every_path)
 {
-    if (!(ac_cpu_features() & AC_CPU_NEON) || getenv("AC_TEST_SEED"))
+    if (!(ac_cpu_features() & AC_CPU_NEON) || !runs_the_usual_rounds())
         skip();
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (times_taken[i] == 0)

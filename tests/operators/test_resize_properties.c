@@ -23,7 +23,6 @@ static void any_view_resizes_into_any_view(void **state)
         "packed|store",          "planar|store",          "copy",
     };
     bool seen[COUNT_OF(paths)] = {false};
-    int rounds = 0;
     int fused = 0;
     size_t pieces = 0;
     FOR_EACH_ROUND (random, 1500) {
@@ -45,13 +44,14 @@ static void any_view_resizes_into_any_view(void **state)
             seen[i] = seen[i] || plan_mentions(&input, &desc, &output, paths[i]);
         fused += plan_mentions(&input, &desc, &output, "fused_lookup");
         pieces += pool.pieces;
-        rounds++;
         tensor_free(&output);
         tensor_free(&input);
     }
-    assert_true(rounds == 1 || pieces > 0);
-    assert_true(rounds == 1 || !(ac_cpu_features() & AC_CPU_NEON) || fused > 20);
-    for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
+    if (!runs_the_usual_rounds())
+        return;
+    assert_true(pieces > 0);
+    assert_true(!(ac_cpu_features() & AC_CPU_NEON) || fused > 20);
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (!seen[i])
             fail_msg("no plan mentions %s", paths[i]);
 }
@@ -79,7 +79,8 @@ static void bytes_shrink_by_even_factors_with_the_bits_of_two_passes(void **stat
         tensor_free(&output);
         tensor_free(&input);
     }
-    assert_true(rounds == 1 || !(ac_cpu_features() & AC_CPU_NEON) || averaged > rounds / 3);
+    assert_true(!runs_the_usual_rounds() || !(ac_cpu_features() & AC_CPU_NEON) ||
+                averaged > rounds / 3);
 }
 
 static void every_small_pair_of_extents_has_exact_nearest_indices(void **state)

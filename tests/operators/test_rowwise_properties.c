@@ -125,7 +125,6 @@ static void any_view_gives_the_bits_of_its_rows_alone(void **state)
         "with bias",          "nothing to do",
     };
     bool seen[COUNT_OF(paths)] = {false};
-    int rounds = 0;
     FOR_EACH_ROUND (random, 700) {
         ac_shape shape = random_shape(random, random_one_in(random, 10) ? 8000 : 400);
         shape = shape.rank > 0 ? shape : SHAPE(1);
@@ -133,9 +132,8 @@ static void any_view_gives_the_bits_of_its_rows_alone(void **state)
         expect_trial(random, &t, NULL);
         for (size_t i = 0; i < COUNT_OF(paths); i++)
             seen[i] = seen[i] || mentions_all(t.text, paths[i]);
-        rounds++;
     }
-    for (size_t i = 0; rounds > 1 && i < COUNT_OF(paths); i++)
+    for (size_t i = 0; runs_the_usual_rounds() && i < COUNT_OF(paths); i++)
         if (!seen[i])
             fail_msg("no plan mentions %s", paths[i]);
 }
@@ -145,7 +143,6 @@ static void long_rows_give_the_same_bits_on_any_threads(void **state)
 {
     (void)state;
     size_t pieces = 0;
-    int rounds = 0;
     FOR_EACH_ROUND (random, 60) {
         const ptrdiff_t rows = random_between(random, 1, random_one_in(random, 2) ? 3 : 21);
         const ptrdiff_t run = random_between(random, 2, random_one_in(random, 2) ? 9 : 300);
@@ -161,9 +158,8 @@ static void long_rows_give_the_same_bits_on_any_threads(void **state)
                      (random_one_in(random, 2) ? threaded_scheduler : reversed_scheduler)(
                          &pool, (size_t)random_between(random, 1, 5)));
         pieces += pool.pieces;
-        rounds++;
     }
-    assert_true(rounds == 1 || pieces > 0);
+    assert_true(!runs_the_usual_rounds() || pieces > 0);
 }
 
 /* Eight axes in any order, on four tensors of bf16, make the largest plans that there are. */

@@ -1,6 +1,7 @@
 #include "support/random.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -76,6 +77,12 @@ static void report_at_exit(void)
 #endif
 }
 
+static void refuse_setting(const char *name, const char *text)
+{
+    (void)fprintf(stderr, "%s is '%s', not a positive number\n", name, text);
+    exit(EXIT_FAILURE);
+}
+
 uint64_t test_setting(const char *name)
 {
     const char *text = getenv(name);
@@ -83,11 +90,26 @@ uint64_t test_setting(const char *name)
         return 1;
     char *end;
     const uint64_t value = strtoull(text, &end, 10);
-    if (*text < '1' || *text > '9' || *end) {
-        (void)fprintf(stderr, "%s is '%s', not a positive number\n", name, text);
-        exit(EXIT_FAILURE);
-    }
+    if (*text < '1' || *text > '9' || *end)
+        refuse_setting(name, text);
     return value;
+}
+
+static double rounds_factor(void)
+{
+    const char *text = getenv("AC_TEST_ROUNDS");
+    if (!text)
+        return 1;
+    char *end;
+    const double factor = strtod(text, &end);
+    if (!(factor > 0 && factor <= 1e12) || *end)
+        refuse_setting("AC_TEST_ROUNDS", text);
+    return factor;
+}
+
+bool runs_the_usual_rounds(void)
+{
+    return test_setting("AC_TEST_SEED") == 1 && rounds_factor() >= 1;
 }
 
 test_random *first_round(const char *test, uint64_t rounds)
@@ -95,7 +117,7 @@ test_random *first_round(const char *test, uint64_t rounds)
     report_unfinished_round();
     report_at_exit();
     current.seed = test_setting("AC_TEST_SEED") - 1;
-    current.rounds_left = rounds * test_setting("AC_TEST_ROUNDS");
+    current.rounds_left = (uint64_t)ceil((double)rounds * rounds_factor());
     current.test = test;
     return next_round();
 }

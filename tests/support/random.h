@@ -1,7 +1,7 @@
 /* Seeded random numbers, and the loop of a property test.
  *
  * AC_TEST_SEED sets the seed of the first round, and so replays a failure.
- * AC_TEST_ROUNDS multiplies the number of rounds. */
+ * AC_TEST_ROUNDS multiplies the number of rounds, and may be a fraction. */
 #ifndef AC_TESTS_SUPPORT_RANDOM_H
 #define AC_TESTS_SUPPORT_RANDOM_H
 
@@ -42,6 +42,9 @@ void random_shuffle(test_random *random, int count, int *order);
 
 test_random *first_round(const char *test, uint64_t rounds);
 test_random *next_round(void);
+
+/* False with another seed or fewer rounds, which need not reach every path of the library. */
+bool runs_the_usual_rounds(void);
 
 /* The positive number in an environment variable, or 1 if that is not set. */
 uint64_t test_setting(const char *name);
