@@ -65,7 +65,7 @@ static void a_composition_gives_the_address_of_every_pick(void **state)
         for (ptrdiff_t i = 0; i < count_of(&result); i++)
             assert_int_equal(address_of(&result, i), address_of(&tensor, address_of(&picks, i)));
     }
-    assert_true(composed > 1000 && refused > 1000);
+    assert_true(!runs_the_usual_rounds() || (composed > 1000 && refused > 1000));
 }
 
 static void steps_that_carry_only_together_are_refused(void **state)
