@@ -3,11 +3,12 @@
 #include "graph/random_chains.h"
 #include "graph/suites.h"
 #include "support/backends.h"
+#include "support/paths.h"
 #include "support/schedulers.h"
 
-/* Each of `paths` lists words that the description of some pass must have had. */
+/* Only a chain that is one pass counts as taking a path. */
 static void expect_chains(test_random *random, chain_core core, bool has_arithmetic,
-                          const char *const *paths, bool *seen)
+                          test_paths *paths)
 {
     static random_chain chain;
     chain_create(random, core, has_arithmetic, random_one_in(random, 25) ? 40000 : 600, &chain);
@@ -25,24 +26,19 @@ static void expect_chains(test_random *random, chain_core core, bool has_arithme
             ac_compiled_graph_describe(compiled, text, sizeof text);
             if (!chain_has_its_result(&chain))
                 fail_msg("%s", text);
-            for (size_t i = 0; paths[i] && ac_compiled_graph_pass_count(compiled) == 1; i++)
-                seen[i] = seen[i] || mentions_all(text, paths[i]);
+            if (ac_compiled_graph_pass_count(compiled) == 1)
+                note_paths(paths, text);
             ac_compiled_graph_destroy(compiled);
         }
     }
     chain_free(&chain);
 }
 
-enum { MOST_PATHS = 8 };
-
 #define EXPECT_CHAINS(count, core, has_arithmetic, ...)                                            \
-    static const char *const paths[MOST_PATHS] = {__VA_ARGS__};                                    \
-    bool seen[MOST_PATHS] = {false};                                                               \
+    test_paths paths = {.words = {__VA_ARGS__}};                                                   \
     FOR_EACH_ROUND (random, count)                                                                 \
-        expect_chains(random, core, has_arithmetic, paths, seen);                                  \
-    for (size_t i = 0; runs_the_usual_rounds() && paths[i]; i++)                                   \
-        if (!seen[i])                                                                              \
-    fail_msg("no pass mentions %s", paths[i])
+        expect_chains(random, core, has_arithmetic, &paths);                                       \
+    assert_paths_taken(&paths)
 
 static void views_and_conversions_keep_every_bit(void **state)
 {

@@ -3,6 +3,7 @@
 #include "graph/suites.h"
 #include "operators/resizes.h"
 #include "support/oracle.h"
+#include "support/paths.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
@@ -266,9 +267,8 @@ static ac_layer_desc random_later_layer(test_random *random, const ac_shape *sha
 static void random_views_and_a_conversion_after_a_resize_change_no_bit(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"packed|load", "planar|convert", "packed|convert",
-                                        "resize nearest|convert", "convert|store"};
-    bool seen[COUNT_OF(paths)] = {false};
+    test_paths paths = {.words = {"packed|load", "planar|convert", "packed|convert",
+                                  "resize nearest|convert", "convert|store"}};
     FOR_EACH_ROUND (random, 1000) {
         const ptrdiff_t budget = random_one_in(random, 40) ? 20000 : 600;
         test_tensor input =
@@ -290,15 +290,13 @@ static void random_views_and_a_conversion_after_a_resize_change_no_bit(void **st
         test_scheduler pool;
         const compiled_chain chain = expect_chain(&input, steps, (size_t)count, &expected, &output,
                                                   reversed_scheduler(&pool, 3));
-        for (size_t i = 0; i < COUNT_OF(paths); i++)
-            seen[i] = seen[i] || (chain.passes == 1 && mentions_all(chain.text, paths[i]));
+        if (chain.passes == 1)
+            note_paths(&paths, chain.text);
         tensor_free(&output);
         tensor_free(&expected);
         tensor_free(&input);
     }
-    for (size_t i = 0; runs_the_usual_rounds() && i < COUNT_OF(paths); i++)
-        if (!seen[i])
-            fail_msg("no pass mentions %s", paths[i]);
+    assert_paths_taken(&paths);
 }
 
 int test_resizes(void)

@@ -6,14 +6,9 @@
 #include "support/backends.h"
 #include "support/oracle.h"
 #include "support/oracle_placement.h"
+#include "support/paths.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
-
-/* What the descriptions of the plans must come to mention, on NEON. */
-typedef struct path {
-    const char *words;
-    bool seen;
-} path;
 
 static void assert_written(test_tensor *output, const test_tensor *expected)
 {
@@ -22,7 +17,7 @@ static void assert_written(test_tensor *output, const test_tensor *expected)
     tensor_reset(output);
 }
 
-static void expect_agreement(test_random *random, const placement *call, path *paths,
+static void expect_agreement(test_random *random, const placement *call, test_paths *paths,
                              test_scheduler *pool)
 {
     test_tensor expected = placement_oracle(call);
@@ -46,14 +41,13 @@ static void expect_agreement(test_random *random, const placement *call, path *p
         assert_written(&output, &expected);
         char text[4096];
         ac_plan_describe(plan.plans, text, sizeof text);
-        for (path *each = paths; each->words; each++)
-            each->seen = each->seen || mentions_all(text, each->words);
+        note_paths(paths, text);
     }
     tensor_free(&output);
     tensor_free(&expected);
 }
 
-static void expect_operator_agrees(ac_layer_type type, path *paths)
+static void expect_operator_agrees(ac_layer_type type, test_paths *paths)
 {
     size_t pieces = 0;
     FOR_EACH_ROUND (random, 1200) {
@@ -65,52 +59,42 @@ static void expect_operator_agrees(ac_layer_type type, path *paths)
         placement_free(&call);
         pieces += pool.pieces;
     }
-    if (!runs_the_usual_rounds())
-        return;
-    assert_true(pieces > 0);
-    for (; (ac_cpu_features() & AC_CPU_NEON) && paths->words; paths++)
-        if (!paths->seen)
-            fail_msg("no plan mentions %s", paths->words);
+    assert_true(!runs_the_usual_rounds() || pieces > 0);
+    if (ac_cpu_features() & AC_CPU_NEON)
+        assert_paths_taken(paths);
 }
 
-#define EXPECT(type, ...) expect_operator_agrees(type, (path[]){__VA_ARGS__, {NULL, false}})
-#define PATH(words)                                                                                \
-    {                                                                                              \
-        words, false                                                                               \
-    }
+#define EXPECT(type, ...) expect_operator_agrees(type, &(test_paths){.words = {__VA_ARGS__}})
 
 static void any_views_concatenate(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_CONCAT, PATH("mix_table (neon)"), PATH("mix_pairs (neon)"),
-           PATH("mix_whole (neon)"), PATH("mix_planes (neon)"), PATH("concat: |convert"),
-           PATH("concat: |transpose"));
+    EXPECT(AC_LAYER_CONCAT, "mix_table (neon)", "mix_pairs (neon)", "mix_whole (neon)",
+           "mix_planes (neon)", "concat: |convert", "concat: |transpose");
 }
 
 static void any_view_pads(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_PAD, PATH("pad: mix"), PATH("a fill for each"), PATH("a copy for each"),
-           PATH("planned in each run"));
+    EXPECT(AC_LAYER_PAD, "pad: mix", "a fill for each", "a copy for each", "planned in each run");
 }
 
 static void any_view_broadcasts(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_BROADCAST, PATH("kernel repeat"));
+    EXPECT(AC_LAYER_BROADCAST, "kernel repeat");
 }
 
 static void any_view_tiles(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_TILE, PATH("kernel upsample"), PATH("kernel repeat"));
+    EXPECT(AC_LAYER_TILE, "kernel upsample", "kernel repeat");
 }
 
 static void any_view_gathers_at_any_indices(void **state)
 {
     (void)state;
-    EXPECT(AC_LAYER_GATHER, PATH("kernel take"), PATH("kernel pick"), PATH("kernel table"),
-           PATH("gather|copy|(neon)"));
+    EXPECT(AC_LAYER_GATHER, "kernel take", "kernel pick", "kernel table", "gather|copy|(neon)");
 }
 
 static void any_view_fills(void **state)

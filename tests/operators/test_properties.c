@@ -2,6 +2,7 @@
 #include "cpu/backends.h"
 #include "operators/expectations.h"
 #include "support/guard_pages.h"
+#include "support/paths.h"
 #include "support/random_operators.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
@@ -18,51 +19,47 @@ static ptrdiff_t random_budget(test_random *random)
 }
 
 /* What the descriptions of the plans must come to mention, on NEON. */
-static const char *const paths[] = {
-    "copy|kernel memcpy",
-    "copy|kernel repeat",
-    "copy|kernel shuffle",
-    "copy|kernel deinterleave",
-    "copy|kernel interleave",
-    "copy|kernel large_transpose",
-    "copy|kernel transpose",
-    "copy|kernel nested_transpose",
-    "copy|kernel short_runs",
-    "copy|kernel lookup",
-    "row-major|(neon)",
-    "kernel sum_narrow_columns",
-    "kernel sum_channels",
-    "sum_columns|(neon), combine",
-    "streams, finish",
-    "streams, totals",
-    "streams|store",
-    "combine and pack",
-    "combine|store",
-    "combine|totals",
-    "totals|store",
-    "load|sum_columns",
-    "load|sum_columns|combine",
-    "load|sum_channels",
-    "load|sum_short_rows",
-    "load|sum_long_rows",
-    "load|totals",
-    "load|store",
-    "load lookup",
-    "load shuffle",
-    "load deinterleave",
-    "load transpose",
-    "store lookup",
-    "store transpose",
-    "store nested_transpose",
-};
-static int times_taken[COUNT_OF(paths)];
+static test_paths paths = {.words = {"copy|kernel memcpy",
+                                     "copy|kernel repeat",
+                                     "copy|kernel shuffle",
+                                     "copy|kernel deinterleave",
+                                     "copy|kernel interleave",
+                                     "copy|kernel large_transpose",
+                                     "copy|kernel transpose",
+                                     "copy|kernel nested_transpose",
+                                     "copy|kernel short_runs",
+                                     "copy|kernel lookup",
+                                     "row-major|(neon)",
+                                     "kernel sum_narrow_columns",
+                                     "kernel sum_channels",
+                                     "sum_columns|(neon), combine",
+                                     "streams, finish",
+                                     "streams, totals",
+                                     "streams|store",
+                                     "combine and pack",
+                                     "combine|store",
+                                     "combine|totals",
+                                     "totals|store",
+                                     "load|sum_columns",
+                                     "load|sum_columns|combine",
+                                     "load|sum_channels",
+                                     "load|sum_short_rows",
+                                     "load|sum_long_rows",
+                                     "load|totals",
+                                     "load|store",
+                                     "load lookup",
+                                     "load shuffle",
+                                     "load deinterleave",
+                                     "load transpose",
+                                     "store lookup",
+                                     "store transpose",
+                                     "store nested_transpose"}};
 
-static void note_paths(const ac_plan *plan)
+static void note_paths_of(const ac_plan *plan)
 {
     char text[512];
     ac_plan_describe(plan, text, sizeof text);
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        times_taken[i] += mentions_all(text, paths[i]);
+    note_paths(&paths, text);
 }
 
 static void run(const operator_call *call, const test_backend *backend, const test_tensor *input,
@@ -148,7 +145,7 @@ static void check_call(test_random *random, const operator_call *call, const tes
         }
         run(call, backend, input, &other, scheduler, &plan);
         expect_of_plan(same_bytes(&other, &output), "other bits with a scheduler", &plan);
-        note_paths(&plan);
+        note_paths_of(&plan);
     }
     tensor_free(&other);
     tensor_free(&output);
@@ -503,9 +500,7 @@ TEST(the_tests_above_have_taken_every_path)
 {
     if (!(ac_cpu_features() & AC_CPU_NEON) || !runs_the_usual_rounds())
         skip();
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (times_taken[i] == 0)
-            fail_msg("no plan mentioned %s", paths[i]);
+    assert_paths_taken(&paths);
 }
 
 int main(void)

@@ -1,28 +1,31 @@
 /* Resize against the oracle, between random views and on all backends. */
 #include "operators/resizes.h"
 #include "support/assertions.h"
+#include "support/paths.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 
-static bool plan_mentions(const test_tensor *input, const ac_resize_desc *desc,
-                          const test_tensor *output, const char *words)
+typedef struct description {
+    char text[256];
+} description;
+
+static description describe(const test_tensor *input, const ac_resize_desc *desc,
+                            const test_tensor *output)
 {
     ac_plan plan;
-    char message[256];
+    description result;
     assert_ok(ac_resize_plan(&input->info, &output->info, desc, NULL, &plan, &error));
-    ac_plan_describe(&plan, message, sizeof message);
-    return mentions_all(message, words);
+    ac_plan_describe(&plan, result.text, sizeof result.text);
+    return result;
 }
 
 static void any_view_resizes_into_any_view(void **state)
 {
     (void)state;
-    static const char *const paths[] = {
-        "linear|packed|lookup",  "linear|planar|lookup",  "linear|packed|pixels",
-        "nearest|packed|lookup", "nearest|planar|lookup", "nearest|packed|pixels",
-        "packed|store",          "planar|store",          "copy",
-    };
-    bool seen[COUNT_OF(paths)] = {false};
+    test_paths paths = {.words = {"linear|packed|lookup", "linear|planar|lookup",
+                                  "linear|packed|pixels", "nearest|packed|lookup",
+                                  "nearest|planar|lookup", "nearest|packed|pixels", "packed|store",
+                                  "planar|store", "copy"}};
     int fused = 0;
     size_t pieces = 0;
     FOR_EACH_ROUND (random, 1500) {
@@ -40,9 +43,9 @@ static void any_view_resizes_into_any_view(void **state)
         expect_resize(&input, &desc, &output,
                       (random_one_in(random, 2) ? threaded_scheduler : reversed_scheduler)(
                           &pool, (size_t)random_between(random, 1, 5)));
-        for (size_t i = 0; i < COUNT_OF(paths); i++)
-            seen[i] = seen[i] || plan_mentions(&input, &desc, &output, paths[i]);
-        fused += plan_mentions(&input, &desc, &output, "fused_lookup");
+        const description plan = describe(&input, &desc, &output);
+        note_paths(&paths, plan.text);
+        fused += mentions_all(plan.text, "fused_lookup");
         pieces += pool.pieces;
         tensor_free(&output);
         tensor_free(&input);
@@ -51,9 +54,7 @@ static void any_view_resizes_into_any_view(void **state)
         return;
     assert_true(pieces > 0);
     assert_true(!(ac_cpu_features() & AC_CPU_NEON) || fused > 20);
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (!seen[i])
-            fail_msg("no plan mentions %s", paths[i]);
+    assert_paths_taken(&paths);
 }
 
 static void bytes_shrink_by_even_factors_with_the_bits_of_two_passes(void **state)
@@ -74,7 +75,7 @@ static void bytes_shrink_by_even_factors_with_the_bits_of_two_passes(void **stat
         assert_ok(ac_resize_infer(&input.info, &desc, &inferred, &error));
         test_tensor output = random_output(random, &inferred);
         expect_resize(&input, &desc, &output, NULL);
-        averaged += plan_mentions(&input, &desc, &output, "kernel average");
+        averaged += mentions_all(describe(&input, &desc, &output).text, "kernel average");
         rounds++;
         tensor_free(&output);
         tensor_free(&input);

@@ -4,6 +4,7 @@
 #include "support/assertions.h"
 #include "support/backends.h"
 #include "support/guard_pages.h"
+#include "support/paths.h"
 #include "support/random_tensors.h"
 #include "support/schedulers.h"
 
@@ -119,23 +120,17 @@ static test_tensor random_rows(test_random *random, ac_shape shape)
 static void any_view_gives_the_bits_of_its_rows_alone(void **state)
 {
     (void)state;
-    static const char *const paths[] = {
-        "load|row_major",     "load|column_major",     "row_major|store",
-        "column_major|store", "row_major with weight", "column_major with weight",
-        "with bias",          "nothing to do",
-    };
-    bool seen[COUNT_OF(paths)] = {false};
+    test_paths paths = {.words = {"load|row_major", "load|column_major", "row_major|store",
+                                  "column_major|store", "row_major with weight",
+                                  "column_major with weight", "with bias", "nothing to do"}};
     FOR_EACH_ROUND (random, 700) {
         ac_shape shape = random_shape(random, random_one_in(random, 10) ? 8000 : 400);
         shape = shape.rank > 0 ? shape : SHAPE(1);
         trial t = {random_rowwise(random, shape.rank), .input = random_rows(random, shape)};
         expect_trial(random, &t, NULL);
-        for (size_t i = 0; i < COUNT_OF(paths); i++)
-            seen[i] = seen[i] || mentions_all(t.text, paths[i]);
+        note_paths(&paths, t.text);
     }
-    for (size_t i = 0; runs_the_usual_rounds() && i < COUNT_OF(paths); i++)
-        if (!seen[i])
-            fail_msg("no plan mentions %s", paths[i]);
+    assert_paths_taken(&paths);
 }
 
 /* They take several blocks, chunks and segments, and are worth sharing. */

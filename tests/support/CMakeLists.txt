@@ -1,6 +1,6 @@
 add_library(ac_test_support STATIC
     assertions.c backends.c conversions.c elements.c guard_pages.c oracle.c operations.c oracle_arithmetic.c oracle_placement.c
-    oracle_reduce.c oracle_resize.c oracle_warp.c oracle_yuv.c random.c random_operators.c random_tensors.c schedulers.c
+    oracle_reduce.c oracle_resize.c oracle_warp.c oracle_yuv.c paths.c random.c random_operators.c random_tensors.c schedulers.c
     tensors.c user_function.c)
 target_include_directories(ac_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ac_test_support PUBLIC ac_internal cmocka::cmocka Threads::Threads m)
