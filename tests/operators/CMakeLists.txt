@@ -13,7 +13,8 @@ ac_add_test(test_operators
         test_axis_dialects.c test_elements.c test_uncounted_lists.c
         placement_examples.c test_concat.c test_gather.c test_map.c
     LIBRARIES ac_test_calls)
-ac_add_test(test_operator_properties SOURCES test_properties.c LIBRARIES ac_test_calls)
+ac_add_test(test_operator_properties
+    SOURCES test_properties.c test_reduce_properties.c agreement.c LIBRARIES ac_test_calls)
 ac_add_test(test_convert_properties SOURCES test_convert_properties.c)
 ac_add_test(test_arithmetic_properties SOURCES test_arithmetic_properties.c)
 ac_add_test(test_top_k SOURCES test_top_k.c)
