@@ -3,21 +3,24 @@
 #include "core/arithmetic.h"
 #include "core/compiler.h"
 
-/* Ends a merged map with one more factor, and leaves it merged. */
-static inline void append_merged(ac_index_map *map, ac_factor factor)
+/* Adds a factor to the merged ones from `first` up to `end`, and returns their new end. */
+static inline ac_factor *append_merged(const ac_factor *first, ac_factor *end, ac_factor factor)
 {
-    if (map->count > 0 &&
-        ac_continues(map->at[map->count - 1].stride, factor.extent, factor.stride))
-        factor.extent *= map->at[--map->count].extent;
-    map->at[map->count++] = factor;
+    if (end != first && ac_continues(end[-1].stride, factor.extent, factor.stride))
+        factor.extent *= (--end)->extent;
+    *end = factor;
+    return end + 1;
 }
 
 ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes)
 {
     ac_index_map map = {0};
+    ac_factor *end = map.at;
     for (int axis = 0; axis < info->shape.rank; axis++)
         if ((axes >> axis & 1U) && info->shape.extents[axis] != 1)
-            append_merged(&map, (ac_factor){info->shape.extents[axis], info->strides[axis]});
+            end = append_merged(map.at, end,
+                                (ac_factor){info->shape.extents[axis], info->strides[axis]});
+    map.count = (int)(end - map.at);
     return map;
 }
 
@@ -41,10 +44,10 @@ ac_bounds ac_index_map_bounds(const ac_index_map *map)
 
 void ac_index_map_merge(ac_index_map *map)
 {
-    const int count = map->count;
-    map->count = count > 0;
-    for (int i = 1; i < count; i++)
-        append_merged(map, map->at[i]);
+    ac_factor *end = map->at + (map->count > 0);
+    for (int i = 1; i < map->count; i++)
+        end = append_merged(map->at, end, map->at[i]);
+    map->count = (int)(end - map->at);
 }
 
 bool ac_index_map_equal(const ac_index_map *a, const ac_index_map *b)
@@ -166,21 +169,6 @@ bool ac_index_map_compose(const ac_index_map *tensor, const ac_index_map *picks,
     return true;
 }
 
-/* Splits `tensor` wherever a factor of `pattern` ends. */
-static bool split_like(const ac_index_map *tensor, const ac_index_map *pattern,
-                       ac_index_map *result)
-{
-    ac_index_map in_order;
-    in_order.count = pattern->count;
-    in_order.offset = 0;
-    ptrdiff_t stride = 1;
-    for (int i = pattern->count - 1; i >= 0; i--) {
-        in_order.at[i] = (ac_factor){pattern->at[i].extent, stride};
-        stride *= pattern->at[i].extent;
-    }
-    return ac_index_map_compose(tensor, &in_order, result);
-}
-
 static bool have_same_extents(const ac_index_map *a, const ac_index_map *b)
 {
     bool same = a->count == b->count;
@@ -189,28 +177,69 @@ static bool have_same_extents(const ac_index_map *a, const ac_index_map *b)
     return same;
 }
 
+/* Hands out the elements of a map a factor at a time, from the innermost outward. */
+typedef struct splitter {
+    const ac_factor *next; /* One past the next factor to open. */
+    ac_factor open;        /* What is left of the last one. */
+} splitter;
+
+static inline splitter start_splitting(const ac_index_map *map)
+{
+    return (splitter){map->at + map->count, {1, 0}};
+}
+
+/* The largest extent that can be split off. Some elements must be left. */
+static inline ptrdiff_t open_extent(splitter *from)
+{
+    if (from->open.extent == 1)
+        from->open = *--from->next;
+    return from->open.extent;
+}
+
+/* Splits off a factor of `extent`, and gives its stride. False if that cuts across a factor. */
+static inline bool split_off(splitter *from, ptrdiff_t extent, ptrdiff_t *stride)
+{
+    if (open_extent(from) % extent != 0)
+        return false;
+    *stride = from->open.stride;
+    from->open.extent /= extent;
+    from->open.stride *= from->open.extent > 1 ? extent : 1; /* Past the end it might overflow. */
+    return true;
+}
+
 bool ac_index_map_match(ac_index_map *a, ac_index_map *b)
 {
     if (have_same_extents(a, b))
         return true;
-    ac_index_map split;
-    if (!split_like(b, a, &split) || (split.count > a->count && !split_like(a, &split, a)))
-        return false;
-    *b = split;
+    splitter from_a = start_splitting(a);
+    splitter from_b = start_splitting(b);
+    ac_factor split[AC_MAX_RANK][2]; /* Innermost first. */
+    int count = 0;
+    for (; from_a.next != a->at || from_a.open.extent > 1; count++) {
+        if (count == AC_MAX_RANK)
+            return false;
+        const ptrdiff_t extent = ac_min(open_extent(&from_a), open_extent(&from_b));
+        split[count][0].extent = split[count][1].extent = extent;
+        if (!split_off(&from_a, extent, &split[count][0].stride) ||
+            !split_off(&from_b, extent, &split[count][1].stride))
+            return false;
+    }
+    a->count = b->count = count;
+    for (int i = 0; i < count; i++) {
+        a->at[i] = split[count - 1 - i][0];
+        b->at[i] = split[count - 1 - i][1];
+    }
     return true;
 }
 
 bool ac_index_map_strides(const ac_index_map *map, const ac_shape *shape, ptrdiff_t *strides)
 {
-    ac_index_map axes = {0};
-    for (int axis = 0; axis < shape->rank; axis++)
-        if (shape->extents[axis] != 1)
-            axes.at[axes.count++].extent = shape->extents[axis];
-    ac_index_map split;
-    if (!split_like(map, &axes, &split) || split.count != axes.count)
-        return false;
-    for (int axis = 0, i = 0; axis < shape->rank; axis++)
-        strides[axis] = shape->extents[axis] == 1 ? 0 : split.at[i++].stride;
+    splitter from = start_splitting(map);
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        strides[axis] = 0;
+        if (shape->extents[axis] != 1 && !split_off(&from, shape->extents[axis], &strides[axis]))
+            return false;
+    }
     return true;
 }
 

@@ -29,7 +29,8 @@ typedef struct ac_index_map {
 
 #define AC_ALL_AXES (~0U)
 
-/* The fewest factors for those axes of a tensor, which is not empty, whose bits are in `axes`. */
+/* The fewest factors for those axes of a tensor whose bits are in `axes`. The map of an empty
+ * tensor is of no use. */
 ac_index_map ac_index_map_of(const ac_tensor_info *info, unsigned axes);
 
 /* The same for all axes of a view, with its offset. */
@@ -84,8 +85,8 @@ bool ac_index_map_compose(const ac_index_map *tensor, const ac_index_map *picks,
  * False, with neither changed, if there is no such split. */
 bool ac_index_map_match(ac_index_map *a, ac_index_map *b);
 
-/* Finds the strides with which a tensor of `shape` has the merged map `map`; false if there are
- * none. An axis of extent 1 gets stride 0. */
+/* Finds the strides with which a tensor of `shape` has the merged map `map`; false, with `strides`
+ * of no use, if there are none. An axis of extent 1 gets stride 0. */
 bool ac_index_map_strides(const ac_index_map *map, const ac_shape *shape, ptrdiff_t *strides);
 
 /* Sets the shape and the strides of `info` to the factors, and no quantization. */

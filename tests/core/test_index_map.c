@@ -79,11 +79,71 @@ static void steps_that_carry_only_together_are_refused(void **state)
     assert_false(ac_index_map_compose(&tensor, &picks, &result));
 }
 
+/* A map of `count` elements whose factors are merged, as their strides are far apart. */
+static ac_index_map random_factors(test_random *random, ptrdiff_t count)
+{
+    ac_index_map map = {.offset = random_between(random, 0, 9)};
+    for (; count > 1; count /= map.at[map.count++].extent) {
+        ptrdiff_t extent = random_between(random, 2, count);
+        while (count % extent != 0)
+            extent--;
+        map.at[map.count] = (ac_factor){extent > 1 ? extent : count, 1009 + 2 * map.count};
+    }
+    return map;
+}
+
+/* Whether each product of inner extents of `a` divides, or is divided by, each one of `b`. */
+static bool products_nest(const ac_index_map *a, const ac_index_map *b)
+{
+    for (ptrdiff_t i = a->count, of_a = 1; i > 0; of_a *= a->at[--i].extent)
+        for (ptrdiff_t k = b->count, of_b = 1; k > 0; of_b *= b->at[--k].extent)
+            if (of_a % of_b != 0 && of_b % of_a != 0)
+                return false;
+    return true;
+}
+
+static void assert_same_addresses(const ac_index_map *a, const ac_index_map *b)
+{
+    assert_int_equal(count_of(a), count_of(b));
+    for (ptrdiff_t i = 0; i < count_of(a); i++)
+        assert_int_equal(address_of(a, i), address_of(b, i));
+}
+
+static void maps_match_whenever_their_factors_nest(void **state)
+{
+    (void)state;
+    FOR_EACH_ROUND (random, 2000) {
+        const ptrdiff_t count = random_between(random, 1, 15) * random_between(random, 1, 15);
+        const ac_index_map given[] = {random_factors(random, count), random_factors(random, count)};
+        ac_index_map a = given[0];
+        ac_index_map b = given[1];
+        const bool nest = products_nest(&a, &b);
+        assert_int_equal(ac_index_map_match(&a, &b), nest);
+        assert_same_addresses(&a, &given[0]);
+        assert_same_addresses(&b, &given[1]);
+        for (int i = 0; nest && i < a.count; i++)
+            assert_int_equal(a.at[i].extent, b.at[i].extent);
+    }
+}
+
+static void a_match_of_too_many_factors_is_refused(void **state)
+{
+    (void)state;
+    ac_index_map a = {5, {{4, 1}, {4, 1}, {4, 1}, {4, 1}, {2, 1}}, 0};
+    ac_index_map b = {5, {{2, 1}, {4, 1}, {4, 1}, {4, 1}, {4, 1}}, 0};
+    assert_false(ac_index_map_match(&a, &b));
+    a.at[0].extent = b.at[1].extent = 2;
+    assert_true(ac_index_map_match(&a, &b));
+    assert_int_equal(a.count, AC_MAX_RANK);
+}
+
 int run_index_map_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_composition_gives_the_address_of_every_pick),
         cmocka_unit_test(steps_that_carry_only_together_are_refused),
+        cmocka_unit_test(maps_match_whenever_their_factors_nest),
+        cmocka_unit_test(a_match_of_too_many_factors_is_refused),
     };
     return cmocka_run_group_tests_name("index map", tests, NULL, NULL);
 }
