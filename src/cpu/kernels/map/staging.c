@@ -152,18 +152,20 @@ ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdi
         repeats *= ac_only_repeats(&space->axes[a]) ? (float)space->axes[a].extent : 1;
     /* Where both sides are moved, the wider side's order is the better one. */
     const bool input_first = space->width.src > space->width.dst;
+    const ac_staging stagings[] = {
+        {1U << AC_OUTPUT_SIDE, true, AC_FOLLOW_OUTPUT},
+        {1U << AC_OUTPUT_SIDE, true, AC_FOLLOW_INPUT},
+        {.order = input_first ? AC_FOLLOW_INPUT : AC_FOLLOW_OUTPUT},
+        {.order = input_first ? AC_FOLLOW_OUTPUT : AC_FOLLOW_INPUT},
+    };
     chooser c = {.least = FLT_MAX, .scratch_bytes = (float)bytes};
-    for (int i = 0; i < (repeats > 1 ? 4 : 2); i++) {
-        const ac_staging staging = {.moved = i < 2 ? 0 : 1U << AC_OUTPUT_SIDE,
-                                    .store_repeats = i >= 2,
-                                    .order = i == !input_first || i == 3 ? AC_FOLLOW_INPUT
-                                                                         : AC_FOLLOW_OUTPUT};
-        if (i == 1 && c.best.moved == 0 && c.least <= (float)ops->count * LEAST_OP_COST)
-            continue;
+    for (size_t i = repeats > 1 ? 0 : 2; i < AC_COUNT_OF(stagings); i++) {
+        if (!stagings[i].store_repeats && c.least <= (float)ops->count * LEAST_OP_COST)
+            break; /* Ops on every element cannot cost less. */
         ac_space simplified = *space;
         ac_map_axes axes;
-        ac_list_map_axes(&simplified, ops, staging, &axes);
-        try_columns(&c, &axes, staging, staging.store_repeats ? 1 / repeats : 1);
+        ac_list_map_axes(&simplified, ops, stagings[i], &axes);
+        try_columns(&c, &axes, stagings[i], stagings[i].store_repeats ? 1 / repeats : 1);
     }
     return c.best;
 }
