@@ -4,6 +4,8 @@
 
 #include <arm_compute/tensor.h>
 
+#include <string.h>
+
 /* Whether `size` bytes, at least 1, are all zero. */
 bool ac_is_zero(const void *bytes, size_t size);
 
@@ -45,8 +47,25 @@ static inline bool ac_same_quantization(const ac_tensor_info *a, const ac_tensor
 /* The argument `count`, of entries that each stand for an axis, is at most the rank. */
 ac_status ac_check_count(size_t count, int rank, ac_error *error);
 
-/* tensor.c: gives an info, whose type and shape are sound, dense strides. Returns its elements, or
- * -1 if its bytes overflow. */
-ptrdiff_t ac_lay_out_densely(ac_tensor_info *info);
+/* Makes an info that of a scalar. Member by member, that takes no call of memset. */
+static inline void ac_begin_info(ac_type type, ac_tensor_info *info)
+{
+    info->shape = (ac_shape){0};
+    memset(info->strides, 0, sizeof info->strides);
+    info->type = type;
+    info->layout = AC_LAYOUT_NONE;
+    info->quantization = (ac_quantization){0};
+    info->valid_region = (ac_region){0};
+}
+
+/* tensor.c: describes a dense tensor of a sound type and shape, which is not the info's own.
+ * Returns its elements, or -1 if its bytes overflow. */
+ptrdiff_t ac_lay_out_densely(ac_type type, const ac_shape *shape, ac_tensor_info *info);
+
+/* Describes the row-major indices of a sound shape, as a dense tensor of bytes. */
+static inline void ac_describe_indices(const ac_shape *shape, ac_tensor_info *indices)
+{
+    (void)ac_lay_out_densely(AC_TYPE_U8, shape, indices); /* Its bytes are its elements. */
+}
 
 #endif

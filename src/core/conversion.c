@@ -1,6 +1,7 @@
 #include "core/conversion.h"
 
 #include "core/checks.h"
+#include "core/compiler.h"
 #include "core/error.h"
 #include "core/type_traits.h"
 
@@ -36,6 +37,7 @@ ac_conversion ac_requantization(const ac_tensor_info *input, const ac_tensor_inf
 ac_coefficients ac_listed_coefficients(const ac_conversion *conversion, int channel)
 {
     double values[AC_PARAMETERS];
+    AC_UNROLL
     for (ac_parameter_name name = 0; name < AC_PARAMETERS; name++)
         values[name] = conversion->parameters[name].at[channel];
     return ac_coefficients_of(values);

@@ -26,12 +26,14 @@ const char *ac_type_name(ac_type type)
     return names[(size_t)type < AC_TYPES ? type : AC_TYPE_UNKNOWN];
 }
 
-ptrdiff_t ac_lay_out_densely(ac_tensor_info *info)
+ptrdiff_t ac_lay_out_densely(ac_type type, const ac_shape *shape, ac_tensor_info *info)
 {
-    ptrdiff_t stride = ac_width_of(info->type);
+    ac_begin_info(type, info);
+    info->shape.rank = shape->rank;
+    ptrdiff_t stride = ac_width_of(type);
     ptrdiff_t elements = 1;
-    for (int axis = info->shape.rank - 1; axis >= 0; axis--) {
-        const ptrdiff_t extent = info->shape.extents[axis];
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        const ptrdiff_t extent = info->shape.extents[axis] = shape->extents[axis];
         info->strides[axis] = stride;
         /* An extent of 0 counts as 1, since stride 0 would mean broadcast. */
         if (__builtin_mul_overflow(stride, ac_max(extent, 1), &stride))
@@ -47,10 +49,8 @@ ac_status ac_tensor_info_dense(ac_type type, const ac_shape *shape, ac_tensor_in
     AC_REQUIRE(info, error);
     AC_TRY(ac_check_type(type, "the tensor", error));
     AC_TRY(ac_check_shape(shape, "shape", error));
-    ac_tensor_info dense = {.shape.rank = shape->rank, .type = type};
-    for (int axis = 0; axis < shape->rank; axis++)
-        dense.shape.extents[axis] = shape->extents[axis];
-    if (ac_lay_out_densely(&dense) < 0)
+    ac_tensor_info dense;
+    if (ac_lay_out_densely(type, shape, &dense) < 0)
         return AC_FAIL(error, AC_ERROR_OVERFLOW, "the size in bytes of %s %s overflows",
                        ac_type_name(type), ac_format_shape(shape).text);
     *info = dense;

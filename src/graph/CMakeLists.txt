@@ -19,32 +19,23 @@ target_sources(arm_compute_c PRIVATE
     layer_graph.c
     layer_kind.c
     layers/arithmetic.c
-    layers/broadcast.c
     layers/concat.c
     layers/constant.c
     layers/convert.c
     layers/custom.c
-    layers/depth_space.c
     layers/gather.c
     layers/images.c
     layers/input.c
-    layers/inverse_permute.c
     layers/map.c
     layers/mean.c
     layers/output.c
     layers/pad.c
     layers/reduce.c
-    layers/reshape.c
     layers/resize.c
     layers/rowwise.c
     layers/scalar.c
-    layers/sliding_windows.c
-    layers/squeeze.c
-    layers/strided_slice.c
-    layers/tile.c
     layers/top_k.c
-    layers/transpose.c
-    layers/unsqueeze.c
+    layers/views.c
     lifetime.c
     line_up.c
     memory.c

@@ -161,9 +161,10 @@ static ac_status write_part(ac_compiler *c, const ac_layer *layer, const ac_part
         list_inputs(c, &from->core->before, &shape.input.info.shape, &next);
     list_inputs(c, &from->expr, &shape.output.shape, &next);
     AC_TRY(ac_plan_pass(c, layer, from, &shape, pass));
+    const ac_plan_head *plan = (const ac_plan_head *)pass->plan;
+    AC_ASSUME(plan->size <= size.plan_bytes);
     const ac_expr *first = from->core ? &from->core->before : &from->expr;
-    pass->from[0] = read_at(c, first->sources->stored, shape.input.offset,
-                            ((const ac_plan_head *)pass->plan)->reads);
+    pass->from[0] = read_at(c, first->sources->stored, shape.input.offset, plan->reads);
     return AC_OK;
 }
 

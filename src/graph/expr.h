@@ -9,17 +9,8 @@
 #define AC_GRAPH_EXPR_H
 
 #include "core/index_map.h"
-#include "cpu/kernels/ops/plan.h"
+#include "graph/graph.h"
 #include "graph/passes.h"
-
-/* An op as a layer has it. Its tables are at the layer's slots after the first. */
-typedef struct ac_layer_op {
-    ac_op_desc desc;
-    const ac_layer *layer;
-    int axis; /* Of the input, along which it varies; or -1. */
-    /* The width of each input whose value the description holds, and else 0. */
-    uint8_t scalar_widths[AC_MAX_OP_INPUTS];
-} ac_layer_op;
 
 static inline const ac_layer_op *ac_op_of(const ac_op_step *step)
 {

@@ -2,6 +2,7 @@
 #ifndef AC_GRAPH_GRAPH_H
 #define AC_GRAPH_GRAPH_H
 
+#include "cpu/kernels/ops/plan.h"
 #include "cpu/pair.h"
 #include "graph/layer_kind.h"
 
@@ -29,6 +30,15 @@ typedef struct ac_sorting {
     ac_layer *link;   /* In a stack, or in a list. */
 } ac_sorting;
 
+/* An op as a layer has it. Its tables are at the layer's slots after the first. */
+typedef struct ac_layer_op {
+    ac_op_desc desc;
+    const ac_layer *layer;
+    int axis; /* Of the input, along which it varies; or -1. */
+    /* The width of each input whose value the description holds, and else 0. */
+    uint8_t scalar_widths[AC_MAX_OP_INPUTS];
+} ac_layer_op;
+
 struct ac_layer {
     ac_graph *graph;
     size_t index;
@@ -40,9 +50,13 @@ struct ac_layer {
     /* Validation works these out. */
     ac_tensor_info inferred;
     ptrdiff_t elements;
-    ac_index_map picks;    /* For a view that is not empty: its input's row-major indices. */
-    ac_element_bits value; /* For a scalar. */
-    ac_layer *next;        /* In topological order. */
+    union {
+        ac_index_map picks;    /* For a view that is not empty: its input's row-major indices. */
+        ac_element_bits value; /* For a scalar. */
+        ac_layer_op op;        /* For an elementwise layer. */
+    };
+    bool is_retyped; /* False if a reshape has kept its type, quantization and rank. */
+    ac_layer *next;  /* In topological order. */
     ac_sorting sorting;
     bool needed; /* Whether it is an output, or one depends on it. */
 
@@ -76,11 +90,20 @@ struct ac_graph {
     ac_layer *first; /* In topological order, where the needed layers come before the rest. */
 };
 
+/* The op that a layer makes of the input at `slot`. It has no `plan` if there is none. */
+static inline ac_status ac_describe_layer_op(const ac_layer *layer, size_t slot, ac_layer_op *op,
+                                             ac_error *error)
+{
+    *op = (ac_layer_op){.layer = layer, .axis = -1};
+    return layer->kind->op ? layer->kind->op(layer, slot, &op->desc, &op->axis, error) : AC_OK;
+}
+
 /* Infers the info of a layer whose sources have theirs. */
 ac_status ac_infer_layer(ac_layer *layer, ac_validation mode, ac_error *error);
 
-/* Infers the infos of a graph that has been sorted. */
-ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, ac_error *error);
+/* Infers the infos of a graph that has been sorted. In a reshape, only the inputs' infos have
+ * changed since the last inference, which succeeded. */
+ac_status ac_infer_layers(ac_graph *graph, ac_validation mode, bool is_reshape, ac_error *error);
 
 /* Copies a graph that is validated. The copy's `layers` is all the memory that it has. */
 ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error);

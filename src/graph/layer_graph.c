@@ -169,6 +169,8 @@ ac_status ac_copy_graph(const ac_graph *graph, ac_graph *copy, ac_error *error)
         layer->graph = copy;
         layer->name = (const char *)(layer->slots + layer->slot_count);
         layer->next = counterpart_of(copy, layer->next);
+        if (ac_is_elementwise(layer->kind))
+            layer->op.layer = layer;
         layer->sorting.readers = counterpart_of_slot(copy, layer->sorting.readers);
         for (ac_slot *slot = layer->slots; slot != layer->slots + layer->slot_count; slot++) {
             slot->source = counterpart_of(copy, slot->source);

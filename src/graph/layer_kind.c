@@ -66,16 +66,17 @@ ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes 
     if (kind->shape ? !kind->view || ac_shape_elements(output) == 0 : !kind->view && !kind->reduce)
         return AC_OK;
 
-    /* Applied to a dense tensor of bytes, a view shows which row-major indices it picks. */
-    ac_view view = {.info = {*ac_shape_at(inputs, 0), .type = AC_TYPE_U8}};
-    (void)ac_lay_out_densely(&view.info); /* It has no more bytes than elements. */
+    ac_tensor_info indices;
+    ac_describe_indices(ac_shape_at(inputs, 0), &indices);
+    ac_view view;
     if (kind->reduce) {
         const ac_reduce_desc reduction = kind->reduce(desc);
-        AC_TRY(ac_reduce_infer(&view.info, &reduction, &view.info, error));
+        AC_TRY(ac_reduce_infer(&indices, &reduction, &view.info, error));
     } else {
-        AC_TRY(kind->view(&view, desc, error));
-        if (ac_shape_elements(&view.info.shape) > 0)
-            *picks = ac_index_map_of_view(&view);
+        ac_begin_view(&indices, &view);
+        /* All members of the descriptor's union have one address. */
+        AC_TRY(kind->view(&indices, &desc->transpose, &view, error));
+        *picks = ac_index_map_of_view(&view);
     }
     if (!kind->shape)
         *output = view.info.shape;

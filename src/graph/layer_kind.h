@@ -1,10 +1,12 @@
-/* What the graph knows of each layer type. A type has a file in layers/ and a row in this table. */
+/* What the graph knows of each layer type. A type is defined in layers/, and has a row in this
+ * table. */
 #ifndef AC_GRAPH_LAYER_KIND_H
 #define AC_GRAPH_LAYER_KIND_H
 
 #include "core/element_bits.h"
 #include "core/index_map.h"
 #include "graph/clip.h"
+#include "operators/movement.h"
 
 #include <arm_compute/layer.h>
 
@@ -61,8 +63,8 @@ static inline ac_tensor_info ac_any_tensor(const ac_shape *shape)
     return (ac_tensor_info){.shape = *shape, .type = AC_TYPE_U8};
 }
 
-/* Some elements of an input, and where a layer puts them. Both maps give row-major indices, and the
- * place ascends. */
+/* Some elements of an input, and where a layer puts them. Both maps are merged, and give
+ * row-major indices. The place ascends. */
 typedef struct ac_route {
     ac_index_map picks, place;
     bool fills; /* It puts a value there, and picks nothing. */
@@ -99,8 +101,8 @@ typedef struct ac_layer_kind {
     /* Checks the types at all slots, and sets the type and quantization of `output`, which has
      * those of the first. */
     ac_status (*retype)(const ac_layer *layer, ac_tensor_info *output, ac_error *error);
-    /* Edits the view of the input into one with the output's elements, in row-major order. */
-    ac_status (*view)(ac_view *view, const ac_layer_desc *desc, ac_error *error);
+    /* Gives a view of the input with the output's elements, in row-major order. */
+    ac_view_rule *view;
     /* The reduction that the layer is. It leaves the type to `retype`. */
     ac_reduce_desc (*reduce)(const ac_layer_desc *desc);
     /* Describes the op that the layer makes of the elements from one slot, and gives the axis along
@@ -119,6 +121,12 @@ typedef struct ac_layer_kind {
     ac_status (*plan)(const ac_layer *layer, const ac_tensor_info *inputs,
                       const ac_plan_options *options, ac_plan *plan, ac_error *error);
 } ac_layer_kind;
+
+/* Whether a layer is one op, and so keeps each element in its place. */
+static inline bool ac_is_elementwise(const ac_layer_kind *kind)
+{
+    return kind->op && !kind->routes && !kind->core;
+}
 
 #define AC_DECLARE_LAYER_KIND(type, name) extern const ac_layer_kind ac_##name##_layer;
 AC_LAYER_TABLE(AC_DECLARE_LAYER_KIND)

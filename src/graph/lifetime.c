@@ -163,7 +163,7 @@ ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled, const ac_tensor
         input->declared = input_infos[i];
     }
     if (status == AC_OK)
-        status = ac_infer_layers(c->graph, c->validation, error);
+        status = ac_infer_layers(c->graph, c->validation, true, error);
     const bool drops_passes = status == AC_OK;
     if (drops_passes)
         status = compile(c, error);
@@ -173,7 +173,7 @@ ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled, const ac_tensor
     /* This has all been done before, in the memory that the arena still has, so it cannot fail. */
     for (size_t i = 0; i < input_count; i++)
         compiled->ports[i].layer->declared = compiled->ports[i].info;
-    (void)ac_infer_layers(c->graph, c->validation, NULL);
+    (void)ac_infer_layers(c->graph, c->validation, false, NULL);
     if (drops_passes)
         (void)compile(c, NULL);
     return status;

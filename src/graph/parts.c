@@ -142,18 +142,20 @@ static void take_scalars(const ac_compiler *c, ac_layer_op *op)
 static ac_status find_op(ac_compiler *c, size_t slot, layer_action *action)
 {
     const ac_layer *layer = action->layer;
-    ac_layer_op op = {.layer = layer, .axis = -1};
-    if (layer->kind->op)
-        AC_TRY(
-            ac_blame(layer, layer->kind->op(layer, slot, &op.desc, &op.axis, c->error), c->error));
-    if (!op.desc.plan)
+    ac_layer_op of_slot;
+    const ac_layer_op *op = &layer->op;
+    if (!ac_is_elementwise(layer->kind)) {
+        AC_TRY(ac_blame(layer, ac_describe_layer_op(layer, slot, &of_slot, c->error), c->error));
+        op = &of_slot;
+    }
+    if (!op->desc.plan)
         return AC_OK;
-    if (op.desc.input_count > 1 && !op.desc.is_callers)
-        take_scalars(c, &op);
-    ac_layer_op *kept = ac_arena_take(&c->arena, sizeof op, c->error);
+    ac_layer_op *kept = ac_arena_take(&c->arena, sizeof *kept, c->error);
     if (!kept)
         return AC_ERROR_OUT_OF_MEMORY;
-    *kept = op;
+    *kept = *op;
+    if (op->desc.input_count > 1 && !op->desc.is_callers)
+        take_scalars(c, kept);
     action->op = kept;
     return AC_OK;
 }

@@ -105,6 +105,5 @@ ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_recipe *r
                                   c->error));
     }
     ac_add_table_checks(head, (ac_op_chain){steps, before.count + after.count, 0});
-    AC_ASSUME(head->size <= ac_size_of_pass(recipe).plan_bytes);
     return AC_OK;
 }

@@ -13,17 +13,20 @@ static bool pick(ac_index_map *map, const ac_index_map *picks)
 
 ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part)
 {
+    const bool is_whole = ac_index_map_elements(&part->place) == elements;
     ac_clipped clipped;
-    const ac_meeting meeting = ac_clip(&part->place, elements, &route->picks, &clipped);
-    if (meeting != AC_MEETS)
-        return meeting;
-    ac_index_map_merge(&clipped.taken);
+    if (!is_whole) {
+        const ac_meeting meeting = ac_clip(&part->place, elements, &route->picks, &clipped);
+        if (meeting != AC_MEETS)
+            return meeting;
+        ac_index_map_merge(&clipped.taken);
+    }
     part->place = route->place;
-    if (!pick(&part->place, &clipped.kept))
+    if (!is_whole && !pick(&part->place, &clipped.kept))
         return AC_CUTS_ACROSS;
     ac_expr *expr = &part->recipe.expr;
     for (int k = 0; k < expr->source_count; k++)
-        if (!pick(&expr->sources[k].elements, &clipped.taken))
+        if (!pick(&expr->sources[k].elements, is_whole ? &route->picks : &clipped.taken))
             return AC_CUTS_ACROSS;
     return ac_meets_if_one_pass(part);
 }

@@ -6,14 +6,6 @@
 
 #include <float.h>
 
-const ac_channel_values *ac_given_values(const ac_convert_desc *desc, ac_parameter_name name)
-{
-    const ac_channel_values *const members[AC_PARAMETERS] = {
-        &desc->input_scale, &desc->input_zero_point, &desc->offset,
-        &desc->scale,       &desc->output_scale,     &desc->output_zero_point};
-    return members[name];
-}
-
 static bool is_given(const ac_channel_values *values)
 {
     return values->count != 0 || values->table;

@@ -5,7 +5,15 @@
 #include "cpu/kernels/engines.h"
 
 /* What a descriptor gives for a parameter. */
-const ac_channel_values *ac_given_values(const ac_convert_desc *desc, ac_parameter_name name);
+static inline const ac_channel_values *ac_given_values(const ac_convert_desc *desc,
+                                                       ac_parameter_name name)
+{
+    static const uint16_t members[AC_PARAMETERS] = {
+        offsetof(ac_convert_desc, input_scale),  offsetof(ac_convert_desc, input_zero_point),
+        offsetof(ac_convert_desc, offset),       offsetof(ac_convert_desc, scale),
+        offsetof(ac_convert_desc, output_scale), offsetof(ac_convert_desc, output_zero_point)};
+    return (const void *)((const char *)desc + members[name]);
+}
 
 /* Each parameter has one value, or one for each channel. Gives their axis, or -1 if none has. */
 ac_status ac_check_parameter_counts(const ac_shape *shape, const ac_convert_desc *desc, int *axis,

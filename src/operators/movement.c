@@ -8,7 +8,7 @@ static inline ac_status apply_rule(const ac_tensor_info *input, const char *name
                                    ac_view_rule *rule, ac_view *result, ac_error *error)
 {
     AC_TRY(ac_check_info(input, name, error));
-    *result = (ac_view){.info = {.type = input->type, .quantization = input->quantization}};
+    ac_begin_view(input, result);
     return rule(input, desc, result, error);
 }
 

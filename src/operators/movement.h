@@ -12,6 +12,18 @@
 typedef ac_status ac_view_rule(const ac_tensor_info *input, const void *descriptor, ac_view *view,
                                ac_error *error);
 
+/* Starts a view of `input` as a rule takes it. */
+static inline void ac_begin_view(const ac_tensor_info *input, ac_view *view)
+{
+    ac_begin_info(input->type, &view->info);
+    view->info.quantization = input->quantization;
+    view->offset = 0;
+}
+
+/* Each is also the `view` of the operator's layer. */
+ac_view_rule ac_permute_rule, ac_strided_slice_rule, ac_squeeze_rule, ac_unsqueeze_rule,
+    ac_broadcast_rule, ac_sliding_windows_rule;
+
 ac_status ac_movement_infer(const ac_tensor_info *input_info, const void *desc, ac_view_rule *rule,
                             ac_tensor_info *output_info, ac_error *error);
 

@@ -3,8 +3,8 @@
 #include "operators/axes.h"
 #include "operators/movement.h"
 
-static ac_status reorder_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
-                              ac_error *error)
+ac_status ac_permute_rule(const ac_tensor_info *input, const void *descriptor, ac_view *view,
+                          ac_error *error)
 {
     const ac_permute_desc *desc = descriptor;
     AC_REQUIRE(desc, error);
@@ -30,25 +30,25 @@ static ac_status reorder_axes(const ac_tensor_info *input, const void *descripto
 ac_status ac_permute_infer(const ac_tensor_info *input_info, const ac_permute_desc *desc,
                            ac_tensor_info *output_info, ac_error *error)
 {
-    return ac_movement_infer(input_info, desc, reorder_axes, output_info, error);
+    return ac_movement_infer(input_info, desc, ac_permute_rule, output_info, error);
 }
 
 ac_status ac_permute_view(ac_view *view, const ac_permute_desc *desc, ac_error *error)
 {
-    return ac_movement_view(view, desc, reorder_axes, error);
+    return ac_movement_view(view, desc, ac_permute_rule, error);
 }
 
 ac_status ac_permute_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
                           const ac_permute_desc *desc, const ac_plan_options *options,
                           ac_plan *plan, ac_error *error)
 {
-    return ac_movement_plan(input_info, output_info, desc, reorder_axes, options, plan, error);
+    return ac_movement_plan(input_info, output_info, desc, ac_permute_rule, options, plan, error);
 }
 
 ac_status ac_permute(const ac_tensor_info *input_info, const void *input,
                      const ac_tensor_info *output_info, void *output, const ac_permute_desc *desc,
                      const ac_scheduler *scheduler, ac_error *error)
 {
-    return ac_movement_run(input_info, input, output_info, output, desc, reorder_axes, scheduler,
+    return ac_movement_run(input_info, input, output_info, output, desc, ac_permute_rule, scheduler,
                            error);
 }

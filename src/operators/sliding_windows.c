@@ -42,8 +42,8 @@ static ac_status slide_along(const ac_sliding_windows_desc *desc, int i, int axi
     return AC_OK;
 }
 
-static ac_status slide(const ac_tensor_info *input, const void *descriptor, ac_view *view,
-                       ac_error *error)
+ac_status ac_sliding_windows_rule(const ac_tensor_info *input, const void *descriptor,
+                                  ac_view *view, ac_error *error)
 {
     const ac_sliding_windows_desc *desc = descriptor;
     AC_REQUIRE(desc, error);
@@ -73,13 +73,13 @@ ac_status ac_sliding_windows_infer(const ac_tensor_info *input_info,
                                    const ac_sliding_windows_desc *desc, ac_tensor_info *output_info,
                                    ac_error *error)
 {
-    return ac_movement_infer(input_info, desc, slide, output_info, error);
+    return ac_movement_infer(input_info, desc, ac_sliding_windows_rule, output_info, error);
 }
 
 ac_status ac_sliding_windows_view(ac_view *view, const ac_sliding_windows_desc *desc,
                                   ac_error *error)
 {
-    return ac_movement_view(view, desc, slide, error);
+    return ac_movement_view(view, desc, ac_sliding_windows_rule, error);
 }
 
 ac_status ac_sliding_windows_plan(const ac_tensor_info *input_info,
@@ -87,7 +87,8 @@ ac_status ac_sliding_windows_plan(const ac_tensor_info *input_info,
                                   const ac_sliding_windows_desc *desc,
                                   const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    return ac_movement_plan(input_info, output_info, desc, slide, options, plan, error);
+    return ac_movement_plan(input_info, output_info, desc, ac_sliding_windows_rule, options, plan,
+                            error);
 }
 
 ac_status ac_sliding_windows(const ac_tensor_info *input_info, const void *input,
@@ -95,5 +96,6 @@ ac_status ac_sliding_windows(const ac_tensor_info *input_info, const void *input
                              const ac_sliding_windows_desc *desc, const ac_scheduler *scheduler,
                              ac_error *error)
 {
-    return ac_movement_run(input_info, input, output_info, output, desc, slide, scheduler, error);
+    return ac_movement_run(input_info, input, output_info, output, desc, ac_sliding_windows_rule,
+                           scheduler, error);
 }

@@ -149,8 +149,8 @@ static ac_status resolve(const ac_tensor_info *input, const ac_strided_slice_des
     return AC_OK;
 }
 
-static ac_status slice_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
-                            ac_error *error)
+ac_status ac_strided_slice_rule(const ac_tensor_info *input, const void *descriptor, ac_view *view,
+                                ac_error *error)
 {
     ac_slice_bounds bounds[AC_MAX_RANK];
     AC_TRY(resolve(input, descriptor, bounds, view, error));
@@ -183,19 +183,20 @@ ac_status ac_strided_slice_infer(const ac_tensor_info *input_info,
                                  const ac_strided_slice_desc *desc, ac_tensor_info *output_info,
                                  ac_error *error)
 {
-    return ac_movement_infer(input_info, desc, slice_axes, output_info, error);
+    return ac_movement_infer(input_info, desc, ac_strided_slice_rule, output_info, error);
 }
 
 ac_status ac_strided_slice_view(ac_view *view, const ac_strided_slice_desc *desc, ac_error *error)
 {
-    return ac_movement_view(view, desc, slice_axes, error);
+    return ac_movement_view(view, desc, ac_strided_slice_rule, error);
 }
 
 ac_status ac_strided_slice_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
                                 const ac_strided_slice_desc *desc, const ac_plan_options *options,
                                 ac_plan *plan, ac_error *error)
 {
-    return ac_movement_plan(input_info, output_info, desc, slice_axes, options, plan, error);
+    return ac_movement_plan(input_info, output_info, desc, ac_strided_slice_rule, options, plan,
+                            error);
 }
 
 ac_status ac_strided_slice(const ac_tensor_info *input_info, const void *input,
@@ -203,6 +204,6 @@ ac_status ac_strided_slice(const ac_tensor_info *input_info, const void *input,
                            const ac_strided_slice_desc *desc, const ac_scheduler *scheduler,
                            ac_error *error)
 {
-    return ac_movement_run(input_info, input, output_info, output, desc, slice_axes, scheduler,
-                           error);
+    return ac_movement_run(input_info, input, output_info, output, desc, ac_strided_slice_rule,
+                           scheduler, error);
 }

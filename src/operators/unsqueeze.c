@@ -3,8 +3,8 @@
 #include "operators/axes.h"
 #include "operators/movement.h"
 
-static ac_status insert_axes(const ac_tensor_info *input, const void *descriptor, ac_view *view,
-                             ac_error *error)
+ac_status ac_unsqueeze_rule(const ac_tensor_info *input, const void *descriptor, ac_view *view,
+                            ac_error *error)
 {
     const ac_unsqueeze_desc *desc = descriptor;
     AC_REQUIRE(desc, error);
@@ -20,19 +20,19 @@ static ac_status insert_axes(const ac_tensor_info *input, const void *descriptor
 ac_status ac_unsqueeze_infer(const ac_tensor_info *input_info, const ac_unsqueeze_desc *desc,
                              ac_tensor_info *output_info, ac_error *error)
 {
-    return ac_movement_infer(input_info, desc, insert_axes, output_info, error);
+    return ac_movement_infer(input_info, desc, ac_unsqueeze_rule, output_info, error);
 }
 
 ac_status ac_unsqueeze_view(ac_view *view, const ac_unsqueeze_desc *desc, ac_error *error)
 {
-    return ac_movement_view(view, desc, insert_axes, error);
+    return ac_movement_view(view, desc, ac_unsqueeze_rule, error);
 }
 
 ac_status ac_unsqueeze_plan(const ac_tensor_info *input_info, const ac_tensor_info *output_info,
                             const ac_unsqueeze_desc *desc, const ac_plan_options *options,
                             ac_plan *plan, ac_error *error)
 {
-    return ac_movement_plan(input_info, output_info, desc, insert_axes, options, plan, error);
+    return ac_movement_plan(input_info, output_info, desc, ac_unsqueeze_rule, options, plan, error);
 }
 
 ac_status ac_unsqueeze(const ac_tensor_info *input_info, const void *input,
@@ -40,6 +40,6 @@ ac_status ac_unsqueeze(const ac_tensor_info *input_info, const void *input,
                        const ac_unsqueeze_desc *desc, const ac_scheduler *scheduler,
                        ac_error *error)
 {
-    return ac_movement_run(input_info, input, output_info, output, desc, insert_axes, scheduler,
-                           error);
+    return ac_movement_run(input_info, input, output_info, output, desc, ac_unsqueeze_rule,
+                           scheduler, error);
 }

@@ -21,21 +21,41 @@ static void add_frame_layers(ac_graph *graph, ac_tensor_info info)
     add_chain(graph, x, STEPS(resize, MEAN(0, 1), OUTPUT));
 }
 
-static ac_compiled_graph *compile_frame(ac_tensor_info info, const ac_allocator *allocator,
-                                        const ac_compile_options *options)
+/* Each op depends on its input's type, quantization or rank, and the squeeze makes that rank depend
+ * on the extents. */
+static void add_elementwise_layers(ac_graph *graph, ac_tensor_info info)
+{
+    const ac_layer_desc squeeze = {.type = AC_LAYER_SQUEEZE};
+    const ac_layer_desc tanh = {AC_LAYER_UNARY, .unary.function = AC_UNARY_TANH};
+    const ac_layer_desc sum = {AC_LAYER_BINARY, .binary.function = AC_BINARY_ADD};
+    ac_layer *x = add_input(graph, info);
+    add_chain(graph, x,
+              STEPS(squeeze,
+                    CONVERT(.type = AC_TYPE_F32, .axis = -1, .scale = {3, .at = {1, 2, 3}}),
+                    OUTPUT));
+    add(graph, add_join(graph, SOURCES(x, add(graph, x, tanh, NULL)), sum, NULL), OUTPUT, NULL);
+}
+
+/* Adds layers with one input and two outputs. */
+typedef void layer_adder(ac_graph *graph, ac_tensor_info info);
+
+static ac_compiled_graph *compile_layers(layer_adder *add_layers, ac_tensor_info info,
+                                         const ac_allocator *allocator,
+                                         const ac_compile_options *options)
 {
     ac_graph *graph;
     assert_ok(ac_graph_create(allocator, &graph, &error));
-    add_frame_layers(graph, info);
+    add_layers(graph, info);
     ac_compiled_graph *compiled = compile(graph, options);
     ac_graph_destroy(graph);
     return compiled;
 }
 
 /* It has the passes and the results of a graph that was built for that input. */
-static void assert_is_compiled_for(const ac_compiled_graph *compiled, ac_tensor_info info)
+static void assert_is_compiled_for(const ac_compiled_graph *compiled, layer_adder *add_layers,
+                                   ac_tensor_info info)
 {
-    ac_compiled_graph *fresh = compile_frame(info, NULL, NULL);
+    ac_compiled_graph *fresh = compile_layers(add_layers, info, NULL, NULL);
     const ac_compiled_graph *const both[] = {compiled, fresh};
     test_tensor input = tensor_create(&info);
     fill_random_bits(&(test_random){5}, &input);
@@ -69,7 +89,8 @@ static void a_reshaped_graph_is_the_one_built_for_that_shape(void **state)
     (void)state;
     ledger memory = {0};
     const ac_allocator allocator = ledger_allocator(&memory);
-    ac_compiled_graph *compiled = compile_frame(frame(50, 70), &allocator, &reshapable);
+    ac_compiled_graph *compiled =
+        compile_layers(add_frame_layers, frame(50, 70), &allocator, &reshapable);
     ac_tensor_info seen[40];
     size_t count = 0;
     FOR_EACH_ROUND (random, COUNT_OF(seen)) {
@@ -78,7 +99,7 @@ static void a_reshaped_graph_is_the_one_built_for_that_shape(void **state)
         const ac_tensor_info info =
             random_layout(random, random_one_in(random, 3) ? AC_TYPE_F16 : AC_TYPE_U8, shape, true);
         assert_ok(ac_compiled_graph_reshape(compiled, &info, 1, &error));
-        assert_is_compiled_for(compiled, info);
+        assert_is_compiled_for(compiled, add_frame_layers, info);
         seen[count++ % COUNT_OF(seen)] = info;
     }
     const size_t requests = memory.requests;
@@ -89,12 +110,35 @@ static void a_reshaped_graph_is_the_one_built_for_that_shape(void **state)
     assert_int_equal(memory.live, 0);
 }
 
+static void each_op_follows_the_type_quantization_and_rank_of_its_input(void **state)
+{
+    (void)state;
+    const ac_type types[] = {AC_TYPE_U8, AC_TYPE_U8, AC_TYPE_I8, AC_TYPE_I32};
+    ac_tensor_info good = dense_info(AC_TYPE_U8, SHAPE(2, 3));
+    ac_compiled_graph *compiled = compile_layers(add_elementwise_layers, good, NULL, &reshapable);
+    FOR_EACH_ROUND (random, 200) {
+        ac_tensor_info info =
+            dense_info(types[random_between(random, 0, COUNT_OF(types) - 1)],
+                       SHAPE(random_between(random, 1, 3), random_between(random, 1, 3), 3));
+        const bool is_sound = info.type != AC_TYPE_I32; /* The tanh takes no i32. */
+        if (is_sound)
+            info.quantization = (ac_quantization){random_one_in(random, 4) ? 0.01F : 0.03F,
+                                                  random_one_in(random, 4) ? 9 : 0};
+        assert_int_equal(ac_compiled_graph_reshape(compiled, &info, 1, NULL),
+                         is_sound ? AC_OK : AC_ERROR_UNSUPPORTED);
+        good = is_sound ? info : good;
+        assert_is_compiled_for(compiled, add_elementwise_layers, good);
+    }
+    ac_compiled_graph_destroy(compiled);
+}
+
 static void no_smaller_shape_allocates(void **state)
 {
     (void)state;
     ledger memory = {0};
     const ac_allocator allocator = ledger_allocator(&memory);
-    ac_compiled_graph *compiled = compile_frame(frame(200, 300), &allocator, &reshapable);
+    ac_compiled_graph *compiled =
+        compile_layers(add_frame_layers, frame(200, 300), &allocator, &reshapable);
     const size_t requests = memory.requests;
     for (ptrdiff_t rows = 1; rows <= 200; rows += 1 + rows / 8)
         for (ptrdiff_t columns = 1; columns <= 300; columns += 1 + columns / 8)
@@ -117,11 +161,11 @@ static void a_refused_shape_leaves_the_graph_as_it_was(void **state)
         {dense_info(AC_TYPE_I32, SHAPE(5, 5, 4)), AC_ERROR_UNSUPPORTED, "resize|i32"},
         {STRIDED(AC_TYPE_U8, SHAPE(5, -5, 4), 1, 1, 1), AC_ERROR_INVALID, "input \"x\"|-5"},
     };
-    ac_compiled_graph *compiled = compile_frame(frame(9, 12), NULL, &reshapable);
+    ac_compiled_graph *compiled = compile_layers(add_frame_layers, frame(9, 12), NULL, &reshapable);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_fails(ac_compiled_graph_reshape(compiled, &rows[i].info, 1, &error), rows[i].status,
                      rows[i].cause);
-        assert_is_compiled_for(compiled, frame(9, 12));
+        assert_is_compiled_for(compiled, add_frame_layers, frame(9, 12));
     }
     const ac_tensor_info good = frame(3, 3);
     assert_fails(ac_compiled_graph_reshape(compiled, &good, 2, &error), AC_ERROR_INVALID,
@@ -130,7 +174,7 @@ static void a_refused_shape_leaves_the_graph_as_it_was(void **state)
                  "input_infos is NULL");
     ac_compiled_graph_destroy(compiled);
 
-    compiled = compile_frame(frame(9, 12), NULL, NULL);
+    compiled = compile_layers(add_frame_layers, frame(9, 12), NULL, NULL);
     assert_fails(ac_compiled_graph_reshape(compiled, &good, 1, &error), AC_ERROR_INVALID,
                  "reshapable");
     ac_compiled_graph_destroy(compiled);
@@ -229,6 +273,7 @@ int test_reshape(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reshaped_graph_is_the_one_built_for_that_shape),
+        cmocka_unit_test(each_op_follows_the_type_quantization_and_rank_of_its_input),
         cmocka_unit_test(no_smaller_shape_allocates),
         cmocka_unit_test(a_refused_shape_leaves_the_graph_as_it_was),
         cmocka_unit_test(so_does_a_refused_allocation),

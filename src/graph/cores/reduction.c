@@ -104,8 +104,8 @@ static bool pick_terms(const ac_shape *input, const ac_reduce_desc *desc, ac_ind
 {
     ac_tensor_info indices;
     uint32_t axes;
-    if (ac_tensor_info_dense(AC_TYPE_U8, input, &indices, NULL) != AC_OK ||
-        ac_reduced_axes(input, &desc->axes, desc->empty_means_none, &axes, NULL) != AC_OK)
+    ac_describe_indices(input, &indices);
+    if (ac_reduced_axes(input, &desc->axes, desc->empty_means_none, &axes, NULL) != AC_OK)
         return false;
     *picks = ac_index_map_of(&indices, ~axes);
     const ac_index_map terms = ac_index_map_of(&indices, axes);

@@ -15,8 +15,8 @@ static numbering number_elements(const ac_layer *layer)
     const ac_shape *shape = &layer->inferred.shape;
     uint32_t axes = 0;
     (void)ac_resolve_rowwise(shape, &layer->desc.rowwise, &axes, NULL); /* It was validated. */
-    ac_tensor_info indices = {*shape, .type = AC_TYPE_U8};
-    (void)ac_lay_out_densely(&indices);
+    ac_tensor_info indices;
+    ac_describe_indices(shape, &indices);
     numbering n = {.row = ac_index_map_of(&indices, axes)};
     for (int first = 0, end; first < shape->rank; first = end) {
         for (end = first + 1; end < shape->rank && (axes >> end & 1) == (axes >> first & 1);)

@@ -1,4 +1,5 @@
 #include "operators/concat.h"
+#include "core/checks.h"
 #include "core/error.h"
 #include "core/parts.h"
 #include "graph/graph.h"
@@ -33,7 +34,7 @@ static ac_status find_routes(const ac_layer *layer, size_t slot, ptrdiff_t earli
     if (routes->count == 0)
         return AC_OK;
     ac_tensor_info indices;
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &layer->inferred.shape, &indices, NULL));
+    ac_describe_indices(&layer->inferred.shape, &indices);
     const int axis = (int)ac_wrap_around(layer->desc.concat.axis, indices.shape.rank);
     const ptrdiff_t across = ac_elements_of(layer) / indices.shape.extents[axis];
     const ac_view place =

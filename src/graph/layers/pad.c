@@ -5,6 +5,7 @@
  *     3 0 0 4        4 0 0 5
  *     2 2 2 2        6 7 7 8 */
 #include "operators/pad.h"
+#include "core/checks.h"
 #include "core/error.h"
 #include "graph/graph.h"
 
@@ -53,12 +54,20 @@ AC_NOINLINE static bool add_route(ac_routes *routes, const box *routed, bool fil
     return true;
 }
 
+static bool is_untouched(const ac_padded_axis *padded, ptrdiff_t extent)
+{
+    return padded->kept == extent && ac_padded_extent(padded) == extent;
+}
+
 /* Cuts a box into its borders and its kept part, on `axis` and then on each later one. False if
  * that makes too many routes, or a border is wider than its nearest stretch. */
 // NOLINTNEXTLINE(misc-no-recursion): it goes only as deep as the rank.
 static bool route_box(const box *whole, const ac_padding *padding, int axis, ac_routes *routes)
 {
-    if (axis == whole->place.info.shape.rank)
+    const int rank = whole->place.info.shape.rank;
+    while (axis < rank && is_untouched(&padding->axes[axis], whole->picks.info.shape.extents[axis]))
+        axis++;
+    if (axis == rank)
         return add_route(routes, whole, false);
     const ac_padded_axis *padded = &padding->axes[axis];
     box narrowed;
@@ -87,9 +96,10 @@ static ac_status find_routes(const ac_layer *layer, size_t slot, ptrdiff_t earli
     ac_padding padding;
     ac_shape shape;
     AC_TRY(ac_resolve_padding(input, &layer->desc.pad, &padding, &shape, NULL));
-    box whole = {0};
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &input->shape, &whole.picks.info, NULL));
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &shape, &whole.place.info, NULL));
+    box whole;
+    whole.picks.offset = whole.place.offset = 0;
+    ac_describe_indices(&input->shape, &whole.picks.info);
+    ac_describe_indices(&shape, &whole.place.info);
     routes->count = 0;
     routes->value = padding.value;
     return route_box(&whole, &padding, 0, routes) ? AC_OK : AC_ERROR_UNSUPPORTED;

@@ -1,4 +1,5 @@
 #include "operators/resize.h"
+#include "core/checks.h"
 #include "core/error.h"
 #include "graph/recipe.h"
 
@@ -21,8 +22,7 @@ static ac_status route(const ac_layer *layer, size_t slot, ptrdiff_t earlier, ac
     ac_tensor_info indices;
     ac_resampling resampling;
     ac_shape shape;
-    AC_TRY(ac_tensor_info_dense(AC_TYPE_U8, &layer->slots[slot].source->inferred.shape, &indices,
-                                NULL));
+    ac_describe_indices(&layer->slots[slot].source->inferred.shape, &indices);
     AC_TRY(ac_resolve_resampling(&indices.shape, &layer->desc.resize, &resampling, &shape, NULL));
     routes->count = 1;
     routes->at[0] = (ac_route){.place = ac_index_map_run(ac_elements_of(layer), 1)};

@@ -71,7 +71,7 @@ static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *lis
 static bool feeds_single(ac_op_chain chain, int index)
 {
     return ac_sole_reader(chain, index) == 0 && chain.at[index + 1].desc->plan == plan_conversion &&
-           ac_computes_in_f32(&chain.at[index + 1].desc->conversion);
+           chain.at[index + 1].desc->is_in_f32;
 }
 
 /* Whether a cast only does what a kernel in f32 does to its input anyway, or to its result. */
@@ -91,7 +91,7 @@ static int plan_conversion(ac_op_chain chain, uint32_t features, ac_op_list *lis
     const int first = only_widens(chain.at[0].desc) && feeds_single(chain, 0) &&
                       chain.at[1].desc->to != AC_TYPE_I32;
     const ac_conversion *conversion = &chain.at[first].desc->conversion;
-    const bool single = ac_computes_in_f32(conversion);
+    const bool single = chain.at[first].desc->is_in_f32;
     const int last = first + (single && conversion->from != AC_TYPE_I32 &&
                               feeds_single(chain, first) && only_narrows(chain.at[first + 1].desc));
     const ac_convert_args args = {
@@ -127,6 +127,7 @@ ac_op_desc ac_describe_conversion(const ac_conversion *conversion)
                         .input_count = 1,
                         .cost = 1,
                         .bytes = AC_MAX_OP_BYTES,
+                        .is_in_f32 = ac_computes_in_f32(conversion),
                         .is_cast = ac_has_no_arithmetic(conversion),
                         .is_strictly_rising = ac_is_strictly_rising(conversion),
                         .varies = conversion->varies,

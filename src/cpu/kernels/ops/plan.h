@@ -54,9 +54,10 @@ struct ac_op_desc {
     ac_op_planner *shortcut; /* NULL, or one that is tried first and may do no step. */
     ac_type from, to;        /* Of its first input that is no scalar, and of its result. */
     int input_count;
-    int cost;     /* About its time for each element, where that of an addition is 1. */
-    int bytes;    /* The most that its records may take, up to AC_MAX_OP_BYTES. */
-    bool is_cast; /* Whether it only changes the type, so that no table of results is faster. */
+    int cost;       /* About its time for each element, where that of an addition is 1. */
+    int bytes;      /* The most that its records may take, up to AC_MAX_OP_BYTES. */
+    bool is_in_f32; /* For a conversion: see ac_computes_in_f32(). */
+    bool is_cast;   /* Whether it only changes the type, so that no table of results is faster. */
     bool is_strictly_rising; /* Whether a higher element always gives a higher result. */
     bool varies;             /* Whether its constants differ from channel to channel. */
     /* The caller's function takes no scalars, and may be called only during a run. */
