@@ -82,6 +82,15 @@ void ac_space_simplify(ac_space *space, ac_space_order order)
     ac_space_merge(space);
 }
 
+bool ac_space_follows(const ac_space *space, ac_space_order order)
+{
+    ptrdiff_t inner = 0;
+    for (int a = space->rank - 1; a >= 0; inner = followed_stride(&space->axes[a--], order))
+        if (followed_stride(&space->axes[a], order) <= inner)
+            return false;
+    return true;
+}
+
 void ac_space_widen(ac_space *space, ptrdiff_t limit)
 {
     if (space->rank == 0)

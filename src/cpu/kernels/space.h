@@ -50,6 +50,9 @@ void ac_space_merge(ac_space *space);
  * stands still on that side goes outermost. */
 void ac_space_simplify(ac_space *space, ac_space_order order);
 
+/* Whether the axes are in the one order that simplifying for a side could give. */
+bool ac_space_follows(const ac_space *space, ac_space_order order);
+
 /* Makes an innermost axis that is contiguous on both sides one wider element, unless that would
  * be `limit` bytes or more. */
 void ac_space_widen(ac_space *space, ptrdiff_t limit);

@@ -16,7 +16,8 @@ enum {
 #define PASS_COST     2500.0F /* To start a pass, and to find its tensor in a colder cache. */
 #define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
 
-void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
+/* Simplifies a space for a staging, whose `moved` is not read, and lists its axes. */
+static void list_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
 {
     ac_space_simplify(space, staging.order);
     axes->ops = ops;
@@ -145,7 +146,8 @@ static void try_columns(chooser *c, const ac_map_axes *axes, ac_staging staging,
     }
 }
 
-ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdiff_t bytes)
+ac_staging ac_choose_staging(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes,
+                             ac_map_axes *axes)
 {
     float repeats = 1;
     for (int a = 0; a < space->rank; a++)
@@ -159,13 +161,24 @@ ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdi
         {.order = input_first ? AC_FOLLOW_OUTPUT : AC_FOLLOW_INPUT},
     };
     chooser c = {.least = FLT_MAX, .scratch_bytes = (float)bytes};
-    for (size_t i = repeats > 1 ? 0 : 2; i < AC_COUNT_OF(stagings); i++) {
-        if (!stagings[i].store_repeats && c.least <= (float)ops->count * LEAST_OP_COST)
+    const ac_space given = *space;
+    const ac_staging *listed = NULL;
+    for (const ac_staging *next = stagings + (repeats > 1 ? 0 : 2);
+         next != stagings + AC_COUNT_OF(stagings); next++) {
+        if (!next->store_repeats && c.least <= (float)ops->count * LEAST_OP_COST)
             break; /* Ops on every element cannot cost less. */
-        ac_space simplified = *space;
-        ac_map_axes axes;
-        ac_list_map_axes(&simplified, ops, stagings[i], &axes);
-        try_columns(&c, &axes, stagings[i], stagings[i].store_repeats ? 1 / repeats : 1);
+        if (listed && listed->store_repeats == next->store_repeats &&
+            ac_space_follows(space, next->order))
+            continue;
+        if (listed)
+            *space = given;
+        list_axes(space, ops, *next, axes);
+        try_columns(&c, axes, *next, next->store_repeats ? 1 / repeats : 1);
+        listed = next;
+    }
+    if (c.best.order != listed->order || c.best.store_repeats != listed->store_repeats) {
+        *space = given;
+        list_axes(space, ops, c.best, axes);
     }
     return c.best;
 }

@@ -16,9 +16,6 @@ typedef struct ac_staging {
     ac_space_order order; /* Of a tile: that of a side which is read or written where it lies. */
 } ac_staging;
 
-/* The cheapest staging with a scratch of so many `bytes`, by estimate. */
-ac_staging ac_choose_staging(const ac_space *space, const ac_op_list *ops, ptrdiff_t bytes);
-
 static inline bool ac_is_moved(ac_staging staging, int side)
 {
     return staging.moved >> side & 1;
@@ -48,9 +45,10 @@ typedef struct ac_map_axes {
          left &= left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Simplifies a space for a staging, whose `moved` is not read, and lists its axes. */
-void ac_list_map_axes(ac_space *space, const ac_op_list *ops, ac_staging staging,
-                      ac_map_axes *axes);
+/* Finds the cheapest staging with a scratch of so many `bytes`, by estimate. It simplifies the
+ * space for that staging, and lists its `axes`. */
+ac_staging ac_choose_staging(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes,
+                             ac_map_axes *axes);
 
 /* The stride from column to column with which the ops could take a side where it lies: its width,
  * or 0 where it stands still on the `innermost` axis and they allow that. */

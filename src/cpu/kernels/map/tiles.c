@@ -173,9 +173,8 @@ void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_ma
 {
     const ac_op_needs needs = ac_needs_of(ops);
     drop_idle_indices(ops, needs.plane_bytes > 0, space);
-    draft->staging = ac_choose_staging(space, ops, bytes);
+    draft->staging = ac_choose_staging(space, ops, bytes, &draft->axes);
     const ac_map_axes *axes = &draft->axes;
-    ac_list_map_axes(space, ops, draft->staging, &draft->axes);
     draft->channel_axis = axes->channels < 0 || needs.plane_bytes == 0 ? -1 : axes->rank - 1;
     while (draft->channel_axis >= 0 && axes->strides[axes->channels][draft->channel_axis] == 0)
         draft->channel_axis--;
