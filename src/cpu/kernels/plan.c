@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/sized.h"
-#include "cpu/kernels/plan_head.h"
+#include "cpu/kernels/records.h"
 
 /* How far a span that is read starts above the span that is written, modulo the address space. */
 static uintptr_t distance(const ac_footprint *reads, const void *input, const ac_footprint *writes,
@@ -68,6 +68,28 @@ ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, s
     char name[32];
     ac_text_append(&(ac_text){name, sizeof name, 0}, "inputs[%zu]", index);
     return check_input(reads, inputs[index], name, writes, output, error);
+}
+
+static ac_status check_further_inputs(const ac_plan_head *head, const void *const *inputs,
+                                      const void *output, ac_error *error)
+{
+    const ac_further_input *input =
+        (const ac_further_input *)((const uint8_t *)head + head->size) - head->further_inputs;
+    for (size_t i = 1; i <= head->further_inputs; i++, input++)
+        if (!input->may_be_output || inputs[i] != output)
+            AC_TRY(check_input(&input->reads, inputs[i], input->name, &head->writes, output, error));
+    return AC_OK;
+}
+
+ac_further_input *ac_add_further_input(ac_plan *plan, const char *name, const ac_tensor_info *info)
+{
+    ac_plan_head *head = (ac_plan_head *)plan;
+    ac_further_input *input = ac_next_record(head);
+    *input = (ac_further_input){name, ac_footprint_of(info), false};
+    head->size += sizeof *input;
+    head->further_inputs++;
+    head->check_inputs = check_further_inputs;
+    return input;
 }
 
 ac_status ac_check_output_pointer(const ac_footprint *writes, const void *output, ac_error *error)

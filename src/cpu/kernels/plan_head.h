@@ -86,6 +86,16 @@ ac_status ac_check_spans_apart(const ac_span *one, const ac_span *other, ac_erro
 ac_status ac_check_input(const ac_footprint *reads, const void *const *inputs, size_t index,
                          const ac_footprint *writes, const void *output, ac_error *error);
 
+/* The record of an input after the first. */
+typedef struct AC_MAY_ALIAS ac_further_input {
+    const char *name; /* For a message. */
+    ac_footprint reads;
+    bool may_be_output; /* Whether each of its elements has the place and size of the output's. */
+} ac_further_input;
+
+/* Gives a plan its next input, whose pointer every run checks. These records end the plan. */
+ac_further_input *ac_add_further_input(ac_plan *plan, const char *name, const ac_tensor_info *info);
+
 /* Checks the pointer to an output that is not empty. */
 ac_status ac_check_output_pointer(const ac_footprint *writes, const void *output, ac_error *error);
 

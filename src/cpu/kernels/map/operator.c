@@ -7,36 +7,6 @@
 
 #include <string.h>
 
-/* The record for an input after the first. */
-typedef struct AC_MAY_ALIAS operand_check {
-    ac_footprint reads;
-    bool may_be_output; /* Whether each of its elements has the place and size of the output's. */
-} operand_check;
-
-/* The plan ends with one operand_check for each further input. */
-static ac_status check_operands(const ac_plan_head *head, const void *const *inputs,
-                                const void *output, ac_error *error)
-{
-    const operand_check *check =
-        (const operand_check *)((const uint8_t *)head + head->size) - head->further_inputs;
-    for (size_t i = 1; i <= head->further_inputs; i++, check++)
-        if (!check->may_be_output || inputs[i] != output)
-            AC_TRY(ac_check_input(&check->reads, inputs, i, &head->writes, output, error));
-    return AC_OK;
-}
-
-static void add_operand_check(const ac_tensor_info *input, const ac_tensor_info *output,
-                              ac_plan_head *head)
-{
-    ac_space space;
-    ac_space_begin(&space, input, output);
-    *(operand_check *)ac_next_record(head) =
-        (operand_check){ac_footprint_of(input), ac_has_same_strides(&space)};
-    head->size += sizeof(operand_check);
-    head->further_inputs++;
-    head->check_inputs = check_operands;
-}
-
 static void broadcast(const ac_tensor_info *input, const ac_shape *shape, ac_tensor_info *view)
 {
     const int added = shape->rank - input->shape.rank;
@@ -52,12 +22,15 @@ static ac_status plan_map(const ac_tensor_info *const *inputs, const ac_tensor_i
                           const ac_op_list *ops, const ac_plan_options *options, ac_plan *plan,
                           ac_error *error)
 {
+    static const char *const names[AC_MAX_OP_INPUTS - 1] = {"inputs[1]", "inputs[2]"};
     ac_tensor_info view;
     broadcast(inputs[0], &output->shape, &view);
     AC_TRY(ac_plan_map_engine(&view, output, ops, options, plan, error));
     for (int k = 0; k < ops->operand_count && ops->operands[k].width > 0; k++) {
         broadcast(inputs[k + 1], &output->shape, &view);
-        add_operand_check(&view, output, (ac_plan_head *)plan);
+        ac_space space;
+        ac_space_begin(&space, &view, output);
+        ac_add_further_input(plan, names[k], &view)->may_be_output = ac_has_same_strides(&space);
     }
     return AC_OK;
 }
