@@ -46,7 +46,12 @@ ac_status ac_gather_plan(const ac_tensor_info *input_info, const ac_tensor_info 
     ac_shape shape;
     AC_TRY(resolve(input_info, indices_info, desc, &axis, &shape, error));
     AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
-    return ac_plan_gather_engine(input_info, indices_info, axis, output_info, options, plan, error);
+    AC_TRY(ac_shape_elements(&shape) == 0
+               ? ac_plan_empty_output(options, plan, error)
+               : ac_plan_gather_engine(input_info, indices_info, axis, output_info, options, plan,
+                                       error));
+    ac_add_further_input(plan, "indices", indices_info);
+    return AC_OK;
 }
 
 ac_status ac_gather(const ac_tensor_info *input_info, const void *input,

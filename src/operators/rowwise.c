@@ -12,6 +12,8 @@
 
 enum { WEIGHT, BIAS, OPERANDS };
 
+static const char *const operand_names[OPERANDS] = {"weight", "bias"};
+
 /* The arguments of a plan, once they are checked. */
 typedef struct call {
     const ac_tensor_info *input, *output;
@@ -85,32 +87,6 @@ static ac_status add_operand(const ac_tensor_info *info, const char *name, call 
     return AC_OK;
 }
 
-/* The footprints of the weight and the bias end a plan. */
-static ac_status check_operands(const ac_plan_head *head, const void *const *inputs,
-                                const void *output, ac_error *error)
-{
-    const ac_footprint *reads =
-        (const ac_footprint *)((const uint8_t *)head + head->size) - head->further_inputs;
-    for (size_t i = 1; i <= head->further_inputs; i++)
-        AC_TRY(ac_check_input(reads++, inputs, i, &head->writes, output, error));
-    return AC_OK;
-}
-
-static ac_status plan_engine(const call *c, const ac_fused_ops *ops, ac_plan *plan, ac_error *error)
-{
-    AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, ops, c->options, plan, error));
-    ac_plan_head *head = (ac_plan_head *)plan;
-    for (int k = 0; k < OPERANDS; k++) {
-        if (!c->operand_infos[k])
-            continue;
-        *(ac_footprint *)ac_next_record(head) = ac_footprint_of(c->operand_infos[k]);
-        head->size += sizeof(ac_footprint);
-        head->further_inputs++;
-        head->check_inputs = check_operands;
-    }
-    return AC_OK;
-}
-
 /* Makes the list of the multiplication and the addition. */
 static AC_NOINLINE void plan_ops(const call *c, uint32_t features, ac_op_room *room,
                                  ac_op_list *list)
@@ -149,9 +125,21 @@ static AC_NOINLINE ac_status plan_with_ops(const call *c, ac_plan *plan, ac_erro
     const ac_fused_ops ops = {NULL, &after, AC_SCRATCH_BYTES - 1024};
 
     ac_plan roomy[2];
-    AC_TRY(plan_engine(c, &ops, roomy, error));
+    AC_TRY(ac_plan_rows_engine(c->input, c->output, &c->function, &ops, c->options, roomy, error));
     memcpy(plan, roomy, ((const ac_plan_head *)roomy)->size);
     return AC_OK;
+}
+
+static ac_status plan_call(call *c, ac_plan *plan, ac_error *error)
+{
+    if (ac_shape_elements(&c->input->shape) == 0)
+        return ac_plan_empty_output(c->options, plan, error);
+    for (int k = 0; k < c->operand_count; k++)
+        if (!ac_runs_along_row(&c->input->shape, c->function.axes, &c->operands[k]))
+            return plan_with_ops(c, plan, error);
+    c->function.weight = c->operand_infos[WEIGHT] ? 1 : 0;
+    c->function.bias = c->operand_infos[BIAS] ? c->operand_count : 0;
+    return ac_plan_rows_engine(c->input, c->output, &c->function, NULL, c->options, plan, error);
 }
 
 ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info *weight_info,
@@ -164,7 +152,7 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
               {weight_info, bias_info},
               options,
               .function = {desc, .may_run_in_place = true,
-                           .most_bytes = sizeof *plan - OPERANDS * sizeof(ac_footprint)}};
+                           .most_bytes = sizeof *plan - OPERANDS * sizeof(ac_further_input)}};
     AC_TRY(check_input(input_info, desc, &c.function.axes, error));
     if (weight_info)
         AC_TRY(add_operand(weight_info, "weight_info", &c, error));
@@ -173,19 +161,11 @@ ac_status ac_rowwise_plan(const ac_tensor_info *input_info, const ac_tensor_info
     AC_TRY(ac_check_output(output_info, &input_info->shape, input_info->type, error));
     AC_TRY(ac_check_disjoint(output_info, error));
     AC_REQUIRE(plan, error);
-
-    if (ac_shape_elements(&input_info->shape) == 0) {
-        AC_TRY(ac_allowed_features(options, &(uint32_t){0}, error));
-        ac_plan_nothing(plan);
-        ((ac_plan_head *)plan)->further_inputs = (size_t)c.operand_count;
-        return AC_OK;
-    }
-    for (int k = 0; k < c.operand_count; k++)
-        if (!ac_runs_along_row(&input_info->shape, c.function.axes, &c.operands[k]))
-            return plan_with_ops(&c, plan, error);
-    c.function.weight = weight_info ? 1 : 0;
-    c.function.bias = bias_info ? c.operand_count : 0;
-    return plan_engine(&c, NULL, plan, error);
+    AC_TRY(plan_call(&c, plan, error));
+    for (int k = 0; k < OPERANDS; k++)
+        if (c.operand_infos[k])
+            ac_add_further_input(plan, operand_names[k], c.operand_infos[k]);
+    return AC_OK;
 }
 
 /* Out of line, so that the usual call has no plan in its frame. */
@@ -202,7 +182,7 @@ static AC_NOINLINE ac_status plan_and_run(const ac_tensor_info *const *infos,
             given[count++] = inputs[1 + k];
         else if (inputs[1 + k])
             return AC_FAIL(error, AC_ERROR_INVALID, "%s is given, but its info is NULL",
-                           k == WEIGHT ? "weight" : "bias");
+                           operand_names[k]);
     }
     ac_plan plan;
     AC_TRY(ac_rowwise_plan(infos[0], infos[1], infos[2], output_info, desc, NULL, &plan, error));

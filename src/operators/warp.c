@@ -114,11 +114,14 @@ ac_status ac_warp_plan(const ac_tensor_info *input_info, const ac_tensor_info *m
     ac_shape shape;
     AC_TRY(ac_resolve_warp(input_info, matrices_info, desc, &warping, &shape, error));
     AC_TRY(ac_check_movement_output(input_info, output_info, &shape, error));
-    if (ac_shape_elements(&shape) == 0)
-        return ac_plan_empty_output(desc->takes_matrices, options, plan, error);
     const ac_tensor_info inputs[] = {*input_info, *(matrices_info ? matrices_info : input_info)};
-    return ac_plan_warp_engine(inputs, output_info, &warping, &AC_WHOLE_RESULT, NULL, options, plan,
-                               error);
+    AC_TRY(ac_shape_elements(&shape) == 0
+               ? ac_plan_empty_output(options, plan, error)
+               : ac_plan_warp_engine(inputs, output_info, &warping, &AC_WHOLE_RESULT, NULL, options,
+                                     plan, error));
+    if (matrices_info)
+        ac_add_further_input(plan, "matrices", matrices_info);
+    return AC_OK;
 }
 
 ac_status ac_warp(const ac_tensor_info *input_info, const void *input,

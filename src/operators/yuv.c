@@ -62,10 +62,14 @@ ac_status ac_yuv_to_rgb_plan(const ac_tensor_info *y_info, const ac_tensor_info 
     ac_shape shape;
     AC_TRY(resolve(y_info, u_info, v_info, desc, &shape, error));
     AC_TRY(ac_check_movement_output(y_info, output_info, &shape, error));
-    if (ac_shape_elements(&shape) == 0)
-        return ac_plan_empty_output(2, options, plan, error);
-    return ac_plan_yuv_engine((const ac_tensor_info[]){*y_info, *u_info, *v_info}, output_info,
-                              desc, &AC_WHOLE_RESULT, NULL, options, plan, error);
+    const ac_tensor_info planes[] = {*y_info, *u_info, *v_info};
+    AC_TRY(ac_shape_elements(&shape) == 0
+               ? ac_plan_empty_output(options, plan, error)
+               : ac_plan_yuv_engine(planes, output_info, desc, &AC_WHOLE_RESULT, NULL, options,
+                                    plan, error));
+    ac_add_further_input(plan, "u", &planes[1]);
+    ac_add_further_input(plan, "v", &planes[2]);
+    return AC_OK;
 }
 
 ac_status ac_yuv_to_rgb(const ac_tensor_info *y_info, const void *y, const ac_tensor_info *u_info,

@@ -166,12 +166,15 @@ static void a_bad_output_or_pointer_is_named_and_nothing_is_written(void **state
     expect_output_refused(&call, &UNREAD(AC_TYPE_F32, 2, 4, 3).info, AC_ERROR_UNSUPPORTED, "f32");
     expect_output_refused(&call, &STRIDED(AC_TYPE_U8, SHAPE(2, 4, 3), 12, 2, 1), AC_ERROR_OVERLAP,
                           "may overlap");
+    static const char *const missing[] = {"input is NULL", "u is NULL", "v is NULL"};
+    static const char *const overlapping[] = {"input |overlaps", "u |overlaps", "v |overlaps"};
     for (size_t k = 0; k < 3; k++) {
         image_call bad = call;
         bad.inputs[k].data = NULL;
-        assert_fails(image_call_once(&bad, &output, NULL, &error), AC_ERROR_INVALID, "is NULL");
+        assert_fails(image_call_once(&bad, &output, NULL, &error), AC_ERROR_INVALID, missing[k]);
         bad.inputs[k].data = tensor_element(&output, 23);
-        assert_fails(image_call_once(&bad, &output, NULL, &error), AC_ERROR_OVERLAP, "overlaps");
+        assert_fails(image_call_once(&bad, &output, NULL, &error), AC_ERROR_OVERLAP,
+                     overlapping[k]);
     }
     ac_plan plan;
     assert_fails(image_plan(&call, &output.info, NULL, NULL, &error), AC_ERROR_INVALID,

@@ -23,9 +23,8 @@ ac_status ac_plan_copy_engine(const ac_tensor_info *input, ptrdiff_t offset,
                               const ac_tensor_info *output, const ac_plan_options *options,
                               ac_plan *plan, ac_error *error);
 
-/* Plans an operator whose output is empty, and which has so many inputs after the first. */
-ac_status ac_plan_empty_output(size_t further_inputs, const ac_plan_options *options, ac_plan *plan,
-                               ac_error *error);
+/* Plans an operator whose output is empty. */
+ac_status ac_plan_empty_output(const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
 /* Plans to set every element of the output to a copy of `element`. It reads no input. */
 ac_status ac_plan_fill_engine(const void *element, const ac_tensor_info *output,
@@ -189,7 +188,8 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
                              const ac_padding *padding, const ac_plan_options *options,
                              ac_plan *plan, ac_error *error);
 
-/* Plans a gather at indices of any integer type. In the output, their axes replace `axis`. */
+/* Plans a gather at indices of any integer type, into an output that is not empty. There their
+ * axes replace `axis`. The plan leaves room for the record of the indices' pointer. */
 ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_info *indices,
                                 int axis, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);

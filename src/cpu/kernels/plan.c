@@ -77,7 +77,8 @@ static ac_status check_further_inputs(const ac_plan_head *head, const void *cons
         (const ac_further_input *)((const uint8_t *)head + head->size) - head->further_inputs;
     for (size_t i = 1; i <= head->further_inputs; i++, input++)
         if (!input->may_be_output || inputs[i] != output)
-            AC_TRY(check_input(&input->reads, inputs[i], input->name, &head->writes, output, error));
+            AC_TRY(
+                check_input(&input->reads, inputs[i], input->name, &head->writes, output, error));
     return AC_OK;
 }
 

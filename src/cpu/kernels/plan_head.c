@@ -68,11 +68,9 @@ void ac_plan_nothing(ac_plan *plan)
         (ac_plan_head){.describe = describe_nothing, .size = sizeof(ac_plan_head)};
 }
 
-ac_status ac_plan_empty_output(size_t further_inputs, const ac_plan_options *options, ac_plan *plan,
-                               ac_error *error)
+ac_status ac_plan_empty_output(const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     AC_TRY(ac_allowed_features(options, &(uint32_t){0}, error));
     ac_plan_nothing(plan);
-    ((ac_plan_head *)plan)->further_inputs = further_inputs;
     return AC_OK;
 }

@@ -19,7 +19,6 @@ enum {
 
 typedef struct AC_MAY_ALIAS gather_plan {
     ac_plan_head head;
-    ac_footprint reads_indices;
     bool picks;
     ac_backend backend;
     ac_take_kernel *take; /* NULL if each slice is a copy. */
@@ -29,7 +28,8 @@ typedef struct AC_MAY_ALIAS gather_plan {
     ac_planned_copy copy; /* Of a slice, if there is no `take`. */
 } gather_plan;
 
-_Static_assert(sizeof(gather_plan) <= sizeof(ac_plan), "it must fit in ac_plan");
+_Static_assert(sizeof(gather_plan) + sizeof(ac_further_input) <= sizeof(ac_plan),
+               "it must fit in ac_plan");
 
 typedef struct job {
     const gather_plan *plan;
@@ -141,13 +141,6 @@ static ac_status check_indices(const ac_plan_head *head, const void *const *inpu
     return ac_check_indices(&((const gather_plan *)head)->indices, inputs[1], error);
 }
 
-static ac_status check_indices_pointer(const ac_plan_head *head, const void *const *inputs,
-                                       const void *output, ac_error *error)
-{
-    return ac_check_input(&((const gather_plan *)head)->reads_indices, inputs, 1, &head->writes,
-                          output, error);
-}
-
 static void describe(const ac_plan_head *head, ac_text *text)
 {
     const gather_plan *plan = (const gather_plan *)head;
@@ -235,21 +228,15 @@ ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 int axis, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
-    const ac_footprint writes = ac_footprint_of(output);
-    if (writes.size == 0)
-        return ac_plan_empty_output(1, options, plan, error);
     uint32_t features;
     AC_TRY(ac_allowed_features(options, &features, error));
     gather_plan *gather = (gather_plan *)plan;
-    gather->head = (ac_plan_head){.check_inputs = check_indices_pointer,
-                                  .check_values = check_indices,
+    gather->head = (ac_plan_head){.check_values = check_indices,
                                   .run = run,
                                   .describe = describe,
                                   .reads = ac_footprint_of(input),
-                                  .writes = writes,
-                                  .further_inputs = 1,
+                                  .writes = ac_footprint_of(output),
                                   .size = offsetof(gather_plan, copy)};
-    gather->reads_indices = ac_footprint_of(indices);
     plan_spaces(input, indices, axis, output, gather);
     choose_kernel(gather, features);
     return AC_OK;

@@ -170,7 +170,7 @@ static void paint_row(const ac_warp_plan_body *plan, const row_places *places, c
 static ac_affine matrix_of(const ac_warp_plan_body *plan, const ac_patch *patch)
 {
     ac_affine matrix = plan->matrix;
-    if (plan->matrices.size == 0)
+    if (!plan->takes_matrices)
         return matrix;
     const ptrdiff_t *strides = plan->matrix_strides;
     const uint8_t *at = (const uint8_t *)patch->inputs[1] + plan->first_matrix +

@@ -14,13 +14,6 @@ static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
     ac_describe_map("store", &plan->canvas.store, text);
 }
 
-static ac_status check_matrices(const ac_plan_head *head, const void *const *inputs,
-                                const void *output, ac_error *error)
-{
-    return ac_check_input(&((const ac_warp_plan_body *)head)->matrices, inputs, 1, &head->writes,
-                          output, error);
-}
-
 /* What a warp is planned from. The output's axes are the input's, after one for any `batch`. */
 typedef struct warp_views {
     const ac_tensor_info *input, *output;
@@ -124,15 +117,13 @@ static void choose_kernel(ac_warp_plan_body *plan)
 static void take_matrices(const ac_tensor_info *matrices, const warp_views *v,
                           ac_warp_plan_body *plan)
 {
-    plan->matrices = ac_footprint_of(matrices);
+    plan->takes_matrices = true;
     if (v->batch) {
         plan->first_matrix = v->selection->first[0] * matrices->strides[0];
         plan->matrix_strides[0] = axis_of(v, 0, matrices->strides[0]).src;
     }
     plan->matrix_strides[1] = matrices->strides[v->batch];
     plan->matrix_strides[2] = matrices->strides[v->batch + 1];
-    plan->canvas.head.check_inputs = check_matrices;
-    plan->canvas.head.further_inputs = 1;
 }
 
 ac_status ac_plan_warp_engine(const ac_tensor_info *inputs, const ac_tensor_info *output,

@@ -36,8 +36,8 @@ typedef struct AC_MAY_ALIAS ac_warp_plan_body {
     ac_warped_axis input[AC_COORDINATES];
     ac_warp_target output[AC_COORDINATES];
 
-    ac_affine matrix; /* Unused if the plan has a second input of `matrices`. */
-    ac_footprint matrices;
+    ac_affine matrix;
+    bool takes_matrices;                       /* As its second input, in place of `matrix`. */
     ptrdiff_t first_matrix, matrix_strides[3]; /* The first stride is along `matrix_axis`. */
     int matrix_axis;
 

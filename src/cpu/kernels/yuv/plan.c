@@ -16,7 +16,6 @@ typedef struct sampled_axis {
 
 typedef struct planned_plane {
     int input;
-    ac_footprint reads;
     ptrdiff_t offset; /* Of its first sample. */
     ac_link load;     /* To a move, if it goes through a slot. */
     int16_t slot;
@@ -106,16 +105,6 @@ static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
         ac_describe_move("load", &plan->planes[p].load, text);
     ac_text_append(text, ", kernel yuv (%s)", ac_backend_name(plan->backend));
     ac_describe_map("store", &plan->canvas.store, text);
-}
-
-static ac_status check_chroma(const ac_plan_head *head, const void *const *inputs,
-                              const void *output, ac_error *error)
-{
-    const planned_plane *planes = ((const yuv_plan *)head)->planes;
-    for (int p = U; p < PLANES; p++)
-        AC_TRY(ac_check_input(&planes[p].reads, inputs, (size_t)planes[p].input, &head->writes,
-                              output, error));
-    return AC_OK;
 }
 
 /* Each standard gives the shares of red and of blue in luma. U and V are the distances of blue and
@@ -249,9 +238,10 @@ static void add_load(yuv_plan *plan, int p, uint32_t features)
  * move takes room for the largest. */
 static void add_chroma_loads(yuv_plan *plan, uint32_t features)
 {
-    _Static_assert(sizeof *plan + 3 * sizeof(ac_move) + offsetof(ac_planned_map, dst.strides) <=
+    _Static_assert(sizeof *plan + 3 * sizeof(ac_move) + offsetof(ac_planned_map, dst.strides) +
+                           2 * sizeof(ac_further_input) <=
                        sizeof(ac_plan),
-                   "the moves fit a plan");
+                   "the moves fit a plan, with the records of U and V");
     planned_plane *const planes = plan->planes;
     const ptrdiff_t *across = plan->axes[canvas_axis(plan, COLUMNS)].strides;
     const ptrdiff_t *down = plan->axes[canvas_axis(plan, ROWS)].strides;
@@ -274,8 +264,6 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     ac_canvas_draft draft = {canvas, .take_slots = take_slots, .channels = AC_YUV_CHANNELS};
     AC_TRY(ac_begin_canvas(planes, output, ops, options, sizeof *plan, &draft, error));
     canvas->head.describe = describe;
-    canvas->head.check_inputs = check_chroma;
-    canvas->head.further_inputs = PLANES - 1;
     canvas->paint = paint;
     canvas->cost = COST;
     plan->backend =
@@ -286,10 +274,8 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     const bool is_bgr = (output->strides[channel] < 0) != (selection->step[channel] < 0);
     yuv_views v = {.output = output, selection, draft.after ? draft.after->indexing : NULL};
     for (int p = Y; p < PLANES; p++) {
-        const int input = p != Y && is_bgr ? U + V - p : p;
-        v.planes[p] = &planes[input];
-        plan->planes[p].input = input;
-        plan->planes[p].reads = ac_footprint_of(&planes[input]);
+        plan->planes[p].input = p != Y && is_bgr ? U + V - p : p;
+        v.planes[p] = &planes[plan->planes[p].input];
     }
     list_axes(&v, is_bgr, plan);
     const bool is_turned =
