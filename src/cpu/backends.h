@@ -44,6 +44,12 @@ typedef enum ac_backend {
 
 const char *ac_backend_name(ac_backend backend);
 
+/* The backend of an engine whose only vector kernels are plain NEON. */
+static inline ac_backend ac_neon_or_portable(uint32_t features)
+{
+    return AC_HAVE_NEON && (features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
+}
+
 /* Runs the next statement for each backend that has one of `tables` and that `features` allows, the
  * fastest first. Planners take the first that has their kernel, and the tests try them all. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
