@@ -93,7 +93,7 @@ typedef struct ac_table_args {
 typedef void ac_table_kernel(const ac_table_args *args, const uint8_t *src, uint8_t *dst,
                              ptrdiff_t rows);
 
-/* One backend's kernels; NULL where it has none. */
+/* One backend's kernels. Only the portable one has a `take`, and only NEON a `table`. */
 typedef struct ac_place_kernels {
     ac_mix_kernel *mix;
     ac_take_kernel *take;

@@ -17,6 +17,13 @@ enum {
 _Static_assert((int)SLACK_BYTES <= (int)AC_CANVAS_SLACK_BYTES,
                "a tile takes a kernel's last lanes");
 
+static const ac_filter_kernels *const backends[AC_BACKENDS] = {
+    [AC_BACKEND_PORTABLE] = &ac_filter_portable,
+#if AC_HAVE_NEON
+    [AC_BACKEND_NEON] = &ac_filter_neon,
+#endif
+};
+
 static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     static const char *const shapes[] = {[AC_INTERPOLATION_BILINEAR] = "linear",
@@ -212,13 +219,8 @@ ac_status ac_plan_filter_engine(const ac_tensor_info *input, const ac_tensor_inf
     canvas->is_packed = true;
     plan->type = draft.before ? draft.before->to : input->type;
     plan->first_ending.settles = ac_is_float(plan->type);
-    plan->kernels = &ac_filter_portable;
-#if AC_HAVE_NEON
-    if (draft.features & AC_CPU_NEON) {
-        plan->backend = AC_BACKEND_NEON;
-        plan->kernels = &ac_filter_neon;
-    }
-#endif
+    plan->backend = ac_neon_or_portable(draft.features);
+    plan->kernels = backends[plan->backend];
     ac_resize_axes axes;
     ac_list_resize_axes(input, output, resampling, ops ? ops->after->indexing : NULL, false, &axes);
     take_axes(resampling, &axes, plan);

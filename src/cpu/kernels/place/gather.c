@@ -20,7 +20,6 @@ enum {
 typedef struct AC_MAY_ALIAS gather_plan {
     ac_plan_head head;
     bool picks;
-    ac_backend backend;
     ac_take_kernel *take; /* NULL if each slice is a copy. */
     ac_table table;       /* It may do most of the rows of `take`. */
     ac_indices indices;
@@ -151,11 +150,9 @@ static void describe(const ac_plan_head *head, ac_text *text)
     if (!plan->take)
         ac_describe_copy(&plan->copy, text);
     else if (plan->table.kernel)
-        ac_text_append(text, "kernel table (%s), last rows by take (%s)",
-                       ac_backend_name(plan->table.backend), ac_backend_name(plan->backend));
+        ac_text_append(text, "kernel table (neon), last rows by take (portable)");
     else
-        ac_text_append(text, "kernel %s (%s)", plan->picks ? "pick" : "take",
-                       ac_backend_name(plan->backend));
+        ac_text_append(text, "kernel %s (portable)", plan->picks ? "pick" : "take");
 }
 
 /* `runs` is the slice, with its contiguous runs as elements. */
@@ -183,12 +180,7 @@ static void choose_kernel(gather_plan *plan, uint32_t features)
         return;
     }
     plan->slice = runs;
-    AC_FOR_EACH_BACKEND (backend, ac_place_backends, features) {
-        plan->backend = backend;
-        plan->take = ac_place_backends[backend]->take;
-        if (plan->take)
-            break;
-    }
+    plan->take = ac_place_portable.take;
 }
 
 /* Shares the output's axes out between the indices and the slice. */

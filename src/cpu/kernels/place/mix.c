@@ -106,12 +106,8 @@ bool ac_plan_mix(ac_space *copies, size_t count, uint32_t features, ac_mix *mix)
     if (!ac_plan_mix_step(&mix->args, row->end) || !beats_copies(&mix->args))
         return false;
     row->step = mix->args.step; /* So a thread's piece has at least one whole step. */
-    AC_FOR_EACH_BACKEND (backend, ac_place_backends, features) {
-        mix->backend = backend;
-        mix->kernel = ac_place_backends[backend]->mix;
-        if (mix->kernel)
-            break;
-    }
+    mix->backend = ac_neon_or_portable(features);
+    mix->kernel = ac_place_backends[mix->backend]->mix;
     return true;
 }
 

@@ -26,12 +26,7 @@ ac_table ac_plan_table(const ac_indices *indices, ac_axis rows, ptrdiff_t width,
     table.margin = ac_max(rows_read, ac_divide_up(AC_VECTOR_BYTES, bytes)) - table.group;
     if (rows.extent < LEAST_GROUPS * table.group + table.margin)
         return (ac_table){0};
-    AC_FOR_EACH_BACKEND (backend, ac_place_backends, features) {
-        table.backend = backend;
-        table.kernel = ac_place_backends[backend]->table;
-        if (table.kernel)
-            break;
-    }
+    table.kernel = ac_place_backends[ac_neon_or_portable(features)]->table;
     return table;
 }
 

@@ -12,7 +12,6 @@ enum { AC_MAX_TABLE_WIDTH = 4 }; /* Wider elements fill a vector with few scalar
 
 typedef struct ac_table {
     ac_table_kernel *kernel; /* NULL if the gather has none. */
-    ac_backend backend;
     int vectors;
     ptrdiff_t group;  /* The rows of one turn of the kernel. */
     ptrdiff_t margin; /* The rows that must follow the last group. */

@@ -56,8 +56,7 @@ AC_INLINE void set_function(const ac_row_function *function, ptrdiff_t rows, uin
 {
     enum { COST = 16 }; /* An element takes at least as long as a copy of so many bytes. */
     const ac_rowwise_desc *desc = function->desc;
-    plan->backend =
-        AC_HAVE_NEON && (features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
+    plan->backend = ac_neon_or_portable(features);
     plan->kernels = backends[plan->backend];
     plan->function = desc->function;
     plan->lowest_pivot = desc->safe ? -FLT_MAX : -__builtin_inff();

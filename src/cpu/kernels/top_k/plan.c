@@ -105,11 +105,7 @@ static void plan_row(const ac_top_k_infos *infos, const ac_top_k_desc *desc, uin
     const ac_tensor_info *input = infos->input;
     const ptrdiff_t width = ac_width_of(input->type);
     AC_ASSUME(width > 0);
-    plan->backend = AC_BACKEND_PORTABLE;
-    AC_FOR_EACH_BACKEND (backend, backends, width <= 4 ? features : 0) {
-        plan->backend = backend;
-        break;
-    }
+    plan->backend = width <= 4 ? ac_neon_or_portable(features) : AC_BACKEND_PORTABLE;
     plan->row = (ac_top_k_row){
         .kernels = backends[plan->backend],
         .keying = {width, ac_key_masks_of(width, (ac_order){.type = (uint8_t)input->type}),

@@ -266,8 +266,7 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     canvas->head.describe = describe;
     canvas->paint = paint;
     canvas->cost = COST;
-    plan->backend =
-        AC_HAVE_NEON && (draft.features & AC_CPU_NEON) ? AC_BACKEND_NEON : AC_BACKEND_PORTABLE;
+    plan->backend = ac_neon_or_portable(draft.features);
 
     /* The channels are painted in the order of their addresses. */
     const int channel = output->shape.rank - 1;
