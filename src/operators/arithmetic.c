@@ -45,13 +45,17 @@ ac_status ac_check_operands(const ac_tensor_info *a_info, const ac_tensor_info *
 }
 
 ac_status ac_describe_result(const ac_tensor_info *input, const ac_shape *shape,
-                             ac_quantization said, ac_tensor_info *result, ac_error *error)
+                             ac_quantization said, ac_tensor_info *output_info, ac_error *error)
 {
-    AC_TRY(ac_describe_output(input, shape, result, error));
-    if (said.scale == 0 && said.zero_point == 0)
-        return AC_OK;
-    result->quantization = said;
-    return ac_check_info(result, "desc", error);
+    ac_tensor_info result;
+    AC_TRY(ac_describe_output(input, shape, &result, error));
+    if (said.scale != 0 || said.zero_point != 0) {
+        result.quantization = said;
+        AC_TRY(ac_check_info(&result, "desc", error));
+    }
+    AC_REQUIRE(output_info, error);
+    *output_info = result;
+    return AC_OK;
 }
 
 ac_status ac_check_result(const ac_tensor_info *output_info, const ac_tensor_info *result,

@@ -30,9 +30,10 @@ ac_status ac_check_operands(const ac_tensor_info *a_info, const ac_tensor_info *
                             const ac_tensor_info **typical, ac_shape *shape, ac_error *error);
 
 /* Describes a result of `shape` with the input's type. It has the quantization that a descriptor
- * has `said`, or if that is all zeros the input's. */
+ * has `said`, or if that is all zeros the input's. `output_info` may be `input`, and is written
+ * only if all is well. */
 ac_status ac_describe_result(const ac_tensor_info *input, const ac_shape *shape,
-                             ac_quantization said, ac_tensor_info *result, ac_error *error);
+                             ac_quantization said, ac_tensor_info *output_info, ac_error *error);
 
 /* Checks that the output has the result's shape and type, and if `is_fixed` its quantization. */
 ac_status ac_check_result(const ac_tensor_info *output_info, const ac_tensor_info *result,

@@ -63,11 +63,7 @@ ac_status ac_binary_infer(const ac_tensor_info *a_info, const ac_tensor_info *b_
 {
     request asked;
     AC_TRY(look_up(desc, &asked, error));
-    ac_tensor_info result;
-    AC_TRY(find_result(a_info, b_info, &asked, &result, error));
-    AC_REQUIRE(output_info, error);
-    *output_info = result;
-    return AC_OK;
+    return find_result(a_info, b_info, &asked, output_info, error);
 }
 
 static ac_status plan_request(const ac_tensor_info *a_info, const ac_tensor_info *b_info,

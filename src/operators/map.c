@@ -23,7 +23,6 @@ ac_status ac_map_infer(const ac_tensor_info *input_infos, const ac_map_desc *des
     static const char *const names[AC_MAX_MAP_INPUTS] = {"input 0", "input 1", "input 2"};
     AC_TRY(check_desc(desc, error));
     AC_REQUIRE(input_infos, error);
-    AC_REQUIRE(output_info, error);
     ac_shape shape = {0};
     for (int k = 0; k < ac_count_map_inputs(desc); k++) {
         AC_TRY(ac_check_info(&input_infos[k], names[k], error));
@@ -34,10 +33,7 @@ ac_status ac_map_infer(const ac_tensor_info *input_infos, const ac_map_desc *des
         AC_TRY(ac_broadcast_together(&shape, &input_infos[k].shape, error));
     }
     const ac_tensor_info element = {.type = desc->type ? desc->type : input_infos->type};
-    ac_tensor_info result;
-    AC_TRY(ac_describe_result(&element, &shape, desc->quantization, &result, error));
-    *output_info = result;
-    return AC_OK;
+    return ac_describe_result(&element, &shape, desc->quantization, output_info, error);
 }
 
 ac_status ac_map_plan(const ac_tensor_info *input_infos, const ac_tensor_info *output_info,

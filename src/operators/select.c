@@ -2,8 +2,9 @@
 #include "operators/arithmetic.h"
 #include "operators/operator.h"
 
-static ac_status find_result(const ac_tensor_info *condition_info, const ac_tensor_info *a_info,
-                             const ac_tensor_info *b_info, ac_tensor_info *result, ac_error *error)
+ac_status ac_select_infer(const ac_tensor_info *condition_info, const ac_tensor_info *a_info,
+                          const ac_tensor_info *b_info, ac_tensor_info *output_info,
+                          ac_error *error)
 {
     AC_TRY(ac_check_info(condition_info, "condition_info", error));
     if (condition_info->type != AC_TYPE_BOOL)
@@ -16,7 +17,7 @@ static ac_status find_result(const ac_tensor_info *condition_info, const ac_tens
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "b_info: its quantization is not that of a_info; convert one of them first");
     AC_TRY(ac_broadcast_together(&shape, &condition_info->shape, error));
-    return ac_describe_output(typical, &shape, result, error);
+    return ac_describe_output(typical, &shape, output_info, error);
 }
 
 void ac_describe_select(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
@@ -28,24 +29,13 @@ void ac_describe_select(const ac_tensor_info *const *inputs, const ac_tensor_inf
     ac_describe_select_op(&arithmetic, op);
 }
 
-ac_status ac_select_infer(const ac_tensor_info *condition_info, const ac_tensor_info *a_info,
-                          const ac_tensor_info *b_info, ac_tensor_info *output_info,
-                          ac_error *error)
-{
-    ac_tensor_info result;
-    AC_TRY(find_result(condition_info, a_info, b_info, &result, error));
-    AC_REQUIRE(output_info, error);
-    *output_info = result;
-    return AC_OK;
-}
-
 ac_status ac_select_plan(const ac_tensor_info *condition_info, const ac_tensor_info *a_info,
                          const ac_tensor_info *b_info, const ac_tensor_info *output_info,
                          const ac_plan_options *options, ac_plan *plan, ac_error *error)
 {
     AC_REQUIRE(plan, error);
     ac_tensor_info result;
-    AC_TRY(find_result(condition_info, a_info, b_info, &result, error));
+    AC_TRY(ac_select_infer(condition_info, a_info, b_info, &result, error));
     AC_TRY(ac_check_result(output_info, &result, true, error));
     const ac_tensor_info *const inputs[] = {condition_info, a_info, b_info};
     ac_op_desc op;

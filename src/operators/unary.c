@@ -28,8 +28,8 @@ static ac_status check_parameters(const ac_unary_desc *desc, const char *functio
     return AC_OK;
 }
 
-static ac_status find_result(const ac_tensor_info *input_info, const ac_unary_desc *desc,
-                             ac_tensor_info *result, ac_error *error)
+ac_status ac_unary_infer(const ac_tensor_info *input_info, const ac_unary_desc *desc,
+                         ac_tensor_info *output_info, ac_error *error)
 {
     AC_TRY(ac_check_info(input_info, "input_info", error));
     AC_REQUIRE(desc, error);
@@ -43,7 +43,8 @@ static ac_status find_result(const ac_tensor_info *input_info, const ac_unary_de
         return AC_FAIL(error, AC_ERROR_UNSUPPORTED,
                        "input_info: %s takes f32, f16, bf16, u8, i8 and i16, but not %s",
                        function->name, ac_type_name(type));
-    return ac_describe_result(input_info, &input_info->shape, desc->quantization, result, error);
+    return ac_describe_result(input_info, &input_info->shape, desc->quantization, output_info,
+                              error);
 }
 
 /* Gives the two parameters that the function's kernel takes. */
@@ -84,23 +85,13 @@ void ac_describe_unary(const ac_tensor_info *input, const ac_tensor_info *output
         op->shortcut = ac_fuse;
 }
 
-ac_status ac_unary_infer(const ac_tensor_info *input_info, const ac_unary_desc *desc,
-                         ac_tensor_info *output_info, ac_error *error)
-{
-    ac_tensor_info result;
-    AC_TRY(find_result(input_info, desc, &result, error));
-    AC_REQUIRE(output_info, error);
-    *output_info = result;
-    return AC_OK;
-}
-
 /* Its frame is gone before the planning, which needs the stack. */
 static AC_NOINLINE ac_status find_op(const ac_tensor_info *input_info,
                                      const ac_tensor_info *output_info, const ac_unary_desc *desc,
                                      ac_op_desc *op, ac_error *error)
 {
     ac_tensor_info result;
-    AC_TRY(find_result(input_info, desc, &result, error));
+    AC_TRY(ac_unary_infer(input_info, desc, &result, error));
     AC_TRY(ac_check_result(output_info, &result, desc->quantization.scale != 0, error));
     describe(input_info, output_info, desc, op);
     return AC_OK;
