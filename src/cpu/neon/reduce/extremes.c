@@ -5,53 +5,20 @@
 
 #include "cpu/neon/reduce/keys.h"
 
-/* What a kernel compares by. */
-typedef struct judge {
-    ac_comparison how;
-    ac_vector flip, nans;
-    ac_vector if_positive, if_negative; /* The bits to flip in an element of 16, by its top one. */
-} judge;
-
-AC_INLINE judge judge_of(ac_comparison how, const ac_reduce_args *args)
+/* Only 16-bit floats need more than a flip, as no instruction compares them. */
+AC_INLINE ac_judge judge_of(ac_comparison how, const ac_reduce_args *args)
 {
-    const ptrdiff_t width = ac_compared_width(how);
-    const ac_key_masks masks = ac_key_masks_of(width, args->order);
-    /* The key of 0, before its NaNs are subtracted, shows which bits a positive element flips. A
-     * negative float flips those of its magnitude the other way. */
-    const uint64_t if_positive = ac_key_of(2, &masks, 0) + masks.nans;
-    return (judge){how, ac_repeat_bits(width, masks.flip), ac_repeat_bits(width, masks.nans),
-                   ac_repeat_bits(2, if_positive),
-                   ac_repeat_bits(2, if_positive ^ (masks.sign ? INT16_MAX : 0))};
+    const ac_key_masks masks = ac_key_masks_of(ac_compared_width(how), args->order);
+    return ac_judge_of(how, how == AC_KEYS_OF_16, &masks, 0);
 }
 
-AC_INLINE ac_vector flipped_bits(judge by, ac_vector signs)
+AC_INLINE ac_vector load_keys(ac_judge by, const uint8_t *src)
 {
-    return vbslq_u8((ac_vector)vcltzq_s16((int16x8_t)signs), by.if_negative, by.if_positive);
-}
-
-/* As ac_key_of(). Only 16-bit floats need more than a flip, as no instruction compares them. */
-AC_INLINE ac_vector keys_of(judge by, ac_vector v)
-{
-    if (by.how == AC_KEYS_OF_16)
-        return ac_subtract_lanes(2, v ^ flipped_bits(by, v), by.nans);
-    return ac_is_direct(by.how) ? v : v ^ by.flip;
-}
-
-AC_INLINE ac_vector load_keys(judge by, const uint8_t *src)
-{
-    return keys_of(by, vld1q_u8(src));
-}
-
-AC_INLINE ac_vector elements_of(judge by, ac_vector keys)
-{
-    if (by.how != AC_KEYS_OF_16)
-        return ac_is_direct(by.how) ? keys : keys ^ by.flip;
-    const ac_vector v = ac_add_lanes(2, keys, by.nans);
-    return v ^ flipped_bits(by, v ^ by.if_positive);
+    return ac_to_keys(by, vld1q_u8(src));
 }
 
 /* Takes `count` vectors of columns, which lie at `vectors`, or if that is NULL side by side. */
-AC_INLINE void take_strip(judge by, ptrdiff_t count, const ac_pair *vectors,
+AC_INLINE void take_strip(ac_judge by, ptrdiff_t count, const ac_pair *vectors,
                           const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
                           ptrdiff_t length, uint8_t *partials, bool accumulate)
 {
@@ -78,7 +45,7 @@ AC_INLINE void take_strip(judge by, ptrdiff_t count, const ac_pair *vectors,
     }
     AC_UNROLL
     for (ptrdiff_t i = 0; i < count; i++)
-        vst1q_u8(partials + AT(i, dst), elements_of(by, ac_keys_in(by.how, &best[i])));
+        vst1q_u8(partials + AT(i, dst), ac_to_elements(by, ac_keys_in(by.how, &best[i])));
 #undef AT
 }
 
@@ -91,7 +58,7 @@ AC_INLINE void take_columns(ac_comparison how, const ac_reduce_args *given, cons
     /* Copies, which the stores cannot alias. */
     const ac_strips strips = planned;
     const ac_reduce_args args = *given;
-    const judge by = judge_of(how, &args);
+    const ac_judge by = judge_of(how, &args);
     const ptrdiff_t wide = ac_is_direct(how) ? strips.bytes & -AC_WIDE_STRIP_BYTES : 0;
     for (ptrdiff_t run = 0; wide > 0 && run < strips.runs; run++)
         for (ptrdiff_t at = 0; at < wide; at += AC_WIDE_STRIP_BYTES)
@@ -105,13 +72,13 @@ AC_INLINE void take_columns(ac_comparison how, const ac_reduce_args *given, cons
 }
 
 /* The vector that ends with a row, without the lanes that lie before a row shorter than that. */
-AC_INLINE ac_vector load_last(judge by, const uint8_t *row, ptrdiff_t bytes, ac_vector in_row)
+AC_INLINE ac_vector load_last(ac_judge by, const uint8_t *row, ptrdiff_t bytes, ac_vector in_row)
 {
     return vbslq_u8(in_row, load_keys(by, row + bytes - AC_VECTOR_BYTES), ac_worst_keys(by.how));
 }
 
 /* Halves the lanes of each output until `outputs` of them have one each, and puts those. */
-AC_INLINE void put_best(judge by, ac_vector keys, ptrdiff_t outputs, uint8_t *partials,
+AC_INLINE void put_best(ac_judge by, ac_vector keys, ptrdiff_t outputs, uint8_t *partials,
                         bool accumulate)
 {
     const ptrdiff_t bytes = outputs * ac_compared_width(by.how);
@@ -120,8 +87,8 @@ AC_INLINE void put_best(judge by, ac_vector keys, ptrdiff_t outputs, uint8_t *pa
     for (int round = 0; round < rounds; round++)
         keys = ac_better_of_pairs(by.how, keys, keys);
     if (accumulate)
-        keys = ac_better(by.how, keys, keys_of(by, ac_load_part(partials, bytes)));
-    ac_store_part(partials, elements_of(by, keys), bytes, 0);
+        keys = ac_better(by.how, keys, ac_to_keys(by, ac_load_part(partials, bytes)));
+    ac_store_part(partials, ac_to_elements(by, keys), bytes, 0);
 }
 
 AC_INLINE void take_short_rows(ac_comparison how, const ac_reduce_args *given, const uint8_t *src,
@@ -129,7 +96,7 @@ AC_INLINE void take_short_rows(ac_comparison how, const ac_reduce_args *given, c
                                uint8_t *partials, bool accumulate)
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
-    const judge by = judge_of(how, &args);
+    const ac_judge by = judge_of(how, &args);
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t bytes = length * width;
     const ac_vector in_row = ac_last_bytes(ac_min(bytes, AC_VECTOR_BYTES));
@@ -173,7 +140,7 @@ AC_INLINE void take_long_rows(ac_comparison how, const ac_reduce_args *given, co
                               uint8_t *partials, bool accumulate)
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
-    const judge by = judge_of(how, &args);
+    const ac_judge by = judge_of(how, &args);
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t bytes = length * width;
     const ptrdiff_t count = ac_is_direct(how) ? AC_WIDE_STRIP : AC_STRIP;

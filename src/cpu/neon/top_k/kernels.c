@@ -67,66 +67,26 @@ static void make_keys(const ac_keying *given, const uint8_t *src, ptrdiff_t step
         make_keys_by_step(1, &keying, src, count, keys);
 }
 
-/* The keys of a min or a max (see order.h), which are quicker to make than rank keys, and can be
- * turned back into elements: (element ^ flip) + offset, with a flip for either sign. */
-typedef struct extreme_keying {
-    ac_vector sign, negative_flip, flip, offset;
-} extreme_keying;
-
-AC_INLINE extreme_keying extreme_keying_of(ptrdiff_t width, const ac_keying *keying)
-{
-    const ac_key_masks *masks = &keying->masks;
-    return (extreme_keying){
-        ac_repeat_bits(width, masks->sign), ac_repeat_bits(width, ~keying->complement),
-        ac_repeat_bits(width, (masks->sign | masks->flip) ^ keying->complement),
-        ac_repeat_bits(width, keying->complement ? masks->nans : 0 - masks->nans)};
-}
-
-AC_INLINE ac_vector flip_for(ptrdiff_t width, const extreme_keying *keying, ac_vector elements)
-{
-    return vbslq_u8(ac_share_a_bit(width, elements, keying->sign), keying->negative_flip,
-                    keying->flip);
-}
-
-AC_INLINE ac_vector to_keys(ac_comparison how, const extreme_keying *keying, ac_vector elements)
-{
-    const ptrdiff_t width = ac_compared_width(how);
-    if (ac_is_direct(how))
-        return elements;
-    if (width == 1)
-        return elements ^ keying->flip;
-    return ac_add_lanes(width, elements ^ flip_for(width, keying, elements), keying->offset);
-}
-
-AC_INLINE ac_vector to_elements(ac_comparison how, const extreme_keying *keying, ac_vector keys)
-{
-    const ptrdiff_t width = ac_compared_width(how);
-    if (ac_is_direct(how) || width == 1)
-        return to_keys(how, keying, keys);
-    const ac_vector flipped = ac_subtract_lanes(width, keys, keying->offset);
-    /* Both flips do the same to the sign bit. */
-    return flipped ^ flip_for(width, keying, flipped ^ keying->flip);
-}
-
 /* The best key in each lane of a block's vectors. */
-AC_INLINE ac_vector best_in_lanes(ac_comparison how, const extreme_keying *keying,
-                                  const uint8_t *block)
+AC_INLINE ac_vector best_in_lanes(ac_judge by, const uint8_t *block)
 {
-    const ptrdiff_t count = AC_KEY_BLOCK * ac_compared_width(how) / AC_VECTOR_BYTES;
+    const ptrdiff_t count = AC_KEY_BLOCK * ac_compared_width(by.how) / AC_VECTOR_BYTES;
     ac_best best[AC_KEY_BLOCK / LANES];
     AC_UNROLL
     for (ptrdiff_t v = 0; v < count; v++)
-        ac_set_best(&best[v], to_keys(how, keying, vld1q_u8(block + v * AC_VECTOR_BYTES)));
-    return ac_best_of_all(how, best, count);
+        ac_set_best(&best[v], ac_to_keys(by, vld1q_u8(block + v * AC_VECTOR_BYTES)));
+    return ac_best_of_all(by.how, best, count);
 }
 
 /* Returns whether the winners are sure. Those of FMAX and FMIN are not if one is a NaN, which hides
  * the lowest, or a zero, which may be a subnormal that the floating-point mode has flushed. */
-AC_INLINE bool find_winners_by(ac_comparison how, const ac_keying *given, const uint8_t *src,
+AC_INLINE bool find_winners_by(ac_comparison how, const ac_keying *keying, const uint8_t *src,
                                ptrdiff_t blocks, uint32_t *winners)
 {
     const ptrdiff_t width = ac_compared_width(how);
-    const extreme_keying keying = extreme_keying_of(width, given);
+    /* The keys of a max are quicker to make than rank keys, and can be turned back. */
+    const ac_judge by =
+        ac_judge_of(how, !ac_is_direct(how) && width > 1, &keying->masks, keying->complement);
     uint32x4_t sure = vdupq_n_u32(UINT32_MAX);
     for (ptrdiff_t next = 0; next < blocks; next += LANES) {
         const ptrdiff_t first = ac_min(next, blocks - LANES);
@@ -134,8 +94,8 @@ AC_INLINE bool find_winners_by(ac_comparison how, const ac_keying *given, const 
         ac_vector best[LANES];
         AC_UNROLL
         for (ptrdiff_t b = 0; b < LANES; b++)
-            best[b] = best_in_lanes(how, &keying, group + b * AC_KEY_BLOCK * width);
-        ac_vector found = to_elements(how, &keying, ac_best_of_each(how, best));
+            best[b] = best_in_lanes(by, group + b * AC_KEY_BLOCK * width);
+        ac_vector found = ac_to_elements(by, ac_best_of_each(how, best));
         AC_UNROLL
         for (ptrdiff_t narrow = width; narrow < 4; narrow *= 2)
             found = ac_zip_low(narrow, found, vdupq_n_u8(0));
