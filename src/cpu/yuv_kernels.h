@@ -14,24 +14,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { AC_YUV_CHANNELS = 3 };
+enum { AC_YUV_CHANNELS = 3, AC_YUV_LANES = 16 };
 
 /* Rows of pixels that share one row of chroma. */
 typedef struct ac_yuv_rows {
     int16_t red, green_u, green_v, blue; /* In units of 2^-13. */
     uint16_t luma_scale, luma_offset;    /* In units of 2^-7. The scale is below 256. */
-    /* Column i has the sample (i + parity) >> shift of U and of V. Both fields are 0 or 1. */
-    uint8_t shift, parity;
+    uint8_t shift;       /* 0 or 1. Column i has the sample i >> shift of U and of V. */
     uint8_t chroma_step; /* From sample to sample: 1 or 2. Luma's is 1. */
     uint8_t count;       /* Of rows: 1 or 2. */
-    ptrdiff_t columns;   /* At least 1. */
     ptrdiff_t luma_pitch, dst_pitch;
     ptrdiff_t channel_pitch; /* From channel to channel; or 0 for packed pixels. */
 } ac_yuv_rows;
 
-/* It reads and writes nothing beyond the first and the last element of a row. */
-typedef void ac_yuv_kernel(const ac_yuv_rows *rows, const uint8_t *y, const uint8_t *u,
-                           const uint8_t *v, uint8_t *dst);
+/* It reads and writes nothing beyond the first and the last element of a row. NEON needs at least
+ * AC_YUV_LANES columns, and with a shift an even number. */
+typedef void ac_yuv_kernel(const ac_yuv_rows *rows, ptrdiff_t columns, const uint8_t *y,
+                           const uint8_t *u, const uint8_t *v, uint8_t *dst);
 
 ac_yuv_kernel ac_yuv_portable, ac_yuv_neon;
 

@@ -30,6 +30,13 @@ typedef struct AC_MAY_ALIAS yuv_plan {
     planned_plane planes[PLANES];
 } yuv_plan;
 
+static ac_yuv_kernel *const backends[AC_BACKENDS] = {
+    [AC_BACKEND_PORTABLE] = ac_yuv_portable,
+#if AC_HAVE_NEON
+    [AC_BACKEND_NEON] = ac_yuv_neon,
+#endif
+};
+
 /* The index of a plane's sample. */
 static ptrdiff_t sample_at(const sampled_axis *axis, int plane, ptrdiff_t index)
 {
@@ -71,6 +78,23 @@ static const uint8_t *find_plane(const yuv_plan *plan, const ac_patch *patch, in
     return slot + spare[ROWS] * *pitch + spare[COLUMNS];
 }
 
+/* Converts one or two rows of a tile, whose first `lone` columns, 0 or 1, lack the other of their
+ * pair. So may the last. The portable kernel takes those. */
+static void convert_rows(const yuv_plan *plan, const ac_yuv_rows *rows, ptrdiff_t lone,
+                         const uint8_t *y, const uint8_t *u, const uint8_t *v, uint8_t *dst)
+{
+    const ptrdiff_t columns = plan->canvas.axes[0].step;
+    const ptrdiff_t pixel = plan->canvas.is_packed ? AC_YUV_CHANNELS : 1;
+    const ptrdiff_t end = columns - ((columns - lone) & rows->shift);
+    if (lone > 0)
+        ac_yuv_portable(rows, 1, y, u, v, dst);
+    ptrdiff_t at = lone * rows->chroma_step;
+    backends[plan->backend](rows, end - lone, y + lone, u + at, v + at, dst + lone * pixel);
+    at = (end + lone) / 2 * rows->chroma_step;
+    if (end < columns)
+        ac_yuv_portable(rows, 1, y + end, u + at, v + at, dst + end * pixel);
+}
+
 static void paint(const ac_canvas *canvas, const ac_patch *patch)
 {
     const yuv_plan *plan = (const yuv_plan *)canvas;
@@ -79,20 +103,15 @@ static void paint(const ac_canvas *canvas, const ac_patch *patch)
     for (int p = Y; p < PLANES; p++)
         at[p] = find_plane(plan, patch, p, &pitch[p]);
     ac_yuv_rows rows = plan->rows;
-    rows.parity = (uint8_t)((patch->tile.spans[0].start + plan->axes[0].parity) & rows.shift);
     rows.luma_pitch = pitch[Y];
-
-    ac_yuv_kernel *kernel = ac_yuv_portable;
-#if AC_HAVE_NEON
-    kernel = plan->backend == AC_BACKEND_NEON ? ac_yuv_neon : kernel;
-#endif
+    const ptrdiff_t lone = (patch->tile.spans[0].start + plan->axes[0].parity) & rows.shift;
     const sampled_axis *down = &plan->axes[canvas_axis(plan, ROWS)];
     const ac_tile_span span = patch->tile.spans[canvas_axis(plan, ROWS)];
     for (ptrdiff_t row = 0, sample = 0; row < span.extent; row += rows.count, sample++) {
         const bool starts_pair = down->shift && (span.start + row + down->parity) % 2 == 0;
         rows.count = starts_pair && row + 1 < span.extent ? 2 : 1;
-        kernel(&rows, at[Y] + row * pitch[Y], at[U] + sample * pitch[U], at[V] + sample * pitch[V],
-               patch->dst + row * canvas->pitch);
+        convert_rows(plan, &rows, lone, at[Y] + row * pitch[Y], at[U] + sample * pitch[U],
+                     at[V] + sample * pitch[V], patch->dst + row * canvas->pitch);
     }
 }
 
@@ -202,6 +221,14 @@ static bool needs_load(const yuv_plan *plan, int p)
     return p == Y ? strides[Y] != 1 : strides[U] != strides[V] || strides[U] < 1 || strides[U] > 2;
 }
 
+/* Whether some tile may start between two COLUMNS, or two ROWS, that share their chroma. */
+static bool may_split_pair(const yuv_plan *plan, int which)
+{
+    const int a = canvas_axis(plan, which);
+    const ac_tiled_axis *tiled = &plan->canvas.axes[a];
+    return plan->axes[a].shift && (plan->axes[a].parity || (tiled->step | tiled->extent) % 2 != 0);
+}
+
 static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
 {
     yuv_plan *plan = (yuv_plan *)draft->canvas;
@@ -210,10 +237,9 @@ static void take_slots(const ac_canvas_draft *draft, ac_scratch *scratch)
         for (int which = COLUMNS; which <= ROWS; which++) {
             const ac_tiled_axis *tiled = &plan->canvas.axes[canvas_axis(plan, which)];
             const sampled_axis *axis = &plan->axes[canvas_axis(plan, which)];
-            const bool may_split_pair = axis->parity || (tiled->step | tiled->extent) % 2 != 0;
             plane->loaded[which] = p == Y || !axis->shift
                                        ? tiled->step
-                                       : ac_min((tiled->step + may_split_pair + 1) / 2,
+                                       : ac_min((tiled->step + may_split_pair(plan, which) + 1) / 2,
                                                 sample_at(axis, p, tiled->extent - 1) + 1);
         }
         if (needs_load(plan, p))
@@ -266,7 +292,6 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     canvas->head.describe = describe;
     canvas->paint = paint;
     canvas->cost = COST;
-    plan->backend = ac_neon_or_portable(draft.features);
 
     /* The channels are painted in the order of their addresses. */
     const int channel = output->shape.rank - 1;
@@ -289,8 +314,9 @@ ac_status ac_plan_yuv_engine(const ac_tensor_info *planes, const ac_tensor_info 
     plan->rows = constants_of(desc, is_bgr);
     plan->rows.shift = plan->axes[0].shift;
     plan->rows.chroma_step = (uint8_t)(needs_load(plan, U) ? 1 : plan->axes[0].strides[U]);
-    plan->rows.columns = canvas->axes[0].step;
     plan->rows.dst_pitch = canvas->pitch;
     plan->rows.channel_pitch = canvas->is_packed ? 0 : canvas->channel_pitch;
+    if (canvas->axes[0].step >= AC_YUV_LANES + may_split_pair(plan, COLUMNS))
+        plan->backend = ac_neon_or_portable(draft.features);
     return AC_OK;
 }

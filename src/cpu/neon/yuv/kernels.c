@@ -6,7 +6,7 @@
 #include "core/arithmetic.h"
 #include "cpu/neon/vector.h"
 
-enum { STEP = 16, SAMPLES = 8 };
+enum { STEP = AC_YUV_LANES, SAMPLES = 8 };
 
 typedef struct constants {
     int16x4_t factors;
@@ -83,7 +83,7 @@ AC_INLINE void convert_step(const constants *k, const int16x8x3_t *terms, const 
         store_pixels(sums[0], sums[1], dst);
 }
 
-/* At least a step of columns, and if `is_halved` whole pairs. The last step slides back. */
+/* The last step slides back. */
 AC_INLINE void convert_steps(bool is_halved, bool is_packed, const constants *k,
                              const ac_yuv_rows *rows, ptrdiff_t columns, const uint8_t *y,
                              const uint8_t *u, const uint8_t *v, uint8_t *dst)
@@ -111,9 +111,8 @@ AC_INLINE void convert_steps(bool is_halved, bool is_packed, const constants *k,
     }
 }
 
-static AC_NOINLINE void convert_long_rows(const ac_yuv_rows *rows, ptrdiff_t columns,
-                                          const uint8_t *y, const uint8_t *u, const uint8_t *v,
-                                          uint8_t *dst)
+void ac_yuv_neon(const ac_yuv_rows *rows, ptrdiff_t columns, const uint8_t *y, const uint8_t *u,
+                 const uint8_t *v, uint8_t *dst)
 {
     enum { _ = UINT8_MAX };
     static const uint8_t to_high_bytes[][AC_VECTOR_BYTES] = {
@@ -132,52 +131,6 @@ static AC_NOINLINE void convert_long_rows(const ac_yuv_rows *rows, ptrdiff_t col
         convert_steps(false, false, &k, rows, columns, y, u, v, dst);
     else
         convert_steps(false, true, &k, rows, columns, y, u, v, dst);
-}
-
-/* The columns from `first` up to `end`, at most a step, go through a step on the stack. */
-static AC_NOINLINE void convert_few(const ac_yuv_rows *rows, ptrdiff_t first, ptrdiff_t end,
-                                    const uint8_t *y, const uint8_t *u, const uint8_t *v,
-                                    uint8_t *dst)
-{
-    uint8_t luma[2][STEP] = {{0}};
-    uint8_t chroma[2][STEP] = {{0}};
-    uint8_t rgb[2][AC_YUV_CHANNELS][STEP];
-    for (ptrdiff_t i = first; i < end; i++) {
-        const ptrdiff_t at = ((i + rows->parity) >> rows->shift) * rows->chroma_step;
-        luma[0][i - first] = y[i];
-        luma[1][i - first] = y[(rows->count - 1) * rows->luma_pitch + i];
-        chroma[0][i - first] = u[at];
-        chroma[1][i - first] = v[at];
-    }
-    ac_yuv_rows step = *rows;
-    step.shift = 0;
-    step.chroma_step = 1;
-    step.luma_pitch = step.channel_pitch = STEP;
-    step.dst_pitch = sizeof *rgb;
-    convert_long_rows(&step, STEP, (uint8_t *)luma, chroma[0], chroma[1], (uint8_t *)rgb);
-    for (int row = 0; row < rows->count; row++)
-        for (ptrdiff_t i = first; i < end; i++)
-            for (int c = 0; c < AC_YUV_CHANNELS; c++)
-                dst[row * rows->dst_pitch +
-                    (rows->channel_pitch ? i + c * rows->channel_pitch : i * AC_YUV_CHANNELS + c)] =
-                    rgb[row][c][i - first];
-}
-
-void ac_yuv_neon(const ac_yuv_rows *rows, const uint8_t *y, const uint8_t *u, const uint8_t *v,
-                 uint8_t *dst)
-{
-    /* A column at either end may lack the other of its pair. */
-    const ptrdiff_t first = rows->parity;
-    const ptrdiff_t paired = (rows->columns - first) >> rows->shift << rows->shift;
-    const ptrdiff_t end = paired >= STEP ? first + paired : first;
-    const ptrdiff_t at = first * rows->chroma_step;
-    if (first > 0)
-        convert_few(rows, 0, first, y, u, v, dst);
-    if (end > first)
-        convert_long_rows(rows, paired, y + first, u + at, v + at,
-                          dst + first * (rows->channel_pitch ? 1 : AC_YUV_CHANNELS));
-    if (end < rows->columns)
-        convert_few(rows, end, rows->columns, y, u, v, dst);
 }
 
 #endif
