@@ -63,6 +63,15 @@ AC_INLINE void ac_store_part(uint8_t *dst, ac_vector v, ptrdiff_t bytes, ptrdiff
     }
 }
 
+/* The low `width` bytes of `bits`, in every lane. */
+AC_INLINE ac_vector ac_repeat_bits(ptrdiff_t width, uint64_t bits)
+{
+    return width == 1   ? vdupq_n_u8((uint8_t)bits)
+           : width == 2 ? (ac_vector)vdupq_n_u16((uint16_t)bits)
+           : width == 4 ? (ac_vector)vdupq_n_u32((uint32_t)bits)
+                        : (ac_vector)vdupq_n_u64(bits);
+}
+
 /* TBL on 1 to 4 vectors. An index beyond them gives 0. */
 AC_INLINE ac_vector ac_look_up(const ac_vector *v, ptrdiff_t count, ac_vector indices)
 {

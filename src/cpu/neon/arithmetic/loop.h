@@ -22,15 +22,6 @@ AC_INLINE ptrdiff_t ac_unit_of(ac_loop_form form)
     return AC_VECTOR_BYTES / form.out;
 }
 
-AC_INLINE ac_vector ac_load_repeated(ptrdiff_t width, const uint8_t *src)
-{
-    const uint64_t bits = ac_load_bits(width, src);
-    return width == 1   ? vdupq_n_u8((uint8_t)bits)
-           : width == 2 ? (ac_vector)vdupq_n_u16((uint16_t)bits)
-           : width == 4 ? (ac_vector)vdupq_n_u32((uint32_t)bits)
-                        : (ac_vector)vdupq_n_u64(bits);
-}
-
 /* Computes `count` vectors before it stores any, and moves on by as many `steps`. */
 AC_INLINE void ac_apply_to_group(ac_formula *formula, ac_loop_form form, int count,
                                  const ptrdiff_t *steps, ac_arguments *x, uint8_t **dst)
@@ -94,7 +85,7 @@ AC_INLINE void ac_apply_to_rows(ac_formula *formula, ac_loop_form form, bool sca
             x.in[k] = t.in[k].at + r * t.in[k].pitch;
             if (__builtin_expect(steps[k] != 0, 1))
                 continue;
-            const ac_vector copy = ac_load_repeated(form.in[k], x.in[k]);
+            const ac_vector copy = ac_repeat_bits(form.in[k], ac_load_bits(form.in[k], x.in[k]));
             const ptrdiff_t count = ac_divide_up(form.group * form.in[k], form.out);
             AC_UNROLL
             for (int i = 0; i < count; i++)

@@ -35,8 +35,7 @@ AC_INLINE void load_taps(ac_type type, const uint8_t *src, ac_lanes *x)
         if (type == AC_TYPE_F32)
             x[q] = (ac_lanes)v;
         else if (type == AC_TYPE_F16)
-            x[q] = q % 2 ? vcvt_high_f32_f16((float16x8_t)v)
-                         : vcvt_f32_f16(vget_low_f16((float16x8_t)v));
+            x[q] = ac_widen_float(type, v, q % 2);
         else if (type == AC_TYPE_U16)
             x[q] = vcvtq_f32_u32(q % 2 ? vmovl_high_u16((uint16x8_t)v)
                                        : vmovl_u16(vget_low_u16((uint16x8_t)v)));
@@ -66,8 +65,7 @@ AC_INLINE void store_sums(ac_type type, const ac_lanes *sums, uint8_t *dst)
             v = (ac_vector)vqmovn_high_u32(vqmovn_u32(vcvtaq_u32_f32(sums[2 * i])),
                                            vcvtaq_u32_f32(sums[2 * i + 1]));
         else
-            v = vqmovun_high_s16(vqmovun_s16(to_levels(sums[0], sums[1])),
-                                 to_levels(sums[2], sums[3]));
+            v = ac_to_bytes(AC_TYPE_U8, to_levels(sums[0], sums[1]), to_levels(sums[2], sums[3]));
         vst1q_u8(dst + i * AC_VECTOR_BYTES, type == AC_TYPE_I8 ? v ^ 0x80 : v);
     }
 }

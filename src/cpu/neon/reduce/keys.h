@@ -36,15 +36,6 @@ AC_INLINE bool ac_is_direct(ac_comparison how)
     return how < AC_KEYS_OF_8;
 }
 
-/* The low `width` bytes of `bits`, in every lane. */
-AC_INLINE ac_vector ac_repeat_bits(ptrdiff_t width, uint64_t bits)
-{
-    return width == 1   ? vdupq_n_u8((uint8_t)bits)
-           : width == 2 ? (ac_vector)vdupq_n_u16((uint16_t)bits)
-           : width == 4 ? (ac_vector)vdupq_n_u32((uint32_t)bits)
-                        : (ac_vector)vdupq_n_u64(bits);
-}
-
 AC_DEFINE_BY_WIDTH(ac_add_lanes, vaddq)
 AC_DEFINE_BY_WIDTH(ac_subtract_lanes, vsubq)
 AC_DEFINE_BY_WIDTH(ac_share_a_bit, vtstq)
