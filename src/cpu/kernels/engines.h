@@ -3,7 +3,8 @@
  * Every info must have passed ac_check_info(), an output also ac_check_disjoint(), and the two
  * sides of a copy have one type. The engines check the options and what they can
  * compute, and write the plan only when all is well. `offset` is added to the input pointer of each
- * run. */
+ * run. A plan of a core or of a gather checks no pointer but the first input's and the output's,
+ * and leaves room for its operator to add the others: see ac_add_further_input(). */
 #ifndef AC_CPU_KERNELS_ENGINES_H
 #define AC_CPU_KERNELS_ENGINES_H
 
@@ -131,7 +132,7 @@ const char *ac_rowwise_name(ac_rowwise_function function);
 bool ac_runs_along_row(const ac_shape *shape, uint32_t axes, const ac_operand *operand);
 
 /* Plans a row function between two tensors of one shape, which is not empty. `ops` may be NULL, and
- * so may its `before`. The plan checks no pointer but the first input's and the output's. */
+ * so may its `before`. */
 ac_status ac_plan_rows_engine(const ac_tensor_info *input, const ac_tensor_info *output,
                               const ac_row_function *function, const ac_fused_ops *ops,
                               const ac_plan_options *options, ac_plan *plan, ac_error *error);
@@ -189,7 +190,7 @@ ac_status ac_plan_pad_engine(const ac_tensor_info *input, const ac_tensor_info *
                              ac_plan *plan, ac_error *error);
 
 /* Plans a gather at indices of any integer type, into an output that is not empty. There their
- * axes replace `axis`. The plan leaves room for the record of the indices' pointer. */
+ * axes replace `axis`. */
 ac_status ac_plan_gather_engine(const ac_tensor_info *input, const ac_tensor_info *indices,
                                 int axis, const ac_tensor_info *output,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
