@@ -156,7 +156,12 @@ static void an_operand_may_not_meet_the_output_elsewhere(void **state)
     assert_fails(ac_add(&row, y, &row, x + 1, &row, x, NULL, &error), AC_ERROR_OVERLAP, "");
     assert_fails(ac_add(&row, y, &number, x, &row, x, NULL, &error), AC_ERROR_OVERLAP, "");
     assert_fails(ac_add(&number, x, &row, y, &row, x, NULL, &error), AC_ERROR_OVERLAP, "");
-    assert_fails(ac_add(&row, y, &row, NULL, &row, x, NULL, &error), AC_ERROR_INVALID, "NULL");
+    assert_fails(ac_add(&row, y, &row, NULL, &row, x, NULL, &error), AC_ERROR_INVALID, "b is NULL");
+    const ac_tensor_info flags = OF(BOOL, 4).info;
+    assert_fails(ac_select(&flags, y, &row, NULL, &row, y, &row, x, NULL, &error), AC_ERROR_INVALID,
+                 "a is NULL");
+    assert_fails(ac_select(&flags, y, &row, y, &row, NULL, &row, x, NULL, &error), AC_ERROR_INVALID,
+                 "b is NULL");
 }
 
 static void missing_arguments_are_named(void **state)

@@ -17,12 +17,19 @@ static void broadcast(const ac_tensor_info *input, const ac_shape *shape, ac_ten
             a < added || input->shape.extents[a - added] == 1 ? 0 : input->strides[a - added];
 }
 
+/* What the caller of a map, a binary function or a select has called an input after the first. */
+static const char *name_of_operand(const ac_op_list *ops, int k)
+{
+    if (ops->callbacks > 0)
+        return k == 0 ? "inputs[1]" : "inputs[2]";
+    return k + 1 < ops->operand_count ? "a" : "b";
+}
+
 /* The ops have their kernels already, so the options' features choose only the moves. */
 static ac_status plan_map(const ac_tensor_info *const *inputs, const ac_tensor_info *output,
                           const ac_op_list *ops, const ac_plan_options *options, ac_plan *plan,
                           ac_error *error)
 {
-    static const char *const names[AC_MAX_OP_INPUTS - 1] = {"inputs[1]", "inputs[2]"};
     ac_tensor_info view;
     broadcast(inputs[0], &output->shape, &view);
     AC_TRY(ac_plan_map_engine(&view, output, ops, options, plan, error));
@@ -30,7 +37,8 @@ static ac_status plan_map(const ac_tensor_info *const *inputs, const ac_tensor_i
         broadcast(inputs[k + 1], &output->shape, &view);
         ac_space space;
         ac_space_begin(&space, &view, output);
-        ac_add_further_input(plan, names[k], &view)->may_be_output = ac_has_same_strides(&space);
+        ac_add_further_input(plan, name_of_operand(ops, k), &view)->may_be_output =
+            ac_has_same_strides(&space);
     }
     return AC_OK;
 }

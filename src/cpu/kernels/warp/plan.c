@@ -3,6 +3,11 @@
 
 #include "core/error.h"
 
+_Static_assert(sizeof(ac_warp_plan_body) + offsetof(ac_planned_map, dst.strides) + sizeof(ac_move) +
+                       sizeof(ac_further_input) <=
+                   sizeof(ac_plan),
+               "a store fits a plan, with the record of the matrices");
+
 static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const ac_warp_plan_body *plan = (const ac_warp_plan_body *)head;
