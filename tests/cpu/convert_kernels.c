@@ -4,6 +4,8 @@
 #include "support/elements.h"
 #include "support/random.h"
 
+#include <string.h>
+
 enum { MOST_SWEEPS = 3, MOST_STEPS = 6 };
 
 typedef struct convert_trial {
@@ -72,6 +74,10 @@ static void try_kernel(test_random *random, ac_convert_pattern pattern, convert_
         }
         t->sweeps.constants[k] = (ac_sweep_constant){is_wide ? (void *)wide[k] : constants[k],
                                                      random_one_in(random, 3) ? 0 : spacing};
+    }
+    if (pattern == AC_CONVERT_SPLIT_TABLE && random_one_in(random, 2)) {
+        ac_split_table *table = (ac_split_table *)constants[0];
+        memcpy(table->by_high[1], table->by_high[0], sizeof table->by_high[0]);
     }
     const ptrdiff_t span =
         (t->sweeps.count - 1) * sweep + (t->sweeps.steps - 1) * step + AC_OP_LANES;

@@ -104,8 +104,11 @@ static bool find_line(const tabulation *t, uint32_t features, ac_convert_op *op)
 
 /* Finds `high` and `low` so that each y, from 0 to 255, is high[x >> 5] + low[x & 31] or one more,
  * before it saturates. Those bounds are a system of differences, which Bellman and Ford's
- * relaxation solves. It has a solution if y is a rounded line, however its ties fall. */
-static bool split(const uint8_t *y, int *high, int *low)
+ * relaxation solves. It has a solution if y is a rounded line, however its ties fall.
+ *
+ * With `even`, each high is even, so that its two halves are alike and a kernel looks up only one.
+ * That succeeds where the line rises by an even number in 32 steps, as most lines with ties do. */
+static bool split(const uint8_t *y, bool even, int *high, int *low)
 {
     for (int h = 0; h < HIGHS; h++)
         high[h] = 2 * INT8_MAX;
@@ -114,7 +117,7 @@ static bool split(const uint8_t *y, int *high, int *low)
         bool holds = true;
         for (int x = 0; x < BYTE_VALUES; x++)
             if (y[x] < UINT8_MAX && high[x / LOWS] + low[x % LOWS] > y[x])
-                high[x / LOWS] = y[x] - low[x % LOWS];
+                high[x / LOWS] = (y[x] - low[x % LOWS]) & (even ? ~1 : ~0);
         for (int x = 0; x < BYTE_VALUES; x++) {
             if (y[x] > 0 && high[x / LOWS] + low[x % LOWS] < y[x] - 1) {
                 low[x % LOWS] = y[x] - 1 - high[x / LOWS];
@@ -137,8 +140,11 @@ static bool find_split_table(const tabulation *t, uint32_t features, ac_convert_
         y[t->inputs[i]] = (uint8_t)(t->results[0][i] - lowest);
     int high[HIGHS];
     int low[LOWS];
-    if (t->channels > 1 || !split(y, high, low))
+    if (t->channels > 1)
         return false;
+    for (bool even = true; !split(y, even, high, low); even = false)
+        if (!even)
+            return false;
     ac_split_table *table = &op->listed.table;
     *table = (ac_split_table){.by_low = {0}};
     for (int x = 0; x < BYTE_VALUES; x++) {

@@ -5,6 +5,8 @@
 
 #include "cpu/neon/convert/sweeps.h"
 
+#include <string.h>
+
 enum { AT_ONCE = 4 }; /* The steps that a short kernel takes together, to repay its loop. */
 
 /* One of the sweep's constants, in two vectors of 16-bit lanes. */
@@ -99,24 +101,28 @@ AC_INLINE void line(ac_type from, ac_type to, const ac_convert_args *args, const
 #undef STEPS
 }
 
-/* Looks up `count` steps. */
-AC_INLINE void look_up(ac_type to, int count, uint8x16x2_t by_low, uint8x16x2_t carries,
-                       const ac_vector *by_high, const ac_sweep_cursor *at)
+/* Looks up `count` steps. If both tables of `by_high` `are_alike`, one lookup serves for both. */
+AC_INLINE void look_up(ac_type to, int count, bool are_alike, uint8x16x2_t by_low,
+                       uint8x16x2_t carries, const ac_vector *by_high, const ac_sweep_cursor *at)
 {
+    ac_vector y[2];
     AC_UNROLL
     for (int s = 0; s < count; s++) {
         const ac_vector x = vld1q_u8(at->src + s * at->step.src);
         const ac_vector high = vshrq_n_u8(x, 5);
         const ac_vector low = vandq_u8(x, vdupq_n_u8(31));
         const ac_vector carry = vshlq_u8(vqtbl2q_u8(carries, low), (int8x16_t)high);
-        ac_vector y = vsraq_n_u8(vqtbl2q_u8(by_low, low), carry, 7);
+        y[s] = vsraq_n_u8(vqtbl2q_u8(by_low, low), carry, 7);
         AC_UNROLL
         for (int i = 0; i < 2; i++) {
-            const int8x16_t more = (int8x16_t)vqtbl1q_u8(by_high[i], high);
-            y = to == AC_TYPE_I8 ? (ac_vector)vqaddq_s8((int8x16_t)y, more) : vsqaddq_u8(y, more);
+            const int8x16_t more = (int8x16_t)vqtbl1q_u8(by_high[are_alike ? 0 : i], high);
+            y[s] = to == AC_TYPE_I8 ? (ac_vector)vqaddq_s8((int8x16_t)y[s], more)
+                                    : vsqaddq_u8(y[s], more);
         }
-        vst1q_u8(at->dst + s * at->step.dst, y);
     }
+    AC_UNROLL
+    for (int s = 0; s < count; s++)
+        vst1q_u8(at->dst + s * at->step.dst, y[s]);
 }
 
 AC_INLINE void split_table(ac_type from, ac_type to, const ac_convert_args *args,
@@ -129,12 +135,18 @@ AC_INLINE void split_table(ac_type from, ac_type to, const ac_convert_args *args
     const uint8x16x2_t carries = vld1q_u8_x2(table->carries);
     const ac_vector by_high[] = {(ac_vector)vld1q_s8(table->by_high[0]),
                                  (ac_vector)vld1q_s8(table->by_high[1])};
+    const bool are_alike = memcmp(table->by_high[0], table->by_high[1], AC_VECTOR_BYTES) == 0;
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     do {
-        AC_FOR_EACH_GROUP (&at, AT_ONCE)
-            look_up(to, AT_ONCE, by_low, carries, by_high, &at);
+        if (are_alike) {
+            AC_FOR_EACH_GROUP (&at, 2)
+                look_up(to, 2, true, by_low, carries, by_high, &at);
+        } else {
+            AC_FOR_EACH_GROUP (&at, 2)
+                look_up(to, 2, false, by_low, carries, by_high, &at);
+        }
         ac_end_groups(&at);
-        look_up(to, 1, by_low, carries, by_high, &at);
+        look_up(to, 1, false, by_low, carries, by_high, &at);
     } while (ac_next_step(&at));
 }
 
