@@ -162,10 +162,16 @@ typedef struct ac_finish_args {
 typedef void ac_finish_kernel(const ac_finish_args *args, const void *partials, ptrdiff_t count,
                               uint8_t *dst);
 
+/* A finish to means that have the float type of their sums. It is true only if all sums are finite.
+ * It may be false needlessly, where they are so large that their products overflow. */
+typedef bool ac_checked_finish_kernel(const ac_finish_args *args, const void *sums, ptrdiff_t count,
+                                      uint8_t *dst);
+
 /* NULL where the backend has none. */
 typedef struct ac_type_kernels {
     ac_reduce_kernel *by[AC_REDUCE_PATTERNS];
     ac_finish_kernel *finish;
+    ac_checked_finish_kernel *checked_finish; /* It gives the results of `finish`. */
 } ac_type_kernels;
 
 /* One backend's kernels of one family. */

@@ -53,6 +53,7 @@ void the_deepest_blocks_of_the_largest_values_do_not_overflow(void **state);
 void reduce_plans_keep_to_their_kernels_and_their_scratch(void **state);
 void the_longest_reduction_is_cut_as_any_other(void **state);
 void every_set_of_stages_gives_the_oracles_results(void **state);
+void checked_finishes_see_each_sum_that_is_not_finite_and_no_other(void **state);
 void finishes_give_the_exact_means(void **state);
 
 #endif

@@ -141,6 +141,31 @@ static void draw_sums(test_random *random, finishing *f)
     }
 }
 
+void checked_finishes_see_each_sum_that_is_not_finite_and_no_other(void **state)
+{
+    (void)state;
+    static const double faults[] = {INFINITY, -INFINITY, NAN};
+    test_random random = {3};
+    for (ac_type type = AC_TYPE_F32; type <= AC_TYPE_F64; type++) {
+        AC_FOR_EACH_BACKEND (backend, ac_sum_backends, ac_cpu_features()) {
+            ac_checked_finish_kernel *kernel = ac_sum_backends[backend]->types[type].checked_finish;
+            const size_t width = element_size(type);
+            finishing f = {.type = type};
+            for (size_t count = 1; kernel && count < MOST_MEANS / 2; count++) {
+                draw_sums(&random, &f);
+                /* The last place is just beyond the sums. */
+                for (size_t place = 0; place <= count; place++) {
+                    finishing spoilt = f;
+                    element_store(type, spoilt.sums + place * width, RANDOM_PICK(&random, faults));
+                    assert_int_equal(kernel(&f.args, spoilt.sums, (ptrdiff_t)count, spoilt.sums),
+                                     place == count);
+                    assert_memory_equal(spoilt.sums, f.means, place * width);
+                }
+            }
+        }
+    }
+}
+
 void finishes_give_the_exact_means(void **state)
 {
     (void)state;

@@ -53,6 +53,7 @@ int main(void)
         cmocka_unit_test(lanes_of_8_bits_can_count_the_steps_of_the_deepest_block_of_ranks),
         cmocka_unit_test(the_deepest_blocks_of_the_largest_values_do_not_overflow),
         cmocka_unit_test(combining_adds_up_each_lane_and_those_after_it),
+        cmocka_unit_test(checked_finishes_see_each_sum_that_is_not_finite_and_no_other),
         cmocka_unit_test(finishes_give_the_exact_means),
         cmocka_unit_test(reduce_plans_keep_to_their_kernels_and_their_scratch),
         cmocka_unit_test(the_longest_reduction_is_cut_as_any_other),

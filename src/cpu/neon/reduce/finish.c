@@ -3,7 +3,7 @@
 
 #if AC_HAVE_NEON
 
-#include "cpu/neon/vector.h"
+#include "cpu/neon/reduce/sums.h"
 
 /* 1.5 x 2^23. Near it, neighbouring floats are neighbouring integers, and so are their bits: adding
  * it converts either way, at twice the rate of the conversion instructions or more. */
@@ -99,6 +99,7 @@ AC_INLINE int16x8_t requantize(bool in_f32, const constants *by, const uint8_t *
                            requantize_in_f64(by, sums_at(sums, 1)));
 }
 
+/* For a type that is narrower than its sums. */
 AC_INLINE ac_vector finish_vector(ac_type type, bool in_f32, const constants *by,
                                   const uint8_t *sums)
 {
@@ -116,11 +117,9 @@ AC_INLINE ac_vector finish_vector(ac_type type, bool in_f32, const constants *by
     case AC_TYPE_F16:
         return (ac_vector)vcvt_high_f16_f32(vcvt_f16_f32(f32_means(by, sums_at(sums, 0))),
                                             f32_means(by, sums_at(sums, 1)));
-    case AC_TYPE_BF16:
+    default:
         return ac_odd_lanes(2, round_to_bf16(f32_means(by, sums_at(sums, 0))),
                             round_to_bf16(f32_means(by, sums_at(sums, 1))));
-    case AC_TYPE_F32: return (ac_vector)f32_means(by, sums_at(sums, 0));
-    default: return (ac_vector)f64_means(by, sums_at(sums, 0));
     }
 }
 
@@ -142,7 +141,6 @@ AC_INLINE void finish_as(ac_type type, bool in_f32, const ac_finish_args *args, 
 {
     const ptrdiff_t width = ac_width_of(type);
     const ptrdiff_t growth = ac_width_of(ac_sum_type(type)) / width;
-    const ptrdiff_t together = growth == 1 ? 4 : 1; /* Where a vector is only a few instructions. */
     const ptrdiff_t last = count * width - AC_VECTOR_BYTES;
     const constants by = constants_of(&args->sum);
     /* The last vector slides back. It goes first, while no mean has replaced its sums. */
@@ -153,25 +151,83 @@ AC_INLINE void finish_as(ac_type type, bool in_f32, const ac_finish_args *args, 
         return;
     }
     uint8_t *const end = dst + last;
-    for (; together > 1 && end - dst >= together * AC_VECTOR_BYTES;
-         dst += together * AC_VECTOR_BYTES) {
-        ac_vector v[4];
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < together; i++, sums += growth * AC_VECTOR_BYTES)
-            v[i] = finish_vector(type, in_f32, &by, sums);
-        AC_UNROLL
-        for (ptrdiff_t i = 0; i < together; i++)
-            vst1q_u8(dst + i * AC_VECTOR_BYTES, v[i]);
-    }
     for (; dst < end; dst += AC_VECTOR_BYTES, sums += growth * AC_VECTOR_BYTES)
         vst1q_u8(dst, finish_vector(type, in_f32, &by, sums));
     vst1q_u8(end, last_means);
 }
 
+/* Gives the means of `count` vectors of f32 or f64 sums. It adds products of the sums to `seen`,
+ * which takes one instruction for two vectors, and is not finite if any of them is not. */
+AC_INLINE void divide(ac_type type, const constants *by, int count, ac_vector *v,
+                      ac_accumulator *seen)
+{
+    AC_UNROLL
+    for (int i = 0; i < count; i += 2) {
+        const ac_vector other = v[(i + 1) % count];
+        seen->f32 = vfmaq_f32(seen->f32, (float32x4_t)v[i], (float32x4_t)other);
+        seen->f64 = vfmaq_f64(seen->f64, (float64x2_t)v[i], (float64x2_t)other);
+    }
+    AC_UNROLL
+    for (int i = 0; i < count; i++)
+        v[i] =
+            type == AC_TYPE_F32 ? (ac_vector)f32_means(by, v[i]) : (ac_vector)f64_means(by, v[i]);
+}
+
+AC_INLINE bool finish_and_check(ac_type type, const ac_finish_args *args, const uint8_t *sums,
+                                ptrdiff_t count, uint8_t *dst)
+{
+    const ptrdiff_t width = ac_width_of(type);
+    const ptrdiff_t lanes = AC_VECTOR_BYTES / width;
+    const constants by = constants_of(&args->sum);
+    ac_accumulator seen;
+    ac_clear(&seen, 1);
+    ac_vector v[4];
+    for (; count >= 4 * lanes; count -= 4 * lanes, sums += sizeof v, dst += sizeof v) {
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < 4; i++)
+            v[i] = sums_at(sums, i);
+        divide(type, &by, 4, v, &seen);
+        AC_UNROLL
+        for (ptrdiff_t i = 0; i < 4; i++)
+            vst1q_u8(dst + i * AC_VECTOR_BYTES, v[i]);
+    }
+    for (; count >= lanes; count -= lanes, sums += sizeof *v, dst += sizeof *v) {
+        *v = sums_at(sums, 0);
+        divide(type, &by, 1, v, &seen);
+        vst1q_u8(dst, *v);
+    }
+    for (; count > 0; count--, sums += width, dst += width) {
+        *v = type == AC_TYPE_F32 ? (ac_vector)vld1q_dup_f32((const void *)sums)
+                                 : (ac_vector)vld1q_dup_f64((const void *)sums);
+        divide(type, &by, 1, v, &seen);
+        ac_store_part(dst, *v, width, 0);
+    }
+    /* x - x is 0, unless x is infinite or NaN. */
+    const uint32x4_t differences = type == AC_TYPE_F32 ? (uint32x4_t)vsubq_f32(seen.f32, seen.f32)
+                                                       : (uint32x4_t)vsubq_f64(seen.f64, seen.f64);
+    return vgetq_lane_u64((uint64x2_t)vpmaxq_u32(differences, differences), 0) == 0;
+}
+
+AC_NOINLINE bool ac_neon_checked_finish_f32(const ac_finish_args *args, const void *sums,
+                                            ptrdiff_t count, uint8_t *dst)
+{
+    return finish_and_check(AC_TYPE_F32, args, sums, count, dst);
+}
+
+AC_NOINLINE bool ac_neon_checked_finish_f64(const ac_finish_args *args, const void *sums,
+                                            ptrdiff_t count, uint8_t *dst)
+{
+    return finish_and_check(AC_TYPE_F64, args, sums, count, dst);
+}
+
 AC_INLINE void finish(ac_type type, const ac_finish_args *args, const uint8_t *sums,
                       ptrdiff_t count, uint8_t *dst)
 {
-    if (ac_width_of(type) == 1 && args->sum.fits_f32)
+    if (type == AC_TYPE_F32)
+        ac_neon_checked_finish_f32(args, sums, count, dst);
+    else if (type == AC_TYPE_F64)
+        ac_neon_checked_finish_f64(args, sums, count, dst);
+    else if (ac_width_of(type) == 1 && args->sum.fits_f32)
         finish_as(type, true, args, sums, count, dst);
     else
         finish_as(type, false, args, sums, count, dst);

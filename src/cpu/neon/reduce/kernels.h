@@ -12,4 +12,6 @@
 
 AC_FOR_EACH_MEAN_TYPE(AC_DECLARE_NEON_KERNELS)
 
+ac_checked_finish_kernel ac_neon_checked_finish_f32, ac_neon_checked_finish_f64;
+
 #endif
