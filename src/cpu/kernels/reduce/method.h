@@ -74,6 +74,7 @@ typedef struct ac_reduce_method {
     ac_reduce_costs costs;
 
     ac_finish_kernel *finish; /* NULL if the partials are the results. */
+    ac_checked_finish_kernel *checked_finish;
     uint8_t finish_backend;
     bool finishes_apart; /* Whether the results may not take the place of the partials. */
     ac_finish_args finish_args;

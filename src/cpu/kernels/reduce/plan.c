@@ -288,6 +288,7 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
     plan->partial_bytes = method->partial_bytes;
     plan->total_words = method->total_words;
     plan->finish = method->finish;
+    plan->checked_finish = method->finish && method->are_sound ? method->checked_finish : NULL;
     plan->finish_backend = method->finish_backend;
     plan->finish_args = method->finish_args;
 
@@ -336,6 +337,7 @@ void ac_choose_finish(const ac_reduce_family family, ac_type type, ac_reduce_pro
 {
     AC_FOR_EACH_BACKEND (backend, family, problem->features) {
         problem->method.finish = family[backend]->types[type].finish;
+        problem->method.checked_finish = family[backend]->types[type].checked_finish;
         problem->method.finish_backend = (uint8_t)backend;
         if (problem->method.finish)
             return;
