@@ -37,9 +37,9 @@ typedef struct tile {
 
 /* The rows of a wide row's last axis that are left over go into its last lanes. If they fill no
  * vector, the one that ends with them then still lies within the input and the partials. */
-static AC_NOINLINE void reduce_copies(const ac_reduce_plan_body *plan, const uint8_t *src,
-                                      ptrdiff_t rows, ptrdiff_t length, uint8_t *partials,
-                                      ptrdiff_t held)
+static AC_NOINLINE void reduce_uneven_copies(const ac_reduce_plan_body *plan, const uint8_t *src,
+                                             ptrdiff_t rows, ptrdiff_t length, uint8_t *partials,
+                                             ptrdiff_t held)
 {
     const ptrdiff_t copies = plan->copies;
     const ptrdiff_t wide_rows = length / copies;
@@ -47,11 +47,9 @@ static AC_NOINLINE void reduce_copies(const ac_reduce_plan_body *plan, const uin
         plan->kernel(&plan->args, src, plan->lanes, rows, wide_rows, partials, held);
     else if (held == 0)
         plan->reducer->clear(plan, partials);
-    if (length % copies > 0) {
-        const ptrdiff_t skipped = (copies - length % copies) * plan->pitch;
-        plan->kernel(&plan->args, src + wide_rows * plan->args.element, plan->lanes - skipped, rows,
-                     1, partials + skipped * plan->partial_bytes, 1);
-    }
+    const ptrdiff_t skipped = (copies - length % copies) * plan->pitch;
+    plan->kernel(&plan->args, src + wide_rows * plan->args.element, plan->lanes - skipped, rows, 1,
+                 partials + skipped * plan->partial_bytes, 1);
 }
 
 static AC_NOINLINE void reduce_runs(const ac_reduce_plan_body *plan, const uint8_t *src,
@@ -76,12 +74,17 @@ AC_INLINE void reduce_block(worker *w, const uint8_t *src, ptrdiff_t index, ptrd
         src = block + (plan->length - length) * plan->args.element / plan->copies;
     }
     if (plan->copies > 1) {
-        reduce_copies(plan, src, rows, length, partials, held);
-    } else if (ac_loads_blocks(plan) || plan->direct.runs.axes[0].extent == 1) {
-        plan->kernel(&plan->args, src, outputs, rows, length, partials, held);
-    } else {
+        if ((length & (plan->copies - 1)) != 0) {
+            reduce_uneven_copies(plan, src, rows, length, partials, held);
+            return;
+        }
+        outputs = plan->lanes;
+        length >>= __builtin_ctz((unsigned)plan->copies);
+    } else if (!ac_loads_blocks(plan) && plan->direct.runs.axes[0].extent > 1) {
         reduce_runs(plan, src, outputs, rows, length, partials, held);
+        return;
     }
+    plan->kernel(&plan->args, src, outputs, rows, length, partials, held);
 }
 
 static void combine(const ac_reduce_plan_body *plan, uint8_t *partials)
@@ -153,7 +156,8 @@ static inline void finish_lanes(const ac_reduce_plan_body *plan, const uint8_t *
 }
 
 /* The same for a tile in which some may not be sound. The others get their usual bits, so a result
- * does not depend on which outputs share its tile. */
+ * does not depend on which outputs share its tile. After a checked finish they have those already,
+ * and the results stand in for the partials: each is finite if its partial was. */
 static AC_NOINLINE AC_COLD void finish_carefully(worker *w, const tile *t, const uint8_t *partials,
                                                  bool are_totals, uint8_t *results)
 {
@@ -162,11 +166,12 @@ static AC_NOINLINE AC_COLD void finish_carefully(worker *w, const tile *t, const
     const ptrdiff_t size =
         are_totals ? plan->total_words * (ptrdiff_t)sizeof(ac_total) : plan->partial_bytes;
     const ptrdiff_t width = ac_width_of(plan->finish_args.to);
+    const bool is_finished = plan->checked_finish && !are_totals;
     for (ptrdiff_t lane = 0; lane < count; lane++) {
         const ptrdiff_t first = lane;
         while (lane < count && plan->are_sound(plan, partials + lane * size, 1, are_totals))
             lane++;
-        if (lane > first)
+        if (lane > first && !is_finished)
             finish_lanes(plan, partials + first * size, lane - first, are_totals,
                          results + first * width);
         if (lane < count)
@@ -181,10 +186,15 @@ static inline void finish(worker *w, const tile *t, const uint8_t *partials, con
     const bool stores = ac_is_linked(&plan->store);
     uint8_t *const results = stores ? w->scratch + plan->results_slot : t->dst;
     const uint8_t *const from = totals ? (const uint8_t *)totals : partials;
-    if (!plan->are_sound || plan->are_sound(plan, from, t->final_lanes, totals != NULL))
+    if (plan->checked_finish && !totals) {
+        if (!plan->checked_finish(&plan->finish_args, from, t->final_lanes, results) &&
+            !plan->are_sound(plan, results, t->final_lanes, false))
+            finish_carefully(w, t, results, false, results);
+    } else if (!plan->are_sound || plan->are_sound(plan, from, t->final_lanes, totals != NULL)) {
         finish_lanes(plan, from, t->final_lanes, totals != NULL, results);
-    else
+    } else {
         finish_carefully(w, t, from, totals != NULL, results);
+    }
     if (stores)
         ac_run_map(&w->store, results, t->dst, t->index);
 }
@@ -220,6 +230,14 @@ static inline tile tile_at(const ac_reduce_plan_body *plan, const ac_window *til
     return t;
 }
 
+/* Whether a tile has no stage but the two that most have: one call of the kernel, and a finish. */
+static inline bool is_one_call(const ac_reduce_plan_body *plan)
+{
+    return plan->block_count == 1 && plan->finish && !ac_loads_blocks(plan) &&
+           plan->lanes == plan->final_lanes && !ac_is_linked(&plan->store) &&
+           (plan->ragged_axis >= 0 || plan->kept_rank == 0);
+}
+
 static void reduce_tiles(const void *context, const ac_window *tiles, const uint8_t *src,
                          uint8_t *dst)
 {
@@ -231,8 +249,15 @@ static void reduce_tiles(const void *context, const ac_window *tiles, const uint
         ac_has_totals(plan) ? (ac_total *)(void *)(w.scratch + plan->totals_slot) : NULL;
     ac_window blocks;
     ac_tile_window(plan->axes + plan->kept_rank, plan->reduced_rank, &blocks);
+    const bool has_shortcut = plan->checked_finish && is_one_call(plan);
     AC_EXECUTE_WINDOW_LOOP (loop, tiles, NULL, 0) {
         const tile t = tile_at(plan, tiles, &loop.id, first_tile(plan, src, dst));
+        if (has_shortcut) { /* If its check fails, the tile starts again on the usual way. */
+            uint8_t *const partials = w.scratch + plan->partials_slot;
+            plan->kernel(&plan->args, t.src, t.outputs, plan->rows, plan->length, partials, 0);
+            if (plan->checked_finish(&plan->finish_args, partials, t.final_lanes, t.dst))
+                continue;
+        }
         if (plan->block_count == 1) {
             tile_of_one_block(&w, &t);
         } else {
@@ -280,7 +305,7 @@ static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t 
     tile_of_one_block(&w, &t);
 }
 
-/* The same, with no stage but the two that most have. A tiny tensor feels each instruction. */
+/* The same, for a tile of one call. A tiny tensor feels each instruction. */
 static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
                          const void *const *inputs, const ac_scheduler *scheduler)
 {
@@ -289,12 +314,15 @@ static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     uint8_t *const partials = AC_NEW_SCRATCH(AC_SCRATCH_BYTES);
     plan->kernel(&plan->args, src, plan->outputs, plan->rows, plan->length, partials, 0);
-    if (!plan->are_sound || plan->are_sound(plan, partials, plan->final_lanes, false)) {
+    if (plan->checked_finish) {
+        if (plan->checked_finish(&plan->finish_args, partials, plan->final_lanes, dst))
+            return;
+    } else if (!plan->are_sound || plan->are_sound(plan, partials, plan->final_lanes, false)) {
         plan->finish(&plan->finish_args, partials, plan->final_lanes, dst);
         return;
     }
     const tile t = first_tile(plan, src, dst);
-    finish_carefully(&(worker){.plan = plan}, &t, partials, false, dst);
+    finish(&(worker){.plan = plan}, &t, partials, NULL);
 }
 
 typedef struct segment_job {
@@ -387,8 +415,5 @@ ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan)
     if (plan->block_count > 1 || plan->bytes >= AC_PARALLEL_BYTES ||
         ac_count_steps(plan->axes, plan->kept_rank) > 1)
         return run_tiles;
-    const bool is_one_call = plan->finish && !ac_loads_blocks(plan) &&
-                             plan->lanes == plan->final_lanes && !ac_is_linked(&plan->store) &&
-                             (plan->ragged_axis >= 0 || plan->kept_rank == 0);
-    return is_one_call ? run_one_call : run_one_block;
+    return is_one_call(plan) ? run_one_call : run_one_block;
 }
