@@ -101,7 +101,7 @@ AC_INLINE void line(ac_type from, ac_type to, const ac_convert_args *args, const
 #undef STEPS
 }
 
-/* Looks up `count` steps. If both tables of `by_high` `are_alike`, one lookup serves for both. */
+/* Looks up one step or two. If the two tables of `by_high` are alike, one lookup serves both. */
 AC_INLINE void look_up(ac_type to, int count, bool are_alike, uint8x16x2_t by_low,
                        uint8x16x2_t carries, const ac_vector *by_high, const ac_sweep_cursor *at)
 {
@@ -141,9 +141,6 @@ AC_INLINE void split_table(ac_type from, ac_type to, const ac_convert_args *args
         if (are_alike) {
             AC_FOR_EACH_GROUP (&at, 2)
                 look_up(to, 2, true, by_low, carries, by_high, &at);
-        } else {
-            AC_FOR_EACH_GROUP (&at, 2)
-                look_up(to, 2, false, by_low, carries, by_high, &at);
         }
         ac_end_groups(&at);
         look_up(to, 1, false, by_low, carries, by_high, &at);
