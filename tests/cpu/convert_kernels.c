@@ -90,9 +90,23 @@ static void try_kernel(test_random *random, ac_convert_pattern pattern, convert_
         element_store(t->args.from, input + i * width.src,
                       ac_is_float(t->args.from) ? value : (double)(int)value);
     }
-    assert_true(matches_twin(&(kernel_trial){call, t, input, NULL, (size_t)(span * width.src),
-                                             (size_t)(span * width.dst), (size_t)width.src,
-                                             (size_t)width.dst}));
+    const kernel_trial trial = {call,
+                                t,
+                                input,
+                                NULL,
+                                (size_t)(span * width.src),
+                                (size_t)(span * width.dst),
+                                (size_t)width.src,
+                                (size_t)width.dst};
+    assert_true(matches_twin(&trial));
+    if (pattern != AC_CONVERT_AFFINE)
+        return;
+    /* A row with a scale for each column may have a loop of its own. */
+    t->sweeps.steps = 1;
+    t->sweeps.share_constants = false;
+    for (int k = 0; k < AC_CONVERT_CONSTANTS; k++)
+        t->sweeps.constants[k].spacing = k == 1 ? AC_OP_LANES : 0;
+    assert_true(matches_twin(&trial));
 }
 
 static bool suits(ac_convert_pattern pattern, ac_type from, ac_type to)

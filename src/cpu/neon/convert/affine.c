@@ -53,23 +53,30 @@ AC_INLINE void store(ac_type to, bool toward_zero, const ac_affine_lanes *k, con
     }
 }
 
+AC_INLINE void convert_step(ac_type from, ac_type to, bool subtracts, bool multiplies,
+                            bool toward_zero, const ac_affine_lanes *k, ac_biased *biased,
+                            const ac_sweep_cursor *at)
+{
+    float32x4_t v[AC_QUARTERS];
+    ac_load_differences(from, subtracts, k, at->src, biased, v);
+    AC_UNROLL
+    for (int q = 0; q < AC_QUARTERS; q++) {
+        if (ac_is_narrow_integer(to) && multiplies)
+            v[q] = rounded_product(v[q], k->scale[q], toward_zero);
+        else if (multiplies)
+            v[q] = vmulq_f32(v[q], k->scale[q]);
+    }
+    store(to, toward_zero, k, v, at->dst);
+}
+
 /* Takes all steps that have these constants. */
 AC_INLINE void convert_steps(ac_type from, ac_type to, bool subtracts, bool multiplies,
                              bool toward_zero, const ac_affine_lanes *k, ac_biased *biased,
                              ac_sweep_cursor *at)
 {
-    do {
-        float32x4_t v[AC_QUARTERS];
-        ac_load_differences(from, subtracts, k, at->src, biased, v);
-        AC_UNROLL
-        for (int q = 0; q < AC_QUARTERS; q++) {
-            if (ac_is_narrow_integer(to) && multiplies)
-                v[q] = rounded_product(v[q], k->scale[q], toward_zero);
-            else if (multiplies)
-                v[q] = vmulq_f32(v[q], k->scale[q]);
-        }
-        store(to, toward_zero, k, v, at->dst);
-    } while (ac_next_step(at));
+    do
+        convert_step(from, to, subtracts, multiplies, toward_zero, k, biased, at);
+    while (ac_next_step(at));
 }
 
 /* Weights have short rows with a scale each, so this loads only the constants that change. */
@@ -78,6 +85,14 @@ AC_INLINE void dequantize(ac_type from, ac_type to, ac_sweep_cursor *at)
     ac_biased biased = ac_biased_zeros();
     ac_affine_lanes k;
     ac_load_affine_lanes(to, true, at, &k);
+    /* Only the commonest pair repays the code of another loop. */
+    if (from == AC_TYPE_I8 && to == AC_TYPE_F32 && ac_is_row_of_scales(at->sweeps)) {
+        const float *scales = at->sweeps->constants[1].values;
+        do
+            convert_step(from, to, false, true, true, &k, &biased, at);
+        while (ac_next_scales(&scales, at, &k));
+        return;
+    }
     do
         convert_steps(from, to, false, true, true, &k, &biased, at);
     while (ac_next_affine_lanes(to, at, &k));

@@ -46,6 +46,28 @@ AC_INLINE bool ac_next_affine_lanes(ac_type to, const ac_sweep_cursor *at, ac_af
     return true;
 }
 
+/* Whether each sweep is one step, and only the scales change: a row with a scale for each column.
+ * There the usual search for new constants would cost as much as the step. */
+AC_INLINE bool ac_is_row_of_scales(const ac_sweeps *sweeps)
+{
+    return sweeps->steps == 1 && sweeps->constants[1].spacing == AC_OP_LANES &&
+           (sweeps->constants[0].spacing | sweeps->constants[2].spacing) == 0;
+}
+
+/* Moves on in such a row, from the step that has `*scales`; false after the last. */
+AC_INLINE bool ac_next_scales(const float **scales, ac_sweep_cursor *at, ac_affine_lanes *k)
+{
+    if (--at->sweeps_left == 0)
+        return false;
+    at->src += at->step.src + at->gap.src;
+    at->dst += at->step.dst + at->gap.dst;
+    *scales += AC_OP_LANES;
+    AC_UNROLL
+    for (int q = 0; q < AC_QUARTERS; q++)
+        k->scale[q] = vld1q_f32(*scales + 4 * q);
+    return true;
+}
+
 /* Makes 32-bit lanes of 16-bit ones, with `low` below `high`. */
 AC_INLINE void ac_zip_halves(ac_vector low, ac_vector high, float32x4_t *v)
 {
