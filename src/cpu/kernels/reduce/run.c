@@ -204,13 +204,22 @@ static inline uint8_t *partials_of(const worker *w, const tile *t)
     return w->plan->in_output ? t->dst : w->scratch + w->plan->partials_slot;
 }
 
-static inline void tile_of_one_block(worker *w, const tile *t)
+static void reduce_tile(worker *w, const tile *t)
 {
     const ac_reduce_plan_body *plan = w->plan;
     uint8_t *const partials = partials_of(w, t);
-    reduce_block(w, t->src, t->index, t->outputs, plan->rows, plan->length, partials, 0);
-    combine_if_needed(plan, partials);
-    finish(w, t, partials, NULL);
+    ac_total *totals = NULL;
+    if (plan->block_count == 1) {
+        reduce_block(w, t->src, t->index, t->outputs, plan->rows, plan->length, partials, 0);
+        combine_if_needed(plan, partials);
+    } else {
+        if (ac_has_totals(plan))
+            totals = (ac_total *)(void *)(w->scratch + plan->totals_slot);
+        ac_window blocks;
+        ac_tile_window(plan->axes + plan->kept_rank, plan->reduced_rank, &blocks);
+        reduce_blocks(w, &blocks, t, partials, totals);
+    }
+    finish(w, t, partials, totals);
 }
 
 static inline tile first_tile(const ac_reduce_plan_body *plan, const uint8_t *src, uint8_t *dst)
@@ -245,10 +254,6 @@ static void reduce_tiles(const void *context, const ac_window *tiles, const uint
     const ac_reduce_plan_body *plan = work->plan;
     worker w;
     begin_worker(&w, work, AC_NEW_SCRATCH(plan->scratch_bytes));
-    ac_total *const totals =
-        ac_has_totals(plan) ? (ac_total *)(void *)(w.scratch + plan->totals_slot) : NULL;
-    ac_window blocks;
-    ac_tile_window(plan->axes + plan->kept_rank, plan->reduced_rank, &blocks);
     const bool has_shortcut = plan->checked_finish && is_one_call(plan);
     AC_EXECUTE_WINDOW_LOOP (loop, tiles, NULL, 0) {
         const tile t = tile_at(plan, tiles, &loop.id, first_tile(plan, src, dst));
@@ -258,12 +263,7 @@ static void reduce_tiles(const void *context, const ac_window *tiles, const uint
             if (plan->checked_finish(&plan->finish_args, partials, t.final_lanes, t.dst))
                 continue;
         }
-        if (plan->block_count == 1) {
-            tile_of_one_block(&w, &t);
-        } else {
-            reduce_blocks(&w, &blocks, &t, partials_of(&w, &t), totals);
-            finish(&w, &t, partials_of(&w, &t), totals);
-        }
+        reduce_tile(&w, &t);
     }
 }
 
@@ -293,16 +293,16 @@ static void run_tiles(const ac_plan_head *head, const uint8_t *src, uint8_t *dst
     ac_run_in_pieces(reduce_tiles, &(job){plan, inputs}, &tiles, src, dst, plan->bytes, scheduler);
 }
 
-/* For a small reduction of one tile and one block. */
-static void run_one_block(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
-                          const void *const *inputs, const ac_scheduler *scheduler)
+/* For a small reduction of one tile. */
+static void run_one_tile(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
+                         const void *const *inputs, const ac_scheduler *scheduler)
 {
     (void)scheduler;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     worker w;
     begin_worker(&w, &(job){plan, inputs}, AC_NEW_SCRATCH(plan->scratch_bytes));
     const tile t = first_tile(plan, src, dst);
-    tile_of_one_block(&w, &t);
+    reduce_tile(&w, &t);
 }
 
 /* The same, for a tile of one call. A tiny tensor feels each instruction. */
@@ -322,7 +322,8 @@ static void run_one_call(const ac_plan_head *head, const uint8_t *src, uint8_t *
         return;
     }
     const tile t = first_tile(plan, src, dst);
-    finish(&(worker){.plan = plan}, &t, partials, NULL);
+    finish_carefully(&(worker){.plan = plan}, &t, plan->checked_finish ? dst : partials, false,
+                     dst);
 }
 
 typedef struct segment_job {
@@ -412,8 +413,7 @@ ac_plan_runner *ac_reduce_runner(const ac_reduce_plan_body *plan)
 {
     if (plan->segments > 1)
         return run_segments;
-    if (plan->block_count > 1 || plan->bytes >= AC_PARALLEL_BYTES ||
-        ac_count_steps(plan->axes, plan->kept_rank) > 1)
+    if (plan->bytes >= AC_PARALLEL_BYTES || ac_count_steps(plan->axes, plan->kept_rank) > 1)
         return run_tiles;
-    return is_one_call(plan) ? run_one_call : run_one_block;
+    return is_one_call(plan) ? run_one_call : run_one_tile;
 }
