@@ -67,7 +67,39 @@ static void invert(const float *values, ptrdiff_t count, float *reciprocals)
     }
 }
 
-/* Works out one plane. The usual one is a table of f32 as it stands, or else its reciprocals. */
+/* The values of at least a vector of i8 or u8. */
+static void widen(ac_type type, const uint8_t *bytes, ptrdiff_t count, float *values)
+{
+    const int bias = type == AC_TYPE_I8 ? 128 : 0;
+    for (ptrdiff_t i = 0; i < count; i += AC_VECTOR_BYTES) {
+        const ptrdiff_t at = ac_min(i, count - AC_VECTOR_BYTES);
+        uint8_t step[AC_VECTOR_BYTES];
+        memcpy(step, bytes + at, sizeof step); /* Which the stores cannot alias. */
+        for (int lane = 0; lane < AC_VECTOR_BYTES; lane++)
+            values[at + lane] = (float)((step[lane] ^ bias) - bias);
+    }
+}
+
+/* Loads a plane that one table decides alone, if it is of a usual kind: f32 as they stand, their
+ * reciprocals, or zero points of bytes. */
+static bool load_plain_plane(const ac_convert_op *op, ac_parameter_name name, const void *table,
+                             ac_channel_run channels, float *plane)
+{
+    const ac_type type = op->parameters[name].table;
+    if (type == AC_TYPE_F32 && name != AC_OUTPUT_SCALE)
+        memcpy(plane, (const float *)table + channels.first,
+               (size_t)channels.count * sizeof *plane);
+    else if (type == AC_TYPE_F32 && !op->rounds_scale_to_odd && channels.count >= FLOAT_LANES)
+        invert((const float *)table + channels.first, channels.count, plane);
+    else if ((type == AC_TYPE_I8 || type == AC_TYPE_U8) && !ac_is_scale(name) &&
+             channels.count >= AC_VECTOR_BYTES)
+        widen(type, (const uint8_t *)table + channels.first, channels.count, plane);
+    else
+        return false;
+    return true;
+}
+
+/* Works out one plane. */
 static void load_plane(const ac_convert_op *op, int constant, const void *const *tables,
                        ac_channel_run channels, void *plane)
 {
@@ -85,17 +117,8 @@ static void load_plane(const ac_convert_op *op, int constant, const void *const 
             is_plain &= values[name] == ac_is_scale(name);
     }
     if (is_plain && count == 1 && (constant == SCALE) == ac_is_scale(*varying) &&
-        op->parameters[*varying].table == AC_TYPE_F32 && channels.step == 1) {
-        const float *table = (const float *)tables[*varying] + channels.first;
-        if (*varying != AC_OUTPUT_SCALE) {
-            memcpy(plane, table, (size_t)channels.count * sizeof *table);
-            return;
-        }
-        if (!op->rounds_scale_to_odd && channels.count >= FLOAT_LANES) {
-            invert(table, channels.count, plane);
-            return;
-        }
-    }
+        channels.step == 1 && load_plain_plane(op, *varying, tables[*varying], channels, plane))
+        return;
     for (ptrdiff_t i = 0; i < channels.count; i++) {
         for (const ac_parameter_name *name = varying; name != varying + count; name++)
             values[*name] =
