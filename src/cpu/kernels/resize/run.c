@@ -104,11 +104,11 @@ static void resize_strip(worker *w, const ac_range *range, ac_sampler sampler, c
         plan->axes[0].step * plan->axes[ac_channels_axis(plan->rank)].step * plan->width;
     for (ptrdiff_t row = range->start; row < range->end; row += rows->step) {
         const ptrdiff_t first = ac_span_at(range, row, rows->least).start;
-        if (first != row) {
-            sampler = plan->row_sampler;
-            ac_skip_samples(&sampler, first);
-        }
-        make_rows(w, &sampler, rows->step, held, image, tile, pitch);
+        /* A last tile that slides back finds its first rows at the end of the tile before. */
+        const ptrdiff_t made = row - first;
+        if (made > 0)
+            memmove(tile, tile + (rows->step - made) * pitch, (size_t)(made * pitch));
+        make_rows(w, &sampler, rows->step - made, held, image, tile + made * pitch, pitch);
         ac_run_map(&w->store, tile, dst + first * rows->dst,
                    w->index.dst + first * plan->row_index.dst);
     }

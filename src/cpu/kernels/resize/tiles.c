@@ -115,7 +115,8 @@ static void grow_tile(const resize_draft *t)
     const ptrdiff_t vector = AC_VECTOR_BYTES / plan->width;
     if (!plan->lookup) /* Its kernel needs a vector of a line in each pixel. */
         t->channels->step = ac_min(t->channels->extent, AC_VECTOR_BYTES);
-    if (t->stores && ac_abs(t->rows->dst) < ac_abs(t->columns->dst))
+    const bool is_turned = ac_abs(t->rows->dst) < ac_abs(t->columns->dst);
+    if (t->stores && is_turned)
         grow(t, t->rows, t->ops.after ? AC_OP_LANES : TRANSPOSED_ROWS, TRANSPOSED_ROWS);
 
     const bool interleaves = !plan->is_packed && t->channels->dst < ac_abs(t->columns->dst);
@@ -132,7 +133,7 @@ static void grow_tile(const resize_draft *t)
     if (!plan->is_packed && !interleaves && t->columns->step == t->columns->extent)
         grow(t, t->channels, MOST_PLANES, 1);
     if (t->stores)
-        grow(t, t->rows, PTRDIFF_MAX, TRANSPOSED_ROWS);
+        grow(t, t->rows, PTRDIFF_MAX, is_turned ? TRANSPOSED_ROWS : 1);
 }
 
 /* The strides of a dense row of `columns`, in a line's layout. */
