@@ -185,16 +185,19 @@ AC_INLINE ptrdiff_t shorten(const ac_planned_map *map, int a, ptrdiff_t extent, 
     return lost;
 }
 
-/* In place, a tile that has slid back finds results where it expects elements. The ops skip those
- * if they write the output where it lies, or are the caller's, which may not take every value. */
-static AC_NOINLINE void skip_overlap(const ac_planned_map *map, int rank,
+/* The ops skip what a tile has slid over, if they write the output where it lies. In place they
+ * must, as they would find results there, and so must the caller's, which may not take every value.
+ */
+static AC_NOINLINE void skip_overlap(const ac_map_worker *worker, int rank,
                                      const ac_coordinates *position, const ac_tile_place *place,
                                      tile *t)
 {
+    const ac_planned_map *map = worker->map;
     for (int a = 0; a < rank; a++) {
         const ptrdiff_t overlap = position->at[a] - place->spans[a].start;
-        if (overlap > 0)
-            advance(map, map->inner[a].level, shorten(map, a, map->axes[a].step - overlap, t), t);
+        const int level = map->inner[a].level;
+        if (overlap > 0 && (worker->overwritten || level != AC_COLUMN_LEVEL))
+            advance(map, level, shorten(map, a, map->axes[a].step - overlap, t), t);
     }
 }
 
@@ -237,8 +240,8 @@ void ac_run_map_tiles(ac_map_worker *worker, const ac_window *window, const uint
         for (int a = 0; a < rank && !map->slides; a++)
             if (place.spans[a].extent < map->axes[a].step)
                 shorten(map, a, place.spans[a].extent, &t);
-        if (worker->overwritten && map->skips_overlap)
-            skip_overlap(map, rank, &loop.id, &place, &t);
+        if (worker->overwritten ? map->skips_overlap : map->slides && !stores)
+            skip_overlap(worker, rank, &loop.id, &place, &t);
         compute_tile(worker, &t);
         if (worker->overwritten && stores)
             keep_overlap(worker, rank, &loop.id, &place);
