@@ -110,8 +110,12 @@ static AC_NOINLINE void convert_periods(const ac_convert_op *op, const ac_op_til
     }
     part.rows = tile->rows;
     part.columns = tile->columns % period;
-    part.in[0] = (ac_op_input){tile->in->at + periods.extent * periods.src, 0, rows.src};
-    part.dst = tile->dst + periods.extent * periods.dst;
+    /* A row ends with a whole pixel, so a last period may slide back as a last step does. */
+    if (part.columns > 0 && part.columns < LANES && tile->in->at != tile->dst)
+        part.columns = period;
+    const ptrdiff_t first = tile->columns - part.columns;
+    part.in[0] = (ac_op_input){tile->in->at + first * widths_of(op).src, 0, rows.src};
+    part.dst = tile->dst + first * widths_of(op).dst;
     part.pitch = rows.dst;
     convert_matrix(op, &part);
 }
