@@ -65,17 +65,21 @@ static ptrdiff_t plane_length(const ac_map_draft *draft, ptrdiff_t plane_bytes, 
            AC_OP_LANES;
 }
 
-/* Short runs of one channel, and channels whose pattern repeats soon, go by column. */
-static ac_spacing choose_spacing(const ac_map_draft *draft)
+/* Short runs of one channel, and channels whose pattern repeats soon, go by column. A step of each
+ * value in the pattern is all that a plane needs, and the tile may have the rest of its room. */
+static void choose_spacing(ac_map_draft *draft)
 {
+    draft->spacing = AC_SAME_FOR_ALL;
     if (draft->channel_axis < 0)
-        return AC_SAME_FOR_ALL;
+        return;
+    const ptrdiff_t channels = draft->axes.at[draft->channel_axis].extent;
     const ptrdiff_t repeat = ac_volume_inside(&draft->axes, draft->channel_axis, false);
-    const ptrdiff_t period = repeat * draft->axes.at[draft->channel_axis].extent;
-    return repeat < AC_OP_LANES ||
-                   (period <= ac_min(draft->plane_length, 256) && draft->channel_axis > 0)
-               ? AC_BY_COLUMN
-               : AC_BY_ROW;
+    const ptrdiff_t period = repeat * channels;
+    const bool by_column = repeat < AC_OP_LANES ||
+                           (period <= ac_min(draft->plane_length, 256) && draft->channel_axis > 0);
+    draft->spacing = by_column ? AC_BY_COLUMN : AC_BY_ROW;
+    draft->plane_length =
+        ac_min(draft->plane_length / AC_OP_LANES, by_column ? period : channels) * AC_OP_LANES;
 }
 
 /* Whether a source is read over and over, and is too large to stay cached from one time to the next
@@ -101,8 +105,8 @@ static ptrdiff_t unstaged_capacity(const ac_map_axes *axes)
     return 2 * UNSTAGED_ELEMENTS / ac_min(ac_max(axes->ops->cost, 2), 16);
 }
 
-/* Grows a tile in the order of a side, until it covers a cache line or so of it. */
-static void grow_for_side(ac_map_axes *axes, unsigned side, ptrdiff_t capacity,
+/* Grows a tile in the order of a side, until it covers about `wanted` elements of it. */
+static void grow_for_side(ac_map_axes *axes, unsigned side, ptrdiff_t wanted, ptrdiff_t capacity,
                           ac_growing_tile *tile)
 {
     const ptrdiff_t *strides = axes->strides[side];
@@ -111,8 +115,7 @@ static void grow_for_side(ac_map_axes *axes, unsigned side, ptrdiff_t capacity,
     /* A broadcast has no lines beyond the axes on which it moves. */
     while (order.count > 0 && strides[order.at[order.count - 1] - axes->at] == 0)
         order.count--;
-    ac_grow_tile(tile, &order, ac_min(3 * AC_LINE_BYTES / 2 / axes->widths[side], LEAST_RUN),
-                 capacity);
+    ac_grow_tile(tile, &order, wanted, capacity);
 }
 
 /* Takes a run for the ops, and then lines of each side that has another order. */
@@ -123,11 +126,13 @@ static void grow_for_moves(ac_map_draft *draft, ac_growing_tile *tile, const ac_
     const ptrdiff_t steps = ac_max(capacity / (AC_OP_LANES * AC_OP_LANES), 1);
     ac_grow_tile(tile, order, ac_min(steps * AC_OP_LANES, LEAST_RUN), capacity);
     AC_FOR_EACH_SIDE(side, draft->staging.moved & ~followed)
-    grow_for_side(&draft->axes, side, capacity, tile);
+    grow_for_side(&draft->axes, side,
+                  ac_min(3 * AC_LINE_BYTES / 2 / draft->axes.widths[side], LEAST_RUN), capacity,
+                  tile);
 }
 
 /* Takes the axes that repeat, then what the moves need, then all that fits. */
-static void grow_tile(ac_map_draft *draft, ptrdiff_t capacity)
+static AC_NOINLINE void grow_tile(ac_map_draft *draft, ptrdiff_t capacity)
 {
     ac_map_axes *axes = &draft->axes;
     const int reserved = (int)ac_min(axes->rank, 3);
@@ -153,6 +158,10 @@ static void grow_tile(ac_map_draft *draft, ptrdiff_t capacity)
     if (draft->staging.moved != 0)
         grow_for_moves(draft, &tile, &order, capacity);
     ac_grow_tile(&tile, &order, capacity, capacity);
+    /* A tile that has run out of axes may still grow along those that a move has taken. */
+    if (tile.spare_axes == 0)
+        grow_for_side(axes, draft->staging.order == AC_FOLLOW_INPUT ? AC_OUTPUT_SIDE : 0, capacity,
+                      capacity, &tile);
     draft->volume = tile.volume;
 }
 
@@ -182,7 +191,7 @@ void ac_draft_map(ac_space *space, const ac_op_list *ops, ptrdiff_t bytes, ac_ma
     const ptrdiff_t room = bytes - alignment_bytes(ops);
     const ptrdiff_t each = widths_of(axes, draft->staging.moved) + needs.element_bytes;
     draft->plane_length = plane_length(draft, needs.plane_bytes, each, room);
-    draft->spacing = choose_spacing(draft);
+    choose_spacing(draft);
     ptrdiff_t capacity = each > 0
                              ? (room - ac_max(draft->plane_length, 4) * needs.plane_bytes) / each
                              : unstaged_capacity(axes);
