@@ -83,9 +83,10 @@ static void cut_tile(const ac_reduce_problem *problem, const ac_wide_row *row, i
     const ptrdiff_t lanes = AC_VECTOR_BYTES / problem->width;
     const ptrdiff_t unit = problem->after && row->pitch == 1 && problem->count <= AC_SHORT_COUNT
                                ? AC_OP_LANES
-                           : !goes_by_lane(plan) ? 4
-                           : row->pitch == 1     ? lanes
-                                                 : 1;
+                           : plan->pattern == AC_BY_LONG_ROWS ? 1
+                           : !goes_by_lane(plan)              ? 4
+                           : row->pitch == 1                  ? lanes
+                                                              : 1;
     /* A kernel that goes lane by lane needs a vector in each run. */
     const ptrdiff_t least = goes_by_lane(plan) && lanes > row->span
                                 ? ac_divide_up(lanes - row->span, row->pitch) + 1
