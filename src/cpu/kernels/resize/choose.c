@@ -63,9 +63,9 @@ static void choose_lookup(const ac_resize_kernels *kernels, bool loads, ac_tiled
     const bool needs_two = in_one < most;
     plan->step_pixels = (int)ac_min(most, ac_max(ac_max(side_by_side, 2 * in_one), 1));
     plan->lookup = kernels->lookup[needs_two];
-    if (loads || ac_has_short_rows(plan))
+    if (ac_has_short_rows(plan))
         return;
-    if (kernels->average && in_one > 0 && has_even_weights(&plan->column_sampler) &&
+    if (kernels->average && !loads && in_one > 0 && has_even_weights(&plan->column_sampler) &&
         has_even_weights(&plan->row_sampler)) {
         plan->horizontal_kind = AC_AVERAGE;
         plan->lookup = kernels->average;

@@ -58,8 +58,9 @@ typedef struct AC_MAY_ALIAS ac_resize_plan_body {
     ptrdiff_t scratch_bytes;
     ac_link load, store;      /* To maps. */
     ptrdiff_t loaded_columns; /* Of the input, which hold all the taps of a strip. */
-    /* Offsets in the scratch, which starts with the table. With one line, the two are the same. */
-    int16_t loaded_slot, line_slots[2], tile_slot;
+    /* Offsets in the scratch, which starts with the table. With one line, the two are the same.
+     * Only a fused kernel has a second loaded row. */
+    int16_t loaded_slots[2], line_slots[2], tile_slot;
 } ac_resize_plan_body;
 
 /* The ops on either side of a resize; NULL where there are none. */

@@ -31,14 +31,19 @@ static AC_NOINLINE void look_up_short_row(const worker *w, const uint8_t *row, u
     }
 }
 
+static void load_row(worker *w, const uint8_t *image, ptrdiff_t number, ptrdiff_t slot)
+{
+    ac_run_map(&w->load, image + number * w->plan->row_stride, w->scratch + slot,
+               w->index.src + number * w->plan->row_index.src);
+}
+
 static void resample_row(worker *w, const uint8_t *image, ptrdiff_t number, uint8_t *line)
 {
     const ac_resize_plan_body *plan = w->plan;
     const uint8_t *row = image + number * plan->row_stride;
     if (ac_is_linked(&plan->load)) {
-        ac_run_map(&w->load, row, w->scratch + plan->loaded_slot,
-                   w->index.src + number * plan->row_index.src);
-        row = w->scratch + plan->loaded_slot;
+        load_row(w, image, number, plan->loaded_slots[0]);
+        row = w->scratch + plan->loaded_slots[0];
     }
     if (!plan->lookup)
         plan->blend_pixels((const ac_tap_offsets *)w->scratch, &plan->horizontal, row, line);
@@ -63,6 +68,16 @@ AC_INLINE ptrdiff_t line_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrd
     return line;
 }
 
+/* Likewise gives the offset of a loaded row, for a fused kernel. */
+static ptrdiff_t loaded_row_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrdiff_t *held)
+{
+    const ptrdiff_t slot = w->plan->loaded_slots[row & 1];
+    if (held[row & 1] != row)
+        load_row(w, image, row, slot);
+    held[row & 1] = row;
+    return slot;
+}
+
 /* Makes `count` rows of a strip, from where the sampler stands. */
 static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t *held,
                       const uint8_t *image, uint8_t *dst, ptrdiff_t pitch)
@@ -73,10 +88,16 @@ static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t
         const ac_taps taps = ac_next_taps(sampler);
         ac_tap_offsets lines = {.weight = ac_weight_of(plan->blend, taps.weight)};
         if (ac_is_fused(plan)) {
-            const ac_tap_offsets rows = {taps.nearer * plan->row_stride,
-                                         taps.farther * plan->row_stride, lines.weight};
+            const bool loads = ac_is_linked(&plan->load);
+            ac_tap_offsets rows = {taps.nearer * plan->row_stride, taps.farther * plan->row_stride,
+                                   lines.weight};
+            if (loads) {
+                rows.nearer = loaded_row_of(w, image, taps.nearer, held);
+                rows.farther = loaded_row_of(w, image, taps.farther, held);
+            }
             lines.nearer = lines.farther = plan->line_slots[0];
-            plan->lookup((const ac_resize_step *)scratch, plan->entries, &plan->horizontal, image,
+            plan->lookup((const ac_resize_step *)scratch, plan->entries, &plan->horizontal,
+                         loads ? scratch : image,
                          plan->blend_lines ? scratch + lines.nearer : dst + r * pitch, &rows);
         } else {
             lines.nearer = line_of(w, image, taps.nearer, held);

@@ -79,8 +79,9 @@ static void take_slots(const resize_draft *t, ac_scratch *scratch)
     const ptrdiff_t entry = plan->lookup ? sizeof(ac_resize_step) : sizeof(ac_tap_offsets);
     ac_scratch_take(scratch, plan->entries * entry);
     plan->loaded_columns = t->ops.before ? loaded_columns(t) : 0;
-    plan->loaded_slot =
-        ac_scratch_take(scratch, plan->loaded_columns * t->channels->step * plan->width);
+    const ptrdiff_t loaded = plan->loaded_columns * t->channels->step * plan->width;
+    plan->loaded_slots[0] = ac_scratch_take(scratch, loaded);
+    plan->loaded_slots[1] = ac_scratch_take(scratch, ac_is_fused(plan) ? loaded : 0);
 
     const ptrdiff_t elements = t->columns->step * t->channels->step;
     const ptrdiff_t line = elements * ac_line_width(plan) + SLACK_BYTES;
