@@ -177,6 +177,7 @@ static void match_columns(chooser *c)
                 return;
         } else {
             row.combined *= axis->extent;
+            row.spacing = pitch;
             if (++row.reduced_axes > AC_MAX_COMBININGS || row.combined > MAX_COMBINED ||
                 row.span > most_pitch(problem))
                 return;

@@ -13,6 +13,7 @@ typedef struct ac_wide_row {
     ptrdiff_t span;              /* Of the whole axes, in lanes. */
     ptrdiff_t elements;          /* In the whole axes. */
     ptrdiff_t combined;          /* How many of those elements go into each output. */
+    ptrdiff_t spacing;           /* Of the outermost whole axis that is reduced, in lanes. */
     ptrdiff_t pitch;             /* Of the next axis, in lanes. */
     ptrdiff_t copies; /* What it takes of that axis, if it is reduced; 1 if it is kept. */
 } ac_wide_row;

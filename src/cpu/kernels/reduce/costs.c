@@ -88,13 +88,13 @@ float ac_wide_row_cost(const ac_reduce_problem *problem, const ac_wide_row *row,
     const float combining = row->combined > 1 ? growth * (per_term * (float)row->combined + 2) : 0;
     const float storing = lanes_per_element * (float)row->combined > 1 ? 4 : 0;
     float once = combining + problem->method.costs.finish + storing;
-    const ptrdiff_t channels = row->span / row->combined;
     /* With one term the kernel would only copy, and packing would not repay that. */
     if (terms > 1 && row->reduced_axes == 1 && row->copies == 1 && row->pitch == row->elements &&
-        ac_can_pack(problem, channels)) {
+        ac_can_pack(problem, row->spacing)) {
         /* Every lane is stored, but only the outputs are combined and finished. A combining's
          * vectors then lie apart, which costs half as much again. */
-        const float packing = 1.5F * combining * covering(channels * problem->method.partial_bytes);
+        const float packing =
+            1.5F * combining * covering(row->spacing * problem->method.partial_bytes);
         once = 3 * growth + (packing + problem->method.costs.finish) / (float)row->combined;
     }
     float terms_per_call = at_most(terms, AC_COLUMN_DEPTH);
