@@ -58,6 +58,9 @@ static ac_status fold_part(ac_compiler *c, const layer_action *action, const ac_
         ac_core *core = ac_arena_take(&c->arena, sizeof *core, c->error);
         if (!core)
             return AC_ERROR_OUT_OF_MEMORY;
+        const ac_source *input = part->recipe.expr.sources;
+        core->reads_view =
+            !ac_index_map_is_run(&input->elements, (ptrdiff_t)ac_type_size(input->type));
         *meeting = action->core(action->layer, core, part);
     } else if (route && (part->recipe.core || !ac_is_cheap(&part->recipe.expr)) &&
                repeats_elements(action)) {

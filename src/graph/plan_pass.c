@@ -28,6 +28,51 @@ ac_pass_size ac_size_of_pass(const ac_recipe *recipe)
     return size;
 }
 
+static float total_of(ac_core_cost cost)
+{
+    return cost.core + cost.maps[AC_SRC] + cost.maps[AC_DST];
+}
+
+/* Whether anything but ops lies between a core's dense result and dense memory. */
+static bool writes_view(const ac_recipe *recipe, const ac_tensor_info *output)
+{
+    const ac_index_map to = ac_index_map_of(output, AC_ALL_AXES);
+    return !ac_index_map_is_run(&recipe->expr.sources->elements, 1) ||
+           !ac_index_map_is_run(&to, (ptrdiff_t)ac_type_size(output->type));
+}
+
+/* Sets a pass against its core's layer alone, with a pass of its own for the views and the ops on
+ * either side. If that is cheaper, the side that gains more by it is awkward. */
+static AC_NOINLINE AC_COLD void weigh_sides(const ac_compiler *c, const ac_recipe *recipe,
+                                            const ac_tensor_info *output, ac_plan_head *head)
+{
+    /* A near tie goes to the one pass, and so does a gain that is too small to be worth a
+     * workspace. */
+    const float most_ratio = 1.05F;
+    const float least_gain = 1500;
+    const ac_core *core = recipe->core;
+    const ac_layer *source = ac_first_source(core->layer);
+    const bool loads = core->reads_view && ac_may_be_stored(c, source);
+    const bool stores = writes_view(recipe, output);
+    const float before = ac_own_pass_cost(&c->before, core->from, ac_elements_of(source), loads);
+    const float after =
+        ac_own_pass_cost(&c->after, core->to, ac_shape_elements(&output->shape), stores);
+    if (before + after == 0)
+        return;
+    const ac_core_cost folded = core->kind->cost(head);
+    const float left_for_core = (total_of(folded) - least_gain) / most_ratio - before - after;
+    /* With no view and little else beside it, the core runs much as it would alone. */
+    const bool is_plain = !loads && !stores && total_of(folded) < 1.25F * folded.core;
+    ac_plan alone;
+    if (folded.stays_folded || is_plain || left_for_core <= 0 ||
+        core->kind->plan_alone(core->layer, &c->plan_options, &alone) != AC_OK)
+        return;
+    const bool input_gains_more =
+        after == 0 || (before > 0 && folded.maps[AC_SRC] - before > folded.maps[AC_DST] - after);
+    head->is_awkward[input_gains_more ? AC_SRC : AC_DST] =
+        total_of(core->kind->cost((const ac_plan_head *)&alone)) < left_for_core;
+}
+
 static void note_awkward_sides(ac_compiler *c, ac_layer *core, const ac_plan_head *plan)
 {
     for (int side = 0; side < AC_SIDES && !c->unfolded; side++) {
@@ -99,6 +144,8 @@ ac_status ac_plan_pass(ac_compiler *c, const ac_layer *layer, const ac_recipe *r
             ac_blame(core->layer,
                      core->kind->plan(core, shape, &fused, &c->plan_options, pass->plan, c->error),
                      c->error));
+        if (core->kind->cost && !c->unfolded)
+            weigh_sides(c, recipe, &shape->output, head);
         note_awkward_sides(c, c->graph->layers[core->layer->index], head);
     } else {
         AC_TRY(ac_plan_map_engine(input, &shape->output, &c->after, &c->plan_options, pass->plan,

@@ -59,6 +59,9 @@ typedef struct ac_core_kind {
     /* May be NULL. Before `plan`, it takes over the leading `steps` after the core that the kernel
      * can do, and returns how many. The other steps then read the kernel's result as source 0. */
     int (*absorb)(const ac_core *core, ac_pass_shape *shape, ac_op_step *steps, int count);
+    /* Both or neither may be NULL. They estimate a plan, and plan the layer as it runs unfolded. */
+    ac_core_cost (*cost)(const ac_plan_head *plan);
+    ac_status (*plan_alone)(const ac_layer *layer, const ac_plan_options *options, ac_plan *plan);
 } ac_core_kind;
 
 enum { AC_MAX_VIEWS = 3 }; /* The planes of YUV. */
@@ -69,6 +72,7 @@ struct ac_core {
     /* The types that the core takes and gives. A cast that keeps the bits has no op, so the ops on
      * either side may know these by another type of the same width. */
     ac_type from, to;
+    bool reads_view; /* Whether its input is no dense tensor, but for any ops. */
     ac_expr before;
     union {
         /* For a reduction, whose sources give only the first term of each result: what each further

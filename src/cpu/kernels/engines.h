@@ -210,4 +210,14 @@ ac_status ac_plan_reduce_engine(const ac_tensor_info *input, const ac_tensor_inf
                                 const ac_reduce_desc *desc, const ac_fused_ops *ops,
                                 const ac_plan_options *options, ac_plan *plan, ac_error *error);
 
+/* About the instructions of a plan: of its core, and of the maps on either side. All are 0 for the
+ * plan of another engine. */
+typedef struct ac_core_cost {
+    float core, maps[AC_SIDES];
+    bool stays_folded; /* Whatever it costs. */
+} ac_core_cost;
+
+ac_core_cost ac_reduction_cost(const ac_plan_head *head);
+ac_core_cost ac_resize_cost(const ac_plan_head *head);
+
 #endif

@@ -56,7 +56,17 @@ static ac_status plan_reduction(const ac_core *core, ac_pass_shape *shape, const
                                  error);
 }
 
-static const ac_core_kind reduction = {.line_up = line_up, .plan = plan_reduction};
+static ac_status plan_alone(const ac_layer *layer, const ac_plan_options *options, ac_plan *plan)
+{
+    const ac_reduce_desc desc = layer->kind->reduce(&layer->desc);
+    return ac_reduce_plan(&ac_first_source(layer)->inferred, &layer->inferred, &desc, options, plan,
+                          NULL);
+}
+
+static const ac_core_kind reduction = {.line_up = line_up,
+                                       .plan = plan_reduction,
+                                       .cost = ac_reduction_cost,
+                                       .plan_alone = plan_alone};
 
 /* A min or a max gives its elements as it takes them, and an op requantizes them. */
 static void keep_extremes(ac_core *core)

@@ -99,7 +99,14 @@ static ac_status plan_resize(const ac_core *core, ac_pass_shape *shape, const ac
                                  options, plan, error);
 }
 
-static const ac_core_kind resize = {.line_up = line_up, .plan = plan_resize};
+static ac_status plan_alone(const ac_layer *layer, const ac_plan_options *options, ac_plan *plan)
+{
+    return ac_resize_plan(&ac_first_source(layer)->inferred, &layer->inferred, &layer->desc.resize,
+                          options, plan, NULL);
+}
+
+static const ac_core_kind resize = {
+    .line_up = line_up, .plan = plan_resize, .cost = ac_resize_cost, .plan_alone = plan_alone};
 
 ac_meeting ac_fold_resize(const ac_layer *layer, ac_core *core, ac_part *part)
 {

@@ -97,10 +97,17 @@ size_t ac_map_bytes(int operand_count);
 void ac_add_map(ac_plan_head *head, ac_link *link, ac_space *space, const ac_op_list *ops,
                 uint32_t features, ac_scratch *scratch);
 
-/* About the instructions for each of a pass's `elements` that a map's ops and moves take beyond a
- * pass of the same ops on dense tensors. `moves_anyway` says that a move is no loss. 0 with no ops.
- */
-float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements);
+/* About the instructions that a map takes for each element; 0 if there is no map. One with no ops
+ * moves elements of `width`, or with 0 is not counted. */
+float ac_map_cost(const ac_link *link, ptrdiff_t width);
+
+/* About the instructions of a pass of its own for some `ops`, and for a copy if it `moves`, with a
+ * tensor of the `stored` type between it and a core. 0 if it would do nothing. */
+float ac_own_pass_cost(const ac_op_list *ops, ac_type stored, ptrdiff_t elements, bool moves);
+
+/* The instructions for each of a pass's `elements` that a map's ops take beyond a pass of their own
+ * with the same moves. 0 with no ops. */
+float ac_map_waste(const ac_link *link, ptrdiff_t elements);
 
 /* Appends each stage, if the link leads to a map. With no ops, `role` names its move. */
 void ac_describe_map(const char *role, const ac_link *link, ac_text *text);

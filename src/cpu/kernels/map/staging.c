@@ -10,10 +10,13 @@ enum {
     ROW_COST = 6,
     CALL_COST = 100,
     TILE_COST = 350,
+    RUN_COST = 1000, /* To start a pass. */
+    CACHED_TENSOR_BYTES = 1 << 20,
     LONGEST_PERIOD = 256, /* Of an operand that one load spreads over every tile. */
 };
 
 #define PASS_COST     2500.0F /* To start a pass, and to find its tensor in a colder cache. */
+#define BYTE_COST     0.14F   /* What it is worth to keep a byte out of the workspace. */
 #define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
 
 /* Simplifies a space for a staging, whose `moved` is not read, and lists its axes. */
@@ -183,20 +186,49 @@ ac_staging ac_choose_staging(ac_space *space, const ac_op_list *ops, ptrdiff_t b
     return c.best;
 }
 
-float ac_map_waste(const ac_link *link, bool moves_anyway, ptrdiff_t elements)
+/* Of a map that has ops, without the elements that it moves. */
+static float ops_cost(const ac_planned_map *map)
+{
+    const int moves = ac_is_linked(&map->src.move) + ac_is_linked(&map->dst.move);
+    const ptrdiff_t columns = map->extents[AC_COLUMN_LEVEL];
+    /* A last step that is not whole takes a call of its own. */
+    const int calls = 1 + 2 * moves + (columns % AC_OP_LANES != 0) * map->op_count;
+    return matrix_cost(map->extents[AC_ROW_LEVEL], columns, 1) * (float)map->op_count +
+           (float)(calls * CALL_COST) / (float)map->volume;
+}
+
+float ac_map_cost(const ac_link *link, ptrdiff_t width)
+{
+    const ac_planned_map *map = ac_follow(link);
+    if (!ac_is_linked(link))
+        return 0;
+    if (!ac_is_linked(&map->ops))
+        return width > 0 ? move_cost(width) : 0;
+    return ops_cost(map) + (map->rank > 0 ? 2 * CALL_COST / (float)map->volume : 0) +
+           (ac_is_linked(&map->src.move) ? move_cost(map->widths[AC_SRC]) : 0) +
+           (ac_is_linked(&map->dst.move) ? move_cost(map->widths[AC_DST]) : 0);
+}
+
+AC_COLD float ac_own_pass_cost(const ac_op_list *ops, ac_type stored, ptrdiff_t elements,
+                               bool moves)
+{
+    const float width = (float)ac_type_size(stored);
+    float each = (float)ops->count * LEAST_OP_COST;
+    if (moves)
+        each +=
+            move_cost(ac_min((ptrdiff_t)ac_type_size(ops->from), (ptrdiff_t)ac_type_size(ops->to)));
+    if (each == 0)
+        return 0;
+    /* Traffic is all that ops save by folding, and views too where no cache holds the tensor. */
+    if (!moves || (float)elements * width > CACHED_TENSOR_BYTES)
+        each += BYTE_COST * width;
+    return RUN_COST + (float)elements * each;
+}
+
+float ac_map_waste(const ac_link *link, ptrdiff_t elements)
 {
     const ac_planned_map *map = ac_follow(link);
     if (!ac_is_linked(link) || !ac_is_linked(&map->ops))
         return 0;
-    const bool loads = ac_is_linked(&map->src.move);
-    const bool stores = ac_is_linked(&map->dst.move);
-    const ptrdiff_t columns = map->extents[AC_COLUMN_LEVEL];
-    /* A last step that is not whole takes a call of its own. */
-    const int calls = 1 + 2 * (loads + stores) + (columns % AC_OP_LANES != 0) * map->op_count;
-    const float moves = (loads ? move_cost(map->widths[AC_SRC]) : 0) +
-                        (stores ? move_cost(map->widths[AC_DST]) : 0);
-    return (matrix_cost(map->extents[AC_ROW_LEVEL], columns, 1) - LEAST_OP_COST) *
-               (float)map->op_count +
-           (float)(calls * CALL_COST) / (float)map->volume + (moves_anyway ? 0 : moves) -
-           PASS_COST / (float)elements;
+    return ops_cost(map) - (float)map->op_count * LEAST_OP_COST - PASS_COST / (float)elements;
 }

@@ -197,6 +197,7 @@ static void offer_load(chooser *c, ac_reduce_choice choice, const ac_space *inne
     if (c->problem->features == AC_CPU_PORTABLE && !c->problem->before)
         return; /* A load pays only if vectors do it. */
     choice.loads = true;
+    choice.cost = kernel_cost;
     choice.innermost = inner->rank - 1;
     offer(c, &choice, ac_load_cost(c->problem, inner, outer) + kernel_cost);
     while (--choice.innermost >= 0 && c->best_cost > dear + kernel_cost && choice.row.pitch == 1) {
@@ -261,5 +262,6 @@ ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
     const float good_enough = ac_least_cost(problem) + LEAST_LOAD_COST;
     for (size_t i = 0; i < AC_COUNT_OF(matchers) && c.best_cost > good_enough; i++)
         matchers[i](&c);
+    c.best.cost = c.best_cost;
     return c.best;
 }

@@ -26,6 +26,7 @@ typedef struct ac_reduce_choice {
     bool loads;
     /* Which of the kept axes is innermost in a loaded block, or for rows which of the reduced. */
     int innermost;
+    float cost; /* As in costs.h, but without a load that has ops. */
 } ac_reduce_choice;
 
 ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem);

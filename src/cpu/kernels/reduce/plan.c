@@ -188,7 +188,7 @@ static void plan_segments(const ac_reduce_problem *problem, ac_reduce_plan_body 
     }
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     static const char *const families[] = {
         [AC_REDUCE_SUM] = "sum",
@@ -265,15 +265,29 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
     plan_segments(problem, plan);
 }
 
-static void judge_ops(const ac_reduce_problem *problem, ac_reduce_plan_body *plan)
+/* Views alone never end a reduction's pass, so they need no workspace. */
+AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
 {
-    const float most_waste = 0.45F; /* For each term. A pass of its own would take about 1.5. */
-    const ac_axis run = ac_input_run(&problem->all);
-    const bool is_strided = run.src != problem->all.width.src || run.extent < AC_OP_LANES;
-    plan->head.is_awkward[AC_SRC] =
-        ac_map_waste(&plan->load, is_strided, problem->outputs * problem->count) > most_waste;
-    plan->head.is_awkward[AC_DST] =
-        ac_map_waste(&plan->store, false, problem->outputs) > most_waste * (float)problem->count;
+    enum { TILE_COST = 140, STORE_COST = 150, BLOCK_COST = 70 };
+    const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
+    if (head->describe != describe)
+        return (ac_core_cost){0};
+    float tiles = 1;
+    float outputs = 1; /* With those that a last tile slides over. */
+    for (int a = 0; a < plan->kept_rank; a++) {
+        const ac_tiled_axis *axis = &plan->axes[a];
+        const ptrdiff_t steps = ac_divide_up(axis->extent, axis->step);
+        tiles *= (float)steps;
+        outputs *= (float)(a == plan->ragged_axis ? axis->extent : steps * axis->step);
+    }
+    const float terms = outputs * (float)ac_count_terms(plan);
+    const float store = ac_is_linked(&plan->store) ? STORE_COST : 0;
+    return (ac_core_cost){
+        terms * plan->term_cost + tiles * (TILE_COST + BLOCK_COST * (float)plan->block_count),
+        {terms * ac_map_cost(&plan->load, 0),
+         outputs * ac_map_cost(&plan->store, (ptrdiff_t)ac_type_size(plan->finish_args.to)) +
+             tiles * store},
+        !plan->has_ops};
 }
 
 void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
@@ -317,8 +331,8 @@ void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)
                       plan->lanes == plan->final_lanes && !ac_has_totals(plan);
     plan->head.run = ac_reduce_runner(plan);
     plan->head.describe = describe;
-    if (problem->before || problem->after)
-        judge_ops(problem, plan);
+    plan->has_ops = problem->before || problem->after;
+    plan->term_cost = choice.cost * (float)problem->width / AC_VECTOR_BYTES;
 }
 
 ac_element_bits ac_result_of_nothing(const ac_reduce_method *method, bool is_undefined)

@@ -85,9 +85,10 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     int16_t totals_slot, scratch_bytes;
     ac_link load, store; /* To maps. */
     bool may_segment;    /* Whether it needs no more scratch than a long reduction has. */
-    bool in_output;      /* Whether the kernel's partials lie in the output, as its results. */
-    uint8_t passes;      /* Over a whole block, if it is taken in streams; else 0. */
-    uint8_t segments;    /* The parts into which the blocks are cut. */
+    bool has_ops;
+    bool in_output;   /* Whether the kernel's partials lie in the output, as its results. */
+    uint8_t passes;   /* Over a whole block, if it is taken in streams; else 0. */
+    uint8_t segments; /* The parts into which the blocks are cut. */
     uint8_t reduction, pattern, backend, finish_backend;
     uint8_t partial_bytes, total_words; /* Of one lane. */
     int8_t kept_rank, reduced_rank;
@@ -100,6 +101,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_tiled_axis axes[AC_MAX_RANK]; /* The kept ones, then the reduced, innermost last. */
     ac_direct_reading direct;
     ptrdiff_t first_index;
+    float term_cost; /* About the instructions for each term, by its choice. */
 } ac_reduce_plan_body;
 
 /* The scratch that the maps leave, and in a long reduction also the totals. */

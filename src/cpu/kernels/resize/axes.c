@@ -95,7 +95,7 @@ static void list_axes(const resize_views *v, ac_resize_axes *axes)
 /* Where only an image's height changes, its whole rows are usually one wide pixel. If its channels
  * must be told apart they cannot be, and its width becomes a resized axis that keeps its size. Both
  * passes blend alike, so no bit of a byte changes. */
-static void add_unchanged_width(resize_views *v)
+static AC_COLD void add_unchanged_width(resize_views *v)
 {
     ac_resampling *resampling = &v->resampling;
     const ac_axis height = axis_of(v, resampling->axes[0].axis);

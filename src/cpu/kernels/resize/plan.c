@@ -6,7 +6,7 @@
 #include "core/type_traits.h"
 #include "cpu/kernels/resize/axes.h"
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     static const char *const kernels[] = {[AC_PIXELS] = "pixels",
                                           [AC_LOOKUP] = "lookup",
@@ -55,36 +55,70 @@ static void take_axes(const ac_resampling *resampling, const ac_resize_axes *axe
     plan->row_index = axes->row_index;
 }
 
-/* A tile has one axis of channels, so pixels that hold several are taken in many narrow slices. */
-static bool slices_pixels(const ac_resize_plan_body *plan)
+/* The instructions of a kernel that takes runs of a line four vectors at a time, and then one. */
+static AC_NOINLINE ptrdiff_t runs_cost(const ac_runs *runs, ac_blend blend)
 {
-    const ac_tiled_axis *channels = &plan->axes[ac_channels_axis(plan->rank)];
-    for (const ac_tiled_axis *axis = plan->axes + 1; axis < channels; axis++)
-        if ((axis->src != 0 && ac_abs(axis->src) < ac_abs(plan->column_stride)) ||
-            ac_abs(axis->dst) < ac_abs(plan->axes[0].dst))
-            return true;
-    return plan->is_packed && channels->step == 1;
+    const ptrdiff_t vectors =
+        ac_divide_up(runs->lanes * ac_line_lane_bytes(blend), AC_VECTOR_BYTES);
+    return runs->count * (22 + (vectors / 4 * 2 + vectors % 4) * (blend == AC_BLEND_NONE ? 4 : 10));
 }
 
-static void judge_sides(ac_pair elements, ac_resize_plan_body *plan)
+/* The instructions to resample one row of a strip. */
+static ptrdiff_t horizontal_cost(const ac_resize_plan_body *plan)
 {
-    enum { FEW_ELEMENTS = 512 };   /* That would not repay a pass. */
-    const float most_waste = 0.9F; /* For each element. Resizing and converting it take about 5. */
-    const float rows =
-        (float)plan->axes[ac_rows_axis(plan->rank)].extent / (float)(plan->row_sampler.last + 1);
-    const float growth = (float)elements.dst / (float)elements.src;
-    /* Rows that are not sampled are not loaded, and apart they would cost about 1 an element. */
-    const float loaded = rows < 0.5F ? 2 * rows : 1;
-    const float load_waste = loaded * (1 + ac_map_waste(&plan->load, false, elements.src)) - 1;
-    const bool is_sliced = elements.dst > FEW_ELEMENTS && slices_pixels(plan);
-    plan->head.is_awkward[AC_SRC] = is_sliced || load_waste > most_waste * (0.7F + growth);
-    /* A camera's frame that is not turned stays one pass at any size, and so needs no workspace. */
+    if (!plan->lookup)
+        return 65 + runs_cost(&plan->horizontal, plan->blend);
+    const ptrdiff_t step = plan->horizontal_kind == AC_FUSED_LOOKUP ? 24
+                           : plan->blend == AC_BLEND_NONE           ? 7
+                                                                    : 12;
+    return 55 +
+           plan->horizontal.count * (plan->entries * step + (ac_has_short_rows(plan) ? 65 : 7));
+}
+
+/* A camera's frame that is not turned stays one pass at any size, and so needs no workspace. */
+static bool is_frame(const ac_resize_plan_body *plan)
+{
+    enum { MOST_CHANNELS = 4, LEAST_COLUMNS = 16 };
+    const int channels = ac_channels_axis(plan->rank);
     const bool is_turned =
         ac_abs(plan->axes[ac_rows_axis(plan->rank)].dst) < ac_abs(plan->axes[0].dst);
-    const bool is_frame =
-        plan->axes[ac_channels_axis(plan->rank)].extent <= AC_MAX_LISTED_CHANNELS && !is_turned;
-    plan->head.is_awkward[AC_DST] =
-        is_sliced || (!is_frame && ac_map_waste(&plan->store, true, elements.dst) > most_waste);
+    return plan->width == 1 && !ac_is_linked(&plan->load) && !is_turned &&
+           plan->axes[channels].extent <= MOST_CHANNELS && (plan->is_packed || channels == 1) &&
+           ac_abs(plan->column_stride) <= MOST_CHANNELS &&
+           plan->column_sampler.last + 1 >= LEAST_COLUMNS;
+}
+
+/* The figures here are fitted to the instructions of GCC's NEON code. */
+AC_COLD ac_core_cost ac_resize_cost(const ac_plan_head *head)
+{
+    enum { STRIP_COST = 180, ROW_COST = 90, STORE_COST = 160 };
+    const ac_resize_plan_body *plan = (const ac_resize_plan_body *)head;
+    if (head->run != ac_run_resize)
+        return (ac_core_cost){0};
+    const ac_tiled_axis *columns = &plan->axes[0];
+    const ac_tiled_axis *rows = &plan->axes[ac_rows_axis(plan->rank)];
+    const ptrdiff_t channels = plan->axes[ac_channels_axis(plan->rank)].step;
+    float strips = 1;
+    for (const ac_tiled_axis *axis = columns; axis != rows; axis++)
+        strips *= (float)ac_divide_up(axis->extent, axis->step);
+
+    /* The rows that all strips make, and those that they sample. */
+    const float made = strips * (float)rows->extent;
+    const float tapped = plan->blend == AC_BLEND_NONE ? made : 2 * made;
+    const float all = strips * (float)(plan->row_sampler.last + 1);
+    const float sampled = tapped < all ? tapped : all;
+
+    const ptrdiff_t vertical =
+        runs_cost(&plan->vertical, ac_has_one_line(plan) ? AC_BLEND_NONE : plan->blend);
+    const ptrdiff_t table = /* For each column. */
+        plan->lookup ? 28 + 192 / plan->step_pixels + 36 * (plan->is_packed ? channels : 1) : 28;
+    const float core = strips * STRIP_COST + made * (float)(ROW_COST + vertical) +
+                       (ac_is_fused(plan) ? made : sampled) * (float)horizontal_cost(plan) +
+                       (float)columns->extent * (float)table;
+    const float load = (float)(plan->loaded_columns * channels) * ac_map_cost(&plan->load, 0);
+    const float store = (float)(columns->step * channels) * ac_map_cost(&plan->store, plan->width) +
+                        (ac_is_linked(&plan->store) ? STORE_COST / (float)rows->step : 0);
+    return (ac_core_cost){core, {sampled * load, made * store}, is_frame(plan)};
 }
 
 ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_info *output,
@@ -118,7 +152,5 @@ ac_status ac_plan_resize_engine(const ac_tensor_info *input, const ac_tensor_inf
     take_axes(resampling, &axes, plan);
     ac_choose_resize(lists.before != NULL, plan);
     ac_plan_resize_tiles(lists, features, plan);
-    judge_sides((ac_pair){ac_shape_elements(&input->shape), ac_shape_elements(&output->shape)},
-                plan);
     return AC_OK;
 }

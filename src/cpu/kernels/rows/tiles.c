@@ -202,11 +202,10 @@ static void judge_sides(const ac_row_problem *problem, ac_rows_plan_body *plan)
     const ptrdiff_t elements = plan->all_rows * plan->length;
     const bool repeats_ops = plan->columns < plan->length && problem->ops[AC_SRC] &&
                              problem->ops[AC_SRC]->cost > CHEAP_OPS;
-    plan->head.is_awkward[AC_SRC] =
-        repeats_ops || ac_map_waste(&plan->load, true, elements) > most_waste;
+    plan->head.is_awkward[AC_SRC] = repeats_ops || ac_map_waste(&plan->load, elements) > most_waste;
     plan->head.is_awkward[AC_DST] = (elements > 2 * CACHED_ELEMENTS && splits_lines(plan, AC_DST) &&
                                      !splits_lines(plan, AC_SRC)) ||
-                                    ac_map_waste(&plan->store, true, elements) > most_waste;
+                                    ac_map_waste(&plan->store, elements) > most_waste;
 }
 
 static AC_NOINLINE void plan_tiles_with_slot(const ac_row_problem *problem, ac_rows_plan_body *plan)
