@@ -276,9 +276,9 @@ AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
     float outputs = 1; /* With those that a last tile slides over. */
     for (int a = 0; a < plan->kept_rank; a++) {
         const ac_tiled_axis *axis = &plan->axes[a];
-        const ptrdiff_t steps = ac_divide_up(axis->extent, axis->step);
-        tiles *= (float)steps;
-        outputs *= (float)(a == plan->ragged_axis ? axis->extent : steps * axis->step);
+        const float steps = (float)ac_divide_up(axis->extent, axis->step);
+        tiles *= steps;
+        outputs *= a == plan->ragged_axis ? (float)axis->extent : steps * (float)axis->step;
     }
     const float terms = outputs * (float)ac_count_terms(plan);
     const float store = ac_is_linked(&plan->store) ? STORE_COST : 0;

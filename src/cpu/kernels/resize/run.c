@@ -69,7 +69,8 @@ AC_INLINE ptrdiff_t line_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrd
 }
 
 /* Likewise gives the offset of a loaded row, for a fused kernel. */
-static ptrdiff_t loaded_row_of(worker *w, const uint8_t *image, ptrdiff_t row, ptrdiff_t *held)
+static AC_NOINLINE ptrdiff_t loaded_row_of(worker *w, const uint8_t *image, ptrdiff_t row,
+                                           ptrdiff_t *held)
 {
     const ptrdiff_t slot = w->plan->loaded_slots[row & 1];
     if (held[row & 1] != row)
@@ -88,16 +89,16 @@ static void make_rows(worker *w, ac_sampler *sampler, ptrdiff_t count, ptrdiff_t
         const ac_taps taps = ac_next_taps(sampler);
         ac_tap_offsets lines = {.weight = ac_weight_of(plan->blend, taps.weight)};
         if (ac_is_fused(plan)) {
-            const bool loads = ac_is_linked(&plan->load);
+            const uint8_t *from = image;
             ac_tap_offsets rows = {taps.nearer * plan->row_stride, taps.farther * plan->row_stride,
                                    lines.weight};
-            if (loads) {
+            if (ac_is_linked(&plan->load)) {
+                from = scratch;
                 rows.nearer = loaded_row_of(w, image, taps.nearer, held);
                 rows.farther = loaded_row_of(w, image, taps.farther, held);
             }
             lines.nearer = lines.farther = plan->line_slots[0];
-            plan->lookup((const ac_resize_step *)scratch, plan->entries, &plan->horizontal,
-                         loads ? scratch : image,
+            plan->lookup((const ac_resize_step *)scratch, plan->entries, &plan->horizontal, from,
                          plan->blend_lines ? scratch + lines.nearer : dst + r * pitch, &rows);
         } else {
             lines.nearer = line_of(w, image, taps.nearer, held);
