@@ -90,6 +90,23 @@ static void a_pass_has_one_axis_of_channels_and_six_ops_on_each_side(void **stat
     assert_int_equal(passes_of(floats, STEPS(x, x, x, x, x, x, x)), 2);
 }
 
+/* These would take fewer instructions apart, but several times the traffic. */
+static void a_dense_tensor_is_widened_in_its_cores_pass(void **state)
+{
+    (void)state;
+    const ac_layer_desc dequantize = CONVERT(.type = AC_TYPE_F32, .scale = ONE(0.05));
+    const ac_layer_desc to_f16 = CONVERT(.type = AC_TYPE_F16);
+    const ac_layer_desc shrink = {
+        AC_LAYER_RESIZE,
+        .resize = {LIST(0, 1), {224, 224}, .interpolation = AC_INTERPOLATION_BILINEAR}};
+    const ac_tensor_info tokens = dense_info(AC_TYPE_I8, SHAPE(197, 768));
+    const ac_tensor_info pixels = dense_info(AC_TYPE_I8, SHAPE(3136, 64));
+    const ac_tensor_info frame = dense_info(AC_TYPE_U8, SHAPE(480, 640, 3));
+    assert_int_equal(passes_of(tokens, STEPS(dequantize, MEAN(1), to_f16)), 1);
+    assert_int_equal(passes_of(pixels, STEPS(dequantize, MEAN(0), to_f16)), 1);
+    assert_int_equal(passes_of(frame, STEPS(dequantize, shrink)), 1);
+}
+
 /* One pass of a chain gives the bytes 0 to 255 what its conversions give them one by one. */
 static void expect_steps_on_all_bytes(const ac_layer_desc *steps, size_t count)
 {
@@ -274,6 +291,7 @@ int test_conversions(void)
         GRAPH_TEST(channels_whose_bytes_come_out_alike_need_no_planes),
         GRAPH_TEST(any_conversions_follow_each_other_in_one_pass),
         GRAPH_TEST(a_pass_has_one_axis_of_channels_and_six_ops_on_each_side),
+        cmocka_unit_test(a_dense_tensor_is_widened_in_its_cores_pass),
         GRAPH_TEST(a_folded_cast_from_a_float_still_saturates),
         GRAPH_TEST(a_slice_and_its_requantization_are_one_pass),
         GRAPH_TEST(a_table_has_a_slot_that_validation_checks),

@@ -189,6 +189,23 @@ static void a_resize_that_folding_would_slow_is_left_apart(void **state)
     assert_int_equal(maker.offers, 2); /* Once for each layer, however many tries it takes. */
 }
 
+/* Where it lies, the input is planes with rows of 3. Transposed, it has pixels of 64 channels. */
+static void a_view_that_would_slow_a_resize_is_stored(void **state)
+{
+    ac_layer *x = add_input(*state, dense_info(AC_TYPE_F32, SHAPE(64, 50, 3)));
+    add_chain(*state, x, STEPS(TRANSPOSE(1, 2, 0), LINEAR(100, 6), OUTPUT));
+    assert_compiles_to(*state, NULL, 2, sizeof(float) * 64 * 50 * 3);
+}
+
+/* A last tile slides over rows that are made already, and a shrink reads two loaded rows. */
+static void a_resize_between_conversions_is_right_at_any_height(void **state)
+{
+    (void)state;
+    for (ptrdiff_t rows = 1; rows <= 40; rows++)
+        on_frame(
+            STEPS(CONVERT(.type = AC_TYPE_F32), LINEAR(rows, 61), CONVERT(.type = AC_TYPE_F16)));
+}
+
 static void a_conversion_with_a_table_follows_in_the_same_pass(void **state)
 {
     ac_layer *resized =
@@ -311,6 +328,8 @@ int test_resizes(void)
         cmocka_unit_test(channels_may_run_along_a_resized_axis),
         cmocka_unit_test(what_one_pass_cannot_resize_is_stored),
         GRAPH_TEST(a_resize_that_folding_would_slow_is_left_apart),
+        GRAPH_TEST(a_view_that_would_slow_a_resize_is_stored),
+        cmocka_unit_test(a_resize_between_conversions_is_right_at_any_height),
         GRAPH_TEST(a_conversion_with_a_table_follows_in_the_same_pass),
         GRAPH_TEST(a_resize_with_two_readers_is_computed_once),
         GRAPH_TEST(nearest_is_exact_on_the_longest_axis),
