@@ -35,7 +35,7 @@ MOST_OVER_LONG_ROWS = {"mean": 2, "90%": 6, "worst": 16}
 # What the default cases reach with GCC 12, and a little more.
 GUARDED = {"mean": 3.22, "median": 3.35, "90%": 8.2, "99%": 21.5, "worst": 33}
 GUARDED_CHAINS = {"99%": 1.15, "worst": 1.6}
-GUARDED_CONVERTING_CHAINS = {"90%": 1.1, "99%": 1.45, "worst": 2.6}
+GUARDED_CONVERTING_CHAINS = {"90%": 1.05, "99%": 1.32, "worst": 1.48}
 MODEL_WINDOWS = 8
 CASES, CHAINS = 4000, 1000
 CHAINS_PER_ARITHMETIC, CHAINS_PER_RESIZE, CHAINS_PER_ROW = 2, 4, 8
