@@ -79,6 +79,7 @@ void ac_reduce_nothing(const ac_layer *layer, ac_core *core, ac_part *part)
 {
     const ptrdiff_t results = ac_elements_of(layer);
     const ac_index_map nowhere = ac_index_map_run(results, 0);
+    core->reads_view = false;
     core->terms[0] = (ac_index_map){.count = 1, .at = {{0, 0}}};
     part->place = ac_index_map_run(results, 1);
     ac_set_stored(&part->recipe, (ac_address){.storage = AC_NOWHERE},
