@@ -384,16 +384,6 @@ static const struct {
     [AC_COPY_ELEMENTS] = {"elements", match_elements},
 };
 
-AC_INLINE ac_copy_kernel *find_kernel(ac_copy_pattern pattern, uint32_t features, ac_backend *found)
-{
-    AC_FOR_EACH_BACKEND (backend, ac_copy_backends, features) {
-        *found = backend;
-        if (ac_copy_backends[backend]->of[pattern])
-            return ac_copy_backends[backend]->of[pattern];
-    }
-    return NULL;
-}
-
 static ac_pair strides_of(const ac_block_axis *block)
 {
     return (ac_pair){block->axis.src, block->axis.dst};
@@ -410,10 +400,13 @@ void ac_choose_copy(ac_space *space, uint32_t features, ac_copy_choice *choice)
     c.choice = choice;
     c.width = args->width;
     c.crossing = ac_crossing_axis(space);
-    c.lookup_cost = find_kernel(AC_COPY_LOOKUP, features, &choice->backend) ? 0 : FLT_MAX;
+    const ac_backend fastest = ac_neon_or_portable(features);
+    ac_copy_kernel *const *kernels = ac_copy_backends[fastest]->of;
+    c.lookup_cost = kernels[AC_COPY_LOOKUP] ? 0 : FLT_MAX;
     c.nested_cost = 0;
     for (choice->pattern = 0;; choice->pattern++) {
-        choice->kernel = find_kernel(choice->pattern, features, &choice->backend);
+        choice->backend = kernels[choice->pattern] ? fastest : AC_BACKEND_PORTABLE;
+        choice->kernel = ac_copy_backends[choice->backend]->of[choice->pattern];
         if (choice->kernel && matchers[choice->pattern].match(&c))
             break;
     }
