@@ -54,17 +54,18 @@ const ac_shape *ac_shape_at(const ac_input_shapes *inputs, size_t slot)
                          : &inputs->listed[slot];
 }
 
-ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
-                               ac_shape *output, ac_index_map *picks, ac_error *error)
+ac_status ac_infer_layer_shape(const ac_layer_kind *kind, const ac_layer_desc *desc,
+                               const ac_input_shapes *inputs, ac_shape *output, ac_index_map *picks,
+                               ac_error *error)
 {
-    const ac_layer_kind *kind = ac_layer_kind_of(desc->type);
-    if (kind->shape)
+    if (kind->shape) {
         AC_TRY(kind->shape(inputs, desc, output, error));
-    else
+        if (!kind->view || ac_shape_elements(output) == 0)
+            return AC_OK; /* There are no picks to give. */
+    } else if (!kind->view && !kind->reduce) {
         *output = *ac_shape_at(inputs, 0);
-    /* A view or a reduction still has to give its shape. A view that has one still gives picks. */
-    if (kind->shape ? !kind->view || ac_shape_elements(output) == 0 : !kind->view && !kind->reduce)
         return AC_OK;
+    }
 
     ac_tensor_info indices;
     ac_describe_indices(ac_shape_at(inputs, 0), &indices);
@@ -100,7 +101,7 @@ ac_status ac_layer_infer_shape(const ac_layer_desc *desc, const ac_shape *input_
         AC_TRY(ac_check_shape(&input_shapes[slot], "input_shapes", error));
     AC_REQUIRE(output_shape, error);
     ac_shape shape;
-    AC_TRY(ac_infer_layer_shape(desc, &(ac_input_shapes){.listed = input_shapes}, &shape,
+    AC_TRY(ac_infer_layer_shape(kind, desc, &(ac_input_shapes){.listed = input_shapes}, &shape,
                                 &(ac_index_map){0}, error));
     *output_shape = shape;
     return AC_OK;

@@ -139,8 +139,9 @@ size_t ac_slot_count(const ac_layer_desc *desc);
 
 /* ac_layer_infer_shape() of sound shapes, one for each slot. A view that is not empty also gives
  * its `picks`: the row-major index in its input of each element. */
-ac_status ac_infer_layer_shape(const ac_layer_desc *desc, const ac_input_shapes *inputs,
-                               ac_shape *output, ac_index_map *picks, ac_error *error);
+ac_status ac_infer_layer_shape(const ac_layer_kind *kind, const ac_layer_desc *desc,
+                               const ac_input_shapes *inputs, ac_shape *output, ac_index_map *picks,
+                               ac_error *error);
 
 /* The `op` of a layer whose result may have another type or quantization than its input. */
 ac_status ac_requantize_slot(const ac_layer *layer, size_t slot, struct ac_op_desc *op, int *axis,

@@ -230,13 +230,15 @@ static ac_status fold_reduction(ac_compiler *c, const ac_layer *layer)
 static ac_status fold_view(ac_compiler *c, const ac_layer *layer)
 {
     const ac_layer *source = ac_first_source(layer);
-    c->routes.count = 1;
-    c->routes.at->fills = false;
-    c->routes.at->place = ac_index_map_run(ac_elements_of(layer), 1);
-    c->routes.at->picks = layer->picks;
     /* A reshape leaves every map as it is. */
     const bool is_identity =
         ac_elements_of(layer) == ac_elements_of(source) && ac_index_map_is_run(&layer->picks, 1);
+    if (!is_identity) {
+        c->routes.count = 1;
+        c->routes.at->fills = false;
+        c->routes.at->place = ac_index_map_run(ac_elements_of(layer), 1);
+        c->routes.at->picks = layer->picks;
+    }
     AC_TRY(fold_slot(c, 0,
                      &(layer_action){.layer = layer, .routes = is_identity ? NULL : &c->routes}));
     return ac_trace_origin(c, layer, source, NULL, &layer->picks);

@@ -131,8 +131,8 @@ static ac_status infer(ac_layer *layer, ac_validation mode, ac_error *error)
         AC_TRY(ac_infer_custom(layer, &result, error));
         shape = result.shape;
     } else {
-        AC_TRY(ac_infer_layer_shape(&layer->desc, &(ac_input_shapes){.layer = layer}, &shape,
-                                    &layer->picks, error));
+        AC_TRY(ac_infer_layer_shape(layer->kind, &layer->desc, &(ac_input_shapes){.layer = layer},
+                                    &shape, &layer->picks, error));
         typed = keeps_op ? &layer->inferred : &ac_first_source(layer)->inferred;
     }
     AC_TRY(match_shape(layer, mode, &shape, error));
