@@ -61,8 +61,10 @@ static AC_NOINLINE AC_COLD void weigh_sides(const ac_compiler *c, const ac_recip
         return;
     const ac_core_cost folded = core->kind->cost(head);
     const float left_for_core = (total_of(folded) - least_gain) / most_ratio - before - after;
-    /* With no view and little else beside it, the core runs much as it would alone. */
-    const bool is_plain = !loads && !stores && total_of(folded) < 1.25F * folded.core;
+    /* With little beside it, and no view or operand to keep its axes from merging, the core runs
+     * much as it would alone. */
+    const bool is_plain =
+        !loads && !stores && !c->after.indexing && total_of(folded) < 1.25F * folded.core;
     ac_plan alone;
     if (folded.stays_folded || is_plain || left_for_core <= 0 ||
         core->kind->plan_alone(core->layer, &c->plan_options, &alone) != AC_OK)

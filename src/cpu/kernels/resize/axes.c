@@ -101,14 +101,21 @@ static AC_COLD void add_unchanged_width(resize_views *v)
     const ac_axis height = axis_of(v, resampling->axes[0].axis);
     const ac_space others = other_axes(v);
     int inside = 0;
-    for (int a = 0; a < others.rank; a++)
-        inside += others.axes[a].src != 0 && ac_abs(others.axes[a].src) < ac_abs(height.src);
-    ptrdiff_t widest = 0;
+    ptrdiff_t densest = PTRDIFF_MAX; /* The stride of the channels. */
+    for (const ac_axis *axis = others.axes; axis != others.axes + others.rank; axis++) {
+        if (axis->src == 0 || ac_abs(axis->src) >= ac_abs(height.src))
+            continue;
+        inside++;
+        densest = ac_min(densest, ac_abs(axis->src));
+    }
+    /* The width is the longest axis between the channels and the height. */
+    ptrdiff_t longest = 1;
     for (int a = 0; inside >= 2 && a < v->input->shape.rank; a++) {
         const ac_axis axis = axis_of(v, a);
-        if (ac_abs(axis.src) <= widest || ac_abs(axis.src) >= ac_abs(height.src))
+        if (axis.extent <= longest || ac_abs(axis.src) <= densest ||
+            ac_abs(axis.src) >= ac_abs(height.src))
             continue;
-        widest = ac_abs(axis.src);
+        longest = axis.extent;
         resampling->count = 2;
         resampling->axes[1] =
             (ac_resized_axis){.axis = a, .from = axis.extent, .to = axis.extent, .step = 1};
