@@ -69,6 +69,20 @@ static void conversions_fold_through_a_concat_and_a_pad_from_both_sides(void **s
     assert_compiles_to(graph, NULL, 3, 0);
 }
 
+static void narrow_parts_share_a_pass_unless_their_rows_are_short(void **state)
+{
+    (void)state;
+    const ac_layer_desc pad = PAD(4, .before = {0, 0, 0, 1}, .after = {0, 0, 0, 1});
+    for (ptrdiff_t row = 7; row <= 8; row++) {
+        ac_graph *graph;
+        assert_ok(ac_graph_create(NULL, &graph, &error));
+        add_chain(graph, add_input(graph, dense_info(AC_TYPE_F32, SHAPE(5, 64, row, 2))),
+                  STEPS(TRANSPOSE(1, 0, 2, 3), pad, OUTPUT));
+        assert_compiles_to(graph, NULL, row < 8 ? 3 : 1, 0);
+        ac_graph_destroy(graph);
+    }
+}
+
 static void a_mean_folds_into_the_parts_unless_it_crosses_them(void **state)
 {
     ac_graph *graph = *state;
@@ -385,6 +399,7 @@ int test_joins(void)
         GRAPH_TEST(a_shufflenet_block_is_one_pass_for_each_source_and_each_half),
         GRAPH_TEST(a_part_that_a_view_leaves_out_is_never_read),
         GRAPH_TEST(conversions_fold_through_a_concat_and_a_pad_from_both_sides),
+        cmocka_unit_test(narrow_parts_share_a_pass_unless_their_rows_are_short),
         GRAPH_TEST(a_mean_folds_into_the_parts_unless_it_crosses_them),
         GRAPH_TEST(a_custom_layer_writes_inside_a_concat_where_its_place_is_dense),
         GRAPH_TEST(two_custom_layers_make_the_input_of_a_third_with_no_copy),

@@ -95,6 +95,7 @@ static bool beats_copies(const ac_mix_args *args)
 
 bool ac_plan_mix(ac_space *copies, size_t count, uint32_t features, ac_mix *mix)
 {
+    enum { LEAST_ROW = 8 }; /* Fewer pixels would not repay a call of the kernel for each row. */
     if (count < 2 || count > AC_MAX_MIX_SOURCES)
         return false;
     mix->args.source_count = (int)count;
@@ -103,6 +104,8 @@ bool ac_plan_mix(ac_space *copies, size_t count, uint32_t features, ac_mix *mix)
     if (!share_pixels(copies, &mix->args, &pixels) || !plan_loops(copies, &pixels, mix))
         return false;
     ac_range *row = &mix->pixels.ranges[pixels.count - 1];
+    if (pixels.count > 1 && row->end < LEAST_ROW)
+        return false;
     if (!ac_plan_mix_step(&mix->args, row->end) || !beats_copies(&mix->args))
         return false;
     row->step = mix->args.step; /* So a thread's piece has at least one whole step. */
