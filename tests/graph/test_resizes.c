@@ -197,6 +197,21 @@ static void a_view_that_would_slow_a_resize_is_stored(void **state)
     assert_compiles_to(*state, NULL, 2, sizeof(float) * 64 * 50 * 3);
 }
 
+/* The channels' scales keep the axes inside the height from merging. */
+static void a_split_width_is_walked_along_its_longest_axis(void **state)
+{
+    const ac_layer_desc height = {
+        AC_LAYER_RESIZE, .resize = {LIST(0), {180}, .interpolation = AC_INTERPOLATION_BILINEAR}};
+    const ac_layer_desc scale = CONVERT(.type = AC_TYPE_F32, .axis = 3, .scale = {2, .at = {3, 7}});
+    add_chain(*state, add_input(*state, dense_info(AC_TYPE_U8, SHAPE(256, 2, 24, 2))),
+              STEPS(height, scale, OUTPUT));
+    ac_compiled_graph *compiled = compile(*state, NULL);
+    char text[1024];
+    ac_compiled_graph_describe(compiled, text, sizeof text);
+    assert_contains(text, "[256,24] to [180,24]");
+    ac_compiled_graph_destroy(compiled);
+}
+
 /* A last tile slides over rows that are made already, and a shrink reads two loaded rows. */
 static void a_resize_between_conversions_is_right_at_any_height(void **state)
 {
@@ -329,6 +344,7 @@ int test_resizes(void)
         cmocka_unit_test(what_one_pass_cannot_resize_is_stored),
         GRAPH_TEST(a_resize_that_folding_would_slow_is_left_apart),
         GRAPH_TEST(a_view_that_would_slow_a_resize_is_stored),
+        GRAPH_TEST(a_split_width_is_walked_along_its_longest_axis),
         cmocka_unit_test(a_resize_between_conversions_is_right_at_any_height),
         GRAPH_TEST(a_conversion_with_a_table_follows_in_the_same_pass),
         GRAPH_TEST(a_resize_with_two_readers_is_computed_once),
