@@ -13,6 +13,7 @@ static bool pick(ac_index_map *map, const ac_index_map *picks)
 
 ac_meeting ac_fold_route(const ac_route *route, ptrdiff_t elements, ac_part *part)
 {
+    /* Most parts are their whole tensor. Clipping those would only copy the picks. */
     const bool is_whole = ac_index_map_elements(&part->place) == elements;
     ac_clipped clipped;
     if (!is_whole) {

@@ -72,7 +72,7 @@ struct ac_core {
     /* The types that the core takes and gives. A cast that keeps the bits has no op, so the ops on
      * either side may know these by another type of the same width. */
     ac_type from, to;
-    bool reads_view; /* Whether its input is no dense tensor, but for any ops. */
+    bool reads_view; /* Whether its first source is read through a view that is not dense. */
     ac_expr before;
     union {
         /* For a reduction, whose sources give only the first term of each result: what each further

@@ -97,8 +97,8 @@ size_t ac_map_bytes(int operand_count);
 void ac_add_map(ac_plan_head *head, ac_link *link, ac_space *space, const ac_op_list *ops,
                 uint32_t features, ac_scratch *scratch);
 
-/* About the instructions that a map takes for each element; 0 if there is no map. One with no ops
- * moves elements of `width`, or with 0 is not counted. */
+/* About the instructions that a map takes for each element; 0 if there is no map. A map with no ops
+ * costs a move of `width` bytes, or nothing if `width` is 0. */
 float ac_map_cost(const ac_link *link, ptrdiff_t width);
 
 /* About the instructions of a pass of its own for some `ops`, and for a copy if it `moves`, with a

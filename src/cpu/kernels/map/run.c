@@ -185,9 +185,9 @@ AC_INLINE ptrdiff_t shorten(const ac_planned_map *map, int a, ptrdiff_t extent, 
     return lost;
 }
 
-/* The ops skip what a tile has slid over, if they write the output where it lies. In place they
- * must, as they would find results there, and so must the caller's, which may not take every value.
- */
+/* Leaves out what a last tile has slid over. In place that is required: the overlap holds results,
+ * which ops would change again and a caller's function may not accept. Otherwise it only saves
+ * work, so rows stay whole. */
 static AC_NOINLINE void skip_overlap(const ac_map_worker *worker, int rank,
                                      const ac_coordinates *position, const ac_tile_place *place,
                                      tile *t)
@@ -294,6 +294,7 @@ void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdif
 {
     const ac_planned_map *map = worker->map;
     tile t;
+    _Static_assert(AC_LEVELS == 5, "each level needs an extent");
     memcpy(t.extents, (const int16_t[AC_LEVELS]){(int16_t)count, 1, 1, 1, 1}, sizeof t.extents);
     need_planes(worker, map->operand_count > 0 ? find_operands(worker, index, t.sources) : 0, 1);
     t.sources[0] = (ac_op_input){src, map->widths[AC_SRC], 0};

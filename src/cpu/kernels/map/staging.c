@@ -10,14 +10,14 @@ enum {
     ROW_COST = 6,
     CALL_COST = 100,
     TILE_COST = 350,
-    RUN_COST = 1000, /* To start a pass. */
+    PASS_COST = 1000, /* To start a pass. */
     CACHED_TENSOR_BYTES = 1 << 20,
     LONGEST_PERIOD = 256, /* Of an operand that one load spreads over every tile. */
 };
 
-#define PASS_COST     2500.0F /* To start a pass, and to find its tensor in a colder cache. */
-#define BYTE_COST     0.14F   /* What it is worth to keep a byte out of the workspace. */
-#define LEAST_OP_COST ((float)STEP_COST / (float)AC_OP_LANES)
+#define COLD_PASS_COST 2500.0F /* To start a pass, and to find its tensor in a colder cache. */
+#define BYTE_COST      0.14F   /* What it is worth to keep a byte out of the workspace. */
+#define LEAST_OP_COST  ((float)STEP_COST / (float)AC_OP_LANES)
 
 /* Simplifies a space for a staging, whose `moved` is not read, and lists its axes. */
 static void list_axes(ac_space *space, const ac_op_list *ops, ac_staging staging, ac_map_axes *axes)
@@ -222,7 +222,7 @@ AC_COLD float ac_own_pass_cost(const ac_op_list *ops, ac_type stored, ptrdiff_t 
     /* Traffic is all that ops save by folding, and views too where no cache holds the tensor. */
     if (!moves || (float)elements * width > CACHED_TENSOR_BYTES)
         each += BYTE_COST * width;
-    return RUN_COST + (float)elements * each;
+    return PASS_COST + (float)elements * each;
 }
 
 float ac_map_waste(const ac_link *link, ptrdiff_t elements)
@@ -230,5 +230,5 @@ float ac_map_waste(const ac_link *link, ptrdiff_t elements)
     const ac_planned_map *map = ac_follow(link);
     if (!ac_is_linked(link) || !ac_is_linked(&map->ops))
         return 0;
-    return ops_cost(map) - (float)map->op_count * LEAST_OP_COST - PASS_COST / (float)elements;
+    return ops_cost(map) - (float)map->op_count * LEAST_OP_COST - COLD_PASS_COST / (float)elements;
 }

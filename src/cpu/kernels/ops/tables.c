@@ -159,7 +159,7 @@ void ac_add_table_checks(ac_plan_head *head, ac_op_chain chain)
         while (head->check_values && ac_is_linked(link))
             link = &((table_check *)((uint8_t *)link + link->distance))->next;
         table_check *check = ac_add_record(head, link, sizeof *check);
-        *check = (table_check){.in_f32 = ac_computes_in_f32(conversion),
+        *check = (table_check){.in_f32 = step->desc->is_in_f32,
                                .listed_are_ordinary = true,
                                .first_input = step->first_table,
                                .conversion = *conversion};

@@ -252,7 +252,8 @@ ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem)
         return (ac_reduce_choice){.pattern = AC_BY_ELEMENTS,
                                   .row = one_lane,
                                   .loads = problem->before,
-                                  .innermost = problem->reduced.rank - 1};
+                                  .innermost = problem->reduced.rank - 1,
+                                  .cost = ac_elements_cost(problem)};
     chooser c = {.problem = problem, .best_cost = FLT_MAX};
     if (problem->before) { /* The ops run in the load. */
         match_loaded_columns(&c);

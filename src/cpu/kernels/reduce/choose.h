@@ -26,7 +26,7 @@ typedef struct ac_reduce_choice {
     bool loads;
     /* Which of the kept axes is innermost in a loaded block, or for rows which of the reduced. */
     int innermost;
-    float cost; /* As in costs.h, but without a load that has ops. */
+    float cost; /* As in costs.h. If ops run in the load, it is the kernel's cost alone. */
 } ac_reduce_choice;
 
 ac_reduce_choice ac_choose_reduction(const ac_reduce_problem *problem);

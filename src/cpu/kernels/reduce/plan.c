@@ -265,7 +265,6 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
     plan_segments(problem, plan);
 }
 
-/* Views alone never end a reduction's pass, so they need no workspace. */
 AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
 {
     enum { TILE_COST = 140, STORE_COST = 150, BLOCK_COST = 70 };
@@ -287,7 +286,8 @@ AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
         {terms * ac_map_cost(&plan->load, 0),
          outputs * ac_map_cost(&plan->store, (ptrdiff_t)ac_type_size(plan->finish_args.to)) +
              tiles * store},
-        !plan->has_ops};
+        /* Views alone never end a reduction's pass, so they need no workspace. */
+        .stays_folded = !plan->has_ops};
 }
 
 void ac_plan_reduction(ac_reduce_problem *problem, ac_plan *whole_plan)

@@ -65,7 +65,7 @@ typedef struct AC_MAY_ALIAS ac_reduce_plan_body {
     ac_finish_kernel *finish; /* NULL if the partials are the results. */
     const ac_reducer *reducer;
     ac_soundness_check *are_sound; /* NULL if partials always are. */
-    /* If it is not NULL, it takes the place of both `are_sound` and `finish`, in one pass. */
+    /* NULL, or a `finish` that also checks the partials. If that fails, `are_sound` decides. */
     ac_checked_finish_kernel *checked_finish;
     ac_reduce_args args;
     ac_finish_args finish_args;

@@ -6,19 +6,19 @@
 #include "cpu/neon/reduce/keys.h"
 
 /* Only 16-bit floats need more than a flip, as no instruction compares them. */
-AC_INLINE ac_judge judge_of(ac_comparison how, const ac_reduce_args *args)
+AC_INLINE ac_key_maker key_maker_of(ac_comparison how, const ac_reduce_args *args)
 {
     const ac_key_masks masks = ac_key_masks_of(ac_compared_width(how), args->order);
-    return ac_judge_of(how, how == AC_KEYS_OF_16, &masks, 0);
+    return ac_key_maker_of(how, how == AC_KEYS_OF_16, &masks, 0);
 }
 
-AC_INLINE ac_vector load_keys(ac_judge by, const uint8_t *src)
+AC_INLINE ac_vector load_keys(ac_key_maker by, const uint8_t *src)
 {
     return ac_to_keys(by, vld1q_u8(src));
 }
 
 /* Takes `count` vectors of columns, which lie at `vectors`, or if that is NULL side by side. */
-AC_INLINE void take_strip(ac_judge by, ptrdiff_t count, const ac_pair *vectors,
+AC_INLINE void take_strip(ac_key_maker by, ptrdiff_t count, const ac_pair *vectors,
                           const ac_reduce_args *args, const uint8_t *src, ptrdiff_t rows,
                           ptrdiff_t length, uint8_t *partials, bool accumulate)
 {
@@ -58,7 +58,7 @@ AC_INLINE void take_columns(ac_comparison how, const ac_reduce_args *given, cons
     /* Copies, which the stores cannot alias. */
     const ac_strips strips = planned;
     const ac_reduce_args args = *given;
-    const ac_judge by = judge_of(how, &args);
+    const ac_key_maker by = key_maker_of(how, &args);
     const ptrdiff_t wide = ac_is_direct(how) ? strips.bytes & -AC_WIDE_STRIP_BYTES : 0;
     for (ptrdiff_t run = 0; wide > 0 && run < strips.runs; run++)
         for (ptrdiff_t at = 0; at < wide; at += AC_WIDE_STRIP_BYTES)
@@ -72,13 +72,14 @@ AC_INLINE void take_columns(ac_comparison how, const ac_reduce_args *given, cons
 }
 
 /* The vector that ends with a row, without the lanes that lie before a row shorter than that. */
-AC_INLINE ac_vector load_last(ac_judge by, const uint8_t *row, ptrdiff_t bytes, ac_vector in_row)
+AC_INLINE ac_vector load_last(ac_key_maker by, const uint8_t *row, ptrdiff_t bytes,
+                              ac_vector in_row)
 {
     return vbslq_u8(in_row, load_keys(by, row + bytes - AC_VECTOR_BYTES), ac_worst_keys(by.how));
 }
 
 /* Halves the lanes of each output until `outputs` of them have one each, and puts those. */
-AC_INLINE void put_best(ac_judge by, ac_vector keys, ptrdiff_t outputs, uint8_t *partials,
+AC_INLINE void put_best(ac_key_maker by, ac_vector keys, ptrdiff_t outputs, uint8_t *partials,
                         bool accumulate)
 {
     const ptrdiff_t bytes = outputs * ac_compared_width(by.how);
@@ -96,7 +97,7 @@ AC_INLINE void take_short_rows(ac_comparison how, const ac_reduce_args *given, c
                                uint8_t *partials, bool accumulate)
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
-    const ac_judge by = judge_of(how, &args);
+    const ac_key_maker by = key_maker_of(how, &args);
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t bytes = length * width;
     const ac_vector in_row = ac_last_bytes(ac_min(bytes, AC_VECTOR_BYTES));
@@ -140,7 +141,7 @@ AC_INLINE void take_long_rows(ac_comparison how, const ac_reduce_args *given, co
                               uint8_t *partials, bool accumulate)
 {
     const ac_reduce_args args = *given; /* Which the stores cannot alias. */
-    const ac_judge by = judge_of(how, &args);
+    const ac_key_maker by = key_maker_of(how, &args);
     const ptrdiff_t width = ac_compared_width(how);
     const ptrdiff_t bytes = length * width;
     const ptrdiff_t count = ac_is_direct(how) ? AC_WIDE_STRIP : AC_STRIP;

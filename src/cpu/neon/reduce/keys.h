@@ -44,36 +44,36 @@ AC_DEFINE_BY_WIDTH(ac_is_equal, vceqq)
 
 /* What turns elements into the keys of a min or a max, and back. A key is (element ^ flip) - nans,
  * with a flip for either sign. */
-typedef struct ac_judge {
+typedef struct ac_key_maker {
     ac_comparison how;
     bool keys_floats; /* A constant. Without it, a key is only flipped. */
     ac_vector sign, if_positive, if_negative, nans;
-} ac_judge;
+} ac_key_maker;
 
 /* The keys are those of ac_key_of(), XORed with `complement`: all of their bits, or none. */
-AC_INLINE ac_judge ac_judge_of(ac_comparison how, bool keys_floats, const ac_key_masks *masks,
-                               uint64_t complement)
+AC_INLINE ac_key_maker ac_key_maker_of(ac_comparison how, bool keys_floats,
+                                       const ac_key_masks *masks, uint64_t complement)
 {
     const ptrdiff_t width = ac_compared_width(how);
     /* The key of 0, before its NaNs are subtracted, shows which bits a positive element flips. A
      * negative float flips those of its magnitude the other way. */
     const uint64_t flip =
         (keys_floats ? ac_key_of(width, masks, 0) + masks->nans : masks->flip) ^ complement;
-    return (ac_judge){how,
-                      keys_floats,
-                      ac_repeat_bits(width, masks->sign),
-                      ac_repeat_bits(width, flip),
-                      ac_repeat_bits(width, flip ^ (masks->sign - 1)),
-                      ac_repeat_bits(width, complement ? 0 - masks->nans : masks->nans)};
+    return (ac_key_maker){how,
+                          keys_floats,
+                          ac_repeat_bits(width, masks->sign),
+                          ac_repeat_bits(width, flip),
+                          ac_repeat_bits(width, flip ^ (masks->sign - 1)),
+                          ac_repeat_bits(width, complement ? 0 - masks->nans : masks->nans)};
 }
 
-AC_INLINE ac_vector ac_flip_for(ac_judge by, ac_vector elements)
+AC_INLINE ac_vector ac_flip_for(ac_key_maker by, ac_vector elements)
 {
     return vbslq_u8(ac_share_a_bit(ac_compared_width(by.how), elements, by.sign), by.if_negative,
                     by.if_positive);
 }
 
-AC_INLINE ac_vector ac_to_keys(ac_judge by, ac_vector elements)
+AC_INLINE ac_vector ac_to_keys(ac_key_maker by, ac_vector elements)
 {
     if (!by.keys_floats)
         return ac_is_direct(by.how) ? elements : elements ^ by.if_positive;
@@ -81,7 +81,7 @@ AC_INLINE ac_vector ac_to_keys(ac_judge by, ac_vector elements)
                              by.nans);
 }
 
-AC_INLINE ac_vector ac_to_elements(ac_judge by, ac_vector keys)
+AC_INLINE ac_vector ac_to_elements(ac_key_maker by, ac_vector keys)
 {
     if (!by.keys_floats)
         return ac_to_keys(by, keys);

@@ -68,7 +68,7 @@ static void make_keys(const ac_keying *given, const uint8_t *src, ptrdiff_t step
 }
 
 /* The best key in each lane of a block's vectors. */
-AC_INLINE ac_vector best_in_lanes(ac_judge by, const uint8_t *block)
+AC_INLINE ac_vector best_in_lanes(ac_key_maker by, const uint8_t *block)
 {
     const ptrdiff_t count = AC_KEY_BLOCK * ac_compared_width(by.how) / AC_VECTOR_BYTES;
     ac_best best[AC_KEY_BLOCK / LANES];
@@ -85,8 +85,8 @@ AC_INLINE bool find_winners_by(ac_comparison how, const ac_keying *keying, const
 {
     const ptrdiff_t width = ac_compared_width(how);
     /* The keys of a max are quicker to make than rank keys, and can be turned back. */
-    const ac_judge by =
-        ac_judge_of(how, !ac_is_direct(how) && width > 1, &keying->masks, keying->complement);
+    const ac_key_maker by =
+        ac_key_maker_of(how, !ac_is_direct(how) && width > 1, &keying->masks, keying->complement);
     uint32x4_t sure = vdupq_n_u32(UINT32_MAX);
     for (ptrdiff_t next = 0; next < blocks; next += LANES) {
         const ptrdiff_t first = ac_min(next, blocks - LANES);
