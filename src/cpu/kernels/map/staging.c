@@ -168,7 +168,7 @@ ac_staging ac_choose_staging(ac_space *space, const ac_op_list *ops, ptrdiff_t b
     const ac_staging *listed = NULL;
     for (const ac_staging *next = stagings + (repeats > 1 ? 0 : 2);
          next != stagings + AC_COUNT_OF(stagings); next++) {
-        if (!next->store_repeats && c.least <= (float)ops->count * LEAST_OP_COST)
+        if (listed && !next->store_repeats && c.least <= (float)ops->count * LEAST_OP_COST)
             break; /* Ops on every element cannot cost less. */
         if (listed && listed->store_repeats == next->store_repeats &&
             ac_space_follows(space, next->order))
