@@ -286,10 +286,13 @@ static void finish(const ac_finish_args *args, const void *partials, ptrdiff_t c
     for (; count > 0; count -= BATCH, dst += BATCH * width) {
         const ptrdiff_t some = ac_min(count, BATCH);
         ac_vector sums[BATCH / 4];
-        for (ptrdiff_t i = 0; 4 * i < some; i++, from += 16) {
-            const float32x4_t squares = vld4q_f32(from).val[3];
-            sums[i] = width == 1 ? (ac_vector)vcvtaq_s32_f32(squares * factor) : (ac_vector)squares;
-        }
+        const ac_vector *const end = sums + ac_divide_up(some, 4);
+        if (width == 1)
+            for (ac_vector *sum = sums; sum != end; sum++, from += 16)
+                *sum = (ac_vector)vcvtaq_s32_f32(vld4q_f32(from).val[3] * factor);
+        else
+            for (ac_vector *sum = sums; sum != end; sum++, from += 16)
+                *sum = (ac_vector)vld4q_f32(from).val[3];
         ac_neon_sums.types[args->to].finish(width == 1 ? &of_steps : args, sums, some, dst);
     }
 }
