@@ -311,7 +311,7 @@ DEFINE_KERNELS(f32, AC_TYPE_F32)
         {[AC_BY_COLUMNS] = columns_##suffix,                                                       \
          [AC_BY_NARROW_COLUMNS] = columns_##suffix,                                                \
          [AC_BY_LONG_ROWS] = rows_##suffix},                                                       \
-            finish                                                                                 \
+            .finish = finish                                                                       \
     }
 
 const ac_reduce_kernels ac_neon_moments = {AC_COLUMN_DEPTH,

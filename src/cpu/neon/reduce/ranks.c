@@ -411,13 +411,13 @@ DEFINE_F32_KERNELS(min_f32, AC_MIN_OF_F32)
 AC_DEFINE_FINISH_KERNEL(static, finish_16, finish, 2)
 AC_DEFINE_FINISH_KERNEL(static, finish_32, finish, 4)
 
-#define KERNELS(name, finish)                                                                      \
+#define KERNELS(name, finisher)                                                                    \
     {                                                                                              \
         {[AC_BY_COLUMNS] = name##_columns,                                                         \
          [AC_BY_NARROW_COLUMNS] = name##_columns,                                                  \
          [AC_BY_SHORT_ROWS] = name##_short_rows,                                                   \
          [AC_BY_LONG_ROWS] = name##_long_rows},                                                    \
-            finish                                                                                 \
+            .finish = (finisher)                                                                   \
     }
 
 #define FOR_ARGMIN_AND_ARGMAX                                                                      \

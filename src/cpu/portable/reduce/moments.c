@@ -55,7 +55,7 @@ AC_DEFINE_FINISH_KERNEL(static, finish_f64, finish, AC_TYPE_F64)
     AC_DEFINE_REDUCE_KERNEL(static, moments_##suffix, take_moments, type)
 #define TABLE_ROW(suffix, type)                                                                    \
     [type] = {{[AC_BY_ELEMENTS] = moments_##suffix},                                               \
-              (type) == AC_TYPE_F64 ? finish_f64 : finish_narrow},
+              .finish = (type) == AC_TYPE_F64 ? finish_f64 : finish_narrow},
 
 AC_FOR_EACH_SQUARED_TYPE(DEFINE_KERNEL)
 

@@ -47,6 +47,7 @@ DEFINE_KERNELS(2)
 DEFINE_KERNELS(4)
 DEFINE_KERNELS(8)
 
-#define TABLE_ROW(type, width) [type] = {{[AC_BY_ELEMENTS] = rank_##width}, finish_##width},
+#define TABLE_ROW(type, width)                                                                     \
+    [type] = {{[AC_BY_ELEMENTS] = rank_##width}, .finish = finish_##width},
 
 const ac_reduce_kernels ac_portable_ranks = {.types = {AC_FOR_EACH_ORDERED_TYPE(TABLE_ROW)}};

@@ -167,7 +167,8 @@ AC_INLINE void finish(ac_type type, const ac_finish_args *args, const void *sums
     AC_DEFINE_FINISH_KERNEL(static, finish_##suffix, finish, type)
 
 #define TABLE_ROW(suffix, type)                                                                    \
-    [type] = {{[AC_BY_ELEMENTS] = elements_##suffix, FASTER_KERNELS(suffix)}, finish_##suffix},
+    [type] = {{[AC_BY_ELEMENTS] = elements_##suffix, FASTER_KERNELS(suffix)},                      \
+              .finish = finish_##suffix},
 
 AC_FOR_EACH_MEAN_TYPE(DEFINE_KERNELS)
 
