@@ -65,7 +65,9 @@ AC_INLINE void quantize_some(ac_type from, ac_type to, bool subtracts, int count
         vst1q_u8(at->dst + s * at->step.dst, bytes[s]);
 }
 
-AC_INLINE quantizer quantizer_of(ac_type to, const ac_affine_lanes *k)
+/* Takes all steps that have these constants. */
+AC_INLINE void quantize_steps(ac_type from, ac_type to, bool subtracts, const ac_affine_lanes *k,
+                              ac_sweep_cursor *at, uint32x4_t *seen)
 {
     quantizer by = {.k = k, .starts = starts};
     AC_UNROLL
@@ -76,14 +78,6 @@ AC_INLINE quantizer quantizer_of(ac_type to, const ac_affine_lanes *k)
         by.excess[h] = vsubq_u16(vdupq_n_u16((uint16_t)(32768 + ac_lowest(to))),
                                  (uint16x8_t)ac_even_lanes(2, (ac_vector)k->zero_point[2 * h],
                                                            (ac_vector)k->zero_point[2 * h + 1]));
-    return by;
-}
-
-/* Takes all steps that have these constants. */
-AC_INLINE void quantize_steps(ac_type from, ac_type to, bool subtracts, const ac_affine_lanes *k,
-                              ac_sweep_cursor *at, uint32x4_t *seen)
-{
-    quantizer by = quantizer_of(to, k);
     do {
         AC_FOR_EACH_GROUP (at, 2)
             quantize_some(from, to, subtracts, 2, &by, at, seen);
@@ -100,20 +94,12 @@ AC_INLINE void quantize(ac_type from, ac_type to, const ac_convert_args *args,
     ac_sweep_cursor at = ac_first_step(sweeps, src, dst);
     ac_affine_lanes k;
     ac_load_affine_lanes(to, true, &at, &k);
-    if (from == AC_TYPE_F32 && !subtracts && ac_is_row_of_scales(sweeps)) {
-        const float *scales = sweeps->constants[1].values;
-        do {
-            quantizer by = quantizer_of(to, &k);
-            quantize_some(from, to, false, 1, &by, &at, seen);
-        } while (ac_next_scales(&scales, &at, &k));
-    } else {
-        do {
-            if (subtracts)
-                quantize_steps(from, to, true, &k, &at, seen);
-            else
-                quantize_steps(from, to, false, &k, &at, seen);
-        } while (ac_next_affine_lanes(to, &at, &k));
-    }
+    do {
+        if (subtracts)
+            quantize_steps(from, to, true, &k, &at, seen);
+        else
+            quantize_steps(from, to, false, &k, &at, seen);
+    } while (ac_next_affine_lanes(to, &at, &k));
 
     if (vmaxvq_u32(vbicq_u32(vorrq_u32(seen[0], seen[1]), vdupq_n_u32(EXPECTED_BITS))) != 0)
         ac_neon_affine_kernel(args)(args, sweeps, src, dst);
