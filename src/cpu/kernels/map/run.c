@@ -108,8 +108,8 @@ static void load_operands(ac_map_worker *worker, ac_op_input *sources)
 }
 
 /* Finds the sides of a whole tile, of so many `channels`, and loads those that have a slot. */
-static AC_NOINLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst,
-                                  ptrdiff_t index, ptrdiff_t channels, tile *t)
+AC_INLINE void load_tile(ac_map_worker *worker, const uint8_t *src, uint8_t *dst, ptrdiff_t index,
+                         ptrdiff_t channels, tile *t)
 {
     const ac_planned_map *map = worker->map;
     uint8_t *const scratch = worker->scratch;
@@ -158,7 +158,7 @@ AC_INLINE void run_matrix(const ac_map_worker *worker, const int16_t *extents,
 }
 
 /* Takes each matrix of a tile through the ops. */
-static AC_NOINLINE void compute_tile(const ac_map_worker *worker, tile *t)
+AC_INLINE void compute_tile(const ac_map_worker *worker, tile *t)
 {
     const ac_planned_map *map = worker->map;
     int16_t done[AC_LEVELS] = {0};
@@ -293,12 +293,11 @@ void ac_run_ops_of_map(ac_map_worker *worker, const void *src, void *dst, ptrdif
                        ptrdiff_t index)
 {
     const ac_planned_map *map = worker->map;
-    tile t;
-    _Static_assert(AC_LEVELS == 5, "each level needs an extent");
-    memcpy(t.extents, (const int16_t[AC_LEVELS]){(int16_t)count, 1, 1, 1, 1}, sizeof t.extents);
-    need_planes(worker, map->operand_count > 0 ? find_operands(worker, index, t.sources) : 0, 1);
-    t.sources[0] = (ac_op_input){src, map->widths[AC_SRC], 0};
-    t.results = dst;
-    t.first_value = 0;
-    compute_tile(worker, &t);
+    ac_op_input sources[AC_MAX_SOURCES];
+    const ptrdiff_t channel = map->operand_count > 0 ? find_operands(worker, index, sources) : 0;
+    need_planes(worker, channel, 1);
+    sources[0] = (ac_op_input){src, map->widths[AC_SRC], 0};
+    ac_run_ops(ac_follow(&map->ops), sources,
+               &(ac_op_tile){1, count, dst, .planes.length = map->planes.length}, 0,
+               worker->scratch);
 }
