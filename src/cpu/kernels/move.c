@@ -39,7 +39,7 @@ void ac_run_move(const ac_move *move, const uint8_t *src, uint8_t *dst)
     while (ac_inner_step(&move->loops, &at));
 }
 
-void ac_describe_move(const char *role, const ac_link *link, ac_text *text)
+AC_COLD void ac_describe_move(const char *role, const ac_link *link, ac_text *text)
 {
     if (!ac_is_linked(link))
         return;

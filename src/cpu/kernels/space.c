@@ -124,7 +124,7 @@ ac_axis ac_input_run(const ac_space *space)
     return run;
 }
 
-void ac_space_describe(const ac_space *space, ac_text *text)
+AC_COLD void ac_space_describe(const ac_space *space, ac_text *text)
 {
     ptrdiff_t extents[AC_MAX_RANK];
     ptrdiff_t src[AC_MAX_RANK];

@@ -56,13 +56,13 @@ void ac_plan_copy_of_space(ac_space *space, uint32_t features, ac_planned_copy *
     plan_loops(space, choice.block, loops);
 }
 
-void ac_describe_copy(const ac_planned_copy *copy, ac_text *text)
+AC_COLD void ac_describe_copy(const ac_planned_copy *copy, ac_text *text)
 {
     ac_text_append(text, "kernel %s (%s)", ac_copy_pattern_name(copy->pattern),
                    ac_backend_name(copy->backend));
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const copy_plan *plan = (const copy_plan *)head;
     ac_space space = {.rank = plan->rank, .width.src = (ptrdiff_t)head->writes.misalignment + 1};

@@ -106,7 +106,7 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
     ac_run_in_pieces(copy_piece, plan, &tiles, src, dst, plan->bytes, scheduler);
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const row_major_plan *plan = (const row_major_plan *)head;
     ac_text_append(text, "copy %td B in row-major order", plan->bytes);

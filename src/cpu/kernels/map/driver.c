@@ -60,7 +60,7 @@ static void run_at_once(const ac_plan_head *head, const uint8_t *src, uint8_t *d
     worker.map->run(&worker, src, dst, 0);
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const map_plan *plan = (const map_plan *)head;
     const ac_planned_map *map = ac_follow(&plan->map);

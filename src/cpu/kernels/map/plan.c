@@ -232,7 +232,7 @@ void ac_add_map(ac_plan_head *head, ac_link *link, ac_space *space, const ac_op_
     ac_add_move(head, &move->dst.move, space, features);
 }
 
-void ac_describe_map(const char *role, const ac_link *link, ac_text *text)
+AC_COLD void ac_describe_map(const char *role, const ac_link *link, ac_text *text)
 {
     if (!ac_is_linked(link))
         return;

@@ -3,7 +3,7 @@
 
 #include "core/type_traits.h"
 
-static void describe(const ac_op *head, ac_text *text)
+static AC_COLD void describe(const ac_op *head, ac_text *text)
 {
     const ac_arithmetic_op *op = (const ac_arithmetic_op *)head;
     ac_text_append(text, "%s (%s)", op->name, ac_backend_name(op->backend));

@@ -44,7 +44,7 @@ static void call_for_each_row(const ac_op *op, const ac_op_tile *tile)
     }
 }
 
-static void describe(const ac_op *op, ac_text *text)
+static AC_COLD void describe(const ac_op *op, ac_text *text)
 {
     (void)op;
     ac_text_append(text, "the caller's function");

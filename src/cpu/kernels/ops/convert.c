@@ -11,7 +11,7 @@ ac_convert_finder *const ac_convert_backends[AC_BACKENDS] = {
 #endif
 };
 
-static void describe(const ac_op *head, ac_text *text)
+static AC_COLD void describe(const ac_op *head, ac_text *text)
 {
     static const char *const names[AC_CONVERT_PATTERNS] = {
         [AC_CONVERT_INTEGERS] = "integers",       [AC_CONVERT_AFFINE] = "affine",

@@ -112,7 +112,7 @@ void ac_place_ops(const ac_op_list *list, ptrdiff_t elements, ptrdiff_t length, 
     }
 }
 
-void ac_describe_ops(const ac_op *first, ac_text *text)
+AC_COLD void ac_describe_ops(const ac_op *first, ac_text *text)
 {
     for (const ac_op *op = first; op; op = ac_next_op(op)) {
         ac_text_append(text, ", ");

@@ -168,7 +168,7 @@ AC_NOINLINE static void run_parts(const ac_plan_head *head, const uint8_t *src, 
         ac_run_checked(plan_of(plan, &p, &room), inputs + i, output, scheduler);
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const concat_plan *plan = (const concat_plan *)head;
     if (ac_is_linked(&plan->mix)) {

@@ -140,7 +140,7 @@ static ac_status check_indices(const ac_plan_head *head, const void *const *inpu
     return ac_check_indices(&((const gather_plan *)head)->indices, inputs[1], error);
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const gather_plan *plan = (const gather_plan *)head;
     ac_text_append(text, "gather at %td indices, of %s", ac_space_elements(&plan->indices.space),

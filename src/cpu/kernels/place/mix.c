@@ -160,7 +160,7 @@ void ac_run_mix(const ac_mix *mix, const void *const *inputs, uint8_t *output,
     ac_run_in_pieces(mix_piece, &(job){mix, inputs}, &mix->pixels, NULL, output, bytes, scheduler);
 }
 
-void ac_describe_mix(const ac_mix *mix, ac_text *text)
+AC_COLD void ac_describe_mix(const ac_mix *mix, ac_text *text)
 {
     ptrdiff_t list[AC_MAX_MIX_SOURCES];
     for (int a = 0; a < mix->pixels.rank; a++)
@@ -194,7 +194,7 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
     ac_run_mix(&((const mix_plan *)head)->mix, inputs, dst, scheduler);
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     ac_describe_mix(&((const mix_plan *)head)->mix, text);
 }

@@ -215,7 +215,7 @@ static void run(const ac_plan_head *head, const uint8_t *src, uint8_t *dst,
     }
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const pad_plan *plan = (const pad_plan *)head;
     ac_text_append(text, "pad: ");

@@ -24,7 +24,7 @@ const char *ac_rowwise_name(ac_rowwise_function function)
     return NULL;
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const ac_rows_plan_body *plan = (const ac_rows_plan_body *)head;
     ac_text_append(text, "%s of [%td,%td] %s, tiles of [%td,%td]", ac_rowwise_name(plan->function),

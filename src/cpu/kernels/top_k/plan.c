@@ -85,7 +85,7 @@ static ac_status refuse_one_output(const ac_plan_head *head, const void *const *
                    "the plan writes both values and indices: see ac_top_k_run()");
 }
 
-static void describe(const ac_plan_head *head, ac_text *text)
+static AC_COLD void describe(const ac_plan_head *head, ac_text *text)
 {
     const ac_planned_top_k *plan = (const ac_planned_top_k *)head;
     ac_text_append(
