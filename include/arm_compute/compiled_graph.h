@@ -5,7 +5,7 @@
  *  next to it, has the inputs of a concat or a pad written straight into their places, and leaves
  *  out the layers that no output depends on. Tensors between passes share one workspace: the
  *  caller's, or the graph's own. A compiled graph outlives the graph that it came from. Many
- * threads may run it at once, each with its own outputs and workspace.
+ *  threads may run it at once, each with its own outputs and workspace.
  *
  *  Functions that return no status take a compiled graph that is not NULL, unless they say so. */
 #ifndef AC_COMPILED_GRAPH_H
@@ -86,10 +86,10 @@ AC_API ac_status ac_graph_compile(ac_graph *graph, const ac_compile_options *opt
  *  meanwhile.
  *
  *  Every descriptor and declaration must still hold, and the inputs of a custom layer with no
- * `infer` must keep their shapes. If the call fails, the graph stays as it was. It allocates only
- * for more passes, or more of its own workspace, than it has had room for. A layer that the factory
- * took over is offered to it again if its infos change, so the factory's context must still be
- * alive then. */
+ *  `infer` must keep their shapes. If the call fails, the graph stays as it was. It allocates only
+ *  for more passes, or more of its own workspace, than it has had room for; a smaller shape can
+ *  need more workspace. A layer that the factory took over is offered to it again if its infos
+ *  change, so the factory's context must still be alive then. */
 AC_API ac_status ac_compiled_graph_reshape(ac_compiled_graph *compiled,
                                            const ac_tensor_info *input_infos, size_t input_count,
                                            ac_error *error);
@@ -119,8 +119,8 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  from an input or a constant, and nor may the workspace (#AC_ERROR_OVERLAP). The one exception is
  *  that of ac_plan_run(), for a graph of one pass that reads one tensor and has only views,
  *  conversions and arithmetic. Indices and tables that a pass reads from an input or a constant
- * have their values checked first too. After that only a caller's workload can fail, or indices or
- * a table that an earlier pass has made, which leaves the outputs unspecified.
+ *  have their values checked first too. After that only a caller's workload can fail, or indices or
+ *  a table that an earlier pass has made, which leaves the outputs unspecified.
  *
  *  @param compiled       The graph to run.
  *  @param inputs         For each input, the address of its element [0, ..., 0].
@@ -128,7 +128,7 @@ AC_API size_t ac_compiled_graph_pass_count(const ac_compiled_graph *compiled);
  *  @param workspace      Scratch memory, aligned to #AC_WORKSPACE_ALIGNMENT. NULL if none is
  *                        needed, or to use the graph's own.
  *  @param workspace_size The size of one that is given: at least
- * ac_compiled_graph_workspace_size().
+ *                        ac_compiled_graph_workspace_size().
  *  @param scheduler      Runs the pieces of each pass; NULL for this thread.
  *  @param error          Receives the reason for a failure; may be NULL. */
 AC_API ac_status ac_compiled_graph_run(const ac_compiled_graph *compiled, const void *const *inputs,

@@ -17,7 +17,7 @@
  *  exact before that rounding, also at 64 bits. Otherwise the constants are combined into
  *  `(x - b) * m`, which is computed to within 2^-21 x (abs(x) + abs(b)) x abs(m), and in f64 for
  *  types that f32 cannot hold. A plain dequantize to f32 is exactly ONNX's. All backends give the
- * same bits, NaN payloads aside, in the default floating-point mode.
+ *  same bits, NaN payloads aside, in the default floating-point mode.
  *
  *  A conversion may run in place if each element keeps its address and its size. */
 #ifndef AC_CONVERT_H

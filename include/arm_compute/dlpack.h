@@ -5,7 +5,7 @@
  *  Ownership stays with the caller, who calls a managed tensor's deleter. Give a
  *  `DLManagedTensorVersioned` to ac_tensor_from_dlpack_versioned(), and the `dl_tensor` member of a
  *  `DLManagedTensor` to ac_tensor_from_dlpack(). DLPack carries no quantization, layout or valid
- * region. */
+ *  region. */
 #ifndef AC_DLPACK_H
 #define AC_DLPACK_H
 

@@ -34,7 +34,7 @@
 #define AC_UNKNOWN_EXTENT (-1) /**< In a declared shape: this extent is left to inference. */
 
 /** What a layer does. Inputs, constants and scalars have no input slot. The others have one, unless
- * their comment says otherwise. */
+ *  their comment says otherwise. */
 typedef enum ac_layer_type {
     AC_LAYER_INPUT = 1,           /**< A tensor that the caller gives to each run. */
     AC_LAYER_OUTPUT = 2,          /**< A tensor that each run writes. No layer can read it. */
@@ -154,8 +154,8 @@ AC_API ac_status ac_layer_connect(ac_layer *source, ac_layer *layer, size_t slot
  *
  *  An **input** or a **constant** needs a whole info, such as ac_tensor_info_dense() gives. Strides
  *  that are left at 0 broadcast its first element; they do not mean dense. A **custom** layer with
- * no `infer` needs its whole shape and its type, and must be declared anew when the shape or the
- * type of one of its inputs changes: validation refuses it until then.
+ *  no `infer` needs its whole shape and its type, and must be declared anew when the shape or the
+ *  type of one of its inputs changes: validation refuses it until then.
  *
  *  Any other layer may leave to inference its rank (#AC_UNKNOWN_RANK), some extents
  *  (#AC_UNKNOWN_EXTENT), its type (#AC_TYPE_UNKNOWN) and its quantization (zeros); validation

@@ -30,8 +30,8 @@ typedef struct ac_scale_desc {
  *
  *  The input's layout, which the output shares, tells the width and the height. Any other axis that
  *  is partly valid keeps its range, and so must keep its extent. With `f` the ratio of the output's
- * extent to the input's, and `p` 1/2 for centre sampling or else 0, the valid range from `a` up to
- * `b` becomes, exactly:
+ *  extent to the input's, and `p` 1/2 for centre sampling or else 0, the valid range from `a` up to
+ *  `b` becomes, exactly:
  *
  *  | Case | Start | End |
  *  |---|---|---|

@@ -16,7 +16,7 @@ typedef struct ac_size_2d {
  *  empty input, or a padded one that is smaller than the kernel, has none.
  *
  *  On an axis where the kernel is 1, there are at most as many tiles as the input has elements.
- * That keeps a 1-D convolution to one row of tiles, whatever pads its other axis.
+ *  That keeps a 1-D convolution to one row of tiles, whatever pads its other axis.
  *
  *  @param input   The input plane, without its padding.
  *  @param kernel  The filter: at least 1 by 1.

@@ -89,8 +89,9 @@ static void a_reshaped_graph_is_the_one_built_for_that_shape(void **state)
     (void)state;
     ledger memory = {0};
     const ac_allocator allocator = ledger_allocator(&memory);
+    const ac_compile_options options = {.reshapable = true, .owns_workspace = true};
     ac_compiled_graph *compiled =
-        compile_layers(add_frame_layers, frame(50, 70), &allocator, &reshapable);
+        compile_layers(add_frame_layers, frame(50, 70), &allocator, &options);
     ac_tensor_info seen[40];
     size_t count = 0;
     FOR_EACH_ROUND (random, COUNT_OF(seen)) {
