@@ -51,11 +51,11 @@ AC_DEFINE_FINISH_KERNEL(static, finish_i64, finish, AC_TYPE_I64)
 AC_DEFINE_FINISH_KERNEL(static, finish_f64, finish, AC_TYPE_F64)
 
 const ac_reduce_kernels ac_neon_casts = {.types = {
-                                             [AC_TYPE_I8].finish = finish_i32,
-                                             [AC_TYPE_U8].finish = finish_i32,
-                                             [AC_TYPE_I16].finish = finish_i32,
-                                             [AC_TYPE_I32].finish = finish_i64,
-                                             [AC_TYPE_F64].finish = finish_f64,
+                                             [AC_TYPE_I8] = {.finish = finish_i32},
+                                             [AC_TYPE_U8] = {.finish = finish_i32},
+                                             [AC_TYPE_I16] = {.finish = finish_i32},
+                                             [AC_TYPE_I32] = {.finish = finish_i64},
+                                             [AC_TYPE_F64] = {.finish = finish_f64},
                                          }};
 
 #endif

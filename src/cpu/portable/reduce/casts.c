@@ -15,9 +15,9 @@ static void finish(const ac_finish_args *args, const void *sums, ptrdiff_t count
 }
 
 const ac_reduce_kernels ac_portable_casts = {.types = {
-                                                 [AC_TYPE_I8].finish = finish,
-                                                 [AC_TYPE_U8].finish = finish,
-                                                 [AC_TYPE_I16].finish = finish,
-                                                 [AC_TYPE_I32].finish = finish,
-                                                 [AC_TYPE_F64].finish = finish,
+                                                 [AC_TYPE_I8] = {.finish = finish},
+                                                 [AC_TYPE_U8] = {.finish = finish},
+                                                 [AC_TYPE_I16] = {.finish = finish},
+                                                 [AC_TYPE_I32] = {.finish = finish},
+                                                 [AC_TYPE_F64] = {.finish = finish},
                                              }};
