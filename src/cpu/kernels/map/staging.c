@@ -220,9 +220,9 @@ AC_COLD float ac_own_pass_cost(const ac_op_list *ops, ac_type stored, ptrdiff_t 
     if (each == 0)
         return 0;
     /* Traffic is all that ops save by folding, and views too where no cache holds the tensor. */
-    if (!moves || (float)elements * width > CACHED_TENSOR_BYTES)
+    if (!moves || (float)elements * width > (float)CACHED_TENSOR_BYTES)
         each += BYTE_COST * width;
-    return PASS_COST + (float)elements * each;
+    return (float)PASS_COST + (float)elements * each;
 }
 
 float ac_map_waste(const ac_link *link, ptrdiff_t elements)

@@ -267,7 +267,9 @@ static void plan_stages(const ac_reduce_problem *problem, const ac_reduce_choice
 
 AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
 {
-    enum { TILE_COST = 140, STORE_COST = 150, BLOCK_COST = 70 };
+    const float tile_cost = 140;
+    const float store_cost = 150;
+    const float block_cost = 70;
     const ac_reduce_plan_body *plan = (const ac_reduce_plan_body *)head;
     if (head->describe != describe)
         return (ac_core_cost){0};
@@ -280,9 +282,9 @@ AC_COLD ac_core_cost ac_reduction_cost(const ac_plan_head *head)
         outputs *= a == plan->ragged_axis ? (float)axis->extent : steps * (float)axis->step;
     }
     const float terms = outputs * (float)ac_count_terms(plan);
-    const float store = ac_is_linked(&plan->store) ? STORE_COST : 0;
+    const float store = ac_is_linked(&plan->store) ? store_cost : 0;
     return (ac_core_cost){
-        terms * plan->term_cost + tiles * (TILE_COST + BLOCK_COST * (float)plan->block_count),
+        terms * plan->term_cost + tiles * (tile_cost + block_cost * (float)plan->block_count),
         {terms * ac_map_cost(&plan->load, 0),
          outputs * ac_map_cost(&plan->store, (ptrdiff_t)ac_type_size(plan->finish_args.to)) +
              tiles * store},

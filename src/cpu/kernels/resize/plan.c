@@ -112,12 +112,12 @@ AC_COLD ac_core_cost ac_resize_cost(const ac_plan_head *head)
         runs_cost(&plan->vertical, ac_has_one_line(plan) ? AC_BLEND_NONE : plan->blend);
     const ptrdiff_t table = /* For each column. */
         plan->lookup ? 28 + 192 / plan->step_pixels + 36 * (plan->is_packed ? channels : 1) : 28;
-    const float core = strips * STRIP_COST + made * (float)(ROW_COST + vertical) +
+    const float core = strips * (float)STRIP_COST + made * (float)(ROW_COST + vertical) +
                        (ac_is_fused(plan) ? made : sampled) * (float)horizontal_cost(plan) +
                        (float)columns->extent * (float)table;
     const float load = (float)(plan->loaded_columns * channels) * ac_map_cost(&plan->load, 0);
     const float store = (float)(columns->step * channels) * ac_map_cost(&plan->store, plan->width) +
-                        (ac_is_linked(&plan->store) ? STORE_COST / (float)rows->step : 0);
+                        (ac_is_linked(&plan->store) ? (float)STORE_COST / (float)rows->step : 0);
     return (ac_core_cost){core, {sampled * load, made * store}, is_frame(plan)};
 }
 
